@@ -1,0 +1,231 @@
+//! The command line. Doc comments here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, value_parser};
+
+use crate::train::batch::MAX_THREADS;
+use crate::train::settings::{Choice, Genome, Limits, Mating, Method, Objective, Preset, Request};
+
+/// A lunar lander to fly, to evolve pilots for, and to photograph.
+///
+/// SCENARIO is a built-in name, a scenario .toml, or an elevation profile (.csv, .tsv, .txt).
+/// PILOT is a pilot file, a run's folder, `champion` or `autopilot`.
+#[derive(Parser)]
+#[command(name = "perilune", version, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Evolve a pilot, and save the run in a folder
+    Train(Train),
+    /// Fly a pilot on many flights that training never sees
+    Eval(Eval),
+    /// Fly one flight without a window
+    Fly(Fly),
+    /// Print a scenario's ground as CSV
+    Terrain {
+        scenario: PathBuf,
+        #[command(flatten)]
+        seed: Seed,
+    },
+    /// List the built-in scenarios
+    Scenarios,
+    /// Measure speed
+    #[command(subcommand)]
+    Bench(Bench),
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Seed {
+    /// Chooses the ground, the start and all other chance
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+#[derive(Args)]
+pub struct Threads {
+    /// How many threads fly; the results are the same for any number [default: all cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_THREADS as u64).map(|count| count as usize))]
+    pub threads: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct Json {
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+fn choice<C: Choice + Send + Sync>() -> impl TypedValueParser<Value = C> {
+    PossibleValuesParser::new(C::ALL.iter().map(|choice| choice.name())).try_map(|name| C::named(&name).ok_or("unknown"))
+}
+
+fn positive(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|value| (1e-9..=86_400.0).contains(value)).ok_or("expected seconds, above 0 and up to 86400")
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Training", allow_negative_numbers = true)]
+pub struct Training {
+    /// Chooses the first genomes, the training flights and the showcase flight
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Our settings, or the usual teaching set-up
+    #[arg(long, value_parser = choice::<Preset>())]
+    preset: Option<Preset>,
+    /// What evolves: a neural network, a timed plan for one flight, or the autopilot's settings
+    #[arg(long, value_parser = choice::<Genome>())]
+    genome: Option<Genome>,
+    /// A genetic algorithm, a natural evolution strategy, or CMA-ES [default: ga, and cma for plans]
+    #[arg(long, value_parser = choice::<Method>())]
+    optimizer: Option<Method>,
+    /// What to be good at, besides landing
+    #[arg(long, value_parser = choice::<Objective>())]
+    objective: Option<Objective>,
+    /// Genomes in a generation
+    #[arg(long, value_name = "N")]
+    population: Option<usize>,
+    /// Flights for each genome in each generation
+    #[arg(long, value_name = "N")]
+    episodes: Option<usize>,
+    /// End after this many generations in all
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    generations: Option<u64>,
+    /// End with the generation that passes this many ticks flown in all
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    steps: Option<u64>,
+    /// Ticks of 0.02 s between a pilot's decisions
+    #[arg(long, value_name = "TICKS")]
+    decide_every: Option<u32>,
+    /// The chance that a gene mutates
+    #[arg(long, value_name = "R")]
+    mutation_rate: Option<f64>,
+    /// The size of a mutation, or the first step size of es and cma
+    #[arg(long, value_name = "S")]
+    mutation_strength: Option<f64>,
+    /// How many of the best pass on unchanged
+    #[arg(long, value_name = "N")]
+    elites: Option<usize>,
+    /// How many genomes compete to be each parent
+    #[arg(long, value_name = "N")]
+    tournament: Option<usize>,
+    /// How two parents' genes are mixed
+    #[arg(long, value_parser = choice::<Mating>())]
+    crossover: Option<Mating>,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+impl Training {
+    pub fn request(&self) -> Request {
+        let Self { seed, preset, genome, optimizer, objective, population, episodes, .. } = *self;
+        let Self { decide_every, mutation_rate, mutation_strength, elites, tournament, crossover, .. } = *self;
+        Request { seed, preset, genome, optimizer, objective, population, episodes, decide_every, mutation_rate, mutation_strength, elites, tournament, crossover }
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits { generations: self.generations, steps: self.steps }
+    }
+}
+
+#[derive(Args)]
+pub struct Train {
+    /// A scenario, or a run to repeat with its settings and edits
+    #[arg(required_unless_present = "resume")]
+    pub scenario: Option<PathBuf>,
+    /// The folder for the run
+    #[arg(long, value_name = "RUN")]
+    pub out: PathBuf,
+    /// Continue the run in that folder, with its own settings
+    #[arg(long, conflicts_with = "force")]
+    pub resume: bool,
+    /// Replace the run in that folder
+    #[arg(long)]
+    pub force: bool,
+    /// Do not draw the ghost picture and the fitness chart
+    #[arg(long)]
+    pub no_pictures: bool,
+    #[command(flatten)]
+    pub json: Json,
+    #[command(flatten)]
+    pub training: Training,
+}
+
+#[derive(Args)]
+pub struct Unseen {
+    /// How many flights
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    pub episodes: u64,
+    #[command(flatten)]
+    pub seed: Seed,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+#[derive(Args)]
+pub struct Eval {
+    pub scenario: PathBuf,
+    /// A pilot file, a run's folder, `champion` or `autopilot`
+    #[arg(long)]
+    pub pilot: PathBuf,
+    #[command(flatten)]
+    pub unseen: Unseen,
+    #[command(flatten)]
+    pub json: Json,
+}
+
+#[derive(Args)]
+pub struct Fly {
+    pub scenario: PathBuf,
+    /// A pilot file, a run's folder, `champion` or `autopilot`; with no pilot and no controls it coasts
+    #[arg(long, conflicts_with = "controls")]
+    pub pilot: Option<PathBuf>,
+    /// Commands by time: a column `t` and one for each channel
+    #[arg(long, value_name = "CSV")]
+    pub controls: Option<PathBuf>,
+    /// Write every tick here; it is itself a controls file
+    #[arg(long, value_name = "CSV")]
+    pub telemetry: Option<PathBuf>,
+    /// Save the flight, for `replay`, `shot` and `clip`
+    #[arg(long, value_name = "FLIGHT")]
+    pub record: Option<PathBuf>,
+    #[command(flatten)]
+    pub seed: Seed,
+    #[command(flatten)]
+    pub json: Json,
+}
+
+#[derive(Subcommand)]
+pub enum Bench {
+    /// Steps a second over whole generations on `scatter`, breeding included
+    Sim(BenchSim),
+}
+
+#[derive(Args)]
+pub struct BenchSim {
+    /// Ticks between a pilot's decisions
+    #[arg(long, value_name = "TICKS")]
+    pub decide_every: Option<u32>,
+    /// Genomes in a generation
+    #[arg(long, value_name = "N", default_value_t = 1024)]
+    pub population: usize,
+    /// The network to fly
+    #[arg(long, value_parser = choice::<Preset>())]
+    pub preset: Option<Preset>,
+    /// How long to measure
+    #[arg(long, value_name = "S", default_value_t = 2.0, value_parser = positive)]
+    pub seconds: f64,
+    #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
+    pub seed: Seed,
+    #[command(flatten)]
+    pub json: Json,
+}

@@ -1,0 +1,66 @@
+//! Arguments in, results on stdout, progress and errors on stderr.
+
+mod arguments;
+mod bench;
+mod flights;
+mod train;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use arguments::{Arguments, Bench, Command, Json};
+use clap::{CommandFactory, Parser};
+
+use crate::error::{Error, Result};
+
+/// Runs the `perilune` program with this process's arguments.
+pub fn run_command_line() -> ExitCode {
+    match dispatch(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            note(&format!("error: {error}"));
+            ExitCode::from(if error.is_bad_input() { 2 } else { 1 })
+        }
+    }
+}
+
+fn dispatch(arguments: Arguments) -> Result<()> {
+    let Some(command) = arguments.command else { return Ok(()) };
+    match command {
+        Command::Train(arguments) => train::train(&arguments),
+        Command::Eval(arguments) => flights::eval(&arguments),
+        Command::Fly(arguments) => flights::fly(&arguments),
+        Command::Terrain { scenario, seed } => flights::terrain(&scenario, seed.seed),
+        Command::Scenarios => flights::scenarios(),
+        Command::Bench(Bench::Sim(arguments)) => bench::sim(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "perilune", &mut script);
+            print(|out| out.write_all(&script))
+        }
+    }
+}
+
+/// Writes to stdout. A reader that has stopped reading, such as `head`, is no failure.
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::failure(format!("cannot write the result: {error}"))),
+        _ => Ok(()),
+    }
+}
+
+/// Prints a result for a program or for a person.
+fn report(format: &Json, json: serde_json::Value, text: &str) -> Result<()> {
+    print(|out| if format.json { writeln!(out, "{json}") } else { writeln!(out, "{}", printable(text)) })
+}
+
+/// A line on stderr. If that is closed too, there is nobody left to tell.
+fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
+/// Names from files must not reach a terminal as escape sequences.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "?")
+}

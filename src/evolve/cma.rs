@@ -1,0 +1,136 @@
+//! CMA-ES with restarts, with the constants of Hansen's tutorial. The covariance is factored by Cholesky's
+//! method (Krause, Arbonès and Igel, 2016), which needs no eigenvectors.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Optimizer, Population, Stall, rank_weights, ranking};
+use crate::math::random::Random;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cma {
+    first_step: f64,
+    step: f64,
+    mean: Vec<f64>,
+    /// The lower triangle, a row each.
+    covariance: Vec<Vec<f64>>,
+    factor: Vec<Vec<f64>>,
+    step_path: Vec<f64>,
+    shape_path: Vec<f64>,
+    stall: Option<Stall>,
+    population: Population,
+}
+
+impl Cma {
+    pub fn new(length: usize, size: usize, step: f64, stall: Option<Stall>, random: &mut Random) -> Self {
+        let identity: Vec<Vec<f64>> = (0..length).map(|row| (0..=row).map(|column| f64::from(column == row)).collect()).collect();
+        let mut search = Self {
+            first_step: step,
+            step,
+            mean: (0..length).map(|_| random.range(-step, step)).collect(),
+            covariance: identity.clone(),
+            factor: identity,
+            step_path: vec![0.0; length],
+            shape_path: vec![0.0; length],
+            stall,
+            population: Population::new(length, vec![0.0; length * size]),
+        };
+        search.sample(random);
+        search
+    }
+
+    fn sample(&mut self, random: &mut Random) {
+        let mut noise = vec![0.0; self.mean.len()];
+        for genome in self.population.genes.chunks_exact_mut(self.mean.len()) {
+            noise.fill_with(|| random.normal());
+            for ((gene, mean), row) in genome.iter_mut().zip(&self.mean).zip(&self.factor) {
+                *gene = (mean + self.step * dot(row, &noise)) as f32;
+            }
+        }
+    }
+
+    /// False when the distribution has collapsed or blown up.
+    fn adapt(&mut self, fitness: &[f64]) -> bool {
+        let (n, weights) = (self.mean.len() as f64, rank_weights(fitness.len()));
+        let effective = 1.0 / dot(&weights, &weights);
+        let step_rate = (effective + 2.0) / (n + effective + 5.0);
+        let damping = 1.0 + step_rate + 2.0 * (((effective - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0);
+        let path_rate = (4.0 + effective / n) / (n + 4.0 + 2.0 * effective / n);
+        let rank_one = 2.0 / ((n + 1.3) * (n + 1.3) + effective);
+        let rank_many = (2.0 * (effective - 2.0 + 1.0 / effective) / ((n + 2.0) * (n + 2.0) + effective)).min(0.9 - rank_one);
+
+        self.covariance.iter_mut().flatten().for_each(|entry| *entry *= 1.0 - rank_one - rank_many);
+        let mut shift = vec![0.0; self.mean.len()];
+        for (index, weight) in ranking(fitness).into_iter().zip(&weights) {
+            let genes = self.population.genome(index).iter().zip(&self.mean);
+            let offset: Vec<f64> = genes.map(|(&gene, mean)| (f64::from(gene) - mean) / self.step).collect();
+            shift.iter_mut().zip(&offset).for_each(|(sum, part)| *sum += weight * part);
+            add_outer_product(&mut self.covariance, &offset, rank_many * weight);
+        }
+        self.mean.iter_mut().zip(&shift).for_each(|(mean, part)| *mean += self.step * part);
+
+        let follow = |path: &mut [f64], rate: f64, direction: &[f64]| {
+            let gain = (rate * (2.0 - rate) * effective).sqrt();
+            path.iter_mut().zip(direction).for_each(|(value, part)| *value = (1.0 - rate) * *value + gain * part);
+        };
+        follow(&mut self.step_path, step_rate, &solve_lower(&self.factor, &shift));
+        follow(&mut self.shape_path, path_rate, &shift);
+        add_outer_product(&mut self.covariance, &self.shape_path, rank_one);
+        let expected_length = n.sqrt() * (1.0 - 1.0 / (4.0 * n) + 1.0 / (21.0 * n * n));
+        let surprise = dot(&self.step_path, &self.step_path).sqrt() / expected_length - 1.0;
+        self.step *= libm::exp((step_rate / damping * surprise).min(1.0));
+
+        let Some(factor) = cholesky(&self.covariance) else { return false };
+        self.factor = factor;
+        let widest = self.covariance.iter().filter_map(|row| row.last()).fold(0.0, |widest, variance| variance.max(widest));
+        (1e-5..1e3).contains(&(self.step * widest.sqrt()))
+    }
+}
+
+impl Optimizer for Cma {
+    fn ask(&self) -> &Population {
+        &self.population
+    }
+
+    fn tell(&mut self, fitness: &[f64], random: &mut Random) {
+        let best = fitness.iter().copied().fold(f64::MIN, f64::max);
+        if self.stall.as_mut().is_some_and(|stall| stall.is_over(best)) || !self.adapt(fitness) {
+            let stall = self.stall.as_ref().map(|stall| Stall::after(stall.patience));
+            *self = Self::new(self.mean.len(), fitness.len(), self.first_step, stall, random);
+        } else {
+            self.sample(random);
+        }
+    }
+
+    fn centre(&self) -> Vec<f32> {
+        self.mean.iter().map(|&gene| gene as f32).collect()
+    }
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+fn add_outer_product(triangle: &mut [Vec<f64>], vector: &[f64], weight: f64) {
+    for (row, first) in triangle.iter_mut().zip(vector) {
+        row.iter_mut().zip(vector).for_each(|(entry, second)| *entry += weight * first * second);
+    }
+}
+
+fn solve_lower(triangle: &[Vec<f64>], target: &[f64]) -> Vec<f64> {
+    let mut solution = Vec::with_capacity(target.len());
+    for (row, value) in triangle.iter().zip(target) {
+        solution.push((value - dot(row, &solution)) / row[solution.len()]);
+    }
+    solution
+}
+
+fn cholesky(triangle: &[Vec<f64>]) -> Option<Vec<Vec<f64>>> {
+    let mut factor: Vec<Vec<f64>> = Vec::with_capacity(triangle.len());
+    for (index, entries) in triangle.iter().enumerate() {
+        let mut row = solve_lower(&factor, entries);
+        let square = entries[index] - dot(&row, &row);
+        row.push(square.is_normal().then_some(square).filter(|&square| square > 0.0)?.sqrt());
+        factor.push(row);
+    }
+    Some(factor)
+}

@@ -1,0 +1,142 @@
+//! The genetic algorithm: elites, tournaments, crossover and mutation.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Optimizer, Population, Stall, ranking};
+use crate::math::random::Random;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Crossover {
+    /// Each gene comes from either parent.
+    Uniform,
+    None,
+    /// A point on the line through both parents, which can follow a ridge that no single gene runs along.
+    Line,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Noise {
+    /// Uniform, and genes stay within ±1.
+    Bounded,
+    Gaussian,
+    /// Gaussian, with each child's strength drawn from three orders of magnitude.
+    Mixed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Breeding {
+    pub elites: usize,
+    pub tournament: usize,
+    pub crossover: Crossover,
+    pub mutation_rate: f64,
+    pub mutation_strength: f64,
+    pub noise: Noise,
+}
+
+/// The steps of breeding as they happen, for whoever wants to watch.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Event {
+    Elite { genome: usize },
+    Contestant { genome: usize },
+    Parent { genome: usize },
+    /// The child being made took this gene from its second parent.
+    Crossed { gene: usize },
+    Mutated { gene: usize, from: f32 },
+    Born,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Genetic {
+    breeding: Breeding,
+    population: Population,
+    stall: Option<Stall>,
+}
+
+impl Genetic {
+    pub fn new(length: usize, size: usize, breeding: Breeding, stall: Option<Stall>, random: &mut Random) -> Self {
+        let genes = (0..length * size).map(|_| random.range(-1.0, 1.0) as f32).collect();
+        Self { breeding, population: Population::new(length, genes), stall }
+    }
+
+    pub fn breed(&self, fitness: &[f64], random: &mut Random, mut observe: impl FnMut(Event)) -> Population {
+        let (parents, length) = (&self.population, self.population.length);
+        let mut genes = Vec::with_capacity(parents.genes.len());
+        for &genome in ranking(fitness).iter().take(self.breeding.elites) {
+            observe(Event::Elite { genome });
+            genes.extend_from_slice(parents.genome(genome));
+        }
+        while genes.len() < parents.genes.len() {
+            let start = genes.len();
+            genes.extend_from_slice(parents.genome(self.tournament(fitness, random, &mut observe)));
+            let child = &mut genes[start..];
+            if self.breeding.crossover != Crossover::None {
+                let mate = parents.genome(self.tournament(fitness, random, &mut observe));
+                self.cross(child, mate, random, &mut observe);
+            }
+            self.mutate(child, random, &mut observe);
+            observe(Event::Born);
+        }
+        Population::new(length, genes)
+    }
+
+    fn tournament(&self, fitness: &[f64], random: &mut Random, observe: &mut impl FnMut(Event)) -> usize {
+        let contestants = (0..self.breeding.tournament).map(|_| random.index(fitness.len()));
+        let contestants = contestants.inspect(|&genome| observe(Event::Contestant { genome }));
+        let genome = contestants.max_by(|&a, &b| fitness[a].total_cmp(&fitness[b])).unwrap_or(0);
+        observe(Event::Parent { genome });
+        genome
+    }
+
+    fn cross(&self, child: &mut [f32], mate: &[f32], random: &mut Random, observe: &mut impl FnMut(Event)) {
+        if self.breeding.crossover == Crossover::Line {
+            let along = random.range(-0.7, 1.7) as f32;
+            child.iter_mut().zip(mate).for_each(|(gene, other)| *gene = (*gene + along * (other - *gene)).clamp(-1e3, 1e3));
+            return;
+        }
+        let mut coins = 0;
+        for (gene, (own, &other)) in child.iter_mut().zip(mate).enumerate() {
+            coins = if gene % 64 == 0 { random.bits() } else { coins >> 1 };
+            *own = std::hint::select_unpredictable(coins & 1 == 1, other, *own);
+            if coins & 1 == 1 {
+                observe(Event::Crossed { gene });
+            }
+        }
+    }
+
+    fn mutate(&self, child: &mut [f32], random: &mut Random, observe: &mut impl FnMut(Event)) {
+        let Breeding { mutation_rate, mutation_strength: mut strength, noise, .. } = self.breeding;
+        if noise == Noise::Mixed {
+            strength *= libm::exp10(-3.0 * random.unit());
+        }
+        for (gene, value) in child.iter_mut().enumerate() {
+            if random.unit() < mutation_rate {
+                observe(Event::Mutated { gene, from: *value });
+                *value = match noise {
+                    Noise::Bounded => (*value + random.range(-strength, strength) as f32).clamp(-1.0, 1.0),
+                    Noise::Gaussian | Noise::Mixed => *value + (strength * random.normal()) as f32,
+                };
+            }
+        }
+    }
+}
+
+impl Optimizer for Genetic {
+    fn ask(&self) -> &Population {
+        &self.population
+    }
+
+    fn tell(&mut self, fitness: &[f64], random: &mut Random) {
+        let best = fitness.iter().copied().fold(f64::MIN, f64::max);
+        if self.stall.as_mut().is_some_and(|stall| stall.is_over(best)) {
+            *self = Self::new(self.population.length, fitness.len(), self.breeding, self.stall.take(), random);
+        } else {
+            self.population = self.breed(fitness, random, |_| {});
+        }
+    }
+
+    fn centre(&self) -> Vec<f32> {
+        let size = self.population.size() as f64;
+        let mean = |gene: usize| self.population.genomes().map(|genome| f64::from(genome[gene])).sum::<f64>() / size;
+        (0..self.population.length).map(|gene| mean(gene) as f32).collect()
+    }
+}

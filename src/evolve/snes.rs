@@ -1,0 +1,66 @@
+//! The separable natural evolution strategy (Schaul, Glasmachers and Schmidhuber, 2011), with mirrored
+//! samples: a mean and a step size for each gene, moved along the natural gradient of ranked fitness.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Optimizer, Population, rank_weights, ranking};
+use crate::math::random::Random;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Snes {
+    mean: Vec<f64>,
+    steps: Vec<f64>,
+    population: Population,
+}
+
+impl Snes {
+    pub fn new(length: usize, size: usize, step: f64, random: &mut Random) -> Self {
+        let population = Population::new(length, vec![0.0; length * size]);
+        let mut search = Self { mean: vec![0.0; length], steps: vec![step; length], population };
+        search.sample(random);
+        search
+    }
+
+    fn sample(&mut self, random: &mut Random) {
+        let length = self.mean.len();
+        for pair in self.population.genes.chunks_mut(2 * length) {
+            for (gene, (mean, step)) in self.mean.iter().zip(&self.steps).enumerate() {
+                let offset = step * random.normal();
+                pair[gene] = (mean + offset) as f32;
+                if let Some(mirrored) = pair.get_mut(length + gene) {
+                    *mirrored = (mean - offset) as f32;
+                }
+            }
+        }
+    }
+}
+
+impl Optimizer for Snes {
+    fn ask(&self) -> &Population {
+        &self.population
+    }
+
+    fn tell(&mut self, fitness: &[f64], random: &mut Random) {
+        let (length, weights) = (self.mean.len(), rank_weights(fitness.len()));
+        let (mut shifts, mut stretches) = (vec![0.0; length], vec![0.0; length]);
+        for (rank, index) in ranking(fitness).into_iter().enumerate() {
+            let utility = weights.get(rank).unwrap_or(&0.0) - 1.0 / fitness.len() as f64;
+            for (gene, &value) in self.population.genome(index).iter().enumerate() {
+                let noise = (f64::from(value) - self.mean[gene]) / self.steps[gene];
+                shifts[gene] += utility * noise;
+                stretches[gene] += utility * (noise * noise - 1.0);
+            }
+        }
+        let learning_rate = crate::knob("ES_LR", 1.0) * (3.0 + libm::log(length as f64)) / (5.0 * (length as f64).sqrt());
+        for gene in 0..length {
+            self.mean[gene] = (self.mean[gene] + self.steps[gene] * shifts[gene]).clamp(-1e3, 1e3);
+            // Bounded, so that a run left going for days stays within what `f32` genes can resolve.
+            self.steps[gene] = (self.steps[gene] * libm::exp(learning_rate / 2.0 * stretches[gene])).clamp(1e-3, 10.0);
+        }
+        self.sample(random);
+    }
+
+    fn centre(&self) -> Vec<f32> {
+        self.mean.iter().map(|&gene| gene as f32).collect()
+    }
+}

@@ -1,0 +1,7 @@
+//! Numbers that are the same on every machine: lanes, trigonometry, random streams, plane geometry.
+
+pub mod geometry;
+pub mod lanes;
+pub mod random;
+pub mod real;
+pub mod simd;

@@ -1,0 +1,122 @@
+//! Senses in, commands out. A pilot is a design and its genes; how they were found is not its business.
+
+pub mod guidance;
+pub mod network;
+pub mod plan;
+pub mod senses;
+pub mod view;
+
+use std::sync::Arc;
+
+use network::Network;
+use plan::Plan;
+use view::{Bearings, Beneath, View};
+
+use crate::math::real::Real;
+use crate::sim::commands::Commands;
+use crate::sim::episode::Episode;
+use crate::sim::ground::Pad;
+use crate::sim::site::Site;
+use crate::sim::tick::Physics;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Brain {
+    Network(Network),
+    Plan(Plan),
+    /// The guidance law, with its settings as genes.
+    Gains,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Design {
+    pub brain: Brain,
+    /// Commands hold for this many ticks.
+    pub decide_every: u32,
+}
+
+impl Design {
+    pub fn gene_count(&self) -> usize {
+        match &self.brain {
+            Brain::Network(network) => network.gene_count(),
+            Brain::Plan(plan) => plan.gene_count(),
+            Brain::Gains => guidance::GAINS.len(),
+        }
+    }
+
+    pub fn neuron_count(&self) -> usize {
+        if let Brain::Network(network) = &self.brain { network.neuron_count() } else { 0 }
+    }
+
+    /// How far down it looks for ground, which spares the search at greater heights.
+    pub fn ray_m(&self, bearings: &Bearings<f32>) -> f32 {
+        match &self.brain {
+            Brain::Network(network) => network.senses.iter().map(|sense| sense.ray_m(bearings)).fold(f32::MIN, f32::max),
+            Brain::Plan(_) => f32::MIN,
+            Brain::Gains => f32::MAX,
+        }
+    }
+
+    pub fn beneath(&self, site: &Site, bearings: &Bearings<f32>, x: f32, y: f32) -> Beneath<f32> {
+        Beneath::find(site, x, y, (self.brain == Brain::Gains).then_some(bearings))
+    }
+
+    /// `neurons` is working space, and afterwards holds a network's inputs, hidden values and outputs.
+    #[inline(always)]
+    pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Commands<R> {
+        match &self.brain {
+            Brain::Network(network) => network.decide(genes, view, neurons),
+            Brain::Plan(plan) => plan.decide(genes, view, self.decide_every),
+            Brain::Gains => guidance::decide(genes, view, self.decide_every),
+        }
+    }
+}
+
+/// The `turn` that closes an error of heading at `gain` per second. Thrusters need the stability hold on.
+#[inline(always)]
+fn turn_toward<R: Real>(error_degrees: R, gain: R, physics: &Physics<R>) -> R {
+    let mut rate = error_degrees * gain;
+    if let Some(thrusters) = &physics.thrusters {
+        // No faster than the thrusters can stop again, with a margin.
+        rate = rate.within((error_degrees.abs() * thrusters.spin_step).times(70.0).sqrt());
+    }
+    (rate / physics.turn_rate.plus(1e-9)).between(-1.0, 1.0)
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Pilot {
+    pub design: Design,
+    pub genes: Vec<f32>,
+}
+
+impl Pilot {
+    pub fn autopilot() -> Self {
+        Self { design: Design { brain: Brain::Gains, decide_every: 5 }, genes: guidance::hand_tuned_genes() }
+    }
+}
+
+/// A pilot at the controls of one flight.
+#[derive(Debug, Clone)]
+pub struct Helm {
+    pub pilot: Arc<Pilot>,
+    pub target: Pad,
+    pub neurons: Vec<f32>,
+    bearings: Bearings<f32>,
+    held: Option<Commands<f32>>,
+}
+
+impl Helm {
+    pub fn new(pilot: Arc<Pilot>, site: &Site, target: Pad) -> Self {
+        let neurons = vec![0.0; pilot.design.neuron_count()];
+        Self { pilot, target, neurons, bearings: Bearings::new(site, &target), held: None }
+    }
+
+    pub fn commands(&mut self, episode: &Episode) -> Commands<f32> {
+        let Pilot { design, genes } = &*self.pilot;
+        if let Some(held) = self.held.filter(|_| !episode.ticks().is_multiple_of(design.decide_every)) {
+            return held;
+        }
+        let beneath = design.beneath(&episode.site, &self.bearings, episode.local.x, episode.local.y);
+        let view = View { craft: &episode.local, bearings: &self.bearings, beneath: &beneath, physics: &episode.physics };
+        *self.held.insert(design.decide(genes, &view, &mut self.neurons))
+    }
+}

@@ -1,0 +1,54 @@
+//! A timed sequence for one flight: segments of (duration, heading, throttle), then a last one of
+//! (heading, throttle) that runs to the ground. Genes saturate, so idle and full throttle are common.
+
+use super::turn_toward;
+use super::view::View;
+use crate::math::real::Real;
+use crate::sim::commands::Commands;
+use crate::sim::site::Site;
+use crate::sim::tick::{TICK_S, TICKS_PER_SECOND};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Plan {
+    pub segments: usize,
+    /// Durations are fractions of this.
+    pub time_scale_s: f64,
+    /// The last heading stays within this many degrees of upright.
+    pub final_tilt: f64,
+}
+
+impl Plan {
+    pub fn suited_to(site: &Site) -> Self {
+        let scenario = &site.scenario;
+        let pace = scenario.world.gravity.max(0.1 * scenario.craft.thrust / scenario.craft.full_mass()).max(1e-3);
+        let time_scale_s = 1.5 * (2.0 * site.way_to_target(site.start_position()).max(10.0) / pace).sqrt();
+        Self { segments: crate::knob("SEGS", 5.0) as usize, time_scale_s, final_tilt: 0.95 * scenario.landing.max_tilt }
+    }
+
+    pub fn gene_count(&self) -> usize {
+        3 * self.segments + 2
+    }
+
+    #[inline(always)]
+    pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, decide_every: u32) -> Commands<R> {
+        let zero = view.craft.x.constant(0.0);
+        let (segments, last) = genes.as_chunks::<3>();
+        let (mut heading, mut throttle) = (zero, zero);
+        // A segment that ends within this decision gets its share of it, so fitness is smooth in time.
+        let (mut ends_in, mut given) = (-view.craft.ticks, zero);
+        for &[duration, aim, power] in segments {
+            ends_in = ends_in + duration.plus(0.8).between(0.0, 4.0).times(0.25 * self.time_scale_s * TICKS_PER_SECOND);
+            let reached = ends_in.times(1.0 / f64::from(decide_every)).between(0.0, 1.0);
+            heading = heading + (reached - given) * aim.between(-2.5, 2.5).times(70.0);
+            throttle = throttle + (reached - given) * power.plus(0.5).between(0.0, 1.0);
+            given = reached;
+        }
+        let remaining = (-given).plus(1.0);
+        heading = heading + remaining * last[0].between(-1.0, 1.0).times(self.final_tilt);
+        throttle = throttle + remaining * last[1].plus(0.5).between(0.0, 1.0);
+        let at_once = zero.constant(1.0 / (TICK_S * f64::from(decide_every)));
+        let turn = turn_toward((heading - view.craft.angle).wrapped_degrees(), at_once, view.physics);
+        let hold = zero.constant(if view.physics.thrusters.is_some() { 1.0 } else { 0.0 });
+        Commands { throttle: throttle.between(0.0, 1.0), turn, side: zero, hold }
+    }
+}

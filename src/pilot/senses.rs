@@ -1,0 +1,110 @@
+//! A network's inputs. Their names are stored in pilot files, so a released one never changes meaning.
+
+use serde::{Deserialize, Serialize};
+
+use super::view::{Bearings, View};
+use crate::math::real::Real;
+
+const TEXTBOOK_RAY_M: f64 = 100.0;
+/// The scaled ray reaches this fraction of the flight's typical length.
+const RAY_FRACTION: f64 = 0.1;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sense {
+    PadAcross,
+    PadBelow,
+    Drift,
+    Climb,
+    Sin,
+    Cos,
+    PadAcrossFine,
+    DriftFine,
+    ClimbFine,
+    GroundNear,
+    Spin,
+    Valve,
+    Fuel,
+    #[serde(rename = "y_500")]
+    Y500,
+    #[serde(rename = "vy_20")]
+    Vy20,
+    #[serde(rename = "vx_20")]
+    Vx20,
+    #[serde(rename = "ray_100")]
+    Ray100,
+    #[serde(rename = "normal_100")]
+    Normal100,
+}
+
+impl Sense {
+    pub const TEXTBOOK: [Self; 8] =
+        [Self::Y500, Self::Vy20, Self::Vx20, Self::Sin, Self::Cos, Self::Fuel, Self::Ray100, Self::Normal100];
+    pub const DEFAULT: [Self; 9] = [
+        Self::PadAcross,
+        Self::PadBelow,
+        Self::Drift,
+        Self::Climb,
+        Self::Sin,
+        Self::Cos,
+        Self::PadAcrossFine,
+        Self::ClimbFine,
+        Self::GroundNear,
+    ];
+
+    #[inline(always)]
+    pub fn read<R: Real>(self, view: &View<R>) -> R {
+        let View { craft, bearings, beneath, physics } = view;
+        let one = craft.x.constant(1.0);
+        match self {
+            Self::PadAcross => ((bearings.pad_x - craft.x) * bearings.per_length).signed_sqrt().times(2.0),
+            Self::PadBelow => ((craft.y - bearings.pad_y) * bearings.per_length).signed_sqrt().times(2.0),
+            Self::Drift => (craft.vx * bearings.per_speed).times(2.0),
+            Self::Climb => (craft.vy * bearings.per_speed).times(2.0),
+            Self::Sin => craft.sin,
+            Self::Cos => craft.cos,
+            Self::PadAcrossFine => ((bearings.pad_x - craft.x) * bearings.per_pad).between(-1.0, 1.0),
+            Self::DriftFine => (craft.vx * bearings.per_safe_drift).times(0.4).between(-1.0, 1.0),
+            Self::ClimbFine => (craft.vy * bearings.per_safe_sink).times(0.4).between(-1.0, 1.0),
+            Self::GroundNear => one - (view.clearance() * bearings.per_length).times(1.0 / RAY_FRACTION).at_most(one),
+            Self::Spin => craft.spin.times(1.0 / 30.0).between(-2.0, 2.0),
+            Self::Valve => craft.valve,
+            Self::Fuel => (physics.fuel - craft.fuel_used) / physics.fuel.plus(1e-20),
+            Self::Y500 => (craft.y + bearings.origin_y).times(1.0 / 500.0).between(0.0, 1.0),
+            Self::Vy20 => craft.vy.times(1.0 / 20.0).between(-1.0, 1.0),
+            Self::Vx20 => craft.vx.times(1.0 / 20.0).between(-1.0, 1.0),
+            Self::Ray100 => view.clearance().times(1.0 / TEXTBOOK_RAY_M).at_most(one),
+            Self::Normal100 => R::select(view.clearance().below(one.constant(TEXTBOOK_RAY_M)), beneath.normal_up, one),
+        }
+    }
+
+    /// Ground further down than this makes no difference to the sense.
+    pub fn ray_m(self, bearings: &Bearings<f32>) -> f32 {
+        match self {
+            Self::GroundNear => RAY_FRACTION as f32 / bearings.per_length,
+            Self::Ray100 | Self::Normal100 => TEXTBOOK_RAY_M as f32,
+            _ => f32::MIN,
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::PadAcross => "pad across",
+            Self::PadBelow => "pad below",
+            Self::Drift | Self::Vx20 => "drift",
+            Self::Climb | Self::Vy20 => "climb",
+            Self::Sin => "lean",
+            Self::Cos => "upright",
+            Self::PadAcrossFine => "pad, fine",
+            Self::DriftFine => "drift, fine",
+            Self::ClimbFine => "climb, fine",
+            Self::GroundNear => "ground near",
+            Self::Spin => "spin",
+            Self::Valve => "engine",
+            Self::Fuel => "fuel",
+            Self::Y500 => "height",
+            Self::Ray100 => "ground ray",
+            Self::Normal100 => "ground level",
+        }
+    }
+}

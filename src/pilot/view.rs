@@ -1,0 +1,126 @@
+//! All that a pilot may know of its flight, measured from the site's origin.
+
+use crate::math::geometry::{height_on_line, point};
+use crate::math::lanes::lane_struct;
+use crate::math::real::Real;
+use crate::sim::ground::Pad;
+use crate::sim::shape::{LEG_M, REACH_M};
+use crate::sim::site::Site;
+use crate::sim::tick::{Craft, Physics};
+
+pub struct View<'a, R> {
+    pub craft: &'a Craft<R>,
+    pub bearings: &'a Bearings<R>,
+    pub beneath: &'a Beneath<R>,
+    pub physics: &'a Physics<R>,
+}
+
+impl<R: Real> View<'_, R> {
+    /// From the craft's position straight down to the ground; huge where there is none.
+    #[inline(always)]
+    pub fn clearance(&self) -> R {
+        self.craft.y - (self.beneath.height + self.beneath.slope * (self.craft.x - self.beneath.from))
+    }
+}
+
+/// The sizes that are typical of a flight. Senses and fitness are measured in them, which is why training
+/// needs no tuning for another craft, gravity or distance.
+#[derive(Debug, Clone, Copy)]
+pub struct Scales {
+    pub length_m: f64,
+    /// The speed that the engine can take off within `length_m`.
+    pub speed: f64,
+    /// Roughly the least that a landing costs.
+    pub delta_v: f64,
+    pub time_s: f64,
+}
+
+impl Scales {
+    pub fn of(site: &Site, target: &Pad) -> Self {
+        let scenario = &site.scenario;
+        let offset = (site.start_position() - target.centre).abs();
+        let highest_start = scenario.start.y.map_or(offset.y, |y| y.ends()[1] - target.centre.y);
+        let length_m = highest_start.max(offset.y).max(offset.x / 2.0).max(50.0);
+        let push = (scenario.craft.thrust / scenario.craft.full_mass()).max(1e-3);
+        let braking = (push - scenario.world.gravity).max(0.1 * push);
+        let gravity = scenario.world.gravity.max(0.1 * push);
+        let time_s = (2.0 * length_m * (1.0 / gravity + 1.0 / braking)).sqrt();
+        Self { length_m, speed: (braking * length_m).sqrt(), delta_v: gravity * time_s, time_s }
+    }
+}
+
+lane_struct! {
+    /// What stays the same through a flight. Fields named `per_` are reciprocals.
+    pub struct Bearings {
+        /// Where the craft's position is when it stands on the middle of the target.
+        pad_x,
+        pad_y,
+        pad_half_width,
+        per_length,
+        per_speed,
+        per_pad,
+        per_safe_sink,
+        per_safe_drift,
+        origin_y,
+        gust_phase,
+    }
+}
+
+impl Bearings<f32> {
+    pub fn new(site: &Site, target: &Pad) -> Self {
+        let (scales, limits) = (Scales::of(site, target), &site.scenario.landing);
+        let bearings = Bearings {
+            pad_x: target.centre.x - site.origin.x,
+            pad_y: target.centre.y + LEG_M - site.origin.y,
+            pad_half_width: target.width / 2.0,
+            per_length: 1.0 / scales.length_m,
+            per_speed: 1.0 / scales.speed,
+            per_pad: 1.0 / target.width.max(scales.length_m / 50.0),
+            per_safe_sink: 1.0 / limits.vertical_limit(),
+            per_safe_drift: 1.0 / limits.horizontal_limit(),
+            origin_y: site.origin.y,
+            gust_phase: site.gust_phase.into(),
+        };
+        bearings.map(|value| value as f32)
+    }
+}
+
+lane_struct! {
+    /// The ground straight below, as a line. It stays the answer while x is between `from` and `to`.
+    pub struct Beneath {
+        from,
+        to,
+        /// At `from`.
+        height,
+        slope,
+        normal_up,
+        /// The highest ground on the way to the target, for pilots that ask.
+        ridge,
+    }
+}
+
+impl Beneath<f32> {
+    pub const NOTHING: Self = Self { from: 0.0, to: 0.0, height: -1e12, slope: 0.0, normal_up: 1.0, ridge: 0.0 };
+
+    pub fn find(site: &Site, x: f32, y: f32, bound_for: Option<&Bearings<f32>>) -> Self {
+        let (ground, origin) = (&site.ground, site.origin);
+        let at = origin + point(x.into(), y.into());
+        let (Some([from, to]), Some((segment, _))) = (ground.column(at.x), ground.below(at)) else {
+            return Self::NOTHING;
+        };
+        let (a, b) = ground.segment(segment);
+        let ridge = bound_for.map_or(origin.y, |bearings| {
+            let pad_x = origin.x + f64::from(bearings.pad_x);
+            ground.highest_between(from.min(pad_x) - REACH_M, to.max(pad_x) + REACH_M)
+        });
+        Self {
+            // Rounded inward, so that the range never claims a neighbour's ground.
+            from: ((from - origin.x) as f32).next_up(),
+            to: ((to - origin.x) as f32).next_down(),
+            height: (height_on_line(a, b, from) - origin.y) as f32,
+            slope: ((b.y - a.y) / (b.x - a.x)).clamp(-1e9, 1e9) as f32,
+            normal_up: ((b.x - a.x) / a.distance(b)) as f32,
+            ridge: (ridge - origin.y) as f32,
+        }
+    }
+}

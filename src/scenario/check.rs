@@ -1,0 +1,146 @@
+//! The bounds within which a scenario can be flown with finite numbers.
+
+use super::{Draw, Scenario, Terrain};
+
+pub const MAX_POINTS: usize = 1_000_000;
+const MAX_FLIGHT_S: f64 = 86_400.0;
+const MAX_COORDINATE_M: f64 = 1e8;
+const MAX_FEATURES: usize = 1_000;
+
+/// What is wrong, and under which dotted key, so that a reader of files can find the line.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Flaw {
+    pub key: String,
+    pub problem: String,
+}
+
+impl Flaw {
+    pub fn new(key: &str, problem: impl Into<String>) -> Self {
+        Self { key: key.to_owned(), problem: problem.into() }
+    }
+}
+
+impl From<Flaw> for crate::error::Error {
+    fn from(flaw: Flaw) -> Self {
+        Self::input(format!("`{}` {}", flaw.key, flaw.problem))
+    }
+}
+
+type Checked = Result<(), Flaw>;
+
+fn within(key: &str, value: f64, low: f64, high: f64) -> Checked {
+    if (low..=high).contains(&value) {
+        return Ok(());
+    }
+    Err(Flaw::new(key, format!("must be a number from {low} to {high}, not {value:?}")))
+}
+
+fn draw_within(key: &str, draw: Draw, low: f64, high: f64) -> Checked {
+    let [min, max] = draw.ends();
+    within(key, min, low, high)?;
+    within(key, max, low, high)?;
+    if min > max {
+        return Err(Flaw::new(key, format!("must give the smaller number first: [{max}, {min}]")));
+    }
+    Ok(())
+}
+
+fn coordinate(key: &str, draw: Draw) -> Checked {
+    draw_within(key, draw, -MAX_COORDINATE_M, MAX_COORDINATE_M)
+}
+
+impl Scenario {
+    pub fn check(&self) -> Checked {
+        let Self { world, air, craft, thrusters, start, landing, .. } = self;
+        let weights = self.objective.unwrap_or_default();
+        let numbers = [
+            ("world.gravity", Some(world.gravity), 0.0, 1e3),
+            ("world.time_limit", Some(world.time_limit), 0.02, MAX_FLIGHT_S),
+            ("world.ceiling", Some(world.ceiling), -MAX_COORDINATE_M, 10.0 * MAX_COORDINATE_M),
+            ("air.density", Some(air.density), 0.0, 2e3),
+            ("air.wind", Some(air.wind), -1e3, 1e3),
+            ("air.gusts", Some(air.gusts), 0.0, 1e3),
+            ("craft.dry_mass", Some(craft.dry_mass), 0.001, 1e12),
+            ("craft.fuel", Some(craft.fuel), 0.0, 1e12),
+            ("craft.thrust", Some(craft.thrust), 0.0, (craft.dry_mass * 1e6).max(1e5)),
+            ("craft.isp", Some(craft.isp), 0.1, 1e12),
+            ("craft.turn_rate", Some(craft.turn_rate), 0.0, 3_600.0),
+            ("craft.throttle_rate", craft.throttle_rate, 0.001, 1e6),
+            ("craft.drag_area", Some(craft.drag_area), 0.0, 1e6),
+            ("thrusters.spin_acceleration", Some(thrusters.spin_acceleration), 0.1, 1e4),
+            ("thrusters.attitude_thrust", Some(thrusters.attitude_thrust), 0.0, 1e12),
+            ("thrusters.side_thrust", Some(thrusters.side_thrust), 0.0, (craft.dry_mass * 1e6).max(1e5)),
+            ("thrusters.isp", Some(thrusters.isp), 0.1, 1e12),
+            ("landing.max_speed", Some(landing.max_speed), 0.001, 1e6),
+            ("landing.max_tilt", Some(landing.max_tilt), 0.001, 180.0),
+            ("landing.max_slope", Some(landing.max_slope), 0.001, 90.0),
+            ("landing.max_vertical_speed", landing.max_vertical_speed, 0.001, 1e6),
+            ("landing.max_horizontal_speed", landing.max_horizontal_speed, 0.001, 1e6),
+            ("objective.fuel", Some(weights.fuel), 0.0, 100.0),
+            ("objective.time", Some(weights.time), 0.0, 100.0),
+            ("objective.precision", Some(weights.precision), 0.0, 100.0),
+        ];
+        for (key, value, low, high) in numbers {
+            value.map_or(Ok(()), |value| within(key, value, low, high))?;
+        }
+        coordinate("start.x", start.x)?;
+        match (start.y, start.altitude) {
+            (Some(y), None) => coordinate("start.y", y)?,
+            (None, Some(altitude)) => coordinate("start.altitude", altitude)?,
+            _ => return Err(Flaw::new("start.altitude", "and `start.y` both set the height: keep one")),
+        }
+        draw_within("start.vx", start.vx, -1e6, 1e6)?;
+        draw_within("start.vy", start.vy, -1e6, 1e6)?;
+        draw_within("start.angle", start.angle, -360.0, 360.0)?;
+        self.terrain.check()
+    }
+}
+
+impl Terrain {
+    fn check(&self) -> Checked {
+        coordinate("terrain.span", Draw::Uniform(self.span))?;
+        if self.span[1] - self.span[0] < 1.0 {
+            return Err(Flaw::new("terrain.span", "must be at least 1 m long"));
+        }
+        coordinate("terrain.heights", Draw::Uniform(self.heights))?;
+        within("terrain.segments", self.segments as f64, 1.0, (MAX_POINTS - 1) as f64)?;
+        within("terrain.roughness", self.roughness, 0.0, 1.0)?;
+        let pads = self.pads.as_deref().unwrap_or_default();
+        let kinds = [("mountains", &self.mountains), ("craters", &self.craters), ("caves", &self.caves)];
+        for (kind, count) in kinds.iter().map(|(kind, list)| (*kind, list.len())).chain([("pads", pads.len())]) {
+            if count > MAX_FEATURES {
+                return Err(Flaw::new(&format!("terrain.{kind}"), format!("may list at most {MAX_FEATURES}")));
+            }
+        }
+        for (kind, features) in kinds {
+            for feature in features {
+                coordinate(&format!("terrain.{kind}.x"), feature.x)?;
+                draw_within(&format!("terrain.{kind}.width"), feature.width, 10.0, 1e6)?;
+                draw_within(&format!("terrain.{kind}.height"), feature.height, 1.0, 1e6)?;
+            }
+        }
+        for pad in pads {
+            coordinate("terrain.pads.x", Draw::Fixed(pad.x))?;
+            coordinate("terrain.pads.y", Draw::Fixed(pad.y.unwrap_or(0.0)))?;
+            within("terrain.pads.width", pad.width, 0.1, MAX_COORDINATE_M)?;
+            within("terrain.pads.multiplier", pad.multiplier, 0.0, 1e6)?;
+        }
+        self.points.as_deref().map_or(Ok(()), check_points)
+    }
+}
+
+fn check_points(points: &[[f64; 2]]) -> Checked {
+    const KEY: &str = "terrain.points";
+    if !(2..=MAX_POINTS).contains(&points.len()) {
+        return Err(Flaw::new(KEY, format!("needs from 2 to {MAX_POINTS} points, not {}", points.len())));
+    }
+    points.iter().flatten().try_for_each(|&value| coordinate(KEY, Draw::Fixed(value)))?;
+    let (left, right) = (points[0][0], points[points.len() - 1][0]);
+    if left >= right {
+        return Err(Flaw::new(KEY, "must run from the left end to the right end"));
+    }
+    match points.iter().find(|[x, _]| !(left..=right).contains(x)) {
+        Some(outside) => Err(Flaw::new(KEY, format!("has {outside:?} beyond its first or last point"))),
+        None => Ok(()),
+    }
+}

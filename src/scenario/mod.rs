@@ -1,0 +1,231 @@
+//! The description of a world, a craft and a goal. Field names are the keys of a scenario file.
+
+mod check;
+
+pub use check::{Flaw, MAX_POINTS};
+use serde::{Deserialize, Serialize};
+
+use crate::math::random::Random;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    pub name: String,
+    #[serde(default)]
+    pub description: String,
+    pub world: World,
+    pub air: Air,
+    pub craft: CraftSpec,
+    pub thrusters: Thrusters,
+    pub start: Start,
+    pub terrain: Terrain,
+    pub landing: Landing,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Weights>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct World {
+    pub gravity: f64,
+    pub time_limit: f64,
+    pub ceiling: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Air {
+    pub density: f64,
+    pub wind: f64,
+    pub gusts: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CraftSpec {
+    pub dry_mass: f64,
+    pub fuel: f64,
+    pub thrust: f64,
+    pub isp: f64,
+    pub turn_rate: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub throttle_rate: Option<f64>,
+    /// Area times drag coefficient, in m².
+    pub drag_area: f64,
+    pub handling: Handling,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Handling {
+    /// `turn` sets the rate of turning.
+    Direct,
+    /// `turn` fires attitude thrusters, so spin persists.
+    Thrusters,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Thrusters {
+    /// °/s² while the attitude thrusters fire.
+    pub spin_acceleration: f64,
+    pub attitude_thrust: f64,
+    pub side_thrust: f64,
+    pub isp: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Start {
+    pub x: Draw,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub y: Option<Draw>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub altitude: Option<Draw>,
+    pub vx: Draw,
+    pub vy: Draw,
+    pub angle: Draw,
+}
+
+/// A number, or the ends of a uniform draw.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a number, or [min, max]")]
+pub enum Draw {
+    Fixed(f64),
+    Uniform([f64; 2]),
+}
+
+impl Draw {
+    pub fn ends(self) -> [f64; 2] {
+        match self {
+            Self::Fixed(value) => [value; 2],
+            Self::Uniform(ends) => ends,
+        }
+    }
+
+    /// Always takes one number from the stream, so that fixing one value leaves the other draws alone.
+    pub fn sample(self, random: &mut Random) -> f64 {
+        let [low, high] = self.ends();
+        random.range(low, high)
+    }
+
+    pub fn shifted(self, by: f64) -> Self {
+        match self {
+            Self::Fixed(value) => Self::Fixed(value + by),
+            Self::Uniform(ends) => Self::Uniform(ends.map(|end| end + by)),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Terrain {
+    pub span: [f64; 2],
+    pub segments: usize,
+    pub heights: [f64; 2],
+    pub roughness: f64,
+    /// Fixes generated ground, whatever the flight's seed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mountains: Vec<Feature>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub craters: Vec<Feature>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub caves: Vec<Feature>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Vec<[f64; 2]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pads: Option<Vec<PadSpec>>,
+}
+
+/// A mountain's height, a crater's depth or a cave's headroom is its `height`.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Feature {
+    pub x: Draw,
+    pub width: Draw,
+    #[serde(alias = "depth")]
+    pub height: Draw,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PadSpec {
+    pub x: f64,
+    /// The level of the pad, on the ground nearest to it. Without it: the mean level of the lowest ground.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub y: Option<f64>,
+    #[serde(default = "PadSpec::usual_width")]
+    pub width: f64,
+    #[serde(default = "PadSpec::usual_multiplier")]
+    pub multiplier: f64,
+}
+
+impl PadSpec {
+    pub fn at(x: f64) -> Self {
+        Self { x, y: None, width: Self::usual_width(), multiplier: Self::usual_multiplier() }
+    }
+
+    fn usual_width() -> f64 {
+        20.0
+    }
+
+    fn usual_multiplier() -> f64 {
+        1.0
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Landing {
+    pub max_speed: f64,
+    pub max_tilt: f64,
+    pub max_slope: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_vertical_speed: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_horizontal_speed: Option<f64>,
+}
+
+impl Landing {
+    pub fn vertical_limit(&self) -> f64 {
+        self.max_vertical_speed.map_or(self.max_speed, |limit| limit.min(self.max_speed))
+    }
+
+    pub fn horizontal_limit(&self) -> f64 {
+        self.max_horizontal_speed.map_or(self.max_speed, |limit| limit.min(self.max_speed))
+    }
+}
+
+/// How much evolution cares about each measure of a flight that has landed. One is the weight that the
+/// objective of that name gives it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Weights {
+    pub fuel: f64,
+    pub time: f64,
+    pub precision: f64,
+}
+
+impl CraftSpec {
+    pub const STANDARD_GRAVITY: f64 = 9.80665;
+
+    pub fn exhaust_speed(&self) -> f64 {
+        self.isp * Self::STANDARD_GRAVITY
+    }
+
+    pub fn full_mass(&self) -> f64 {
+        self.dry_mass + self.fuel
+    }
+
+    /// From 0 to 1, and 0 with no tank.
+    pub fn fuel_fraction(&self, fuel_used: f64) -> f64 {
+        if self.fuel > 0.0 { (1.0 - fuel_used / self.fuel).clamp(0.0, 1.0) } else { 0.0 }
+    }
+
+    /// The change of speed that this much fuel buys, by the rocket equation.
+    pub fn delta_v(&self, fuel_used: f64) -> f64 {
+        -self.exhaust_speed() * libm::log1p(-fuel_used.min(self.fuel) / self.full_mass())
+    }
+}

@@ -1,0 +1,74 @@
+//! Sweeps the craft against the ground through one tick, so that no speed carries it through rock.
+
+use super::ground::Ground;
+use super::shape::{FEET, HULL, REACH_M};
+use super::tick::Craft;
+use crate::math::geometry::{Point, Rect, mix};
+
+/// A part that starts this little inside the ground is resting on it, not under it.
+pub const SKIN_M: f64 = 1e-3;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Contact {
+    /// How far through the tick.
+    pub fraction: f64,
+    pub at: Point,
+    pub segment: usize,
+    pub by_foot: bool,
+}
+
+pub fn sweep(ground: &Ground, before: &Craft<f64>, after: &Craft<f64>) -> Option<Contact> {
+    let mut first: Option<Contact> = None;
+    let area = Rect::around([before.position(), after.position()]).grown(REACH_M);
+    ground.segments_in(area, |segment, a, b| {
+        let mut touch = |fraction: f64, at: Point, by_foot: bool| {
+            let earlier = |other: Contact| {
+                // On a corner two segments are met at once, and the craft stands on the gentler one.
+                let tied = (fraction - other.fraction).abs() < 1e-9 && by_foot == other.by_foot;
+                if tied { ground.slope(segment) < ground.slope(other.segment) } else { fraction < other.fraction }
+            };
+            if first.is_none_or(earlier) {
+                first = Some(Contact { fraction, at, segment, by_foot });
+            }
+        };
+        let parts = FEET.map(|foot| (foot, true)).into_iter().chain(HULL.corners().map(|corner| (corner, false)));
+        for (part, is_foot) in parts {
+            let (from, to) = (before.place(part), after.place(part));
+            if let Some(fraction) = entry(from, to, a, b) {
+                touch(fraction, mix(from, to, fraction), is_foot);
+            }
+        }
+        // A peak can reach the hull between its corners.
+        if area.contains(b)
+            && let Some((fraction, _)) = HULL.clip(before.locate(b), after.locate(b))
+        {
+            touch(fraction, b, false);
+        }
+    });
+    first
+}
+
+/// When a moving point passes from the air into the rock through the segment `a`..`b`.
+fn entry(from: Point, to: Point, a: Point, b: Point) -> Option<f64> {
+    let edge = b - a;
+    let (start, end) = (edge.perp_dot(from - a), edge.perp_dot(to - a));
+    if end > 0.0 || end >= start || start < -SKIN_M * edge.length() {
+        return None;
+    }
+    let fraction = (start / (start - end)).max(0.0);
+    let along = (mix(from, to, fraction) - a).dot(edge) / edge.length_squared();
+    (-1e-9..=1.0 + 1e-9).contains(&along).then_some(fraction)
+}
+
+/// Whether any part of a craft at rest is inside the rock.
+pub fn is_buried(ground: &Ground, craft: &Craft<f64>) -> bool {
+    let sunk = |part: Point| {
+        let at = craft.place(part);
+        ground.is_rock(at) && at.distance(ground.nearest(at).0) > SKIN_M
+    };
+    let mut pierced = false;
+    ground.segments_in(Rect::around([craft.position()]).grown(REACH_M), |_, a, b| {
+        pierced |= HULL.grown(-SKIN_M).clip(craft.locate(a), craft.locate(b)).is_some();
+    });
+    pierced || FEET.into_iter().chain(HULL.corners()).any(sunk)
+}

@@ -1,0 +1,84 @@
+//! A scenario made ready to draw flights from: checked, and with any fixed ground built once.
+
+use std::sync::Arc;
+
+use super::contact::is_buried;
+use super::ground::Ground;
+use super::site::Site;
+use super::tick::Craft;
+use super::{landscape, pads};
+use crate::math::geometry::Point;
+use crate::math::random::{Purpose, Random};
+use crate::scenario::{Flaw, Scenario};
+
+/// A spread of starts may brush a hill; a start is drawn this often before the scenario is blamed.
+const START_ATTEMPTS: usize = 64;
+
+#[derive(Debug, Clone)]
+pub struct Course {
+    pub scenario: Arc<Scenario>,
+    fixed_ground: Option<Arc<Ground>>,
+}
+
+impl Course {
+    pub fn new(scenario: Scenario) -> Result<Self, Flaw> {
+        scenario.check()?;
+        let terrain = &scenario.terrain;
+        let points = match (&terrain.points, terrain.seed) {
+            (Some(points), _) => Some(points.iter().copied().map(Point::from).collect()),
+            (None, Some(seed)) => Some(landscape::generate(terrain, &mut Random::stream(seed.into(), Purpose::Ground, 0, 0))),
+            (None, None) => None,
+        };
+        let ground = points.map(|points| pads::with_pads(points, terrain.pads.as_deref())).transpose()?;
+        if let Some(at) = ground.as_ref().and_then(Ground::tangle) {
+            return Err(Flaw::new("terrain.points", format!("cross themselves at ({:.1}, {:.1})", at.x, at.y)));
+        }
+        Ok(Self { scenario: Arc::new(scenario), fixed_ground: ground.map(Arc::new) })
+    }
+
+    /// The flight that `fly`, `play` and a run's ghosts all get for this seed.
+    pub fn showcase(&self, seed: u64) -> Result<Site, Flaw> {
+        self.draw(Random::stream(seed, Purpose::Showcase, 0, 0))
+    }
+
+    pub fn draw(&self, mut random: Random) -> Result<Site, Flaw> {
+        let terrain = &self.scenario.terrain;
+        // A stream of its own keeps the start where it was when generated ground is replaced by points.
+        let mut ground_random = Random::stream(random.bits(), Purpose::Ground, 1, 0);
+        let ground = match &self.fixed_ground {
+            Some(ground) => ground.clone(),
+            None => Arc::new(pads::with_pads(landscape::generate(terrain, &mut ground_random), terrain.pads.as_deref())?),
+        };
+        let gust_phase = random.index(100_000) as f32;
+        let mut start = self.draw_start(&ground, &mut random);
+        for _ in 1..START_ATTEMPTS {
+            start = start.or_else(|_| self.draw_start(&ground, &mut random));
+        }
+        Ok(Site::new(self.scenario.clone(), ground, &start?, gust_phase))
+    }
+
+    fn draw_start(&self, ground: &Ground, random: &mut Random) -> Result<Craft<f64>, Flaw> {
+        let start = &self.scenario.start;
+        let x = start.x.sample(random);
+        let (key, y) = match start.y {
+            Some(y) => ("start.y", y.sample(random)),
+            None => ("start.altitude", ground.surface(x) + start.altitude.map_or(0.0, |height| height.sample(random))),
+        };
+        let (vx, vy) = (start.vx.sample(random), start.vy.sample(random));
+        let craft = Craft { x, y, vx, vy, ..Craft::default() }.turned_to(start.angle.sample(random));
+        let (ends, ceiling) = (ground.bounds(), self.scenario.world.ceiling);
+        if !(ends.min.x..=ends.max.x).contains(&x) {
+            let (left, right) = (ends.min.x, ends.max.x);
+            Err(Flaw::new("start.x", format!("is {x:.1}, off the ground, which runs from {left} to {right}")))
+        } else if y > ceiling {
+            Err(Flaw::new(key, format!("puts the craft at y = {y:.1}, over the ceiling at {ceiling}: raise `world.ceiling`")))
+        } else if is_buried(ground, &craft) {
+            let surface = ground.surface(x);
+            Err(Flaw::new(key, format!(
+                "puts the craft inside the rock at ({x:.1}, {y:.1}): the ground there is at y = {surface:.1} and the feet reach 1.5 m down, so start higher"
+            )))
+        } else {
+            Ok(craft)
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! The ground: one polyline from left to right with the rock below, indexed for quick questions.
+//!
+//! The index is a complete binary tree of boxes over runs of consecutive segments. It needs no sorting,
+//! takes linear time to build, and does not mind overhangs.
+
+use crate::math::geometry::{Point, Rect, crossing, height_on_line, nearest_on_segment, point};
+
+const SEGMENTS_PER_LEAF: usize = 4;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pad {
+    pub centre: Point,
+    pub width: f64,
+    pub multiplier: f64,
+}
+
+impl Pad {
+    pub fn spans(&self, x: f64) -> bool {
+        (x - self.centre.x).abs() <= self.width / 2.0 + 1e-9
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ground {
+    points: Vec<Point>,
+    pads: Vec<Pad>,
+    /// Node 1 is the root, and the children of node `n` are `2n` and `2n + 1`.
+    boxes: Vec<Rect>,
+    /// Every point's x, sorted. Between two neighbours the layers of rock do not change.
+    columns: Vec<f64>,
+    overhangs: bool,
+}
+
+impl Ground {
+    /// Needs at least two points.
+    pub fn new(points: Vec<Point>, pads: Vec<Pad>) -> Self {
+        let leaves = (points.len() - 1).div_ceil(SEGMENTS_PER_LEAF).next_power_of_two();
+        let mut boxes = vec![Rect::EMPTY; 2 * leaves];
+        for (index, ends) in points.windows(2).enumerate() {
+            let leaf = &mut boxes[leaves + index / SEGMENTS_PER_LEAF];
+            *leaf = leaf.including(ends[0]).including(ends[1]);
+        }
+        for node in (1..leaves).rev() {
+            boxes[node] = boxes[2 * node].union(boxes[2 * node + 1]);
+        }
+        let mut columns: Vec<f64> = points.iter().map(|at| at.x).collect();
+        let overhangs = !columns.is_sorted();
+        if overhangs {
+            columns.sort_by(f64::total_cmp);
+        }
+        Self { points, pads, boxes, columns, overhangs }
+    }
+
+    pub fn points(&self) -> &[Point] {
+        &self.points
+    }
+
+    pub fn pads(&self) -> &[Pad] {
+        &self.pads
+    }
+
+    pub fn bounds(&self) -> Rect {
+        self.boxes[1]
+    }
+
+    pub fn has_overhangs(&self) -> bool {
+        self.overhangs
+    }
+
+    pub fn segment(&self, index: usize) -> (Point, Point) {
+        (self.points[index], self.points[index + 1])
+    }
+
+    /// Visits, in order along the ground, each segment whose boxes are all `wanted`.
+    fn search<S>(&self, state: &mut S, wanted: impl Fn(&mut S, Rect) -> bool, visit: impl Fn(&mut S, usize, Point, Point)) {
+        let leaves = self.boxes.len() / 2;
+        let mut node = 1;
+        loop {
+            let bounds = self.boxes[node];
+            if bounds.min.x <= bounds.max.x && wanted(state, bounds) {
+                if node < leaves {
+                    node *= 2;
+                    continue;
+                }
+                let first = (node - leaves) * SEGMENTS_PER_LEAF;
+                for index in first..(first + SEGMENTS_PER_LEAF).min(self.points.len() - 1) {
+                    let (a, b) = self.segment(index);
+                    if wanted(state, Rect { min: a.min(b), max: a.max(b) }) {
+                        visit(state, index, a, b);
+                    }
+                }
+            }
+            // On to the next sibling, climbing out of every subtree that is finished.
+            node = (node + 1) >> node.trailing_ones();
+            if node == 1 {
+                return;
+            }
+        }
+    }
+
+    /// Visits each segment whose box overlaps `area`.
+    pub fn segments_in(&self, area: Rect, mut visit: impl FnMut(usize, Point, Point)) {
+        self.search(&mut visit, |_, bounds| bounds.overlaps(area), |visit, index, a, b| visit(index, a, b));
+    }
+
+    /// The first segment straight below a point, and its height there.
+    pub fn below(&self, at: Point) -> Option<(usize, f64)> {
+        let mut highest: Option<(usize, f64)> = None;
+        let mut consider = |index: usize, a: Point, b: Point| {
+            if a.x.min(b.x) <= at.x && at.x < a.x.max(b.x) {
+                let height = height_on_line(a, b, at.x);
+                if height <= at.y && highest.is_none_or(|(_, best)| height > best) {
+                    highest = Some((index, height));
+                }
+            }
+        };
+        if self.overhangs {
+            self.segments_in(Rect { min: point(at.x, f64::NEG_INFINITY), max: at }, consider);
+        } else if let Some(index) = self.column_index(at.x) {
+            consider(index, self.points[index], self.points[index + 1]);
+        }
+        highest
+    }
+
+    /// The height of the ground that is open to the sky at `x`, or at the nearer end.
+    pub fn surface(&self, x: f64) -> f64 {
+        let end = if x < self.bounds().centre().x { self.points[0] } else { self.points[self.points.len() - 1] };
+        self.below(point(x, f64::INFINITY)).map_or(end.y, |(_, height)| height)
+    }
+
+    fn column_index(&self, x: f64) -> Option<usize> {
+        let next = self.columns.partition_point(|&edge| edge <= x);
+        (1..self.columns.len()).contains(&next).then(|| next - 1)
+    }
+
+    /// The range around `x` over which `below` gives the same segment to anything that stays in the air.
+    pub fn column(&self, x: f64) -> Option<[f64; 2]> {
+        self.column_index(x).map(|index| [self.columns[index], self.columns[index + 1]])
+    }
+
+    pub fn is_rock(&self, at: Point) -> bool {
+        // Under a point in the air is a segment that faces up, which is one that runs to the right.
+        let faces_up = |(index, _): (usize, f64)| self.points[index].x < self.points[index + 1].x;
+        self.column_index(at.x).is_some() && !self.below(at).is_some_and(faces_up)
+    }
+
+    /// The top of the ground between two values of x.
+    pub fn highest_between(&self, left: f64, right: f64) -> f64 {
+        let mut top = f64::NEG_INFINITY;
+        let wanted = |top: &mut f64, bounds: Rect| {
+            if left <= bounds.min.x && bounds.max.x <= right {
+                *top = top.max(bounds.max.y);
+            }
+            bounds.max.y > *top && bounds.min.x <= right && left <= bounds.max.x
+        };
+        self.search(&mut top, wanted, |top, _, a, b| *top = top.max(heights_within(a, b, left, right)[1]));
+        top
+    }
+
+    /// The top of the rock under `at`, and the bottom of the rock over it, for `reach` to each side.
+    /// Rock that is level with `at` counts as under it.
+    pub fn floor_and_roof(&self, at: Point, reach: f64) -> [f64; 2] {
+        let (left, right) = (at.x - reach, at.x + reach);
+        let mut gap = [f64::NEG_INFINITY, f64::INFINITY];
+        let wanted = |gap: &mut [f64; 2], bounds: Rect| {
+            bounds.overlaps(Rect { min: point(left, gap[0]), max: point(right, gap[1]) })
+        };
+        self.search(&mut gap, wanted, |[floor, roof], _, a, b| match heights_within(a, b, left, right) {
+            [low, _] if low > at.y => *roof = roof.min(low),
+            [_, high] => *floor = floor.max(high),
+        });
+        gap
+    }
+
+    /// How far along the way from `from` to `to` the ground is first met.
+    pub fn first_hit(&self, from: Point, to: Point) -> Option<f64> {
+        let mut first = f64::INFINITY;
+        let wanted = |first: &mut f64, bounds: Rect| bounds.grown(1e-6).clip(from, to).is_some_and(|(enter, _)| enter < *first);
+        self.search(&mut first, wanted, |first, _, a, b| *first = first.min(crossing(from, to, a, b).unwrap_or(*first)));
+        first.is_finite().then_some(first)
+    }
+
+    /// The nearest point of the ground, and its segment.
+    pub fn nearest(&self, at: Point) -> (Point, usize) {
+        let start = self.below(at).map_or(0, |(index, _)| index);
+        let mut best = (self.points[start], start);
+        let wanted = |best: &mut (Point, usize), bounds: Rect| {
+            at.distance_squared(at.clamp(bounds.min, bounds.max)) < at.distance_squared(best.0)
+        };
+        self.search(&mut best, wanted, |best, index, a, b| {
+            let near = nearest_on_segment(at, a, b);
+            if at.distance_squared(near) < at.distance_squared(best.0) {
+                *best = (near, index);
+            }
+        });
+        best
+    }
+
+    /// A place where the line passes through itself, so that rock and air cannot be told apart.
+    pub fn tangle(&self) -> Option<Point> {
+        if !self.overhangs {
+            return None;
+        }
+        self.points.windows(2).enumerate().find_map(|(index, ends)| {
+            let mut found = None;
+            self.segments_in(Rect::around([ends[0], ends[1]]), |other, a, b| {
+                if other > index + 1 {
+                    found = found.or(crossing(ends[0], ends[1], a, b).map(|along| ends[0].lerp(ends[1], along)));
+                }
+            });
+            found
+        })
+    }
+
+    /// The pad whose centre is nearest to `x`.
+    pub fn nearest_pad(&self, x: f64) -> Option<&Pad> {
+        self.pads.iter().min_by(|a, b| (a.centre.x - x).abs().total_cmp(&(b.centre.x - x).abs()))
+    }
+
+    /// Degrees from level. A roof slopes by more than 90.
+    pub fn slope(&self, index: usize) -> f64 {
+        let (a, b) = self.segment(index);
+        libm::atan2((b.y - a.y).abs(), b.x - a.x).to_degrees()
+    }
+}
+
+/// The lowest and highest that a segment reaches between two values of x.
+fn heights_within(a: Point, b: Point, left: f64, right: f64) -> [f64; 2] {
+    let height = |end: Point| match end.x.clamp(left, right) {
+        x if x == end.x || a.x == b.x => end.y,
+        x => height_on_line(a, b, x),
+    };
+    let (first, second) = (height(a), height(b));
+    [first.min(second), first.max(second)]
+}

@@ -1,0 +1,158 @@
+//! How a flight ends, the touchdown test, and the score.
+
+use super::tick::Craft;
+use crate::math::geometry::Point;
+use crate::scenario::{Landing, Scenario};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Landed,
+    OffPad,
+    Crashed(Cause),
+    Timeout,
+    Lost,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    TooFast,
+    TooTilted,
+    HullStrike,
+    TooSteep,
+}
+
+impl Cause {
+    pub const ALL: [Self; 4] = [Self::TooFast, Self::TooTilted, Self::HullStrike, Self::TooSteep];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::TooFast => "too_fast",
+            Self::TooTilted => "too_tilted",
+            Self::HullStrike => "hull_strike",
+            Self::TooSteep => "too_steep",
+        }
+    }
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Landed => "landed",
+            Self::OffPad => "off_pad",
+            Self::Crashed(_) => "crashed",
+            Self::Timeout => "timeout",
+            Self::Lost => "lost",
+        }
+    }
+
+    pub fn cause(self) -> Option<Cause> {
+        if let Self::Crashed(cause) = self { Some(cause) } else { None }
+    }
+
+    pub fn named(name: &str, cause: Option<&str>) -> Option<Self> {
+        let all = [Self::Landed, Self::OffPad, Self::Timeout, Self::Lost].into_iter().chain(Cause::ALL.map(Self::Crashed));
+        all.into_iter().find(|outcome| outcome.name() == name && outcome.cause().map(Cause::name) == cause)
+    }
+
+    pub fn is_safe(self) -> bool {
+        matches!(self, Self::Landed | Self::OffPad)
+    }
+
+    pub fn touched_ground(self) -> bool {
+        !matches!(self, Self::Timeout | Self::Lost)
+    }
+
+    /// Higher is better. Flights rank by this first, and by score only after it.
+    pub fn rank(self) -> u8 {
+        match self {
+            Self::Landed => 3,
+            Self::OffPad => 2,
+            Self::Crashed(_) => 1,
+            Self::Timeout | Self::Lost => 0,
+        }
+    }
+}
+
+/// A meeting with the ground, real or supposed.
+#[derive(Debug, Clone, Copy)]
+pub struct Touchdown {
+    pub velocity: Point,
+    pub tilt: f64,
+    pub foot_first: bool,
+    pub slope: f64,
+}
+
+impl Touchdown {
+    /// The touchdown test: the first reason, if any, why this is a crash.
+    pub fn fault(&self, limits: &Landing) -> Option<Cause> {
+        let faults = [
+            (speed_ratio(self.velocity, limits) >= 1.0, Cause::TooFast),
+            (self.tilt >= limits.max_tilt, Cause::TooTilted),
+            (!self.foot_first, Cause::HullStrike),
+            (self.slope >= limits.max_slope, Cause::TooSteep),
+        ];
+        faults.into_iter().find(|(applies, _)| *applies).map(|(_, cause)| cause)
+    }
+}
+
+/// A velocity as a multiple of the speed limit that it comes closest to, or passes furthest.
+pub fn speed_ratio(velocity: Point, limits: &Landing) -> f64 {
+    let parts = (velocity.y.abs() / limits.vertical_limit()).max(velocity.x.abs() / limits.horizontal_limit());
+    parts.max(velocity.length() / limits.max_speed)
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Ending {
+    pub outcome: Outcome,
+    /// At the instant of contact, or after the last tick.
+    pub craft: Craft<f64>,
+    /// Along x, to the nearest pad's centre.
+    pub distance: f64,
+    /// The pad's, for a flight that landed; otherwise 1.
+    pub multiplier: f64,
+}
+
+impl Ending {
+    pub fn speed(&self) -> f64 {
+        self.craft.velocity().length()
+    }
+
+    pub fn tilt(&self) -> f64 {
+        self.craft.angle.abs()
+    }
+
+    /// The tick of contact counts as flown.
+    pub fn steps(&self) -> u64 {
+        (self.craft.ticks.ceil() as u64).max(1)
+    }
+
+    pub fn score(&self, scenario: &Scenario) -> Score {
+        let (base, fuel) = (1000.0, 1000.0 * scenario.craft.fuel_fraction(self.craft.fuel_used));
+        match self.outcome {
+            Outcome::Landed | Outcome::OffPad => Score {
+                base,
+                fuel,
+                speed: -40.0 * self.speed() / scenario.landing.max_speed,
+                precision: 10.0 * (100.0 - self.distance).max(0.0),
+                multiplier: self.multiplier,
+            },
+            Outcome::Crashed(_) => Score { base, fuel, multiplier: 0.5, ..Score::default() },
+            Outcome::Timeout | Outcome::Lost => Score::default(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Score {
+    pub base: f64,
+    pub fuel: f64,
+    pub speed: f64,
+    pub precision: f64,
+    pub multiplier: f64,
+}
+
+impl Score {
+    pub fn total(&self) -> f64 {
+        (self.base + self.fuel + self.speed + self.precision) * self.multiplier
+    }
+}

@@ -1,0 +1,115 @@
+//! Controls files, and telemetry, which is a controls file that also says what happened.
+
+use std::path::Path;
+
+use super::files;
+use super::table::{Row, Table};
+use crate::error::{Result, refuse};
+use crate::sim::commands::{Channel, Commands, Script};
+use crate::sim::recording::Recording;
+use crate::sim::tick::{Craft, TICKS_PER_SECOND};
+
+pub fn load(path: &Path) -> Result<Script> {
+    parse(&files::read_text(path)?).map_err(|error| error.at(path.display()))
+}
+
+/// Whether a column has this name, alone or followed by a unit.
+fn is_called(words: &[String], name: &str) -> bool {
+    let is_unit = |word: &String| ["s", "sec", "seconds", "ms", "percent", "pct", "0", "1", "to"].contains(&word.as_str());
+    words.split_first().is_some_and(|(first, rest)| first == name && rest.iter().all(is_unit))
+}
+
+fn is_time(words: &[String]) -> bool {
+    is_called(words, "t") || is_called(words, "time")
+}
+
+/// Whether a table's header names a time and a command, so that it is not an elevation profile.
+pub fn is_controls(text: &str) -> bool {
+    table(text).is_ok_and(|table| table.header.iter().any(|words| is_time(words)) && !channels(&table).is_empty())
+}
+
+fn table(text: &str) -> Result<Table<'_>> {
+    Table::parse(text, |words| is_time(words) || Channel::ALL.iter().any(|channel| is_called(words, channel.name())))
+}
+
+fn channels(table: &Table) -> Vec<(usize, Channel)> {
+    let find = |channel: Channel| Some((table.header.iter().position(|words| is_called(words, channel.name()))?, channel));
+    Channel::ALL.into_iter().filter_map(find).collect()
+}
+
+pub(super) fn parse(text: &str) -> Result<Script> {
+    let table = table(text)?;
+    let (time, channels) = match (table.header.iter().position(|words| is_time(words)), channels(&table)) {
+        _ if table.header.is_empty() => match table.width() {
+            width @ 2..=3 => (0, (1..width).zip(Channel::ALL).collect()),
+            width => refuse!("has {width} columns and no header: add one, such as `t,throttle,turn`"),
+        },
+        (None, _) => refuse!("has no column `t`: the header should read like `t,throttle,turn`"),
+        (_, channels) if channels.is_empty() => refuse!("has no column of commands: name one `throttle` or `turn`"),
+        (Some(time), channels) => (time, channels),
+    };
+    let has_unit = |column: usize, units: &[&str]| table.header.get(column).is_some_and(|words| words.iter().any(|word| units.contains(&word.as_str())));
+    let seconds = if has_unit(time, &["ms"]) { 0.001 } else { 1.0 };
+    let columns: Vec<_> = [(time, "t")].into_iter().chain(channels.iter().map(|&(column, channel)| (column, channel.name()))).collect();
+    let (mut script, mut latest) = (Vec::new(), 0.0);
+    for row in table.rows(&columns) {
+        let Row { line, values } = row?;
+        if values[0] < latest {
+            refuse!("line {line}: t = {} is before {latest}: times start at 0 and never go back", values[0]);
+        }
+        latest = values[0];
+        let mut commands = Commands::default();
+        for (&(column, channel), &value) in channels.iter().zip(&values[1..]) {
+            let value = if has_unit(column, &["percent", "pct"]) { value / 100.0 } else { value };
+            if !(channel.lowest().into()..=1.0).contains(&value) {
+                refuse!("line {line}: {} must be from {} to 1, not {value}", channel.name(), channel.lowest());
+            }
+            *commands.channel_mut(channel) = value as f32;
+        }
+        script.push(((latest * seconds * TICKS_PER_SECOND).round() as u32, commands));
+    }
+    Ok(Script(script))
+}
+
+pub fn save_telemetry(path: &Path, recording: &Recording) -> Result<()> {
+    let craft = &recording.scenario.craft;
+    let channels = Channel::used_by(craft.handling);
+    files::save(path, |out| {
+        let names: Vec<_> = channels.iter().map(|channel| channel.name()).collect();
+        writeln!(out, "t,x,y,vx,vy,angle,fuel,{}", names.join(","))?;
+        for frame in &recording.frames {
+            let Craft { x, y, vx, vy, angle, fuel_used, .. } = frame.craft;
+            write!(out, "{},{x},{y},{vx},{vy},{angle},{}", frame.craft.time_s(), (craft.fuel - fuel_used).max(0.0))?;
+            channels.iter().try_for_each(|&channel| write!(out, ",{}", frame.commands.channel(channel)))?;
+            writeln!(out)?;
+        }
+        Ok(())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_holds_from_the_nearest_tick_until_the_next() {
+        for text in ["t,throttle,turn\n0.029,1,0\n1,0.5,-1\n", "Turn;note;T (s);THROTTLE\n0;go;0,029;1\n-1;;1;0,5", "0.029 1 0\n1 .5 -1"] {
+            let script = parse(text).unwrap();
+            let at = |tick| (script.at(tick).throttle, script.at(tick).turn);
+            assert_eq!([at(0), at(1), at(49), at(50), at(9999)], [(0.0, 0.0), (1.0, 0.0), (1.0, 0.0), (0.5, -1.0), (0.5, -1.0)]);
+        }
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        let mistakes = [
+            ("t,throttle\n0,50\n", "line 2: throttle must be from 0 to 1"),
+            ("t,throttle\n2,1\n1,0\n", "line 3: t = 1 is before 2"),
+            ("t,throtle\n0,1\n", "no column of commands"),
+            ("when,throttle\n0,1\n", "no column `t`"),
+        ];
+        for (text, message) in mistakes {
+            assert!(parse(text).unwrap_err().to_string().contains(message), "{text}");
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Bytes in and out: size limits, text encodings, format versions and atomic saves.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result, refuse};
+
+const MAX_TYPED_BYTES: u64 = 64 << 20;
+/// Unfinished saves begin with this, so that what a killed process left can be recognised.
+pub const TEMPORARY_PREFIX: &str = ".saving-";
+
+pub fn cannot_read(path: &Path, error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::NotFound => Error::input("there is no such file: check the path"),
+        _ => Error::input(format!("cannot be read: {error}")),
+    }
+    .at(path.display())
+}
+
+pub fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Error {
+    Error::failure(format!("cannot write {}: {error}", path.display()))
+}
+
+/// A file that a person may have typed or exported, in whatever encoding their tools chose.
+pub fn read_text(path: &Path) -> Result<String> {
+    let file = File::open(path).map_err(|error| cannot_read(path, error))?;
+    let mut bytes = Vec::new();
+    if file.metadata().map_or(0, |about| about.len()) < MAX_TYPED_BYTES {
+        file.take(MAX_TYPED_BYTES).read_to_end(&mut bytes).map_err(|error| cannot_read(path, error))?;
+        if (bytes.len() as u64) < MAX_TYPED_BYTES {
+            return Ok(decode(&bytes));
+        }
+    }
+    refuse!("{}: is 64 MiB or more, which is past the limit for this kind of file", path.display())
+}
+
+fn decode(bytes: &[u8]) -> String {
+    let guess = match bytes {
+        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
+        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
+        _ if std::str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
+        _ => encoding_rs::WINDOWS_1252,
+    };
+    // A byte-order mark overrides the guess. Old DOS tools end a file with Ctrl-Z.
+    guess.decode(bytes).0.trim_end_matches('\u{1a}').replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+pub fn check_format(found: i64, newest: u32, kind: &str) -> Result<()> {
+    if found > newest.into() {
+        refuse!("this {kind} has format {found}, and this version reads up to {newest}: update Perilune to open it");
+    }
+    if found < 1 {
+        refuse!("{found} is not a {kind} format: the first is 1");
+    }
+    Ok(())
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    format: i64,
+}
+
+fn not_a(kind: &str, error: serde_json::Error) -> Error {
+    Error::input(format!("{} {kind}: {error}", if error.is_eof() { "is an incomplete" } else { "is not a valid" }))
+}
+
+/// Reads `format` first, so that a newer file is refused as newer and not as damaged.
+pub fn parse_json<T: DeserializeOwned>(text: &str, kind: &str, newest: u32) -> Result<T> {
+    let Versioned { format } = serde_json::from_str(text).map_err(|error| not_a(kind, error))?;
+    check_format(format, newest, kind)?;
+    serde_json::from_str(text).map_err(|error| not_a(kind, error))
+}
+
+/// Like `parse_json`, for a file of any size.
+pub fn stream_json<T: DeserializeOwned>(path: &Path, kind: &str, newest: u32) -> Result<T> {
+    let open = || File::open(path).map(BufReader::new).map_err(|error| cannot_read(path, error));
+    let damaged = |error| not_a(kind, error).at(path.display());
+    let Versioned { format } = serde_json::from_reader(open()?).map_err(damaged)?;
+    check_format(format, newest, kind).map_err(|error| error.at(path.display()))?;
+    serde_json::from_reader(open()?).map_err(damaged)
+}
+
+pub fn save_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    save(path, |out| {
+        serde_json::to_writer_pretty(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+/// Replaces the file all at once, or leaves it as it was.
+pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let attempt = || {
+        // A pipe or a device must be written to, not replaced; a link is followed for the same reason.
+        if fs::metadata(path).is_ok_and(|about| !about.is_file()) {
+            let mut out = BufWriter::new(File::options().write(true).open(path)?);
+            return write(&mut out).and_then(|()| out.flush());
+        }
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        written(parent(&target), write)?.persist(&target).map(drop).map_err(|failed| failed.error)
+    };
+    attempt().map_err(|error| cannot_write(path, error))
+}
+
+/// Saves under `stem`, or `stem-2` and so on if that is taken. Never replaces a file.
+pub fn save_new(folder: &Path, stem: &str, extension: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<PathBuf> {
+    let mut file = written(folder, write).map_err(|error| cannot_write(folder, error))?;
+    for name in numbered(stem) {
+        let path = folder.join(format!("{name}.{extension}"));
+        match file.persist_noclobber(&path) {
+            Ok(_) => return Ok(path),
+            Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => file = failed.file,
+            Err(failed) => return Err(cannot_write(&path, failed.error)),
+        }
+    }
+    Err(cannot_write(folder, "every name is taken"))
+}
+
+/// `stem`, `stem-2`, `stem-3`… with nothing in them that could choose another folder.
+pub fn numbered(stem: &str) -> impl Iterator<Item = String> {
+    let plain: String = stem.chars().take(80).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect();
+    let plain = if plain.trim_matches('-').is_empty() { "untitled" } else { plain.trim_matches('-') }.to_owned();
+    (1..=u32::MAX).map(move |copy| if copy == 1 { plain.clone() } else { format!("{plain}-{copy}") })
+}
+
+pub fn parent(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn written(folder: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<tempfile::NamedTempFile> {
+    fs::create_dir_all(folder)?;
+    // Opened by hand, because a temporary file is otherwise private and the saved one should not be.
+    let file = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |path| File::create_new(path))?;
+    let mut out = BufWriter::new(file.as_file());
+    write(&mut out)?;
+    out.into_inner()?.sync_all()?;
+    Ok(file)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_save_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("scores");
+        save(&path, |out| out.write_all(b"old")).unwrap();
+        let error = save(&path, |out| out.write_all(b"ne").and(Err(io::ErrorKind::StorageFull.into()))).unwrap_err();
+        assert!(!error.is_bad_input() && error.to_string().contains("scores"));
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn new_files_never_replace_each_other_or_leave_their_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = [b"1", b"2"].map(|text| save_new(folder.path(), "../../a b", "png", |out| out.write_all(text)).unwrap());
+        assert_eq!(paths, ["a-b.png", "a-b-2.png"].map(|name| folder.path().join(name)));
+        assert_eq!(fs::read(&paths[0]).unwrap(), b"1");
+    }
+
+    #[test]
+    fn text_is_the_same_in_every_encoding() {
+        let text = "h\u{f6}he\r\n1";
+        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [&little[..], &big, format!("\u{feff}{text}").as_bytes(), b"h\xf6he\r1"] {
+            assert_eq!(decode(bytes), "h\u{f6}he\n1");
+        }
+    }
+}

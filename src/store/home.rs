@@ -1,0 +1,70 @@
+//! Where a player's things are kept: the platform's usual folders, or all under `PERILUNE_HOME`.
+
+use std::path::{Path, PathBuf};
+
+use super::files;
+use crate::error::Result;
+
+#[derive(Debug, Clone)]
+pub struct Home {
+    pub config: PathBuf,
+    pub data: PathBuf,
+    pub screenshots: PathBuf,
+}
+
+impl Home {
+    pub fn find() -> Self {
+        if let Some(root) = std::env::var_os("PERILUNE_HOME").filter(|root| !root.is_empty()) {
+            return Self::under(Path::new(&root));
+        }
+        let Some(folders) = directories::ProjectDirs::from("", "", "Perilune") else {
+            return Self::under(Path::new("perilune-data"));
+        };
+        let pictures = directories::UserDirs::new().and_then(|user| Some(user.picture_dir()?.join("Perilune")));
+        let screenshots = pictures.unwrap_or_else(|| folders.data_dir().join("screenshots"));
+        Self { config: folders.config_dir().to_owned(), data: folders.data_dir().to_owned(), screenshots }
+    }
+
+    pub fn under(root: &Path) -> Self {
+        Self { config: root.to_owned(), data: root.to_owned(), screenshots: root.join("screenshots") }
+    }
+
+    pub fn runs(&self) -> PathBuf {
+        self.data.join("runs")
+    }
+
+    pub fn flights(&self) -> PathBuf {
+        self.data.join("flights")
+    }
+
+    pub fn scenarios(&self) -> PathBuf {
+        self.data.join("scenarios")
+    }
+
+    pub fn pilots(&self) -> PathBuf {
+        self.data.join("pilots")
+    }
+
+    /// Makes an empty folder for a new run, which no other process can have been given.
+    pub fn new_run_folder(&self, name: &str) -> Result<PathBuf> {
+        let runs = self.runs();
+        std::fs::create_dir_all(&runs).map_err(|error| files::cannot_write(&runs, error))?;
+        for folder in files::numbered(name).map(|name| runs.join(name)) {
+            match std::fs::create_dir(&folder) {
+                Ok(()) => return Ok(folder),
+                Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {}
+                Err(error) => return Err(files::cannot_write(&folder, error)),
+            }
+        }
+        Err(files::cannot_write(&runs, "every name is taken"))
+    }
+}
+
+/// What a folder holds, most recently changed first, without hidden files.
+pub fn newest_first(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let shown = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    let mut dated: Vec<_> = shown.map(|entry| (entry.metadata().and_then(|about| about.modified()).ok(), entry.path())).collect();
+    dated.sort();
+    dated.into_iter().rev().map(|(_, path)| path).collect()
+}

@@ -1,0 +1,15 @@
+//! Reading, checking and atomic writing of every file.
+
+pub mod builtin;
+pub mod controls;
+pub mod files;
+pub mod flight;
+pub mod home;
+pub mod keyframe;
+mod numbers;
+pub mod pilot;
+mod profile;
+pub mod run;
+pub mod scenario;
+pub mod session;
+mod table;

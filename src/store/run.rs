@@ -1,0 +1,143 @@
+//! A run's folder, as anyone may read it, even while it is being written.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::files;
+use super::keyframe::{Glimpse, Keyframe};
+use crate::error::{Error, Result, refuse};
+use crate::sim::PHYSICS_REVISION;
+use crate::train::batch::Crew;
+use crate::train::history::{History, Row};
+use crate::train::settings::Limits;
+use crate::train::trainer::{Recipe, Trainer};
+
+const FORMAT: u32 = 1;
+pub const BEST: &str = "best.json";
+pub const GHOST_PICTURE: &str = "ghosts.png";
+pub const FITNESS_CHART: &str = "fitness.png";
+pub(super) const MANIFEST: &str = "manifest.json";
+pub(super) const HISTORY: &str = "history.csv";
+pub(super) const CHECKPOINT: &str = "checkpoint.bin";
+pub(super) const KEYFRAMES: &str = "keyframes";
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    format: u32,
+    physics: u32,
+    limits: Limits,
+    #[serde(flatten)]
+    recipe: Recipe,
+}
+
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub folder: PathBuf,
+    pub recipe: Arc<Recipe>,
+    pub limits: Limits,
+    pub(super) physics: u32,
+}
+
+pub fn is_run(folder: &Path) -> bool {
+    folder.join(MANIFEST).is_file()
+}
+
+impl Run {
+    pub fn open(folder: &Path) -> Result<Self> {
+        if !is_run(folder) {
+            refuse!("{}: there is no run here: `perilune train SCENARIO --out FOLDER` makes one", folder.display());
+        }
+        let path = folder.join(MANIFEST);
+        let Manifest { physics, limits, recipe, .. } = files::stream_json(&path, "run", FORMAT)?;
+        let checked = recipe.edits.iter().try_for_each(|edit| edit.scenario.check()).and_then(|()| recipe.scenario.check());
+        checked.map_err(Error::from).and_then(|()| recipe.settings.check()).map_err(|error| error.at(path.display()))?;
+        Ok(Self { folder: folder.to_owned(), recipe: Arc::new(recipe), limits, physics })
+    }
+
+    pub(super) fn save_manifest(&self) -> Result<()> {
+        let manifest = Manifest { format: FORMAT, physics: self.physics, limits: self.limits, recipe: Recipe::clone(&self.recipe) };
+        files::save_json(&self.folder.join(MANIFEST), &manifest)
+    }
+
+    /// False for a run from another physics revision, which can only show what it stored.
+    pub fn can_be_flown(&self) -> bool {
+        self.physics == PHYSICS_REVISION
+    }
+
+    pub fn history(&self) -> Result<History> {
+        let (path, mut history) = (self.folder.join(HISTORY), History::default());
+        let Ok(mut reader) = csv::Reader::from_path(&path) else { return Ok(history) };
+        let mut rows = reader.deserialize::<Row>().peekable();
+        while let Some(row) = rows.next() {
+            match row {
+                Ok(row) => history.push(row),
+                // The last row may be half written.
+                Err(_) if rows.peek().is_none() => {}
+                Err(error) => refuse!("{}: is damaged: {error}", path.display()),
+            }
+        }
+        Ok(history)
+    }
+
+    pub(super) fn keyframe_path(&self, generation: u64) -> PathBuf {
+        self.folder.join(KEYFRAMES).join(format!("{generation:08}.bin"))
+    }
+
+    /// The generations that have a keyframe, in order.
+    pub fn keyframes(&self) -> Vec<u64> {
+        let entries = std::fs::read_dir(self.folder.join(KEYFRAMES)).into_iter().flatten().flatten();
+        let mut generations: Vec<u64> = entries.filter_map(|entry| entry.file_name().to_str()?.strip_suffix(".bin")?.parse().ok()).collect();
+        generations.sort_unstable();
+        generations
+    }
+
+    /// The checkpoint, or `None` if the run was stopped before it made one.
+    pub(super) fn checkpoint(&self) -> Result<Option<Keyframe>> {
+        let path = self.folder.join(CHECKPOINT);
+        let advised = |error| Error::input(format!("{error}; delete it, and the run goes on from its latest keyframe"));
+        if path.exists() {
+            return Keyframe::load(&path).map(Some).map_err(advised);
+        }
+        self.keyframes().last().map(|&generation| Keyframe::load(&self.keyframe_path(generation))).transpose()
+    }
+
+    pub(super) fn trainer_from(&self, keyframe: Option<&Keyframe>, crew: &Crew) -> Result<Trainer> {
+        if !self.can_be_flown() {
+            refuse!("{}: was flown with physics revision {}, and this is {PHYSICS_REVISION}: it can be shown, but not continued", self.folder.display(), self.physics);
+        }
+        match keyframe {
+            Some(keyframe) => Trainer::resume(self.recipe.clone(), crew.clone(), keyframe.checkpoint()?),
+            None => Trainer::new(self.recipe.clone(), crew.clone()),
+        }
+        .map_err(|error| error.at(self.folder.display()))
+    }
+
+    /// The run as it was last saved.
+    pub fn latest(&self, crew: &Crew) -> Result<Trainer> {
+        self.trainer_from(self.checkpoint()?.as_ref(), crew)
+    }
+
+    /// The nearest state from which stepping reaches `generation`: `near` if it is that, or a keyframe.
+    pub fn approach(&self, generation: u64, near: Option<Trainer>, crew: &Crew) -> Result<Trainer> {
+        let near = near.filter(|trainer| trainer.generation() <= generation);
+        let floor = near.as_ref().map_or(0, Trainer::generation);
+        // A keyframe may be thinned away or damaged; an earlier one only takes longer.
+        let mut better = self.keyframes().into_iter().rev().filter(|&stored| floor < stored && stored <= generation);
+        match (better.find_map(|stored| Keyframe::load(&self.keyframe_path(stored)).ok()), near) {
+            (None, Some(near)) => Ok(Trainer { recipe: self.recipe.clone(), ..near }),
+            (keyframe, _) => self.trainer_from(keyframe.as_ref(), crew),
+        }
+    }
+
+    /// The stored sample of the latest keyframe up to `generation`, or of the checkpoint.
+    pub fn glimpse(&self, generation: Option<u64>) -> Result<Glimpse> {
+        let latest = self.checkpoint()?.ok_or_else(|| Error::input(format!("{}: has no generations yet", self.folder.display())))?.glimpse()?;
+        let earlier = generation.filter(|&wanted| wanted < latest.row.generation);
+        match earlier.and_then(|wanted| self.keyframes().into_iter().rfind(|&stored| stored <= wanted)) {
+            Some(stored) => Keyframe::load(&self.keyframe_path(stored))?.glimpse(),
+            None => Ok(latest),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! A run being trained and written, by one process at a time.
+//!
+//! `history.csv` only grows, and the checkpoint says how much of it is good. Everything else is replaced
+//! atomically. So after a kill at any moment, the checkpoint continues to the same bytes.
+
+use std::fs::{self, File, TryLockError};
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::files::{self, cannot_write};
+use super::run::{self, BEST, CHECKPOINT, FITNESS_CHART, GHOST_PICTURE, HISTORY, KEYFRAMES, Run};
+use super::{keyframe, pilot};
+use crate::error::{Error, Result, refuse};
+use crate::scenario::Scenario;
+use crate::sim::PHYSICS_REVISION;
+use crate::sim::course::Course;
+use crate::train::batch::Crew;
+use crate::train::history::Row;
+use crate::train::settings::Limits;
+use crate::train::trainer::{Edit, Recipe, Trainer};
+
+const LOCK: &str = ".lock";
+const HISTORY_HEADER: &str = "generation,steps,best,mean,spread,diversity,landed\n";
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
+const KEYFRAME_BUDGET_BYTES: u64 = 256 << 20;
+const MAX_KEYFRAMES: u64 = 32;
+const DENSEST_STRIDE: u64 = 16;
+
+pub struct Session {
+    pub run: Run,
+    pub trainer: Trainer,
+    history: File,
+    history_bytes: u64,
+    next_checkpoint: Instant,
+    _lock: File,
+}
+
+/// Whether a folder holds nothing, or only what a start that was killed at once leaves behind.
+pub fn is_vacant(folder: &Path) -> bool {
+    let is_scrap = |name: &str| name == LOCK || name.starts_with(files::TEMPORARY_PREFIX);
+    fs::read_dir(folder).is_ok_and(|entries| entries.flatten().all(|entry| is_scrap(&entry.file_name().to_string_lossy())))
+}
+
+fn lock(folder: &Path) -> Result<File> {
+    let file = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK))).map_err(|error| cannot_write(folder, error))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => refuse!("{}: another process is writing this run: wait for it, or choose another --out", folder.display()),
+        Err(TryLockError::Error(error)) => Err(cannot_write(folder, error)),
+    }
+}
+
+fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(cannot_write(path, error)),
+        _ => Ok(()),
+    }
+}
+
+/// Keyframes are this many generations apart, which doubles whenever they would pass their budget.
+fn keyframe_stride(generation: u64, bytes_each: u64) -> u64 {
+    let most = (KEYFRAME_BUDGET_BYTES / bytes_each.max(1)).clamp(1, MAX_KEYFRAMES);
+    generation.div_ceil(most).next_power_of_two().max(DENSEST_STRIDE)
+}
+
+impl Session {
+    /// `replace` allows a folder that is in use; only a run's own files in it are removed.
+    pub fn start(folder: &Path, recipe: Arc<Recipe>, limits: Limits, crew: &Crew, replace: bool) -> Result<Self> {
+        let trainer = Trainer::new(recipe.clone(), crew.clone())?;
+        let check_free = || match () {
+            () if folder.exists() && !folder.is_dir() => refuse!("{}: is a file, and --out needs a folder", folder.display()),
+            () if replace || !folder.exists() || is_vacant(folder) => Ok(()),
+            () if run::is_run(folder) => refuse!("{}: holds a run already: add --resume to continue it, or --force to replace it", folder.display()),
+            () => refuse!("{}: is not empty: choose another --out, or add --force to write the run there", folder.display()),
+        };
+        check_free()?;
+        let lock = lock(folder)?;
+        check_free()?;
+        let run = Run { folder: folder.to_owned(), recipe, limits, physics: PHYSICS_REVISION };
+        // The old manifest goes last, so that a kill here leaves the old run, able to start over.
+        run.keyframes().into_iter().try_for_each(|generation| remove(&run.keyframe_path(generation)))?;
+        [CHECKPOINT, BEST, HISTORY, GHOST_PICTURE, FITNESS_CHART].iter().try_for_each(|name| remove(&folder.join(name)))?;
+        Self::begin(run, trainer, 0, lock)
+    }
+
+    /// Limits that are given replace the run's own.
+    pub fn resume(folder: &Path, limits: Limits, crew: &Crew) -> Result<Self> {
+        Run::open(folder)?;
+        let lock = lock(folder)?;
+        let mut run = Run::open(folder)?;
+        run.limits = limits.or(run.limits);
+        let checkpoint = run.checkpoint()?;
+        let trainer = run.trainer_from(checkpoint.as_ref(), crew)?;
+        Self::begin(run, trainer, checkpoint.map_or(0, |checkpoint| checkpoint.history_bytes()), lock)
+    }
+
+    fn begin(run: Run, trainer: Trainer, history_bytes: u64, lock: File) -> Result<Self> {
+        let path = run.folder.join(HISTORY);
+        if fs::metadata(&path).map_or(0, |about| about.len()) < history_bytes {
+            refuse!("{}: is cut short, so the run cannot go on: `perilune train {} --out NEW` repeats it", path.display(), run.folder.display());
+        }
+        run.save_manifest()?;
+        // Cut through a handle of its own: Windows does not let an appending one do it.
+        let cut = File::options().create(true).write(true).truncate(false).open(&path).and_then(|file| file.set_len(history_bytes));
+        let history = cut.and_then(|()| File::options().append(true).open(&path)).map_err(|error| cannot_write(&path, error))?;
+        for folder in [run.folder.clone(), run.folder.join(KEYFRAMES)] {
+            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+            let mut scraps = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(files::TEMPORARY_PREFIX));
+            scraps.try_for_each(|entry| remove(&entry.path()))?;
+        }
+        run.keyframes().into_iter().filter(|&stored| stored > trainer.generation()).try_for_each(|stored| remove(&run.keyframe_path(stored)))?;
+        let mut session = Self { run, trainer, history, history_bytes, next_checkpoint: Instant::now(), _lock: lock };
+        if history_bytes == 0 {
+            session.append(HISTORY_HEADER)?;
+        }
+        Ok(session)
+    }
+
+    fn append(&mut self, text: &str) -> Result<()> {
+        self.history_bytes += text.len() as u64;
+        self.history.write_all(text.as_bytes()).map_err(|error| self.history_error(error))
+    }
+
+    fn history_error(&self, error: std::io::Error) -> Error {
+        cannot_write(&self.run.folder.join(HISTORY), error)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.run.limits.reached(self.trainer.generation(), self.trainer.state.row.steps)
+    }
+
+    /// Trains one generation, and saves what is due.
+    pub fn step(&mut self) -> Result<Row> {
+        let row = self.trainer.step()?;
+        let Row { generation, steps, best, mean, spread, diversity, landed } = row;
+        self.append(&format!("{generation},{steps},{best},{mean},{spread},{diversity},{landed}\n"))?;
+        let (population, ground) = (self.trainer.population(), &self.trainer.stage.showcase.ground);
+        let bytes_each = population.size() * (4 * population.genome_length() + 8) + 16 * ground.points().len() + (200 << 10);
+        let stride = keyframe_stride(generation, bytes_each as u64);
+        let on_stride = |generation: u64| generation.saturating_sub(1).is_multiple_of(stride);
+        if on_stride(generation) {
+            self.run.keyframes().into_iter().filter(|&stored| !on_stride(stored)).try_for_each(|stored| remove(&self.run.keyframe_path(stored)))?;
+            self.history.sync_data().map_err(|error| self.history_error(error))?;
+            keyframe::save(&self.run.keyframe_path(generation), &self.trainer, self.history_bytes)?;
+        }
+        if Instant::now() >= self.next_checkpoint {
+            self.save()?;
+        }
+        Ok(row)
+    }
+
+    pub fn save(&mut self) -> Result<()> {
+        let Some(best) = pilot::champion_json(&self.trainer) else { return Ok(()) };
+        let began = Instant::now();
+        self.history.sync_data().map_err(|error| self.history_error(error))?;
+        files::save(&self.run.folder.join(BEST), |out| out.write_all(best.as_bytes()))?;
+        keyframe::save(&self.run.folder.join(CHECKPOINT), &self.trainer, self.history_bytes)?;
+        // A huge population on a slow disk still spends most of its time training.
+        self.next_checkpoint = Instant::now() + CHECKPOINT_EVERY.max(20 * began.elapsed());
+        Ok(())
+    }
+
+    /// Changes the scenario or the showcase from the next generation on, and records that in the run.
+    pub fn edit(&mut self, scenario: Scenario, showcase_seed: u64) -> Result<()> {
+        Course::new(scenario.clone())?.showcase(showcase_seed)?;
+        let generation = self.trainer.generation() + 1;
+        let edits = &mut Arc::make_mut(&mut self.run.recipe).edits;
+        edits.retain(|edit| edit.generation < generation);
+        edits.push(Edit { generation, scenario, showcase_seed });
+        self.trainer.recipe = self.run.recipe.clone();
+        self.run.save_manifest()
+    }
+
+    pub fn set_limits(&mut self, limits: Limits) -> Result<()> {
+        self.run.limits = limits;
+        self.run.save_manifest()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keyframes_stay_within_their_budget_however_long_the_run() {
+        for bytes_each in [300 << 10, 40 << 20, 400 << 20] {
+            for generation in [1, 16, 17, 513, 100_000, 30_000_000] {
+                let kept = (generation - 1) / keyframe_stride(generation, bytes_each) + 1;
+                assert!(kept <= MAX_KEYFRAMES && (kept == 1 || kept * bytes_each <= KEYFRAME_BUDGET_BYTES), "{generation}");
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Every genome on every site, shared out among threads. Results do not depend on who flew what.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::fleet::Fleet;
+use crate::error::{Error, Result};
+use crate::evolve::Population;
+use crate::math::simd::SimdLevel;
+use crate::pilot::Design;
+use crate::sim::outcome::Ending;
+use crate::sim::site::Site;
+use crate::sim::tick::Craft;
+
+pub const MAX_THREADS: usize = 1024;
+
+/// The threads and the instruction set to fly with.
+#[derive(Debug, Clone)]
+pub struct Crew {
+    pool: Arc<rayon::ThreadPool>,
+    pub simd: SimdLevel,
+}
+
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    pub design: &'a Design,
+    pub population: &'a Population,
+    /// All from one scenario.
+    pub sites: &'a [Site],
+    /// Keeps the craft's state at every so many decisions.
+    pub sample_every: Option<u32>,
+}
+
+/// One finished flight of a batch.
+pub struct Flown<'a> {
+    pub site: &'a Site,
+    pub ending: &'a Ending,
+    pub samples: &'a [Craft<f32>],
+}
+
+/// Hands out flight numbers: flight `n` is genome `n / sites` on site `n % sites`.
+pub(super) struct Queue {
+    next: AtomicUsize,
+    total: usize,
+}
+
+impl Queue {
+    /// Empty when all are taken.
+    pub fn take(&self) -> Range<usize> {
+        let count = (self.total / 1024).clamp(1, 8);
+        let first = self.next.fetch_add(count, Ordering::Relaxed);
+        first..(first + count).min(self.total)
+    }
+}
+
+impl Crew {
+    /// All cores unless told otherwise. `PERILUNE_SIMD` names an instruction set to use instead of the widest.
+    pub fn new(threads: Option<usize>) -> Result<Self> {
+        let simd = match std::env::var("PERILUNE_SIMD") {
+            Ok(name) if !name.is_empty() => SimdLevel::available().into_iter().find(|level| level.name == name).ok_or_else(|| {
+                let names: Vec<_> = SimdLevel::available().iter().map(|level| level.name).collect();
+                Error::input(format!("PERILUNE_SIMD is `{name}`, but this processor has only {}", names.join(", ")))
+            })?,
+            _ => SimdLevel::widest(),
+        };
+        let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.clamp(1, MAX_THREADS)).build();
+        let pool = pool.map_err(|error| Error::failure(format!("cannot start {threads} threads: {error}")))?;
+        Ok(Self { pool: Arc::new(pool), simd })
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// What `summarise` makes of each flight, genome by genome and within that site by site.
+    pub fn fly<T: Send>(&self, batch: Batch, summarise: impl Fn(Flown) -> T + Sync) -> Vec<T> {
+        let total = batch.population.size() * batch.sites.len();
+        let queue = Queue { next: AtomicUsize::new(0), total };
+        let shares = self.pool.broadcast(|_| {
+            let mut share = Vec::new();
+            let mut report = |flight: usize, flown: Flown| share.push((flight, summarise(flown)));
+            if total > 0 {
+                self.simd.run(Fleet { batch, queue: &queue, report: &mut report });
+            }
+            share
+        });
+        let mut results: Vec<Option<T>> = std::iter::repeat_with(|| None).take(total).collect();
+        for (flight, result) in shares.into_iter().flatten() {
+            results[flight] = Some(result);
+        }
+        results.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,111 @@
+//! What a finished flight is worth to evolution, in named parts that add up to its fitness.
+
+use crate::math::geometry::point;
+use crate::pilot::view::Scales;
+use crate::scenario::Weights;
+use crate::sim::outcome::{Ending, Outcome, speed_ratio};
+use crate::sim::shape::LEG_M;
+use crate::sim::site::Site;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Fitness {
+    Textbook,
+    /// For pilots that must land from any start: graded all the way, and a landing is worth a lot.
+    Graded(Weights),
+    /// For one flight, in m/s: near misses compete with landings, so the search can run along the limits.
+    Plan { weights: Weights, time_scale_s: f64 },
+}
+
+/// Unused places have an empty name.
+pub type Parts = [(&'static str, f64); 7];
+const UNUSED: (&str, f64) = ("", 0.0);
+
+impl Fitness {
+    pub fn total(&self, site: &Site, ending: &Ending) -> f64 {
+        self.parts(site, ending).iter().map(|(_, value)| value).sum()
+    }
+
+    pub fn parts(&self, site: &Site, ending: &Ending) -> Parts {
+        match *self {
+            Self::Textbook => textbook(site, ending),
+            Self::Graded(weights) => graded(site, ending, weights),
+            Self::Plan { weights, time_scale_s } => plan(site, ending, weights, time_scale_s),
+        }
+    }
+}
+
+fn textbook(site: &Site, ending: &Ending) -> Parts {
+    let Ending { outcome, craft, distance, .. } = ending;
+    let falling = |value: f64, full: f64, none: f64| ((none - value) / (none - full)).clamp(0.0, 1.0);
+    let (safety, fuel_share) = match outcome {
+        Outcome::Landed | Outcome::OffPad => (1.0, 1.0),
+        Outcome::Crashed(_) | Outcome::Lost => (0.0, 0.5),
+        Outcome::Timeout => (falling(craft.y - site.ground.surface(craft.x), 0.0, 500.0), 0.7),
+    };
+    let fuel = fuel_share * site.scenario.craft.fuel_fraction(craft.fuel_used);
+    let speed = if outcome.touched_ground() { falling(ending.speed(), 2.0, 10.0) } else { 0.0 };
+    let precision = if outcome.is_safe() { falling(*distance, 10.0, 100.0) } else { 0.0 };
+    [("safety", 0.4 * safety), ("fuel", 0.2 * fuel), ("speed", 0.2 * speed), ("precision", 0.2 * precision), UNUSED, UNUSED, UNUSED]
+}
+
+fn graded(site: &Site, ending: &Ending, weights: Weights) -> Parts {
+    use crate::knob;
+    let (limits, craft) = (&site.scenario.landing, &ending.craft);
+    let scales = Scales::of(site, &site.target);
+    let landed = ending.outcome == Outcome::Landed;
+    let miss_m = if landed {
+        ending.distance
+    } else if site.ground.has_overhangs() {
+        site.way_to_target(craft.position())
+    } else {
+        craft.position().distance(site.target.centre + point(0.0, LEG_M))
+    };
+    // Well inside a limit there is nothing more to gain, which leaves room for the objective.
+    let penalty = |ratio: f64, slack: f64| -libm::log1p((ratio - slack).max(0.0));
+    let slack = knob("SLACK", 0.5);
+    let speed = penalty(speed_ratio(craft.velocity(), limits), slack) * knob("WS", 1.0);
+    let tilt = penalty(ending.tilt() / limits.max_tilt.max(5.0), slack) * knob("WT", 0.5);
+    let distance = penalty(miss_m / (site.target.width / 2.0).max(1.0), slack * 0.6) * knob("WD", 1.0);
+    let arrival = match ending.outcome {
+        Outcome::Landed => knob("BONUS", 3.0),
+        Outcome::OffPad | Outcome::Crashed(_) => 0.0,
+        Outcome::Timeout | Outcome::Lost => -knob("NEVER", 2.0),
+    };
+    // Each reward is positive and only for a landing, so that no crash can be cheaper than flying on.
+    let reward = |weight: f64, cost: f64| if landed { weight * knob("REWARD", 8.0) / (1.0 + cost * cost) } else { 0.0 };
+    [
+        ("arrival", arrival),
+        ("speed", speed),
+        ("tilt", tilt),
+        ("distance", distance),
+        ("fuel", reward(weights.fuel, site.scenario.craft.delta_v(craft.fuel_used) / scales.delta_v)),
+        ("time", reward(weights.time, craft.time_s() / scales.time_s)),
+        ("precision", reward(weights.precision * 0.5, (ending.distance / (0.05 * site.target.width)).sqrt())),
+    ]
+}
+
+fn plan(site: &Site, ending: &Ending, weights: Weights, time_scale_s: f64) -> Parts {
+    let (scenario, craft) = (&site.scenario, &ending.craft);
+    let limits = &scenario.landing;
+    let room = (site.target.width / 2.0 - LEG_M).max(0.0);
+    let miss_m = match ending.outcome {
+        Outcome::Landed => 0.0,
+        Outcome::Timeout | Outcome::Lost => site.way_to_target(craft.position()),
+        _ => (site.way_to_target(craft.position()) - 0.9 * room).max(0.0),
+    };
+    let excess = |value: f64, limit: f64| (value.abs() - 0.98 * limit).max(0.0);
+    let too_fast = excess(ending.speed(), limits.max_speed)
+        .max(excess(craft.vy, limits.vertical_limit()) + excess(craft.vx, limits.horizontal_limit()));
+    let push = scenario.craft.thrust / scenario.craft.full_mass();
+    // Penalties must outweigh what breaking a limit saves, however the objective is weighted.
+    let strictness = (weights.fuel + weights.time).max(1.0);
+    [
+        ("arrival", if ending.outcome.touched_ground() { 0.0 } else { -20.0 * strictness }),
+        ("speed", -3.0 * strictness * too_fast),
+        ("tilt", -strictness * excess(ending.tilt(), limits.max_tilt)),
+        ("distance", -20.0 * strictness * miss_m / time_scale_s),
+        ("fuel", -weights.fuel * scenario.craft.delta_v(craft.fuel_used)),
+        ("time", -weights.time * push * craft.time_s()),
+        ("precision", -weights.precision * 20.0 * ending.distance.min(room) / room.max(1.0)),
+    ]
+}

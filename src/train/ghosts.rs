@@ -1,0 +1,112 @@
+//! A generation's genomes flown on the showcase, with their paths kept for drawing.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::batch::{Batch, Flown};
+use super::trainer::Trainer;
+use crate::evolve::{Population, ranking};
+use crate::sim::outcome::Outcome;
+use crate::sim::tick::Craft;
+
+pub const MAX_GHOSTS: usize = 100_000;
+/// Paths are sampled more thinly as they get more, so that a full set of time-outs stays within this.
+const MAX_SAMPLES: u64 = 30_000_000;
+const FINEST_TICKS: u64 = 5;
+
+/// A moment of a ghost's flight, measured from the showcase's origin.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    pub x: f32,
+    pub y: f32,
+    pub angle: i16,
+    /// From 0 to 255.
+    pub thrust: u8,
+}
+
+impl Sample {
+    fn of(craft: &Craft<f32>) -> Self {
+        Self { x: craft.x, y: craft.y, angle: craft.angle.round() as i16, thrust: (craft.thrust * 255.0).round() as u8 }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ghost {
+    /// Evenly spaced in time, but for the last, which is where the flight ended.
+    pub path: Box<[Sample]>,
+    pub outcome: Outcome,
+    pub duration_s: f32,
+    /// Of this flight alone.
+    pub fitness: f32,
+    pub generation: u64,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ghosts {
+    pub ticks_per_sample: u32,
+    pub flights: Vec<Ghost>,
+}
+
+/// The best that a generation does on the showcase, and how many of it come down safely.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Survey {
+    /// The outcome's rank, then the score.
+    pub best: (u8, f64),
+    pub safe: usize,
+    pub landed: usize,
+    pub flights: usize,
+}
+
+impl Trainer {
+    /// The index of the genome with the best training fitness.
+    pub fn leader(&self) -> usize {
+        ranking(&self.state.fitness).first().copied().unwrap_or(0)
+    }
+
+    /// Which genomes stand for the generation when only `most` can be shown: evenly spread, and the leader.
+    pub fn cast(&self, most: usize) -> Vec<usize> {
+        let (size, leader) = (self.population().size(), self.leader());
+        let mut cast: Vec<usize> = (0..size.min(most)).map(|place| place * size / size.min(most)).collect();
+        if let Err(place) = cast.binary_search(&leader) {
+            cast[place.saturating_sub(1)] = leader;
+        }
+        cast
+    }
+
+    /// `in_all` is how many ghosts will be held at once, which sets how finely each is sampled.
+    pub fn ghosts(&self, population: &Population, in_all: usize) -> Ghosts {
+        let (site, fitness, generation) = (&self.stage.showcase, self.fitness(), self.generation());
+        let wanted_ticks = (u64::from(site.last_tick) * in_all as u64).div_ceil(MAX_SAMPLES).max(FINEST_TICKS);
+        let decisions = (wanted_ticks as u32).div_ceil(self.design.decide_every);
+        let flights = self.fly_showcase(population, Some(decisions), |Flown { ending, samples, .. }| {
+            let end = Craft { x: ending.craft.x - site.origin.x, y: ending.craft.y - site.origin.y, ..ending.craft };
+            Ghost {
+                path: samples.iter().chain([&end.map(|value| value as f32)]).map(Sample::of).collect(),
+                outcome: ending.outcome,
+                duration_s: ending.craft.time_s() as f32,
+                fitness: fitness.total(site, ending) as f32,
+                generation,
+            }
+        });
+        Ghosts { ticks_per_sample: decisions * self.design.decide_every, flights }
+    }
+
+    pub fn survey(&self) -> Survey {
+        let results = self.fly_showcase(self.population(), None, |flown| (flown.ending.outcome, flown.ending.score(&flown.site.scenario).total()));
+        let mut survey = Survey { flights: results.len(), ..Survey::default() };
+        for (outcome, score) in results {
+            survey.safe += usize::from(outcome.is_safe());
+            survey.landed += usize::from(outcome == Outcome::Landed);
+            if (outcome.rank(), score) > survey.best {
+                survey.best = (outcome.rank(), score);
+            }
+        }
+        survey
+    }
+
+    fn fly_showcase<T: Send>(&self, population: &Population, sample_every: Option<u32>, summarise: impl Fn(Flown) -> T + Sync) -> Vec<T> {
+        let sites = std::slice::from_ref(Arc::as_ref(&self.stage.showcase));
+        self.crew.fly(Batch { design: &self.design, population, sites, sample_every }, summarise)
+    }
+}

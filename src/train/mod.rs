@@ -1,0 +1,14 @@
+//! Fitness, batches of flights and the threads that fly them. It saves nothing and waits for no frame.
+
+pub mod batch;
+pub mod champion;
+pub mod evaluation;
+mod fleet;
+pub mod fitness;
+pub mod ghosts;
+pub mod history;
+pub mod settings;
+pub mod trainer;
+
+#[cfg(test)]
+mod tests;

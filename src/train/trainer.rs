@@ -1,0 +1,256 @@
+//! A run, one generation at a time. Its course depends only on its recipe, so any checkpoint continues
+//! to the same bytes.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::batch::{Batch, Crew};
+use super::champion::{Champion, Trial, next_contest, validation_flights};
+use super::evaluation::fly_stream;
+use super::fitness::Fitness;
+use super::history::Row;
+use super::settings::{Genome, Method, Objective, Preset, Settings};
+use crate::error::Result;
+use crate::evolve::{Population, Search, Stall, cma::Cma, genetic::Genetic, ranking, snes::Snes};
+use crate::math::random::{Purpose, Random};
+use crate::pilot::network::Network;
+use crate::pilot::plan::Plan;
+use crate::pilot::{Brain, Design, Pilot};
+use crate::scenario::Scenario;
+use crate::sim::course::Course;
+use crate::sim::outcome::{Ending, Outcome};
+use crate::sim::site::Site;
+
+const TEXTBOOK_FLIGHT_S: f64 = 60.0;
+/// When choosing a champion, a failed flight counts this much worse than its fitness says.
+const FAILURE_COST: f64 = 5.0;
+
+/// All that is needed to repeat a run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    pub scenario: Scenario,
+    pub settings: Settings,
+    /// In order of generation.
+    pub edits: Vec<Edit>,
+}
+
+/// From this generation on, the run has another scenario or showcase flight.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Edit {
+    pub generation: u64,
+    pub scenario: Scenario,
+    pub showcase_seed: u64,
+}
+
+impl Recipe {
+    fn edit_at(&self, generation: u64) -> Option<&Edit> {
+        self.edits.iter().rev().find(|edit| edit.generation <= generation)
+    }
+
+    pub fn stage_at(&self, generation: u64) -> Result<Stage> {
+        let (since, scenario, showcase_seed) = match self.edit_at(generation) {
+            Some(edit) => (edit.generation, &edit.scenario, edit.showcase_seed),
+            None => (0, &self.scenario, self.settings.seed),
+        };
+        let course = Course::new(scenario.clone())?;
+        let showcase = Arc::new(course.showcase(showcase_seed)?);
+        let mut training = course.clone();
+        if self.settings.preset == Preset::Textbook {
+            let limit = &mut Arc::make_mut(&mut training.scenario).world.time_limit;
+            *limit = limit.min(TEXTBOOK_FLIGHT_S);
+        }
+        Ok(Stage { since, training, showcase, showcase_seed })
+    }
+
+    fn design(&self) -> Result<Design> {
+        let brain = match (self.settings.genome, self.settings.preset) {
+            (Genome::Network, Preset::Default) => Brain::Network(Network::suited_to(&self.scenario.craft)),
+            (Genome::Network, Preset::Textbook) => Brain::Network(Network::textbook()),
+            (Genome::Plan, _) => Brain::Plan(Plan::suited_to(&self.stage_at(0)?.showcase)),
+            (Genome::Gains, _) => Brain::Gains,
+        };
+        Ok(Design { brain, decide_every: self.settings.decide_every })
+    }
+}
+
+/// The part of a run between two edits.
+#[derive(Debug, Clone)]
+pub struct Stage {
+    /// The generation of the edit that began it, or 0.
+    pub since: u64,
+    training: Course,
+    pub showcase: Arc<Site>,
+    pub showcase_seed: u64,
+}
+
+/// A run just after a generation has flown.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Checkpoint {
+    pub row: Row,
+    pub search: Search,
+    /// Of each genome; empty before the first generation.
+    pub fitness: Vec<f64>,
+    pub champion: Option<Champion>,
+    next_contest: u64,
+}
+
+#[derive(Debug, Clone)]
+pub struct Trainer {
+    pub recipe: Arc<Recipe>,
+    pub design: Design,
+    pub stage: Stage,
+    pub state: Checkpoint,
+    pub crew: Crew,
+}
+
+/// What breeding needs to know of one flight.
+struct Mark {
+    fitness: f32,
+    steps: u32,
+    landed: bool,
+}
+
+impl Trainer {
+    pub fn new(recipe: Arc<Recipe>, crew: Crew) -> Result<Self> {
+        let (settings, design) = (&recipe.settings, recipe.design()?);
+        let (length, size, step) = (design.gene_count(), settings.population, settings.mutation_strength);
+        let random = &mut Random::stream(settings.seed, Purpose::Breeding, 0, 0);
+        // Only a plan's fitness is free of noise, so only there can a stall be told from bad luck.
+        let stall = (settings.genome == Genome::Plan).then(|| Stall::after(crate::knob("PATIENCE", 30.0) as u32));
+        let search = match settings.optimizer {
+            Method::Ga => Search::Genetic(Genetic::new(length, size, settings.breeding(), stall, random)),
+            Method::Es => Search::Snes(Snes::new(length, size, step, random)),
+            Method::Cma => Search::Cma(Cma::new(length, size, step, stall, random)),
+        };
+        let state = Checkpoint { row: Row::default(), search, fitness: Vec::new(), champion: None, next_contest: 0 };
+        Self::resume(recipe, crew, state)
+    }
+
+    pub fn resume(recipe: Arc<Recipe>, crew: Crew, state: Checkpoint) -> Result<Self> {
+        let (design, stage) = (recipe.design()?, recipe.stage_at(state.row.generation)?);
+        let population = state.search.optimizer().ask();
+        if (population.genome_length(), population.size()) != (design.gene_count(), recipe.settings.population) {
+            crate::error::refuse!("the checkpoint does not belong to these settings: its genomes have another shape");
+        }
+        Ok(Self { recipe, design, stage, state, crew })
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.state.row.generation
+    }
+
+    pub fn population(&self) -> &Population {
+        self.state.search.optimizer().ask()
+    }
+
+    pub fn best_pilot(&self) -> Option<Pilot> {
+        self.state.champion.as_ref().map(|champion| Pilot { design: self.design.clone(), genes: champion.genes.clone() })
+    }
+
+    pub fn fitness(&self) -> Fitness {
+        let objective = self.recipe.settings.objective;
+        let weights = objective.weights(&self.stage.showcase.scenario);
+        match self.design.brain {
+            _ if objective == Objective::Textbook => Fitness::Textbook,
+            Brain::Plan(Plan { time_scale_s, .. }) => Fitness::Plan { weights, time_scale_s },
+            _ => Fitness::Graded(weights),
+        }
+    }
+
+    /// Breeds the next generation and flies it.
+    pub fn step(&mut self) -> Result<Row> {
+        let (generation, seed) = (self.generation() + 1, self.recipe.settings.seed);
+        let edited = self.recipe.edit_at(generation).is_some_and(|edit| edit.generation != self.stage.since);
+        if edited {
+            self.stage = self.recipe.stage_at(generation)?;
+        }
+        if generation > 1 {
+            let random = &mut Random::stream(seed, Purpose::Breeding, generation, 0);
+            self.state.search.optimizer_mut().tell(&self.state.fitness, random);
+        }
+        let episodes = self.recipe.settings.episodes as u64;
+        let mut steps = self.state.row.steps;
+        let trials = self.fly(self.population(), (Purpose::Training, generation, episodes), &mut steps)?;
+        self.state.fitness = trials.iter().map(Trial::fitness).collect();
+        self.crown(generation, &trials, edited, &mut steps)?;
+
+        let (fitness, size) = (&self.state.fitness, trials.len() as f64);
+        let mean = fitness.iter().sum::<f64>() / size;
+        self.state.row = Row {
+            generation,
+            steps,
+            best: fitness.iter().copied().fold(f64::MIN, f64::max),
+            mean,
+            spread: (fitness.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / size).sqrt(),
+            diversity: self.population().diversity(),
+            landed: trials.iter().map(|trial| trial.landed).sum::<u64>() as f64 / (size * episodes as f64),
+        };
+        Ok(self.state.row)
+    }
+
+    /// Flies each genome on the first flights of a stream, or a plan on the showcase, and counts the steps.
+    fn fly(&self, population: &Population, (purpose, major, flights): (Purpose, u64, u64), steps: &mut u64) -> Result<Vec<Trial>> {
+        let (fitness, design) = (self.fitness(), &self.design);
+        let mark = |site: &Site, ending: &Ending| Mark {
+            fitness: fitness.total(site, ending) as f32,
+            steps: ending.steps() as u32,
+            landed: ending.outcome == Outcome::Landed,
+        };
+        let mut trials = vec![Trial::default(); population.size()];
+        let mut count = |genome: usize, mark: Mark| {
+            let trial = &mut trials[genome];
+            trial.flights += 1;
+            trial.landed += u64::from(mark.landed);
+            trial.total_fitness += f64::from(mark.fitness);
+            *steps += u64::from(mark.steps);
+        };
+        if self.recipe.settings.genome == Genome::Plan {
+            let batch = Batch { design, population, sites: std::slice::from_ref(&self.stage.showcase), sample_every: None };
+            let marks = self.crew.fly(batch, |flown| mark(flown.site, flown.ending));
+            marks.into_iter().enumerate().for_each(|(genome, mark)| count(genome, mark));
+        } else {
+            let stream = |index| Random::stream(self.recipe.settings.seed, purpose, major, index);
+            fly_stream(&self.crew, (design, population), (&self.stage.training, flights), stream, mark, count)?;
+        }
+        Ok(trials)
+    }
+
+    /// Lets this generation challenge the champion, if a contest is due.
+    fn crown(&mut self, generation: u64, trials: &[Trial], edited: bool, steps: &mut u64) -> Result<()> {
+        let settings = self.recipe.settings;
+        let mut holder = self.state.champion.clone();
+        let mut challengers = Vec::new();
+        let failure_cost;
+        if settings.genome == Genome::Plan {
+            // Its training flight is the only one that matters, and a true landing beats any near miss.
+            failure_cost = 1e9;
+            holder = holder.filter(|_| !edited);
+            let best = (0..trials.len()).reduce(|best, next| if trials[next].beats(&trials[best], failure_cost) { next } else { best });
+            challengers.extend(best.map(|best| (self.population().genome(best).to_vec(), trials[best])));
+        } else if *steps >= self.state.next_contest || edited {
+            failure_cost = if settings.objective == Objective::Textbook { 0.0 } else { FAILURE_COST };
+            let flights = validation_flights(*steps);
+            let mut entrants = vec![self.population().genome(ranking(&self.state.fitness)[0]).to_vec()];
+            entrants.extend((settings.preset != Preset::Textbook).then(|| self.state.search.optimizer().centre()));
+            let outdated = holder.as_mut().filter(|holder| edited || holder.trial.flights != flights);
+            entrants.extend(outdated.as_ref().map(|holder| holder.genes.clone()));
+            let (field, before) = (Population::new(self.design.gene_count(), entrants.concat()), *steps);
+            let mut results = self.fly(&field, (Purpose::Validation, 0, flights), steps)?;
+            if let Some(holder) = outdated {
+                holder.trial = results.pop().unwrap_or_default();
+            }
+            self.state.next_contest = next_contest(*steps, *steps - before);
+            challengers.extend(entrants.into_iter().zip(results));
+        } else {
+            return Ok(());
+        }
+        for (genes, trial) in challengers {
+            if holder.as_ref().is_none_or(|holder| trial.beats(&holder.trial, failure_cost)) {
+                holder = Some(Champion { genes, generation, trial });
+            }
+        }
+        self.state.champion = holder;
+        Ok(())
+    }
+}
