@@ -5,7 +5,13 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
 
+use crate::game::darkroom::Generation;
+use crate::math::geometry::{Rect, point};
+use crate::scene::ghosts::ColorBy;
+use crate::scene::theme::ThemeName;
+use crate::strokes::image::MAX_SIDE;
 use crate::train::batch::MAX_THREADS;
+use crate::train::ghosts::MAX_GHOSTS;
 use crate::train::settings::{Choice, Genome, Limits, Mating, Method, Objective, Preset, Request};
 
 /// A lunar lander to fly, to evolve pilots for, and to photograph.
@@ -17,16 +23,34 @@ use crate::train::settings::{Choice, Genome, Limits, Mating, Method, Objective, 
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
+    #[command(flatten)]
+    pub window: Window,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Go straight into a flight
+    Play(Play),
+    /// Watch a population evolve, or go back through a saved run
+    Watch(Watch),
+    /// Show a recorded flight
+    Replay {
+        flight: PathBuf,
+        #[command(flatten)]
+        window: Window,
+    },
     /// Evolve a pilot, and save the run in a folder
     Train(Train),
     /// Fly a pilot on many flights that training never sees
     Eval(Eval),
     /// Fly one flight without a window
     Fly(Fly),
+    /// Draw a run, a flight or a scenario as a PNG, without a window
+    Shot(Shot),
+    /// Draw a run's generations or a flight as an animated GIF
+    Clip(Clip),
+    /// Compare runs: their settings, their pilots on the same unseen flights, and how fast they learned
+    Compare(Compare),
     /// Print a scenario's ground as CSV
     Terrain {
         scenario: PathBuf,
@@ -64,11 +88,176 @@ pub struct Json {
 }
 
 fn choice<C: Choice + Send + Sync>() -> impl TypedValueParser<Value = C> {
-    PossibleValuesParser::new(C::ALL.iter().map(|choice| choice.name())).try_map(|name| C::named(&name).ok_or("unknown"))
+    PossibleValuesParser::new(C::ALL.iter().map(|choice| choice.name()))
+        .try_map(|name| C::named(&name).ok_or("unknown"))
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|value| (1e-9..=86_400.0).contains(value)).ok_or("expected seconds, above 0 and up to 86400")
+    text.parse()
+        .ok()
+        .filter(|value| (1e-9..=86_400.0).contains(value))
+        .ok_or("expected seconds, above 0 and up to 86400")
+}
+
+fn moment(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|value| (0.0..=1e6).contains(value))
+        .ok_or("expected seconds from the start, such as 12.5")
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    let fits = |sides: &[u32; 2]| sides.iter().all(|side| (1..=MAX_SIDE).contains(side));
+    sides
+        .filter(fits)
+        .ok_or(format!("expected WIDTHxHEIGHT, such as 1920x1080, with each side from 1 to {MAX_SIDE}"))
+}
+
+fn view(text: &str) -> Result<Rect, &'static str> {
+    let number = |part: &str| part.trim().parse().ok().filter(|value: &f64| value.abs() < 1e10);
+    let corners = match text.split(',').map(number).collect::<Option<Vec<f64>>>().as_deref() {
+        Some(&[x0, y0, x1, y1]) => Some(Rect::around([point(x0, y0), point(x1, y1)])),
+        _ => None,
+    };
+    corners
+        .filter(|view| view.size().min_element() >= 0.01)
+        .ok_or("expected two opposite corners in metres, such as -100,0,100,120")
+}
+
+fn generation(text: &str) -> Result<Generation, &'static str> {
+    match text {
+        "all" => Ok(Generation::All),
+        _ => text.parse().map(Generation::Number).map_err(|_| "expected a generation's number, or `all`"),
+    }
+}
+
+#[derive(Args)]
+pub struct Window {
+    /// Fill the screen, as on the first start
+    #[arg(long, conflicts_with = "windowed")]
+    fullscreen: bool,
+    /// Open in a window
+    #[arg(long)]
+    windowed: bool,
+}
+
+impl Window {
+    /// `None` leaves it to the player's settings.
+    pub fn fullscreen(&self) -> Option<bool> {
+        (self.fullscreen || self.windowed).then_some(self.fullscreen)
+    }
+}
+
+#[derive(Args)]
+pub struct Play {
+    #[arg(default_value = crate::store::builtin::FOR_PEOPLE)]
+    pub scenario: PathBuf,
+    /// Let a pilot fly; Tab takes the controls from it
+    #[arg(long)]
+    pub pilot: Option<PathBuf>,
+    /// Chooses the ground and the start [default: drawn afresh]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub window: Window,
+}
+
+#[derive(Args)]
+pub struct Watch {
+    #[arg(value_name = "SCENARIO | RUN", default_value = "scatter")]
+    pub source: PathBuf,
+    /// The folder for the run [default: among the saved runs]
+    #[arg(long, value_name = "RUN")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub window: Window,
+    #[command(flatten)]
+    pub training: Training,
+}
+
+#[derive(Args)]
+pub struct Look {
+    /// What the ghosts' colours show [default: outcome, or generation for a long exposure]
+    #[arg(long, value_name = "WHAT", alias = "colour-by", value_parser = choice::<ColorBy>())]
+    pub color_by: Option<ColorBy>,
+    /// `paper` is for print; `projector` has thick lines and large text
+    #[arg(long, value_name = "NAME", default_value = "dark", value_parser = choice::<ThemeName>())]
+    pub theme: ThemeName,
+    /// The part of the world to show, in metres
+    #[arg(long, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true, value_parser = view)]
+    pub view: Option<Rect>,
+    /// Leave out text, instruments and charts
+    #[arg(long)]
+    pub no_ui: bool,
+}
+
+#[derive(Args)]
+pub struct Shot {
+    #[arg(value_name = "RUN | FLIGHT | SCENARIO")]
+    pub source: PathBuf,
+    #[arg(long, value_name = "PNG")]
+    pub out: PathBuf,
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    pub size: [u32; 2],
+    /// Of a run; `all` is a long exposure [default: the last]
+    #[arg(long, value_name = "G|all", value_parser = generation)]
+    pub generation: Option<Generation>,
+    /// The moment to show, in seconds [default: whole flights]
+    #[arg(long, value_name = "T", allow_negative_numbers = true, value_parser = moment)]
+    pub time: Option<f64>,
+    #[command(flatten)]
+    pub look: Look,
+    /// Of a scenario: chooses the ground and the start [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Clip {
+    #[arg(value_name = "RUN | FLIGHT")]
+    pub source: PathBuf,
+    #[arg(long, value_name = "GIF")]
+    pub out: PathBuf,
+    #[arg(long, value_name = "WxH", default_value = "960x540", value_parser = size)]
+    pub size: [u32; 2],
+    #[command(flatten)]
+    pub look: Look,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    #[arg(value_name = "RUN", required = true)]
+    pub runs: Vec<PathBuf>,
+    /// Chart landing rate against steps here
+    #[arg(long, value_name = "PNG")]
+    pub out: Option<PathBuf>,
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    pub size: [u32; 2],
+    #[arg(long, value_name = "NAME", default_value = "dark", value_parser = choice::<ThemeName>())]
+    pub theme: ThemeName,
+    /// Fly the pilots here [default: the first run's scenario]
+    #[arg(long)]
+    pub scenario: Option<PathBuf>,
+    #[command(flatten)]
+    pub unseen: Unseen,
+    #[command(flatten)]
+    pub json: Json,
+}
+
+#[derive(Args)]
+pub struct BenchRender {
+    /// How many pilots of a first generation on `scatter` to draw
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u64).range(1..=MAX_GHOSTS as u64))]
+    pub ghosts: u64,
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    pub size: [u32; 2],
+    #[command(flatten)]
+    pub seed: Seed,
+    #[command(flatten)]
+    pub json: Json,
 }
 
 #[derive(Args)]
@@ -126,8 +315,23 @@ pub struct Training {
 impl Training {
     pub fn request(&self) -> Request {
         let Self { seed, preset, genome, optimizer, objective, population, episodes, .. } = *self;
-        let Self { decide_every, mutation_rate, mutation_strength, elites, tournament, crossover, .. } = *self;
-        Request { seed, preset, genome, optimizer, objective, population, episodes, decide_every, mutation_rate, mutation_strength, elites, tournament, crossover }
+        let Self { decide_every, mutation_rate, mutation_strength, elites, tournament, crossover, .. } =
+            *self;
+        Request {
+            seed,
+            preset,
+            genome,
+            optimizer,
+            objective,
+            population,
+            episodes,
+            decide_every,
+            mutation_rate,
+            mutation_strength,
+            elites,
+            tournament,
+            crossover,
+        }
     }
 
     pub fn limits(&self) -> Limits {
@@ -206,6 +410,8 @@ pub struct Fly {
 pub enum Bench {
     /// Steps a second over whole generations on `scatter`, breeding included
     Sim(BenchSim),
+    /// The time to count ghosts, and the time for a frame once they are counted
+    Render(BenchRender),
 }
 
 #[derive(Args)]

@@ -8,14 +8,12 @@ use serde_json::json;
 use super::arguments::{Eval, Fly};
 use super::{print, report};
 use crate::error::{Error, Result};
-use crate::pilot::Helm;
-use crate::sim::recording::Recording;
 use crate::sim::site::Site;
 use crate::store;
 use crate::train::batch::Crew;
 use crate::train::evaluation::{Evaluation, evaluate};
 
-fn showcase(scenario: &Path, seed: u64) -> Result<Arc<Site>> {
+pub fn showcase(scenario: &Path, seed: u64) -> Result<Arc<Site>> {
     let site = store::scenario::load(scenario)?.showcase(seed);
     site.map(Arc::new).map_err(|flaw| Error::from(flaw).at(scenario.display()))
 }
@@ -25,12 +23,10 @@ pub fn fly(arguments: &Fly) -> Result<()> {
     let site = showcase(&arguments.scenario, seed)?;
     let script = arguments.controls.as_deref().map(store::controls::load).transpose()?.unwrap_or_default();
     let pilot = arguments.pilot.as_ref().map(store::pilot::load).transpose()?;
-    let mut helm = pilot.map(|pilot| Helm::new(Arc::new(pilot), &site, site.target));
-    let mut recording = Recording::fly(site, seed, |episode| match &mut helm {
-        Some(helm) => helm.commands(episode),
-        None => script.at(episode.ticks()),
-    });
-    recording.assisted = helm.is_some();
+    let recording = match pilot {
+        Some(pilot) => pilot.fly(&site, seed),
+        None => script.fly(&site, seed),
+    };
     if let Some(path) = &arguments.telemetry {
         store::controls::save_telemetry(path, &recording)?;
     }
@@ -45,23 +41,39 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         "speed": ending.speed(), "tilt": ending.tilt(), "distance": ending.distance,
         "fuel_used": craft.fuel_used, "score": score,
     });
-    let verdict = cause.map_or(ending.outcome.name().to_owned(), |cause| format!("crashed ({cause})")).replace('_', " ");
+    let verdict = cause
+        .map_or(ending.outcome.name().to_owned(), |cause| format!("crashed ({cause})"))
+        .replace('_', " ");
     let text = format!(
         "{verdict} after {:.2} s at ({:.1}, {:.1}), {:.1} m from a pad\nspeed {:.2} m/s, tilt {:.1}°, fuel used {:.1} kg, score {score:.0}",
-        craft.time_s(), craft.x, craft.y, ending.distance, ending.speed(), ending.tilt(), craft.fuel_used,
+        craft.time_s(),
+        craft.x,
+        craft.y,
+        ending.distance,
+        ending.speed(),
+        ending.tilt(),
+        craft.fuel_used,
     );
     report(&arguments.json, json, &text)
 }
 
 pub fn eval(arguments: &Eval) -> Result<()> {
-    let (course, pilot) = (store::scenario::load(&arguments.scenario)?, store::pilot::load(&arguments.pilot)?);
+    let (course, pilot) =
+        (store::scenario::load(&arguments.scenario)?, store::pilot::load(&arguments.pilot)?);
     let unseen = &arguments.unseen;
-    let result = evaluate(&Crew::new(unseen.threads.threads)?, &course, &pilot, unseen.seed.seed, unseen.episodes)?;
+    let result =
+        evaluate(&Crew::new(unseen.threads.threads)?, &course, &pilot, unseen.seed.seed, unseen.episodes)?;
     let Evaluation { episodes, landed, off_pad, crashed, timeout, lost, .. } = result;
     let percent = 100.0 * landed as f64 / episodes as f64;
-    let mut text = format!("landed {landed} of {episodes} ({percent:.2}%); off pad {off_pad}, crashed {crashed}, timeout {timeout}, lost {lost}");
-    if let (Some(fuel), Some(time), Some(distance)) = (result.mean_fuel_used, result.mean_time, result.mean_distance) {
-        text += &format!("\na landing took {fuel:.1} kg and {time:.1} s on average, and was {distance:.2} m from the pad's centre");
+    let mut text = format!(
+        "landed {landed} of {episodes} ({percent:.2}%); off pad {off_pad}, crashed {crashed}, timeout {timeout}, lost {lost}"
+    );
+    if let (Some(fuel), Some(time), Some(distance)) =
+        (result.mean_fuel_used, result.mean_time, result.mean_distance)
+    {
+        text += &format!(
+            "\na landing took {fuel:.1} kg and {time:.1} s on average, and was {distance:.2} m from the pad's centre"
+        );
     }
     report(&arguments.json, json!(result), &text)
 }
@@ -75,6 +87,12 @@ pub fn terrain(scenario: &Path, seed: u64) -> Result<()> {
 }
 
 pub fn scenarios() -> Result<()> {
-    let courses = store::builtin::scenarios().map(|builtin| store::scenario::builtin(builtin.name)).collect::<Result<Vec<_>>>()?;
-    print(|out| courses.iter().try_for_each(|course| writeln!(out, "{:<16} {}", course.scenario.name, course.scenario.description)))
+    let courses = store::builtin::scenarios()
+        .map(|builtin| store::scenario::builtin(builtin.name))
+        .collect::<Result<Vec<_>>>()?;
+    print(|out| {
+        courses.iter().try_for_each(|course| {
+            writeln!(out, "{:<16} {}", course.scenario.name, course.scenario.description)
+        })
+    })
 }

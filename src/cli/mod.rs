@@ -2,8 +2,11 @@
 
 mod arguments;
 mod bench;
+mod compare;
 mod flights;
+mod pictures;
 mod train;
+mod windows;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -25,8 +28,15 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn dispatch(arguments: Arguments) -> Result<()> {
-    let Some(command) = arguments.command else { return Ok(()) };
+    let Some(command) = arguments.command else { return windows::title(&arguments.window) };
     match command {
+        Command::Play(arguments) => windows::play(&arguments),
+        Command::Watch(arguments) => windows::watch(&arguments),
+        Command::Replay { flight, window } => windows::replay(&flight, &window),
+        Command::Shot(arguments) => pictures::shot(&arguments),
+        Command::Clip(arguments) => pictures::clip(&arguments),
+        Command::Compare(arguments) => compare::compare(&arguments),
+        Command::Bench(Bench::Render(arguments)) => bench::render(&arguments),
         Command::Train(arguments) => train::train(&arguments),
         Command::Eval(arguments) => flights::eval(&arguments),
         Command::Fly(arguments) => flights::fly(&arguments),
@@ -45,7 +55,9 @@ fn dispatch(arguments: Arguments) -> Result<()> {
 fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = io::BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::failure(format!("cannot write the result: {error}"))),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::failure(format!("cannot write the result: {error}")))
+        }
         _ => Ok(()),
     }
 }

@@ -11,32 +11,38 @@ use serde_json::json;
 use super::arguments::{Train, Training};
 use super::{note, report};
 use crate::error::{Error, Result, refuse};
+use crate::store;
 use crate::store::run::{self, Run};
 use crate::store::session::{Session, is_vacant};
-use crate::store;
 use crate::train::batch::Crew;
 use crate::train::history::Row;
-use crate::train::settings::Limits;
+use crate::train::settings::{Limits, Request};
 use crate::train::trainer::Recipe;
 
 /// A scenario with the settings asked for, or a run's own recipe with those laid over it.
-pub fn recipe(source: &Path, training: &Training) -> Result<(Arc<Recipe>, Limits)> {
+pub fn recipe(source: &Path, request: &Request, limits: Limits) -> Result<(Arc<Recipe>, Limits)> {
     if run::is_run(source) {
         let run = Run::open(source)?;
-        let settings = training.request().over(run.recipe.settings);
+        let settings = request.over(run.recipe.settings);
         settings.check()?;
-        return Ok((Arc::new(Recipe { settings, ..Recipe::clone(&run.recipe) }), training.limits().or(run.limits)));
+        return Ok((Arc::new(Recipe { settings, ..Recipe::clone(&run.recipe) }), limits.or(run.limits)));
     }
-    let scenario = Arc::unwrap_or_clone(store::scenario::load(source)?.scenario);
-    let settings = training.request().resolve(&scenario)?;
-    Ok((Arc::new(Recipe { scenario, settings, edits: Vec::new() }), training.limits().or(Limits::usual(&settings))))
+    Ok((Recipe::new(&store::scenario::load(source)?.scenario, request)?, limits))
 }
 
 /// A run keeps its settings, so a flag that says otherwise is a mistake and not something to ignore.
 pub fn check_same_settings(run: &Run, training: &Training) -> Result<()> {
     let own = run.recipe.settings;
-    match own.listed().into_iter().zip(training.request().over(own).listed()).find(|(own, asked)| own != asked) {
-        Some(((flag, own), (_, asked))) => refuse!("--{flag} {asked} cannot change {}, which has {own}: leave it out, or start a new run", run.folder.display()),
+    match own
+        .listed()
+        .into_iter()
+        .zip(training.request().over(own).listed())
+        .find(|(own, asked)| own != asked)
+    {
+        Some(((flag, own), (_, asked))) => refuse!(
+            "--{flag} {asked} cannot change {}, which has {own}: leave it out, or start a new run",
+            run.folder.display()
+        ),
         None => Ok(()),
     }
 }
@@ -44,7 +50,7 @@ pub fn check_same_settings(run: &Run, training: &Training) -> Result<()> {
 fn open(arguments: &Train, crew: &Crew) -> Result<Session> {
     let Train { scenario, out, training, .. } = arguments;
     if let Some(scenario) = scenario.as_ref().filter(|_| !arguments.resume || is_vacant(out)) {
-        let (recipe, limits) = recipe(scenario, training)?;
+        let (recipe, limits) = recipe(scenario, &training.request(), training.limits())?;
         return Session::start(out, recipe, limits, crew, arguments.force);
     }
     let run = Run::open(out)?;
@@ -52,8 +58,14 @@ fn open(arguments: &Train, crew: &Crew) -> Result<Session> {
     // The run holds its whole scenario, so it can go on after the file is gone.
     if let Some(given) = scenario.as_ref().and_then(|scenario| store::scenario::load(scenario).ok()) {
         let own = &run.recipe.scenario;
-        if *own != (crate::scenario::Scenario { name: own.name.clone(), ..Arc::unwrap_or_clone(given.scenario) }) {
-            refuse!("{} was trained on another scenario (`{}` as it was then): leave SCENARIO out to resume it", out.display(), own.name);
+        if *own
+            != (crate::scenario::Scenario { name: own.name.clone(), ..Arc::unwrap_or_clone(given.scenario) })
+        {
+            refuse!(
+                "{} was trained on another scenario (`{}` as it was then): leave SCENARIO out to resume it",
+                out.display(),
+                own.name
+            );
         }
     }
     Session::resume(out, training.limits(), crew)
@@ -67,7 +79,8 @@ pub fn train(arguments: &Train) -> Result<()> {
             std::process::exit(1);
         }
     };
-    ctrlc::set_handler(handler).map_err(|error| Error::failure(format!("cannot listen for Ctrl-C: {error}")))?;
+    ctrlc::set_handler(handler)
+        .map_err(|error| Error::failure(format!("cannot listen for Ctrl-C: {error}")))?;
     let began = Instant::now();
     let mut session = open(arguments, &Crew::new(arguments.training.threads.threads)?)?;
     let style = ProgressStyle::with_template("{bar:30.cyan} {percent:>3}% {eta:>4}  {msg}");
@@ -76,7 +89,8 @@ pub fn train(arguments: &Train) -> Result<()> {
     while !session.is_finished() {
         let Row { generation, steps, best, landed, .. } = session.step()?;
         let progress = session.run.limits.progress(generation, steps);
-        let message = format!("generation {generation}, best fitness {best:.3}, {:.1}% landed", 100.0 * landed);
+        let message =
+            format!("generation {generation}, best fitness {best:.3}, {:.1}% landed", 100.0 * landed);
         if bar.is_hidden() && (progress * 10.0) as u32 > tenths_told {
             tenths_told = (progress * 10.0) as u32;
             note(&format!("{:>3.0}%  {message}", 100.0 * progress));
@@ -92,7 +106,13 @@ pub fn train(arguments: &Train) -> Result<()> {
     let (seconds, folder) = (began.elapsed().as_secs_f64(), arguments.out.display());
     let Row { generation, steps, .. } = session.trainer.state.row;
     if !session.is_finished() {
-        note(&format!("stopped and saved: `perilune train --out {folder} --resume` goes on from generation {generation}"));
+        note(&format!(
+            "stopped and saved: `perilune train --out {folder} --resume` goes on from generation {generation}"
+        ));
+    } else if !arguments.no_pictures
+        && let Err(error) = super::pictures::illustrate(&session)
+    {
+        note(&format!("the run is saved, but without its pictures: {error}"));
     }
     let trial = session.trainer.state.champion.as_ref().map(|champion| champion.trial).unwrap_or_default();
     let json = json!({
@@ -101,7 +121,10 @@ pub fn train(arguments: &Train) -> Result<()> {
     });
     let text = format!(
         "{generation} generations, {steps} steps in {seconds:.1} s\n{}: fitness {:.3}, landed {} of {} validation flights",
-        arguments.out.join(run::BEST).display(), trial.fitness(), trial.landed, trial.flights,
+        arguments.out.join(run::BEST).display(),
+        trial.fitness(),
+        trial.landed,
+        trial.flights,
     );
     report(&arguments.json, json, &text)
 }

@@ -17,12 +17,16 @@ pub struct Cma {
     step_path: Vec<f64>,
     shape_path: Vec<f64>,
     stall: Option<Stall>,
+    restarts: u32,
+    /// The fittest genome of any restart, kept only where fitness is free of noise.
+    record: Option<(f64, Vec<f32>)>,
     population: Population,
 }
 
 impl Cma {
     pub fn new(length: usize, size: usize, step: f64, stall: Option<Stall>, random: &mut Random) -> Self {
-        let identity: Vec<Vec<f64>> = (0..length).map(|row| (0..=row).map(|column| f64::from(column == row)).collect()).collect();
+        let identity: Vec<Vec<f64>> =
+            (0..length).map(|row| (0..=row).map(|column| f64::from(column == row)).collect()).collect();
         let mut search = Self {
             first_step: step,
             step,
@@ -32,6 +36,8 @@ impl Cma {
             step_path: vec![0.0; length],
             shape_path: vec![0.0; length],
             stall,
+            restarts: 0,
+            record: None,
             population: Population::new(length, vec![0.0; length * size]),
         };
         search.sample(random);
@@ -48,6 +54,17 @@ impl Cma {
         }
     }
 
+    /// Once from anywhere, then twice from near the best genome yet, where a better valley is often next door.
+    fn restart(&mut self, random: &mut Random) {
+        let stall = self.stall.as_ref().map(|stall| Stall::after(stall.patience));
+        let fresh = Self::new(self.mean.len(), self.population.size(), self.first_step, stall, random);
+        *self = Self { restarts: self.restarts.wrapping_add(1), record: self.record.take(), ..fresh };
+        if let Some((_, genes)) = self.record.as_ref().filter(|_| !self.restarts.is_multiple_of(3)) {
+            self.mean = genes.iter().map(|&gene| f64::from(gene).clamp(-2.5, 2.5)).collect();
+            self.step *= 0.3 * libm::exp2(random.range(-1.5, 1.0));
+        }
+    }
+
     /// False when the distribution has collapsed or blown up.
     fn adapt(&mut self, fitness: &[f64]) -> bool {
         let (n, weights) = (self.mean.len() as f64, rank_weights(fitness.len()));
@@ -56,7 +73,8 @@ impl Cma {
         let damping = 1.0 + step_rate + 2.0 * (((effective - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0);
         let path_rate = (4.0 + effective / n) / (n + 4.0 + 2.0 * effective / n);
         let rank_one = 2.0 / ((n + 1.3) * (n + 1.3) + effective);
-        let rank_many = (2.0 * (effective - 2.0 + 1.0 / effective) / ((n + 2.0) * (n + 2.0) + effective)).min(0.9 - rank_one);
+        let rank_many = (2.0 * (effective - 2.0 + 1.0 / effective) / ((n + 2.0) * (n + 2.0) + effective))
+            .min(0.9 - rank_one);
 
         self.covariance.iter_mut().flatten().for_each(|entry| *entry *= 1.0 - rank_one - rank_many);
         let mut shift = vec![0.0; self.mean.len()];
@@ -70,7 +88,9 @@ impl Cma {
 
         let follow = |path: &mut [f64], rate: f64, direction: &[f64]| {
             let gain = (rate * (2.0 - rate) * effective).sqrt();
-            path.iter_mut().zip(direction).for_each(|(value, part)| *value = (1.0 - rate) * *value + gain * part);
+            path.iter_mut()
+                .zip(direction)
+                .for_each(|(value, part)| *value = (1.0 - rate) * *value + gain * part);
         };
         follow(&mut self.step_path, step_rate, &solve_lower(&self.factor, &shift));
         follow(&mut self.shape_path, path_rate, &shift);
@@ -81,7 +101,11 @@ impl Cma {
 
         let Some(factor) = cholesky(&self.covariance) else { return false };
         self.factor = factor;
-        let widest = self.covariance.iter().filter_map(|row| row.last()).fold(0.0, |widest, variance| variance.max(widest));
+        let widest = self
+            .covariance
+            .iter()
+            .filter_map(|row| row.last())
+            .fold(0.0, |widest, variance| variance.max(widest));
         (1e-5..1e3).contains(&(self.step * widest.sqrt()))
     }
 }
@@ -92,13 +116,15 @@ impl Optimizer for Cma {
     }
 
     fn tell(&mut self, fitness: &[f64], random: &mut Random) {
-        let best = fitness.iter().copied().fold(f64::MIN, f64::max);
-        if self.stall.as_mut().is_some_and(|stall| stall.is_over(best)) || !self.adapt(fitness) {
-            let stall = self.stall.as_ref().map(|stall| Stall::after(stall.patience));
-            *self = Self::new(self.mean.len(), fitness.len(), self.first_step, stall, random);
-        } else {
-            self.sample(random);
+        let leader = ranking(fitness)[0];
+        let best = fitness[leader];
+        if self.stall.is_some() && self.record.as_ref().is_none_or(|(record, _)| best > *record) {
+            self.record = Some((best, self.population.genome(leader).to_vec()));
         }
+        if self.stall.as_mut().is_some_and(|stall| stall.is_over(best)) || !self.adapt(fitness) {
+            self.restart(random);
+        }
+        self.sample(random);
     }
 
     fn centre(&self) -> Vec<f32> {

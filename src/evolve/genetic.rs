@@ -36,12 +36,23 @@ pub struct Breeding {
 /// The steps of breeding as they happen, for whoever wants to watch.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Event {
-    Elite { genome: usize },
-    Contestant { genome: usize },
-    Parent { genome: usize },
+    Elite {
+        genome: usize,
+    },
+    Contestant {
+        genome: usize,
+    },
+    Parent {
+        genome: usize,
+    },
     /// The child being made took this gene from its second parent.
-    Crossed { gene: usize },
-    Mutated { gene: usize, from: f32 },
+    Crossed {
+        gene: usize,
+    },
+    Mutated {
+        gene: usize,
+        from: f32,
+    },
     Born,
 }
 
@@ -53,7 +64,13 @@ pub struct Genetic {
 }
 
 impl Genetic {
-    pub fn new(length: usize, size: usize, breeding: Breeding, stall: Option<Stall>, random: &mut Random) -> Self {
+    pub fn new(
+        length: usize,
+        size: usize,
+        breeding: Breeding,
+        stall: Option<Stall>,
+        random: &mut Random,
+    ) -> Self {
         let genes = (0..length * size).map(|_| random.range(-1.0, 1.0) as f32).collect();
         Self { breeding, population: Population::new(length, genes), stall }
     }
@@ -90,7 +107,10 @@ impl Genetic {
     fn cross(&self, child: &mut [f32], mate: &[f32], random: &mut Random, observe: &mut impl FnMut(Event)) {
         if self.breeding.crossover == Crossover::Line {
             let along = random.range(-0.7, 1.7) as f32;
-            child.iter_mut().zip(mate).for_each(|(gene, other)| *gene = (*gene + along * (other - *gene)).clamp(-1e3, 1e3));
+            child
+                .iter_mut()
+                .zip(mate)
+                .for_each(|(gene, other)| *gene = (*gene + along * (other - *gene)).clamp(-1e3, 1e3));
             return;
         }
         let mut coins = 0;
@@ -108,12 +128,23 @@ impl Genetic {
         if noise == Noise::Mixed {
             strength *= libm::exp10(-3.0 * random.unit());
         }
-        for (gene, value) in child.iter_mut().enumerate() {
-            if random.unit() < mutation_rate {
-                observe(Event::Mutated { gene, from: *value });
-                *value = match noise {
-                    Noise::Bounded => (*value + random.range(-strength, strength) as f32).clamp(-1.0, 1.0),
-                    Noise::Gaussian | Noise::Mixed => *value + (strength * random.normal()) as f32,
+        // Sixty-four genes toss their coins before any mutates, which spares a mispredicted branch for each.
+        let threshold = (mutation_rate * 65_536.0).round() as u64;
+        for (block, genes) in child.chunks_mut(64).enumerate() {
+            let (mut chosen, mut coins) = (0u64, 0);
+            for gene in 0..genes.len() {
+                coins = if gene % 4 == 0 { random.bits() } else { coins >> 16 };
+                chosen |= u64::from(coins & 0xffff < threshold) << gene;
+            }
+            while chosen != 0 {
+                let gene = chosen.trailing_zeros() as usize;
+                chosen &= chosen - 1;
+                observe(Event::Mutated { gene: 64 * block + gene, from: genes[gene] });
+                genes[gene] = match noise {
+                    Noise::Bounded => {
+                        (genes[gene] + random.range(-strength, strength) as f32).clamp(-1.0, 1.0)
+                    }
+                    Noise::Gaussian | Noise::Mixed => genes[gene] + (strength * random.normal()) as f32,
                 };
             }
         }
@@ -128,7 +159,8 @@ impl Optimizer for Genetic {
     fn tell(&mut self, fitness: &[f64], random: &mut Random) {
         let best = fitness.iter().copied().fold(f64::MIN, f64::max);
         if self.stall.as_mut().is_some_and(|stall| stall.is_over(best)) {
-            *self = Self::new(self.population.length, fitness.len(), self.breeding, self.stall.take(), random);
+            *self =
+                Self::new(self.population.length, fitness.len(), self.breeding, self.stall.take(), random);
         } else {
             self.population = self.breed(fitness, random, |_| {});
         }
@@ -136,7 +168,8 @@ impl Optimizer for Genetic {
 
     fn centre(&self) -> Vec<f32> {
         let size = self.population.size() as f64;
-        let mean = |gene: usize| self.population.genomes().map(|genome| f64::from(genome[gene])).sum::<f64>() / size;
+        let mean =
+            |gene: usize| self.population.genomes().map(|genome| f64::from(genome[gene])).sum::<f64>() / size;
         (0..self.population.length).map(|gene| mean(gene) as f32).collect()
     }
 }

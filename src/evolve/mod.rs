@@ -84,7 +84,8 @@ impl Population {
             }
         }
         let size = self.size() as f64;
-        let deviation = |(sum, square): (&f64, &f64)| (square / size - (sum / size) * (sum / size)).max(0.0).sqrt();
+        let deviation =
+            |(sum, square): (&f64, &f64)| (square / size - (sum / size) * (sum / size)).max(0.0).sqrt();
         sums.iter().zip(&squares).map(deviation).sum::<f64>() / self.length as f64
     }
 }
@@ -156,7 +157,14 @@ mod tests {
     }
 
     fn breeding(noise: Noise) -> Breeding {
-        Breeding { elites: 2, tournament: 3, crossover: Crossover::Uniform, mutation_rate: 0.2, mutation_strength: 0.2, noise }
+        Breeding {
+            elites: 2,
+            tournament: 3,
+            crossover: Crossover::Uniform,
+            mutation_rate: 0.2,
+            mutation_strength: 0.2,
+            noise,
+        }
     }
 
     #[test]
@@ -175,7 +183,9 @@ mod tests {
     #[test]
     fn cma_follows_a_curved_valley() {
         let rosenbrock = |genes: &[f32]| {
-            let term = |pair: &[f32]| f64::from(100.0 * (pair[1] - pair[0] * pair[0]).powi(2) + (1.0 - pair[0]).powi(2));
+            let term = |pair: &[f32]| {
+                f64::from(100.0 * (pair[1] - pair[0] * pair[0]).powi(2) + (1.0 - pair[0]).powi(2))
+            };
             -genes.windows(2).map(term).sum::<f64>()
         };
         let search = Search::Cma(cma::Cma::new(8, 32, 0.5, Some(Stall::after(60)), &mut random()));
@@ -184,7 +194,8 @@ mod tests {
 
     #[test]
     fn cma_restarts_when_it_has_converged() {
-        let (mut search, mut random) = (cma::Cma::new(3, 16, 0.5, Some(Stall::after(20)), &mut random()), random());
+        let (mut search, mut random) =
+            (cma::Cma::new(3, 16, 0.5, Some(Stall::after(20)), &mut random()), random());
         let mut spreads = Vec::new();
         for _ in 0..200 {
             let scores: Vec<f64> = search.ask().genomes().map(|genes| bowl(genes) - 1.0).collect();
@@ -200,7 +211,8 @@ mod tests {
         let mut random = random();
         for _ in 0..60 {
             let before = search.ask().clone();
-            let scores: Vec<f64> = before.genomes().map(|genes| genes.iter().copied().map(f64::from).sum()).collect();
+            let scores: Vec<f64> =
+                before.genomes().map(|genes| genes.iter().copied().map(f64::from).sum()).collect();
             search.tell(&scores, &mut random);
             assert_eq!(search.ask().chosen(0..2), before.chosen(ranking(&scores)[..2].to_vec()));
             assert!(search.ask().genomes().flatten().all(|gene| gene.abs() <= 1.0));

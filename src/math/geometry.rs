@@ -48,7 +48,10 @@ impl Rect {
     }
 
     pub fn overlaps(self, other: Self) -> bool {
-        (self.min.x <= other.max.x) & (other.min.x <= self.max.x) & (self.min.y <= other.max.y) & (other.min.y <= self.max.y)
+        (self.min.x <= other.max.x)
+            & (other.min.x <= self.max.x)
+            & (self.min.y <= other.max.y)
+            & (other.min.y <= self.max.y)
     }
 
     pub fn corners(self) -> [Point; 4] {
@@ -116,7 +119,8 @@ pub fn simplified(points: &[Point], tolerance: f64) -> Vec<Point> {
     // Spans of bounded length keep the worst case, a long zigzag, linear.
     const SPAN: usize = 512;
     let Some(last) = points.len().checked_sub(1) else { return Vec::new() };
-    let mut spans: Vec<_> = (0..last).step_by(SPAN).rev().map(|from| (from, (from + SPAN).min(last))).collect();
+    let mut spans: Vec<_> =
+        (0..last).step_by(SPAN).rev().map(|from| (from, (from + SPAN).min(last))).collect();
     let mut kept = vec![points[0]];
     while let Some((from, to)) = spans.pop() {
         let offsets = (from + 1..to).map(|i| (distance_to_segment(points[i], points[from], points[to]), i));

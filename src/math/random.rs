@@ -20,7 +20,8 @@ pub struct Random(Xoshiro256PlusPlus);
 
 impl Random {
     pub fn stream(seed: u64, purpose: Purpose, major: u64, minor: u64) -> Self {
-        let key = [purpose as u64, major, minor].into_iter().fold(scramble(seed), |key, part| scramble(key ^ part));
+        let key =
+            [purpose as u64, major, minor].into_iter().fold(scramble(seed), |key, part| scramble(key ^ part));
         Self(Xoshiro256PlusPlus::seed_from_u64(key))
     }
 

@@ -36,7 +36,10 @@ impl Gain {
 }
 
 pub fn hand_tuned_genes() -> Vec<f32> {
-    GAINS.iter().map(|gain| (2.0 * (gain.hand_tuned - gain.low) / (gain.high - gain.low) - 1.0) as f32).collect()
+    GAINS
+        .iter()
+        .map(|gain| (2.0 * (gain.hand_tuned - gain.low) / (gain.high - gain.low) - 1.0) as f32)
+        .collect()
 }
 
 /// The speed wanted with `gap` to go, and the acceleration that keeps to it at the present `speed`. Far out
@@ -58,12 +61,14 @@ pub fn decide<R: Real>(genes: &[R], view: &View<R>, decide_every: u32) -> Comman
 
     let inverse_mass = one / physics.mass(craft);
     let push = (physics.thrust * inverse_mass).plus(1e-6);
-    let (pull_x, pull_y) = Flatland { physics, gust_phase: bearings.gust_phase }.acceleration(craft, inverse_mass);
+    let (pull_x, pull_y) =
+        Flatland { physics, gust_phase: bearings.gust_phase }.acceleration(craft, inverse_mass);
     let gravity = physics.gravity.at_least(push.times(0.1));
     let spare = (push - gravity).at_least(push.times(0.02));
     let daring = thrift.times(0.6).plus(0.35);
     // The tangent of the greatest lean, which must leave the engine enough to hold the craft up.
-    let lean = uprightness.times(-1.0).plus(1.25).at_most((spare * (push + gravity)).sqrt().times(0.7) / gravity);
+    let lean =
+        uprightness.times(-1.0).plus(1.25).at_most((spare * (push + gravity)).sqrt().times(0.7) / gravity);
 
     let across = bearings.pad_x - craft.x;
     let room = bearings.pad_half_width.plus(-LEG_M).at_least(one.constant(0.5));
@@ -75,12 +80,14 @@ pub fn decide<R: Real>(genes: &[R], view: &View<R>, decide_every: u32) -> Comman
     let (curve_vy, lead_y) = braking_curve(goal_height - craft.y, craft.vy, spare * daring, 0.6);
     let wanted_vy = curve_vy.at_most((gravity * hover_height).sqrt().times(2.0)) - lined_up * touchdown_speed;
     let falling = craft.vy.below(zero) & goal_height.below(craft.y);
-    let ay = (thrust_gain * (wanted_vy - craft.vy) + R::select(falling, lead_y, zero) - pull_y).at_least(zero);
+    let ay =
+        (thrust_gain * (wanted_vy - craft.vy) + R::select(falling, lead_y, zero) - pull_y).at_least(zero);
 
     // Below the ridge it climbs first and crosses afterwards.
     let clear = ((craft.y - safe_height) / hover_height).plus(1.2).between(0.0, 1.0).at_least(lined_up);
     let ease_s = if physics.thrusters.is_some() { 3.5 } else { 2.0 };
-    let (wanted_vx, lead_x) = braking_curve(across, craft.vx, (gravity * lean * daring).at_most(gravity.times(0.6)), ease_s);
+    let (wanted_vx, lead_x) =
+        braking_curve(across, craft.vx, (gravity * lean * daring).at_most(gravity.times(0.6)), ease_s);
     let ax = (clear * wanted_vx - craft.vx).times(1.6 / ease_s) + clear * lead_x - pull_x;
 
     let up = ay.at_least(gravity.times(0.7)).at_most(push);
@@ -88,12 +95,14 @@ pub fn decide<R: Real>(genes: &[R], view: &View<R>, decide_every: u32) -> Comman
     let length = (sideways * sideways + up * up).sqrt();
     let off_sine = (sideways * craft.cos - up * craft.sin) / length;
     let facing_away = (sideways * craft.sin + up * craft.cos).below(zero);
-    let error_degrees = R::select(facing_away, one.constant(90.0).with_sign_of(off_sine), off_sine.times(57.3));
+    let error_degrees =
+        R::select(facing_away, one.constant(90.0).with_sign_of(off_sine), off_sine.times(57.3));
     let turn_gain = turn_gain.at_most(one.constant(1.0 / (TICK_S * f64::from(decide_every))));
 
     let to_hold_up = ay / craft.cos.at_least(one.constant(0.5));
     let along_engine = sideways * craft.sin + ay * craft.cos;
-    let throttle = R::select(craft.cos.above(zero), to_hold_up.at_least(along_engine) / push, zero).between(0.0, 1.0);
+    let throttle =
+        R::select(craft.cos.above(zero), to_hold_up.at_least(along_engine) / push, zero).between(0.0, 1.0);
     let hold = if physics.thrusters.is_some() { one } else { zero };
     let side = hold * (ax - throttle * push * craft.sin).times(2.0).between(-1.0, 1.0);
     Commands { throttle, turn: turn_toward(error_degrees, turn_gain, physics), side, hold }

@@ -13,9 +13,10 @@ use plan::Plan;
 use view::{Bearings, Beneath, View};
 
 use crate::math::real::Real;
-use crate::sim::commands::Commands;
+use crate::sim::commands::{Channel, Commands};
 use crate::sim::episode::Episode;
 use crate::sim::ground::Pad;
+use crate::sim::recording::Recording;
 use crate::sim::site::Site;
 use crate::sim::tick::Physics;
 
@@ -43,14 +44,25 @@ impl Design {
         }
     }
 
+    /// The commands that it can give.
+    pub fn channels(&self) -> &[Channel] {
+        match &self.brain {
+            Brain::Network(network) => network.commands(),
+            Brain::Plan(_) => &[Channel::Throttle, Channel::Turn, Channel::Hold],
+            Brain::Gains => &Channel::ALL,
+        }
+    }
+
     pub fn neuron_count(&self) -> usize {
-        if let Brain::Network(network) = &self.brain { network.neuron_count() } else { 0 }
+        if let Brain::Network(network) = &self.brain { network.shape().iter().sum() } else { 0 }
     }
 
     /// How far down it looks for ground, which spares the search at greater heights.
     pub fn ray_m(&self, bearings: &Bearings<f32>) -> f32 {
         match &self.brain {
-            Brain::Network(network) => network.senses.iter().map(|sense| sense.ray_m(bearings)).fold(f32::MIN, f32::max),
+            Brain::Network(network) => {
+                network.senses().iter().map(|sense| sense.ray_m(bearings)).fold(f32::MIN, f32::max)
+            }
             Brain::Plan(_) => f32::MIN,
             Brain::Gains => f32::MAX,
         }
@@ -92,6 +104,11 @@ impl Pilot {
     pub fn autopilot() -> Self {
         Self { design: Design { brain: Brain::Gains, decide_every: 5 }, genes: guidance::hand_tuned_genes() }
     }
+
+    pub fn fly(&self, site: &Arc<Site>, seed: u64) -> Recording {
+        let mut helm = Helm::new(Arc::new(self.clone()), site, site.target);
+        Recording { assisted: true, ..Recording::fly(site.clone(), seed, |episode| helm.commands(episode)) }
+    }
 }
 
 /// A pilot at the controls of one flight.
@@ -116,7 +133,12 @@ impl Helm {
             return held;
         }
         let beneath = design.beneath(&episode.site, &self.bearings, episode.local.x, episode.local.y);
-        let view = View { craft: &episode.local, bearings: &self.bearings, beneath: &beneath, physics: &episode.physics };
+        let view = View {
+            craft: &episode.local,
+            bearings: &self.bearings,
+            beneath: &beneath,
+            physics: &episode.physics,
+        };
         *self.held.insert(design.decide(genes, &view, &mut self.neurons))
     }
 }

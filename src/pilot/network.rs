@@ -1,112 +1,169 @@
 //! A feed-forward network with one hidden layer. Each neuron's genes are its weights, then its bias.
+//!
+//! Landing from the left is landing from the right in a mirror, and a mirrored network has that built in.
+//! Its hidden neurons come in pairs that share their genes, with the weights of sided senses negated in the
+//! second. Throttle reads each pair's sum and turning reads its difference. So there are half as many genes
+//! to learn and half as many products to work out.
 
 use serde::{Deserialize, Serialize};
 
 use super::senses::Sense;
 use super::view::View;
 use crate::math::real::Real;
-use crate::scenario::{CraftSpec, Handling};
+use crate::scenario::{Handling, Scenario};
 use crate::sim::commands::{Channel, Commands};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Activation {
-    /// tanh in both layers.
-    Tanh,
-    /// `x / (1 + |x|)` in the hidden layer, and outputs clamped to ±1, which can shut the engine fully.
-    Softsign,
+pub enum Wiring {
+    /// Every neuron has its own genes, and tanh.
+    Plain,
+    /// Hidden pairs with `x / (1 + |x|)`. Outputs are clamped to ±1, so the engine can shut fully, and
+    /// sided ones have no bias. Sided senses come last.
+    Mirrored,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Network {
-    pub senses: Vec<Sense>,
-    pub hidden: usize,
-    pub commands: Vec<Channel>,
-    pub activation: Activation,
+    senses: Vec<Sense>,
+    /// How many of the senses look the same in a mirror.
+    unsided: usize,
+    hidden: usize,
+    commands: Vec<Channel>,
+    wiring: Wiring,
 }
 
 impl Network {
-    pub fn textbook() -> Self {
-        let commands = vec![Channel::Throttle, Channel::Turn];
-        Self { senses: Sense::TEXTBOOK.to_vec(), hidden: 12, commands, activation: Activation::Tanh }
+    pub fn new(
+        senses: Vec<Sense>,
+        hidden: usize,
+        commands: Vec<Channel>,
+        wiring: Wiring,
+    ) -> Result<Self, &'static str> {
+        let unsided = senses.iter().filter(|sense| !sense.is_sided()).count();
+        if wiring == Wiring::Mirrored
+            && (hidden % 2 == 1 || !senses.is_sorted_by_key(|sense| sense.is_sided()))
+        {
+            return Err(
+                "a mirrored network needs an even number of hidden neurons, and its sided senses last",
+            );
+        }
+        Ok(Self { senses, unsided, hidden, commands, wiring })
     }
 
-    pub fn suited_to(craft: &CraftSpec) -> Self {
-        let mut senses = Sense::DEFAULT.to_vec();
-        senses.extend((craft.handling == Handling::Thrusters).then_some(Sense::Spin));
+    pub fn textbook() -> Self {
+        let commands = vec![Channel::Throttle, Channel::Turn];
+        Self { senses: Sense::TEXTBOOK.to_vec(), unsided: 6, hidden: 12, commands, wiring: Wiring::Plain }
+    }
+
+    pub fn suited_to(scenario: &Scenario) -> Self {
+        let craft = &scenario.craft;
+        let mut senses = vec![Sense::PadBelow, Sense::Climb, Sense::ClimbFine, Sense::GroundNear];
         senses.extend(craft.throttle_rate.map(|_| Sense::Valve));
+        let unsided = senses.len();
+        senses.extend([Sense::PadAcross, Sense::PadAcrossFine, Sense::Drift, Sense::DriftFine, Sense::Sin]);
+        senses.extend((craft.handling == Handling::Thrusters).then_some(Sense::Spin));
+        senses.extend((scenario.air.density > 0.0).then_some(Sense::Wind));
         let commands = Channel::used_by(craft.handling).to_vec();
-        Self { senses, hidden: crate::knob("HIDDEN", 8.0) as usize, commands, activation: Activation::Softsign }
+        Self { senses, unsided, hidden: 8, commands, wiring: Wiring::Mirrored }
+    }
+
+    pub fn senses(&self) -> &[Sense] {
+        &self.senses
+    }
+
+    pub fn commands(&self) -> &[Channel] {
+        &self.commands
+    }
+
+    pub fn wiring(&self) -> Wiring {
+        self.wiring
+    }
+
+    /// The neurons in each layer.
+    pub fn shape(&self) -> [usize; 3] {
+        [self.senses.len(), self.hidden, self.commands.len()]
+    }
+
+    /// How many hidden neurons have genes of their own.
+    fn rows(&self) -> usize {
+        if self.wiring == Wiring::Mirrored { self.hidden / 2 } else { self.hidden }
+    }
+
+    fn has_bias(&self, channel: Channel) -> bool {
+        self.wiring == Wiring::Plain || !channel.is_sided()
     }
 
     pub fn gene_count(&self) -> usize {
-        (self.senses.len() + 1) * self.hidden + (self.hidden + 1) * self.commands.len()
+        let biases = self.commands.iter().filter(|&&channel| self.has_bias(channel)).count();
+        (self.senses.len() + 1 + self.commands.len()) * self.rows() + biases
     }
 
-    pub fn neuron_count(&self) -> usize {
-        self.senses.len() + self.hidden + self.commands.len()
+    /// The weight from a neuron of `layer` (0 or 1) to one of the next. A pair's twins are `rows` apart.
+    pub fn weight(&self, genes: &[f32], layer: usize, from: usize, to: usize) -> f32 {
+        let (rows, row) = (self.rows(), self.senses.len() + 1);
+        let (gene, negated) = if layer == 0 {
+            (to % rows * row + from, to >= rows && self.senses[from].is_sided())
+        } else {
+            let before: usize =
+                self.commands[..to].iter().map(|&channel| rows + usize::from(self.has_bias(channel))).sum();
+            (rows * row + before + from % rows, from >= rows && self.commands[to].is_sided())
+        };
+        if negated { -genes[gene] } else { genes[gene] }
     }
 
+    /// `neurons` is filled with the inputs, the hidden values and the outputs.
     #[inline(always)]
     pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Commands<R> {
+        let zero = view.craft.x.constant(0.0);
         let (inputs, rest) = neurons.split_at_mut(self.senses.len());
         let (hidden, outputs) = rest.split_at_mut(self.hidden);
-        let (first_genes, second_genes) = genes.split_at((inputs.len() + 1) * hidden.len());
         for (input, sense) in inputs.iter_mut().zip(&self.senses) {
             *input = sense.read(view);
         }
-        weigh::<R, 4>(first_genes, inputs, hidden);
-        for value in hidden.iter_mut() {
-            *value = match self.activation {
-                Activation::Tanh => value.tanh_pade(),
-                Activation::Softsign => value.softsign(),
-            };
+        let (first_genes, mut genes) = genes.split_at((inputs.len() + 1) * self.rows());
+        let (firsts, twins) = hidden.split_at_mut(self.rows());
+        let rows = first_genes.chunks_exact(inputs.len() + 1);
+        if self.wiring == Wiring::Plain {
+            for (value, row) in firsts.iter_mut().zip(rows) {
+                *value = weigh(row[inputs.len()], row, inputs);
+            }
+            for value in firsts.iter_mut() {
+                *value = value.tanh_pade();
+            }
+        } else {
+            let (unsided, sided) = inputs.split_at(self.unsided);
+            for ((value, twin), row) in firsts.iter_mut().zip(twins.iter_mut()).zip(rows) {
+                let (shared, opposed) =
+                    (weigh(row[inputs.len()], row, unsided), weigh(zero, &row[unsided.len()..], sided));
+                (*value, *twin) = ((shared + opposed).softsign(), (shared - opposed).softsign());
+            }
         }
-        weigh::<R, 2>(second_genes, hidden, outputs);
-        let mut commands = Commands::filled(view.craft.x.constant(0.0));
-        for (value, &channel) in outputs.iter_mut().zip(&self.commands) {
-            *value = match self.activation {
-                Activation::Tanh => value.tanh_pade(),
-                Activation::Softsign => value.between(-1.0, 1.0),
+
+        let mut commands = Commands::filled(zero);
+        for (output, &channel) in outputs.iter_mut().zip(&self.commands) {
+            let row;
+            (row, genes) = genes.split_at(firsts.len() + usize::from(self.has_bias(channel)));
+            let mut sum = row.get(firsts.len()).copied().unwrap_or(zero);
+            *output = if self.wiring == Wiring::Plain {
+                weigh(sum, row, firsts).tanh_pade()
+            } else {
+                for ((&weight, &value), &twin) in row.iter().zip(&*firsts).zip(&*twins) {
+                    sum = sum + weight * if channel.is_sided() { value - twin } else { value + twin };
+                }
+                sum.between(-1.0, 1.0)
             };
-            *commands.channel_mut(channel) = if channel.lowest() < 0.0 { *value } else { value.plus(1.0).times(0.5) };
+            *commands.channel_mut(channel) =
+                if channel.is_sided() { *output } else { output.plus(1.0).times(0.5) };
         }
         commands
     }
 }
 
-/// One layer's weighted sums. `GROUP` neurons go together, so that each input is loaded once for them all
-/// and their additions overlap; the order of each neuron's own sum does not depend on it.
 #[inline(always)]
-fn weigh<R: Real, const GROUP: usize>(genes: &[R], inputs: &[R], sums: &mut [R]) {
-    let row = inputs.len() + 1;
-    let (groups, rest) = sums.as_chunks_mut::<GROUP>();
-    let mut genes = genes;
-    for group in groups {
-        let block;
-        (block, genes) = genes.split_at(GROUP * row);
-        *group = weigh_group(block, inputs);
+fn weigh<R: Real>(mut sum: R, weights: &[R], values: &[R]) -> R {
+    for (&weight, &value) in weights.iter().zip(values) {
+        sum = sum + weight * value;
     }
-    for sum in rest {
-        let block;
-        (block, genes) = genes.split_at(row);
-        [*sum] = weigh_group(block, inputs);
-    }
-}
-
-#[inline(always)]
-fn weigh_group<R: Real, const GROUP: usize>(genes: &[R], inputs: &[R]) -> [R; GROUP] {
-    let count = inputs.len();
-    let mut rows = [&genes[..count]; GROUP];
-    let mut sums = [genes[count]; GROUP];
-    for neuron in 1..GROUP {
-        let row = &genes[neuron * (count + 1)..];
-        (rows[neuron], sums[neuron]) = (&row[..count], row[count]);
-    }
-    for (index, &input) in inputs.iter().enumerate() {
-        for neuron in 0..GROUP {
-            sums[neuron] = sums[neuron] + rows[neuron][index] * input;
-        }
-    }
-    sums
+    sum
 }

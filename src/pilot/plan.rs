@@ -20,9 +20,10 @@ pub struct Plan {
 impl Plan {
     pub fn suited_to(site: &Site) -> Self {
         let scenario = &site.scenario;
-        let pace = scenario.world.gravity.max(0.1 * scenario.craft.thrust / scenario.craft.full_mass()).max(1e-3);
+        let pace =
+            scenario.world.gravity.max(0.1 * scenario.craft.thrust / scenario.craft.full_mass()).max(1e-3);
         let time_scale_s = 1.5 * (2.0 * site.way_to_target(site.start_position()).max(10.0) / pace).sqrt();
-        Self { segments: crate::knob("SEGS", 5.0) as usize, time_scale_s, final_tilt: 0.95 * scenario.landing.max_tilt }
+        Self { segments: 5, time_scale_s, final_tilt: 0.95 * scenario.landing.max_tilt }
     }
 
     pub fn gene_count(&self) -> usize {
@@ -37,9 +38,10 @@ impl Plan {
         // A segment that ends within this decision gets its share of it, so fitness is smooth in time.
         let (mut ends_in, mut given) = (-view.craft.ticks, zero);
         for &[duration, aim, power] in segments {
-            ends_in = ends_in + duration.plus(0.8).between(0.0, 4.0).times(0.25 * self.time_scale_s * TICKS_PER_SECOND);
+            ends_in = ends_in
+                + duration.plus(0.8).between(0.0, 4.0).times(0.25 * self.time_scale_s * TICKS_PER_SECOND);
             let reached = ends_in.times(1.0 / f64::from(decide_every)).between(0.0, 1.0);
-            heading = heading + (reached - given) * aim.between(-2.5, 2.5).times(70.0);
+            heading = heading + (reached - given) * aim.times(25.0).between(-175.0, 175.0);
             throttle = throttle + (reached - given) * power.plus(0.5).between(0.0, 1.0);
             given = reached;
         }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::view::{Bearings, View};
 use crate::math::real::Real;
+use crate::sim::tick::Flatland;
 
 const TEXTBOOK_RAY_M: f64 = 100.0;
 /// The scaled ray reaches this fraction of the flight's typical length.
@@ -23,6 +24,7 @@ pub enum Sense {
     ClimbFine,
     GroundNear,
     Spin,
+    Wind,
     Valve,
     Fuel,
     #[serde(rename = "y_500")]
@@ -40,17 +42,12 @@ pub enum Sense {
 impl Sense {
     pub const TEXTBOOK: [Self; 8] =
         [Self::Y500, Self::Vy20, Self::Vx20, Self::Sin, Self::Cos, Self::Fuel, Self::Ray100, Self::Normal100];
-    pub const DEFAULT: [Self; 9] = [
-        Self::PadAcross,
-        Self::PadBelow,
-        Self::Drift,
-        Self::Climb,
-        Self::Sin,
-        Self::Cos,
-        Self::PadAcrossFine,
-        Self::ClimbFine,
-        Self::GroundNear,
-    ];
+
+    /// Whether it changes sign in a mirror.
+    pub fn is_sided(self) -> bool {
+        use Sense::{Drift, DriftFine, PadAcross, PadAcrossFine, Sin, Spin, Vx20, Wind};
+        matches!(self, PadAcross | PadAcrossFine | Drift | DriftFine | Sin | Spin | Wind | Vx20)
+    }
 
     #[inline(always)]
     pub fn read<R: Real>(self, view: &View<R>) -> R {
@@ -66,15 +63,22 @@ impl Sense {
             Self::PadAcrossFine => ((bearings.pad_x - craft.x) * bearings.per_pad).between(-1.0, 1.0),
             Self::DriftFine => (craft.vx * bearings.per_safe_drift).times(0.4).between(-1.0, 1.0),
             Self::ClimbFine => (craft.vy * bearings.per_safe_sink).times(0.4).between(-1.0, 1.0),
-            Self::GroundNear => one - (view.clearance() * bearings.per_length).times(1.0 / RAY_FRACTION).at_most(one),
+            Self::GroundNear => {
+                one - (view.clearance() * bearings.per_length).times(1.0 / RAY_FRACTION).at_most(one)
+            }
             Self::Spin => craft.spin.times(1.0 / 30.0).between(-2.0, 2.0),
+            Self::Wind => {
+                Flatland { physics, gust_phase: bearings.gust_phase }.wind(craft.ticks) * bearings.per_speed
+            }
             Self::Valve => craft.valve,
             Self::Fuel => (physics.fuel - craft.fuel_used) / physics.fuel.plus(1e-20),
             Self::Y500 => (craft.y + bearings.origin_y).times(1.0 / 500.0).between(0.0, 1.0),
             Self::Vy20 => craft.vy.times(1.0 / 20.0).between(-1.0, 1.0),
             Self::Vx20 => craft.vx.times(1.0 / 20.0).between(-1.0, 1.0),
             Self::Ray100 => view.clearance().times(1.0 / TEXTBOOK_RAY_M).at_most(one),
-            Self::Normal100 => R::select(view.clearance().below(one.constant(TEXTBOOK_RAY_M)), beneath.normal_up, one),
+            Self::Normal100 => {
+                R::select(view.clearance().below(one.constant(TEXTBOOK_RAY_M)), beneath.normal_up, one)
+            }
         }
     }
 
@@ -100,6 +104,7 @@ impl Sense {
             Self::ClimbFine => "climb, fine",
             Self::GroundNear => "ground near",
             Self::Spin => "spin",
+            Self::Wind => "wind",
             Self::Valve => "engine",
             Self::Fuel => "fuel",
             Self::Y500 => "height",

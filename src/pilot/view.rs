@@ -100,7 +100,8 @@ lane_struct! {
 }
 
 impl Beneath<f32> {
-    pub const NOTHING: Self = Self { from: 0.0, to: 0.0, height: -1e12, slope: 0.0, normal_up: 1.0, ridge: 0.0 };
+    pub const NOTHING: Self =
+        Self { from: 0.0, to: 0.0, height: -1e12, slope: 0.0, normal_up: 1.0, ridge: 0.0 };
 
     pub fn find(site: &Site, x: f32, y: f32, bound_for: Option<&Bearings<f32>>) -> Self {
         let (ground, origin) = (&site.ground, site.origin);

@@ -107,9 +107,14 @@ impl Terrain {
         within("terrain.roughness", self.roughness, 0.0, 1.0)?;
         let pads = self.pads.as_deref().unwrap_or_default();
         let kinds = [("mountains", &self.mountains), ("craters", &self.craters), ("caves", &self.caves)];
-        for (kind, count) in kinds.iter().map(|(kind, list)| (*kind, list.len())).chain([("pads", pads.len())]) {
+        for (kind, count) in
+            kinds.iter().map(|(kind, list)| (*kind, list.len())).chain([("pads", pads.len())])
+        {
             if count > MAX_FEATURES {
-                return Err(Flaw::new(&format!("terrain.{kind}"), format!("may list at most {MAX_FEATURES}")));
+                return Err(Flaw::new(
+                    &format!("terrain.{kind}"),
+                    format!("may list at most {MAX_FEATURES}"),
+                ));
             }
         }
         for (kind, features) in kinds {

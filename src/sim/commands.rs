@@ -42,12 +42,15 @@ impl Channel {
         }
     }
 
+    /// Whether it has a left and a right.
+    #[inline(always)]
+    pub fn is_sided(self) -> bool {
+        matches!(self, Self::Turn | Self::Side)
+    }
+
     /// Every channel ends at 1.
     pub fn lowest(self) -> f32 {
-        match self {
-            Self::Throttle | Self::Hold => 0.0,
-            Self::Turn | Self::Side => -1.0,
-        }
+        if self.is_sided() { -1.0 } else { 0.0 }
     }
 }
 

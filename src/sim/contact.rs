@@ -1,7 +1,7 @@
 //! Sweeps the craft against the ground through one tick, so that no speed carries it through rock.
 
 use super::ground::Ground;
-use super::shape::{FEET, HULL, REACH_M};
+use super::shape::{FEET, HULL, LEG_M, REACH_M};
 use super::tick::Craft;
 use crate::math::geometry::{Point, Rect, mix};
 
@@ -21,17 +21,34 @@ pub fn sweep(ground: &Ground, before: &Craft<f64>, after: &Craft<f64>) -> Option
     let mut first: Option<Contact> = None;
     let area = Rect::around([before.position(), after.position()]).grown(REACH_M);
     ground.segments_in(area, |segment, a, b| {
+        let is_clear = |craft: &Craft<f64>| {
+            let (outward, offset) = ((b - a).perp(), craft.position() - a);
+            let (across, up) = (
+                outward.x * craft.cos - outward.y * craft.sin,
+                outward.x * craft.sin + outward.y * craft.cos,
+            );
+            outward.dot(offset) > 1.001 * LEG_M * (across.abs() + up.abs())
+        };
+        // Most near misses end here: the square around the whole craft stays on the air side of the line.
+        if is_clear(before) && is_clear(after) {
+            return;
+        }
         let mut touch = |fraction: f64, at: Point, by_foot: bool| {
             let earlier = |other: Contact| {
                 // On a corner two segments are met at once, and the craft stands on the gentler one.
                 let tied = (fraction - other.fraction).abs() < 1e-9 && by_foot == other.by_foot;
-                if tied { ground.slope(segment) < ground.slope(other.segment) } else { fraction < other.fraction }
+                if tied {
+                    ground.slope(segment) < ground.slope(other.segment)
+                } else {
+                    fraction < other.fraction
+                }
             };
             if first.is_none_or(earlier) {
                 first = Some(Contact { fraction, at, segment, by_foot });
             }
         };
-        let parts = FEET.map(|foot| (foot, true)).into_iter().chain(HULL.corners().map(|corner| (corner, false)));
+        let parts =
+            FEET.map(|foot| (foot, true)).into_iter().chain(HULL.corners().map(|corner| (corner, false)));
         for (part, is_foot) in parts {
             let (from, to) = (before.place(part), after.place(part));
             if let Some(fraction) = entry(from, to, a, b) {

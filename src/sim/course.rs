@@ -26,12 +26,17 @@ impl Course {
         let terrain = &scenario.terrain;
         let points = match (&terrain.points, terrain.seed) {
             (Some(points), _) => Some(points.iter().copied().map(Point::from).collect()),
-            (None, Some(seed)) => Some(landscape::generate(terrain, &mut Random::stream(seed.into(), Purpose::Ground, 0, 0))),
+            (None, Some(seed)) => {
+                Some(landscape::generate(terrain, &mut Random::stream(seed.into(), Purpose::Ground, 0, 0)))
+            }
             (None, None) => None,
         };
         let ground = points.map(|points| pads::with_pads(points, terrain.pads.as_deref())).transpose()?;
         if let Some(at) = ground.as_ref().and_then(Ground::tangle) {
-            return Err(Flaw::new("terrain.points", format!("cross themselves at ({:.1}, {:.1})", at.x, at.y)));
+            return Err(Flaw::new(
+                "terrain.points",
+                format!("cross themselves at ({:.1}, {:.1})", at.x, at.y),
+            ));
         }
         Ok(Self { scenario: Arc::new(scenario), fixed_ground: ground.map(Arc::new) })
     }
@@ -47,7 +52,10 @@ impl Course {
         let mut ground_random = Random::stream(random.bits(), Purpose::Ground, 1, 0);
         let ground = match &self.fixed_ground {
             Some(ground) => ground.clone(),
-            None => Arc::new(pads::with_pads(landscape::generate(terrain, &mut ground_random), terrain.pads.as_deref())?),
+            None => Arc::new(pads::with_pads(
+                landscape::generate(terrain, &mut ground_random),
+                terrain.pads.as_deref(),
+            )?),
         };
         let gust_phase = random.index(100_000) as f32;
         let mut start = self.draw_start(&ground, &mut random);
@@ -62,7 +70,10 @@ impl Course {
         let x = start.x.sample(random);
         let (key, y) = match start.y {
             Some(y) => ("start.y", y.sample(random)),
-            None => ("start.altitude", ground.surface(x) + start.altitude.map_or(0.0, |height| height.sample(random))),
+            None => (
+                "start.altitude",
+                ground.surface(x) + start.altitude.map_or(0.0, |height| height.sample(random)),
+            ),
         };
         let (vx, vy) = (start.vx.sample(random), start.vy.sample(random));
         let craft = Craft { x, y, vx, vy, ..Craft::default() }.turned_to(start.angle.sample(random));
@@ -71,12 +82,18 @@ impl Course {
             let (left, right) = (ends.min.x, ends.max.x);
             Err(Flaw::new("start.x", format!("is {x:.1}, off the ground, which runs from {left} to {right}")))
         } else if y > ceiling {
-            Err(Flaw::new(key, format!("puts the craft at y = {y:.1}, over the ceiling at {ceiling}: raise `world.ceiling`")))
+            Err(Flaw::new(
+                key,
+                format!("puts the craft at y = {y:.1}, over the ceiling at {ceiling}: raise `world.ceiling`"),
+            ))
         } else if is_buried(ground, &craft) {
             let surface = ground.surface(x);
-            Err(Flaw::new(key, format!(
-                "puts the craft inside the rock at ({x:.1}, {y:.1}): the ground there is at y = {surface:.1} and the feet reach 1.5 m down, so start higher"
-            )))
+            Err(Flaw::new(
+                key,
+                format!(
+                    "puts the craft inside the rock at ({x:.1}, {y:.1}): the ground there is at y = {surface:.1} and the feet reach 1.5 m down, so start higher"
+                ),
+            ))
         } else {
             Ok(craft)
         }

@@ -3,7 +3,7 @@
 use super::commands::Commands;
 use super::episode::Episode;
 use super::outcome::speed_ratio;
-use super::tick::{Field, TICK_S, TICKS_PER_SECOND};
+use super::tick::{TICK_S, TICKS_PER_SECOND};
 use crate::math::geometry::{Point, point};
 
 const PATH_S: f64 = 10.0;
@@ -18,23 +18,22 @@ pub struct Forecast {
     pub impact: Option<Point>,
     /// How long the craft can still fall before even a full, upright burn is too late. Zero: it is now.
     pub burn_in_s: Option<f64>,
-    /// The acceleration from gravity and air alone.
-    pub pull: Point,
     pub wind: f64,
 }
 
 impl Forecast {
     pub fn of(episode: &Episode) -> Self {
-        let (ax, ay) = episode.world().acceleration(&episode.local, 1.0 / episode.physics.mass(&episode.local));
         let wind = episode.world().wind(episode.local.ticks).into();
-        let mut forecast = Self { pull: point(ax.into(), ay.into()), wind, ..Self::default() };
+        let mut forecast = Self { wind, ..Self::default() };
         let mut coasting = episode.clone();
         coasting.local.valve = 0.0;
         let mut moments = Vec::new();
         for tick in 0..=(HORIZON_S * TICKS_PER_SECOND) as u32 {
             let over = coasting.ending.is_some();
             if tick % TICKS_PER_PATH_POINT == 0 || over {
-                forecast.path.extend((f64::from(tick) * TICK_S <= PATH_S).then(|| coasting.craft().position()));
+                forecast
+                    .path
+                    .extend((f64::from(tick) * TICK_S <= PATH_S).then(|| coasting.craft().position()));
             }
             if over {
                 break;
@@ -62,7 +61,9 @@ fn burn_stops_the_fall(mut episode: Episode) -> bool {
             return true;
         }
         let throttle = if craft.cos > 0.0 { 1.0 } else { 0.0 };
-        if let Some(ending) = episode.step(Commands { throttle, turn: -craft.angle / 10.0, side: 0.0, hold: 1.0 }) {
+        if let Some(ending) =
+            episode.step(Commands { throttle, turn: -craft.angle / 10.0, side: 0.0, hold: 1.0 })
+        {
             return !ending.outcome.touched_ground();
         }
     }

@@ -72,7 +72,12 @@ impl Ground {
     }
 
     /// Visits, in order along the ground, each segment whose boxes are all `wanted`.
-    fn search<S>(&self, state: &mut S, wanted: impl Fn(&mut S, Rect) -> bool, visit: impl Fn(&mut S, usize, Point, Point)) {
+    fn search<S>(
+        &self,
+        state: &mut S,
+        wanted: impl Fn(&mut S, Rect) -> bool,
+        visit: impl Fn(&mut S, usize, Point, Point),
+    ) {
         let leaves = self.boxes.len() / 2;
         let mut node = 1;
         loop {
@@ -98,9 +103,37 @@ impl Ground {
         }
     }
 
+    /// `search`, for a `wanted` that wants nothing outside a range of x. Without overhangs the few
+    /// segments in a narrow range are found sooner by bisection.
+    fn search_between<S>(
+        &self,
+        [left, right]: [f64; 2],
+        state: &mut S,
+        wanted: impl Fn(&mut S, Rect) -> bool,
+        visit: impl Fn(&mut S, usize, Point, Point),
+    ) {
+        const FEW: usize = 16;
+        let first = self.columns.partition_point(|&edge| edge < left).saturating_sub(1);
+        if self.overhangs || self.columns.get(first + FEW).is_some_and(|&edge| edge <= right) {
+            return self.search(state, wanted, visit);
+        }
+        for (index, ends) in
+            (first..).zip(self.points[first..].windows(2)).take_while(|(_, ends)| ends[0].x <= right)
+        {
+            if wanted(state, Rect { min: ends[0].min(ends[1]), max: ends[0].max(ends[1]) }) {
+                visit(state, index, ends[0], ends[1]);
+            }
+        }
+    }
+
     /// Visits each segment whose box overlaps `area`.
     pub fn segments_in(&self, area: Rect, mut visit: impl FnMut(usize, Point, Point)) {
-        self.search(&mut visit, |_, bounds| bounds.overlaps(area), |visit, index, a, b| visit(index, a, b));
+        self.search_between(
+            [area.min.x, area.max.x],
+            &mut visit,
+            |_, bounds| bounds.overlaps(area),
+            |visit, index, a, b| visit(index, a, b),
+        );
     }
 
     /// The first segment straight below a point, and its height there.
@@ -124,7 +157,8 @@ impl Ground {
 
     /// The height of the ground that is open to the sky at `x`, or at the nearer end.
     pub fn surface(&self, x: f64) -> f64 {
-        let end = if x < self.bounds().centre().x { self.points[0] } else { self.points[self.points.len() - 1] };
+        let end =
+            if x < self.bounds().centre().x { self.points[0] } else { self.points[self.points.len() - 1] };
         self.below(point(x, f64::INFINITY)).map_or(end.y, |(_, height)| height)
     }
 
@@ -165,9 +199,11 @@ impl Ground {
         let wanted = |gap: &mut [f64; 2], bounds: Rect| {
             bounds.overlaps(Rect { min: point(left, gap[0]), max: point(right, gap[1]) })
         };
-        self.search(&mut gap, wanted, |[floor, roof], _, a, b| match heights_within(a, b, left, right) {
-            [low, _] if low > at.y => *roof = roof.min(low),
-            [_, high] => *floor = floor.max(high),
+        self.search_between([left, right], &mut gap, wanted, |[floor, roof], _, a, b| {
+            match heights_within(a, b, left, right) {
+                [low, _] if low > at.y => *roof = roof.min(low),
+                [_, high] => *floor = floor.max(high),
+            }
         });
         gap
     }
@@ -175,8 +211,12 @@ impl Ground {
     /// How far along the way from `from` to `to` the ground is first met.
     pub fn first_hit(&self, from: Point, to: Point) -> Option<f64> {
         let mut first = f64::INFINITY;
-        let wanted = |first: &mut f64, bounds: Rect| bounds.grown(1e-6).clip(from, to).is_some_and(|(enter, _)| enter < *first);
-        self.search(&mut first, wanted, |first, _, a, b| *first = first.min(crossing(from, to, a, b).unwrap_or(*first)));
+        let wanted = |first: &mut f64, bounds: Rect| {
+            bounds.grown(1e-6).clip(from, to).is_some_and(|(enter, _)| enter < *first)
+        };
+        self.search(&mut first, wanted, |first, _, a, b| {
+            *first = first.min(crossing(from, to, a, b).unwrap_or(*first))
+        });
         first.is_finite().then_some(first)
     }
 
@@ -205,7 +245,8 @@ impl Ground {
             let mut found = None;
             self.segments_in(Rect::around([ends[0], ends[1]]), |other, a, b| {
                 if other > index + 1 {
-                    found = found.or(crossing(ends[0], ends[1], a, b).map(|along| ends[0].lerp(ends[1], along)));
+                    found =
+                        found.or(crossing(ends[0], ends[1], a, b).map(|along| ends[0].lerp(ends[1], along)));
                 }
             });
             found

@@ -41,7 +41,8 @@ fn hills(terrain: &Terrain, random: &mut Random) -> Vec<Point> {
     let mut heights = vec![0.0; last + 1];
     (heights[0], heights[last]) = (random.range(-0.5, 0.5), random.range(-0.5, 0.5));
     displace(&mut heights, 1.0, terrain.roughness, random);
-    let (lowest, highest) = heights.iter().fold((f64::MAX, f64::MIN), |(low, high), &h| (low.min(h), high.max(h)));
+    let (lowest, highest) =
+        heights.iter().fold((f64::MAX, f64::MIN), |(low, high), &h| (low.min(h), high.max(h)));
     let place = |(index, height): (usize, &f64)| {
         let level = (height - lowest) / (highest - lowest).max(1e-12);
         let x = terrain.span[0] + (terrain.span[1] - terrain.span[0]) * index as f64 / last as f64;
@@ -56,7 +57,8 @@ fn displace(heights: &mut [f64], amplitude: f64, decay: f64, random: &mut Random
         return;
     }
     let middle = last / 2;
-    heights[middle] = mix(heights[0], heights[last], middle as f64 / last as f64) + random.range(-amplitude, amplitude);
+    heights[middle] =
+        mix(heights[0], heights[last], middle as f64 / last as f64) + random.range(-amplitude, amplitude);
     displace(&mut heights[..=middle], amplitude * decay, decay, random);
     displace(&mut heights[middle..], amplitude * decay, decay, random);
 }
@@ -75,7 +77,9 @@ fn crater_profile(distance: f64) -> f64 {
 
 /// Opens a shaft from `left` to `lip`, and a chamber from there to `right` under the old surface.
 fn carve_cave(points: &mut Vec<Point>, [left, lip, right]: [f64; 3], headroom: f64, random: &mut Random) {
-    let Some(rim) = points.iter().position(|at| at.x > left).and_then(|index| index.checked_sub(1)) else { return };
+    let Some(rim) = points.iter().position(|at| at.x > left).and_then(|index| index.checked_sub(1)) else {
+        return;
+    };
     let Some(edge) = points.iter().position(|at| at.x >= lip) else { return };
     let Some(end) = points.iter().position(|at| at.x >= right) else { return };
     let (left, lip) = (points[rim].x, points[edge].x);
@@ -86,7 +90,10 @@ fn carve_cave(points: &mut Vec<Point>, [left, lip, right]: [f64; 3], headroom: f
     let (floor, shaft) = (roof - headroom, lip - left);
     let mut rough = |x: f64, y: f64| point(x, y + 0.07 * headroom * random.range(-1.0, 1.0));
     let mut cave = vec![rough(left + 0.06 * shaft, roof), rough(left + 0.14 * shaft, mix(roof, floor, 0.7))];
-    cave.extend((0..=12).map(|step| rough(mix(left + 0.3 * shaft, mix(lip, right, 0.92), f64::from(step) / 12.0), floor)));
+    cave.extend(
+        (0..=12)
+            .map(|step| rough(mix(left + 0.3 * shaft, mix(lip, right, 0.92), f64::from(step) / 12.0), floor)),
+    );
     cave.extend([rough(mix(lip, right, 0.98), mix(floor, roof, 0.3)), rough(right, mix(floor, roof, 0.65))]);
     cave.extend((0..=8).map(|step| rough(mix(mix(lip, right, 0.92), lip, f64::from(step) / 8.0), roof)));
     cave.push(point(lip - 0.08 * shaft, roof + 0.3 * headroom));

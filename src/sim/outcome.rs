@@ -50,7 +50,9 @@ impl Outcome {
     }
 
     pub fn named(name: &str, cause: Option<&str>) -> Option<Self> {
-        let all = [Self::Landed, Self::OffPad, Self::Timeout, Self::Lost].into_iter().chain(Cause::ALL.map(Self::Crashed));
+        let all = [Self::Landed, Self::OffPad, Self::Timeout, Self::Lost]
+            .into_iter()
+            .chain(Cause::ALL.map(Self::Crashed));
         all.into_iter().find(|outcome| outcome.name() == name && outcome.cause().map(Cause::name) == cause)
     }
 
@@ -97,7 +99,8 @@ impl Touchdown {
 
 /// A velocity as a multiple of the speed limit that it comes closest to, or passes furthest.
 pub fn speed_ratio(velocity: Point, limits: &Landing) -> f64 {
-    let parts = (velocity.y.abs() / limits.vertical_limit()).max(velocity.x.abs() / limits.horizontal_limit());
+    let parts =
+        (velocity.y.abs() / limits.vertical_limit()).max(velocity.x.abs() / limits.horizontal_limit());
     parts.max(velocity.length() / limits.max_speed)
 }
 

@@ -27,7 +27,10 @@ pub fn with_pads(mut points: Vec<Point>, wanted: Option<&[PadSpec]>) -> Result<G
         [-0.499, 0.0, 0.499].into_iter().all(|side| level(side) == Some(pad.centre.y))
     };
     match ground.pads().iter().find(|pad| !intact(pad)) {
-        Some(pad) => Err(Flaw::new("terrain.pads", format!("has another pad overlapping the one at x = {}", pad.centre.x))),
+        Some(pad) => Err(Flaw::new(
+            "terrain.pads",
+            format!("has another pad overlapping the one at x = {}", pad.centre.x),
+        )),
         None => Ok(ground),
     }
 }
@@ -35,7 +38,8 @@ pub fn with_pads(mut points: Vec<Point>, wanted: Option<&[PadSpec]>) -> Result<G
 fn level_stretches(points: &[Point]) -> Vec<Pad> {
     let stretches = points.chunk_by(|a, b| a.y == b.y && a.x < b.x).map(|run| (run[0], run[run.len() - 1]));
     let wide = stretches.filter(|(a, b)| b.x - a.x >= LEAST_NATURAL_WIDTH_M - 1e-9);
-    wide.map(|(a, b)| Pad { centre: point((a.x + b.x) / 2.0, a.y), width: b.x - a.x, multiplier: 1.0 }).collect()
+    wide.map(|(a, b)| Pad { centre: point((a.x + b.x) / 2.0, a.y), width: b.x - a.x, multiplier: 1.0 })
+        .collect()
 }
 
 /// The pad-sized stretch with the least range of height, away from the ends where there is room.
@@ -46,7 +50,10 @@ fn flattest(points: &[Point]) -> Result<PadSpec, Flaw> {
     let runs = points.chunk_by(|a, b| a.x < b.x);
     let best = runs.filter_map(|run| flattest_in_run(run, left + margin, right - margin, width));
     let Some((_, x, y)) = best.min_by(|a, b| a.0.total_cmp(&b.0)) else {
-        return Err(Flaw::new("terrain.points", format!("has no {width} m of ground for a pad: give `pads`")));
+        return Err(Flaw::new(
+            "terrain.points",
+            format!("has no {width} m of ground for a pad: give `pads`"),
+        ));
     };
     // Where the stretch is not the lowest layer of ground, its height says which layer is meant.
     Ok(PadSpec { y: (!points.is_sorted_by(|a, b| a.x <= b.x)).then_some(y), ..PadSpec::at(x) })
@@ -77,7 +84,8 @@ fn flattest_in_run(run: &[Point], left: f64, right: f64, width: f64) -> Option<(
             while queue.pop_front_if(|at| at.x < start).is_some() {}
         }
         let (a, b) = (height_in_run(run, start), height_in_run(run, start + width));
-        let range = peaks.front().map_or(a, |at| at.y).max(a.max(b)) - dips.front().map_or(a, |at| at.y).min(a.min(b));
+        let range = peaks.front().map_or(a, |at| at.y).max(a.max(b))
+            - dips.front().map_or(a, |at| at.y).min(a.min(b));
         // On an even slope every window ties; the pad belongs in the middle, not against an end.
         let centred = (start - (first + last) / 2.0).abs() < (best.1 - (first + last) / 2.0).abs();
         if range < best.0 - 1e-9 || (range <= best.0 + 1e-9 && centred) {
@@ -97,7 +105,11 @@ fn mean_height(run: &[Point], left: f64, right: f64) -> f64 {
     let base = height_in_run(run, left);
     let area = run.windows(2).map(|ends| {
         let (from, to) = (ends[0].x.max(left), ends[1].x.min(right));
-        if from < to { (to - from) * (height_on_line(ends[0], ends[1], (from + to) / 2.0) - base) } else { 0.0 }
+        if from < to {
+            (to - from) * (height_on_line(ends[0], ends[1], (from + to) / 2.0) - base)
+        } else {
+            0.0
+        }
     });
     base + area.sum::<f64>() / (right - left)
 }
@@ -109,10 +121,14 @@ fn level(points: &mut Vec<Point>, spec: &PadSpec) -> Result<Pad, Flaw> {
         offset += run.len();
         (offset - run.len(), run)
     });
-    let rank = |run: &[Point]| spec.y.map_or(height_in_run(run, spec.x), |y| (height_in_run(run, spec.x) - y).abs());
+    let rank =
+        |run: &[Point]| spec.y.map_or(height_in_run(run, spec.x), |y| (height_in_run(run, spec.x) - y).abs());
     let wide_enough = runs.filter(|(_, run)| run[0].x <= left + 1e-9 && right - 1e-9 <= run[run.len() - 1].x);
     let Some((offset, run)) = wide_enough.min_by(|a, b| rank(a.1).total_cmp(&rank(b.1))) else {
-        return Err(Flaw::new("terrain.pads", format!("has a pad from x = {left} to {right}, where the ground does not reach")));
+        return Err(Flaw::new(
+            "terrain.pads",
+            format!("has a pad from x = {left} to {right}, where the ground does not reach"),
+        ));
     };
     let y = spec.y.unwrap_or_else(|| mean_height(run, left, right));
     let (from, to) = (run.partition_point(|at| at.x < left), run.partition_point(|at| at.x <= right));
@@ -120,9 +136,13 @@ fn level(points: &mut Vec<Point>, spec: &PadSpec) -> Result<Pad, Flaw> {
     let shoulder = |x: f64| point(x, height_in_run(run, x));
     let (before, after) = (left - spec.width / 2.0, right + spec.width / 2.0);
     let mut levelled = Vec::new();
-    levelled.extend((from > 0 && run[from - 1].x < before && height_in_run(run, left) != y).then(|| shoulder(before)));
+    levelled.extend(
+        (from > 0 && run[from - 1].x < before && height_in_run(run, left) != y).then(|| shoulder(before)),
+    );
     levelled.extend([point(left, y), point(right, y)]);
-    levelled.extend((to < run.len() && run[to].x > after && height_in_run(run, right) != y).then(|| shoulder(after)));
+    levelled.extend(
+        (to < run.len() && run[to].x > after && height_in_run(run, right) != y).then(|| shoulder(after)),
+    );
     points.splice(offset + from..offset + to, levelled);
     Ok(Pad { centre: point(spec.x, y), width: spec.width, multiplier: spec.multiplier })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::commands::Commands;
+use super::commands::{Commands, Script};
 use super::episode::Episode;
 use super::ground::Ground;
 use super::outcome::{Ending, Score};
@@ -28,6 +28,12 @@ pub struct Recording {
     pub score: Score,
     /// A machine flew part of it, or time was slowed.
     pub assisted: bool,
+}
+
+impl Script {
+    pub fn fly(&self, site: &Arc<Site>, seed: u64) -> Recording {
+        Recording::fly(site.clone(), seed, |episode| self.at(episode.ticks()))
+    }
 }
 
 impl Recording {
@@ -62,6 +68,9 @@ impl Recording {
         let index = self.frames_until(time_s).len() - 1;
         let from = &self.frames[index].craft;
         let to = self.frames.get(index + 1).map_or(&self.ending.craft, |frame| &frame.craft);
-        from.toward(to, ((time_s * TICKS_PER_SECOND - from.ticks) / (to.ticks - from.ticks).max(1e-9)).clamp(0.0, 1.0))
+        from.toward(
+            to,
+            ((time_s * TICKS_PER_SECOND - from.ticks) / (to.ticks - from.ticks).max(1e-9)).clamp(0.0, 1.0),
+        )
     }
 }

@@ -26,7 +26,8 @@ impl Routes {
         }
         let outline = Ground::new(points, Vec::new());
         let jutting = outline.points().windows(3).filter_map(|corner| {
-            let (into, out) = ((corner[1] - corner[0]).normalize_or_zero(), (corner[2] - corner[1]).normalize_or_zero());
+            let (into, out) =
+                ((corner[1] - corner[0]).normalize_or_zero(), (corner[2] - corner[1]).normalize_or_zero());
             (into.perp_dot(out) < -1e-9).then(|| corner[1] + (into - out).normalize_or_zero() * STAND_OFF_M)
         });
         let mut open: Vec<(Point, f64)> = jutting.map(|corner| (corner, f64::INFINITY)).collect();
@@ -57,7 +58,11 @@ impl Routes {
             }
         }
         // Past the ends of the ground nothing may be in sight.
-        if shortest.is_finite() { shortest } else { from.distance(self.waypoints[0].0) + self.outline.bounds().size().y }
+        if shortest.is_finite() {
+            shortest
+        } else {
+            from.distance(self.waypoints[0].0) + self.outline.bounds().size().y
+        }
     }
 }
 

@@ -41,7 +41,10 @@ impl<R: Real> ClearAir<R> {
     #[inline(always)]
     pub fn holds(&self, craft: &Craft<R>) -> R::Mask {
         let lowest = craft.y - (craft.sin.abs() + craft.cos.abs()).times(LEG_M);
-        craft.x.above(self.left) & craft.x.below(self.right) & lowest.above(self.floor) & craft.y.below(self.roof)
+        craft.x.above(self.left)
+            & craft.x.below(self.right)
+            & lowest.above(self.floor)
+            & craft.y.below(self.roof)
     }
 }
 
@@ -58,7 +61,8 @@ impl Site {
         let target = natural_target(&ground, scenario.world.gravity, start);
         // Whole metres, so that a start given in round numbers is held exactly.
         let origin = target.centre.round();
-        let start = Craft { x: start.x - origin.x, y: start.y - origin.y, ..*start }.map(|value| value as f32);
+        let start =
+            Craft { x: start.x - origin.x, y: start.y - origin.y, ..*start }.map(|value| value as f32);
         let last_tick = (scenario.world.time_limit * TICKS_PER_SECOND).round() as u32;
         Self { scenario, ground, target, origin, start, gust_phase, last_tick, routes: OnceLock::new() }
     }
@@ -94,7 +98,12 @@ impl Site {
 
     fn judge_contact(&self, contact: &Contact, craft: Craft<f64>) -> Ending {
         let slope = self.ground.slope(contact.segment);
-        let touchdown = Touchdown { velocity: craft.velocity(), tilt: craft.angle.abs(), foot_first: contact.by_foot, slope };
+        let touchdown = Touchdown {
+            velocity: craft.velocity(),
+            tilt: craft.angle.abs(),
+            foot_first: contact.by_foot,
+            slope,
+        };
         if let Some(cause) = touchdown.fault(&self.scenario.landing) {
             return self.ending(Outcome::Crashed(cause), craft);
         }
@@ -120,7 +129,8 @@ impl Site {
         let (bounds, ceiling) = (self.ground.bounds(), self.scenario.world.ceiling);
         let (mut left, mut right, mut floor, mut roof) = (bounds.min.x, bounds.max.x, bounds.max.y, ceiling);
         if at.y < bounds.max.y + 4.0 * REACH_M {
-            let reach = self.ground.below(at).map_or(0.0, |(_, height)| at.y - height - LEG_M).clamp(0.5, 50.0);
+            let reach =
+                self.ground.below(at).map_or(0.0, |(_, height)| at.y - height - LEG_M).clamp(0.5, 50.0);
             let [under, over] = self.ground.floor_and_roof(at, reach + REACH_M);
             (left, right) = (left.max(at.x - reach), right.min(at.x + reach));
             (floor, roof) = (under.max(bounds.min.y), roof.min(over - REACH_M));

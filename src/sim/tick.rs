@@ -159,7 +159,9 @@ impl<R: Real> Flatland<'_, R> {
     pub fn wind(&self, ticks: R) -> R {
         let Some(air) = &self.physics.air else { return ticks.constant(0.0) };
         let clock = ticks + self.gust_phase;
-        air.wind + air.gusts * (wave(clock.times(TICK_S / 11.3)).times(0.65) + wave(clock.times(TICK_S / 4.1)).times(0.35))
+        air.wind
+            + air.gusts
+                * (wave(clock.times(TICK_S / 11.3)).times(0.65) + wave(clock.times(TICK_S / 4.1)).times(0.35))
     }
 }
 
@@ -183,7 +185,12 @@ impl<R: Real> Field<R> for Flatland<'_, R> {
 
 /// Advances a craft by one tick. Commands must be within their channels' ranges.
 #[inline(always)]
-pub fn tick<R: Real>(craft: &Craft<R>, commands: &Commands<R>, physics: &Physics<R>, field: &impl Field<R>) -> Craft<R> {
+pub fn tick<R: Real>(
+    craft: &Craft<R>,
+    commands: &Commands<R>,
+    physics: &Physics<R>,
+    field: &impl Field<R>,
+) -> Craft<R> {
     let zero = craft.x.constant(0.0);
     let fuel_left = physics.fuel - craft.fuel_used;
     let inverse_mass = zero.constant(1.0) / physics.mass(craft);
@@ -194,7 +201,8 @@ pub fn tick<R: Real>(craft: &Craft<R>, commands: &Commands<R>, physics: &Physics
         let fed = fuel_left.above(zero);
         // The stability hold fires whatever brings the spin to the rate that `turn` asks for.
         let holding = ((spin - craft.spin) / thrusters.spin_step).between(-1.0, 1.0);
-        torque = R::select(fed, R::select(commands.hold.above(zero.constant(0.5)), holding, commands.turn), zero);
+        torque =
+            R::select(fed, R::select(commands.hold.above(zero.constant(0.5)), holding, commands.turn), zero);
         shove = R::select(fed, commands.side, zero);
         spin = (craft.spin + torque * thrusters.spin_step).between(-MAX_SPIN, MAX_SPIN);
     }

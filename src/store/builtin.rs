@@ -14,8 +14,43 @@ macro_rules! scenarios {
 /// The first is the root, which every other extends.
 const SCENARIOS: &[Builtin] = scenarios!["classic", "scatter", "first-landing"];
 
+/// The one that `play` opens when none is named.
+pub const FOR_PEOPLE: &str = "first-landing";
+
+pub struct Mission {
+    pub scenario: Builtin,
+    /// A pilot file: the plan that evolution found for it.
+    pub plan: &'static str,
+}
+
+macro_rules! missions {
+    ($($name:literal),* $(,)?) => {
+        &[$(Mission {
+            scenario: Builtin { name: $name, text: include_str!(concat!("../../assets/missions/", $name, ".toml")) },
+            plan: include_str!(concat!("../../assets/missions/", $name, ".json")),
+        }),*]
+    };
+}
+
+/// In the campaign's order.
+pub const MISSIONS: &[Mission] = missions![
+    "first-flight",
+    "touchdown",
+    "crosswise",
+    "thin-margin",
+    "needle",
+    "crater-floor",
+    "the-pass",
+    "feeble",
+    "rough-country",
+    "spin",
+    "mars-gale",
+    "the-cave",
+    "last-resort"
+];
+
 pub const CHAMPION: &str = include_str!("../../assets/champion.json");
 
 pub fn scenarios() -> impl Iterator<Item = &'static Builtin> {
-    SCENARIOS.iter()
+    SCENARIOS.iter().chain(MISSIONS.iter().map(|mission| &mission.scenario))
 }

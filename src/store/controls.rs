@@ -15,7 +15,9 @@ pub fn load(path: &Path) -> Result<Script> {
 
 /// Whether a column has this name, alone or followed by a unit.
 fn is_called(words: &[String], name: &str) -> bool {
-    let is_unit = |word: &String| ["s", "sec", "seconds", "ms", "percent", "pct", "0", "1", "to"].contains(&word.as_str());
+    let is_unit = |word: &String| {
+        ["s", "sec", "seconds", "ms", "percent", "pct", "0", "1", "to"].contains(&word.as_str())
+    };
     words.split_first().is_some_and(|(first, rest)| first == name && rest.iter().all(is_unit))
 }
 
@@ -25,15 +27,20 @@ fn is_time(words: &[String]) -> bool {
 
 /// Whether a table's header names a time and a command, so that it is not an elevation profile.
 pub fn is_controls(text: &str) -> bool {
-    table(text).is_ok_and(|table| table.header.iter().any(|words| is_time(words)) && !channels(&table).is_empty())
+    table(text)
+        .is_ok_and(|table| table.header.iter().any(|words| is_time(words)) && !channels(&table).is_empty())
 }
 
 fn table(text: &str) -> Result<Table<'_>> {
-    Table::parse(text, |words| is_time(words) || Channel::ALL.iter().any(|channel| is_called(words, channel.name())))
+    Table::parse(text, |words| {
+        is_time(words) || Channel::ALL.iter().any(|channel| is_called(words, channel.name()))
+    })
 }
 
 fn channels(table: &Table) -> Vec<(usize, Channel)> {
-    let find = |channel: Channel| Some((table.header.iter().position(|words| is_called(words, channel.name()))?, channel));
+    let find = |channel: Channel| {
+        Some((table.header.iter().position(|words| is_called(words, channel.name()))?, channel))
+    };
     Channel::ALL.into_iter().filter_map(find).collect()
 }
 
@@ -45,12 +52,19 @@ pub(super) fn parse(text: &str) -> Result<Script> {
             width => refuse!("has {width} columns and no header: add one, such as `t,throttle,turn`"),
         },
         (None, _) => refuse!("has no column `t`: the header should read like `t,throttle,turn`"),
-        (_, channels) if channels.is_empty() => refuse!("has no column of commands: name one `throttle` or `turn`"),
+        (_, channels) if channels.is_empty() => {
+            refuse!("has no column of commands: name one `throttle` or `turn`")
+        }
         (Some(time), channels) => (time, channels),
     };
-    let has_unit = |column: usize, units: &[&str]| table.header.get(column).is_some_and(|words| words.iter().any(|word| units.contains(&word.as_str())));
+    let has_unit = |column: usize, units: &[&str]| {
+        table.header.get(column).is_some_and(|words| words.iter().any(|word| units.contains(&word.as_str())))
+    };
     let seconds = if has_unit(time, &["ms"]) { 0.001 } else { 1.0 };
-    let columns: Vec<_> = [(time, "t")].into_iter().chain(channels.iter().map(|&(column, channel)| (column, channel.name()))).collect();
+    let columns: Vec<_> = [(time, "t")]
+        .into_iter()
+        .chain(channels.iter().map(|&(column, channel)| (column, channel.name())))
+        .collect();
     let (mut script, mut latest) = (Vec::new(), 0.0);
     for row in table.rows(&columns) {
         let Row { line, values } = row?;
@@ -62,7 +76,11 @@ pub(super) fn parse(text: &str) -> Result<Script> {
         for (&(column, channel), &value) in channels.iter().zip(&values[1..]) {
             let value = if has_unit(column, &["percent", "pct"]) { value / 100.0 } else { value };
             if !(channel.lowest().into()..=1.0).contains(&value) {
-                refuse!("line {line}: {} must be from {} to 1, not {value}", channel.name(), channel.lowest());
+                refuse!(
+                    "line {line}: {} must be from {} to 1, not {value}",
+                    channel.name(),
+                    channel.lowest()
+                );
             }
             *commands.channel_mut(channel) = value as f32;
         }
@@ -79,7 +97,12 @@ pub fn save_telemetry(path: &Path, recording: &Recording) -> Result<()> {
         writeln!(out, "t,x,y,vx,vy,angle,fuel,{}", names.join(","))?;
         for frame in &recording.frames {
             let Craft { x, y, vx, vy, angle, fuel_used, .. } = frame.craft;
-            write!(out, "{},{x},{y},{vx},{vy},{angle},{}", frame.craft.time_s(), (craft.fuel - fuel_used).max(0.0))?;
+            write!(
+                out,
+                "{},{x},{y},{vx},{vy},{angle},{}",
+                frame.craft.time_s(),
+                (craft.fuel - fuel_used).max(0.0)
+            )?;
             channels.iter().try_for_each(|&channel| write!(out, ",{}", frame.commands.channel(channel)))?;
             writeln!(out)?;
         }
@@ -93,10 +116,17 @@ mod tests {
 
     #[test]
     fn a_row_holds_from_the_nearest_tick_until_the_next() {
-        for text in ["t,throttle,turn\n0.029,1,0\n1,0.5,-1\n", "Turn;note;T (s);THROTTLE\n0;go;0,029;1\n-1;;1;0,5", "0.029 1 0\n1 .5 -1"] {
+        for text in [
+            "t,throttle,turn\n0.029,1,0\n1,0.5,-1\n",
+            "Turn;note;T (s);THROTTLE\n0;go;0,029;1\n-1;;1;0,5",
+            "0.029 1 0\n1 .5 -1",
+        ] {
             let script = parse(text).unwrap();
             let at = |tick| (script.at(tick).throttle, script.at(tick).turn);
-            assert_eq!([at(0), at(1), at(49), at(50), at(9999)], [(0.0, 0.0), (1.0, 0.0), (1.0, 0.0), (0.5, -1.0), (0.5, -1.0)]);
+            assert_eq!(
+                [at(0), at(1), at(49), at(50), at(9999)],
+                [(0.0, 0.0), (1.0, 0.0), (1.0, 0.0), (0.5, -1.0), (0.5, -1.0)]
+            );
         }
     }
 

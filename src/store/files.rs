@@ -38,7 +38,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     refuse!("{}: is 64 MiB or more, which is past the limit for this kind of file", path.display())
 }
 
-fn decode(bytes: &[u8]) -> String {
+pub(super) fn decode(bytes: &[u8]) -> String {
     let guess = match bytes {
         [1..=255, 0, ..] => encoding_rs::UTF_16LE,
         [0, 1..=255, ..] => encoding_rs::UTF_16BE,
@@ -46,12 +46,20 @@ fn decode(bytes: &[u8]) -> String {
         _ => encoding_rs::WINDOWS_1252,
     };
     // A byte-order mark overrides the guess. Old DOS tools end a file with Ctrl-Z.
-    guess.decode(bytes).0.trim_end_matches('\u{1a}').replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+    guess
+        .decode(bytes)
+        .0
+        .trim_end_matches('\u{1a}')
+        .replace("\r\r\n", "\n")
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
 }
 
 pub fn check_format(found: i64, newest: u32, kind: &str) -> Result<()> {
     if found > newest.into() {
-        refuse!("this {kind} has format {found}, and this version reads up to {newest}: update Perilune to open it");
+        refuse!(
+            "this {kind} has format {found}, and this version reads up to {newest}: update Perilune to open it"
+        );
     }
     if found < 1 {
         refuse!("{found} is not a {kind} format: the first is 1");
@@ -65,7 +73,10 @@ struct Versioned {
 }
 
 fn not_a(kind: &str, error: serde_json::Error) -> Error {
-    Error::input(format!("{} {kind}: {error}", if error.is_eof() { "is an incomplete" } else { "is not a valid" }))
+    Error::input(format!(
+        "{} {kind}: {error}",
+        if error.is_eof() { "is an incomplete" } else { "is not a valid" }
+    ))
 }
 
 /// Reads `format` first, so that a newer file is refused as newer and not as damaged.
@@ -106,7 +117,12 @@ pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
 }
 
 /// Saves under `stem`, or `stem-2` and so on if that is taken. Never replaces a file.
-pub fn save_new(folder: &Path, stem: &str, extension: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<PathBuf> {
+pub fn save_new(
+    folder: &Path,
+    stem: &str,
+    extension: &str,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<PathBuf> {
     let mut file = written(folder, write).map_err(|error| cannot_write(folder, error))?;
     for name in numbered(stem) {
         let path = folder.join(format!("{name}.{extension}"));
@@ -121,8 +137,10 @@ pub fn save_new(folder: &Path, stem: &str, extension: &str, write: impl FnOnce(&
 
 /// `stem`, `stem-2`, `stem-3`… with nothing in them that could choose another folder.
 pub fn numbered(stem: &str) -> impl Iterator<Item = String> {
-    let plain: String = stem.chars().take(80).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect();
-    let plain = if plain.trim_matches('-').is_empty() { "untitled" } else { plain.trim_matches('-') }.to_owned();
+    let plain: String =
+        stem.chars().take(80).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect();
+    let plain =
+        if plain.trim_matches('-').is_empty() { "untitled" } else { plain.trim_matches('-') }.to_owned();
     (1..=u32::MAX).map(move |copy| if copy == 1 { plain.clone() } else { format!("{plain}-{copy}") })
 }
 
@@ -130,10 +148,14 @@ pub fn parent(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn written(folder: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<tempfile::NamedTempFile> {
+fn written(
+    folder: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<tempfile::NamedTempFile> {
     fs::create_dir_all(folder)?;
     // Opened by hand, because a temporary file is otherwise private and the saved one should not be.
-    let file = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |path| File::create_new(path))?;
+    let file =
+        tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |path| File::create_new(path))?;
     let mut out = BufWriter::new(file.as_file());
     write(&mut out)?;
     out.into_inner()?.sync_all()?;
@@ -149,7 +171,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("scores");
         save(&path, |out| out.write_all(b"old")).unwrap();
-        let error = save(&path, |out| out.write_all(b"ne").and(Err(io::ErrorKind::StorageFull.into()))).unwrap_err();
+        let error =
+            save(&path, |out| out.write_all(b"ne").and(Err(io::ErrorKind::StorageFull.into()))).unwrap_err();
         assert!(!error.is_bad_input() && error.to_string().contains("scores"));
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
@@ -158,7 +181,8 @@ mod tests {
     #[test]
     fn new_files_never_replace_each_other_or_leave_their_folder() {
         let folder = tempfile::tempdir().unwrap();
-        let paths = [b"1", b"2"].map(|text| save_new(folder.path(), "../../a b", "png", |out| out.write_all(text)).unwrap());
+        let paths = [b"1", b"2"]
+            .map(|text| save_new(folder.path(), "../../a b", "png", |out| out.write_all(text)).unwrap());
         assert_eq!(paths, ["a-b.png", "a-b-2.png"].map(|name| folder.path().join(name)));
         assert_eq!(fs::read(&paths[0]).unwrap(), b"1");
     }

@@ -75,16 +75,22 @@ struct Track {
 
 impl StoredGround {
     pub(super) fn of(ground: &Ground) -> Self {
-        let pads = ground.pads().iter().map(|pad| [pad.centre.x, pad.centre.y, pad.width, pad.multiplier]).collect();
+        let pads =
+            ground.pads().iter().map(|pad| [pad.centre.x, pad.centre.y, pad.width, pad.multiplier]).collect();
         Self { points: ground.points().iter().map(|at| at.to_array()).collect(), pads }
     }
 
     pub(super) fn restore(self) -> Result<Ground> {
         let mut numbers = self.points.iter().flatten().chain(self.pads.iter().flatten());
-        if self.points.len() < 2 || self.pads.is_empty() || !numbers.all(|value| value.abs() < MAX_MAGNITUDE) {
+        if self.points.len() < 2 || self.pads.is_empty() || !numbers.all(|value| value.abs() < MAX_MAGNITUDE)
+        {
             refuse!("its ground is damaged");
         }
-        let pads = self.pads.into_iter().map(|[x, y, width, multiplier]| Pad { centre: [x, y].into(), width, multiplier });
+        let pads = self.pads.into_iter().map(|[x, y, width, multiplier]| Pad {
+            centre: [x, y].into(),
+            width,
+            multiplier,
+        });
         Ok(Ground::new(self.points.into_iter().map(Into::into).collect(), pads.collect()))
     }
 }
@@ -131,24 +137,31 @@ pub fn load(path: &Path) -> Result<Recording> {
 
 fn restore(file: FlightFile) -> Result<Recording> {
     file.scenario.check()?;
-    let (Some(Track { columns, rows, .. }), Some(event)) = (file.tracks.into_iter().next(), file.events.last()) else {
+    let (Some(Track { columns, rows, .. }), Some(event)) =
+        (file.tracks.into_iter().next(), file.events.last())
+    else {
         refuse!("holds no flight: its track or its ending is missing");
     };
     let place = |name: &str| columns.iter().position(|column| column == name);
-    let (state, channels) = (STATE.map(|(name, _)| place(name)), Channel::ALL.map(|channel| place(channel.name())));
+    let (state, channels) =
+        (STATE.map(|(name, _)| place(name)), Channel::ALL.map(|channel| place(channel.name())));
     let mut frames = Vec::with_capacity(rows.len());
     for (index, row) in rows.into_iter().enumerate() {
         let value = |column: Option<usize>| column.and_then(|column| row.get(column)).copied().unwrap_or(0.0);
         let mut frame = Frame { craft: Craft::default(), commands: Default::default() };
         STATE.iter().zip(state).for_each(|((_, field), column)| *field(&mut frame.craft) = value(column));
-        Channel::ALL.iter().zip(channels).for_each(|(&channel, column)| *frame.commands.channel_mut(channel) = value(column) as f32);
+        Channel::ALL
+            .iter()
+            .zip(channels)
+            .for_each(|(&channel, column)| *frame.commands.channel_mut(channel) = value(column) as f32);
         let on_time = (index as f64 - 1.0..=index as f64).contains(&frame.craft.ticks);
         if row.len() != columns.len() || !on_time || row.iter().any(|value| value.abs() > MAX_MAGNITUDE) {
             refuse!("row {} of its track is damaged", index + 1);
         }
         frames.push(Frame { craft: frame.craft.turned_to(frame.craft.angle), ..frame });
     }
-    let last = frames.pop().filter(|_| !frames.is_empty()).ok_or_else(|| Error::input("its track is empty"))?;
+    let last =
+        frames.pop().filter(|_| !frames.is_empty()).ok_or_else(|| Error::input("its track is empty"))?;
     let Some(outcome) = Outcome::named(&event.outcome, event.cause.as_deref()) else {
         refuse!("its outcome `{}` is not one that this version knows", event.outcome);
     };

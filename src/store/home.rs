@@ -20,7 +20,8 @@ impl Home {
         let Some(folders) = directories::ProjectDirs::from("", "", "Perilune") else {
             return Self::under(Path::new("perilune-data"));
         };
-        let pictures = directories::UserDirs::new().and_then(|user| Some(user.picture_dir()?.join("Perilune")));
+        let pictures =
+            directories::UserDirs::new().and_then(|user| Some(user.picture_dir()?.join("Perilune")));
         let screenshots = pictures.unwrap_or_else(|| folders.data_dir().join("screenshots"));
         Self { config: folders.config_dir().to_owned(), data: folders.data_dir().to_owned(), screenshots }
     }
@@ -64,7 +65,51 @@ impl Home {
 pub fn newest_first(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let shown = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    let mut dated: Vec<_> = shown.map(|entry| (entry.metadata().and_then(|about| about.modified()).ok(), entry.path())).collect();
+    let mut dated: Vec<_> =
+        shown.map(|entry| (entry.metadata().and_then(|about| about.modified()).ok(), entry.path())).collect();
     dated.sort();
     dated.into_iter().rev().map(|(_, path)| path).collect()
+}
+
+/// A file name that begins with `name` and sorts by the time, in UTC, that it was made.
+pub fn stamped(name: &str) -> String {
+    let now = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
+    format!("{name:.40}-{}", now.replace(['-', ':', 'Z'], "").replace('T', "-"))
+}
+
+/// The name and the time in a stamped file name. Any other name has no time.
+pub fn unstamped(stem: &str) -> (&str, String) {
+    let is_stamp = |rest: &[u8]| {
+        rest.len() >= 16
+            && rest[..16]
+                .iter()
+                .enumerate()
+                .all(|(at, byte)| if at % 9 == 0 { *byte == b'-' } else { byte.is_ascii_digit() })
+    };
+    match (0..stem.len()).rfind(|&at| is_stamp(&stem.as_bytes()[at..])).map(|at| stem.split_at(at)) {
+        Some((name, stamp)) => (
+            name,
+            format!(
+                "{}-{}-{} {}:{} UTC",
+                &stamp[1..5],
+                &stamp[5..7],
+                &stamp[7..9],
+                &stamp[10..12],
+                &stamp[12..14]
+            ),
+        ),
+        None => (stem, String::new()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stamp_reads_back_as_a_time() {
+        assert_eq!(unstamped("the-cave-20261225-061500-2"), ("the-cave", "2026-12-25 06:15 UTC".to_owned()));
+        assert_eq!(unstamped(&stamped("kr\u{e4}ter")).0, "kr\u{e4}ter");
+        assert_eq!(unstamped("mine"), ("mine", String::new()));
+    }
 }

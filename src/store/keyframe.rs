@@ -67,10 +67,21 @@ pub fn save(path: &Path, trainer: &Trainer, history_bytes: u64) -> Result<()> {
         StoredGhost { outcome: outcome.name().to_owned(), cause, duration_s, fitness, path }
     };
     let (ground, ghosts) = (StoredGround::of(&site.ground), flights.into_iter().map(stored).collect());
-    let sample = StoredSample { row: trainer.state.row, history_bytes, ground, origin: site.origin.into(), ticks_per_sample, leader, ghosts };
+    let sample = StoredSample {
+        row: trainer.state.row,
+        history_bytes,
+        ground,
+        origin: site.origin.into(),
+        ticks_per_sample,
+        leader,
+        ghosts,
+    };
     let head = [&MAGIC[..], &FORMAT.to_le_bytes()].concat();
-    let bytes = postcard::to_extend(&(&sample, &trainer.state), head).map_err(|error| files::cannot_write(path, error))?;
-    files::save(path, |out| out.write_all(&bytes).and_then(|()| out.write_all(&crc32fast::hash(&bytes).to_le_bytes())))
+    let bytes = postcard::to_extend(&(&sample, &trainer.state), head)
+        .map_err(|error| files::cannot_write(path, error))?;
+    files::save(path, |out| {
+        out.write_all(&bytes).and_then(|()| out.write_all(&crc32fast::hash(&bytes).to_le_bytes()))
+    })
 }
 
 impl Keyframe {
@@ -84,11 +95,14 @@ impl Keyframe {
             refuse!("is not a checkpoint, or is cut short");
         };
         files::check_format(u32::from_le_bytes(*format).into(), FORMAT, "checkpoint")?;
-        let intact = |(_, sum): &(&[u8], &[u8; 4])| crc32fast::hash(&bytes[..bytes.len() - 4]) == u32::from_le_bytes(**sum);
+        let intact = |(_, sum): &(&[u8], &[u8; 4])| {
+            crc32fast::hash(&bytes[..bytes.len() - 4]) == u32::from_le_bytes(**sum)
+        };
         let Some((body, _)) = rest.split_last_chunk().filter(intact) else {
             refuse!("is damaged or cut short");
         };
-        let (sample, after) = postcard::take_from_bytes(body).map_err(|error| Error::input(format!("is damaged: {error}")))?;
+        let (sample, after) =
+            postcard::take_from_bytes(body).map_err(|error| Error::input(format!("is damaged: {error}")))?;
         let skipped = bytes.len() - 4 - after.len();
         bytes.drain(..skipped);
         Ok(Self { sample, checkpoint: bytes, label })
@@ -99,7 +113,8 @@ impl Keyframe {
     }
 
     pub fn checkpoint(&self) -> Result<Checkpoint> {
-        postcard::from_bytes(&self.checkpoint).map_err(|error| Error::input(format!("{}: is damaged: {error}", self.label)))
+        postcard::from_bytes(&self.checkpoint)
+            .map_err(|error| Error::input(format!("{}: is damaged: {error}", self.label)))
     }
 
     pub fn glimpse(self) -> Result<Glimpse> {
@@ -112,6 +127,12 @@ impl Keyframe {
         let Some(flights) = flights.filter(|flights| leader < flights.len() && ticks_per_sample > 0) else {
             refuse!("{}: its ghosts are damaged", self.label);
         };
-        Ok(Glimpse { row, ground: ground.restore()?, origin: origin.into(), ghosts: Ghosts { ticks_per_sample, flights }, leader })
+        Ok(Glimpse {
+            row,
+            ground: ground.restore()?,
+            origin: origin.into(),
+            ghosts: Ghosts { ticks_per_sample, flights },
+            leader,
+        })
     }
 }

@@ -20,7 +20,9 @@ fn plain(cell: &str) -> String {
 fn may_group(number: &str, mark: char) -> bool {
     let mut groups = number.trim_start_matches(['-', '+']).split(mark);
     let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-    let lead = groups.next().is_some_and(|lead| (1..=3).contains(&lead.len()) && digits(lead) && !lead.starts_with('0'));
+    let lead = groups
+        .next()
+        .is_some_and(|lead| (1..=3).contains(&lead.len()) && digits(lead) && !lead.starts_with('0'));
     lead && groups.all(|group| group.len() == 3 && digits(group))
 }
 
@@ -30,7 +32,12 @@ fn read(number: &str, decimal: char) -> Option<f64> {
     if number[whole.len()..].contains(grouping) || (whole.contains(grouping) && !may_group(whole, grouping)) {
         return None;
     }
-    let finite = number.replace(grouping, "").replace(decimal, ".").parse().ok().filter(|value: &f64| value.is_finite());
+    let finite = number
+        .replace(grouping, "")
+        .replace(decimal, ".")
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite());
     finite.filter(|_| !number.ends_with(','))
 }
 
@@ -67,7 +74,9 @@ impl Notation {
                 (true, false) => Ok(with_point),
                 (false, true) => Ok(with_comma),
                 (false, false) if !number.contains(',') => Ok(with_point),
-                _ => Err("could have decimals or thousands: save the file with decimal points and no thousands marks"),
+                _ => Err(
+                    "could have decimals or thousands: save the file with decimal points and no thousands marks",
+                ),
             },
         }
     }

@@ -6,9 +6,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{builtin, files, run};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::pilot::guidance::GAINS;
-use crate::pilot::network::{Activation, Network};
+use crate::pilot::network::{Network, Wiring};
 use crate::pilot::plan::Plan;
 use crate::pilot::senses::Sense;
 use crate::pilot::{Brain, Design, Pilot};
@@ -29,7 +29,7 @@ struct PilotFile {
     /// A network's layers, a plan's timed segments, or the number of gains.
     shape: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    activation: Option<Activation>,
+    wiring: Option<Wiring>,
     #[serde(skip_serializing_if = "Option::is_none")]
     time_scale: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -47,24 +47,35 @@ pub fn load(name: impl AsRef<Path>) -> Result<Pilot> {
         _ if name.is_file() => name.to_owned(),
         _ if run::is_run(name) => name.join(run::BEST),
         Some("autopilot") => return Ok(Pilot::autopilot()),
-        Some("champion") => return parse(builtin::CHAMPION),
+        Some("champion") => return champion(),
         _ if name.is_dir() => name.join(run::BEST),
         _ if name.exists() => name.to_owned(),
-        _ => refuse!("{}: there is no such pilot: give a pilot file, a run's folder, `champion` or `autopilot`", name.display()),
+        _ => refuse!(
+            "{}: there is no such pilot: give a pilot file, a run's folder, `champion` or `autopilot`",
+            name.display()
+        ),
     };
     parse(&files::read_text(&path)?).map_err(|error| error.at(path.display()))
+}
+
+pub fn champion() -> Result<Pilot> {
+    parse(builtin::CHAMPION)
 }
 
 pub fn parse(text: &str) -> Result<Pilot> {
     let file: PilotFile = files::parse_json(text, "pilot", FORMAT)?;
     let PilotFile { senses, commands, decide_every, shape, genes, .. } = file;
     let fits = |count: usize| count <= genes.len();
-    let brain = match (file.genome, &shape[..], file.activation, file.time_scale.zip(file.final_tilt)) {
-        (Genome::Network, &[inputs, hidden, outputs], Some(activation), _) if fits(hidden) => {
+    let brain = match (file.genome, &shape[..], file.wiring, file.time_scale.zip(file.final_tilt)) {
+        (Genome::Network, &[inputs, hidden, outputs], Some(wiring), _) if fits(hidden) => {
             if (inputs, outputs) != (senses.len(), commands.len()) {
-                refuse!("its shape {shape:?} does not match its {} senses and {} commands", senses.len(), commands.len());
+                refuse!(
+                    "its shape {shape:?} does not match its {} senses and {} commands",
+                    senses.len(),
+                    commands.len()
+                );
             }
-            Brain::Network(Network { senses, hidden, commands, activation })
+            Brain::Network(Network::new(senses, hidden, commands, wiring).map_err(Error::input)?)
         }
         (Genome::Plan, &[segments], _, Some((time_scale_s, final_tilt))) if fits(segments) => {
             if !(0.0..=1e9).contains(&time_scale_s) || !(0.0..=180.0).contains(&final_tilt) {
@@ -73,7 +84,9 @@ pub fn parse(text: &str) -> Result<Pilot> {
             Brain::Plan(Plan { segments, time_scale_s, final_tilt })
         }
         (Genome::Gains, &[count], ..) if count == GAINS.len() => Brain::Gains,
-        _ => refuse!("its shape {shape:?} does not fit its kind of genome, or a key that the kind needs is missing"),
+        _ => refuse!(
+            "its shape {shape:?} does not fit its kind of genome, or a key that the kind needs is missing"
+        ),
     };
     let design = Design { brain, decide_every };
     if genes.len() != design.gene_count() {
@@ -93,23 +106,29 @@ pub fn to_json(pilot: &Pilot, trained: serde_json::Value) -> String {
         format: FORMAT,
         genome: Genome::Gains,
         senses: Vec::new(),
-        commands: Channel::ALL.to_vec(),
+        commands: pilot.design.channels().to_vec(),
         decide_every: pilot.design.decide_every,
         shape: vec![GAINS.len()],
-        activation: None,
+        wiring: None,
         time_scale: None,
         final_tilt: None,
         trained,
         genes: pilot.genes.clone(),
     };
     match pilot.design.brain.clone() {
-        Brain::Network(Network { senses, hidden, commands, activation }) => {
-            let shape = vec![senses.len(), hidden, commands.len()];
-            file = PilotFile { genome: Genome::Network, senses, commands, shape, activation: Some(activation), ..file };
+        Brain::Network(network) => {
+            let (senses, shape) = (network.senses().to_vec(), network.shape().to_vec());
+            file =
+                PilotFile { genome: Genome::Network, senses, shape, wiring: Some(network.wiring()), ..file };
         }
         Brain::Plan(Plan { segments, time_scale_s, final_tilt }) => {
-            file.commands.retain(|&channel| channel != Channel::Side);
-            file = PilotFile { genome: Genome::Plan, shape: vec![segments], time_scale: Some(time_scale_s), final_tilt: Some(final_tilt), ..file };
+            file = PilotFile {
+                genome: Genome::Plan,
+                shape: vec![segments],
+                time_scale: Some(time_scale_s),
+                final_tilt: Some(final_tilt),
+                ..file
+            };
         }
         Brain::Gains => {}
     }
@@ -126,7 +145,8 @@ pub fn champion_json(trainer: &Trainer) -> Option<String> {
         "validation": { "flights": champion.trial.flights, "landed": champion.trial.landed, "fitness": champion.trial.fitness() },
     });
     if pilot.design.brain == Brain::Gains {
-        let values = GAINS.iter().zip(&pilot.genes).map(|(gain, &gene)| (gain.name, gain.value(f64::from(gene))));
+        let values =
+            GAINS.iter().zip(&pilot.genes).map(|(gain, &gene)| (gain.name, gain.value(f64::from(gene))));
         trained["gains"] = serde_json::json!(values.collect::<BTreeMap<_, _>>());
     }
     Some(to_json(&pilot, trained))

@@ -6,8 +6,10 @@ use crate::scenario::{Draw, MAX_POINTS, Scenario};
 use crate::sim::pads::with_pads;
 
 /// Most telling first, for files that have several.
-const DISTANCE_NAMES: [&str; 8] = ["distance", "dist", "chainage", "station", "along", "x", "position", "range"];
-const HEIGHT_NAMES: [&str; 9] = ["elevation", "elev", "height", "terrainheight", "altitude", "alt", "z", "h", "y"];
+const DISTANCE_NAMES: [&str; 8] =
+    ["distance", "dist", "chainage", "station", "along", "x", "position", "range"];
+const HEIGHT_NAMES: [&str; 9] =
+    ["elevation", "elev", "height", "terrainheight", "altitude", "alt", "z", "h", "y"];
 /// What mapping tools write where they have no measurement.
 const NO_DATA: [f64; 6] = [-9_999.0, -99_999.0, -999_999.0, -32_767.0, -32_768.0, 99_999.0];
 
@@ -33,32 +35,45 @@ fn is_named(words: &[String], name: &str) -> bool {
 }
 
 fn scale(words: &[String]) -> Result<f64> {
-    if words.iter().any(|word| ["deg", "degrees", "lon", "lat", "longitude", "latitude"].contains(&word.as_str())) {
+    if words
+        .iter()
+        .any(|word| ["deg", "degrees", "lon", "lat", "longitude", "latitude"].contains(&word.as_str()))
+    {
         refuse!("the column `{}` is an angle: export distance and height in metres", words.join(" "));
     }
     let names = || DISTANCE_NAMES.iter().chain(&HEIGHT_NAMES);
-    let unit = |word: &String| metres_per(word).or_else(|| names().find_map(|name| metres_per(unit_after(word, name)?)));
+    let unit = |word: &String| {
+        metres_per(word).or_else(|| names().find_map(|name| metres_per(unit_after(word, name)?)))
+    };
     Ok(words.iter().find_map(unit).unwrap_or(1.0))
 }
 
 /// Points in metres, from left to right.
 pub fn parse(text: &str) -> Result<Vec<[f64; 2]>> {
-    let table = Table::parse(text, |words| DISTANCE_NAMES.iter().chain(&HEIGHT_NAMES).any(|name| is_named(words, name)))?;
+    let table = Table::parse(text, |words| {
+        DISTANCE_NAMES.iter().chain(&HEIGHT_NAMES).any(|name| is_named(words, name))
+    })?;
     let count = table.row_count();
     if !(2..=MAX_POINTS).contains(&count) {
         refuse!("has {count} points, and a profile needs from 2 to {MAX_POINTS}");
     }
     let find = |names: &[&str], taken: Option<usize>| {
-        names.iter().find_map(|name| (0..table.header.len()).find(|&column| Some(column) != taken && is_named(&table.header[column], name)))
+        names.iter().find_map(|name| {
+            (0..table.header.len())
+                .find(|&column| Some(column) != taken && is_named(&table.header[column], name))
+        })
     };
     let distance = find(&DISTANCE_NAMES, None);
     let columns = match (distance, find(&HEIGHT_NAMES, distance)) {
         (Some(distance), Some(height)) => [distance, height],
         (Some(1), None) | (None, Some(0)) => [1, 0],
-        (Some(2..), None) | (None, Some(2..)) => refuse!("names only one of its columns clearly: call them `distance` and `height`"),
+        (Some(2..), None) | (None, Some(2..)) => {
+            refuse!("names only one of its columns clearly: call them `distance` and `height`")
+        }
         _ => [0, 1],
     };
-    let [x_scale, y_scale] = columns.map(|column| table.header.get(column).map_or(Ok(1.0), |words| scale(words)));
+    let [x_scale, y_scale] =
+        columns.map(|column| table.header.get(column).map_or(Ok(1.0), |words| scale(words)));
     let (x_scale, y_scale) = (x_scale?, y_scale?);
 
     let mut points: Vec<[f64; 2]> = Vec::with_capacity(count);
@@ -66,7 +81,11 @@ pub fn parse(text: &str) -> Result<Vec<[f64; 2]>> {
         let Row { line, values } = row?;
         let [x, y] = [values[0] * x_scale, values[1] * y_scale];
         if NO_DATA.contains(&values[1]) || y.abs() > 1e8 || x.abs() > 1e8 {
-            refuse!("line {line}: {:?}, {:?} looks like a mark for missing data: fill it in, or delete the row", values[0], values[1]);
+            refuse!(
+                "line {line}: {:?}, {:?} looks like a mark for missing data: fill it in, or delete the row",
+                values[0],
+                values[1]
+            );
         }
         if let Some(&[last, _]) = points.last() {
             if x == last {
@@ -86,12 +105,15 @@ pub fn parse(text: &str) -> Result<Vec<[f64; 2]>> {
 
 /// A profile opened alone: the starts of `scatter`, moved to its pad and kept well inside its ends.
 pub fn scenario(points: Vec<[f64; 2]>, mut scatter: Scenario) -> Result<Scenario> {
-    let ground = with_pads(points.iter().copied().map(Into::into).collect(), None).map_err(|_| Error::input("is too short: a profile needs 20 m for a pad"))?;
+    let ground = with_pads(points.iter().copied().map(Into::into).collect(), None)
+        .map_err(|_| Error::input("is too short: a profile needs 20 m for a pad"))?;
     let ends = ground.bounds();
     let pad_x = ground.nearest_pad(ends.centre().x).map_or(ends.centre().x, |pad| pad.centre.x);
     let margin = (ends.size().x * 0.3).min(200.0);
-    let [left, right] = scatter.start.x.shifted(pad_x).ends().map(|x| x.clamp(ends.min.x + margin, ends.max.x - margin));
-    let rise = ground.highest_between(left.min(pad_x) - margin, right.max(pad_x) + margin) - scatter.terrain.heights[1];
+    let [left, right] =
+        scatter.start.x.shifted(pad_x).ends().map(|x| x.clamp(ends.min.x + margin, ends.max.x - margin));
+    let rise = ground.highest_between(left.min(pad_x) - margin, right.max(pad_x) + margin)
+        - scatter.terrain.heights[1];
     // Stopping takes room in proportion to the square of the drift.
     scatter.start.vx = Draw::Uniform(scatter.start.vx.ends().map(|speed| speed * (margin / 200.0).sqrt()));
     scatter.start.x = Draw::Uniform([left, right]);

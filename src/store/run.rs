@@ -47,17 +47,32 @@ pub fn is_run(folder: &Path) -> bool {
 impl Run {
     pub fn open(folder: &Path) -> Result<Self> {
         if !is_run(folder) {
-            refuse!("{}: there is no run here: `perilune train SCENARIO --out FOLDER` makes one", folder.display());
+            refuse!(
+                "{}: there is no run here: `perilune train SCENARIO --out FOLDER` makes one",
+                folder.display()
+            );
         }
         let path = folder.join(MANIFEST);
         let Manifest { physics, limits, recipe, .. } = files::stream_json(&path, "run", FORMAT)?;
-        let checked = recipe.edits.iter().try_for_each(|edit| edit.scenario.check()).and_then(|()| recipe.scenario.check());
-        checked.map_err(Error::from).and_then(|()| recipe.settings.check()).map_err(|error| error.at(path.display()))?;
+        let checked = recipe
+            .edits
+            .iter()
+            .try_for_each(|edit| edit.scenario.check())
+            .and_then(|()| recipe.scenario.check());
+        checked
+            .map_err(Error::from)
+            .and_then(|()| recipe.settings.check())
+            .map_err(|error| error.at(path.display()))?;
         Ok(Self { folder: folder.to_owned(), recipe: Arc::new(recipe), limits, physics })
     }
 
     pub(super) fn save_manifest(&self) -> Result<()> {
-        let manifest = Manifest { format: FORMAT, physics: self.physics, limits: self.limits, recipe: Recipe::clone(&self.recipe) };
+        let manifest = Manifest {
+            format: FORMAT,
+            physics: self.physics,
+            limits: self.limits,
+            recipe: Recipe::clone(&self.recipe),
+        };
         files::save_json(&self.folder.join(MANIFEST), &manifest)
     }
 
@@ -66,12 +81,21 @@ impl Run {
         self.physics == PHYSICS_REVISION
     }
 
+    pub fn has_generations(&self) -> bool {
+        self.folder.join(CHECKPOINT).exists() || !self.keyframes().is_empty()
+    }
+
     pub fn history(&self) -> Result<History> {
+        self.history_until(u64::MAX)
+    }
+
+    pub fn history_until(&self, generation: u64) -> Result<History> {
         let (path, mut history) = (self.folder.join(HISTORY), History::default());
         let Ok(mut reader) = csv::Reader::from_path(&path) else { return Ok(history) };
         let mut rows = reader.deserialize::<Row>().peekable();
         while let Some(row) = rows.next() {
             match row {
+                Ok(row) if row.generation > generation => break,
                 Ok(row) => history.push(row),
                 // The last row may be half written.
                 Err(_) if rows.peek().is_none() => {}
@@ -88,7 +112,9 @@ impl Run {
     /// The generations that have a keyframe, in order.
     pub fn keyframes(&self) -> Vec<u64> {
         let entries = std::fs::read_dir(self.folder.join(KEYFRAMES)).into_iter().flatten().flatten();
-        let mut generations: Vec<u64> = entries.filter_map(|entry| entry.file_name().to_str()?.strip_suffix(".bin")?.parse().ok()).collect();
+        let mut generations: Vec<u64> = entries
+            .filter_map(|entry| entry.file_name().to_str()?.strip_suffix(".bin")?.parse().ok())
+            .collect();
         generations.sort_unstable();
         generations
     }
@@ -96,7 +122,8 @@ impl Run {
     /// The checkpoint, or `None` if the run was stopped before it made one.
     pub(super) fn checkpoint(&self) -> Result<Option<Keyframe>> {
         let path = self.folder.join(CHECKPOINT);
-        let advised = |error| Error::input(format!("{error}; delete it, and the run goes on from its latest keyframe"));
+        let advised =
+            |error| Error::input(format!("{error}; delete it, and the run goes on from its latest keyframe"));
         if path.exists() {
             return Keyframe::load(&path).map(Some).map_err(advised);
         }
@@ -105,7 +132,11 @@ impl Run {
 
     pub(super) fn trainer_from(&self, keyframe: Option<&Keyframe>, crew: &Crew) -> Result<Trainer> {
         if !self.can_be_flown() {
-            refuse!("{}: was flown with physics revision {}, and this is {PHYSICS_REVISION}: it can be shown, but not continued", self.folder.display(), self.physics);
+            refuse!(
+                "{}: was flown with physics revision {}, and this is {PHYSICS_REVISION}: it can be shown, but not continued",
+                self.folder.display(),
+                self.physics
+            );
         }
         match keyframe {
             Some(keyframe) => Trainer::resume(self.recipe.clone(), crew.clone(), keyframe.checkpoint()?),
@@ -124,7 +155,8 @@ impl Run {
         let near = near.filter(|trainer| trainer.generation() <= generation);
         let floor = near.as_ref().map_or(0, Trainer::generation);
         // A keyframe may be thinned away or damaged; an earlier one only takes longer.
-        let mut better = self.keyframes().into_iter().rev().filter(|&stored| floor < stored && stored <= generation);
+        let mut better =
+            self.keyframes().into_iter().rev().filter(|&stored| floor < stored && stored <= generation);
         match (better.find_map(|stored| Keyframe::load(&self.keyframe_path(stored)).ok()), near) {
             (None, Some(near)) => Ok(Trainer { recipe: self.recipe.clone(), ..near }),
             (keyframe, _) => self.trainer_from(keyframe.as_ref(), crew),
@@ -133,7 +165,10 @@ impl Run {
 
     /// The stored sample of the latest keyframe up to `generation`, or of the checkpoint.
     pub fn glimpse(&self, generation: Option<u64>) -> Result<Glimpse> {
-        let latest = self.checkpoint()?.ok_or_else(|| Error::input(format!("{}: has no generations yet", self.folder.display())))?.glimpse()?;
+        let latest = self
+            .checkpoint()?
+            .ok_or_else(|| Error::input(format!("{}: has no generations yet", self.folder.display())))?
+            .glimpse()?;
         let earlier = generation.filter(|&wanted| wanted < latest.row.generation);
         match earlier.and_then(|wanted| self.keyframes().into_iter().rfind(|&stored| stored <= wanted)) {
             Some(stored) => Keyframe::load(&self.keyframe_path(stored))?.glimpse(),

@@ -54,7 +54,9 @@ fn finish(resolve: impl FnOnce(&mut Vec<Layer>) -> Result<Scenario>) -> Result<C
 /// Names the nearest layer that sets the key, or else the file that was opened.
 fn blame(layers: &[Layer], flaw: Flaw) -> Error {
     let own = layers.iter().filter(|layer| layer.label != ROOT);
-    let found = own.clone().find_map(|layer| Some(format!("{}: line {}", layer.label, line_of(&layer.text, &flaw.key)?)));
+    let found = own
+        .clone()
+        .find_map(|layer| Some(format!("{}: line {}", layer.label, line_of(&layer.text, &flaw.key)?)));
     Error::from(flaw).at(found.or_else(|| own.map(|layer| layer.label.clone()).next()).unwrap_or_default())
 }
 
@@ -82,19 +84,28 @@ fn resolve(name: &Path, folder: Option<&Path>, layers: &mut Vec<Layer>) -> Resul
     let Some(path) = path else {
         let typed = name.to_string_lossy();
         if let Some(found) = builtin::scenarios().find(|builtin| builtin.name.eq_ignore_ascii_case(&typed)) {
-            return apply(Layer { label: found.name.to_owned(), text: found.text.to_owned() }, found.name, None, layers);
+            return apply(
+                Layer { label: found.name.to_owned(), text: found.text.to_owned() },
+                found.name,
+                None,
+                layers,
+            );
         }
         if name.extension().is_some() || name.components().count() > 1 {
             refuse!("{typed}: there is no such file: check the path");
         }
         let nearest = nearest_name(&typed, builtin::scenarios().map(|builtin| builtin.name)).unwrap_or(ROOT);
-        refuse!("`{typed}` is neither a scenario file nor a built-in: did you mean `{nearest}`? `perilune scenarios` lists them");
+        refuse!(
+            "`{typed}` is neither a scenario file nor a built-in: did you mean `{nearest}`? `perilune scenarios` lists them"
+        );
     };
     let (label, text) = (path.display().to_string(), files::read_text(&path)?);
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     if is_profile(&path) {
         let scatter = resolve(Path::new("scatter"), None, &mut Vec::new())?;
-        let scenario = profile::parse(&text).and_then(|points| profile::scenario(points, scatter)).map_err(|error| error.at(&label))?;
+        let scenario = profile::parse(&text)
+            .and_then(|points| profile::scenario(points, scatter))
+            .map_err(|error| error.at(&label))?;
         layers.push(Layer { label, text: String::new() });
         return Ok(Scenario { name: stem.into_owned(), ..scenario });
     }
@@ -102,7 +113,8 @@ fn resolve(name: &Path, folder: Option<&Path>, layers: &mut Vec<Layer>) -> Resul
 }
 
 pub fn is_profile(path: &Path) -> bool {
-    path.extension().is_some_and(|found| ["csv", "tsv", "txt"].iter().any(|known| found.eq_ignore_ascii_case(known)))
+    path.extension()
+        .is_some_and(|found| ["csv", "tsv", "txt"].iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
 fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer>) -> Result<Scenario> {
@@ -116,25 +128,33 @@ fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer
     }
     let mut table = text.parse::<Table>().map(lower_keys).map_err(|error| {
         let line = line_at(text, error.span().map_or(0, |span| span.start));
-        Error::input(format!("{label}: line {line}: this is not valid TOML: {}", error.message().trim().replace('\n', "; ")))
+        Error::input(format!(
+            "{label}: line {line}: this is not valid TOML: {}",
+            error.message().trim().replace('\n', "; ")
+        ))
     })?;
     let is_root = folder.is_none() && label == ROOT;
     let depth = layers.len();
     layers.push(layer);
-    let flawed = |layers: &[Layer], key: &str, problem: &str| blame(&layers[depth..=depth], Flaw::new(key, problem));
+    let flawed =
+        |layers: &[Layer], key: &str, problem: &str| blame(&layers[depth..=depth], Flaw::new(key, problem));
 
     match table.remove("format") {
         None => {}
-        Some(Value::Integer(format)) => files::check_format(format, FORMAT, "scenario").map_err(|error| error.at(&layers[depth].label))?,
+        Some(Value::Integer(format)) => {
+            files::check_format(format, FORMAT, "scenario").map_err(|error| error.at(&layers[depth].label))?
+        }
         Some(_) => return Err(flawed(layers, "format", "must be a whole number")),
     }
     let mut base = match table.remove("extends") {
         None if is_root => None,
         None => Some(resolve(Path::new(ROOT), None, layers)?),
-        Some(Value::String(parent)) => Some(resolve(&portable(&parent), folder, layers).map_err(|error| match layers.len() - depth {
-            1 => flawed(layers, "extends", &format!("cannot be followed: {error}")),
-            _ => error,
-        })?),
+        Some(Value::String(parent)) => {
+            Some(resolve(&portable(&parent), folder, layers).map_err(|error| match layers.len() - depth {
+                1 => flawed(layers, "extends", &format!("cannot be followed: {error}")),
+                _ => error,
+            })?)
+        }
         Some(_) => return Err(flawed(layers, "extends", "must be a name or a path in quotes")),
     };
 
@@ -143,11 +163,17 @@ fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer
     if let Some(terrain) = terrain {
         match (terrain.remove("file"), folder) {
             (None, _) => {}
-            _ if terrain.contains_key("points") => return Err(flawed(layers, "terrain.file", "and `points` both give the ground: keep one")),
+            _ if terrain.contains_key("points") => {
+                return Err(flawed(layers, "terrain.file", "and `points` both give the ground: keep one"));
+            }
             (Some(Value::String(file)), Some(folder)) => {
                 let path = folder.join(portable(&file));
-                let read = files::read_text(&path).and_then(|text| profile::parse(&text).map_err(|error| error.at(path.display())));
-                points = Some(read.map_err(|error| flawed(layers, "terrain.file", &format!("cannot be used: {error}")))?);
+                let read = files::read_text(&path)
+                    .and_then(|text| profile::parse(&text).map_err(|error| error.at(path.display())));
+                points =
+                    Some(read.map_err(|error| {
+                        flawed(layers, "terrain.file", &format!("cannot be used: {error}"))
+                    })?);
             }
             _ => return Err(flawed(layers, "terrain.file", "must be a path in quotes")),
         }
@@ -202,7 +228,8 @@ fn merge(base: &mut Table, over: Table) {
 /// Turns serde's message into the rest of a sentence that begins with the key.
 fn explain(key: &str, message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let unknown = ["field", "variant"].into_iter().find(|what| message.starts_with(&format!("unknown {what}")));
+    let unknown =
+        ["field", "variant"].into_iter().find(|what| message.starts_with(&format!("unknown {what}")));
     match (unknown, quoted.next()) {
         (Some("field"), Some(typed)) => {
             let more: &[&str] = match key.rsplit_once('.') {
@@ -210,10 +237,21 @@ fn explain(key: &str, message: &str) -> String {
                 Some(("terrain", _)) => &["file"],
                 Some(_) => &[],
             };
-            format!("is not a known key: did you mean `{}`?", nearest_name(typed, quoted.chain(more.iter().copied())).unwrap_or_default())
+            format!(
+                "is not a known key: did you mean `{}`?",
+                nearest_name(typed, quoted.chain(more.iter().copied())).unwrap_or_default()
+            )
         }
-        (Some(_), Some(typed)) => format!("is `{typed}`, but must be one of: {}", quoted.collect::<Vec<_>>().join(", ")),
-        _ => format!("is wrong: {}", message.replace("f64", "a number").replace("usize", "a whole number").replace("u32", "a whole number")),
+        (Some(_), Some(typed)) => {
+            format!("is `{typed}`, but must be one of: {}", quoted.collect::<Vec<_>>().join(", "))
+        }
+        _ => format!(
+            "is wrong: {}",
+            message
+                .replace("f64", "a number")
+                .replace("usize", "a whole number")
+                .replace("u32", "a whole number")
+        ),
     }
 }
 
@@ -228,7 +266,11 @@ mod tests {
 
     #[test]
     fn tables_merge_and_new_ground_drops_the_old_pads() {
-        let course = parse("mine", "extends = 'scatter'\n[start]\naltitude = 40\n[terrain]\npoints = [[-400, 0], [400, 0]]").unwrap();
+        let course = parse(
+            "mine",
+            "extends = 'scatter'\n[start]\naltitude = 40\n[terrain]\npoints = [[-400, 0], [400, 0]]",
+        )
+        .unwrap();
         let Scenario { start, terrain, craft, .. } = &*course.scenario;
         assert_eq!((start.x, start.y, craft.thrust), (Draw::Uniform([-300.0, 300.0]), None, 45_000.0));
         assert_eq!(terrain.pads, None);
@@ -238,7 +280,10 @@ mod tests {
     #[test]
     fn mistakes_name_the_file_the_line_and_the_remedy() {
         let mistakes = [
-            ("[craft]\n\nthrsut = 1", "mine.toml: line 3: `craft.thrsut` is not a known key: did you mean `thrust`?"),
+            (
+                "[craft]\n\nthrsut = 1",
+                "mine.toml: line 3: `craft.thrsut` is not a known key: did you mean `thrust`?",
+            ),
             ("extend = 'classic'", "did you mean `extends`?"),
             ("[craft]\ndry_mass = -5", "mine.toml: line 2: `craft.dry_mass` must be a number from"),
             ("[world]\ngravity = nan", "line 2: `world.gravity` must be a number"),
@@ -272,7 +317,10 @@ mod tests {
             let course = builtin(entry.name).unwrap();
             let again = parse("copy", &to_toml(&course.scenario).unwrap()).unwrap();
             let (first, second) = (course.showcase(3).unwrap(), again.showcase(3).unwrap());
-            assert_eq!((&first.ground, first.start, first.scenario.craft), (&second.ground, second.start, second.scenario.craft));
+            assert_eq!(
+                (&first.ground, first.start, first.scenario.craft),
+                (&second.ground, second.start, second.scenario.craft)
+            );
         }
     }
 }

@@ -40,14 +40,32 @@ pub struct Session {
 /// Whether a folder holds nothing, or only what a start that was killed at once leaves behind.
 pub fn is_vacant(folder: &Path) -> bool {
     let is_scrap = |name: &str| name == LOCK || name.starts_with(files::TEMPORARY_PREFIX);
-    fs::read_dir(folder).is_ok_and(|entries| entries.flatten().all(|entry| is_scrap(&entry.file_name().to_string_lossy())))
+    fs::read_dir(folder)
+        .is_ok_and(|entries| entries.flatten().all(|entry| is_scrap(&entry.file_name().to_string_lossy())))
+}
+
+pub fn check_free(folder: &Path, replace: bool) -> Result<()> {
+    let problem = match () {
+        () if folder.exists() && !folder.is_dir() => "is a file, and --out needs a folder",
+        () if replace || !folder.exists() || is_vacant(folder) => return Ok(()),
+        () if run::is_run(folder) => {
+            "holds a run already: `train --resume` continues it, and `train --force` replaces it"
+        }
+        () => "is not empty: choose another --out, or let `train --force` write the run there",
+    };
+    refuse!("{}: {problem}", folder.display())
 }
 
 fn lock(folder: &Path) -> Result<File> {
-    let file = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK))).map_err(|error| cannot_write(folder, error))?;
+    let file = fs::create_dir_all(folder)
+        .and_then(|()| File::create(folder.join(LOCK)))
+        .map_err(|error| cannot_write(folder, error))?;
     match file.try_lock() {
         Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => refuse!("{}: another process is writing this run: wait for it, or choose another --out", folder.display()),
+        Err(TryLockError::WouldBlock) => refuse!(
+            "{}: another process is writing this run: wait for it, or choose another --out",
+            folder.display()
+        ),
         Err(TryLockError::Error(error)) => Err(cannot_write(folder, error)),
     }
 }
@@ -67,21 +85,24 @@ fn keyframe_stride(generation: u64, bytes_each: u64) -> u64 {
 
 impl Session {
     /// `replace` allows a folder that is in use; only a run's own files in it are removed.
-    pub fn start(folder: &Path, recipe: Arc<Recipe>, limits: Limits, crew: &Crew, replace: bool) -> Result<Self> {
+    pub fn start(
+        folder: &Path,
+        recipe: Arc<Recipe>,
+        limits: Limits,
+        crew: &Crew,
+        replace: bool,
+    ) -> Result<Self> {
         let trainer = Trainer::new(recipe.clone(), crew.clone())?;
-        let check_free = || match () {
-            () if folder.exists() && !folder.is_dir() => refuse!("{}: is a file, and --out needs a folder", folder.display()),
-            () if replace || !folder.exists() || is_vacant(folder) => Ok(()),
-            () if run::is_run(folder) => refuse!("{}: holds a run already: add --resume to continue it, or --force to replace it", folder.display()),
-            () => refuse!("{}: is not empty: choose another --out, or add --force to write the run there", folder.display()),
-        };
-        check_free()?;
+        check_free(folder, replace)?;
         let lock = lock(folder)?;
-        check_free()?;
+        check_free(folder, replace)?;
+        let limits = limits.or(Limits::usual(&recipe.settings));
         let run = Run { folder: folder.to_owned(), recipe, limits, physics: PHYSICS_REVISION };
         // The old manifest goes last, so that a kill here leaves the old run, able to start over.
         run.keyframes().into_iter().try_for_each(|generation| remove(&run.keyframe_path(generation)))?;
-        [CHECKPOINT, BEST, HISTORY, GHOST_PICTURE, FITNESS_CHART].iter().try_for_each(|name| remove(&folder.join(name)))?;
+        [CHECKPOINT, BEST, HISTORY, GHOST_PICTURE, FITNESS_CHART]
+            .iter()
+            .try_for_each(|name| remove(&folder.join(name)))?;
         Self::begin(run, trainer, 0, lock)
     }
 
@@ -99,19 +120,35 @@ impl Session {
     fn begin(run: Run, trainer: Trainer, history_bytes: u64, lock: File) -> Result<Self> {
         let path = run.folder.join(HISTORY);
         if fs::metadata(&path).map_or(0, |about| about.len()) < history_bytes {
-            refuse!("{}: is cut short, so the run cannot go on: `perilune train {} --out NEW` repeats it", path.display(), run.folder.display());
+            refuse!(
+                "{}: is cut short, so the run cannot go on: `perilune train {} --out NEW` repeats it",
+                path.display(),
+                run.folder.display()
+            );
         }
         run.save_manifest()?;
         // Cut through a handle of its own: Windows does not let an appending one do it.
-        let cut = File::options().create(true).write(true).truncate(false).open(&path).and_then(|file| file.set_len(history_bytes));
-        let history = cut.and_then(|()| File::options().append(true).open(&path)).map_err(|error| cannot_write(&path, error))?;
+        let cut = File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(&path)
+            .and_then(|file| file.set_len(history_bytes));
+        let history = cut
+            .and_then(|()| File::options().append(true).open(&path))
+            .map_err(|error| cannot_write(&path, error))?;
         for folder in [run.folder.clone(), run.folder.join(KEYFRAMES)] {
             let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-            let mut scraps = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(files::TEMPORARY_PREFIX));
+            let mut scraps = entries
+                .filter(|entry| entry.file_name().to_string_lossy().starts_with(files::TEMPORARY_PREFIX));
             scraps.try_for_each(|entry| remove(&entry.path()))?;
         }
-        run.keyframes().into_iter().filter(|&stored| stored > trainer.generation()).try_for_each(|stored| remove(&run.keyframe_path(stored)))?;
-        let mut session = Self { run, trainer, history, history_bytes, next_checkpoint: Instant::now(), _lock: lock };
+        run.keyframes()
+            .into_iter()
+            .filter(|&stored| stored > trainer.generation())
+            .try_for_each(|stored| remove(&run.keyframe_path(stored)))?;
+        let mut session =
+            Self { run, trainer, history, history_bytes, next_checkpoint: Instant::now(), _lock: lock };
         if history_bytes == 0 {
             session.append(HISTORY_HEADER)?;
         }
@@ -137,11 +174,17 @@ impl Session {
         let Row { generation, steps, best, mean, spread, diversity, landed } = row;
         self.append(&format!("{generation},{steps},{best},{mean},{spread},{diversity},{landed}\n"))?;
         let (population, ground) = (self.trainer.population(), &self.trainer.stage.showcase.ground);
-        let bytes_each = population.size() * (4 * population.genome_length() + 8) + 16 * ground.points().len() + (200 << 10);
+        let bytes_each = population.size() * (4 * population.genome_length() + 8)
+            + 16 * ground.points().len()
+            + (200 << 10);
         let stride = keyframe_stride(generation, bytes_each as u64);
         let on_stride = |generation: u64| generation.saturating_sub(1).is_multiple_of(stride);
         if on_stride(generation) {
-            self.run.keyframes().into_iter().filter(|&stored| !on_stride(stored)).try_for_each(|stored| remove(&self.run.keyframe_path(stored)))?;
+            self.run
+                .keyframes()
+                .into_iter()
+                .filter(|&stored| !on_stride(stored))
+                .try_for_each(|stored| remove(&self.run.keyframe_path(stored)))?;
             self.history.sync_data().map_err(|error| self.history_error(error))?;
             keyframe::save(&self.run.keyframe_path(generation), &self.trainer, self.history_bytes)?;
         }
@@ -188,7 +231,10 @@ mod tests {
         for bytes_each in [300 << 10, 40 << 20, 400 << 20] {
             for generation in [1, 16, 17, 513, 100_000, 30_000_000] {
                 let kept = (generation - 1) / keyframe_stride(generation, bytes_each) + 1;
-                assert!(kept <= MAX_KEYFRAMES && (kept == 1 || kept * bytes_each <= KEYFRAME_BUDGET_BYTES), "{generation}");
+                assert!(
+                    kept <= MAX_KEYFRAMES && (kept == 1 || kept * bytes_each <= KEYFRAME_BUDGET_BYTES),
+                    "{generation}"
+                );
             }
         }
     }

@@ -42,12 +42,18 @@ fn cells(line: &str, separator: u8) -> Vec<String> {
         return line.split(char::from(separator)).map(tidy).collect();
     }
     let mut builder = csv::ReaderBuilder::new();
-    let mut reader = builder.has_headers(false).delimiter(separator).buffer_capacity(256).from_reader(line.as_bytes());
+    let mut reader =
+        builder.has_headers(false).delimiter(separator).buffer_capacity(256).from_reader(line.as_bytes());
     reader.records().next().and_then(|record| record.ok()).iter().flatten().map(tidy).collect()
 }
 
 fn words(name: &str) -> Vec<String> {
-    name.to_lowercase().replace('%', " percent").split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    name.to_lowercase()
+        .replace('%', " percent")
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 impl<'a> Table<'a> {
@@ -57,26 +63,51 @@ impl<'a> Table<'a> {
         if let Some((line, _)) = filled_lines(text).find(|(_, line)| line.len() > 1 << 20) {
             refuse!("line {line} is over a million characters long, so this is not a table");
         }
-        let top: Vec<(usize, &str)> = filled_lines(text).filter(|(_, line)| !is_comment(line)).take(PREAMBLE_LINES).collect();
-        let numbers_in = |line: &str, separator| cells(line, separator).iter().filter(|cell| looks_numeric(cell)).count();
-        let rows_with = |&separator: &u8| top.iter().filter(|(_, line)| numbers_in(line, separator) >= 2).count();
-        let separator = SEPARATORS.into_iter().rev().max_by_key(rows_with).filter(|best| rows_with(best) > 0).unwrap_or(b',');
+        let top: Vec<(usize, &str)> =
+            filled_lines(text).filter(|(_, line)| !is_comment(line)).take(PREAMBLE_LINES).collect();
+        let numbers_in =
+            |line: &str, separator| cells(line, separator).iter().filter(|cell| looks_numeric(cell)).count();
+        let rows_with =
+            |&separator: &u8| top.iter().filter(|(_, line)| numbers_in(line, separator) >= 2).count();
+        let separator = SEPARATORS
+            .into_iter()
+            .rev()
+            .max_by_key(rows_with)
+            .filter(|best| rows_with(best) > 0)
+            .unwrap_or(b',');
 
-        let is_data = |line: &str| numbers_in(line, separator) >= 2 || cells(line, separator).first().is_some_and(|cell| looks_numeric(cell));
-        let names = |line: &str| -> Vec<Vec<String>> {
-            cells(line.trim_start_matches(['#', '%', '/']), separator).iter().map(|name| words(name)).collect()
+        let is_data = |line: &str| {
+            numbers_in(line, separator) >= 2
+                || cells(line, separator).first().is_some_and(|cell| looks_numeric(cell))
         };
-        let known_in = |line: &str| if is_data(line) { 0 } else { names(line).iter().filter(|name| is_known(name)).count() };
+        let names = |line: &str| -> Vec<Vec<String>> {
+            cells(line.trim_start_matches(['#', '%', '/']), separator)
+                .iter()
+                .map(|name| words(name))
+                .collect()
+        };
+        let known_in = |line: &str| {
+            if is_data(line) { 0 } else { names(line).iter().filter(|name| is_known(name)).count() }
+        };
         // Lines above a clear header are its title, even if they hold numbers.
         let header_line = top.iter().find(|(_, line)| known_in(line) >= 2).map_or(0, |(number, _)| *number);
-        let Some(&(first_data_line, first)) = top.iter().find(|(number, line)| *number > header_line && is_data(line)) else {
+        let Some(&(first_data_line, first)) =
+            top.iter().find(|(number, line)| *number > header_line && is_data(line))
+        else {
             refuse!("has no rows of numbers");
         };
 
-        let width = |line: &str| names(line).iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
-        let above: Vec<&str> = filled_lines(text).take_while(|(number, _)| *number < first_data_line).map(|(_, line)| line).collect();
-        let fits = |line: &str| width(line) == width(first) || (separator != b' ' && width(line) >= 2 && known_in(line) > 0);
-        let candidates = (0..above.len()).filter(|&index| fits(above[index]) && (known_in(above[index]) > 0 || !is_comment(above[index])));
+        let width =
+            |line: &str| names(line).iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        let above: Vec<&str> = filled_lines(text)
+            .take_while(|(number, _)| *number < first_data_line)
+            .map(|(_, line)| line)
+            .collect();
+        let fits = |line: &str| {
+            width(line) == width(first) || (separator != b' ' && width(line) >= 2 && known_in(line) > 0)
+        };
+        let candidates = (0..above.len())
+            .filter(|&index| fits(above[index]) && (known_in(above[index]) > 0 || !is_comment(above[index])));
         let mut header = Vec::new();
         if let Some(index) = candidates.max_by_key(|&index| known_in(above[index])) {
             header = names(above[index]);
@@ -84,8 +115,14 @@ impl<'a> Table<'a> {
             for line in above[index + 1..].iter().filter(|line| !is_comment(line)) {
                 header.iter_mut().zip(names(line)).for_each(|(name, unit)| name.extend(unit));
             }
-        } else if let Some(line) = above.last().filter(|line| separator == b' ' && known_in(line) >= 2 && !is_comment(line)) {
-            refuse!("the header `{line}` has {} words for {} columns: separate the columns with commas or tabs", width(line), width(first));
+        } else if let Some(line) =
+            above.last().filter(|line| separator == b' ' && known_in(line) >= 2 && !is_comment(line))
+        {
+            refuse!(
+                "the header `{line}` has {} words for {} columns: separate the columns with commas or tabs",
+                width(line),
+                width(first)
+            );
         }
         Ok(Self { text, separator, header, first_data_line })
     }
@@ -118,12 +155,17 @@ impl<'a> Table<'a> {
             let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
             // With spaces, a missing cell cannot be placed; with commas, an extra one is often a decimal comma.
             if filled > most || (self.separator == b' ' && filled != first_width) {
-                return Err(at_line(format!("has {filled} values where there are {most} columns: check its separators")));
+                return Err(at_line(format!(
+                    "has {filled} values where there are {most} columns: check its separators"
+                )));
             }
-            let value = |&(column, name): &(usize, &str)| match cells.get(column).filter(|cell| !cell.is_empty()) {
-                None => Err(at_line(format!("has no {name}: fill it in, or delete the row"))),
-                Some(cell) => notation.parse(cell).map_err(|problem| at_line(format!("{name} `{cell:.40}` {problem}"))),
-            };
+            let value =
+                |&(column, name): &(usize, &str)| match cells.get(column).filter(|cell| !cell.is_empty()) {
+                    None => Err(at_line(format!("has no {name}: fill it in, or delete the row"))),
+                    Some(cell) => notation
+                        .parse(cell)
+                        .map_err(|problem| at_line(format!("{name} `{cell:.40}` {problem}"))),
+                };
             Ok(Row { line, values: columns.iter().map(value).collect::<Result<_>>()? })
         })
     }

@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use rayon::prelude::*;
+
 use super::fleet::Fleet;
 use crate::error::{Error, Result};
 use crate::evolve::Population;
@@ -58,20 +60,35 @@ impl Crew {
     /// All cores unless told otherwise. `PERILUNE_SIMD` names an instruction set to use instead of the widest.
     pub fn new(threads: Option<usize>) -> Result<Self> {
         let simd = match std::env::var("PERILUNE_SIMD") {
-            Ok(name) if !name.is_empty() => SimdLevel::available().into_iter().find(|level| level.name == name).ok_or_else(|| {
-                let names: Vec<_> = SimdLevel::available().iter().map(|level| level.name).collect();
-                Error::input(format!("PERILUNE_SIMD is `{name}`, but this processor has only {}", names.join(", ")))
-            })?,
+            Ok(name) if !name.is_empty() => {
+                SimdLevel::available().into_iter().find(|level| level.name == name).ok_or_else(|| {
+                    let names: Vec<_> = SimdLevel::available().iter().map(|level| level.name).collect();
+                    Error::input(format!(
+                        "PERILUNE_SIMD is `{name}`, but this processor has only {}",
+                        names.join(", ")
+                    ))
+                })?
+            }
             _ => SimdLevel::widest(),
         };
         let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.clamp(1, MAX_THREADS)).build();
-        let pool = pool.map_err(|error| Error::failure(format!("cannot start {threads} threads: {error}")))?;
+        let pool =
+            pool.map_err(|error| Error::failure(format!("cannot start {threads} threads: {error}")))?;
         Ok(Self { pool: Arc::new(pool), simd })
     }
 
     pub fn threads(&self) -> usize {
         self.pool.current_num_threads()
+    }
+
+    /// Other work, in order, on the same threads if there is enough of it to be worth waking them.
+    pub fn each<T: Send>(&self, indices: Range<u64>, work: impl Fn(u64) -> T + Sync + Send) -> Vec<T> {
+        if indices.end - indices.start < 64 {
+            indices.map(work).collect()
+        } else {
+            self.pool.install(|| indices.into_par_iter().map(work).collect())
+        }
     }
 
     /// What `summarise` makes of each flight, genome by genome and within that site by site.

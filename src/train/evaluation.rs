@@ -17,16 +17,21 @@ pub(super) fn fly_stream<T: Send>(
     crew: &Crew,
     (design, population): (&Design, &Population),
     (course, count): (&Course, u64),
-    stream: impl Fn(u64) -> Random,
+    stream: impl Fn(u64) -> Random + Sync,
     summarise: impl Fn(&Site, &Ending) -> T + Sync,
     mut collect: impl FnMut(usize, T),
 ) -> Result<()> {
     let at_once = (POINTS_AT_ONCE / course.scenario.terrain.segments.max(100)).max(1);
     for first in (0..count).step_by(at_once) {
         let indices = first..count.min(first + at_once as u64);
-        let sites = indices.map(|index| course.draw(stream(index))).collect::<std::result::Result<Vec<_>, _>>()?;
+        let sites = crew
+            .each(indices, |index| course.draw(stream(index)))
+            .into_iter()
+            .collect::<std::result::Result<Vec<_>, _>>()?;
         let batch = Batch { design, population, sites: &sites, sample_every: None };
-        for (flight, result) in crew.fly(batch, |flown| summarise(flown.site, flown.ending)).into_iter().enumerate() {
+        for (flight, result) in
+            crew.fly(batch, |flown| summarise(flown.site, flown.ending)).into_iter().enumerate()
+        {
             collect(flight / sites.len(), result);
         }
     }
@@ -62,19 +67,27 @@ pub fn evaluate(crew: &Crew, course: &Course, pilot: &Pilot, seed: u64, episodes
     let mut sums = [0.0; 3];
     let alone = Population::new(pilot.genes.len(), pilot.genes.clone());
     let stream = |index| Random::stream(seed, Purpose::Evaluation, 0, index);
-    fly_stream(crew, (&pilot.design, &alone), (course, episodes), stream, |_, ending| *ending, |_, ending| {
-        *match ending.outcome {
-            Outcome::Landed => &mut tally.landed,
-            Outcome::OffPad => &mut tally.off_pad,
-            Outcome::Crashed(_) => &mut tally.crashed,
-            Outcome::Timeout => &mut tally.timeout,
-            Outcome::Lost => &mut tally.lost,
-        } += 1;
-        if ending.outcome == Outcome::Landed {
-            let measures = [ending.craft.fuel_used, ending.craft.time_s(), ending.distance];
-            sums.iter_mut().zip(measures).for_each(|(sum, measure)| *sum += measure);
-        }
-    })?;
-    [tally.mean_fuel_used, tally.mean_time, tally.mean_distance] = sums.map(|sum| (tally.landed > 0).then(|| sum / tally.landed as f64));
+    fly_stream(
+        crew,
+        (&pilot.design, &alone),
+        (course, episodes),
+        stream,
+        |_, ending| *ending,
+        |_, ending| {
+            *match ending.outcome {
+                Outcome::Landed => &mut tally.landed,
+                Outcome::OffPad => &mut tally.off_pad,
+                Outcome::Crashed(_) => &mut tally.crashed,
+                Outcome::Timeout => &mut tally.timeout,
+                Outcome::Lost => &mut tally.lost,
+            } += 1;
+            if ending.outcome == Outcome::Landed {
+                let measures = [ending.craft.fuel_used, ending.craft.time_s(), ending.distance];
+                sums.iter_mut().zip(measures).for_each(|(sum, measure)| *sum += measure);
+            }
+        },
+    )?;
+    [tally.mean_fuel_used, tally.mean_time, tally.mean_distance] =
+        sums.map(|sum| (tally.landed > 0).then(|| sum / tally.landed as f64));
     Ok(tally)
 }

@@ -13,7 +13,10 @@ pub enum Fitness {
     /// For pilots that must land from any start: graded all the way, and a landing is worth a lot.
     Graded(Weights),
     /// For one flight, in m/s: near misses compete with landings, so the search can run along the limits.
-    Plan { weights: Weights, time_scale_s: f64 },
+    Plan {
+        weights: Weights,
+        time_scale_s: f64,
+    },
 }
 
 /// Unused places have an empty name.
@@ -45,11 +48,18 @@ fn textbook(site: &Site, ending: &Ending) -> Parts {
     let fuel = fuel_share * site.scenario.craft.fuel_fraction(craft.fuel_used);
     let speed = if outcome.touched_ground() { falling(ending.speed(), 2.0, 10.0) } else { 0.0 };
     let precision = if outcome.is_safe() { falling(*distance, 10.0, 100.0) } else { 0.0 };
-    [("safety", 0.4 * safety), ("fuel", 0.2 * fuel), ("speed", 0.2 * speed), ("precision", 0.2 * precision), UNUSED, UNUSED, UNUSED]
+    [
+        ("safety", 0.4 * safety),
+        ("fuel", 0.2 * fuel),
+        ("speed", 0.2 * speed),
+        ("precision", 0.2 * precision),
+        UNUSED,
+        UNUSED,
+        UNUSED,
+    ]
 }
 
 fn graded(site: &Site, ending: &Ending, weights: Weights) -> Parts {
-    use crate::knob;
     let (limits, craft) = (&site.scenario.landing, &ending.craft);
     let scales = Scales::of(site, &site.target);
     let landed = ending.outcome == Outcome::Landed;
@@ -62,17 +72,17 @@ fn graded(site: &Site, ending: &Ending, weights: Weights) -> Parts {
     };
     // Well inside a limit there is nothing more to gain, which leaves room for the objective.
     let penalty = |ratio: f64, slack: f64| -libm::log1p((ratio - slack).max(0.0));
-    let slack = knob("SLACK", 0.5);
-    let speed = penalty(speed_ratio(craft.velocity(), limits), slack) * knob("WS", 1.0);
-    let tilt = penalty(ending.tilt() / limits.max_tilt.max(5.0), slack) * knob("WT", 0.5);
-    let distance = penalty(miss_m / (site.target.width / 2.0).max(1.0), slack * 0.6) * knob("WD", 1.0);
+    let slack = 0.4;
+    let speed = penalty(speed_ratio(craft.velocity(), limits), slack);
+    let tilt = penalty(ending.tilt() / limits.max_tilt.max(5.0), slack) * 0.5;
+    let distance = penalty(miss_m / (site.target.width / 2.0).max(1.0), slack * 0.6);
     let arrival = match ending.outcome {
-        Outcome::Landed => knob("BONUS", 3.0),
+        Outcome::Landed => 2.0,
         Outcome::OffPad | Outcome::Crashed(_) => 0.0,
-        Outcome::Timeout | Outcome::Lost => -knob("NEVER", 2.0),
+        Outcome::Timeout | Outcome::Lost => -2.0,
     };
     // Each reward is positive and only for a landing, so that no crash can be cheaper than flying on.
-    let reward = |weight: f64, cost: f64| if landed { weight * knob("REWARD", 8.0) / (1.0 + cost * cost) } else { 0.0 };
+    let reward = |weight: f64, cost: f64| if landed { weight * 8.0 / (1.0 + cost * cost) } else { 0.0 };
     [
         ("arrival", arrival),
         ("speed", speed),

@@ -69,7 +69,12 @@ impl LaneWork for Fleet<'_> {
                     block.sample(decisions * design.decide_every);
                 }
                 block.look_down(&self.batch);
-                let view = View { craft: &block.craft, bearings: &block.bearings, beneath: &block.beneath, physics: &physics };
+                let view = View {
+                    craft: &block.craft,
+                    bearings: &block.bearings,
+                    beneath: &block.beneath,
+                    physics: &physics,
+                };
                 block.commands = design.decide(&block.genes, &view, &mut neurons);
             }
             if !any_live {
@@ -82,7 +87,8 @@ impl LaneWork for Fleet<'_> {
                     }
                     let world = Flatland { physics: &physics, gust_phase: block.bearings.gust_phase };
                     let next = tick(&block.craft, &block.commands, &physics, &world);
-                    let doubtful = block.live & !L::bits(block.clear_air.holds(&next) & next.ticks.below(last_tick));
+                    let doubtful =
+                        block.live & !L::bits(block.clear_air.holds(&next) & next.ticks.below(last_tick));
                     if doubtful == 0 {
                         block.craft = next;
                     } else {
@@ -153,13 +159,10 @@ impl<'a, L: Lanes> Block<'a, L> {
 
     #[inline(always)]
     fn look_down(&mut self, batch: &Batch) {
-        let (x, zero) = (self.craft.x, self.craft.x.constant(0.0));
-        let high = self.craft.y.above(self.out_of_sight);
-        // What was beneath is forgotten up high, where the craft may cross to another layer of rock unseen.
-        self.beneath.to = L::select(high, self.beneath.from, self.beneath.to);
-        self.beneath.height = L::select(high, zero.constant(Beneath::NOTHING.height.into()), self.beneath.height);
-        self.beneath.slope = L::select(high, zero, self.beneath.slope);
-        let stale = self.live & !L::bits(high | (x.above(self.beneath.from) & x.below(self.beneath.to)));
+        let (x, high) = (self.craft.x, self.craft.y.above(self.out_of_sight));
+        let known = x.above(self.beneath.from) & x.below(self.beneath.to);
+        let remembered = self.beneath.height.above(x.constant(Beneath::NOTHING.height.into()));
+        let stale = self.live & L::bits((high & remembered) | !(high | known));
         if stale != 0 {
             self.find_ground(stale, batch);
         }
@@ -169,7 +172,13 @@ impl<'a, L: Lanes> Block<'a, L> {
     fn find_ground(&mut self, lanes: u32, batch: &Batch) {
         for lane in each_lane(lanes) {
             let (x, y) = (self.craft.x.lane(lane), self.craft.y.lane(lane));
-            self.beneath.set_lane(lane, &batch.design.beneath(self.seats[lane].site, &self.bearings.lane(lane), x, y));
+            // Up high the ground is forgotten, since the craft may cross to another layer of rock unseen.
+            let beneath = if y > self.out_of_sight.lane(lane) {
+                Beneath::NOTHING
+            } else {
+                batch.design.beneath(self.seats[lane].site, &self.bearings.lane(lane), x, y)
+            };
+            self.beneath.set_lane(lane, &beneath);
         }
     }
 

@@ -27,7 +27,12 @@ pub struct Sample {
 
 impl Sample {
     fn of(craft: &Craft<f32>) -> Self {
-        Self { x: craft.x, y: craft.y, angle: craft.angle.round() as i16, thrust: (craft.thrust * 255.0).round() as u8 }
+        Self {
+            x: craft.x,
+            y: craft.y,
+            angle: craft.angle.round() as i16,
+            thrust: (craft.thrust * 255.0).round() as u8,
+        }
     }
 }
 
@@ -77,10 +82,15 @@ impl Trainer {
     /// `in_all` is how many ghosts will be held at once, which sets how finely each is sampled.
     pub fn ghosts(&self, population: &Population, in_all: usize) -> Ghosts {
         let (site, fitness, generation) = (&self.stage.showcase, self.fitness(), self.generation());
-        let wanted_ticks = (u64::from(site.last_tick) * in_all as u64).div_ceil(MAX_SAMPLES).max(FINEST_TICKS);
+        let wanted_ticks =
+            (u64::from(site.last_tick) * in_all as u64).div_ceil(MAX_SAMPLES).max(FINEST_TICKS);
         let decisions = (wanted_ticks as u32).div_ceil(self.design.decide_every);
         let flights = self.fly_showcase(population, Some(decisions), |Flown { ending, samples, .. }| {
-            let end = Craft { x: ending.craft.x - site.origin.x, y: ending.craft.y - site.origin.y, ..ending.craft };
+            let end = Craft {
+                x: ending.craft.x - site.origin.x,
+                y: ending.craft.y - site.origin.y,
+                ..ending.craft
+            };
             Ghost {
                 path: samples.iter().chain([&end.map(|value| value as f32)]).map(Sample::of).collect(),
                 outcome: ending.outcome,
@@ -93,7 +103,9 @@ impl Trainer {
     }
 
     pub fn survey(&self) -> Survey {
-        let results = self.fly_showcase(self.population(), None, |flown| (flown.ending.outcome, flown.ending.score(&flown.site.scenario).total()));
+        let results = self.fly_showcase(self.population(), None, |flown| {
+            (flown.ending.outcome, flown.ending.score(&flown.site.scenario).total())
+        });
         let mut survey = Survey { flights: results.len(), ..Survey::default() };
         for (outcome, score) in results {
             survey.safe += usize::from(outcome.is_safe());
@@ -105,7 +117,12 @@ impl Trainer {
         survey
     }
 
-    fn fly_showcase<T: Send>(&self, population: &Population, sample_every: Option<u32>, summarise: impl Fn(Flown) -> T + Sync) -> Vec<T> {
+    fn fly_showcase<T: Send>(
+        &self,
+        population: &Population,
+        sample_every: Option<u32>,
+        summarise: impl Fn(Flown) -> T + Sync,
+    ) -> Vec<T> {
         let sites = std::slice::from_ref(Arc::as_ref(&self.stage.showcase));
         self.crew.fly(Batch { design: &self.design, population, sites, sample_every }, summarise)
     }

@@ -29,7 +29,8 @@ impl History {
 
     pub fn push(&mut self, row: Row) {
         // The newest row is always shown, but stays only if it is on the stride.
-        let on_stride = |row: &Row, halvings: u32| row.generation.saturating_sub(1).is_multiple_of(1 << halvings.min(63));
+        let on_stride =
+            |row: &Row, halvings: u32| row.generation.saturating_sub(1).is_multiple_of(1 << halvings.min(63));
         self.rows.pop_if(|last| !on_stride(last, self.halvings));
         if self.rows.len() >= Self::CAPACITY {
             self.halvings += 1;

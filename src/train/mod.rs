@@ -3,8 +3,8 @@
 pub mod batch;
 pub mod champion;
 pub mod evaluation;
-mod fleet;
 pub mod fitness;
+mod fleet;
 pub mod ghosts;
 pub mod history;
 pub mod settings;

@@ -8,7 +8,7 @@ use crate::scenario::{Scenario, Weights};
 
 pub const MAX_GENOMES: usize = 1_000_000;
 const MAX_EPISODES: usize = 10_000;
-const MAX_FLIGHTS: usize = 32_000_000;
+const MAX_FLIGHTS: usize = 36_000_000;
 pub const MAX_DECIDE_EVERY: u32 = 500;
 
 /// One of a few named alternatives, spelt the same in flags, files and menus.
@@ -53,7 +53,7 @@ choice!(Objective {
 
 impl Objective {
     pub fn weights(self, scenario: &Scenario) -> Weights {
-        let land = Weights { fuel: crate::knob("LANDFUEL", 0.1), time: 0.0, precision: 0.0 };
+        let land = Weights { fuel: 0.06, time: 0.0, precision: 0.0 };
         match self {
             Self::Land | Self::Textbook => land,
             Self::Fuel => Weights { fuel: 1.0, ..Weights::default() },
@@ -114,8 +114,10 @@ settings! {
 
 impl Request {
     pub fn resolve(&self, scenario: &Scenario) -> Result<Settings> {
-        let (preset, genome) = (self.preset.unwrap_or(Preset::Default), self.genome.unwrap_or(Genome::Network));
-        let optimizer = self.optimizer.unwrap_or(if genome == Genome::Plan { Method::Cma } else { Method::Ga });
+        let (preset, genome) =
+            (self.preset.unwrap_or(Preset::Default), self.genome.unwrap_or(Genome::Network));
+        let optimizer =
+            self.optimizer.unwrap_or(if genome == Genome::Plan { Method::Cma } else { Method::Ga });
         let mut base = Settings {
             seed: 0,
             preset,
@@ -123,24 +125,42 @@ impl Request {
             optimizer,
             objective: if scenario.objective.is_some() { Objective::Scenario } else { Objective::Land },
             population: 256,
-            episodes: 4,
+            episodes: 6,
             decide_every: 5,
             mutation_rate: 0.1,
             mutation_strength: if optimizer == Method::Ga { 0.2 } else { 0.5 },
             elites: 4,
-            tournament: 4,
+            tournament: 8,
             crossover: Mating::Uniform,
         };
         base = match (preset, genome) {
             (_, Genome::Plan) => {
                 let (mutation_rate, mutation_strength) = (0.3, 0.5);
-                Settings { population: 128, episodes: 1, decide_every: 2, mutation_rate, mutation_strength, crossover: Mating::Line, ..base }
+                Settings {
+                    population: 64,
+                    episodes: 1,
+                    tournament: 4,
+                    decide_every: 2,
+                    mutation_rate,
+                    mutation_strength,
+                    crossover: Mating::Line,
+                    ..base
+                }
             }
-            (Preset::Default, Genome::Gains) => Settings { population: 48, episodes: 24, mutation_rate: 0.3, ..base },
-            (Preset::Default, Genome::Network) => base,
-            (Preset::Textbook, _) => {
-                Settings { objective: Objective::Textbook, population: 50, episodes: 10, decide_every: 1, elites: 5, tournament: 5, ..base }
+            (Preset::Default, Genome::Gains) => {
+                Settings { population: 48, episodes: 24, mutation_rate: 0.3, ..base }
             }
+            (Preset::Default, Genome::Network) if optimizer == Method::Ga => base,
+            (Preset::Default, Genome::Network) => Settings { population: 128, episodes: 12, ..base },
+            (Preset::Textbook, _) => Settings {
+                objective: Objective::Textbook,
+                population: 50,
+                episodes: 10,
+                decide_every: 1,
+                elites: 5,
+                tournament: 5,
+                ..base
+            },
         };
         base.elites = base.elites.min(self.population.unwrap_or(base.population) / 4);
         let settings = self.over(base);
@@ -159,7 +179,12 @@ impl Settings {
             ("--episodes", self.episodes as f64, 1.0, MAX_EPISODES as f64),
             ("--decide-every", self.decide_every.into(), 1.0, MAX_DECIDE_EVERY.into()),
             ("--mutation-rate", self.mutation_rate, 0.0, 1.0),
-            ("--mutation-strength", self.mutation_strength, if self.optimizer == Method::Ga { 0.0 } else { 0.001 }, 10.0),
+            (
+                "--mutation-strength",
+                self.mutation_strength,
+                if self.optimizer == Method::Ga { 0.0 } else { 0.001 },
+                10.0,
+            ),
             ("--elites", self.elites as f64, 0.0, self.population as f64 - 1.0),
             ("--tournament", self.tournament as f64, 1.0, 1_000.0),
         ];
@@ -197,7 +222,7 @@ impl Settings {
             (Preset::Textbook, _) => 100,
             (_, Genome::Network) => 200,
             (_, Genome::Gains) => 60,
-            (_, Genome::Plan) => 2_000,
+            (_, Genome::Plan) => 6_000,
         }
     }
 }
@@ -215,12 +240,15 @@ impl Limits {
     }
 
     pub fn usual(settings: &Settings) -> Self {
-        Self { generations: Some(settings.usual_generations()), steps: None }
+        // A plan's flight may be long, and then it gets fewer generations.
+        let steps = (settings.genome == Genome::Plan).then_some(15_000_000 * settings.population as u64);
+        Self { generations: Some(settings.usual_generations()), steps }
     }
 
     /// From 0 to 1.
     pub fn progress(&self, generation: u64, steps: u64) -> f64 {
-        let share = |done: u64, limit: Option<u64>| limit.map_or(0.0, |limit| done as f64 / limit.max(1) as f64);
+        let share =
+            |done: u64, limit: Option<u64>| limit.map_or(0.0, |limit| done as f64 / limit.max(1) as f64);
         share(generation, self.generations).max(share(steps, self.steps)).min(1.0)
     }
 

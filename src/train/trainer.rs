@@ -10,7 +10,7 @@ use super::champion::{Champion, Trial, next_contest, validation_flights};
 use super::evaluation::fly_stream;
 use super::fitness::Fitness;
 use super::history::Row;
-use super::settings::{Genome, Method, Objective, Preset, Settings};
+use super::settings::{Genome, Method, Objective, Preset, Request, Settings};
 use crate::error::Result;
 use crate::evolve::{Population, Search, Stall, cma::Cma, genetic::Genetic, ranking, snes::Snes};
 use crate::math::random::{Purpose, Random};
@@ -23,6 +23,8 @@ use crate::sim::outcome::{Ending, Outcome};
 use crate::sim::site::Site;
 
 const TEXTBOOK_FLIGHT_S: f64 = 60.0;
+/// A search for a plan starts again after this many generations without progress.
+const PLAN_PATIENCE: u32 = 30;
 /// When choosing a champion, a failed flight counts this much worse than its fitness says.
 const FAILURE_COST: f64 = 5.0;
 
@@ -44,6 +46,14 @@ pub struct Edit {
 }
 
 impl Recipe {
+    pub fn new(scenario: &Scenario, request: &Request) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self {
+            scenario: scenario.clone(),
+            settings: request.resolve(scenario)?,
+            edits: Vec::new(),
+        }))
+    }
+
     fn edit_at(&self, generation: u64) -> Option<&Edit> {
         self.edits.iter().rev().find(|edit| edit.generation <= generation)
     }
@@ -65,7 +75,7 @@ impl Recipe {
 
     fn design(&self) -> Result<Design> {
         let brain = match (self.settings.genome, self.settings.preset) {
-            (Genome::Network, Preset::Default) => Brain::Network(Network::suited_to(&self.scenario.craft)),
+            (Genome::Network, Preset::Default) => Brain::Network(Network::suited_to(&self.scenario)),
             (Genome::Network, Preset::Textbook) => Brain::Network(Network::textbook()),
             (Genome::Plan, _) => Brain::Plan(Plan::suited_to(&self.stage_at(0)?.showcase)),
             (Genome::Gains, _) => Brain::Gains,
@@ -117,21 +127,26 @@ impl Trainer {
         let (length, size, step) = (design.gene_count(), settings.population, settings.mutation_strength);
         let random = &mut Random::stream(settings.seed, Purpose::Breeding, 0, 0);
         // Only a plan's fitness is free of noise, so only there can a stall be told from bad luck.
-        let stall = (settings.genome == Genome::Plan).then(|| Stall::after(crate::knob("PATIENCE", 30.0) as u32));
+        let stall = (settings.genome == Genome::Plan).then(|| Stall::after(PLAN_PATIENCE));
         let search = match settings.optimizer {
             Method::Ga => Search::Genetic(Genetic::new(length, size, settings.breeding(), stall, random)),
             Method::Es => Search::Snes(Snes::new(length, size, step, random)),
             Method::Cma => Search::Cma(Cma::new(length, size, step, stall, random)),
         };
-        let state = Checkpoint { row: Row::default(), search, fitness: Vec::new(), champion: None, next_contest: 0 };
+        let state =
+            Checkpoint { row: Row::default(), search, fitness: Vec::new(), champion: None, next_contest: 0 };
         Self::resume(recipe, crew, state)
     }
 
     pub fn resume(recipe: Arc<Recipe>, crew: Crew, state: Checkpoint) -> Result<Self> {
         let (design, stage) = (recipe.design()?, recipe.stage_at(state.row.generation)?);
         let population = state.search.optimizer().ask();
-        if (population.genome_length(), population.size()) != (design.gene_count(), recipe.settings.population) {
-            crate::error::refuse!("the checkpoint does not belong to these settings: its genomes have another shape");
+        if (population.genome_length(), population.size())
+            != (design.gene_count(), recipe.settings.population)
+        {
+            crate::error::refuse!(
+                "the checkpoint does not belong to these settings: its genomes have another shape"
+            );
         }
         Ok(Self { recipe, design, stage, state, crew })
     }
@@ -145,7 +160,10 @@ impl Trainer {
     }
 
     pub fn best_pilot(&self) -> Option<Pilot> {
-        self.state.champion.as_ref().map(|champion| Pilot { design: self.design.clone(), genes: champion.genes.clone() })
+        self.state
+            .champion
+            .as_ref()
+            .map(|champion| Pilot { design: self.design.clone(), genes: champion.genes.clone() })
     }
 
     pub fn fitness(&self) -> Fitness {
@@ -171,7 +189,10 @@ impl Trainer {
         }
         let episodes = self.recipe.settings.episodes as u64;
         let mut steps = self.state.row.steps;
-        let trials = self.fly(self.population(), (Purpose::Training, generation, episodes), &mut steps)?;
+        let flights = self.choose_flights(generation, &mut steps)?;
+        let stream =
+            |index: u64| Random::stream(seed, Purpose::Training, generation, flights[index as usize]);
+        let trials = self.fly(self.population(), episodes, stream, &mut steps)?;
         self.state.fitness = trials.iter().map(Trial::fitness).collect();
         self.crown(generation, &trials, edited, &mut steps)?;
 
@@ -189,8 +210,45 @@ impl Trainer {
         Ok(self.state.row)
     }
 
+    /// Which flights of this generation's stream everyone flies.
+    ///
+    /// A start that goes wrong once in a hundred would seldom come up among a few flights, and so would
+    /// never be bred out. So the population's centre scouts many more, and some that it fails are included.
+    fn choose_flights(&self, generation: u64, steps: &mut u64) -> Result<Vec<u64>> {
+        let Settings { seed, preset, genome, population, episodes, .. } = self.recipe.settings;
+        let (mut flights, most_hard) = (Vec::new(), episodes / 2);
+        if preset == Preset::Default && genome != Genome::Plan && most_hard > 0 {
+            let scout = Population::new(self.design.gene_count(), self.state.search.optimizer().centre());
+            let (count, mut index) = ((population * episodes / 6).min(256) as u64, episodes as u64);
+            let stream =
+                |index: u64| Random::stream(seed, Purpose::Training, generation, episodes as u64 + index);
+            fly_stream(
+                &self.crew,
+                (&self.design, &scout),
+                (&self.stage.training, count),
+                stream,
+                |_, ending| *ending,
+                |_, ending| {
+                    flights.extend(
+                        (ending.outcome != Outcome::Landed && flights.len() < most_hard).then_some(index),
+                    );
+                    *steps += ending.steps();
+                    index += 1;
+                },
+            )?;
+        }
+        flights.extend(0..(episodes - flights.len()) as u64);
+        Ok(flights)
+    }
+
     /// Flies each genome on the first flights of a stream, or a plan on the showcase, and counts the steps.
-    fn fly(&self, population: &Population, (purpose, major, flights): (Purpose, u64, u64), steps: &mut u64) -> Result<Vec<Trial>> {
+    fn fly(
+        &self,
+        population: &Population,
+        flights: u64,
+        stream: impl Fn(u64) -> Random + Sync,
+        steps: &mut u64,
+    ) -> Result<Vec<Trial>> {
         let (fitness, design) = (self.fitness(), &self.design);
         let mark = |site: &Site, ending: &Ending| Mark {
             fitness: fitness.total(site, ending) as f32,
@@ -206,12 +264,23 @@ impl Trainer {
             *steps += u64::from(mark.steps);
         };
         if self.recipe.settings.genome == Genome::Plan {
-            let batch = Batch { design, population, sites: std::slice::from_ref(&self.stage.showcase), sample_every: None };
+            let batch = Batch {
+                design,
+                population,
+                sites: std::slice::from_ref(&self.stage.showcase),
+                sample_every: None,
+            };
             let marks = self.crew.fly(batch, |flown| mark(flown.site, flown.ending));
             marks.into_iter().enumerate().for_each(|(genome, mark)| count(genome, mark));
         } else {
-            let stream = |index| Random::stream(self.recipe.settings.seed, purpose, major, index);
-            fly_stream(&self.crew, (design, population), (&self.stage.training, flights), stream, mark, count)?;
+            fly_stream(
+                &self.crew,
+                (design, population),
+                (&self.stage.training, flights),
+                stream,
+                mark,
+                count,
+            )?;
         }
         Ok(trials)
     }
@@ -226,17 +295,26 @@ impl Trainer {
             // Its training flight is the only one that matters, and a true landing beats any near miss.
             failure_cost = 1e9;
             holder = holder.filter(|_| !edited);
-            let best = (0..trials.len()).reduce(|best, next| if trials[next].beats(&trials[best], failure_cost) { next } else { best });
+            let best = (0..trials.len()).reduce(|best, next| {
+                if trials[next].beats(&trials[best], failure_cost) { next } else { best }
+            });
             challengers.extend(best.map(|best| (self.population().genome(best).to_vec(), trials[best])));
         } else if *steps >= self.state.next_contest || edited {
             failure_cost = if settings.objective == Objective::Textbook { 0.0 } else { FAILURE_COST };
             let flights = validation_flights(*steps);
             let mut entrants = vec![self.population().genome(ranking(&self.state.fitness)[0]).to_vec()];
-            entrants.extend((settings.preset != Preset::Textbook).then(|| self.state.search.optimizer().centre()));
+            entrants.extend(
+                (settings.preset != Preset::Textbook).then(|| self.state.search.optimizer().centre()),
+            );
             let outdated = holder.as_mut().filter(|holder| edited || holder.trial.flights != flights);
             entrants.extend(outdated.as_ref().map(|holder| holder.genes.clone()));
             let (field, before) = (Population::new(self.design.gene_count(), entrants.concat()), *steps);
-            let mut results = self.fly(&field, (Purpose::Validation, 0, flights), steps)?;
+            let mut results = self.fly(
+                &field,
+                flights,
+                |index| Random::stream(settings.seed, Purpose::Validation, 0, index),
+                steps,
+            )?;
             if let Some(holder) = outdated {
                 holder.trial = results.pop().unwrap_or_default();
             }

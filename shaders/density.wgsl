@@ -1,0 +1,35 @@
+// Turns counts of threads into light. Brightness follows the logarithm of the count, so that one thread
+// shows beside a river of fifty thousand and the river still shows its strands.
+
+struct Exposure {
+    tones: array<vec4f, 4>,
+    width: u32,
+    cells_per_pixel: f32,
+    // Threads for each unit of the buffer. It is higher while only some of the threads have been counted.
+    threads_per_unit: f32,
+    // How many threads make the brightest light.
+    full: f32,
+    lone_brightness: f32,
+    brightness: f32,
+}
+
+@group(0) @binding(0) var<uniform> exposure: Exposure;
+@group(0) @binding(1) var<storage, read> density: array<vec4u>;
+
+@fragment
+fn fragment(screen: Screen) -> @location(0) vec4f {
+    let cell = vec2u(screen.position.xy * exposure.cells_per_pixel);
+    let counts = vec4f(density[cell.y * exposure.width + cell.x]) * exposure.threads_per_unit;
+    let total = dot(counts, vec4f(1.0));
+    // Squaring the shares lets the commonest tone lead, where an even mix would turn grey.
+    var shares = counts / max(total, 1e-6);
+    shares *= shares;
+    shares /= max(dot(shares, vec4f(1.0)), 1e-6);
+    let hue = mat4x4f(exposure.tones[0], exposure.tones[1], exposure.tones[2], exposure.tones[3]) * shares;
+    let level = log2(1.0 + total) / log2(1.0 + exposure.full);
+    let lone = exposure.lone_brightness;
+    let seen = (lone * sqrt(min(total, 1.0)) + (1.1 - lone) * level * sqrt(level)) * exposure.brightness;
+    // The densest light runs toward white, as it would on film.
+    let burnt = 0.55 * smoothstep(0.6, 1.15, level);
+    return vec4f(mix(hue.rgb, vec3f(1.0), burnt * burnt * 2.0) * seen * seen, 0.0);
+}

@@ -1,0 +1,196 @@
+//! The commands that draw without a window.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::arguments::{Clip, Look, Shot};
+use super::{flights, print, printable};
+use crate::error::{Error, Result, refuse};
+use crate::game::darkroom::{self, Framing, Generation};
+use crate::game::exposure::{long_exposure, reach, stored_swarm};
+use crate::render::Renderer;
+use crate::sim::commands::Script;
+use crate::snapshot::swarm::Swarm;
+use crate::store::kind::Kind;
+use crate::store::picture::{Notes, write_gif, write_png};
+use crate::store::run::{self, Run};
+use crate::store::session::Session;
+use crate::store::{self, files};
+use crate::strokes::list::DisplayList;
+use crate::train::batch::Crew;
+
+const CLIP_GENERATIONS: u64 = 48;
+/// A flight's clip has this many frames a second, and is sped up to last no longer than this.
+const CLIP_RATE: f64 = 20.0;
+const LONGEST_CLIP_S: f64 = 12.0;
+
+impl Look {
+    fn framing(&self, size: [u32; 2], time_s: Option<f64>) -> Framing {
+        Framing {
+            size,
+            time_s,
+            view: self.view,
+            color_by: self.color_by,
+            theme: self.theme,
+            interface: !self.no_ui,
+        }
+    }
+}
+
+pub fn save_png(
+    renderer: &mut Renderer,
+    path: &Path,
+    (list, notes): &(DisplayList, Notes),
+    size: [u32; 2],
+) -> Result<()> {
+    let image = renderer.capture(list, size)?;
+    files::save(path, |out| write_png(out, &image, notes))
+}
+
+fn print_path(path: &Path) -> Result<()> {
+    // A picture that goes down a pipe must not have its own name written after it.
+    print(|out| if path.is_file() { writeln!(out, "{}", printable(&path.to_string_lossy())) } else { Ok(()) })
+}
+
+fn not_drawable(source: &Path, what: &str) -> Error {
+    Error::input(format!(
+        "{}: is not {what}: `perilune fly SCENARIO --record FLIGHT` makes a flight to draw",
+        source.display()
+    ))
+}
+
+pub fn shot(arguments: &Shot) -> Result<()> {
+    let (source, kind, framing) = (
+        &arguments.source,
+        Kind::of(&arguments.source),
+        arguments.look.framing(arguments.size, arguments.time),
+    );
+    let misplaced = [
+        ("--generation", "a run", arguments.generation.is_some() && kind != Kind::Run),
+        ("--color-by", "a run", framing.color_by.is_some() && kind != Kind::Run),
+        ("--seed", "a scenario", arguments.seed.is_some() && kind != Kind::Scenario),
+    ];
+    if let Some((flag, owner, _)) = misplaced.into_iter().find(|(.., misplaced)| *misplaced) {
+        refuse!("{flag} is for {owner}, and {} is not one", source.display());
+    }
+    let picture = match kind {
+        Kind::Run => {
+            let run = Run::open(source)?;
+            let history = run.history()?;
+            let swarm = darkroom::run_swarm(
+                &run,
+                arguments.generation.unwrap_or(Generation::Last),
+                history.rows(),
+                &Crew::new(None)?,
+            )?;
+            (
+                darkroom::swarm_picture(&swarm, &darkroom::facts(&run, history.rows()), &framing),
+                darkroom::run_notes(&run, &swarm, &framing),
+            )
+        }
+        Kind::Flight => {
+            let recording = store::flight::load(source)?;
+            (
+                darkroom::flight_picture(&recording, &recording.scenery(), &framing),
+                darkroom::flight_notes(source, &recording, &framing),
+            )
+        }
+        Kind::Scenario => {
+            let seed = arguments.seed.unwrap_or(0);
+            let site = flights::showcase(source, seed)?;
+            let list = match framing.time_s.map(|_| Script::default().fly(&site, seed)) {
+                Some(coasting) => darkroom::flight_picture(&coasting, &coasting.scenery(), &framing),
+                None => darkroom::site_picture(&site, seed, &framing),
+            };
+            (list, darkroom::scenario_notes(source, &site.scenario.name, seed, &framing))
+        }
+        Kind::Pilot | Kind::Controls => return Err(not_drawable(source, "a run, a flight or a scenario")),
+    };
+    save_png(&mut Renderer::offscreen()?, &arguments.out, &picture, framing.size)?;
+    print_path(&arguments.out)
+}
+
+/// Leaves a long exposure and a chart of fitness in a run's folder.
+pub fn illustrate(session: &Session) -> Result<()> {
+    /// Enough to recompute the first generations of a usual run, without making `train` wait.
+    const QUICK_STEPS: u64 = 60_000_000;
+    let (mut renderer, run, framing) = (Renderer::offscreen()?, &session.run, Framing::default());
+    let (history, trainer) = (run.history()?, &session.trainer);
+    let (facts, swarm) =
+        (darkroom::facts(run, history.rows()), long_exposure(run, trainer, QUICK_STEPS, |_| true)?);
+    let swarm = Arc::new(swarm.unwrap_or_else(|| Swarm::of(trainer)));
+    let notes = darkroom::run_notes(run, &swarm, &framing);
+    save_png(
+        &mut renderer,
+        &run.folder.join(run::FITNESS_CHART),
+        &(darkroom::fitness_chart(&facts, &framing), notes[..3].to_vec()),
+        framing.size,
+    )?;
+    save_png(
+        &mut renderer,
+        &run.folder.join(run::GHOST_PICTURE),
+        &(darkroom::swarm_picture(&swarm, &facts, &framing), notes),
+        framing.size,
+    )
+}
+
+/// Each frame, with how long it shows in hundredths of a second.
+type Frames = Box<dyn Iterator<Item = Result<(DisplayList, u16)>>>;
+
+fn run_frames(run: Run, framing: Framing) -> Result<Frames> {
+    let (history, crew) = (run.history()?, Crew::new(None)?);
+    let Some(last) = history.rows().last().map(|row| row.generation) else {
+        refuse!("{}: has no generations yet", run.folder.display());
+    };
+    // Every one of the first, and then ever fewer.
+    let spaced = move |index: u64| (last as f64).powf(index as f64 / CLIP_GENERATIONS as f64).round() as u64;
+    let (generations, mut cursor) =
+        ((1..=CLIP_GENERATIONS.min(last)).map(move |index| spaced(index).max(index)), None);
+    Ok(Box::new(generations.map(move |generation| {
+        let swarm = if run.can_be_flown() {
+            let trainer = reach(&run, generation, cursor.take(), &crew)?;
+            Swarm::of(cursor.insert(trainer))
+        } else {
+            stored_swarm(&run, Some(generation))?
+        };
+        let list =
+            darkroom::swarm_picture(&Arc::new(swarm), &darkroom::facts(&run, history.rows()), &framing);
+        Ok((list, if generation == last { 200 } else { 10 + 70 / generation.min(70) as u16 }))
+    })))
+}
+
+fn flight_frames(path: &Path, framing: Framing) -> Result<Frames> {
+    let recording = store::flight::load(path)?;
+    let (scenery, length_s) = (recording.scenery(), recording.duration_s() + 2.0);
+    let count = (length_s.min(LONGEST_CLIP_S) * CLIP_RATE) as u32;
+    Ok(Box::new((0..=count).map(move |frame| {
+        let framing = Framing { time_s: Some(length_s * f64::from(frame) / f64::from(count)), ..framing };
+        Ok((
+            darkroom::flight_picture(&recording, &scenery, &framing),
+            if frame == count { 150 } else { (100.0 / CLIP_RATE) as u16 },
+        ))
+    })))
+}
+
+pub fn clip(arguments: &Clip) -> Result<()> {
+    let (source, size, framing) =
+        (&arguments.source, arguments.size, arguments.look.framing(arguments.size, None));
+    let frames = match Kind::of(source) {
+        Kind::Run => run_frames(Run::open(source)?, framing)?,
+        Kind::Flight => flight_frames(source, framing)?,
+        _ => return Err(not_drawable(source, "a run or a flight")),
+    };
+    let (mut renderer, mut failure) = (Renderer::offscreen()?, None);
+    let saved = files::save(&arguments.out, |out| {
+        let images =
+            frames.map(|frame| frame.and_then(|(list, delay)| Ok((renderer.capture(&list, size)?, delay))));
+        write_gif(
+            out,
+            size,
+            images.map(|image| image.map_err(|error| io::Error::other(failure.insert(error).to_string()))),
+        )
+    });
+    failure.map_or(saved, Err)?;
+    print_path(&arguments.out)
+}

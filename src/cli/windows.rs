@@ -1,0 +1,61 @@
+//! The commands that open a window. Their input is checked first, and nothing is written until it is open.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::arguments::{Play, Watch, Window};
+use super::train::{check_same_settings, recipe};
+use crate::app;
+use crate::error::Result;
+use crate::game::flight::Flight;
+use crate::game::flight::free::FreeFlight;
+use crate::game::lab::Lab;
+use crate::game::mode::{Context, Mode, fresh_seed};
+use crate::game::replay::Replay;
+use crate::store;
+use crate::store::kind::Kind;
+use crate::store::run::Run;
+use crate::store::session;
+use crate::train::batch::Crew;
+use crate::train::settings::Request;
+
+fn open<M: Mode + 'static>(
+    window: &Window,
+    first: impl FnOnce(&mut Context) -> Result<M> + 'static,
+) -> Result<()> {
+    app::run(window.fullscreen(), Box::new(|context| Ok(Some(Box::new(first(context)?)))))
+}
+
+pub fn title(window: &Window) -> Result<()> {
+    app::run(window.fullscreen(), Box::new(|_| Ok(None)))
+}
+
+pub fn play(arguments: &Play) -> Result<()> {
+    let (course, pilot) = (
+        store::scenario::load(&arguments.scenario)?,
+        arguments.pilot.as_ref().map(store::pilot::load).transpose()?,
+    );
+    let occasion = FreeFlight::new(course, arguments.seed.unwrap_or_else(fresh_seed), pilot);
+    open(&arguments.window, |context| Flight::new(occasion, context))
+}
+
+pub fn replay(path: &Path, window: &Window) -> Result<()> {
+    let replay = Replay::new(Arc::new(store::flight::load(path)?), Some(path.to_owned()));
+    open(window, |_| Ok(replay))
+}
+
+pub fn watch(arguments: &Watch) -> Result<()> {
+    let Watch { source, out, training, window } = arguments;
+    let (crew, out) = (Crew::new(training.threads.threads)?, out.clone());
+    if Kind::of(source) == Kind::Run && out.as_ref().is_none_or(|out| out == source) {
+        let mut run = Run::open(source)?;
+        check_same_settings(&run, training)?;
+        run.limits = training.limits().or(run.limits);
+        return open(window, |context| Lab::open(run, crew, context));
+    }
+    // Only a run that is repeated has a seed of its own to keep.
+    let seed = training.seed.or_else(|| (Kind::of(source) != Kind::Run).then(fresh_seed));
+    let (recipe, limits) = recipe(source, &Request { seed, ..training.request() }, training.limits())?;
+    out.as_deref().map_or(Ok(()), |out| session::check_free(out, false))?;
+    open(window, move |context| Lab::start(recipe, limits, out.as_deref(), crew, context))
+}

@@ -1,0 +1,84 @@
+//! Swarms from a run's folder: one generation flown again, or the whole run in one long exposure.
+
+use crate::error::Result;
+use crate::evolve::Population;
+use crate::snapshot::scenery::Scenery;
+use crate::snapshot::swarm::Swarm;
+use crate::store::keyframe::Glimpse;
+use crate::store::run::Run;
+use crate::train::batch::Crew;
+use crate::train::ghosts::{Ghosts, MAX_GHOSTS};
+use crate::train::trainer::Trainer;
+
+const MOST_GENERATIONS: u64 = 120;
+/// About a second or two of training, spent on generations that have no keyframe.
+pub const THOROUGH_STEPS: u64 = 1_000_000_000;
+
+/// The sample that was stored with a keyframe or the checkpoint. It needs no physics.
+pub fn stored_swarm(run: &Run, generation: Option<u64>) -> Result<Swarm> {
+    let Glimpse { row, ground, origin, ghosts, leader } = run.glimpse(generation)?;
+    let champion = ghosts.flights[leader].clone();
+    let start = origin + glam::vec2(champion.path[0].x, champion.path[0].y).as_dvec2();
+    let scenery = Scenery::new(ground.into(), start, origin, run.recipe.scenario.air.density > 0.0);
+    Ok(Swarm::stored(scenery, origin, ghosts, champion, row))
+}
+
+/// The run at a generation, reached from the nearest keyframe, or from `near` if that is nearer.
+pub fn reach(run: &Run, generation: u64, near: Option<Trainer>, crew: &Crew) -> Result<Trainer> {
+    let mut trainer = run.approach(generation, near, crew)?;
+    while trainer.generation() < generation {
+        trainer.step()?;
+    }
+    Ok(trainer)
+}
+
+/// Generations from the run's last change of scenario up to `last`, laid over each other. Early ones are
+/// taken more densely, since that is where most changes. Once recomputing has cost `budget_steps`, only
+/// keyframes are used. `None` if `carry_on`, which is told the progress, says to stop.
+pub fn long_exposure(
+    run: &Run,
+    last: &Trainer,
+    mut budget_steps: u64,
+    mut carry_on: impl FnMut(f64) -> bool,
+) -> Result<Option<Swarm>> {
+    let (first, end, keyframes) = (last.stage.since.max(1), last.generation(), run.keyframes());
+    let steps_each = last.state.row.steps / end.max(1);
+    let wanted = (0..MOST_GENERATIONS).map(|index| {
+        first + ((end - first) as f64 * (index as f64 / MOST_GENERATIONS as f64).powi(2)) as u64
+    });
+    let mut generations: Vec<u64> = Vec::new();
+    for generation in wanted.filter(|&generation| generation < end) {
+        let (stored, latest) = (
+            keyframes.iter().copied().rfind(|&stored| stored <= generation).unwrap_or(0),
+            generations.last().copied().unwrap_or(0),
+        );
+        match budget_steps.checked_sub((generation - stored.max(latest)).saturating_mul(steps_each)) {
+            Some(left) if generation > latest => {
+                budget_steps = left;
+                generations.push(generation);
+            }
+            None if stored > latest && stored >= first => generations.push(stored),
+            _ => {}
+        }
+    }
+    let each = (MAX_GHOSTS / (generations.len() + 1)).min(last.population().size());
+    let (in_all, length) = (each * (generations.len() + 1), last.population().genome_length());
+    let (mut genes, mut all) = (Vec::new(), Ghosts { ticks_per_sample: 1, flights: Vec::new() });
+    let mut expose = |trainer: &Trainer| {
+        let genomes = trainer.population().chosen(trainer.cast(each));
+        let ghosts = trainer.ghosts(&genomes, in_all);
+        genes.extend(genomes.genomes().flatten());
+        all.ticks_per_sample = ghosts.ticks_per_sample;
+        all.flights.extend(ghosts.flights);
+    };
+    let mut cursor = None;
+    for (done, &generation) in generations.iter().enumerate() {
+        if !carry_on(done as f64 / generations.len() as f64) {
+            return Ok(None);
+        }
+        let trainer = reach(run, generation, cursor.take(), &last.crew)?;
+        expose(cursor.insert(trainer));
+    }
+    expose(last);
+    Ok(Some(Swarm::flown(last, all, Population::new(length, genes), in_all)))
+}

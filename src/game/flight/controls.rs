@@ -1,0 +1,42 @@
+//! Keys and a gamepad as commands, worked out tick by tick so that the frame rate cannot matter.
+
+use crate::game::bindings::Action;
+use crate::game::mode::Context;
+use crate::sim::commands::Commands;
+use crate::sim::tick::TICK_S;
+
+const RISE_S: f64 = 2.0;
+const FALL_S: f64 = 1.0;
+const SET_S: f64 = 2.0;
+
+#[derive(Debug, Clone)]
+pub struct Controls {
+    pub throttle: f64,
+    /// What the throttle falls back to.
+    pub held_throttle: f64,
+    pub stability_hold: bool,
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        Self { throttle: 0.0, held_throttle: 0.0, stability_hold: true }
+    }
+}
+
+impl Controls {
+    pub fn tick(&mut self, context: &Context) -> Commands<f32> {
+        let on = |action: Action| f64::from(action.is_active(&context.input, &context.preferences));
+        self.held_throttle = (self.held_throttle
+            + (on(Action::ThrottleUp) - on(Action::ThrottleDown)) * TICK_S / SET_S)
+            .clamp(0.0, 1.0);
+        let change = if on(Action::Thrust) > 0.0 { TICK_S / RISE_S } else { -TICK_S / FALL_S };
+        self.throttle = (self.throttle + change).clamp(self.held_throttle, 1.0);
+        let commands = Commands {
+            throttle: self.throttle.max(context.input.trigger),
+            turn: (on(Action::TurnRight) - on(Action::TurnLeft) + context.input.stick.x).clamp(-1.0, 1.0),
+            side: on(Action::SideRight) - on(Action::SideLeft),
+            hold: f64::from(self.stability_hold),
+        };
+        commands.map(|value| value as f32)
+    }
+}

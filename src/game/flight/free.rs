@@ -1,0 +1,43 @@
+//! A flight for its own sake, on any scenario.
+
+use super::occasion::{Leg, Occasion};
+use crate::error::Result;
+use crate::game::mode::{Context, fresh_seed};
+use crate::pilot::Pilot;
+use crate::sim::course::Course;
+use crate::store;
+
+pub struct FreeFlight {
+    course: Course,
+    seed: u64,
+    pilot: Option<Pilot>,
+}
+
+impl FreeFlight {
+    pub fn new(course: Course, seed: u64, pilot: Option<Pilot>) -> Self {
+        Self { course, seed, pilot }
+    }
+}
+
+impl Occasion for FreeFlight {
+    fn leg(&self) -> Result<Leg> {
+        let scenario = &self.course.scenario;
+        // The checksum keeps a record from passing to a scenario that has been edited under the same name.
+        let checksum = crc32fast::hash(&serde_json::to_vec(scenario).unwrap_or_default());
+        Ok(Leg {
+            record: Some(format!("{} seed {} ({checksum:08x})", scenario.name, self.seed)),
+            rival: self.pilot.is_none().then(store::pilot::champion).transpose()?,
+            pilot: self.pilot.clone(),
+            ..Leg::new(self.course.showcase(self.seed)?, self.seed, &scenario.name)
+        })
+    }
+
+    fn onward(&self, _is_over: bool, _context: &Context) -> Option<&'static str> {
+        Some("New ground")
+    }
+
+    fn advance(&mut self) -> Result<()> {
+        self.seed = fresh_seed();
+        Ok(())
+    }
+}

@@ -1,0 +1,172 @@
+//! What the lab puts on the page.
+
+use super::chronicle::Milestone;
+use super::commands::{Command, key_for};
+use super::worker::Wish;
+use super::{Gesture, Lab, editor};
+use crate::game::darkroom;
+use crate::game::mode::Context;
+use crate::math::geometry::point;
+use crate::scene::theme::MARGIN;
+use crate::scene::widgets::{self, Button};
+use crate::scene::{ghosts, inspector, lab, terrain};
+use crate::snapshot::swarm::Swarm;
+use crate::strokes::{Canvas, Type};
+use crate::train::settings::{Choice, Genome, Method};
+
+impl Lab {
+    pub(super) fn draw_ghosts(&self, canvas: &mut Canvas, context: &Context) {
+        let (Some(swarm), Some(camera), theme) = (&self.player.swarm, &self.viewport.camera, context.theme())
+        else {
+            return;
+        };
+        let Some(picked) = &self.picked else {
+            lab::draw_swarm(canvas, swarm, camera, self.color_by(), self.player.time_s, &theme);
+            if let Some(source) = swarm.source.as_ref().filter(|_| self.editing && self.interface) {
+                canvas.with(camera.page_from_world(canvas.size()), |canvas| {
+                    editor::draw_handles(canvas, &source.site, &theme);
+                    if let Some(Gesture::Edit(drag)) = &self.gesture {
+                        drag.draw(canvas, &source.site, &theme);
+                    }
+                });
+            }
+            return;
+        };
+        let (swarm, mut labels) = (&picked.swarm, Vec::new());
+        terrain::draw_world(canvas, &swarm.scenery, camera, &theme, |canvas| {
+            canvas.faded(0.45, |canvas| ghosts::draw(canvas, swarm, self.color_by(), None, &theme));
+            if let Some(source) = swarm.source.as_ref().filter(|_| self.interface) {
+                labels = inspector::draw_senses(
+                    canvas,
+                    &picked.recording.craft_at(picked.time_s),
+                    &source.site.ground,
+                    &source.site.target,
+                    &theme,
+                );
+            }
+            let ghost = picked.ghost.map_or(&swarm.champion, |index| &swarm.ghosts.flights[index]);
+            ghosts::draw_followed(canvas, swarm, ghost, &picked.recording.craft_at(picked.time_s), &theme);
+        });
+        let page = canvas.size();
+        let is_clear = |at: &crate::math::geometry::Point| {
+            (300.0..page.x - inspector::WIDTH - 110.0).contains(&at.x)
+                && (20.0..page.y - 80.0).contains(&at.y)
+        };
+        for (at, label) in labels.into_iter().filter(|(at, _)| is_clear(at) && self.menu.is_none()) {
+            canvas.text(at, label, theme.small().centred());
+        }
+    }
+
+    /// A line for someone who has never heard of a genetic algorithm.
+    fn narration(&self, swarm: &Swarm) -> Option<&'static str> {
+        let (settings, since) =
+            (&self.player.status.run.recipe.settings, swarm.source.as_ref().map_or(0, |source| source.since));
+        Some(match (swarm.row.generation, settings.optimizer) {
+            _ if self.player.awaited == Some(Wish::Exposure) || self.picked.is_some() => return None,
+            _ if self.editing => "Drag the start or a pad, or draw new ground. Esc ends editing.",
+            _ if swarm.is_exposure() => return None,
+            (generation, _) if since > 0 && generation < since + 3 => {
+                "The flight has changed. The pilots carry on from what they know."
+            }
+            (1, _) if settings.genome == Genome::Plan => "Every line is a flight plan made at random.",
+            (1, _) => "Every line is a pilot with random genes. None knows how to fly.",
+            (2..=4, Method::Ga) => {
+                "The least bad become parents. Their children are mixtures, with a few mutations."
+            }
+            (2..=4, _) => "Each new generation is drawn from around the least bad of the last.",
+            _ if self.player.is_at_end() && self.player.time_s.is_none() => {
+                "The run is over. Click a ghost, try the long exposure, or change the world."
+            }
+            _ => return None,
+        })
+    }
+
+    pub(super) fn draw_instruments(&mut self, canvas: &mut Canvas, context: &Context) {
+        let (theme, page, status) = (context.theme(), canvas.size(), self.player.status.clone());
+        let Some(swarm) = self.player.swarm.clone() else {
+            let words = format!(
+                "Flying the first {} pilots…",
+                widgets::grouped(status.run.recipe.settings.population as u64)
+            );
+            canvas.text(page / 2.0, &words, theme.body().centred());
+            return;
+        };
+        let facts = darkroom::facts(&status.run, status.history.rows());
+        lab::heading(canvas, &swarm, &facts, self.color_by(), &theme);
+        match &self.picked {
+            Some(picked) => picked.draw_panel(canvas, &theme),
+            None => lab::sidebar(canvas, &swarm, &facts, &theme),
+        }
+
+        let foot = point(page.x / 2.0, page.y - 78.0);
+        widgets::scrim(
+            canvas,
+            crate::math::geometry::Rect::new(0.0, page.y - 56.0, page.x, 56.0),
+            point(0.0, -36.0),
+            0.75,
+            &theme,
+        );
+        if self.player.awaited == Some(Wish::Exposure) {
+            canvas.text(
+                foot,
+                &format!("Exposing the whole run… {:.0}%", 100.0 * status.progress),
+                theme.body().centred(),
+            );
+        } else if let Some(words) = self.narration(&swarm) {
+            canvas.text(foot, words, Type::new(10.5, theme.text).centred());
+        }
+        if let Some((words, left_s)) = self.caption.as_ref().filter(|_| self.picked.is_none()) {
+            let style = Type::new(13.0, theme.landed);
+            canvas.faded(left_s / 0.6, |canvas| {
+                _ = widgets::banner(canvas, point(page.x / 2.0, MARGIN + 14.0), words, style, &theme)
+            });
+        }
+
+        let along =
+            |generation: u64| generation.saturating_sub(1) as f64 / (self.player.span() - 1).max(1) as f64;
+        let color = |milestone| match milestone {
+            Milestone::SoftTouchdown => theme.off_pad,
+            Milestone::PadLanding | Milestone::HalfLanding => theme.landed,
+        };
+        let marks = status
+            .chronicle
+            .milestones
+            .iter()
+            .map(|&(generation, milestone)| (along(generation), color(milestone)));
+        let marks: Vec<_> = marks
+            .chain(status.run.recipe.edits.iter().map(|edit| (along(edit.generation), theme.hero)))
+            .collect();
+        widgets::timeline(
+            canvas,
+            along(self.player.generation()),
+            along(status.head.generation),
+            &marks,
+            &theme,
+        );
+
+        let playing = self
+            .picked
+            .as_ref()
+            .map_or(!self.player.paused && self.player.is_moving(), |picked| !picked.paused);
+        let button = |command, label: &str| (Button::new(key_for(command, context), label), command);
+        let lit = |(button, command): (Button, Command), on: bool| (button.lit(on), command);
+        let (buttons, commands): (Vec<_>, Vec<_>) = [
+            button(Command::Pause, if playing { "pause" } else { "play" }),
+            (Button::new("1-5", format!("pace: {}", self.player.pace.name())), Command::Pace),
+            button(Command::Colors, "colours"),
+            lit(button(Command::Exposure, "long exposure"), self.shows_exposure()),
+            lit(button(Command::Edit, "edit"), self.editing),
+            button(Command::Race, "race"),
+            button(Command::Training, "training"),
+            button(Command::Overview, "frame"),
+            button(Command::Interface, "hide"),
+            (Button::new("Esc", "menu"), Command::Menu),
+        ]
+        .into_iter()
+        .unzip();
+        self.toolbar = widgets::toolbar(canvas, &buttons, context.input.pointer, &theme)
+            .into_iter()
+            .zip(commands)
+            .collect();
+    }
+}

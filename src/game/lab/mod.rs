@@ -1,0 +1,369 @@
+//! The evolution lab: a run's generations as ghosts, to be watched, scrubbed, looked into and changed.
+
+mod chronicle;
+mod commands;
+mod display;
+mod editor;
+mod pace;
+mod picked;
+mod player;
+mod race;
+mod viewport;
+mod worker;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use commands::{Command, KEYS};
+use editor::Drag;
+use picked::Picked;
+use player::Player;
+use viewport::Viewport;
+use worker::Wish;
+
+use super::darkroom;
+use super::input::{Event, Nav};
+use super::menu::{Menu, Step};
+use super::mode::{Context, Description, Mode, Next};
+use crate::error::Result;
+use crate::math::geometry::{Point, Rect};
+use crate::scene::camera::Camera;
+use crate::scene::ghosts::ColorBy;
+use crate::scene::widgets::{self, Button};
+use crate::store::home;
+use crate::store::run::Run;
+use crate::store::session::Session;
+use crate::strokes::Canvas;
+use crate::train::batch::Crew;
+use crate::train::settings::Limits;
+use crate::train::trainer::Recipe;
+
+/// In logical pixels: how near a ghost a click must be, and how far a press may move and still be a click.
+const PICK_PX: f64 = 12.0;
+const CLICK_PX: f64 = 5.0;
+
+/// What the mouse is doing while its button is down.
+enum Gesture {
+    Undecided(Point),
+    /// Holds this point of the world under the pointer.
+    Pan(Point),
+    Scrub,
+    Edit(Drag),
+}
+
+pub struct Lab {
+    player: Player,
+    viewport: Viewport,
+    color_by: Option<ColorBy>,
+    interface: bool,
+    editing: bool,
+    picked: Option<Picked>,
+    gesture: Option<Gesture>,
+    menu: Option<Menu>,
+    poster_size: [u32; 2],
+    threads: usize,
+    /// A milestone's words, and how much longer they show.
+    caption: Option<(String, f64)>,
+    /// The generation up to which milestones have been announced.
+    announced: u64,
+    toolbar: Vec<(Rect, Command)>,
+}
+
+impl Lab {
+    /// A new run, in `folder` or else among the player's saved runs.
+    pub fn start(
+        recipe: Arc<Recipe>,
+        limits: Limits,
+        folder: Option<&Path>,
+        crew: Crew,
+        context: &mut Context,
+    ) -> Result<Self> {
+        let folder = folder.map_or_else(
+            || context.home.new_run_folder(&home::stamped(&recipe.scenario.name)),
+            |folder| Ok(folder.to_owned()),
+        )?;
+        let session = Session::start(&folder, recipe, limits, &crew, false)?;
+        Self::new(session.run.clone(), Some(session), crew, context)
+    }
+
+    pub fn open(run: Run, crew: Crew, context: &mut Context) -> Result<Self> {
+        Self::new(run, None, crew, context)
+    }
+
+    fn new(run: Run, session: Option<Session>, crew: Crew, context: &mut Context) -> Result<Self> {
+        let threads = crew.threads();
+        let (shared, thread) = worker::spawn(run, session, crew)?;
+        context.savers.push(thread);
+        Ok(Self {
+            player: Player::new(shared),
+            viewport: Viewport::default(),
+            color_by: None,
+            interface: true,
+            editing: false,
+            picked: None,
+            gesture: None,
+            menu: None,
+            poster_size: [7680, 4320],
+            threads,
+            caption: None,
+            announced: 0,
+            toolbar: Vec::new(),
+        })
+    }
+
+    fn shows_exposure(&self) -> bool {
+        self.player.awaited == Some(Wish::Exposure)
+            || self.player.swarm.as_ref().is_some_and(|swarm| swarm.is_exposure())
+    }
+
+    fn color_by(&self) -> ColorBy {
+        self.color_by.or(self.player.swarm.as_deref().map(darkroom::usual_colors)).unwrap_or(ColorBy::Outcome)
+    }
+
+    fn zoom(&mut self, factor: f64, around: Point, page: Point) {
+        match self.picked.as_mut().and_then(|picked| picked.following.as_mut()) {
+            Some(closeness) => *closeness = (*closeness * factor).clamp(0.02, 8.0),
+            None => self.viewport.set(|camera| camera.zoomed(factor, around, page)),
+        }
+    }
+
+    fn pan(&mut self, change: impl FnOnce(Camera) -> Camera) {
+        self.viewport.set(change);
+        self.picked.iter_mut().for_each(|picked| picked.following = None);
+    }
+
+    fn point(&mut self, event: &Event, at: Point, camera: Camera, context: &mut Context) -> Result<Next> {
+        let (page, track) = (context.page(), widgets::timeline_area(context.page()));
+        let (world, metres_per_pixel) = (camera.in_world(at, page), 1.0 / camera.scale(page));
+        match (event, self.gesture.take()) {
+            (Event::Wheel(notches), gesture) => {
+                self.gesture = gesture;
+                self.zoom(viewport::ZOOM_PER_NOTCH.powf(*notches), at, page);
+            }
+            (Event::Press, _) => {
+                match self.toolbar.iter().find(|(area, _)| self.interface && area.contains(at)) {
+                    Some(&(_, command)) => return self.obey(command, Step::Accept, context),
+                    None if self.interface && track.grown(3.0).contains(at) => {
+                        self.gesture = Some(Gesture::Scrub)
+                    }
+                    None if self.editing => {
+                        self.gesture =
+                            Some(Gesture::Edit(Drag::begin(&self.source()?.site, world, metres_per_pixel)))
+                    }
+                    None => self.gesture = Some(Gesture::Undecided(at)),
+                }
+            }
+            (Event::Release, Some(Gesture::Undecided(_))) => {
+                let (swarm, time_s) = (self.player.swarm.as_ref(), self.player.time_s.unwrap_or(f64::MAX));
+                let nearest = swarm.and_then(|swarm| {
+                    Some((swarm, swarm.nearest(world, PICK_PX * metres_per_pixel, time_s)?))
+                });
+                self.picked =
+                    nearest.and_then(|(swarm, (ghost, time_s))| Picked::new(swarm, Some(ghost), time_s));
+            }
+            (Event::Release, Some(Gesture::Edit(drag))) => {
+                let source = self.source()?;
+                if let Some(scenario) = drag.applied(&source.site, metres_per_pixel) {
+                    self.change_world(scenario, source.showcase_seed)
+                        .map_err(|error| error.at("That cannot be flown"))?;
+                    self.viewport.chosen = Some(camera);
+                }
+            }
+            (Event::Pointer(_), Some(Gesture::Undecided(from))) if from.distance(at) > CLICK_PX => {
+                self.gesture = Some(Gesture::Pan(camera.in_world(from, page)))
+            }
+            (Event::Pointer(_), gesture) => self.gesture = gesture,
+            _ => {}
+        }
+        match &mut self.gesture {
+            Some(Gesture::Pan(held)) => {
+                let held = *held;
+                self.pan(|camera| camera.holding(held, at, page));
+            }
+            Some(Gesture::Edit(drag)) => drag.follow(world),
+            Some(Gesture::Scrub) => {
+                let generation =
+                    1.0 + (self.player.span() - 1) as f64 * (at.x - track.min.x) / track.size().x;
+                self.player.go_to(Wish::Generation((generation.round() as u64).clamp(1, self.player.span())));
+                self.picked = None;
+            }
+            _ => {}
+        }
+        Ok(Next::Stay)
+    }
+
+    /// Announces the greatest milestone among the generations that have just been seen to their end.
+    fn announce(&mut self, elapsed_s: f64) {
+        self.caption = self
+            .caption
+            .take()
+            .map(|(words, left_s)| (words, left_s - elapsed_s))
+            .filter(|(_, left_s)| *left_s > 0.0);
+        let Some(swarm) =
+            self.player.swarm.as_ref().filter(|swarm| !swarm.is_exposure() && self.player.time_s.is_none())
+        else {
+            return;
+        };
+        let (now, before) =
+            (swarm.row.generation, std::mem::replace(&mut self.announced, swarm.row.generation));
+        let passed = |generation: u64| {
+            now != before
+                && (generation == now || (!self.player.paused && (before + 1..now).contains(&generation)))
+        };
+        if let Some((generation, milestone)) =
+            self.player.status.chronicle.milestones.iter().rfind(|(generation, _)| passed(*generation))
+        {
+            self.caption =
+                Some((format!("{}: generation {}", milestone.caption(), widgets::grouped(*generation)), 4.0));
+        }
+    }
+}
+
+impl Mode for Lab {
+    fn title(&self) -> String {
+        let shown = match &self.player.swarm {
+            Some(swarm) if swarm.is_exposure() => "long exposure".to_owned(),
+            swarm => format!("generation {}", swarm.as_ref().map_or(0, |swarm| swarm.row.generation)),
+        };
+        let state = match () {
+            () if self.picked.is_some() => " - following a ghost",
+            () if self.player.paused => " - paused",
+            () if !self.player.is_moving() => " - finished",
+            () => "",
+        };
+        format!("lab - {shown}{state}")
+    }
+
+    fn handle(&mut self, event: &Event, context: &mut Context) -> Result<Next> {
+        if event.nav() == Some(Nav::Back) {
+            // Esc backs out of one thing at a time.
+            let backed_out =
+                self.menu.is_none() && (self.picked.take().is_some() || std::mem::take(&mut self.editing));
+            return if backed_out { Ok(Next::Stay) } else { self.obey(Command::Menu, Step::Accept, context) };
+        }
+        let items = self.menu_items(context);
+        if let Some(menu) = &mut self.menu {
+            let Some((command, step)) = menu.handle(event, items, context) else { return Ok(Next::Stay) };
+            self.menu.take_if(|_| {
+                matches!(
+                    command,
+                    Command::Exposure
+                        | Command::Champion
+                        | Command::Race
+                        | Command::Edit
+                        | Command::Showcase
+                        | Command::Further
+                )
+            });
+            return self.obey(command, step, context);
+        }
+        match (event, context.input.pointer.zip(self.viewport.camera)) {
+            (Event::Key { key, repeat }, _) => match KEYS
+                .iter()
+                .find(|(keys, ..)| keys.contains(&key.as_str()))
+            {
+                Some(&(.., command)) if !repeat || matches!(command, Command::Back | Command::Forward) => {
+                    self.obey(command, Step::Accept, context)
+                }
+                _ => Ok(Next::Stay),
+            },
+            (Event::Press | Event::Release | Event::Pointer(_) | Event::Wheel(_), Some((at, camera))) => {
+                self.point(event, at, camera, context)
+            }
+            _ => Ok(Next::Stay),
+        }
+    }
+
+    fn update(&mut self, elapsed_s: f64, context: &mut Context) -> Result<()> {
+        let (page, held_up) = (
+            context.page(),
+            self.picked.is_some() || self.menu.is_some() || matches!(self.gesture, Some(Gesture::Edit(_))),
+        );
+        if let Some((pan, zoom)) =
+            viewport::steering(&context.input, elapsed_s.max(0.02)).filter(|_| self.menu.is_none())
+        {
+            self.zoom(zoom, page / 2.0, page);
+            if pan != Point::ZERO {
+                self.pan(|camera| Camera { centre: camera.centre + pan * camera.height_m, ..camera });
+            }
+        }
+        context.input.forget_taps();
+        let followed = self.picked.as_mut().and_then(|picked| {
+            let was = picked.position();
+            picked.advance(elapsed_s * if self.player.pace == pace::Pace::Slow { 0.25 } else { 1.0 });
+            Some((picked.camera_goal(page)?, [was, picked.position()]))
+        });
+        // While something else has the viewer's eye, only what they asked for may replace the swarm.
+        let updated =
+            if held_up && self.player.awaited.is_none() { Ok(()) } else { self.player.update(elapsed_s) };
+        match (followed, &mut self.viewport.camera, &self.player.swarm) {
+            (Some((goal, moved)), Some(camera), _) => camera.track(goal, moved, 2.0 * elapsed_s),
+            (.., Some(swarm)) => {
+                let goal = self
+                    .viewport
+                    .chosen
+                    .unwrap_or_else(|| crate::scene::lab::overview(swarm, page, self.interface));
+                self.viewport.approach(goal, elapsed_s, context.preferences.reduced_motion);
+            }
+            _ => {}
+        }
+        self.announce(elapsed_s);
+        updated
+    }
+
+    fn has_world(&self) -> bool {
+        true
+    }
+
+    fn draw_world(&mut self, canvas: &mut Canvas, context: &Context) {
+        self.draw_ghosts(canvas, context);
+    }
+
+    fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
+        let (items, run) = (self.menu_items(context), &self.player.status.run);
+        match &mut self.menu {
+            Some(menu) => menu.draw(
+                canvas,
+                ["THE LAB", &format!("{}, seed {}", run.recipe.scenario.name, run.recipe.settings.seed)],
+                items,
+                false,
+                context,
+            ),
+            None if self.interface => self.draw_instruments(canvas, context),
+            None => {}
+        }
+    }
+
+    fn is_moving(&self, context: &Context) -> bool {
+        let playing = self
+            .picked
+            .as_ref()
+            .map_or(self.player.is_moving() || !self.viewport.is_settled, |picked| !picked.paused);
+        let steering = viewport::steering(&context.input, 1.0).is_some();
+        self.player.awaited.is_some()
+            || (self.menu.is_none() && (playing || steering || self.caption.is_some()))
+    }
+
+    fn interrupt(&mut self) {
+        self.gesture = None;
+    }
+
+    fn keys(&self, context: &Context) -> Vec<Button> {
+        let listed = KEYS.iter().map(|(keys, label, _)| Button::new(context.input.key_name(keys[0]), *label));
+        let others = [
+            ("W A S D, drag", "Pan"),
+            ("+ -, wheel", "Zoom"),
+            ("Click", "Follow a ghost"),
+            ("Esc", "The menu"),
+        ];
+        listed.chain(others.map(|(key, label)| Button::new(key, label))).collect()
+    }
+
+    fn describe(&self, size: [u32; 2], context: &Context) -> Description {
+        let notes =
+            self.player.swarm.as_ref().map(|swarm| {
+                darkroom::run_notes(&self.player.status.run, swarm, &self.framing(size, context))
+            });
+        Box::new(|| Ok(notes.unwrap_or_default()))
+    }
+}

@@ -1,0 +1,97 @@
+//! One ghost, flown again tick by tick so that it can be followed and looked into.
+
+use std::sync::Arc;
+
+use crate::math::geometry::Point;
+use crate::pilot::{Helm, Pilot};
+use crate::scene::camera::Camera;
+use crate::scene::inspector::{self, Inspection};
+use crate::scene::theme::Theme;
+use crate::scene::widgets::grouped;
+use crate::sim::recording::Recording;
+use crate::snapshot::swarm::Swarm;
+use crate::strokes::Canvas;
+use crate::train::fitness::Parts;
+
+/// It stays where it ended for this long, and then flies again.
+const REST_S: f64 = 2.5;
+
+pub struct Picked {
+    pub swarm: Arc<Swarm>,
+    /// `None` is the champion.
+    pub ghost: Option<usize>,
+    pub time_s: f64,
+    pub paused: bool,
+    /// While the camera follows it, how much closer the viewer has zoomed.
+    pub following: Option<f64>,
+    pub recording: Recording,
+    pilot: Arc<Pilot>,
+    parts: Parts,
+    /// A network's neurons at each decision.
+    thoughts: Vec<Vec<f32>>,
+}
+
+impl Picked {
+    /// `None` for a swarm that cannot be flown again.
+    pub fn new(swarm: &Arc<Swarm>, ghost: Option<usize>, time_s: f64) -> Option<Self> {
+        let source = swarm.source.as_ref()?;
+        let (pilot, mut thoughts) = (Arc::new(source.pilot(ghost)), Vec::new());
+        let mut helm = Helm::new(pilot.clone(), &source.site, source.site.target);
+        let recording = Recording::fly(source.site.clone(), source.showcase_seed, |episode| {
+            let commands = helm.commands(episode);
+            thoughts.extend(
+                episode.ticks().is_multiple_of(pilot.design.decide_every).then(|| helm.neurons.clone()),
+            );
+            commands
+        });
+        let parts = source.fitness.parts(&source.site, &recording.ending);
+        Some(Self {
+            swarm: swarm.clone(),
+            ghost,
+            time_s,
+            paused: false,
+            following: Some(1.0),
+            recording,
+            pilot,
+            parts,
+            thoughts,
+        })
+    }
+
+    pub fn advance(&mut self, elapsed_s: f64) {
+        if !self.paused {
+            self.time_s = (self.time_s + elapsed_s) % (self.recording.duration_s() + REST_S);
+        }
+    }
+
+    pub fn position(&self) -> Point {
+        self.recording.craft_at(self.time_s).position()
+    }
+
+    pub fn camera_goal(&self, page: Point) -> Option<Camera> {
+        let close = Camera::following(&self.recording.moment(&self.swarm.scenery, self.time_s));
+        let camera = close.zoomed(0.8 * self.following?, close.on_page(self.position(), page), page);
+        Some(Camera { centre: camera.centre + Point::X * 50.0 / camera.scale(page), ..camera })
+    }
+
+    pub fn draw_panel(&self, canvas: &mut Canvas, theme: &Theme) {
+        let frames = self.recording.frames_until(self.time_s);
+        let name = match self.ghost {
+            Some(index) => format!(
+                "PILOT {}, GENERATION {}",
+                grouped(index as u64 + 1),
+                grouped(self.swarm.ghosts.flights[index].generation)
+            ),
+            None => "THE CHAMPION".to_owned(),
+        };
+        let inspection = Inspection {
+            name: &name,
+            pilot: &self.pilot,
+            ending: &self.recording.ending,
+            parts: &self.parts,
+            commands: frames[frames.len() - 1].commands,
+            neurons: &self.thoughts[(frames.len() - 1) / self.pilot.design.decide_every as usize],
+        };
+        inspector::draw(canvas, &inspection, theme);
+    }
+}

@@ -1,0 +1,35 @@
+//! Opens a file of any kind that Perilune knows, as when it is dropped on the window.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::flight::Flight;
+use super::flight::free::FreeFlight;
+use super::lab::Lab;
+use super::mode::{Context, Mode, fresh_seed};
+use super::replay::Replay;
+use crate::error::Result;
+use crate::store;
+use crate::store::kind::Kind;
+use crate::store::run::Run;
+use crate::train::batch::Crew;
+
+/// Pilots and controls bring no world with them, so they fly the one that `play` would.
+pub fn open(path: &Path, context: &mut Context) -> Result<Box<dyn Mode>> {
+    let usual = || store::scenario::builtin(store::builtin::FOR_PEOPLE);
+    Ok(match Kind::of(path) {
+        Kind::Run => Box::new(Lab::open(Run::open(path)?, Crew::new(None)?, context)?),
+        Kind::Flight => Box::new(Replay::new(Arc::new(store::flight::load(path)?), Some(path.to_owned()))),
+        Kind::Pilot => Box::new(Flight::new(
+            FreeFlight::new(usual()?, fresh_seed(), Some(store::pilot::load(path)?)),
+            context,
+        )?),
+        Kind::Controls => {
+            let recording = store::controls::load(path)?.fly(&Arc::new(usual()?.showcase(0)?), 0);
+            Box::new(Replay::new(Arc::new(recording), None))
+        }
+        Kind::Scenario => {
+            Box::new(Flight::new(FreeFlight::new(store::scenario::load(path)?, fresh_seed(), None), context)?)
+        }
+    })
+}

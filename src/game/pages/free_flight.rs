@@ -1,0 +1,100 @@
+//! Setting up a free flight: the scenario, its seed and who flies.
+
+use std::path::PathBuf;
+
+use super::scenario_picker::ScenarioPicker;
+use crate::error::Result;
+use crate::game::flight::Flight;
+use crate::game::flight::free::FreeFlight;
+use crate::game::lab::Lab;
+use crate::game::menu::{Item, Page, PageMode, Step};
+use crate::game::mode::{Context, Next, fresh_seed};
+use crate::store::{self, home};
+use crate::strokes::Canvas;
+use crate::train::batch::Crew;
+use crate::train::settings::Request;
+use crate::train::trainer::Recipe;
+
+struct Setup {
+    scenario: ScenarioPicker,
+    seed: u64,
+    /// The first is the player.
+    pilots: Vec<PathBuf>,
+    pilot: usize,
+}
+
+enum Row {
+    Fly,
+    Scenario,
+    Seed,
+    Pilot,
+    Evolve,
+}
+
+pub fn open(context: &Context) -> Next {
+    let stored = [context.home.pilots(), context.home.runs()].map(|folder| home::newest_first(&folder));
+    let pilots =
+        ["you", "champion", "autopilot"].map(PathBuf::from).into_iter().chain(stored.concat()).collect();
+    PageMode::open(
+        Setup { scenario: ScenarioPicker::new(None, context), seed: fresh_seed(), pilots, pilot: 0 },
+        0,
+    )
+}
+
+impl Page for Setup {
+    type Action = Row;
+
+    fn name(&self) -> &'static str {
+        "free flight"
+    }
+
+    fn heading(&self, _context: &Context) -> [String; 2] {
+        ["FREE FLIGHT", "Or drop a scenario or a profile on the window."].map(str::to_owned)
+    }
+
+    fn items(&self, _context: &Context) -> Vec<Item<Row>> {
+        vec![
+            Item::new(Row::Fly, "Fly", ""),
+            self.scenario.item(Row::Scenario),
+            Item::new(Row::Seed, "Seed", "Chooses the ground and the start. Type one, or Enter draws one.")
+                .adjustable(self.seed),
+            Item::new(Row::Pilot, "Pilot", "You can take the controls from any of them in flight.")
+                .adjustable(self.pilots[self.pilot].file_stem().unwrap_or_default().display()),
+            Item::new(Row::Evolve, "Watch evolution on it", ""),
+        ]
+    }
+
+    fn choose(&mut self, row: Row, step: Step, context: &mut Context) -> Result<Next> {
+        match row {
+            Row::Scenario => self.scenario.step(step),
+            Row::Seed => self.seed = step.seed(self.seed),
+            Row::Pilot => self.pilot = step.around(self.pilot, self.pilots.len()),
+            Row::Fly => {
+                let pilot =
+                    (self.pilot > 0).then(|| store::pilot::load(&self.pilots[self.pilot])).transpose()?;
+                return Ok(Next::push(Flight::new(
+                    FreeFlight::new(self.scenario.course.clone()?, self.seed, pilot),
+                    context,
+                )?));
+            }
+            Row::Evolve => {
+                let recipe = Recipe::new(
+                    &self.scenario.course.clone()?.scenario,
+                    &Request { seed: Some(self.seed), ..Request::default() },
+                )?;
+                return Ok(Next::push(Lab::start(
+                    recipe,
+                    Default::default(),
+                    None,
+                    Crew::new(None)?,
+                    context,
+                )?));
+            }
+        }
+        Ok(Next::Stay)
+    }
+
+    fn draw_aside(&mut self, _row: Row, canvas: &mut Canvas, context: &Context) {
+        self.scenario.draw(self.seed, canvas, context);
+    }
+}

@@ -1,0 +1,165 @@
+//! The lists of saved runs and recorded flights, with a thumbnail of the one selected.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::game::exposure::stored_swarm;
+use crate::game::menu::{Item, Page, PageMode, Step};
+use crate::game::mode::{Context, Next};
+use crate::game::opening;
+use crate::math::geometry::{Point, point};
+use crate::scene::theme::Theme;
+use crate::scene::widgets::grouped;
+use crate::scene::{ghosts, menu, result};
+use crate::snapshot::scenery::Scenery;
+use crate::store::run::{self, Run};
+use crate::store::{self, home};
+use crate::strokes::{Canvas, Color, Type};
+use crate::train::settings::Choice;
+
+struct Preview {
+    scenery: Arc<Scenery>,
+    paths: Vec<(Vec<Point>, Color)>,
+    text: String,
+}
+
+struct Library {
+    name: &'static str,
+    /// What to say while it is empty.
+    advice: &'static str,
+    files: Vec<PathBuf>,
+    read: fn(&Path, &Theme) -> Result<Preview>,
+    /// The last one looked at.
+    preview: Option<(usize, Result<Preview>)>,
+}
+
+pub fn runs(context: &Context) -> Next {
+    let files =
+        home::newest_first(&context.home.runs()).into_iter().filter(|folder| run::is_run(folder)).collect();
+    PageMode::open(
+        Library {
+            name: "saved runs",
+            advice: "None yet. Whatever you watch evolve is kept here.",
+            files,
+            read: preview_run,
+            preview: None,
+        },
+        0,
+    )
+}
+
+pub fn flights(context: &Context) -> Next {
+    let files =
+        home::newest_first(&context.home.flights()).into_iter().filter(|path| path.is_file()).collect();
+    PageMode::open(
+        Library {
+            name: "replays",
+            advice: "None yet. Every flight that you finish is kept here.",
+            files,
+            read: preview_flight,
+            preview: None,
+        },
+        0,
+    )
+}
+
+fn preview_run(folder: &Path, theme: &Theme) -> Result<Preview> {
+    let run = Run::open(folder)?;
+    let (last, settings) = (stored_swarm(&run, None)?, run.recipe.settings);
+    let first = stored_swarm(&run, Some(1)).ok().filter(|first| first.scenery.ground == last.scenery.ground);
+    let mut paths = Vec::new();
+    for (swarm, brightness) in first.iter().map(|first| (first, 0.4)).chain([(&last, 0.8)]) {
+        let path = |ghost: &crate::train::ghosts::Ghost| {
+            (
+                ghost
+                    .path
+                    .iter()
+                    .step_by(2)
+                    .chain(ghost.path.last())
+                    .map(|sample| swarm.place(sample))
+                    .collect(),
+                theme.outcome(ghost.outcome).faded(brightness),
+            )
+        };
+        paths.extend(swarm.ghosts.flights.iter().map(path));
+    }
+    let text = format!(
+        "{} generations of {} pilots; {:.0}% of the last one's flights landed.\n{}, {}, {}, seed {}",
+        grouped(last.row.generation),
+        grouped(settings.population as u64),
+        100.0 * last.row.landed,
+        settings.genome.name(),
+        settings.optimizer.name(),
+        settings.objective.name(),
+        settings.seed,
+    );
+    Ok(Preview { scenery: last.scenery, paths, text })
+}
+
+fn preview_flight(path: &Path, theme: &Theme) -> Result<Preview> {
+    let flight = store::flight::load(path)?;
+    let path = flight
+        .frames
+        .iter()
+        .step_by(flight.frames.len() / 500 + 1)
+        .map(|frame| frame.craft.position())
+        .collect();
+    let text = format!(
+        "{}\nScore {:.0}{}",
+        result::explanation(&flight),
+        flight.score.total(),
+        if flight.assisted { ", assisted" } else { "" }
+    );
+    Ok(Preview { scenery: flight.scenery(), paths: vec![(path, theme.outcome(flight.ending.outcome))], text })
+}
+
+impl Page for Library {
+    type Action = usize;
+
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn heading(&self, _context: &Context) -> [String; 2] {
+        [
+            self.name.to_uppercase(),
+            if self.files.is_empty() { self.advice } else { "The newest first." }.to_owned(),
+        ]
+    }
+
+    fn items(&self, _context: &Context) -> Vec<Item<usize>> {
+        let item = |(index, path): (usize, &PathBuf)| {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let (name, when) = home::unstamped(&stem);
+            Item::new(index, name, "").showing(when)
+        };
+        self.files.iter().enumerate().map(item).collect()
+    }
+
+    fn choose(&mut self, index: usize, _step: Step, context: &mut Context) -> Result<Next> {
+        // The lab takes the place of any other, so that two never hold one run.
+        let mode = opening::open(&self.files[index], context)?;
+        Ok(if self.files[index].is_dir() { Next::Home(Some(mode)) } else { Next::Push(mode) })
+    }
+
+    fn draw_aside(&mut self, index: usize, canvas: &mut Canvas, context: &Context) {
+        let (theme, mut area) = (context.theme(), menu::aside(canvas.size()));
+        area.max.y -= 40.0;
+        self.preview.take_if(|(shown, _)| *shown != index);
+        match &self.preview.get_or_insert_with(|| (index, (self.read)(&self.files[index], &theme))).1 {
+            Ok(preview) => {
+                ghosts::thumbnail(canvas, area, &preview.scenery, &preview.paths, &theme);
+                canvas.paragraph(
+                    point(area.min.x, area.max.y + 24.0),
+                    area.size().x,
+                    &preview.text,
+                    Type::new(10.0, theme.text),
+                )
+            }
+            Err(error) => {
+                canvas.paragraph(area.min, area.size().x, &error.to_string(), Type::new(10.0, theme.crashed))
+            }
+        };
+    }
+}

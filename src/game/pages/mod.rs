@@ -1,0 +1,8 @@
+//! The screens that are menus.
+
+pub mod free_flight;
+pub mod library;
+pub mod missions;
+pub mod new_run;
+mod scenario_picker;
+pub mod settings;

@@ -1,0 +1,223 @@
+//! The lab's panel of training settings, each explained in a line.
+
+use super::scenario_picker::ScenarioPicker;
+use crate::error::Result;
+use crate::game::lab::Lab;
+use crate::game::menu::{Item, Page, PageMode, Step};
+use crate::game::mode::{Context, Next};
+use crate::scene::widgets::grouped;
+use crate::sim::course::Course;
+use crate::strokes::Canvas;
+use crate::train::batch::{Crew, MAX_THREADS};
+use crate::train::settings::{Choice, Genome, Limits, MAX_GENOMES, Method, Objective, Request, Settings};
+use crate::train::trainer::Recipe;
+
+struct NewRun {
+    scenario: ScenarioPicker,
+    settings: Settings,
+    limits: Limits,
+    threads: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Row {
+    Start,
+    Scenario,
+    Seed,
+    Preset,
+    Genome,
+    Optimizer,
+    Objective,
+    Population,
+    Episodes,
+    Generations,
+    Steps,
+    DecideEvery,
+    MutationRate,
+    MutationStrength,
+    Elites,
+    Tournament,
+    Crossover,
+    Threads,
+}
+
+pub fn open(course: Course, settings: Settings, limits: Limits, threads: usize, context: &Context) -> Next {
+    PageMode::open(
+        NewRun { scenario: ScenarioPicker::new(Some(course), context), settings, limits, threads },
+        0,
+    )
+}
+
+impl NewRun {
+    /// Another kind of run wants other numbers, so they go back to what suits it.
+    fn refit(&mut self, changed: Row) -> Result<()> {
+        let Settings { seed, preset, genome, optimizer, objective, .. } = self.settings;
+        let request = Request {
+            seed: Some(seed),
+            preset: Some(preset),
+            genome: Some(genome),
+            optimizer: (changed == Row::Optimizer).then_some(optimizer),
+            objective: (changed != Row::Preset && objective != Objective::Scenario).then_some(objective),
+            ..Request::default()
+        };
+        self.settings = request.resolve(&self.scenario.course.clone()?.scenario)?;
+        self.limits = Limits::usual(&self.settings);
+        Ok(())
+    }
+}
+
+impl Page for NewRun {
+    type Action = Row;
+
+    fn name(&self) -> &'static str {
+        "training settings"
+    }
+
+    fn heading(&self, _context: &Context) -> [String; 2] {
+        ["TRAINING", "Change any of these, then start a new run."].map(str::to_owned)
+    }
+
+    fn items(&self, _context: &Context) -> Vec<Item<Row>> {
+        let (settings, limit) =
+            (&self.settings, |limit: Option<u64>| limit.map_or("no limit".to_owned(), grouped));
+        let (unbred, planned) = (settings.optimizer != Method::Ga, settings.genome == Genome::Plan);
+        vec![
+            Item::new(Row::Start, "Start a new run", "The present run stays in Saved runs."),
+            self.scenario.item(Row::Scenario),
+            Item::new(
+                Row::Seed,
+                "Seed",
+                "Chooses the first genomes and every flight. Type one, or Enter draws one.",
+            )
+            .adjustable(settings.seed),
+            Item::new(Row::Preset, "Preset", "Ours, or the textbook's, which seldom finds a pad.")
+                .adjustable(settings.preset.name()),
+            Item::new(
+                Row::Genome,
+                "Genome",
+                "A network that flies by its senses, a timed plan for one flight, or the autopilot's gains.",
+            )
+            .adjustable(settings.genome.name()),
+            Item::new(
+                Row::Optimizer,
+                "Optimiser",
+                "ga breeds the best pilots. es and cma move a cloud of guesses toward them.",
+            )
+            .adjustable(settings.optimizer.name()),
+            Item::new(Row::Objective, "Objective", "What to be good at, besides landing.")
+                .adjustable(settings.objective.name()),
+            Item::new(Row::Population, "Population", "Pilots in each generation. Each is one ghost.")
+                .adjustable(grouped(settings.population as u64)),
+            Item::new(
+                Row::Episodes,
+                "Flights each",
+                "More flights a generation tell skill from luck better.",
+            )
+            .adjustable(settings.episodes)
+            .locked(planned),
+            Item::new(Row::Generations, "Generations", "The run ends after this many.")
+                .adjustable(limit(self.limits.generations)),
+            Item::new(Row::Steps, "Steps", "Or it ends after this many ticks of flight in all.")
+                .adjustable(limit(self.limits.steps)),
+            Item::new(Row::DecideEvery, "Decide every", "Ticks of 0.02 s between a pilot's decisions.")
+                .adjustable(settings.decide_every),
+            Item::new(
+                Row::MutationRate,
+                "Mutation rate",
+                "The chance that each of a child's genes changes at random.",
+            )
+            .adjustable(settings.mutation_rate)
+            .locked(unbred),
+            Item::new(
+                Row::MutationStrength,
+                "Mutation strength",
+                "How far a gene moves when it does; for es and cma, the cloud's first width.",
+            )
+            .adjustable(settings.mutation_strength),
+            Item::new(Row::Elites, "Elites", "How many of the best pass on unchanged.")
+                .adjustable(settings.elites)
+                .locked(unbred),
+            Item::new(
+                Row::Tournament,
+                "Tournament",
+                "Each parent is the best of this many picked at random.",
+            )
+            .adjustable(settings.tournament)
+            .locked(unbred),
+            Item::new(
+                Row::Crossover,
+                "Crossover",
+                "A child takes each gene from either parent, from only one, or from a line through both.",
+            )
+            .adjustable(settings.crossover.name())
+            .locked(unbred),
+            Item::new(
+                Row::Threads,
+                "Threads",
+                "How many cores fly. The results are the same for any number.",
+            )
+            .adjustable(self.threads),
+        ]
+    }
+
+    fn choose(&mut self, row: Row, step: Step, context: &mut Context) -> Result<Next> {
+        const FEW: [u64; 11] = [0, 1, 2, 3, 4, 5, 8, 10, 16, 32, 64];
+        const MANY: [u64; 13] =
+            [10, 20, 50, 100, 200, 256, 500, 1_000, 2_000, 5_000, 10_000, 30_000, 100_000];
+        const FRACTIONS: [f64; 9] = [0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1.0];
+        let count =
+            |value: usize, rungs: &[u64], most: usize| step.count(value as u64, rungs, most as u64) as usize;
+        let limit = |limit: Option<u64>, unit: u64| {
+            Some(step.count(
+                limit.unwrap_or(0),
+                &[0].into_iter().chain(MANY.map(|rung| rung * unit)).collect::<Vec<_>>(),
+                u64::MAX,
+            ))
+            .filter(|&limit| limit > 0)
+        };
+        let settings = &mut self.settings;
+        match row {
+            Row::Start => {
+                let recipe = Recipe::new(&self.scenario.course.clone()?.scenario, &Request::from(*settings))?;
+                // With no limit at all, it runs until it is stopped.
+                let limits = self.limits.or(Limits { generations: None, steps: Some(u64::MAX) });
+                return Ok(Next::Home(Some(Box::new(Lab::start(
+                    recipe,
+                    limits,
+                    None,
+                    Crew::new(Some(self.threads))?,
+                    context,
+                )?))));
+            }
+            Row::Scenario => self.scenario.step(step),
+            Row::Seed => settings.seed = step.seed(settings.seed),
+            Row::Preset => settings.preset = step.cycle(settings.preset),
+            Row::Genome => settings.genome = step.cycle(settings.genome),
+            Row::Optimizer => settings.optimizer = step.cycle(settings.optimizer),
+            Row::Objective => settings.objective = step.cycle(settings.objective),
+            Row::Population => settings.population = count(settings.population, &MANY, MAX_GENOMES),
+            Row::Episodes => settings.episodes = count(settings.episodes, &FEW[1..], 1_000),
+            Row::Generations => self.limits.generations = limit(self.limits.generations, 1),
+            Row::Steps => self.limits.steps = limit(self.limits.steps, 10_000_000),
+            Row::DecideEvery => {
+                settings.decide_every = count(settings.decide_every as usize, &FEW[1..], 500) as u32
+            }
+            Row::MutationRate => settings.mutation_rate = step.climb(settings.mutation_rate, &FRACTIONS),
+            Row::MutationStrength => {
+                settings.mutation_strength = step.climb(settings.mutation_strength, &FRACTIONS)
+            }
+            Row::Elites => settings.elites = count(settings.elites, &FEW, settings.population),
+            Row::Tournament => settings.tournament = count(settings.tournament, &FEW[1..], 1_000),
+            Row::Crossover => settings.crossover = step.cycle(settings.crossover),
+            Row::Threads => self.threads = count(self.threads, &FEW[1..], MAX_THREADS).max(1),
+        }
+        if matches!(row, Row::Preset | Row::Genome | Row::Optimizer) {
+            self.refit(row)?;
+        }
+        Ok(Next::Stay)
+    }
+
+    fn draw_aside(&mut self, _row: Row, canvas: &mut Canvas, context: &Context) {
+        self.scenario.draw(self.settings.seed, canvas, context);
+    }
+}

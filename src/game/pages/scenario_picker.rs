@@ -1,0 +1,72 @@
+//! Choosing among the built-in scenarios and the player's own.
+
+use std::path::PathBuf;
+
+use crate::error::Result;
+use crate::game::menu::{Item, Step};
+use crate::game::mode::Context;
+use crate::scene::{ghosts, menu};
+use crate::sim::course::Course;
+use crate::snapshot::scenery::Scenery;
+use crate::store::{self, home};
+use crate::strokes::Canvas;
+
+enum Source {
+    Builtin(&'static str),
+    File(PathBuf),
+    Given(Course),
+}
+
+pub struct ScenarioPicker {
+    sources: Vec<Source>,
+    index: usize,
+    /// A file that cannot be used can still be chosen, so that the reason can be shown.
+    pub course: Result<Course>,
+}
+
+impl Source {
+    fn load(&self) -> Result<Course> {
+        match self {
+            Self::Builtin(name) => store::scenario::builtin(name),
+            Self::File(path) => store::scenario::load(path),
+            Self::Given(course) => Ok(course.clone()),
+        }
+    }
+}
+
+impl ScenarioPicker {
+    /// It starts on `given`, or else on the scenario for people.
+    pub fn new(given: Option<Course>, context: &Context) -> Self {
+        let builtins = store::builtin::scenarios().map(|builtin| Source::Builtin(builtin.name));
+        let files = home::newest_first(&context.home.scenarios()).into_iter().map(Source::File);
+        let sources: Vec<Source> =
+            given.map(Source::Given).into_iter().chain(builtins).chain(files).collect();
+        let index = sources
+            .iter()
+            .position(|source| {
+                matches!(source, Source::Given(_) | Source::Builtin(store::builtin::FOR_PEOPLE))
+            })
+            .unwrap_or(0);
+        Self { course: sources[index].load(), sources, index }
+    }
+
+    pub fn step(&mut self, step: Step) {
+        self.index = step.around(self.index, self.sources.len());
+        self.course = self.sources[self.index].load();
+    }
+
+    pub fn item<A>(&self, action: A) -> Item<A> {
+        match &self.course {
+            Ok(course) => {
+                Item::new(action, "Scenario", &course.scenario.description).adjustable(&course.scenario.name)
+            }
+            Err(error) => Item::new(action, "Scenario", error.to_string()).adjustable("cannot be used"),
+        }
+    }
+
+    pub fn draw(&self, seed: u64, canvas: &mut Canvas, context: &Context) {
+        if let Some(site) = self.course.as_ref().ok().and_then(|course| course.showcase(seed).ok()) {
+            ghosts::thumbnail(canvas, menu::aside(canvas.size()), &Scenery::of(&site), &[], &context.theme());
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! A recorded flight, shown again. Nothing is simulated.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::darkroom::{Framing, flight_notes};
+use super::flight::{debrief, ending_cue, sound_of};
+use super::input::{Event, Nav};
+use super::menu::{Item, Menu, Step};
+use super::mode::{Context, Description, Mode, Next};
+use super::sound::Mix;
+use crate::error::Result;
+use crate::math::geometry::{Point, Rect, point};
+use crate::scene::camera::Camera;
+use crate::scene::flight::{self, Aids};
+use crate::scene::hud::{self, Cockpit};
+use crate::scene::result;
+use crate::scene::widgets::{self, Button};
+use crate::sim::recording::Recording;
+use crate::snapshot::scenery::Scenery;
+use crate::strokes::Canvas;
+
+const SPEEDS: [f64; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
+const AFTERMATH_S: f64 = 4.0;
+const SKIP_S: f64 = 1.0;
+
+pub struct Replay {
+    recording: Arc<Recording>,
+    file: Option<PathBuf>,
+    scenery: Arc<Scenery>,
+    time_s: f64,
+    speed: f64,
+    paused: bool,
+    scrubbing: bool,
+    camera: Camera,
+    menu: Option<Menu>,
+    toolbar: Vec<Rect>,
+}
+
+/// Each button's key and label, and the key that clicking it presses.
+const TOOLBAR: [(&str, &str, &str); 8] = [
+    ("Space", "pause", "Space"),
+    ("←", "back", "ArrowLeft"),
+    ("→", "on", "ArrowRight"),
+    ("↓", "slower", "ArrowDown"),
+    ("↑", "faster", "ArrowUp"),
+    ("R", "from the start", "KeyR"),
+    ("V", "arrows", "KeyV"),
+    ("Esc", "menu", "Escape"),
+];
+
+fn menu_items() -> Vec<Item<Next>> {
+    vec![
+        Item::new(Next::Stay, "Resume", "").showing("Esc"),
+        Item::new(Next::Pop, "Leave this replay", ""),
+        Item::new(Next::Quit, "Quit", ""),
+    ]
+}
+
+impl Replay {
+    pub fn new(recording: Arc<Recording>, file: Option<PathBuf>) -> Self {
+        let scenery = recording.scenery();
+        let camera = Camera::following(&recording.moment(&scenery, 0.0));
+        Self {
+            recording,
+            file,
+            scenery,
+            time_s: 0.0,
+            speed: 1.0,
+            paused: false,
+            scrubbing: false,
+            camera,
+            menu: None,
+            toolbar: Vec::new(),
+        }
+    }
+
+    fn length_s(&self) -> f64 {
+        self.recording.duration_s() + AFTERMATH_S
+    }
+
+    fn is_playing(&self) -> bool {
+        !self.paused && !self.scrubbing && self.menu.is_none() && self.time_s < self.length_s()
+    }
+
+    fn seek(&mut self, time_s: f64) {
+        self.time_s = time_s.clamp(0.0, self.length_s());
+        self.camera = Camera::following(&self.recording.moment(&self.scenery, self.time_s));
+    }
+
+    fn scrub(&mut self, pointer: Point, track: Rect) {
+        self.scrubbing = true;
+        self.seek(self.length_s() * (pointer.x - track.min.x) / track.size().x);
+    }
+}
+
+impl Mode for Replay {
+    fn title(&self) -> String {
+        format!(
+            "replay of {} - {}",
+            self.recording.scenario.name,
+            if self.is_playing() { "playing" } else { "paused" }
+        )
+    }
+
+    fn handle(&mut self, event: &Event, context: &mut Context) -> Result<Next> {
+        if event.nav() == Some(Nav::Back) {
+            self.menu = self.menu.is_none().then(Menu::default);
+        } else if let Some(menu) = &mut self.menu {
+            let chosen = menu.handle(event, menu_items(), context).map(|(next, _)| next);
+            self.menu.take_if(|_| chosen.is_some());
+            return Ok(chosen.unwrap_or(Next::Stay));
+        }
+        let (track, pointer) =
+            (widgets::timeline_area(context.page()), context.input.pointer.unwrap_or(Point::NEG_ONE));
+        match (event, event.nav(), event.pressed()) {
+            (_, Some(Nav::Accept), _) if self.time_s >= self.length_s() => self.seek(0.0),
+            (_, Some(Nav::Accept), _) => self.paused ^= true,
+            (_, Some(Nav::Left), _) => self.seek(self.time_s - SKIP_S * self.speed),
+            (_, Some(Nav::Right), _) => self.seek(self.time_s + SKIP_S * self.speed),
+            (_, Some(Nav::Down), _) | (.., Some("Comma")) => {
+                self.speed = Step::Less.climb(self.speed, &SPEEDS)
+            }
+            (_, Some(Nav::Up), _) | (.., Some("Period")) => {
+                self.speed = Step::More.climb(self.speed, &SPEEDS)
+            }
+            (.., Some("KeyR" | "Home" | "PadSelect")) => self.seek(0.0),
+            (.., Some("End")) => self.seek(self.recording.duration_s()),
+            (.., Some("KeyV")) => context.preferences.change(|preferences| preferences.arrows ^= true)?,
+            (Event::Press, ..) if track.contains(pointer) => self.scrub(pointer, track),
+            (Event::Pointer(_), ..) if self.scrubbing => self.scrub(pointer, track),
+            (Event::Release, ..) => self.scrubbing = false,
+            (Event::Press, ..) => {
+                if let Some(index) = self.toolbar.iter().position(|area| area.contains(pointer)) {
+                    return self.handle(&Event::key(TOOLBAR[index].2), context);
+                }
+            }
+            _ => {}
+        }
+        Ok(Next::Stay)
+    }
+
+    fn update(&mut self, elapsed_s: f64, context: &mut Context) -> Result<()> {
+        if self.is_playing() {
+            let (was_s, recording) = (self.time_s, &self.recording);
+            self.time_s = (was_s + elapsed_s * self.speed).min(self.length_s());
+            context.cues.extend(
+                (was_s..self.time_s)
+                    .contains(&recording.duration_s())
+                    .then(|| ending_cue(recording.ending.outcome)),
+            );
+            let moment = recording.moment(&self.scenery, self.time_s);
+            self.camera.track(
+                Camera::following(&moment),
+                [recording.craft_at(was_s).position(), moment.craft.position()],
+                self.time_s - was_s,
+            );
+        }
+        Ok(())
+    }
+
+    fn has_world(&self) -> bool {
+        true
+    }
+
+    fn draw_world(&mut self, canvas: &mut Canvas, context: &Context) {
+        let aids = Aids {
+            arrows: context.preferences.arrows,
+            shake: !context.preferences.reduced_motion,
+            ..Aids::default()
+        };
+        flight::draw(
+            canvas,
+            &self.recording.moment(&self.scenery, self.time_s),
+            &self.camera,
+            &aids,
+            &context.theme(),
+            |_| {},
+        );
+    }
+
+    fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
+        if let Some(menu) = &mut self.menu {
+            return menu.draw(
+                canvas,
+                ["PAUSED", &self.recording.scenario.name],
+                menu_items(),
+                false,
+                context,
+            );
+        }
+        let (moment, theme) = (self.recording.moment(&self.scenery, self.time_s), context.theme());
+        let notes = [format!("REPLAY ×{}", self.speed)]
+            .into_iter()
+            .chain(self.recording.assisted.then(|| "ASSISTED".to_owned()))
+            .collect();
+        hud::draw(canvas, &moment, &Cockpit { held_throttle: 0.0, notes }, &self.camera, &theme);
+        if moment.ending.is_some() {
+            result::summary(canvas, point(canvas.size().x - 28.0, 40.0), &self.recording, &theme);
+        }
+        let ending =
+            (self.recording.duration_s() / self.length_s(), theme.outcome(self.recording.ending.outcome));
+        widgets::timeline(
+            canvas,
+            self.time_s / self.length_s(),
+            self.time_s / self.length_s(),
+            &[ending],
+            &theme,
+        );
+        let buttons =
+            TOOLBAR.map(|(key, label, _)| Button::new(key, label).lit(key == "Space" && self.paused));
+        self.toolbar = widgets::toolbar(canvas, &buttons, context.input.pointer, &theme);
+    }
+
+    fn is_moving(&self, _context: &Context) -> bool {
+        self.is_playing()
+    }
+
+    fn interrupt(&mut self) {
+        (self.paused, self.scrubbing) = (true, false);
+    }
+
+    fn keys(&self, _context: &Context) -> Vec<Button> {
+        TOOLBAR
+            .iter()
+            .map(|&(key, label, _)| Button::new(key, label))
+            .chain([Button::new("Drag", "scrub along the timeline")])
+            .collect()
+    }
+
+    fn sound(&self) -> Mix {
+        if self.is_playing() {
+            sound_of(&self.recording.moment(&self.scenery, self.time_s))
+        } else {
+            Mix::default()
+        }
+    }
+
+    fn describe(&self, size: [u32; 2], context: &Context) -> Description {
+        let framing = Framing {
+            size,
+            view: Some(self.camera.view(context.page())),
+            time_s: Some(self.time_s),
+            theme: context.theme_name(),
+            ..Framing::default()
+        };
+        let (file, recording, folder) = (self.file.clone(), self.recording.clone(), context.home.flights());
+        Box::new(move || {
+            Ok(flight_notes(
+                &file.map_or_else(|| debrief::save(&folder, &recording), Ok)?,
+                &recording,
+                &framing,
+            ))
+        })
+    }
+}

@@ -1,0 +1,188 @@
+//! Every sound, synthesised: filtered noise for engine and thrusters, and decaying tones for the rest.
+
+use std::f32::consts::TAU;
+
+use crate::math::random::{Purpose, Random};
+
+/// The sounds that last, each from 0 to 1.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Mix {
+    pub engine: f32,
+    pub thrusters: f32,
+    pub warning: f32,
+}
+
+/// The sounds that happen once.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Cue {
+    Click,
+    Shutter,
+    Touchdown,
+    Landed,
+    Crash,
+    Empty,
+}
+
+const LONGEST_CUE_S: f32 = 3.0;
+const MOST_CUES: usize = 8;
+/// Levels glide over about this long, because a jump would click.
+const GLIDE_S: f32 = 0.04;
+
+pub struct Synth {
+    pub mix: Mix,
+    pub volume: f32,
+    sample_s: f32,
+    level: Mix,
+    /// Each with its age.
+    cues: Vec<(Cue, f32)>,
+    noise: Random,
+    rumble: [f32; 2],
+    boom: [f32; 2],
+    treble_cut: f32,
+    /// Wraps every second, on which all the steady tones come round too.
+    clock_s: f64,
+}
+
+impl Synth {
+    #[cfg_attr(not(feature = "sound"), allow(dead_code, reason = "only a sound device needs one"))]
+    pub fn new(sample_rate: u32) -> Self {
+        Self {
+            mix: Mix::default(),
+            volume: 1.0,
+            sample_s: 1.0 / sample_rate as f32,
+            level: Mix::default(),
+            cues: Vec::with_capacity(MOST_CUES),
+            noise: Random::stream(0, Purpose::Decoration, 0, 0),
+            rumble: [0.0; 2],
+            boom: [0.0; 2],
+            treble_cut: 0.0,
+            clock_s: 0.0,
+        }
+    }
+
+    pub fn play(&mut self, cue: Cue) {
+        if self.cues.len() < MOST_CUES {
+            self.cues.push((cue, 0.0));
+        }
+    }
+
+    /// The next sample, within ±1.
+    #[cfg_attr(not(feature = "sound"), allow(dead_code, reason = "only a sound device asks"))]
+    pub fn sample(&mut self) -> f32 {
+        let (sample_s, Mix { engine, thrusters, warning }) = (self.sample_s, self.mix);
+        // The tiny offset keeps a fading level out of the slow subnormal numbers.
+        let follow = |value: &mut f32, goal: f32, hertz: f32| {
+            *value += (goal - *value) * (TAU * hertz * sample_s).min(1.0) + 1e-20;
+            *value
+        };
+        let low_pass = |[first, second]: &mut [f32; 2], input: f32, hertz: f32| {
+            follow(second, follow(first, input, hertz), hertz)
+        };
+        let glide = 1.0 / (TAU * GLIDE_S);
+        let (engine, thrusters) = (
+            follow(&mut self.level.engine, engine, glide),
+            follow(&mut self.level.thrusters, thrusters, glide),
+        );
+        let warning = follow(&mut self.level.warning, warning, glide);
+        self.clock_s = (self.clock_s + f64::from(sample_s)).fract();
+
+        let (white, now) = (self.noise.range(-1.0, 1.0) as f32, self.clock_s as f32);
+        let rumble = low_pass(&mut self.rumble, white, 110.0 + 330.0 * engine);
+        let boom = low_pass(&mut self.boom, white, 160.0);
+        let hiss = white - follow(&mut self.treble_cut, white, 2_500.0);
+        let beep = ((TAU * now).sin() * 6.0 - 4.5).clamp(0.0, 1.0) * tone(880.0, now);
+        let mut sum = engine.sqrt() * (2.4 * rumble + 0.05 * tone(46.0, now))
+            + 0.1 * thrusters * hiss
+            + 0.12 * warning * beep;
+        for (cue, age_s) in &mut self.cues {
+            sum += cue.sample(*age_s, white, boom);
+            *age_s += sample_s;
+        }
+        self.cues.retain(|(_, age_s)| *age_s < LONGEST_CUE_S);
+        (sum * self.volume * self.volume).tanh()
+    }
+}
+
+fn tone(hertz: f32, time_s: f32) -> f32 {
+    (TAU * hertz * time_s).sin()
+}
+
+impl Cue {
+    fn sample(self, age_s: f32, white: f32, boom: f32) -> f32 {
+        let struck = |after_s: f32, lasts_s: f32| {
+            ((age_s - after_s) / 0.003).clamp(0.0, 1.0) * (-(age_s - after_s).max(0.0) / lasts_s).exp()
+        };
+        let note = |hertz: f32, after_s: f32, lasts_s: f32| tone(hertz, age_s) * struck(after_s, lasts_s);
+        let thump = || 0.55 * note(62.0, 0.0, 0.11) + 2.5 * boom * struck(0.0, 0.08);
+        match self {
+            Self::Click => 0.08 * note(1_320.0, 0.0, 0.018),
+            Self::Shutter => 0.16 * white * (struck(0.0, 0.01) + struck(0.07, 0.015)),
+            Self::Touchdown => thump(),
+            Self::Landed => {
+                thump() + 0.13 * (note(523.3, 0.25, 0.3) + note(659.3, 0.4, 0.3) + note(784.0, 0.55, 0.4))
+            }
+            Self::Crash => {
+                9.0 * boom * struck(0.0, 0.42) + 0.4 * white * struck(0.0, 0.12) + 0.5 * note(41.0, 0.0, 0.35)
+            }
+            Self::Empty => 0.17 * (note(440.0, 0.0, 0.12) + note(311.1, 0.22, 0.25)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn render(seconds: f32, prepare: impl FnOnce(&mut Synth)) -> Vec<f32> {
+        let mut synth = Synth::new(48_000);
+        prepare(&mut synth);
+        let samples: Vec<f32> = (0..(48_000.0 * seconds) as usize).map(|_| synth.sample()).collect();
+        assert!(samples.iter().all(|sample| sample.abs() <= 1.0));
+        samples
+    }
+
+    fn loudness(samples: &[f32]) -> f32 {
+        (samples.iter().map(|sample| sample * sample).sum::<f32>() / samples.len() as f32).sqrt()
+    }
+
+    fn crossings(samples: &[f32]) -> usize {
+        samples.windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count()
+    }
+
+    fn steady(engine: f32, thrusters: f32, warning: f32) -> Vec<f32> {
+        render(1.0, |synth| synth.mix = Mix { engine, thrusters, warning })
+    }
+
+    #[test]
+    fn the_engine_follows_the_throttle_and_the_thrusters_hiss() {
+        let [off, low, full] = [0.0, 0.2, 1.0].map(|engine| loudness(&steady(engine, 0.0, 0.0)));
+        assert!(off < 1e-6 && low > 0.01 && full > 2.0 * low, "{off} {low} {full}");
+        assert!(crossings(&steady(0.0, 1.0, 0.0)) > 10 * crossings(&steady(1.0, 0.0, 0.0)));
+    }
+
+    #[test]
+    fn the_warning_beeps_at_880_hertz_with_gaps() {
+        let samples = steady(0.0, 0.0, 1.0);
+        assert!((174..=178).contains(&crossings(&samples[9_600..14_400])));
+        assert!(loudness(&samples[9_600..14_400]) > 0.05 && loudness(&samples[24_000..]) < 1e-6);
+    }
+
+    #[test]
+    fn cues_sound_and_die_away_and_a_crash_is_the_loudest() {
+        let cues = [Cue::Click, Cue::Shutter, Cue::Touchdown, Cue::Landed, Cue::Empty, Cue::Crash];
+        let sounds = cues.map(|cue| render(3.2, |synth| synth.play(cue)));
+        for (cue, sound) in cues.iter().zip(&sounds) {
+            assert!(loudness(&sound[..4_800]) > 0.01 && loudness(&sound[140_000..]) < 2e-3, "{cue:?}");
+            assert!(loudness(sound) <= loudness(&sounds[5]));
+        }
+    }
+
+    #[test]
+    fn no_volume_is_silence() {
+        let muted = render(0.2, |synth| {
+            (synth.volume, synth.mix.engine) = (0.0, 1.0);
+            synth.play(Cue::Crash);
+        });
+        assert_eq!(loudness(&muted), 0.0);
+    }
+}

@@ -1,0 +1,184 @@
+//! The title screen, with a real population evolving behind its menu.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+
+use super::arcade::Arcade;
+use super::campaign::{self, Sortie};
+use super::flight::Flight;
+use super::input::{Event, Nav};
+use super::lab::Lab;
+use super::menu::{Item, Menu};
+use super::mode::{Context, Mode, Next, fresh_seed};
+use super::pages;
+use crate::error::Result;
+use crate::math::geometry::{Rect, point, smooth};
+use crate::scene::camera::Camera;
+use crate::scene::ghosts::{self, ColorBy};
+use crate::scene::terrain;
+use crate::scene::theme::MARGIN;
+use crate::snapshot::swarm::Swarm;
+use crate::store;
+use crate::strokes::Canvas;
+use crate::train::batch::Crew;
+use crate::train::settings::Request;
+use crate::train::trainer::{Recipe, Trainer};
+
+const GENERATIONS_SHOWN: [u64; 9] = [1, 2, 4, 6, 9, 13, 18, 25, 40];
+const FLIGHT_S: f64 = 5.0;
+const HOLD_S: f64 = 1.6;
+const FADE_S: f64 = 0.5;
+
+type Opener = fn(&mut Context) -> Result<Next>;
+
+#[derive(Default)]
+pub struct Title {
+    menu: Menu,
+    /// Started when first needed. It gets one swarm ahead and then waits, so it costs nothing unseen.
+    swarms: Option<Receiver<Arc<Swarm>>>,
+    swarm: Option<Arc<Swarm>>,
+    age_s: f64,
+}
+
+fn scatter(seed: u64, population: usize) -> Result<Arc<Recipe>> {
+    let request = Request { seed: Some(seed), population: Some(population), ..Request::default() };
+    Recipe::new(&store::scenario::builtin("scatter")?.scenario, &request)
+}
+
+fn evolve(swarms: &SyncSender<Arc<Swarm>>) -> Result<()> {
+    let crew = Crew::new(Some(1))?;
+    loop {
+        let mut trainer = Trainer::new(scatter(fresh_seed(), 400)?, crew.clone())?;
+        for generation in GENERATIONS_SHOWN {
+            while trainer.generation() < generation {
+                trainer.step()?;
+            }
+            if swarms.send(Arc::new(Swarm::of(&trainer))).is_err() {
+                return Ok(());
+            }
+        }
+    }
+}
+
+fn items(context: &Context) -> Vec<Item<Opener>> {
+    let item = |label, hint, open: Opener| Item::new(open, label, hint);
+    let (medals, arcade) = (campaign::medal_count(&context.scores), context.scores.arcade);
+    let mut items = vec![
+        item("First flight", "Learn the controls in under a minute.", |context| {
+            Ok(Next::push(Flight::new(Sortie::new(0)?, context)?))
+        }),
+        item("Campaign", "Missions that each have one idea of their own.", |context| {
+            Ok(pages::missions::open(context))
+        })
+        .showing(if medals > 0 {
+            format!("{medals} / {}", store::builtin::MISSIONS.len())
+        } else {
+            String::new()
+        }),
+        item("Free flight", "Fly any scenario, on any ground.", |context| {
+            Ok(pages::free_flight::open(context))
+        }),
+        item("Arcade", "One tank of fuel, and ever harder ground.", |context| {
+            Ok(Next::push(Flight::new(Arcade::new(fresh_seed()), context)?))
+        })
+        .showing(if arcade > 0.0 { format!("{arcade:.0}") } else { String::new() }),
+        item("Watch evolution", "A thousand pilots learn to land, from nothing.", |context| {
+            Ok(Next::push(Lab::start(
+                scatter(fresh_seed(), 1_000)?,
+                Default::default(),
+                None,
+                Crew::new(None)?,
+                context,
+            )?))
+        }),
+        item("Saved runs", "Go back through an earlier evolution, or carry it on.", |context| {
+            Ok(pages::library::runs(context))
+        }),
+        item("Replays", "Every flight is recorded.", |context| Ok(pages::library::flights(context))),
+        item("Settings", "Keys, sound and picture.", |_| Ok(pages::settings::open())),
+        item("Quit", "", |_| Ok(Next::Quit)),
+    ];
+    if medals > 0 {
+        items.remove(0);
+    }
+    items
+}
+
+impl Mode for Title {
+    fn title(&self) -> String {
+        String::new()
+    }
+
+    fn handle(&mut self, event: &Event, context: &mut Context) -> Result<Next> {
+        if event.nav() == Some(Nav::Back) {
+            self.menu.selected = items(context).len() - 1;
+        }
+        self.menu.handle(event, items(context), context).map_or(Ok(Next::Stay), |(open, _)| open(context))
+    }
+
+    fn update(&mut self, elapsed_s: f64, context: &mut Context) -> Result<()> {
+        let swarms = self.swarms.get_or_insert_with(|| {
+            let (sender, receiver) = sync_channel(0);
+            // If it fails the menu has a plain background, and the lab will say why when it is opened.
+            std::thread::spawn(move || evolve(&sender));
+            receiver
+        });
+        self.age_s += if context.focused { elapsed_s } else { 0.0 };
+        let due = self.age_s > FLIGHT_S + HOLD_S + FADE_S && !context.preferences.reduced_motion;
+        if let Some(swarm) = (due || self.swarm.is_none()).then(|| swarms.try_recv().ok()).flatten() {
+            (self.swarm, self.age_s) = (Some(swarm), 0.0);
+        }
+        Ok(())
+    }
+
+    fn has_world(&self) -> bool {
+        true
+    }
+
+    fn runs_behind(&self) -> bool {
+        true
+    }
+
+    fn is_moving(&self, context: &Context) -> bool {
+        context.focused && (!context.preferences.reduced_motion || self.swarm.is_none())
+    }
+
+    fn draw_world(&mut self, canvas: &mut Canvas, context: &Context) {
+        let (Some(swarm), theme, page) = (&self.swarm, context.theme(), canvas.size()) else { return };
+        let camera = Camera::framing(
+            swarm.scenery.stage,
+            Rect { min: page * point(0.42, 0.04), max: page * point(0.97, 0.9) },
+            page,
+        );
+        let still = context.preferences.reduced_motion;
+        let time_s = (self.age_s < FLIGHT_S && !still).then(|| swarm.duration_s() * self.age_s / FLIGHT_S);
+        terrain::draw_world(canvas, &swarm.scenery, &camera, &theme, |canvas| {
+            canvas.faded(
+                if still { 1.0 } else { 1.0 - smooth((self.age_s - FLIGHT_S - HOLD_S) / FADE_S) },
+                |canvas| {
+                    ghosts::draw(canvas, swarm, ColorBy::Outcome, time_s, &theme);
+                    ghosts::draw_hero(canvas, swarm, &swarm.champion, time_s, &theme);
+                },
+            );
+        });
+    }
+
+    fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
+        self.menu.draw(
+            canvas,
+            ["PERILUNE", "Fly it. Evolve it. Photograph it."],
+            items(context),
+            true,
+            context,
+        );
+        if let Some(swarm) = &self.swarm {
+            let caption = format!(
+                "evolving now: generation {}, {} of {} land",
+                swarm.row.generation,
+                swarm.counts[0],
+                swarm.ghosts.flights.len()
+            );
+            canvas.text(canvas.size() - point(MARGIN, 21.0), &caption, context.theme().small().right());
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Pictures of any size, drawn offscreen in tiles that the adapter can hold.
+
+use super::density::BYTES_PER_CELL;
+use super::gpu::size_of_view;
+use super::{Gpu, Renderer, Tile};
+use crate::error::{Error, Result};
+use crate::strokes::image::Image;
+use crate::strokes::list::DisplayList;
+
+pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// Keeps a tile's textures and counts to a few hundred megabytes.
+const MAX_TILE_SIDE: u32 = 2_880;
+
+impl Renderer {
+    /// A renderer for pictures, on an adapter of its own. It needs no display.
+    pub fn offscreen() -> Result<Self> {
+        Ok(Self::new(Gpu::headless()?, PICTURE_FORMAT))
+    }
+
+    pub fn capture(&mut self, list: &DisplayList, size: [u32; 2]) -> Result<Image> {
+        let limits = self.gpu.device.limits();
+        let fits_counts = (limits.max_storage_buffer_binding_size / BYTES_PER_CELL).isqrt() as u32;
+        self.capture_in_tiles(list, size, MAX_TILE_SIDE.min(self.gpu.largest_side()).min(fits_counts))
+    }
+
+    pub(super) fn capture_in_tiles(
+        &mut self,
+        list: &DisplayList,
+        size: [u32; 2],
+        tile_side: u32,
+    ) -> Result<Image> {
+        let (whole, longest) = (Tile::whole(list, size), size[0].max(size[1]));
+        if longest > tile_side && list.glow > 0.0 {
+            // The whole picture, drawn small, gives the glow for every tile.
+            self.draw_offscreen(
+                list,
+                &Tile::whole(list, size.map(|side| (side * tile_side).div_ceil(longest))),
+            )?;
+        }
+        let mut image = Image::black(size);
+        for top in (0..size[1]).step_by(tile_side as usize) {
+            for left in (0..size[0]).step_by(tile_side as usize) {
+                let tile = Tile {
+                    offset: [left, top],
+                    size: [tile_side.min(size[0] - left), tile_side.min(size[1] - top)],
+                    ..whole
+                };
+                let view = self.draw_offscreen(list, &tile)?;
+                read_back(&self.gpu, &view, tile.offset, &mut image)?;
+            }
+        }
+        Ok(image)
+    }
+
+    fn draw_offscreen(&mut self, list: &DisplayList, tile: &Tile) -> Result<wgpu::TextureView> {
+        let view = self.gpu.texture(tile.size, PICTURE_FORMAT);
+        self.count_all_threads(list, tile)?;
+        self.draw_tile(list, tile, &view);
+        Ok(view)
+    }
+}
+
+fn read_back(gpu: &Gpu, view: &wgpu::TextureView, [left, top]: [u32; 2], image: &mut Image) -> Result<()> {
+    let [width, height] = size_of_view(view);
+    let row_bytes = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let buffer = gpu.buffer((row_bytes * height) as usize, wgpu::BufferUsages::MAP_READ);
+    let layout =
+        wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    encoder.copy_texture_to_buffer(
+        view.texture().as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+        view.texture().size(),
+    );
+    gpu.queue.submit([encoder.finish()]);
+    buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+    gpu.wait()?;
+    let bytes = buffer
+        .get_mapped_range(..)
+        .map_err(|error| Error::failure(format!("cannot read the picture from {}: {error}", gpu.name())))?;
+    for (y, row) in (top..).zip(bytes.chunks_exact(row_bytes as usize)) {
+        let pixels = &mut image.row_mut(y)[left as usize..][..width as usize];
+        pixels
+            .iter_mut()
+            .zip(row.as_chunks().0)
+            .for_each(|(pixel, &[red, green, blue, _])| *pixel = [red, green, blue]);
+    }
+    Ok(())
+}

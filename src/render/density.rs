@@ -1,0 +1,164 @@
+//! The cached count of threads over each pixel, paired with `splat.wgsl` and `density.wgsl`.
+//!
+//! Counting is the slow part and is done once, a budget at a time. After that a frame costs the same for a
+//! hundred thousand threads as for one.
+
+use bytemuck::{Pod, Zeroable};
+use glam::DAffine2;
+
+use super::Tile;
+use super::gpu::{ADD, Gpu, LIGHT_FORMAT, cover_screen, shader};
+use super::tracer::{Framing, Splat, Tracer, UNITS_PER_THREAD};
+use crate::math::geometry::Point;
+use crate::strokes::list::ThreadLayer;
+
+pub const BYTES_PER_CELL: u64 = 16;
+const SPLATS_AT_ONCE: usize = 1 << 18;
+const WORKGROUP: usize = 64;
+/// Pixels' worth of counting that fit beside a frame.
+const SOFTWARE_BUDGET: f64 = 6e5;
+const HARDWARE_BUDGET: f64 = 4e6;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Batch {
+    size: [u32; 2],
+    count: u32,
+    half_width: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Exposure {
+    tones: [[f32; 4]; 4],
+    width: u32,
+    cells_per_pixel: f32,
+    threads_per_unit: f32,
+    full: f32,
+    lone_brightness: f32,
+    brightness: f32,
+    padding: [f32; 2],
+}
+
+const _: () = assert!(size_of::<Batch>() == 16 && size_of::<Exposure>() == 96);
+
+pub struct Density {
+    count: wgpu::ComputePipeline,
+    show: wgpu::RenderPipeline,
+    batch: wgpu::Buffer,
+    exposure: wgpu::Buffer,
+    splats: wgpu::Buffer,
+    cells: wgpu::Buffer,
+    tracer: Option<Tracer>,
+    /// The last frame's marks, which are still in the counts.
+    marks: Vec<Splat>,
+}
+
+impl Density {
+    pub fn new(gpu: &Gpu) -> Self {
+        let count = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some("splat"),
+            layout: None,
+            module: &shader!(gpu, "splat"),
+            entry_point: Some("splat"),
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        Self {
+            count,
+            show: gpu.pipeline((&shader!(gpu, "density"), "fragment"), None, LIGHT_FORMAT, Some(ADD)),
+            batch: gpu.buffer(size_of::<Batch>(), wgpu::BufferUsages::UNIFORM),
+            exposure: gpu.buffer(size_of::<Exposure>(), wgpu::BufferUsages::UNIFORM),
+            splats: gpu.buffer(SPLATS_AT_ONCE * size_of::<Splat>(), wgpu::BufferUsages::STORAGE),
+            cells: gpu.buffer(BYTES_PER_CELL as usize, wgpu::BufferUsages::STORAGE),
+            tracer: None,
+            marks: Vec::new(),
+        }
+    }
+
+    /// Counts one budget's worth more. True when every thread is in.
+    pub fn advance(&mut self, gpu: &Gpu, layer: &ThreadLayer, tile: &Tile) -> bool {
+        // A window larger than the largest buffer gets coarser cells; pictures are tiled to avoid that.
+        let most_cells = gpu.device.limits().max_storage_buffer_binding_size / BYTES_PER_CELL;
+        let size_at = |coarseness: u32| tile.size.map(|side| side.div_ceil(coarseness));
+        let coarseness = (1..64)
+            .find(|&step| size_at(step).map(u64::from).iter().product::<u64>() <= most_cells)
+            .unwrap_or(64);
+        let (size, cells_per_pixel) = (size_at(coarseness), 1.0 / f64::from(coarseness));
+        let scale = tile.pixels_per_logical * cells_per_pixel;
+        let cell_from_canvas = DAffine2::from_scale_angle_translation(
+            Point::splat(scale),
+            0.0,
+            -Point::from(tile.offset.map(f64::from)) * cells_per_pixel,
+        );
+        let half_width = (layer.width * scale as f32 / 2.0).max(0.5);
+        let framing = Framing {
+            identity: layer.identity,
+            cell_from_thread: cell_from_canvas * layer.canvas_from_thread,
+            size,
+            half_width,
+        };
+
+        let kept = self
+            .tracer
+            .take()
+            .filter(|tracer| tracer.framing == framing && tracer.revealed <= layer.revealed);
+        let mut tracer = kept.unwrap_or_else(|| {
+            self.clear(gpu, size);
+            Tracer::new(framing, layer.source.count())
+        });
+        let marks = tracer.marks(layer);
+        let mut splats: Vec<Splat> = std::mem::replace(&mut self.marks, marks);
+        splats.iter_mut().for_each(|mark| mark.weight = -mark.weight);
+        splats.extend(&self.marks);
+        let budget = if gpu.is_software() { SOFTWARE_BUDGET } else { HARDWARE_BUDGET };
+        tracer.trace(layer, budget, splats.len() + SPLATS_AT_ONCE, &mut splats);
+        splats.chunks(SPLATS_AT_ONCE).for_each(|splats| self.count(gpu, splats, &framing));
+
+        let count = layer.source.count().max(1) as f32;
+        let exposure = Exposure {
+            tones: layer.tones.map(|[red, green, blue]| [red, green, blue, 0.0]),
+            width: size[0],
+            cells_per_pixel: cells_per_pixel as f32,
+            threads_per_unit: 1.0 / (UNITS_PER_THREAD * tracer.share_counted()),
+            full: count.max(64.0),
+            // The more threads there are, the fainter one must be for the rest to have room above it.
+            lone_brightness: (0.72 - 0.115 * count.log10()).clamp(0.16, 0.55),
+            brightness: layer.brightness,
+            padding: [0.0; 2],
+        };
+        gpu.queue.write_buffer(&self.exposure, 0, bytemuck::bytes_of(&exposure));
+        self.tracer.insert(tracer).is_done()
+    }
+
+    fn clear(&mut self, gpu: &Gpu, [width, height]: [u32; 2]) {
+        self.marks.clear();
+        let bytes = u64::from(width) * u64::from(height) * BYTES_PER_CELL;
+        if self.cells.size() == bytes {
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            encoder.clear_buffer(&self.cells, 0, None);
+            gpu.queue.submit([encoder.finish()]);
+        } else {
+            self.cells = gpu.buffer(bytes as usize, wgpu::BufferUsages::STORAGE);
+        }
+    }
+
+    fn count(&self, gpu: &Gpu, splats: &[Splat], framing: &Framing) {
+        let batch = Batch { size: framing.size, count: splats.len() as u32, half_width: framing.half_width };
+        gpu.queue.write_buffer(&self.batch, 0, bytemuck::bytes_of(&batch));
+        gpu.queue.write_buffer(&self.splats, 0, bytemuck::cast_slice(splats));
+        let resources = [&self.batch, &self.splats, &self.cells].map(wgpu::Buffer::as_entire_binding);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&self.count);
+        pass.set_bind_group(0, &gpu.bind(&self.count.get_bind_group_layout(0), resources), &[]);
+        pass.dispatch_workgroups(splats.len().div_ceil(WORKGROUP) as u32, 1, 1);
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+    }
+
+    pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass) {
+        let resources = [&self.exposure, &self.cells].map(wgpu::Buffer::as_entire_binding);
+        cover_screen(pass, &self.show, &gpu.bind(&self.show.get_bind_group_layout(0), resources));
+    }
+}

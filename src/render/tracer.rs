@@ -1,0 +1,139 @@
+//! Turns threads into splats, a bounded amount at a time, and remembers how far each has got.
+
+use bytemuck::{Pod, Zeroable};
+use glam::DAffine2;
+
+use crate::math::geometry::{Point, Rect, mix};
+use crate::strokes::list::{ThreadLayer, ThreadPoint};
+
+/// What one thread adds to a pixel that it covers. A pixel can count 16 million of them.
+pub const UNITS_PER_THREAD: f32 = 256.0;
+const THREADS_PER_MARK: f32 = 6.0;
+/// Points closer than this many pixels, or this near a straight line, are not worth a splat each.
+const LEAST_STEP: f64 = 1.5;
+const LONGEST_STEP: f64 = 12.0;
+const STRAIGHT_ENOUGH: f64 = 0.04;
+/// Threads are visited in strides of a prime, so that any first few are a fair sample of them all.
+const STRIDE: usize = 1_000_003;
+const FINISHED: u32 = u32::MAX;
+
+/// Mirrors `Splat` in `splat.wgsl`.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+pub struct Splat {
+    start: [f32; 2],
+    end: [f32; 2],
+    tone: f32,
+    pub weight: f32,
+}
+
+const _: () = assert!(size_of::<Splat>() == 24);
+
+/// When any of this changes, the counts so far are of no use.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Framing {
+    pub identity: u64,
+    pub cell_from_thread: DAffine2,
+    pub size: [u32; 2],
+    pub half_width: f32,
+}
+
+pub struct Tracer {
+    pub framing: Framing,
+    pub revealed: usize,
+    /// The last point drawn of each thread.
+    reached: Vec<u32>,
+    visits: usize,
+    /// Threads not yet visited since more was revealed.
+    behind: usize,
+    points: Vec<ThreadPoint>,
+}
+
+impl Tracer {
+    pub fn new(framing: Framing, count: usize) -> Self {
+        Self { framing, revealed: 0, reached: vec![0; count], visits: 0, behind: 0, points: Vec::new() }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.behind == 0
+    }
+
+    /// The share of the threads that have been counted at all.
+    pub fn share_counted(&self) -> f32 {
+        (self.visits.max(1) as f32 / self.reached.len().max(1) as f32).min(1.0)
+    }
+
+    /// Appends splats until about `budget` pixels' worth of work, or `most` splats.
+    pub fn trace(&mut self, layer: &ThreadLayer, budget: f64, most: usize, out: &mut Vec<Splat>) {
+        if layer.revealed > self.revealed {
+            (self.revealed, self.behind) = (layer.revealed, self.reached.len());
+        }
+        let mut work = 0.0;
+        while self.behind > 0 && work < budget && out.len() < most {
+            let thread = (self.visits % self.reached.len()) * STRIDE % self.reached.len();
+            (self.visits, self.behind) = (self.visits + 1, self.behind - 1);
+            if self.reached[thread] == FINISHED {
+                continue;
+            }
+            let first = self.reached[thread] as usize;
+            self.points.clear();
+            layer.source.points(thread, first..self.revealed, &mut self.points);
+            let past = first + self.points.len();
+            self.reached[thread] =
+                if past < self.revealed { FINISHED } else { past.saturating_sub(1) as u32 };
+            for point in &mut self.points {
+                point.at = self.framing.cell_from_thread.transform_point2(point.at);
+            }
+            work += 0.25 * self.points.len() as f64;
+            let Some(mut from) = self.points.first().copied() else { continue };
+            for (index, &to) in self.points.iter().enumerate().skip(1) {
+                if self.points.get(index + 1).is_none_or(|&next| is_needed(from, to, next)) {
+                    work += self.splat(from.at, to, UNITS_PER_THREAD, out);
+                    from = to;
+                }
+            }
+        }
+    }
+
+    pub fn marks(&self, layer: &ThreadLayer) -> Vec<Splat> {
+        let (mut out, place) =
+            (Vec::new(), |point: &ThreadPoint| self.framing.cell_from_thread.transform_point2(point.at));
+        for [from, to] in &layer.marks {
+            self.splat(
+                place(from),
+                ThreadPoint { at: place(to), ..*to },
+                THREADS_PER_MARK * UNITS_PER_THREAD,
+                &mut out,
+            );
+        }
+        out
+    }
+
+    /// Returns the work that it makes.
+    fn splat(&self, from: Point, to: ThreadPoint, weight: f32, out: &mut Vec<Splat>) -> f64 {
+        let [width, height] = self.framing.size.map(f64::from);
+        let area = Rect::new(0.0, 0.0, width, height).grown(f64::from(self.framing.half_width) * 2.0 + 2.0);
+        let (mut start, mut end) = (from, to.at);
+        if !(area.contains(start) && area.contains(end)) {
+            let visible = area.overlaps(Rect { min: start.min(end), max: start.max(end) });
+            let Some((enter, leave)) = visible.then(|| area.clip(start, end)).flatten() else { return 0.0 };
+            (start, end) = (mix(from, to.at, enter), mix(from, to.at, leave));
+        }
+        out.push(Splat {
+            start: start.as_vec2().into(),
+            end: end.as_vec2().into(),
+            tone: to.tone.clamp(0.0, 3.0),
+            weight,
+        });
+        ((end - start).abs().max_element() + 1.0) * (0.5 + f64::from(self.framing.half_width))
+    }
+}
+
+/// Whether leaving out `middle` would show.
+fn is_needed(from: ThreadPoint, middle: ThreadPoint, next: ThreadPoint) -> bool {
+    let (step, chord) = (middle.at - from.at, next.at - from.at);
+    let bends = step.perp_dot(chord).powi(2) > STRAIGHT_ENOUGH.powi(2) * chord.length_squared()
+        || step.dot(chord - step) < 0.0;
+    let differs = bends || middle.tone != next.tone || chord.length_squared() > LONGEST_STEP.powi(2);
+    differs && chord.length_squared() > LEAST_STEP.powi(2)
+}

@@ -1,0 +1,144 @@
+//! Line charts with axes.
+
+use super::theme::Theme;
+use super::widgets::rounded;
+use crate::math::geometry::{Point, Rect, mix, point};
+use crate::strokes::{Canvas, Color, Pen, Type};
+
+pub struct Series {
+    pub name: String,
+    pub color: Color,
+    pub points: Vec<Point>,
+    /// A low and a high value for each point, or nothing.
+    pub band: Vec<[f64; 2]>,
+}
+
+impl Series {
+    pub fn new(name: &str, color: Color, points: impl IntoIterator<Item = Point>) -> Self {
+        Self { name: name.to_owned(), color, points: points.into_iter().collect(), band: Vec::new() }
+    }
+}
+
+#[derive(Default)]
+pub struct Chart {
+    pub title: String,
+    pub series: Vec<Series>,
+    /// Values that the axes reach, whatever the series do.
+    pub x_includes: Vec<f64>,
+    pub y_includes: Vec<f64>,
+    /// Charts that are stacked over one x axis name it only under the last.
+    pub x_name: Option<String>,
+    pub cursor: Option<f64>,
+}
+
+/// About `count` round numbers that span a range, and the decimals that they need.
+fn ticks([low, high]: [f64; 2], count: f64) -> (Vec<f64>, usize) {
+    let rough = (high - low) / count.max(1.0);
+    let power = 10f64.powf(rough.log10().floor());
+    let step = power * [1.0, 2.0, 5.0].into_iter().find(|&factor| factor * power >= rough).unwrap_or(10.0);
+    let values = ((low / step - 1e-9).ceil() as i64..=(high / step + 1e-9).floor() as i64)
+        .take(50)
+        .map(|index| index as f64 * step);
+    (values.collect(), (-step.log10()).ceil().clamp(0.0, 6.0) as usize)
+}
+
+fn tick_text(value: f64, decimals: usize) -> String {
+    match [(1e9, "G"), (1e6, "M"), (1e3, "k")]
+        .into_iter()
+        .find(|(size, _)| value.abs() >= *size && value.abs() >= 1e4)
+    {
+        Some((size, suffix)) => format!("{}{suffix}", (value / size * 100.0).round() / 100.0),
+        None => rounded(value, decimals),
+    }
+}
+
+fn span(values: impl Iterator<Item = f64>) -> [f64; 2] {
+    match values
+        .filter(|value| value.is_finite())
+        .fold([f64::MAX, f64::MIN], |[low, high], value| [low.min(value), high.max(value)])
+    {
+        [low, high] if low > high => [0.0, 1.0],
+        [low, high] if high - low < 1e-9 * high.abs().max(1.0) => [low, low + high.abs().max(1.0)],
+        range => range,
+    }
+}
+
+impl Chart {
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect, theme: &Theme) {
+        let large = area.size().x > 600.0;
+        let text = if large { theme.body().colored(theme.dim) } else { Type::new(8.0, theme.dim) };
+        let footer = if self.x_name.is_some() { 3.8 * text.size } else { 0.6 * text.size };
+        let plot = Rect { min: area.min + point(4.4, 2.6) * text.size, max: area.max - point(0.0, footer) };
+        let points = || self.series.iter().flat_map(|series| &series.points);
+        let bands = self.series.iter().flat_map(|series| series.band.iter().flatten());
+        let x_range = span(points().map(|at| at.x).chain(self.x_includes.iter().copied()));
+        let y_range = span(points().map(|at| at.y).chain(bands.chain(&self.y_includes).copied()));
+        let place = |x: f64, y: f64| {
+            let share = |value: f64, [low, high]: [f64; 2]| (value - low) / (high - low);
+            point(
+                mix(plot.min.x, plot.max.x, share(x, x_range)),
+                mix(plot.max.y, plot.min.y, share(y, y_range)),
+            )
+        };
+
+        for series in &self.series {
+            for (ends, ranges) in series.points.windows(2).zip(series.band.windows(2)) {
+                let corner = |end: usize, edge: usize| place(ends[end].x, ranges[end][edge]);
+                canvas.fill(
+                    &[corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)],
+                    series.color.faded(0.035),
+                );
+            }
+        }
+        let (levels, decimals) = ticks(y_range, plot.size().y / (2.2 * text.size + plot.size().y / 14.0));
+        for level in levels {
+            let y = place(0.0, level).y;
+            canvas.line(plot.min.with_y(y), plot.max.with_y(y), Pen::new(theme.faint.faded(0.6), 0.7));
+            canvas.text(point(plot.min.x - 5.0, y), &tick_text(level, decimals), text.right());
+        }
+        canvas
+            .path([plot.min, point(plot.min.x, plot.max.y), plot.max], Pen::new(theme.faint.faded(1.3), 1.0));
+        if let Some(name) = &self.x_name {
+            let (stops, decimals) = ticks(
+                x_range,
+                (plot.size().x / (6.0 * text.size)).min(x_range[1] - x_range[0]).clamp(1.0, 10.0),
+            );
+            for stop in stops {
+                let foot = place(stop, y_range[0]);
+                canvas.line(foot, foot + point(0.0, 3.0), Pen::new(theme.faint.faded(1.3), 1.0));
+                canvas.text(foot + point(0.0, 1.4 * text.size), &tick_text(stop, decimals), text.centred());
+            }
+            canvas.text(point(plot.centre().x, area.max.y - 0.5 * text.size), name, text.centred());
+        }
+        if let Some(x) = self.cursor {
+            canvas.line(place(x, y_range[0]), place(x, y_range[1]), Pen::new(theme.dim.faded(0.8), 0.9));
+        }
+        let heading = area.min.y + 0.5 * text.size;
+        let title_width = canvas.text(
+            point(area.min.x, heading),
+            &self.title,
+            Type { size: text.size + 0.5, ..theme.label() },
+        );
+        let mut right = area.max.x;
+        for series in self.series.iter().rev() {
+            let line = series.points.iter().chain(series.points.last()).map(|at| place(at.x, at.y));
+            canvas.path(line, Pen::new(series.color, if large { 1.7 } else { 1.15 }));
+            if !series.name.is_empty() && right - text.width(&series.name) > area.min.x + title_width + 8.0 {
+                right -= canvas.text(point(right, heading), &series.name, text.colored(series.color).right())
+                    + text.size;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_are_round_and_inside_the_range() {
+        assert_eq!(ticks([-3.2, 11.0], 4.0), (vec![0.0, 5.0, 10.0], 0));
+        assert_eq!(ticks([0.0, 1.0], 2.0), (vec![0.0, 0.5, 1.0], 1));
+        assert_eq!(tick_text(250e6, 0), "250M");
+    }
+}

@@ -1,0 +1,173 @@
+//! A swarm as light: every ghost a thread, with small craft at their heads and the champion on top.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::theme::Theme;
+use super::{lander, terrain};
+use crate::math::geometry::{Point, Rect, point};
+use crate::scene::camera::Camera;
+use crate::sim::tick::Craft;
+use crate::snapshot::scenery::Scenery;
+use crate::snapshot::swarm::{Swarm, outcome_class};
+use crate::strokes::list::{ThreadPoint, Threads};
+use crate::strokes::{Canvas, Color, Pen};
+use crate::train::ghosts::{Ghost, Sample};
+use crate::train::settings::choice;
+
+choice!(ColorBy { Outcome = "outcome", Fitness = "fitness", Throttle = "throttle", Generation = "generation", });
+
+/// Up to this many ghosts get a shape of their own; the rest of a larger swarm are points of light.
+const MOST_SHAPES: usize = 1_200;
+
+struct Strands {
+    swarm: Arc<Swarm>,
+    color_by: ColorBy,
+}
+
+impl ColorBy {
+    pub fn tones(self, theme: &Theme) -> [Color; 4] {
+        if self == Self::Outcome { theme.outcomes() } else { theme.ramp }
+    }
+}
+
+impl Strands {
+    /// From 0 to 3. Throttle changes along the way, so it has no one tone.
+    fn tone(&self, ghost: &Ghost) -> Option<f32> {
+        let swarm = &self.swarm;
+        Some(match self.color_by {
+            ColorBy::Outcome => outcome_class(ghost.outcome) as f32,
+            // By rank, so that one dreadful flight does not leave all the rest one colour.
+            ColorBy::Fitness => {
+                3.0 * swarm.fitness_ranks.partition_point(|&other| other <= ghost.fitness) as f32
+                    / swarm.fitness_ranks.len() as f32
+            }
+            ColorBy::Generation if swarm.is_exposure() => {
+                // Most of the learning happens early, so generations are spread by their logarithm.
+                let age = |generation: u64| ((generation - swarm.first_generation) as f32 / 2.0).ln_1p();
+                3.0 * age(ghost.generation) / age(swarm.row.generation)
+            }
+            ColorBy::Generation => 3.0,
+            ColorBy::Throttle => return None,
+        })
+    }
+}
+
+impl Threads for Strands {
+    fn count(&self) -> usize {
+        self.swarm.ghosts.flights.len()
+    }
+
+    fn points(&self, thread: usize, range: Range<usize>, out: &mut Vec<ThreadPoint>) {
+        let ghost = &self.swarm.ghosts.flights[thread];
+        let tone = self.tone(ghost);
+        let point = |sample: &Sample| ThreadPoint {
+            at: self.swarm.place(sample),
+            tone: tone.unwrap_or(f32::from(sample.thrust) * 3.0 / 255.0),
+        };
+        out.extend(ghost.path.iter().take(range.end).skip(range.start).map(point));
+    }
+}
+
+/// In the world's coordinates. Without a time, every flight is whole.
+pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: Option<f64>, theme: &Theme) {
+    let (strands, tones) = (Strands { swarm: swarm.clone(), color_by }, color_by.tones(theme));
+    let (flights, pixel) = (&swarm.ghosts.flights, 1.0 / canvas.magnification());
+    let now_s = time_s.unwrap_or(f64::MAX);
+    let (mut marks, mut shapes) = (Vec::new(), Vec::new());
+    let shaped_every = flights.len().div_ceil(MOST_SHAPES).max(1);
+    for (index, ghost) in flights.iter().enumerate().step_by(if time_s.is_some() { 1 } else { shaped_every })
+    {
+        let flying = now_s < ghost.duration_s.into();
+        if index % shaped_every == 0 || flying {
+            let craft = swarm.pose(ghost, now_s.min(ghost.duration_s.into()));
+            let tone = strands.tone(ghost).unwrap_or(3.0 * craft.thrust as f32);
+            if index % shaped_every == 0 {
+                shapes.push((
+                    craft,
+                    tones[tone.round() as usize % 4],
+                    flying,
+                    ghost.outcome.touched_ground(),
+                ));
+            } else {
+                marks.push([-1.0, 1.0].map(|end| ThreadPoint {
+                    at: craft.position() + point(craft.sin, craft.cos) * end * pixel,
+                    tone,
+                }));
+            }
+        }
+    }
+    let revealed =
+        time_s.map_or(usize::MAX, |time_s| ((time_s / swarm.sample_s()).round() as usize).saturating_add(1));
+    canvas.threads((Arc::new(strands), 4 * swarm.identity + color_by as u64), revealed, marks, tones);
+    for (craft, color, flying, grounded) in shapes {
+        if flying {
+            dart(
+                canvas,
+                &craft,
+                color,
+                (11.0 / (flights.len() as f64).log2().max(3.0) * 3.0 * pixel).max(1.2),
+                theme,
+            );
+        } else if grounded && !swarm.is_exposure() {
+            canvas.dot(craft.position(), Pen::new(color.faded(0.95), 2.2));
+        }
+    }
+}
+
+fn dart(canvas: &mut Canvas, craft: &Craft<f64>, color: Color, size: f64, theme: &Theme) {
+    let at = |x: f64, y: f64| craft.place(point(x, y) * size);
+    canvas.path([at(-0.8, -0.9), at(0.0, 1.0), at(0.8, -0.9)], Pen::new(color.toward(theme.hero, 0.25), 1.0));
+    if craft.thrust > 0.1 {
+        canvas.line(at(0.0, -0.5), at(0.0, -0.5 - 1.7 * craft.thrust), Pen::new(theme.flame.faded(0.8), 0.9));
+    }
+}
+
+/// One ghost picked out as a bright line, with a lander on it.
+pub fn draw_hero(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, time_s: Option<f64>, theme: &Theme) {
+    let time_s = time_s.unwrap_or(f64::MAX).min(ghost.duration_s.into());
+    let craft = swarm.pose(ghost, time_s);
+    let flown =
+        ghost.path.iter().take((time_s / swarm.sample_s()) as usize + 1).map(|sample| swarm.place(sample));
+    canvas.path(flown.chain([craft.position()]), Pen::new(theme.hero.faded(1.1), 1.5));
+    lander::draw_sized(canvas, &craft, (0.7 * lander::enlargement(canvas)).max(1.0), theme.hero, theme);
+}
+
+/// A ghost that is being followed: its whole path, and the craft exactly as it flew.
+pub fn draw_followed(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, craft: &Craft<f64>, theme: &Theme) {
+    canvas.path(
+        ghost.path.iter().map(|sample| swarm.place(sample)),
+        Pen::new(theme.outcome(ghost.outcome), 1.6),
+    );
+    let thrust = if craft.time_s() < f64::from(ghost.duration_s) - 1e-3 { craft.thrust } else { 0.0 };
+    lander::draw(canvas, &Craft { thrust, ..*craft }, theme.hero, theme);
+}
+
+/// A small picture of a place and some paths through it, in a frame.
+pub fn thumbnail(
+    canvas: &mut Canvas,
+    area: Rect,
+    scenery: &Scenery,
+    paths: &[(Vec<Point>, Color)],
+    theme: &Theme,
+) {
+    let page = canvas.size();
+    let camera = Camera::framing(scenery.stage, area.grown(-22.0), page);
+    canvas.fill(&area.corners(), theme.space);
+    super::widgets::panel(canvas, area, theme);
+    canvas.clipped(area.grown(-3.0), |canvas| {
+        canvas.with(camera.page_from_world(page), |canvas| {
+            paths.iter().for_each(|(path, color)| canvas.path(path.iter().copied(), Pen::new(*color, 1.0)));
+            terrain::edge(canvas, scenery, camera.view(page), Pen::new(theme.edge, 1.3));
+            scenery.ground.pads().iter().for_each(|pad| terrain::pad(canvas, pad, theme));
+            let start = Craft { x: scenery.start.x, y: scenery.start.y, ..Craft::default() }.turned_to(0.0);
+            lander::draw_sized(
+                canvas,
+                &start,
+                (0.7 * lander::enlargement(canvas)).max(1.0),
+                theme.hero,
+                theme,
+            );
+        });
+    });
+}

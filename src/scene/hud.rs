@@ -1,0 +1,242 @@
+//! The instruments. They keep to the edges, and leave the middle of the page to the flight.
+
+use super::camera::Camera;
+use super::theme::{MARGIN, Theme};
+use super::widgets::{banner, bar, clock, entry, rounded, scrim};
+use crate::math::geometry::{Point, Rect, point};
+use crate::scenario::Handling;
+use crate::sim::outcome::Cause;
+use crate::snapshot::flight::{FuelWarning, Moment};
+use crate::strokes::{Canvas, Color, Pen, Type, placed};
+
+const COLUMN: f64 = 200.0;
+const ROW: f64 = 25.0;
+/// The cue to burn shows from this many seconds before the last moment.
+const BURN_NOTICE_S: f64 = 5.0;
+
+/// What the HUD shows that is the player's and not the flight's.
+#[derive(Debug, Clone, Default)]
+pub struct Cockpit {
+    /// The level that the throttle falls back to.
+    pub held_throttle: f64,
+    /// Such as who is flying, or how fast time runs.
+    pub notes: Vec<String>,
+}
+
+pub fn cause_words(cause: Cause) -> String {
+    cause.name().replace('_', " ")
+}
+
+pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Camera, theme: &Theme) {
+    // The panel of results takes the right of the page once the flight is over.
+    let flying = moment.ending.is_none();
+    scrim(canvas, Rect::new(0.0, 0.0, canvas.size().x, 30.0), point(0.0, 190.0), 0.6, theme);
+    motion(canvas, moment, theme);
+    if flying {
+        supplies(canvas, moment, cockpit, theme);
+        safe_light(canvas, moment, theme);
+        warnings(canvas, moment, theme);
+        pad_pointers(canvas, moment, camera, theme);
+    }
+}
+
+fn reading(
+    canvas: &mut Canvas,
+    top_left: Point,
+    name: &str,
+    value: &str,
+    unit: &str,
+    color: Color,
+    theme: &Theme,
+) {
+    let right = top_left.x + COLUMN - 36.0;
+    entry(canvas, [top_left.x, right], top_left.y, (name, theme.label()), (value, Type::new(12.5, color)));
+    canvas.text(point(right + 7.0, top_left.y + 1.5), unit, theme.small());
+}
+
+fn motion(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
+    let (craft, limits) = (&moment.craft, &moment.scenario.landing);
+    let altitude = moment.altitude();
+    canvas.text(point(MARGIN, MARGIN + 4.0), "ALTITUDE", theme.label());
+    let width = canvas.text(
+        point(MARGIN - 2.0, MARGIN + 35.0),
+        &rounded(altitude, usize::from(altitude < 100.0)),
+        Type::new(27.0, theme.text),
+    );
+    canvas.text(point(MARGIN + width + 5.0, MARGIN + 43.0), "m", theme.body().colored(theme.dim));
+
+    let judged = |value: f64, limit: f64| if value.abs() < limit { theme.landed } else { theme.text };
+    let directed = |value: f64, decimals: usize, [less, more]: [&str; 2]| {
+        let size = rounded(value.abs(), decimals);
+        let arrow = if size.contains(|c: char| c > '0') { if value < 0.0 { less } else { more } } else { "" };
+        format!("{arrow} {size}")
+    };
+    let speed = craft.velocity().length();
+    let mut rows = vec![
+        ("SPEED", rounded(speed, 1), "m/s", judged(speed, limits.max_speed)),
+        ("VERTICAL", directed(craft.vy, 1, ["↓", "↑"]), "m/s", judged(craft.vy, limits.vertical_limit())),
+        ("ACROSS", directed(craft.vx, 1, ["←", "→"]), "m/s", judged(craft.vx, limits.horizontal_limit())),
+        ("ANGLE", directed(craft.angle, 0, ["←", "→"]), "°", judged(craft.angle, limits.max_tilt)),
+    ];
+    if moment.scenario.craft.handling == Handling::Thrusters {
+        rows.push(("SPIN", directed(craft.spin, 0, ["←", "→"]), "°/s", theme.text));
+    }
+    if let Some(forecast) = moment.forecast.filter(|_| moment.scenery.has_air) {
+        rows.push(("WIND", directed(forecast.wind, 1, ["←", "→"]), "m/s", theme.text));
+    }
+    let mut y = MARGIN + 76.0;
+    for (name, value, unit, color) in rows {
+        reading(canvas, point(MARGIN, y), name, &value, unit, color, theme);
+        y += ROW;
+    }
+    canvas.with(placed(point(MARGIN + COLUMN - 30.0, MARGIN + 28.0), 1.0, 0.0), |canvas| {
+        attitude(canvas, moment, theme)
+    });
+}
+
+/// A dial: the safe tilt as an arc, the heading as a needle, thrust along it and spin around it.
+fn attitude(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
+    const RADIUS: f64 = 24.0;
+    let craft = &moment.craft;
+    let bearing = |degrees: f64| (degrees - 90.0).to_radians();
+    let (limit, heading) = (moment.scenario.landing.max_tilt, Point::from_angle(bearing(craft.angle)));
+    canvas.circle(Point::ZERO, RADIUS, Pen::new(theme.faint, 1.0));
+    canvas.arc(Point::ZERO, RADIUS, [bearing(-limit), bearing(limit)], Pen::new(theme.landed, 2.0));
+    canvas.line(heading.perp() * 9.0, heading.perp() * -9.0, Pen::new(theme.text, 1.2));
+    canvas.line(Point::ZERO, heading * (RADIUS + 4.0), Pen::new(theme.text, 1.2));
+    if craft.thrust > 0.02 {
+        canvas.line(Point::ZERO, heading * -(RADIUS - 3.0) * craft.thrust, Pen::new(theme.flame, 3.0));
+    }
+    if craft.spin.abs() > 0.5 {
+        canvas.arc(
+            Point::ZERO,
+            RADIUS + 4.0,
+            [bearing(craft.angle), bearing(craft.angle + craft.spin.clamp(-300.0, 300.0))],
+            Pen::new(theme.dim, 1.6),
+        );
+    }
+}
+
+fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &Theme) {
+    let (left, right) = (canvas.size().x - MARGIN - COLUMN, canvas.size().x - MARGIN);
+    let (spec, craft) = (&moment.scenario.craft, &moment.craft);
+    let fuel_color = if moment.fuel_warning().is_some() { theme.crashed } else { theme.text };
+    let gauges = [
+        (
+            "FUEL",
+            rounded((spec.fuel - craft.fuel_used).max(0.0), 0),
+            "kg",
+            moment.fuel_fraction(),
+            fuel_color,
+        ),
+        ("THROTTLE", rounded(100.0 * craft.valve, 0), "%", craft.valve, theme.flame),
+    ];
+    let mut y = MARGIN + 6.0;
+    for (name, value, unit, fraction, color) in gauges {
+        reading(
+            canvas,
+            point(left, y),
+            name,
+            &value,
+            unit,
+            if unit == "kg" { color } else { theme.text },
+            theme,
+        );
+        bar(canvas, point(left, y + 17.0), point(right, y + 17.0), fraction, color, theme);
+        y += 42.0;
+    }
+    if cockpit.held_throttle > 0.0 {
+        let x = left + COLUMN * cockpit.held_throttle;
+        canvas.line(point(x, y - 30.0), point(x, y - 20.0), Pen::new(theme.hero, 1.5));
+    }
+    let time_left = (moment.scenario.world.time_limit - craft.time_s()).max(0.0);
+    reading(
+        canvas,
+        point(left, y),
+        "TIME LEFT",
+        &clock(time_left.ceil()),
+        "",
+        if time_left < 15.0 { theme.astray } else { theme.text },
+        theme,
+    );
+    y += ROW;
+    let place = format!("{} · seed {}", theme.small().shortened(&moment.scenario.name, 110.0), moment.seed);
+    canvas.text(point(left, y), &theme.small().shortened(&place, COLUMN + 20.0), theme.small());
+    for note in &cockpit.notes {
+        y += 21.0;
+        canvas.text(
+            point(left, y),
+            &theme.label().shortened(note, COLUMN + 20.0),
+            theme.label().colored(theme.text),
+        );
+    }
+}
+
+fn safe_light(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
+    let (area, fault) =
+        (Rect::centred(point(canvas.size().x / 2.0, MARGIN + 14.0), point(104.0, 32.0)), moment.fault());
+    let color = if fault.is_none() { theme.landed.faded(1.15) } else { theme.faint };
+    canvas.fill(
+        &area.corners(),
+        if fault.is_none() { theme.space.toward(theme.landed, 0.2) } else { theme.space.faded(0.7) },
+    );
+    canvas.outline(&area.corners(), Pen::new(color, 1.4));
+    canvas.text(area.centre(), "SAFE", Type::new(13.0, color).spaced(0.3).centred());
+    if let Some(cause) = fault {
+        canvas.text(area.centre() + point(0.0, 29.0), &cause_words(cause), theme.small().centred());
+    }
+}
+
+fn warnings(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
+    let style = Type::new(13.0, theme.crashed).spaced(0.22);
+    let pulse = style.colored(theme.crashed.faded(0.85 + 0.25 * (moment.time_s * 7.0).sin()));
+    let fuel = moment.fuel_warning().map(|warning| {
+        (if warning == FuelWarning::Low { "LOW FUEL" } else { "TANK EMPTY" }.to_owned(), pulse)
+    });
+    let burn_in = moment
+        .forecast
+        .and_then(|forecast| forecast.burn_in_s)
+        .filter(|_| moment.fuel_warning() != Some(FuelWarning::Empty));
+    let burn = match burn_in {
+        // Close to the ground the last moment is always near, and the SAFE light says all that is needed.
+        _ if moment.altitude() < 12.0 || moment.craft.thrust > 0.95 => None,
+        Some(..0.5) => Some(("BURN NOW".to_owned(), pulse)),
+        Some(seconds @ ..BURN_NOTICE_S) => {
+            Some((format!("BURN WITHIN {seconds:.1} s"), Type { size: 11.0, ..style.colored(theme.text) }))
+        }
+        _ => None,
+    };
+    for (row, (text, style)) in fuel.into_iter().chain(burn).enumerate() {
+        banner(canvas, point(canvas.size().x / 2.0, MARGIN + 74.0 + 36.0 * row as f64), &text, style, theme);
+    }
+}
+
+/// The nearest pad out of view on each side gets a pointer at the edge of the page.
+fn pad_pointers(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) {
+    let (page, from) = (canvas.size(), moment.craft.position());
+    let frame = Rect { min: point(MARGIN, 280.0), max: page - point(MARGIN, 110.0) };
+    for side in [-1.0, 1.0] {
+        let hidden =
+            moment.scenery.ground.pads().iter().filter(|pad| (pad.centre.x - from.x).signum() == side);
+        let hidden = hidden
+            .filter(|pad| !camera.view(page).overlaps(Rect::centred(pad.centre, point(pad.width, 0.0))));
+        let Some(pad) = hidden.min_by(|a, b| from.distance(a.centre).total_cmp(&from.distance(b.centre)))
+        else {
+            continue;
+        };
+        let target = camera.on_page(pad.centre, page);
+        let at = target.clamp(frame.min, frame.max);
+        let toward = (target - at).normalize_or_zero() * 7.0;
+        canvas.path(
+            [at - toward + toward.perp(), at + toward * 0.4, at - toward - toward.perp()],
+            Pen::new(theme.landed, 1.6),
+        );
+        let prize = if pad.multiplier == 1.0 { String::new() } else { format!("  ×{}", pad.multiplier) };
+        let style = if side < 0.0 { theme.small() } else { theme.small().right() };
+        canvas.text(
+            at - point(side * 18.0, 0.0),
+            &format!("pad {:.0} m{prize}", from.distance(pad.centre)),
+            style.colored(theme.landed.faded(0.85)),
+        );
+    }
+}

@@ -1,0 +1,194 @@
+//! The evolution lab's picture: ghosts in their world, with a heading, a legend and charts around them.
+
+use std::sync::Arc;
+
+use super::camera::Camera;
+use super::chart::{Chart, Series};
+use super::ghosts::{self, ColorBy};
+use super::terrain;
+use super::theme::{MARGIN, Theme};
+use super::widgets::{entry, grouped, rounded, scrim};
+use crate::math::geometry::{Point, Rect, mix, point};
+use crate::snapshot::swarm::Swarm;
+use crate::strokes::{Canvas, Color, Pen, Type};
+use crate::train::history::Row;
+use crate::train::settings::Choice;
+
+pub const SIDEBAR: f64 = 236.0;
+const LEGEND_WIDTH: f64 = 176.0;
+pub const OUTCOME_NAMES: [&str; 4] = ["landed", "safe, off the pad", "crashed", "never arrived"];
+
+/// What is said about a swarm.
+pub struct Facts<'a> {
+    pub scenario: &'a str,
+    pub seed: u64,
+    pub population: usize,
+    /// How many generations the run is to have, if that is known.
+    pub total: Option<u64>,
+    pub history: &'a [Row],
+}
+
+/// The view that shows the whole flight, between the legend and the charts if they are there.
+pub fn overview(swarm: &Swarm, page: Point, with_interface: bool) -> Camera {
+    let area = match with_interface {
+        true => Rect { min: point(130.0, 20.0), max: page - point(SIDEBAR + MARGIN, 100.0) },
+        false => Rect { min: Point::ZERO, max: page * point(1.0, 0.9) },
+    };
+    Camera::framing(swarm.scenery.stage, area, page)
+}
+
+pub fn draw_swarm(
+    canvas: &mut Canvas,
+    swarm: &Arc<Swarm>,
+    camera: &Camera,
+    color_by: ColorBy,
+    time_s: Option<f64>,
+    theme: &Theme,
+) {
+    terrain::draw_world(canvas, &swarm.scenery, camera, theme, |canvas| {
+        ghosts::draw(canvas, swarm, color_by, time_s, theme);
+        ghosts::draw_hero(canvas, swarm, &swarm.champion, time_s, theme);
+    });
+}
+
+pub fn heading(canvas: &mut Canvas, swarm: &Swarm, facts: &Facts, color_by: ColorBy, theme: &Theme) {
+    scrim(canvas, Rect::new(0.0, 0.0, 110.0, canvas.size().y), point(210.0, 0.0), 0.6, theme);
+    let generation = swarm.row.generation;
+    let (name, number) = match swarm.is_exposure() {
+        true => (
+            "LONG EXPOSURE OF GENERATIONS",
+            format!("{}-{}", grouped(swarm.first_generation), grouped(generation)),
+        ),
+        false => ("GENERATION", grouped(generation)),
+    };
+    canvas.text(point(MARGIN, MARGIN + 4.0), name, theme.label());
+    let width = canvas.text(point(MARGIN - 2.0, MARGIN + 35.0), &number, Type::new(27.0, theme.text));
+    if let Some(total) = facts.total.filter(|_| !swarm.is_exposure()) {
+        canvas.text(
+            point(MARGIN + width + 8.0, MARGIN + 43.0),
+            &format!("of {}", grouped(total.max(generation))),
+            theme.body().colored(theme.dim),
+        );
+    }
+    let sides = [MARGIN, MARGIN + LEGEND_WIDTH];
+    entry(
+        canvas,
+        sides,
+        MARGIN + 74.0,
+        ("BEST FITNESS", theme.label()),
+        (&rounded(swarm.row.best, 2), theme.body()),
+    );
+    let (shown, small) = (swarm.ghosts.flights.len(), theme.small());
+    let pilots = match shown < facts.population && !swarm.is_exposure() {
+        true => format!("{} of {} pilots", grouped(shown as u64), grouped(facts.population as u64)),
+        false => format!(
+            "{} {}",
+            grouped(shown as u64),
+            if swarm.is_exposure() { "flights" } else { "pilots, one flight each" }
+        ),
+    };
+    canvas.text(
+        point(MARGIN, MARGIN + 98.0),
+        &small.shortened(&format!("{} · seed {}", small.shortened(facts.scenario, 120.0), facts.seed), 230.0),
+        small,
+    );
+    canvas.text(point(MARGIN, MARGIN + 116.0), &pilots, small);
+    legend(canvas, MARGIN + 148.0, swarm, color_by, theme);
+}
+
+fn legend(canvas: &mut Canvas, mut y: f64, swarm: &Swarm, color_by: ColorBy, theme: &Theme) {
+    let (left, right, small) = (MARGIN, MARGIN + LEGEND_WIDTH, theme.small());
+    let key = |canvas: &mut Canvas, y: f64, name: &str, count: &str, color: Color| {
+        canvas.line(point(left + 1.0, y), point(left + 15.0, y), Pen::new(color, 2.2));
+        entry(
+            canvas,
+            [left + 24.0, right + 24.0 * f64::from(swarm.ghosts.flights.len() > 999)],
+            y,
+            (name, small),
+            (count, small.colored(color)),
+        );
+    };
+    key(canvas, y, "champion", "", theme.hero);
+    if color_by == ColorBy::Outcome {
+        for ((name, count), color) in OUTCOME_NAMES.into_iter().zip(swarm.counts).zip(theme.outcomes()) {
+            y += 19.0;
+            key(canvas, y, name, &grouped(count as u64), color);
+        }
+        return;
+    }
+    canvas.text(point(left, y + 26.0), &color_by.name().to_uppercase(), theme.label());
+    for step in 0..48 {
+        let (along, tone) = (
+            |step: u32| point(mix(left + 2.0, right, f64::from(step) / 48.0), y + 43.0),
+            f64::from(step) / 16.0,
+        );
+        canvas.line(
+            along(step),
+            along(step + 1),
+            Pen::new(theme.ramp[tone as usize].toward(theme.ramp[tone as usize + 1], tone.fract()), 4.0),
+        );
+    }
+    let [low, high] = match color_by {
+        ColorBy::Throttle => ["off", "full"].map(str::to_owned),
+        ColorBy::Generation => [swarm.first_generation, swarm.row.generation].map(grouped),
+        _ => ["worst", "best"].map(str::to_owned),
+    };
+    entry(canvas, [left, right], y + 59.0, (&low, small), (&high, small));
+}
+
+/// Fitness, landing rate and diversity, stacked over one axis of generations.
+pub fn charts(canvas: &mut Canvas, area: Rect, facts: &Facts, cursor: Option<u64>, theme: &Theme) {
+    let rows: Vec<&Row> = facts
+        .history
+        .iter()
+        .step_by(facts.history.len() / area.size().x as usize + 1)
+        .chain(facts.history.last())
+        .collect();
+    let series = |name: &str, color: Color, value: fn(&Row) -> f64| {
+        Series::new(name, color, rows.iter().map(|row| point(row.generation as f64, value(row))))
+    };
+    let band =
+        rows.iter().map(|row| [row.mean - row.spread, (row.mean + row.spread).min(row.best)]).collect();
+    let fitness = vec![
+        Series { band, ..series("mean ± spread", theme.dim, |row| row.mean) },
+        series("best", theme.hero, |row| row.best),
+    ];
+    let charts = [
+        ("FITNESS", fitness, vec![], 0.37),
+        (
+            "LANDED IN TRAINING, %",
+            vec![series("", theme.landed, |row| 100.0 * row.landed)],
+            vec![0.0, 100.0],
+            0.29,
+        ),
+        ("GENETIC DIVERSITY", vec![series("", theme.dim, |row| row.diversity)], vec![0.0], 0.34),
+    ];
+    let mut top = area.min.y;
+    for (index, (title, series, y_includes, share)) in charts.into_iter().enumerate() {
+        let (x_includes, x_name) =
+            (vec![0.0, facts.total.unwrap_or(0) as f64], (index == 2).then(|| "generation".to_owned()));
+        let chart = Chart {
+            title: title.to_owned(),
+            series,
+            x_includes,
+            y_includes,
+            x_name,
+            cursor: cursor.map(|generation| generation as f64),
+        };
+        chart.draw(canvas, Rect::new(area.min.x, top, area.size().x, share * area.size().y - 14.0), theme);
+        top += share * area.size().y;
+    }
+}
+
+pub fn sidebar(canvas: &mut Canvas, swarm: &Swarm, facts: &Facts, theme: &Theme) {
+    let page = canvas.size();
+    scrim(canvas, Rect::new(page.x - SIDEBAR, 0.0, SIDEBAR, page.y), point(-150.0, 0.0), 0.66, theme);
+    let cursor = (!swarm.is_exposure()).then_some(swarm.row.generation);
+    charts(
+        canvas,
+        Rect::new(page.x - MARGIN - SIDEBAR + 10.0, MARGIN, SIDEBAR - 10.0, (0.56 * page.y).min(420.0)),
+        facts,
+        cursor,
+        theme,
+    );
+}

@@ -1,0 +1,18 @@
+//! Snapshots to strokes: the camera, the models, the instruments and the charts. It never steps the
+//! simulation, and knows nothing of wgpu.
+
+pub mod camera;
+pub mod chart;
+mod effects;
+pub mod flight;
+pub mod ghosts;
+pub mod hud;
+pub mod inspector;
+pub mod lab;
+pub mod lander;
+pub mod menu;
+pub mod result;
+mod sky;
+pub mod terrain;
+pub mod theme;
+pub mod widgets;

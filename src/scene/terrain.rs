@@ -1,0 +1,151 @@
+//! The ground: a bright edge over dark rock with strata in it, and its pads.
+
+use super::camera::Camera;
+use super::sky::{self, skyline};
+use super::theme::Theme;
+use crate::math::geometry::{Point, Rect, point};
+use crate::sim::ground::Pad;
+use crate::snapshot::scenery::{Scenery, Slab};
+use crate::strokes::{Canvas, Color, Pen, Type};
+
+/// Depths in logical pixels, with their brightness.
+const STRATA: [(f64, f64); 4] = [(6.0, 0.3), (15.0, 0.21), (29.0, 0.15), (50.0, 0.11)];
+const LIT_DEPTH_PX: f64 = 130.0;
+
+/// Draws the sky and the ground, then `subject` in the world's coordinates.
+pub fn draw_world(
+    canvas: &mut Canvas,
+    scenery: &Scenery,
+    camera: &Camera,
+    theme: &Theme,
+    subject: impl FnOnce(&mut Canvas),
+) {
+    let page = canvas.size();
+    sky::draw(canvas, scenery, camera, theme);
+    canvas.with(camera.page_from_world(page), |canvas| {
+        let view = camera.view(page);
+        rock(canvas, scenery, view, theme);
+        edge(canvas, scenery, view, Pen::new(theme.edge, 1.5));
+        scenery.ground.pads().iter().for_each(|pad| self::pad(canvas, pad, theme));
+        subject(canvas);
+    });
+    for pad in scenery.ground.pads().iter().filter(|pad| pad.multiplier != 1.0) {
+        let at = camera.on_page(pad.centre, page) + point(0.0, 20.0);
+        if canvas.bounds().grown(-30.0).contains(at) {
+            canvas.text(at, &format!("×{}", pad.multiplier), Type::new(10.0, theme.landed).centred());
+        }
+    }
+}
+
+pub fn edge(canvas: &mut Canvas, scenery: &Scenery, view: Rect, pen: Pen) {
+    let line = &scenery.outline(0.4 / canvas.magnification()).line;
+    line.segments_in(view.grown(0.05 * view.size().y), |_, a, b| canvas.line(a, b, pen));
+}
+
+/// Past its ends, where a craft is lost, the ground goes on as dim scenery.
+fn beyond(scenery: &Scenery, view: Rect) -> Vec<Slab> {
+    let (points, length) = (scenery.ground.points(), scenery.stage.size().max_element());
+    let step = (length / 45.0).max(view.size().x / 300.0);
+    let mut slabs = Vec::new();
+    for (end, direction, layer) in [(points[0], -1.0, 3), (points[points.len() - 1], 1.0, 4)] {
+        let at = |index: u64| {
+            let away = index as f64 * step;
+            end + point(
+                direction * away,
+                0.06 * length * (skyline(away / length * 5.0, layer) - skyline(0.0, layer)),
+            )
+        };
+        let [near, far] = [view.min.x, view.max.x].map(|x| (x - end.x) * direction / step);
+        for index in near.min(far) as u64..near.max(far).ceil() as u64 {
+            slabs.push(Slab { top: [at(index), at(index + 1)], bottom: None });
+        }
+    }
+    slabs
+}
+
+fn rock(canvas: &mut Canvas, scenery: &Scenery, view: Rect, theme: &Theme) {
+    let metres_per_pixel = 1.0 / canvas.magnification();
+    let (outer, inner) = (
+        beyond(scenery, view),
+        scenery.outline(0.4 * metres_per_pixel).slabs_between(view.min.x, view.max.x),
+    );
+    let (lit_depth, deep) = (
+        LIT_DEPTH_PX * metres_per_pixel,
+        theme.space.toward(theme.rock, if theme.paper { 0.5 } else { 0.1 }),
+    );
+    let shade = |depth: f64| -> Color { theme.rock.toward(deep, depth / lit_depth) };
+    for Slab { top, bottom } in inner.iter().chain(&outer) {
+        let depths =
+            [0, 1].map(|side| (top[side].y - bottom.map_or(view.min.y, |bottom| bottom[side])).max(0.0));
+        let lit = depths.map(|depth| if bottom.is_some() { depth.min(lit_depth) } else { lit_depth });
+        // Rock under an overhang gets no light from above, so it matches the depths beside it.
+        let buried = [0, 1].map(|side| {
+            if scenery.ground.has_overhangs() {
+                (scenery.ground.surface(top[0].midpoint(top[1]).x) - top[side].y).max(0.0)
+            } else {
+                0.0
+            }
+        });
+        let sunk = buried[0].min(buried[1]);
+        let corner = |side: usize, depth: f64| (top[side] - point(0.0, depth), shade(depth + sunk));
+        canvas.shade(&[corner(0, 0.0), corner(1, 0.0), corner(1, lit[1]), corner(0, lit[0])]);
+        if depths[0] > lit[0] || depths[1] > lit[1] {
+            canvas.shade(&[
+                corner(0, lit[0]),
+                corner(1, lit[1]),
+                corner(1, depths[1].max(lit[1])),
+                corner(0, depths[0].max(lit[0])),
+            ]);
+        }
+    }
+    for Slab { top, bottom } in inner {
+        for (depth_px, brightness) in STRATA {
+            let [a, b] = top.map(|at| at - point(0.0, depth_px * metres_per_pixel));
+            if bottom.is_none_or(|[left, right]| a.y > left && b.y > right) {
+                canvas.line(
+                    a,
+                    b,
+                    Pen::new(
+                        theme
+                            .edge
+                            .toward(theme.off_pad, if theme.paper { 0.0 } else { 0.3 })
+                            .faded(brightness),
+                        0.9,
+                    ),
+                );
+            }
+        }
+    }
+    outer
+        .iter()
+        .for_each(|slab| canvas.line(slab.top[0], slab.top[1], Pen::new(theme.edge.faded(0.36), 1.2)));
+    let points = scenery.ground.points();
+    for end in [points[0], points[points.len() - 1]] {
+        canvas.dashed(
+            end,
+            end + point(0.0, 60.0 * metres_per_pixel),
+            7.0,
+            Pen::new(theme.astray.faded(0.6), 1.0),
+        );
+    }
+}
+
+pub fn pad(canvas: &mut Canvas, pad: &Pad, theme: &Theme) {
+    let pixel = 1.0 / canvas.magnification();
+    let [left, right] = [-0.5, 0.5].map(|side| pad.centre + point(side * pad.width, 0.0));
+    canvas.line(left, right, Pen::new(theme.landed.faded(1.15), 2.6));
+    let post = point(0.0, (5.0 * pixel).max(0.7));
+    for end in [left, right] {
+        canvas.line(end, end + post, Pen::new(theme.landed.faded(0.7), 1.0));
+        canvas.dot(end + post, Pen::new(theme.landed.faded(1.3), 3.0));
+    }
+    // Close in, the deck shows its girders.
+    let bays = (pad.width / 2.0).round().clamp(2.0, 400.0);
+    if pad.width / bays > 9.0 * pixel {
+        let joint = |index: u32| -> Point {
+            left + point(pad.width * f64::from(index) / (2.0 * bays), if index % 2 == 1 { -0.8 } else { 0.0 })
+        };
+        canvas.path((0..=2 * bays as u32).map(joint), Pen::new(theme.landed.faded(0.36), 1.0));
+        canvas.line(joint(1), joint(2 * bays as u32 - 1), Pen::new(theme.landed.faded(0.36), 1.0));
+    }
+}

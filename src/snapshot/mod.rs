@@ -1,0 +1,5 @@
+//! One frame's plain data, handed from the simulation to whatever draws it. Big parts are shared.
+
+pub mod flight;
+pub mod scenery;
+pub mod swarm;

@@ -1,0 +1,176 @@
+//! A population's ghosts on the showcase flight: one generation, or many laid over each other.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::scenery::Scenery;
+use crate::evolve::Population;
+use crate::math::geometry::{Point, distance_to_segment, mix, point};
+use crate::math::real::normal_degrees;
+use crate::pilot::{Design, Pilot};
+use crate::sim::outcome::Outcome;
+use crate::sim::site::Site;
+use crate::sim::tick::{Craft, TICK_S};
+use crate::train::fitness::Fitness;
+use crate::train::ghosts::{Ghost, Ghosts, MAX_GHOSTS, Sample};
+use crate::train::history::Row;
+use crate::train::trainer::Trainer;
+
+pub struct Swarm {
+    /// No two swarms have the same.
+    pub identity: u64,
+    pub scenery: Arc<Scenery>,
+    pub origin: Point,
+    pub ghosts: Ghosts,
+    /// The run's best pilot so far, which need not belong to this generation.
+    pub champion: Ghost,
+    /// Of the latest generation in it.
+    pub row: Row,
+    pub first_generation: u64,
+    /// By `outcome_class`.
+    pub counts: [usize; 4],
+    /// The ghosts' fitnesses in order, thinned, for colouring by rank.
+    pub fitness_ranks: Vec<f32>,
+    /// Missing from a run of another physics revision, which cannot be flown again.
+    pub source: Option<Source>,
+}
+
+/// What it takes to fly any of the ghosts again, tick by tick.
+pub struct Source {
+    pub site: Arc<Site>,
+    pub showcase_seed: u64,
+    /// The generation at which the scenario last changed, or 0.
+    pub since: u64,
+    pub design: Design,
+    pub genomes: Population,
+    pub champion: Vec<f32>,
+    pub fitness: Fitness,
+}
+
+/// Landed, off the pad, crashed, never arrived.
+pub fn outcome_class(outcome: Outcome) -> usize {
+    3 - usize::from(outcome.rank())
+}
+
+impl Swarm {
+    pub fn of(trainer: &Trainer) -> Self {
+        let genomes = trainer.population().chosen(trainer.cast(MAX_GHOSTS));
+        let in_all = genomes.size();
+        Self::flown(trainer, trainer.ghosts(&genomes, in_all), genomes, in_all)
+    }
+
+    /// Ghosts of any generations up to the trainer's, on its showcase. `in_all` is as they were flown with.
+    pub fn flown(trainer: &Trainer, ghosts: Ghosts, genomes: Population, in_all: usize) -> Self {
+        let (stage, design) = (&trainer.stage, trainer.design.clone());
+        let champion = trainer.best_pilot().map_or_else(|| genomes.genome(0).to_vec(), |pilot| pilot.genes);
+        let hero =
+            trainer.ghosts(&Population::new(champion.len(), champion.clone()), in_all).flights.swap_remove(0);
+        let (site, fitness) = (stage.showcase.clone(), trainer.fitness());
+        let swarm = Self::stored(Scenery::of(&site), site.origin, ghosts, hero, trainer.state.row);
+        Self {
+            source: Some(Source {
+                site,
+                showcase_seed: stage.showcase_seed,
+                since: stage.since,
+                design,
+                genomes,
+                champion,
+                fitness,
+            }),
+            ..swarm
+        }
+    }
+
+    pub fn stored(scenery: Arc<Scenery>, origin: Point, ghosts: Ghosts, champion: Ghost, row: Row) -> Self {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let mut counts = [0; 4];
+        ghosts.flights.iter().for_each(|ghost| counts[outcome_class(ghost.outcome)] += 1);
+        let mut fitness_ranks: Vec<f32> = ghosts
+            .flights
+            .iter()
+            .step_by(ghosts.flights.len() / 512 + 1)
+            .map(|ghost| ghost.fitness)
+            .collect();
+        fitness_ranks.sort_by(f32::total_cmp);
+        let first_generation =
+            ghosts.flights.iter().map(|ghost| ghost.generation).min().unwrap_or(row.generation);
+        let identity = MADE.fetch_add(1, Ordering::Relaxed);
+        Self {
+            identity,
+            scenery,
+            origin,
+            ghosts,
+            champion,
+            row,
+            first_generation,
+            counts,
+            fitness_ranks,
+            source: None,
+        }
+    }
+
+    pub fn is_exposure(&self) -> bool {
+        self.first_generation < self.row.generation
+    }
+
+    pub fn sample_s(&self) -> f64 {
+        f64::from(self.ghosts.ticks_per_sample) * TICK_S
+    }
+
+    /// By when all but the last few stragglers have finished.
+    pub fn duration_s(&self) -> f64 {
+        let flights = &self.ghosts.flights;
+        let mut durations: Vec<f32> =
+            flights.iter().step_by(flights.len() / 200 + 1).map(|ghost| ghost.duration_s).collect();
+        durations.sort_by(f32::total_cmp);
+        durations.get(durations.len() * 9 / 10).map_or(0.0, |&late| late.max(self.champion.duration_s)).into()
+    }
+
+    pub fn place(&self, sample: &Sample) -> Point {
+        self.origin + point(sample.x.into(), sample.y.into())
+    }
+
+    /// Where a ghost is at a time, with its heading and thrust. After its end, where it ended.
+    pub fn pose(&self, ghost: &Ghost, time_s: f64) -> Craft<f64> {
+        let last = ghost.path.len() - 1;
+        let index = ((time_s / self.sample_s()) as usize).min(last.saturating_sub(1));
+        let (from, to, began_s) =
+            (&ghost.path[index], &ghost.path[(index + 1).min(last)], index as f64 * self.sample_s());
+        let lasts_s = (f64::from(ghost.duration_s) - began_s).clamp(1e-6, self.sample_s());
+        let fraction = ((time_s - began_s) / lasts_s).clamp(0.0, 1.0);
+        let at = mix(self.place(from), self.place(to), fraction);
+        let thrust = if time_s < ghost.duration_s.into() { f64::from(to.thrust) / 255.0 } else { 0.0 };
+        let turn = normal_degrees(f64::from(to.angle) - f64::from(from.angle));
+        Craft { x: at.x, y: at.y, thrust, ticks: time_s / TICK_S, ..Craft::default() }
+            .turned_to(f64::from(from.angle) + turn * fraction)
+    }
+
+    /// The ghost whose path, as far as it has flown by `time_s`, passes nearest to a point; and when it does.
+    pub fn nearest(&self, at: Point, within_m: f64, time_s: f64) -> Option<(usize, f64)> {
+        let (mut best, mut nearest_m) = (None, within_m);
+        let shown = ((time_s / self.sample_s()) as usize).saturating_add(1);
+        for (index, ghost) in self.ghosts.flights.iter().enumerate() {
+            for (step, ends) in ghost.path.windows(2).take(shown).enumerate() {
+                let (a, b) = (self.place(&ends[0]), self.place(&ends[1]));
+                if at.y > a.y.min(b.y) - nearest_m
+                    && at.y < a.y.max(b.y) + nearest_m
+                    && distance_to_segment(at, a, b) < nearest_m
+                {
+                    (best, nearest_m) =
+                        (Some((index, step as f64 * self.sample_s())), distance_to_segment(at, a, b));
+                }
+            }
+        }
+        best
+    }
+}
+
+impl Source {
+    /// One of the ghosts, or the champion.
+    pub fn pilot(&self, ghost: Option<usize>) -> Pilot {
+        Pilot {
+            design: self.design.clone(),
+            genes: ghost.map_or(&self.champion[..], |index| self.genomes.genome(index)).to_vec(),
+        }
+    }
+}

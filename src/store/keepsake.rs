@@ -1,0 +1,185 @@
+//! The small files that the game keeps for a player. Whatever state one is in, the game starts and the
+//! file is not lost: a damaged one is set aside, and one from a newer version is left as it is.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::files;
+use crate::error::{Error, Result};
+
+const FORMAT: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    pub volume: f64,
+    pub glow: f64,
+    pub interface_scale: f64,
+    pub reduced_motion: bool,
+    pub fullscreen: bool,
+    pub vsync: bool,
+    pub theme: String,
+    pub arrows: bool,
+    pub rivals: bool,
+    /// Physical key names by action, for the actions that the player has changed.
+    pub keys: BTreeMap<String, Vec<String>>,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            volume: 0.7,
+            glow: 1.0,
+            interface_scale: 1.0,
+            reduced_motion: false,
+            fullscreen: true,
+            vsync: true,
+            theme: "dark".to_owned(),
+            arrows: false,
+            rivals: true,
+            keys: BTreeMap::new(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Scores {
+    /// By mission, or by scenario and seed.
+    pub records: BTreeMap<String, Record>,
+    pub arcade: f64,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    pub score: f64,
+    /// 1 is bronze and 3 is gold.
+    pub medal: u8,
+    /// The name of the best flight's file, in the folder of flights.
+    pub flight: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored<T> {
+    format: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+pub struct Keepsake<T> {
+    content: T,
+    /// `None` when the file must not be written.
+    path: Option<PathBuf>,
+    /// The last save failed, so the file is behind.
+    unsaved: bool,
+}
+
+impl<T> std::ops::Deref for Keepsake<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.content
+    }
+}
+
+impl<T: Default + Serialize + DeserializeOwned> Keepsake<T> {
+    /// Also returns what the player should be told, if the file could not be used.
+    pub fn open(path: PathBuf, kind: &str) -> (Self, Option<Error>) {
+        let keepsake = |content, path| Self { content, path, unsaved: false };
+        let problem = match read(&path, kind) {
+            Ok(content) => return (keepsake(content, Some(path)), None),
+            Err(_) if !path.exists() => return (keepsake(T::default(), Some(path)), None),
+            Err(problem) => problem,
+        };
+        let is_newer = read_format(&path).is_some_and(|format| format > FORMAT.into());
+        match if is_newer { None } else { set_aside(&path) } {
+            Some(aside) => {
+                let told = format!("The {kind} file was damaged, so it was set aside as {}", aside.display());
+                (keepsake(T::default(), Some(path)), Some(Error::input(told)))
+            }
+            None => (
+                keepsake(T::default(), None),
+                Some(Error::input(format!("{problem}. It is left as it is, and changes will not be saved"))),
+            ),
+        }
+    }
+
+    /// Changes it and saves it. The file is read again first, in case another window has changed it too.
+    pub fn change(&mut self, change: impl FnOnce(&mut T)) -> Result<()> {
+        if let Some(fresh) =
+            self.path.as_deref().filter(|_| !self.unsaved).and_then(|path| read(path, "").ok())
+        {
+            self.content = fresh;
+        }
+        change(&mut self.content);
+        let saved = self.path.as_deref().map_or(Ok(()), |path| {
+            files::save_json(path, &Stored { format: FORMAT, content: &self.content })
+        });
+        self.unsaved = saved.is_err();
+        saved
+    }
+}
+
+fn read<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<T> {
+    let stored: Result<Stored<T>> =
+        files::parse_json(&files::read_text(path)?, &format!("{kind} file"), FORMAT);
+    stored.map(|stored| stored.content).map_err(|error| error.at(path.display()))
+}
+
+fn read_format(path: &Path) -> Option<u64> {
+    serde_json::from_str::<serde_json::Value>(&files::read_text(path).ok()?).ok()?.get("format")?.as_u64()
+}
+
+fn set_aside(path: &Path) -> Option<PathBuf> {
+    let names = files::numbered("damaged").map(|suffix| path.with_extension(format!("{suffix}.json")));
+    names.take(10_000).find(|aside| !aside.exists()).filter(|aside| std::fs::rename(path, aside).is_ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_damaged_file_is_set_aside_each_time_and_never_overwritten() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("scores.json");
+        for (damage, aside) in [
+            ("{\"format\": 1, \"arc", "scores.damaged.json"),
+            ("{\"format\":1,\"arcade\":\"x\"}", "scores.damaged-2.json"),
+        ] {
+            fs::write(&path, damage).unwrap();
+            let (mut scores, problem) = Keepsake::<Scores>::open(path.clone(), "scores");
+            assert!(problem.unwrap().to_string().contains(aside));
+            scores.change(|scores| scores.arcade = 5.0).unwrap();
+            assert_eq!(fs::read_to_string(folder.path().join(aside)).unwrap(), damage);
+        }
+        assert_eq!(Keepsake::<Scores>::open(path, "scores").0.arcade, 5.0);
+    }
+
+    #[test]
+    fn a_newer_file_is_left_untouched() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.json");
+        fs::write(&path, "{\"format\": 99}").unwrap();
+        let (mut settings, problem) = Keepsake::<Preferences>::open(path.clone(), "settings");
+        settings.change(|settings| settings.volume = 0.1).unwrap();
+        assert!(problem.unwrap().to_string().contains("update Perilune") && settings.volume == 0.1);
+        assert_eq!(fs::read_to_string(path).unwrap(), "{\"format\": 99}");
+    }
+
+    #[test]
+    fn two_windows_keep_each_others_records() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || Keepsake::<Scores>::open(folder.path().join("scores.json"), "scores").0;
+        for (mut scores, name) in [(open(), "a"), (open(), "b")] {
+            scores.change(|scores| drop(scores.records.insert(name.to_owned(), Record::default()))).unwrap();
+        }
+        assert_eq!(open().records.len(), 2);
+    }
+}

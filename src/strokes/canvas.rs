@@ -1,0 +1,274 @@
+//! Draws into a display list through a stack of transforms.
+
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use glam::DAffine2;
+
+use super::Color;
+use super::list::{DisplayList, Layer, Line, ThreadLayer, ThreadPoint, Threads, Vertex};
+use crate::math::geometry::{Point, Rect, mix, point};
+
+/// Width is in logical pixels, whatever the transform.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pen {
+    pub color: Color,
+    pub width: f64,
+    additive: bool,
+}
+
+impl Pen {
+    pub fn new(color: Color, width: f64) -> Self {
+        Self { color, width, additive: false }
+    }
+
+    /// A pen whose light adds to what is there.
+    pub fn spark(color: Color, width: f64) -> Self {
+        Self { color, width, additive: true }
+    }
+
+    pub fn faded(self, factor: f64) -> Self {
+        Self { color: self.color.faded(factor), ..self }
+    }
+}
+
+pub struct Canvas {
+    list: DisplayList,
+    canvas_from_local: DAffine2,
+    /// Lines are cut to this, in `f64`, so that a far end cannot cost the near one its precision.
+    clip: Rect,
+    opacity: f64,
+    /// Every stroke is this many times its nominal width.
+    weight: f64,
+    /// Where text went, so that tests can look for overlaps.
+    #[cfg(test)]
+    pub labels: Vec<(Rect, String)>,
+}
+
+impl Canvas {
+    pub fn new(size: Point, background: Color, paper: bool, glow: f64, weight: f64) -> Self {
+        Self {
+            list: DisplayList {
+                size,
+                background: background.light(paper),
+                paper,
+                glow: glow as f32,
+                ..DisplayList::default()
+            },
+            canvas_from_local: DAffine2::IDENTITY,
+            clip: Rect { min: Point::ZERO, max: size }.grown(40.0),
+            opacity: 1.0,
+            weight,
+            #[cfg(test)]
+            labels: Vec::new(),
+        }
+    }
+
+    pub fn finish(self) -> DisplayList {
+        self.list
+    }
+
+    pub fn size(&self) -> Point {
+        self.list.size
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect { min: Point::ZERO, max: self.size() }
+    }
+
+    pub fn to_canvas(&self, local: Point) -> Point {
+        self.canvas_from_local.transform_point2(local)
+    }
+
+    /// Logical pixels to a local unit.
+    pub fn magnification(&self) -> f64 {
+        self.canvas_from_local.matrix2.determinant().abs().sqrt()
+    }
+
+    /// Pushes a transform, draws, and pops it. It multiplies on the right, so it is local to its parent.
+    pub fn with(&mut self, parent_from_child: DAffine2, draw: impl FnOnce(&mut Self)) {
+        let parent = self.canvas_from_local;
+        self.canvas_from_local = parent * parent_from_child;
+        draw(self);
+        self.canvas_from_local = parent;
+    }
+
+    pub fn faded(&mut self, opacity: f64, draw: impl FnOnce(&mut Self)) {
+        let outer = self.opacity;
+        self.opacity *= opacity.clamp(0.0, 1.0);
+        if self.opacity > 0.0 {
+            draw(self);
+        }
+        self.opacity = outer;
+    }
+
+    /// Lines drawn inside are cut to an area of the canvas.
+    pub fn clipped(&mut self, area: Rect, draw: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.clip, area);
+        draw(self);
+        self.clip = outer;
+    }
+
+    pub fn line(&mut self, from: Point, to: Point, pen: Pen) {
+        let (from, to) = (self.to_canvas(from), self.to_canvas(to));
+        let Some((enter, leave)) = self.clip.clip(from, to).filter(|_| from.is_finite() && to.is_finite())
+        else {
+            return;
+        };
+        let strength = pen.color.alpha * self.opacity as f32;
+        let index = self.list.lines.len() as u32;
+        self.list.lines.push(Line {
+            from: mix(from, to, enter).as_vec2().into(),
+            to: mix(from, to, leave).as_vec2().into(),
+            light: pen.color.light(self.list.paper).map(|channel| channel * strength * strength),
+            width: (pen.width * self.weight) as f32,
+        });
+        match (self.list.layers.last_mut(), pen.additive) {
+            (Some(Layer::Lines(range)), false) | (Some(Layer::Sparks(range)), true) => range.end += 1,
+            (_, false) => self.list.layers.push(Layer::Lines(index..index + 1)),
+            (_, true) => self.list.layers.push(Layer::Sparks(index..index + 1)),
+        }
+    }
+
+    pub fn dot(&mut self, at: Point, pen: Pen) {
+        self.line(at, at, pen);
+    }
+
+    pub fn path(&mut self, points: impl IntoIterator<Item = impl Into<Point>>, pen: Pen) {
+        let mut points = points.into_iter().map(Into::into);
+        let Some(mut from) = points.next() else { return };
+        for to in points {
+            self.line(from, to, pen);
+            from = to;
+        }
+    }
+
+    pub fn outline(&mut self, points: &[impl Into<Point> + Copy], pen: Pen) {
+        self.path(points.iter().chain(points.first()).copied(), pen);
+    }
+
+    /// Dashes and gaps are `period` logical pixels together.
+    pub fn dashed(&mut self, from: Point, to: Point, period: f64, pen: Pen) {
+        let (start, end) = (self.to_canvas(from), self.to_canvas(to));
+        let dashes = start.distance(end) / period;
+        let Some((enter, leave)) = self.clip.clip(start, end).filter(|_| dashes.is_normal() && dashes < 1e12)
+        else {
+            return;
+        };
+        for dash in (enter * dashes) as u64..=(leave * dashes) as u64 {
+            let along = |part: f64| mix(from, to, ((dash as f64 + part) / dashes).min(1.0));
+            self.line(along(0.0), along(0.5), pen);
+        }
+    }
+
+    /// The points of an arc, enough of them to look round at the present scale. Angles are in radians.
+    pub fn arc_points(&self, centre: Point, radius: f64, [from, to]: [f64; 2]) -> Vec<Point> {
+        let steps =
+            ((radius * self.magnification()).abs().sqrt() * 1.6 * (to - from).abs()).clamp(4.0, 360.0) as u32;
+        (0..=steps)
+            .map(|step| {
+                centre + radius * Point::from_angle(mix(from, to, f64::from(step) / f64::from(steps)))
+            })
+            .collect()
+    }
+
+    pub fn arc(&mut self, centre: Point, radius: f64, angles: [f64; 2], pen: Pen) {
+        self.path(self.arc_points(centre, radius, angles), pen);
+    }
+
+    pub fn circle(&mut self, centre: Point, radius: f64, pen: Pen) {
+        self.arc(centre, radius, [0.0, TAU], pen);
+    }
+
+    pub fn arrow(&mut self, from: Point, to: Point, pen: Pen) {
+        let head = (to - from).clamp_length_max(24.0 / self.magnification()) / 3.0;
+        self.line(from, to, pen);
+        self.path([to - head + head.perp() * 0.45, to, to - head - head.perp() * 0.45], pen);
+    }
+
+    /// A convex polygon whose colour blends between its corners.
+    pub fn shade(&mut self, corners: &[(Point, Color)]) {
+        let start = self.list.vertices.len() as u32;
+        for index in 2..corners.len() {
+            for (at, color) in [corners[0], corners[index - 1], corners[index]] {
+                let [red, green, blue] = color.light(self.list.paper);
+                // Cover acts on light, so it is squared as colours are to dim by as much as it says.
+                let through = 1.0 - (color.alpha * self.opacity as f32).min(1.0);
+                let at = self.to_canvas(at).as_vec2().into();
+                self.list.vertices.push(Vertex { at, color: [red, green, blue, 1.0 - through * through] });
+            }
+        }
+        let end = self.list.vertices.len() as u32;
+        match self.list.layers.last_mut() {
+            Some(Layer::Fill(range)) => range.end = end,
+            _ if end > start => self.list.layers.push(Layer::Fill(start..end)),
+            _ => {}
+        }
+    }
+
+    /// A convex polygon.
+    pub fn fill(&mut self, corners: &[impl Into<Point> + Copy], color: Color) {
+        self.shade(&corners.iter().map(|&at| (at.into(), color)).collect::<Vec<_>>());
+    }
+
+    pub fn disc(&mut self, centre: Point, radius: f64, color: Color) {
+        self.fill(&self.arc_points(centre, radius, [0.0, TAU]), color);
+    }
+
+    /// A picture has one layer of threads; see `ThreadLayer` for the arguments.
+    pub fn threads(
+        &mut self,
+        (source, identity): (Arc<dyn Threads>, u64),
+        revealed: usize,
+        marks: Vec<[ThreadPoint; 2]>,
+        tones: [Color; 4],
+    ) {
+        self.list.layers.retain(|layer| *layer != Layer::Threads);
+        self.list.layers.push(Layer::Threads);
+        self.list.threads = Some(ThreadLayer {
+            source,
+            identity,
+            canvas_from_thread: self.canvas_from_local,
+            revealed,
+            marks,
+            tones: tones.map(|tone| tone.light(self.list.paper)),
+            width: (0.75 * self.weight) as f32,
+            brightness: self.opacity as f32,
+        });
+    }
+}
+
+/// Moves the origin to `at`, scales, and turns clockwise by `degrees` in a frame whose y is up.
+pub fn placed(at: Point, scale: f64, degrees: f64) -> DAffine2 {
+    DAffine2::from_scale_angle_translation(point(scale, scale), -degrees.to_radians(), at)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn canvas() -> Canvas {
+        Canvas::new(point(100.0, 100.0), Color::hex(0), false, 0.0, 1.0)
+    }
+
+    #[test]
+    fn a_child_transform_is_local_to_its_parent() {
+        let mut canvas = canvas();
+        canvas.with(placed(point(50.0, 50.0), 2.0, -90.0), |canvas| {
+            canvas.with(placed(point(10.0, 0.0), 1.0, 0.0), |canvas| {
+                assert!(canvas.to_canvas(Point::ZERO).abs_diff_eq(point(50.0, 70.0), 1e-9));
+            });
+        });
+        assert_eq!(canvas.to_canvas(Point::ONE), Point::ONE);
+    }
+
+    #[test]
+    fn far_ends_are_cut_and_broken_lines_dropped() {
+        let (mut canvas, pen) = (canvas(), Pen::new(Color::hex(0xffffff), 1.0));
+        canvas.line(point(50.0, 50.0), point(1e12, 50.0), pen);
+        canvas.line(point(f64::NAN, 0.0), point(5.0, 5.0), pen);
+        canvas.dashed(point(-1e9, -500.0), point(1e9, -500.0), 4.0, pen);
+        let lines = canvas.finish().lines;
+        assert_eq!((lines.len(), lines[0].to), (1, [140.0, 50.0]));
+    }
+}

@@ -1,0 +1,80 @@
+//! One picture as plain data, in logical pixels with y down, ready for any renderer.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::DAffine2;
+
+use crate::math::geometry::Point;
+
+#[repr(C)]
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+pub struct Line {
+    pub from: [f32; 2],
+    pub to: [f32; 2],
+    pub light: [f32; 3],
+    pub width: f32,
+}
+
+#[repr(C)]
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+pub struct Vertex {
+    pub at: [f32; 2],
+    /// Light, then cover.
+    pub color: [f32; 4],
+}
+
+/// Drawn in order.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Layer {
+    /// Where lines overlap the brighter one shows, so joins are no brighter than the rest.
+    Lines(Range<u32>),
+    /// Lines whose light adds up.
+    Sparks(Range<u32>),
+    /// Triangles that cover what is under them.
+    Fill(Range<u32>),
+    Threads,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ThreadPoint {
+    pub at: Point,
+    /// From 0 to 3, along the layer's four tones.
+    pub tone: f32,
+}
+
+/// Polylines too many to draw each frame. A renderer counts how many cross each pixel, once.
+pub trait Threads: Send + Sync {
+    fn count(&self) -> usize;
+    /// Appends those of a thread's points that are in `range`.
+    fn points(&self, thread: usize, range: Range<usize>, out: &mut Vec<ThreadPoint>);
+}
+
+#[derive(Clone)]
+pub struct ThreadLayer {
+    pub source: Arc<dyn Threads>,
+    /// Equal identities promise equal threads, so that counts can be kept from frame to frame.
+    pub identity: u64,
+    pub canvas_from_thread: DAffine2,
+    /// Only so many points of each thread are drawn. Raising it adds to the counts; lowering it starts again.
+    pub revealed: usize,
+    /// Short bright marks, counted for this frame only.
+    pub marks: Vec<[ThreadPoint; 2]>,
+    pub tones: [[f32; 3]; 4],
+    pub width: f32,
+    pub brightness: f32,
+}
+
+#[derive(Clone, Default)]
+pub struct DisplayList {
+    pub size: Point,
+    pub background: [f32; 3],
+    /// The finished picture is inverted, so that light becomes ink.
+    pub paper: bool,
+    pub glow: f32,
+    pub lines: Vec<Line>,
+    pub vertices: Vec<Vertex>,
+    pub layers: Vec<Layer>,
+    pub threads: Option<ThreadLayer>,
+}
