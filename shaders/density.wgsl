@@ -7,8 +7,8 @@ struct Exposure {
     cells_per_pixel: f32,
     // Threads for each unit of the buffer. It is higher while only some of the threads have been counted.
     threads_per_unit: f32,
-    // How many threads make the brightest light.
-    full: f32,
+    // How many threads make a middling light.
+    crowd: f32,
     lone_brightness: f32,
     brightness: f32,
 }
@@ -26,10 +26,10 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
     shares *= shares;
     shares /= max(dot(shares, vec4f(1.0)), 1e-6);
     let hue = mat4x4f(exposure.tones[0], exposure.tones[1], exposure.tones[2], exposure.tones[3]) * shares;
-    let level = log2(1.0 + total) / log2(1.0 + exposure.full);
-    let lone = exposure.lone_brightness;
-    let seen = (lone * sqrt(min(total, 1.0)) + (1.1 - lone) * level * sqrt(level)) * exposure.brightness;
-    // The densest light runs toward white, as it would on film.
-    let burnt = 0.55 * smoothstep(0.6, 1.15, level);
-    return vec4f(mix(hue.rgb, vec3f(1.0), burnt * burnt * 2.0) * seen * seen, 0.0);
+    let level = log(1.0 + 2.0 * pow(total / exposure.crowd + 1e-9, 0.7));
+    let seen = (exposure.lone_brightness * min(sqrt(total), 1.0) + 0.4 * level) * exposure.brightness;
+    // As on film, dim light deepens in colour, where it would turn brown, and the densest runs toward white.
+    let deepened = mix(hue.rgb * hue.rgb, hue.rgb, saturate(seen * 1.3));
+    let burnt = 0.5 * smoothstep(1.6, 4.2, level);
+    return vec4f(mix(deepened, vec3f(1.0), burnt) * seen * seen * step(1e-6, total), 0.0);
 }

@@ -41,5 +41,5 @@ fn blur_down(screen: Screen) -> @location(0) vec4f {
 // Added onto the halo.
 @fragment
 fn add_haze(screen: Screen) -> @location(0) vec4f {
-    return textureSampleLevel(source, smoothly, screen.uv, 0.0) * 0.9;
+    return textureSampleLevel(source, smoothly, screen.uv, 0.0) * 0.6;
 }

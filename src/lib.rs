@@ -1,4 +1,29 @@
-//! Perilune.
+//! A lunar lander to fly, to evolve pilots for, and to photograph.
+//!
+//! The library is the small part of the program that is promised to stay: load a scenario, train a pilot,
+//! fly it, and draw the result.
+//!
+//! ```
+//! use perilune::{Evolution, Scenario};
+//!
+//! # fn main() -> Result<(), perilune::Error> {
+//! let scenario = Scenario::load("scatter")?;
+//! let mut evolution = Evolution::new(&scenario, 1)?;
+//! let pilot = evolution.train(80)?;
+//! assert!(scenario.evaluate(&pilot, 0, 200)?.landed > 180);
+//!
+//! let flight = scenario.fly(&pilot, 1)?;
+//! println!("{} after {:.1} s", flight.outcome(), flight.seconds());
+//!
+//! let picture = evolution.picture(640, 360)?;
+//! assert_eq!(picture.rgb().len(), 640 * 360 * 3);
+//! # Ok(())
+//! # }
+//! ```
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod api;
 mod app;
 mod cli;
 mod error;
@@ -15,5 +40,7 @@ mod store;
 mod strokes;
 mod train;
 
+pub use api::{Evolution, Flight, Picture, Pilot, Scenario};
 pub use cli::run_command_line;
 pub use error::Error;
+pub use train::evaluation::Evaluation;

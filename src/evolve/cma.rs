@@ -56,7 +56,7 @@ impl Cma {
 
     /// Once from anywhere, then twice from near the best genome yet, where a better valley is often next door.
     fn restart(&mut self, random: &mut Random) {
-        let stall = self.stall.as_ref().map(|stall| Stall::after(stall.patience));
+        let stall = self.stall.as_ref().map(Stall::renewed);
         let fresh = Self::new(self.mean.len(), self.population.size(), self.first_step, stall, random);
         *self = Self { restarts: self.restarts.wrapping_add(1), record: self.record.take(), ..fresh };
         if let Some((_, genes)) = self.record.as_ref().filter(|_| !self.restarts.is_multiple_of(3)) {
@@ -125,6 +125,10 @@ impl Optimizer for Cma {
             self.restart(random);
         }
         self.sample(random);
+    }
+
+    fn unsettle(&mut self) {
+        (self.record, self.stall) = (None, self.stall.as_ref().map(Stall::renewed));
     }
 
     fn centre(&self) -> Vec<f32> {

@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::{Optimizer, Population, Stall, ranking};
 use crate::math::random::Random;
 
+/// Cooling mutations are about half as strong after this many generations, and never weaker than this share.
+const COOLING_GENERATIONS: f64 = 36.0;
+const COLDEST: f64 = 0.12;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Crossover {
     /// Each gene comes from either parent.
@@ -18,7 +22,8 @@ pub enum Crossover {
 pub enum Noise {
     /// Uniform, and genes stay within ±1.
     Bounded,
-    Gaussian,
+    /// Gaussian, and ever gentler as the generations go by, so that the population settles.
+    Cooling,
     /// Gaussian, with each child's strength drawn from three orders of magnitude.
     Mixed,
 }
@@ -61,6 +66,8 @@ pub struct Genetic {
     breeding: Breeding,
     population: Population,
     stall: Option<Stall>,
+    /// Generations bred since the start, or since the problem changed.
+    age: u32,
 }
 
 impl Genetic {
@@ -72,7 +79,7 @@ impl Genetic {
         random: &mut Random,
     ) -> Self {
         let genes = (0..length * size).map(|_| random.range(-1.0, 1.0) as f32).collect();
-        Self { breeding, population: Population::new(length, genes), stall }
+        Self { breeding, population: Population::new(length, genes), stall, age: 0 }
     }
 
     pub fn breed(&self, fitness: &[f64], random: &mut Random, mut observe: impl FnMut(Event)) -> Population {
@@ -125,9 +132,12 @@ impl Genetic {
 
     fn mutate(&self, child: &mut [f32], random: &mut Random, observe: &mut impl FnMut(Event)) {
         let Breeding { mutation_rate, mutation_strength: mut strength, noise, .. } = self.breeding;
-        if noise == Noise::Mixed {
-            strength *= libm::exp10(-3.0 * random.unit());
-        }
+        let cooled = f64::from(self.age) / COOLING_GENERATIONS;
+        strength *= match noise {
+            Noise::Bounded => 1.0,
+            Noise::Cooling => COLDEST + (1.0 - COLDEST) / (1.0 + cooled * cooled),
+            Noise::Mixed => libm::exp10(-3.0 * random.unit()),
+        };
         // Sixty-four genes toss their coins before any mutates, which spares a mispredicted branch for each.
         let threshold = (mutation_rate * 65_536.0).round() as u64;
         for (block, genes) in child.chunks_mut(64).enumerate() {
@@ -144,7 +154,7 @@ impl Genetic {
                     Noise::Bounded => {
                         (genes[gene] + random.range(-strength, strength) as f32).clamp(-1.0, 1.0)
                     }
-                    Noise::Gaussian | Noise::Mixed => genes[gene] + (strength * random.normal()) as f32,
+                    Noise::Cooling | Noise::Mixed => genes[gene] + (strength * random.normal()) as f32,
                 };
             }
         }
@@ -163,7 +173,12 @@ impl Optimizer for Genetic {
                 Self::new(self.population.length, fitness.len(), self.breeding, self.stall.take(), random);
         } else {
             self.population = self.breed(fitness, random, |_| {});
+            self.age = self.age.saturating_add(1);
         }
+    }
+
+    fn unsettle(&mut self) {
+        (self.age, self.stall) = (0, self.stall.as_ref().map(Stall::renewed));
     }
 
     fn centre(&self) -> Vec<f32> {

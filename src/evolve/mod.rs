@@ -14,6 +14,8 @@ pub trait Optimizer {
     fn tell(&mut self, fitness: &[f64], random: &mut Random);
     /// The middle of the search, which under noisy fitness is often better than any one sample.
     fn centre(&self) -> Vec<f32>;
+    /// The problem has changed: forget past fitness, and search widely again from where it stands.
+    fn unsettle(&mut self);
 }
 
 /// Any of the optimisers, in a form that can be stored and resumed.
@@ -118,6 +120,10 @@ impl Stall {
         Self { patience, best: f64::MIN, waited: 0 }
     }
 
+    fn renewed(&self) -> Self {
+        Self::after(self.patience)
+    }
+
     /// True when it is time to start again, which also begins a new watch.
     fn is_over(&mut self, best: f64) -> bool {
         self.waited += 1;
@@ -126,7 +132,7 @@ impl Stall {
         }
         let stalled = self.waited >= self.patience;
         if stalled {
-            *self = Self::after(self.patience);
+            *self = self.renewed();
         }
         stalled
     }

@@ -61,6 +61,10 @@ impl Optimizer for Snes {
         self.sample(random);
     }
 
+    fn unsettle(&mut self) {
+        self.steps.iter_mut().for_each(|step| *step = step.max(0.15));
+    }
+
     fn centre(&self) -> Vec<f32> {
         self.mean.iter().map(|&gene| gene as f32).collect()
     }

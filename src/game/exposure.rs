@@ -7,10 +7,12 @@ use crate::snapshot::swarm::Swarm;
 use crate::store::keyframe::Glimpse;
 use crate::store::run::Run;
 use crate::train::batch::Crew;
-use crate::train::ghosts::{Ghosts, MAX_GHOSTS};
+use crate::train::ghosts::Ghosts;
 use crate::train::trainer::Trainer;
 
-const MOST_GENERATIONS: u64 = 120;
+const MOST_GENERATIONS: u64 = 80;
+/// Many more than this blend into an even wash, with no strands left to see.
+const MOST_FLIGHTS: usize = 6_000;
 /// About a second or two of training, spent on generations that have no keyframe.
 pub const THOROUGH_STEPS: u64 = 1_000_000_000;
 
@@ -61,7 +63,7 @@ pub fn long_exposure(
             _ => {}
         }
     }
-    let each = (MAX_GHOSTS / (generations.len() + 1)).min(last.population().size());
+    let each = (MOST_FLIGHTS / (generations.len() + 1)).min(last.population().size());
     let (in_all, length) = (each * (generations.len() + 1), last.population().genome_length());
     let (mut genes, mut all) = (Vec::new(), Ghosts { ticks_per_sample: 1, flights: Vec::new() });
     let mut expose = |trainer: &Trainer| {

@@ -1,1 +1,430 @@
+use std::time::{Duration, Instant};
 
+use tempfile::TempDir;
+
+use super::Game;
+use super::bindings::Action;
+use super::campaign::{self, Advice, Sortie};
+use super::flight::Flight;
+use super::flight::free::FreeFlight;
+use super::flight::occasion::Occasion;
+use super::input::{Event, PadEvent};
+use super::lab::Lab;
+use super::mode::Context;
+use crate::math::geometry::{Point, point};
+use crate::pilot::{Helm, Pilot};
+use crate::sim::commands::{Commands, Script};
+use crate::sim::episode::Episode;
+use crate::sim::outcome::Outcome;
+use crate::sim::recording::{Frame, Recording};
+use crate::snapshot::flight::Moment;
+use crate::snapshot::scenery::Scenery;
+use crate::store::builtin::MISSIONS;
+use crate::store::home::{Home, newest_first};
+use crate::store::run::Run;
+use crate::store::scenario::builtin;
+use crate::store::{self, session::Session};
+use crate::train::batch::Crew;
+use crate::train::settings::{Limits, Request};
+use crate::train::trainer::Recipe;
+
+struct Player {
+    game: Game,
+    home: TempDir,
+}
+
+impl Player {
+    fn new(first: impl FnOnce(&mut Context) -> Option<Box<dyn super::mode::Mode>>) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let mut context = Context::new(Home::under(home.path()));
+        let first = first(&mut context);
+        Self { game: Game::new(context, first), home }
+    }
+
+    fn flying(occasion: impl Occasion + 'static) -> Self {
+        Self::new(|context| Some(Box::new(Flight::new(occasion, context).unwrap())))
+    }
+
+    fn free(name: &str) -> Self {
+        Self::flying(FreeFlight::new(builtin(name).unwrap(), 1, None))
+    }
+
+    fn watching() -> Self {
+        let recipe = Recipe::new(
+            &builtin("scatter").unwrap().scenario,
+            &Request { population: Some(60), ..Request::default() },
+        )
+        .unwrap();
+        let limits = Limits { generations: Some(40), steps: None };
+        Self::new(|context| {
+            Some(Box::new(Lab::start(recipe, limits, None, Crew::new(Some(1)).unwrap(), context).unwrap()))
+        })
+    }
+
+    fn set(&mut self, key: &str, down: bool) {
+        self.game.handle(&if down { Event::key(key) } else { Event::KeyUp(key.to_owned()) });
+    }
+
+    fn press(&mut self, keys: &str) {
+        for key in keys.split(' ') {
+            self.set(key, true);
+            self.set(key, false);
+        }
+    }
+
+    fn drag(&mut self, path: &[Point]) {
+        let moves = path.iter().map(|&at| Event::Pointer(at));
+        for event in [Event::Pointer(path[0]), Event::Press].into_iter().chain(moves).chain([Event::Release])
+        {
+            self.game.handle(&event);
+        }
+    }
+
+    fn wait(&mut self, seconds: f64) {
+        (0..(seconds * 50.0).round() as u32).for_each(|_| self.game.update(0.02));
+    }
+
+    #[track_caller]
+    fn until(&mut self, title: &str) {
+        let began = Instant::now();
+        while !self.game.title().ends_with(title) {
+            assert!(
+                began.elapsed() < Duration::from_secs(120),
+                "`{}` never became `{title}`",
+                self.game.title()
+            );
+            self.game.update(0.1);
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
+    fn last_flight(&self) -> Recording {
+        store::flight::load(&newest_first(&self.game.context.home.flights())[0]).unwrap()
+    }
+
+    fn texts(&mut self) -> Vec<String> {
+        self.game.compose(false).labels.into_iter().map(|(_, text)| text).collect()
+    }
+
+    /// No text may leave the page or run into other text, in any shape of window.
+    #[track_caller]
+    fn check_layout(&mut self) {
+        for pixels in [[800, 600], [960, 600], [3840, 2160], [3440, 1440], [1280, 720]] {
+            self.game.context.pixels = pixels;
+            self.game
+                .context
+                .preferences
+                .change(|preferences| preferences.interface_scale = if pixels[0] == 960 { 1.2 } else { 1.0 })
+                .unwrap();
+            let (canvas, title) = (self.game.compose(false), self.game.title());
+            assert!(canvas.labels.len() > 2, "{title}");
+            for (index, (area, text)) in canvas.labels.iter().enumerate() {
+                assert!(
+                    canvas.bounds().contains(area.min) && canvas.bounds().contains(area.max),
+                    "{title} at {pixels:?}: `{text}` is cut off"
+                );
+                let other = canvas.labels[..index].iter().find(|(other, _)| other.overlaps(*area));
+                assert!(other.is_none(), "{title} at {pixels:?}: `{text}` overlaps {other:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_same_keys_give_the_same_flight_at_any_frame_rate() {
+    let [slow, usual, fast] = [30, 60, 144].map(|rate| {
+        let mut player = Player::free("first-landing");
+        let changes = [
+            (2, "Space", true),
+            (3, "KeyA", true),
+            (4, "KeyA", false),
+            (9, "KeyW", true),
+            (10, "KeyW", false),
+            (12, "Space", false),
+        ];
+        for half_second in 0..120 {
+            changes
+                .iter()
+                .filter(|change| change.0 == half_second)
+                .for_each(|&(_, key, down)| player.set(key, down));
+            (0..rate / 2).for_each(|_| player.game.update(1.0 / f64::from(rate)));
+        }
+        player.last_flight()
+    });
+    assert!(slow == usual && usual == fast);
+    let throttle = |tick: usize| (100.0 * slow.frames[tick].commands.throttle).round();
+    assert_eq!([49, 99, 149, 324, 400].map(throttle), [0.0, 50.0, 100.0, 50.0, 25.0]);
+}
+
+#[test]
+fn a_gamepad_gives_analogue_throttle_and_its_stick_works_menus() {
+    let mut player = Player::new(|_| None);
+    for event in [Event::Pad(PadEvent::Up(-0.7)), Event::Pad(PadEvent::Up(-0.9)), Event::key("PadSouth")] {
+        player.game.handle(&event);
+    }
+    assert_eq!(player.game.title(), "Perilune - campaign");
+    player.press("PadSouth");
+    [PadEvent::Trigger(0.25), PadEvent::Across(-0.5)]
+        .into_iter()
+        .for_each(|event| player.game.handle(&Event::Pad(event)));
+    player.wait(30.0);
+    assert_eq!(
+        player.last_flight().frames[5].commands,
+        Commands { throttle: 0.25, turn: -0.5, side: 0.0, hold: 0.0 }
+    );
+}
+
+#[test]
+fn losing_focus_pauses_lets_go_of_the_keys_and_needs_no_frames() {
+    let mut player = Player::free("touchdown");
+    player.set("Space", true);
+    player.wait(1.0);
+    player.game.handle(&Event::FocusLost);
+    player.wait(60.0);
+    player.game.frame();
+    assert!(
+        player.game.title().ends_with("paused")
+            && !player.game.needs_frame()
+            && player.game.sound() == Default::default()
+    );
+    player.press("Escape");
+    player.until("crashed");
+    assert_eq!(player.last_flight().frames[100].commands.throttle, 0.0);
+}
+
+#[test]
+fn the_throttle_carries_on_when_the_craft_is_taken_back_in_mid_burn() {
+    let mut player = Player::free("first-landing");
+    player.press("Tab");
+    player.wait(26.0);
+    player.press("Tab");
+    player.until("crashed");
+    let flight = player.last_flight();
+    let [before, after, later] = [1_299, 1_300, 1_360].map(|tick| flight.frames[tick].commands.throttle);
+    assert!(
+        flight.assisted && before > 0.5 && (before - after - 0.02).abs() < 1e-3 && later == 0.0,
+        "{before} {after} {later}"
+    );
+}
+
+#[test]
+fn a_click_sends_the_autopilot_there_and_sets_no_record() {
+    let mut player = Player::flying(Sortie::new(1).unwrap());
+    player.press("KeyV KeyP");
+    player.until("landed");
+    assert!(player.last_flight().assisted && player.game.context.scores.records.is_empty());
+
+    let mut player = Player::free("touchdown");
+    player.drag(&[point(860.0, 300.0)]);
+    player.until("off pad");
+    assert!((70.0..130.0).contains(&player.last_flight().ending.craft.x));
+}
+
+#[test]
+fn every_mission_is_won_by_its_stored_flight_replayed_from_commands() {
+    for (index, mission) in MISSIONS.iter().enumerate() {
+        let sortie = Sortie::new(index).unwrap();
+        let script = Script((0..).zip(sortie.evolved.frames.iter().map(|frame| frame.commands)).collect());
+        let flight = script.fly(&sortie.site, 0);
+        assert_eq!(
+            (flight.ending.outcome, sortie.medal_for(&flight)),
+            (Outcome::Landed, 3),
+            "{}",
+            mission.scenario.name
+        );
+        let [silver, gold] = sortie.fuel_limits();
+        assert!(silver > gold && gold > 1.45 * flight.ending.craft.fuel_used, "{}", mission.scenario.name);
+    }
+}
+
+/// Flies a mission through the keys alone, looking again only every `every` ticks.
+fn fly_by_keys(index: usize, every: u32, mut keys: impl FnMut(&Episode, &[Frame]) -> [bool; 3]) -> Player {
+    let (mut player, mut shadow) =
+        (Player::flying(Sortie::new(index).unwrap()), Episode::new(Sortie::new(index).unwrap().site));
+    let (mut held, mut throttle, mut past) = ([false; 3], 0f64, Vec::new());
+    player.press("KeyX");
+    while shadow.ending.is_none() {
+        if shadow.ticks().is_multiple_of(every) {
+            held = keys(&shadow, &past);
+            ["Space", "KeyA", "KeyD"].into_iter().zip(held).for_each(|(key, down)| player.set(key, down));
+        }
+        throttle = (throttle + if held[0] { 0.01 } else { -0.02 }).clamp(0.0, 1.0);
+        let commands = Commands {
+            throttle: throttle as f32,
+            turn: f32::from(held[2]) - f32::from(held[1]),
+            side: 0.0,
+            hold: 1.0,
+        };
+        past.push(Frame { craft: shadow.craft(), commands });
+        shadow.step(commands);
+        player.game.update(0.02);
+    }
+    player
+}
+
+#[test]
+fn doing_as_the_first_flight_says_lands_within_a_minute_and_opens_the_campaign() {
+    let scenery = Scenery::of(&Sortie::new(0).unwrap().site);
+    let player = fly_by_keys(0, 12, |episode, past| {
+        let (scenario, craft) = (&*episode.site.scenario, episode.craft());
+        let moment = Moment {
+            scenario,
+            scenery: &scenery,
+            seed: 0,
+            time_s: craft.time_s(),
+            craft,
+            past,
+            ending: None,
+            forecast: None,
+        };
+        match campaign::advice(&moment, &episode.site) {
+            Advice::Lean(turn) | Advice::Straighten(turn) => {
+                [false, turn == Action::TurnLeft, turn == Action::TurnRight]
+            }
+            advice => [advice == Advice::Thrust, false, false],
+        }
+    });
+    let (flight, scores) = (player.last_flight(), Context::new(Home::under(player.home.path())).scores);
+    assert!(flight.ending.outcome == Outcome::Landed && flight.duration_s() < 60.0, "{:?}", flight.ending);
+    assert_eq!(scores.records["first-flight"].score, flight.score.total());
+    assert!(campaign::is_open(2, &scores) && !campaign::is_open(3, &scores));
+}
+
+#[test]
+fn gold_can_be_won_with_on_and_off_keys() {
+    for index in [0, 1, 2, 3, 4, 5, 7, 8] {
+        let site = Sortie::new(index).unwrap().site;
+        let mut helm = Helm::new(Pilot::autopilot().into(), &site, site.target);
+        let player = fly_by_keys(index, 5, |episode, _| {
+            let wanted = helm.commands(episode);
+            [
+                wanted.throttle > episode.local.valve - 0.05 && wanted.throttle > 0.0,
+                wanted.turn < -0.4,
+                wanted.turn > 0.4,
+            ]
+        });
+        assert_eq!(
+            campaign::medal(index, &player.game.context.scores),
+            3,
+            "{index}: {:?}",
+            player.last_flight().ending
+        );
+    }
+}
+
+#[test]
+fn settings_and_keys_persist() {
+    let mut player = Player::new(|_| None);
+    player.press("ArrowUp ArrowUp Enter ArrowLeft ArrowUp ArrowUp Enter Enter KeyZ");
+    let preferences = Context::new(Home::under(player.home.path())).preferences;
+    assert_eq!((preferences.volume, Action::of("KeyZ", &preferences)), (0.6, Some(Action::Thrust)));
+}
+
+#[test]
+fn no_text_overlaps_or_is_cut_off_in_menus_flights_or_replays() {
+    let mut player = Player::free("mars-gale");
+    for (keys, seconds) in
+        [("KeyX", 0.1), ("KeyV", 8.0), ("F1", 0.0), ("F1 Escape", 0.0), ("Escape Tab", 45.0), ("KeyR", 45.0)]
+    {
+        player.press(keys);
+        player.wait(seconds);
+        player.check_layout();
+    }
+    let screens = [
+        "ArrowRight ArrowRight Enter",
+        "End",
+        "Escape ArrowDown Enter Escape ArrowUp ArrowUp Enter",
+        "Enter",
+        "Escape ArrowUp ArrowUp Enter ArrowDown Enter",
+        "ArrowUp ArrowUp",
+        "Escape ArrowDown Enter",
+        "Escape ArrowDown Enter",
+        "Escape ArrowUp ArrowUp Enter ArrowDown ArrowDown Enter",
+        "Escape ArrowDown Enter",
+        "Escape ArrowDown Enter",
+        "ArrowUp ArrowUp Enter",
+    ];
+    let mut titles = Vec::new();
+    for keys in screens {
+        player.press(keys);
+        player.check_layout();
+        titles.push(player.game.title());
+    }
+    assert_eq!(titles.last().unwrap(), "Perilune - keys", "{titles:?}");
+    for index in 0..MISSIONS.len() {
+        Player::flying(Sortie::new(index).unwrap()).check_layout();
+    }
+}
+
+#[test]
+fn the_lab_scrubs_exposes_inspects_and_races() {
+    let mut player = Player::watching();
+    player.until("generation 1");
+    player.check_layout();
+    player.press("Digit5");
+    player.until("generation 40 - finished");
+    player.drag(&[point(28.0 + 1224.0 * 19.0 / 39.0, 670.0)]);
+    player.until("generation 20 - paused");
+    for keys in ["KeyK", "KeyB", "F1", "F1 Escape Escape", "Escape Tab", "Escape KeyL"] {
+        player.press(keys);
+        player.wait(1.0);
+        player.check_layout();
+    }
+    player.until("long exposure - paused");
+    player.check_layout();
+    player.press("KeyH");
+    assert_eq!(player.texts(), [""; 0]);
+    player.press("KeyG KeyX");
+    player.until("crashed");
+    player.wait(2.0);
+    assert!(
+        player.texts().iter().any(|text| text.contains("was the first to beat you")),
+        "{:?}",
+        player.texts()
+    );
+}
+
+#[test]
+fn a_run_that_was_edited_in_the_lab_is_repeated_to_the_byte() {
+    let mut player = Player::watching();
+    player.press("Digit5");
+    player.until("generation 40 - finished");
+    player.wait(2.0);
+    player.press("KeyE");
+    player.drag(&[point(300.0, 560.0), point(340.0, 480.0), point(380.0, 560.0)]);
+    player.until("generation 140 - finished");
+    player.game.close();
+    let run = Run::open(&newest_first(&player.game.context.home.runs())[0]).unwrap();
+    assert!(run.recipe.edits[0].generation == 41 && run.recipe.edits[0].scenario.terrain.points.is_some());
+
+    let again = player.home.path().join("again");
+    let mut session =
+        Session::start(&again, run.recipe.clone(), run.limits, &Crew::new(None).unwrap(), false).unwrap();
+    while !session.is_finished() {
+        session.step().unwrap();
+    }
+    session.save().unwrap();
+    for name in ["best.json", "history.csv"] {
+        assert!(
+            std::fs::read(run.folder.join(name)).unwrap() == std::fs::read(again.join(name)).unwrap(),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn dropped_files_open_or_say_why_not() {
+    let mut player = Player::new(|_| None);
+    let files = [
+        ("hill.csv", "x,y\n0,0\n400,30\n900,5\n", "hill - flying"),
+        ("burn.csv", "t,throttle\n0,0.2\n", "replay of first-landing - playing"),
+        ("pilot.json", store::builtin::CHAMPION, "first-landing - flying"),
+        ("bad.toml", "[world]\ngravty = 1", "first-landing - flying"),
+    ];
+    for (name, text, title) in files {
+        std::fs::write(player.home.path().join(name), text).unwrap();
+        player.game.handle(&Event::Dropped(player.home.path().join(name)));
+        assert_eq!(player.game.title(), format!("Perilune - {title}"));
+    }
+    assert!(player.game.context.notice.unwrap().text.contains("did you mean `gravity`"));
+}

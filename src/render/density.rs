@@ -34,7 +34,7 @@ struct Exposure {
     width: u32,
     cells_per_pixel: f32,
     threads_per_unit: f32,
-    full: f32,
+    crowd: f32,
     lone_brightness: f32,
     brightness: f32,
     padding: [f32; 2],
@@ -121,9 +121,9 @@ impl Density {
             width: size[0],
             cells_per_pixel: cells_per_pixel as f32,
             threads_per_unit: 1.0 / (UNITS_PER_THREAD * tracer.share_counted()),
-            full: count.max(64.0),
+            crowd: (0.016 * count).max(6.0),
             // The more threads there are, the fainter one must be for the rest to have room above it.
-            lone_brightness: (0.72 - 0.115 * count.log10()).clamp(0.16, 0.55),
+            lone_brightness: (0.74 - 0.135 * count.log10()).clamp(0.15, 0.5),
             brightness: layer.brightness,
             padding: [0.0; 2],
         };

@@ -4,7 +4,7 @@
 use super::gpu::{ADD, Gpu, LIGHT_FORMAT, begin_pass, cover_screen, shader, size_of_view};
 use crate::math::geometry::Point;
 
-const LOGICAL_PIXELS_PER_HALO_TEXEL: f64 = 2.67;
+const LOGICAL_PIXELS_PER_HALO_TEXEL: f64 = 3.0;
 const HALO_TEXELS_PER_HAZE_TEXEL: u32 = 6;
 const MAX_SIDE: f64 = 2048.0;
 

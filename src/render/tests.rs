@@ -1,1 +1,146 @@
+use std::ops::Range;
+use std::sync::Arc;
 
+use super::Renderer;
+use crate::math::geometry::{Point, point};
+use crate::strokes::image::Image;
+use crate::strokes::list::{DisplayList, ThreadPoint, Threads};
+use crate::strokes::{Canvas, Color, Pen};
+
+const WHITE: Color = Color::hex(0xffffff);
+
+fn list(size: [u32; 2], glow: f64, draw: impl FnOnce(&mut Canvas)) -> DisplayList {
+    let mut canvas = Canvas::new(Point::from(size.map(f64::from)), Color::hex(0), false, glow, 1.0);
+    draw(&mut canvas);
+    canvas.finish()
+}
+
+fn picture(size: [u32; 2], glow: f64, draw: impl FnOnce(&mut Canvas)) -> Image {
+    Renderer::offscreen().unwrap().capture(&list(size, glow, draw), size).unwrap()
+}
+
+fn pixel(image: &Image, x: u32, y: u32) -> [u8; 3] {
+    image.pixels[(y * image.size[0] + x) as usize]
+}
+
+/// The light in a column, in fully lit pixels.
+fn light_in_column(image: &Image, x: u32) -> f64 {
+    (0..image.size[1]).map(|y| (f64::from(pixel(image, x, y)[0]) / 255.0).powi(2)).sum()
+}
+
+/// Level threads, so many at each height.
+struct Bundles(Vec<f64>);
+
+impl Threads for Bundles {
+    fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    fn points(&self, thread: usize, range: Range<usize>, out: &mut Vec<ThreadPoint>) {
+        out.extend(
+            (range.start..range.end.min(5))
+                .map(|step| ThreadPoint { at: point(4.0 + 14.0 * step as f64, self.0[thread]), tone: 0.0 }),
+        );
+    }
+}
+
+fn bundles(canvas: &mut Canvas, counts: &[(f64, usize)], revealed: usize, marks: Vec<[ThreadPoint; 2]>) {
+    let heights = counts.iter().flat_map(|&(y, count)| std::iter::repeat_n(y, count)).collect();
+    canvas.threads((Arc::new(Bundles(heights)), 1), revealed, marks, [Color::hex(0x2ff0e0); 4]);
+}
+
+#[test]
+fn a_stroke_is_as_wide_as_asked_at_any_slope_and_scale() {
+    for (width, rise, scale) in [(4.0, 0.0, 1), (2.5, 30.0, 1), (0.5, 7.0, 1), (2.0, 0.0, 3)] {
+        let list = list([64, 64], 0.0, |canvas| {
+            canvas.line(point(2.0, 10.3), point(62.0, 10.3 + rise), Pen::new(WHITE, width))
+        });
+        let image = Renderer::offscreen().unwrap().capture(&list, [64 * scale; 2]).unwrap();
+        let across = (20..40).map(|x| light_in_column(&image, x * scale)).sum::<f64>() / 20.0 * 60.0
+            / 60f64.hypot(rise);
+        assert!((across - width * f64::from(scale)).abs() < 0.08, "{width} drawn {across} wide");
+    }
+}
+
+#[test]
+fn joins_are_no_brighter_than_lines_and_a_line_of_no_length_is_a_dot() {
+    let image = picture([64, 64], 0.0, |canvas| {
+        canvas.path(
+            [(8.0, 8.0), (32.0, 8.0), (32.0, 8.0), (32.0, 40.0), (10.0, 9.0)],
+            Pen::new(WHITE.faded(0.5), 5.0),
+        );
+        canvas.dot(point(52.0, 52.0), Pen::new(WHITE.faded(0.5), 5.0));
+    });
+    let brightest = image.pixels.iter().map(|pixel| pixel[0]).max().unwrap();
+    assert_eq!([pixel(&image, 32, 8)[0], pixel(&image, 32, 22)[0], pixel(&image, 52, 52)[0]], [brightest; 3]);
+    assert!(brightest.abs_diff(128) <= 1);
+}
+
+#[test]
+fn red_stays_red_in_a_capture_of_awkward_size() {
+    let image = picture([1001, 701], 0.5, |canvas| {
+        canvas.line(point(990.5, 0.0), point(990.5, 701.0), Pen::new(Color::hex(0xff0000), 3.0));
+        canvas.fill(&[(0.0, 600.0), (200.0, 600.0), (200.0, 701.0), (0.0, 701.0)], Color::hex(0x0000ff));
+    });
+    assert_eq!((image.size, image.pixels.len()), ([1001, 701], 1001 * 701));
+    assert!(
+        [0, 350, 700]
+            .iter()
+            .all(|&y| pixel(&image, 990, y) == [255, 0, 0] && pixel(&image, 500, y) == [0; 3])
+    );
+    assert_eq!(pixel(&image, 0, 700), [0, 0, 255]);
+    assert!(matches!(pixel(&image, 984, 350), [20..200, 0, 0]), "the glow is red too");
+}
+
+#[test]
+fn fifty_thousand_ghosts_outshine_five_thousand_and_a_lone_one_still_shows() {
+    let image = picture([64, 64], 0.0, |canvas| {
+        bundles(canvas, &[(10.5, 50_000), (20.5, 5_000), (30.5, 500), (40.5, 1)], usize::MAX, Vec::new())
+    });
+    let [most, many, some, lone, none] =
+        [10, 20, 30, 40, 50].map(|y| pixel(&image, 25, y).map(u32::from).iter().sum::<u32>());
+    assert!(
+        most > many + 60 && many > some + 60 && some > lone + 60 && lone > 50 && none == 0,
+        "{most} {many} {some} {lone}"
+    );
+    assert_eq!(pixel(&image, 18, 40), pixel(&image, 25, 40), "a join counts once");
+}
+
+#[test]
+fn threads_revealed_bit_by_bit_count_as_if_drawn_at_once_and_marks_leave_no_trace() {
+    let mark = [point(5.0, 3.3), point(50.0, 30.0)].map(|at| ThreadPoint { at, tone: 1.4 });
+    let frame = |revealed, marks| {
+        list([64, 64], 0.0, |canvas| bundles(canvas, &[(10.2, 7), (20.5, 1)], revealed, marks))
+    };
+    let mut renderer = Renderer::offscreen().unwrap();
+    let partial = renderer.capture(&frame(2, vec![mark]), [64, 64]).unwrap();
+    assert!(
+        pixel(&partial, 10, 20) != [0; 3]
+            && pixel(&partial, 55, 20) == [0; 3]
+            && pixel(&partial, 45, 27) != [0; 3]
+    );
+    let whole = frame(usize::MAX, Vec::new());
+    assert!(
+        renderer.capture(&whole, [64, 64]).unwrap()
+            == Renderer::offscreen().unwrap().capture(&whole, [64, 64]).unwrap()
+    );
+}
+
+#[test]
+fn tiles_meet_without_seams() {
+    let list = list([120, 90], 0.5, |canvas| {
+        canvas.circle(point(60.0, 45.0), 30.0, Pen::new(WHITE, 2.0));
+        bundles(canvas, &[(20.3, 3), (60.0, 30)], usize::MAX, Vec::new());
+    });
+    let mut renderer = Renderer::offscreen().unwrap();
+    let [whole, tiled] = [1_000, 170].map(|side| renderer.capture_in_tiles(&list, [480, 360], side).unwrap());
+    let worst = whole
+        .pixels
+        .as_flattened()
+        .iter()
+        .zip(tiled.pixels.as_flattened())
+        .map(|(a, b)| a.abs_diff(*b))
+        .max()
+        .unwrap();
+    assert!(worst <= 8, "{worst}");
+}

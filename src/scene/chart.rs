@@ -101,7 +101,7 @@ impl Chart {
         if let Some(name) = &self.x_name {
             let (stops, decimals) = ticks(
                 x_range,
-                (plot.size().x / (6.0 * text.size)).min(x_range[1] - x_range[0]).clamp(1.0, 10.0),
+                (plot.size().x / (6.0 * text.size)).max(2.5).min(x_range[1] - x_range[0]).clamp(1.0, 10.0),
             );
             for stop in stops {
                 let foot = place(stop, y_range[0]);

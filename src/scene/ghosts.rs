@@ -27,7 +27,12 @@ struct Strands {
 
 impl ColorBy {
     pub fn tones(self, theme: &Theme) -> [Color; 4] {
-        if self == Self::Outcome { theme.outcomes() } else { theme.ramp }
+        let [warm, second, third, cool] = theme.ramp;
+        match self {
+            Self::Outcome => theme.outcomes(),
+            Self::Throttle => [cool, third, second, warm],
+            Self::Fitness | Self::Generation => theme.ramp,
+        }
     }
 }
 
@@ -110,7 +115,7 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
                 theme,
             );
         } else if grounded && !swarm.is_exposure() {
-            canvas.dot(craft.position(), Pen::new(color.faded(0.95), 2.2));
+            canvas.dot(craft.position(), Pen::new(color, 1.9));
         }
     }
 }

@@ -104,7 +104,7 @@ fn attitude(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     canvas.arc(Point::ZERO, RADIUS, [bearing(-limit), bearing(limit)], Pen::new(theme.landed, 2.0));
     canvas.line(heading.perp() * 9.0, heading.perp() * -9.0, Pen::new(theme.text, 1.2));
     canvas.line(Point::ZERO, heading * (RADIUS + 4.0), Pen::new(theme.text, 1.2));
-    if craft.thrust > 0.02 {
+    if craft.thrust > 0.02 && moment.ending.is_none() {
         canvas.line(Point::ZERO, heading * -(RADIUS - 3.0) * craft.thrust, Pen::new(theme.flame, 3.0));
     }
     if craft.spin.abs() > 0.5 {
@@ -198,7 +198,8 @@ fn warnings(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
         .and_then(|forecast| forecast.burn_in_s)
         .filter(|_| moment.fuel_warning() != Some(FuelWarning::Empty));
     let burn = match burn_in {
-        // Close to the ground the last moment is always near, and the SAFE light says all that is needed.
+        // Low or slow, the last moment is always near, and the SAFE light says all that is needed.
+        _ if moment.craft.vy > -1.5 * moment.scenario.landing.vertical_limit() => None,
         _ if moment.altitude() < 12.0 || moment.craft.thrust > 0.95 => None,
         Some(..0.5) => Some(("BURN NOW".to_owned(), pulse)),
         Some(seconds @ ..BURN_NOTICE_S) => {

@@ -117,6 +117,7 @@ fn legend(canvas: &mut Canvas, mut y: f64, swarm: &Swarm, color_by: ColorBy, the
         return;
     }
     canvas.text(point(left, y + 26.0), &color_by.name().to_uppercase(), theme.label());
+    let tones = color_by.tones(theme);
     for step in 0..48 {
         let (along, tone) = (
             |step: u32| point(mix(left + 2.0, right, f64::from(step) / 48.0), y + 43.0),
@@ -125,7 +126,7 @@ fn legend(canvas: &mut Canvas, mut y: f64, swarm: &Swarm, color_by: ColorBy, the
         canvas.line(
             along(step),
             along(step + 1),
-            Pen::new(theme.ramp[tone as usize].toward(theme.ramp[tone as usize + 1], tone.fract()), 4.0),
+            Pen::new(tones[tone as usize].toward(tones[tone as usize + 1], tone.fract()), 4.0),
         );
     }
     let [low, high] = match color_by {

@@ -62,7 +62,7 @@ impl Sheet<'_> {
         canvas.text(point(LEFT, title_y), &title.shortened(self.title, 520.0), title);
         let subtitle = Type::new(if self.grand { 11.0 } else { 9.5 }, theme.dim);
         canvas.text(
-            point(LEFT, title_y + title.size / 2.0 + 20.0),
+            point(LEFT, title_y + 0.7 * title.size + 17.0),
             &subtitle.shortened(self.subtitle, WIDTH + 40.0),
             subtitle,
         );

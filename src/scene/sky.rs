@@ -57,7 +57,7 @@ pub fn draw(canvas: &mut Canvas, scenery: &Scenery, camera: &Camera, theme: &The
         canvas.shade(&[(a, theme.space), (b, theme.space), (c, haze), (d, haze)]);
         stars(canvas, camera.centre / length * point(-26.0, 26.0), theme);
     }
-    let planet = page * point(0.7, 0.2)
+    let planet = page * point(0.25, 0.42)
         + ((camera.centre - scenery.stage.centre()) / length).clamp_length_max(2.0) * point(-9.0, 9.0);
     if !scenery.has_air {
         canvas.with(placed(planet, 27.0, -20.0), |canvas| earth(canvas, theme));

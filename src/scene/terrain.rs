@@ -73,21 +73,14 @@ fn rock(canvas: &mut Canvas, scenery: &Scenery, view: Rect, theme: &Theme) {
         LIT_DEPTH_PX * metres_per_pixel,
         theme.space.toward(theme.rock, if theme.paper { 0.5 } else { 0.1 }),
     );
-    let shade = |depth: f64| -> Color { theme.rock.toward(deep, depth / lit_depth) };
+    // Shading by depth would show seams wherever one layer of rock ends over another.
+    let is_layered = scenery.ground.has_overhangs();
+    let shade = |depth: f64| -> Color { theme.rock.toward(deep, if is_layered { 0.3 } else { depth / lit_depth }) };
     for Slab { top, bottom } in inner.iter().chain(&outer) {
         let depths =
             [0, 1].map(|side| (top[side].y - bottom.map_or(view.min.y, |bottom| bottom[side])).max(0.0));
         let lit = depths.map(|depth| if bottom.is_some() { depth.min(lit_depth) } else { lit_depth });
-        // Rock under an overhang gets no light from above, so it matches the depths beside it.
-        let buried = [0, 1].map(|side| {
-            if scenery.ground.has_overhangs() {
-                (scenery.ground.surface(top[0].midpoint(top[1]).x) - top[side].y).max(0.0)
-            } else {
-                0.0
-            }
-        });
-        let sunk = buried[0].min(buried[1]);
-        let corner = |side: usize, depth: f64| (top[side] - point(0.0, depth), shade(depth + sunk));
+        let corner = |side: usize, depth: f64| (top[side] - point(0.0, depth), shade(depth));
         canvas.shade(&[corner(0, 0.0), corner(1, 0.0), corner(1, lit[1]), corner(0, lit[0])]);
         if depths[0] > lit[0] || depths[1] > lit[1] {
             canvas.shade(&[

@@ -42,7 +42,7 @@ pub struct Theme {
 impl Theme {
     pub const DARK: Self = Self {
         space: Color::hex(0x03050d),
-        haze: Color::hex(0x0c1730),
+        haze: Color::hex(0x09122a),
         ridge: Color::hex(0x2a3d66),
         rock: Color::hex(0x0d1424),
         edge: Color::hex(0xb9c9e6),
@@ -55,9 +55,9 @@ impl Theme {
         astray: Color::hex(0xb35cff),
         hero: Color::hex(0xffffff),
         flame: Color::hex(0xffd9a0),
-        ramp: [Color::hex(0x5548ff), Color::hex(0xe23fb4), Color::hex(0xff7a45), Color::hex(0xffe98a)],
+        ramp: [Color::hex(0xff9a2e), Color::hex(0xff3f8e), Color::hex(0x6a5cff), Color::hex(0x2fe6f5)],
         paper: false,
-        glow: 0.55,
+        glow: 0.4,
         weight: 1.0,
         zoom: 1.0,
     };
@@ -77,7 +77,7 @@ impl Theme {
         astray: Color::hex(0x7d2bc4),
         hero: Color::hex(0x000000),
         flame: Color::hex(0xc24a00),
-        ramp: [Color::hex(0xe09a00), Color::hex(0xe0482c), Color::hex(0xa01890), Color::hex(0x201a90)],
+        ramp: [Color::hex(0xe08000), Color::hex(0xd01c68), Color::hex(0x4a34c8), Color::hex(0x006c86)],
         paper: true,
         glow: 0.0,
         ..Self::DARK

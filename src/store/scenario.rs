@@ -33,6 +33,7 @@ pub fn builtin(name: &str) -> Result<Course> {
 }
 
 /// A scenario that is in no file, and so can refer only to built-ins.
+#[cfg(test)]
 pub fn parse(name: &str, text: &str) -> Result<Course> {
     finish(|layers| apply(Layer { label: name.to_owned(), text: text.to_owned() }, name, None, layers))
 }

@@ -128,7 +128,11 @@ impl Request {
             episodes: 6,
             decide_every: 5,
             mutation_rate: 0.1,
-            mutation_strength: if optimizer == Method::Ga { 0.2 } else { 0.5 },
+            mutation_strength: match (optimizer, preset) {
+                (Method::Ga, Preset::Textbook) => 0.2,
+                (Method::Ga, Preset::Default) => 0.3,
+                _ => 0.5,
+            },
             elites: 4,
             tournament: 8,
             crossover: Mating::Uniform,
@@ -212,7 +216,7 @@ impl Settings {
         let noise = match (self.preset, self.genome) {
             (Preset::Textbook, _) => Noise::Bounded,
             (_, Genome::Plan) => Noise::Mixed,
-            _ => Noise::Gaussian,
+            _ => Noise::Cooling,
         };
         Breeding { elites, tournament, crossover, mutation_rate, mutation_strength, noise }
     }

@@ -1,1 +1,198 @@
+use std::sync::Arc;
 
+use super::batch::{Batch, Crew};
+use super::evaluation::{Evaluation, evaluate};
+use super::fitness::Fitness;
+use super::settings::{Genome, Method, Objective, Preset, Request};
+use super::trainer::{Recipe, Trainer};
+use crate::math::simd::SimdLevel;
+use crate::pilot::Pilot;
+use crate::sim::course::Course;
+use crate::sim::outcome::Outcome;
+use crate::sim::site::Site;
+use crate::store::{self, scenario::builtin, scenario::parse};
+
+fn crew() -> Crew {
+    Crew::new(None).unwrap()
+}
+
+fn train(course: &Course, request: Request, steps: u64) -> Trainer {
+    let mut trainer = Trainer::new(Recipe::new(&course.scenario, &request).unwrap(), crew()).unwrap();
+    while trainer.step().unwrap().steps < steps {}
+    trainer
+}
+
+fn unseen(course: &Course, pilot: &Pilot) -> Evaluation {
+    evaluate(&crew(), course, pilot, 0, 1_000).unwrap()
+}
+
+#[test]
+fn lanes_at_every_simd_level_fly_bit_for_bit_as_an_episode_does() {
+    let kinds = [
+        (Genome::Network, Preset::Default),
+        (Genome::Network, Preset::Textbook),
+        (Genome::Plan, Preset::Default),
+        (Genome::Gains, Preset::Default),
+    ];
+    for (name, (genome, preset)) in
+        ["scatter", "last-resort", "mars-gale"].into_iter().flat_map(|name| kinds.map(|kind| (name, kind)))
+    {
+        let course = builtin(name).unwrap();
+        let trainer = train(
+            &course,
+            Request {
+                genome: Some(genome),
+                preset: Some(preset),
+                population: Some(21),
+                ..Request::default()
+            },
+            1_500_000,
+        );
+        let sites: Vec<Site> = (0..2).map(|seed| course.showcase(seed).unwrap()).collect();
+        let one_by_one = trainer.population().genomes().flat_map(|genes| {
+            let pilot = Pilot { design: trainer.design.clone(), genes: genes.to_vec() };
+            sites.iter().map(move |site| pilot.fly(&Arc::new(site.clone()), 0).ending)
+        });
+        let expected: Vec<_> = one_by_one.collect();
+        for simd in SimdLevel::available() {
+            let mut crew = crew();
+            crew.simd = simd;
+            let batch = Batch {
+                design: &trainer.design,
+                population: trainer.population(),
+                sites: &sites,
+                sample_every: None,
+            };
+            assert!(
+                crew.fly(batch, |flown| *flown.ending) == expected,
+                "{name} {genome:?} {preset:?} {}",
+                simd.name
+            );
+        }
+    }
+}
+
+#[test]
+fn the_default_algorithm_lands_99_percent_within_its_step_budget_for_five_seeds() {
+    let course = builtin("scatter").unwrap();
+    for seed in 0..5 {
+        let trainer = train(&course, Request { seed: Some(seed), ..Request::default() }, 300_000_000);
+        let landed = unseen(&course, &trainer.best_pilot().unwrap()).landed;
+        assert!(landed >= 990, "seed {seed}: {landed}");
+    }
+}
+
+#[test]
+fn each_objective_wins_its_own_measure_and_still_lands() {
+    let course = builtin("scatter").unwrap();
+    let [land, fuel, time, precision] =
+        [Objective::Land, Objective::Fuel, Objective::Time, Objective::Precision].map(|objective| {
+            let request =
+                Request { objective: Some(objective), optimizer: Some(Method::Es), ..Request::default() };
+            unseen(&course, &train(&course, request, 700_000_000).best_pilot().unwrap())
+        });
+    assert!(
+        [land, fuel, time, precision].iter().all(|result| result.landed >= 990),
+        "{land:?} {fuel:?} {time:?} {precision:?}"
+    );
+    assert!(
+        fuel.mean_fuel_used < land.mean_fuel_used
+            && time.mean_time < land.mean_time
+            && precision.mean_distance < land.mean_distance
+    );
+}
+
+#[test]
+fn training_needs_no_tuning_for_another_craft_and_gravity() {
+    let course = parse("heavy", "extends = 'scatter'\n[world]\ngravity = 9.81\n[craft]\ndry_mass = 200000\nfuel = 100000\nthrust = 5.5e6").unwrap();
+    let landed =
+        unseen(&course, &train(&course, Request::default(), 300_000_000).best_pilot().unwrap()).landed;
+    assert!(landed >= 950, "{landed}");
+}
+
+#[test]
+fn evolved_pilots_fly_a_craft_with_thrusters() {
+    let course = parse("spinning", "extends = 'scatter'\n[craft]\nhandling = 'thrusters'").unwrap();
+    let landed =
+        unseen(&course, &train(&course, Request::default(), 600_000_000).best_pilot().unwrap()).landed;
+    assert!(landed >= 950, "{landed}");
+}
+
+#[test]
+fn the_autopilot_and_the_champion_land_scatter() {
+    let course = builtin("scatter").unwrap();
+    let champion = unseen(&course, &store::pilot::champion().unwrap());
+    assert!(unseen(&course, &Pilot::autopilot()).landed >= 990 && champion.landed >= 995);
+    assert!((260.0..300.0).contains(&champion.mean_fuel_used.unwrap()), "{champion:?}");
+}
+
+#[test]
+fn a_plan_comes_close_to_the_least_possible_fuel_and_never_beats_it() {
+    for (vx, pad, bound) in [(0, 0, 265.5), (10, 0, 309.3), (10, 250, 271.7)] {
+        let course = parse(
+            "level",
+            &format!(
+                "[start]\nvx = {vx}\n[terrain]\npoints = [[-500, 0], [500, 0]]\npads = [{{ x = {pad} }}]"
+            ),
+        )
+        .unwrap();
+        let request =
+            Request { genome: Some(Genome::Plan), objective: Some(Objective::Fuel), ..Request::default() };
+        let trainer = train(&course, request, 400_000_000);
+        let ending = trainer.best_pilot().unwrap().fly(&trainer.stage.showcase, 0).ending;
+        assert!(
+            ending.outcome == Outcome::Landed && (bound..1.05 * bound).contains(&ending.craft.fuel_used),
+            "{bound}: {ending:?}"
+        );
+    }
+}
+
+#[test]
+fn a_ghost_is_the_flight_of_its_genome_saved_and_flown_alone() {
+    let trainer = train(
+        &builtin("scatter").unwrap(),
+        Request { population: Some(40), seed: Some(9), ..Request::default() },
+        5_000_000,
+    );
+    let (ghosts, site) = (
+        trainer.ghosts(trainer.population(), 40),
+        Arc::new(builtin("scatter").unwrap().showcase(9).unwrap()),
+    );
+    for (genes, ghost) in trainer.population().genomes().zip(&ghosts.flights) {
+        let saved = store::pilot::to_json(
+            &Pilot { design: trainer.design.clone(), genes: genes.to_vec() },
+            serde_json::Value::Null,
+        );
+        let flight = store::pilot::parse(&saved).unwrap().fly(&site, 9);
+        let flown = flight
+            .frames
+            .iter()
+            .step_by(ghosts.ticks_per_sample as usize)
+            .map(|frame| &frame.craft)
+            .chain([&flight.ending.craft]);
+        let places: Vec<_> = flown.map(|craft| (craft.position() - site.origin).as_vec2()).collect();
+        assert_eq!(
+            ghost.path.iter().map(|sample| glam::vec2(sample.x, sample.y)).collect::<Vec<_>>(),
+            places
+        );
+        assert_eq!(ghost.outcome, flight.ending.outcome);
+    }
+}
+
+#[test]
+fn the_textbook_has_134_genes_and_ranks_a_hover_above_a_near_miss() {
+    let textbook = train(
+        &builtin("scatter").unwrap(),
+        Request { preset: Some(Preset::Textbook), ..Request::default() },
+        1,
+    );
+    assert_eq!((textbook.design.gene_count(), textbook.population().size()), (134, 50));
+    let fitness = |vy: f64| {
+        let text = format!(
+            "[world]\ngravity = 0\n[start]\ny = 5\nvx = 0\nvy = {vy}\n[terrain]\npoints = [[-500, 0], [500, 0]]"
+        );
+        let site = Arc::new(parse("test", &text).unwrap().showcase(0).unwrap());
+        Fitness::Textbook.total(&site, &crate::sim::commands::Script::default().fly(&site, 0).ending)
+    };
+    assert_eq!([-1.0, 0.0, -4.0].map(|vy| (1e3 * fitness(vy)).round()), [1000.0, 536.0, 250.0]);
+}

@@ -187,6 +187,9 @@ impl Trainer {
             let random = &mut Random::stream(seed, Purpose::Breeding, generation, 0);
             self.state.search.optimizer_mut().tell(&self.state.fitness, random);
         }
+        if edited {
+            self.state.search.optimizer_mut().unsettle();
+        }
         let episodes = self.recipe.settings.episodes as u64;
         let mut steps = self.state.row.steps;
         let flights = self.choose_flights(generation, &mut steps)?;

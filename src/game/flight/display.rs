@@ -129,12 +129,11 @@ impl Flight {
                 ("any key starts", theme.small()),
             );
             canvas.paragraph(area.min + point(24.0, 56.0), 592.0, briefing, style);
-        } else if let Some(advice) = self.occasion.coach(&moment, context).filter(|_| moment.ending.is_none())
-        {
+        } else if let Some(advice) = &self.advice {
             widgets::banner(
                 canvas,
                 point(page.x / 2.0, page.y - 88.0),
-                &advice,
+                advice,
                 Type::new(12.0, theme.hero),
                 &theme,
             );

@@ -63,6 +63,8 @@ pub struct Flight {
     /// The briefing is up, and the clock has not started.
     waiting: bool,
     pause: Option<Menu>,
+    /// The coach's present line. It goes in the window's title too, where a screen reader finds it.
+    advice: Option<String>,
     debrief: Option<Debrief>,
 }
 
@@ -81,6 +83,7 @@ impl Flight {
             time_scale: 1.0,
             waiting: false,
             pause: None,
+            advice: None,
             debrief: None,
         };
         flight.begin(true, context)?;
@@ -103,7 +106,7 @@ impl Flight {
             evolved.filter(|flight| flight.ending.outcome == Outcome::Landed),
         ];
         (self.waiting, self.pause, self.debrief) = (briefed && self.leg.briefing.is_some(), None, None);
-        self.camera = self.camera_goal(context);
+        (self.camera, self.advice) = (self.camera_goal(context), None);
         Ok(())
     }
 
@@ -234,7 +237,8 @@ impl Mode for Flight {
             _ if self.waiting => "ready",
             _ => "flying",
         };
-        format!("{} - {}", self.leg.title, state.replace('_', " "))
+        let advice = self.advice.iter().filter(|_| state == "flying").map(String::as_str);
+        [&*self.leg.title].into_iter().chain(advice).chain([&*state.replace('_', " ")]).collect::<Vec<_>>().join(" - ")
     }
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Result<Next> {
@@ -291,6 +295,7 @@ impl Mode for Flight {
         if self.attempt.episode.ending.is_some() && self.debrief.is_none() {
             self.conclude(context);
         }
+        self.advice = self.occasion.coach(&self.moment(), context).filter(|_| self.debrief.is_none());
         self.camera.track(
             self.camera_goal(context),
             [was, self.attempt.craft().position()],

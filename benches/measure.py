@@ -1,0 +1,123 @@
+"""Takes the figures of docs/figures.md. Speeds are ratios between programs run in turn."""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+UNSEEN = "10000"
+# The least fuel, in kg, from each start (vx, pad's x) over level ground.
+BOUNDS = [(0, 0, 265.5), (10, 0, 309.3), (10, 250, 271.7)]
+LEARNERS = [
+    "--preset textbook",
+    "--steps 300000000",
+    "--steps 3000000000",
+    "",
+    "--objective fuel",
+    "--objective time",
+    "--objective precision",
+    "--optimizer es",
+    "--optimizer es --objective fuel --steps 6000000000",
+    "--genome gains",
+    "--genome gains --objective fuel",
+]
+
+
+class Bench:
+    def __init__(self, program: str, scratch: Path, rounds: int) -> None:
+        self.program, self.scratch, self.rounds = program, scratch, rounds
+
+    def call(self, *words: str) -> Any:
+        done = subprocess.run([self.program, *words, "--json"], capture_output=True, check=True)
+        return json.loads(done.stdout)
+
+    def train(self, scenario: str, flags: str, seed: int) -> tuple[str, Any]:
+        run = str(self.scratch / "run")
+        words = ["--out", run, "--force", "--no-pictures", "--seed", str(seed), *flags.split()]
+        return run, self.call("train", scenario, *words)
+
+    def speed(self) -> None:
+        cases = [
+            "--threads 1 --decide-every 1",
+            "--threads 1 --decide-every 1 --preset textbook",
+            "--threads 1",
+            "--threads 2",
+        ]
+        peer_script = str(Path(__file__).with_name("numba_lander.py"))
+        rounds = []
+        for _ in range(self.rounds):
+            peer = float(subprocess.check_output([sys.executable, peer_script]).split()[-1])
+            ours = [self.call("bench", "sim", *case.split())["steps_per_second"] for case in cases]
+            rounds.append([peer, *ours])
+        for index, name in enumerate(["the Numba peer", *cases]):
+            rate = median(rates[index] for rates in rounds) / 1e6
+            ratio = median(rates[index] / rates[0] for rates in rounds)
+            print(f"{name}: {rate:.0f} million steps a second, {ratio:.2f} times the peer")
+        print(f"two threads against one: {median(rates[4] / rates[3] for rates in rounds):.2f}")
+        for population in ["1000", "10000", "100000"]:
+            result = self.call("bench", "sim", "--population", population, "--seconds", "0.001")
+            print(f"first generation of {population}: {result['seconds']:.3f} s")
+
+    def learning(self) -> None:
+        def row(name: str, results: list[Any], steps: float) -> None:
+            landed = [100 * result["landed"] / result["episodes"] for result in results]
+            cells = [f"{median(landed):.2f}%", f"{min(landed):.2f}%"]
+            for key in ["mean_fuel_used", "mean_time", "mean_distance"]:
+                means = [result[key] for result in results if result[key] is not None]
+                cells.append(f"{median(means):.4g}" if means else "-")
+            print(f"| {name} | {' | '.join(cells)} | {steps / 1e6:.0f} M |", flush=True)
+
+        def unseen(pilot: str) -> Any:
+            return self.call("eval", "scatter", "--pilot", pilot, "--episodes", UNSEEN)
+
+        for flags in LEARNERS:
+            results, steps = [], []
+            for seed in range(self.rounds):
+                run, trained = self.train("scatter", flags, seed)
+                results.append(unseen(run))
+                steps.append(trained["steps"])
+            row(f"`{flags}`" if flags else "defaults", results, median(steps))
+        for pilot in ["autopilot", "champion"]:
+            row(f"`{pilot}`", [unseen(pilot)], 0)
+
+    def plans(self) -> None:
+        scenario = self.scratch / "level.toml"
+        for vx, pad, bound in BOUNDS:
+            ground = f"points = [[-500, 0], [500, 0]]\npads = [{{ x = {pad} }}]"
+            scenario.write_text(f"[start]\nvx = {vx}\n[terrain]\n{ground}\n")
+            cells = []
+            for seed in range(self.rounds):
+                run, trained = self.train(str(scenario), "--genome plan --objective fuel", seed)
+                flight = self.call("fly", str(scenario), "--pilot", run, "--seed", str(seed))
+                excess = 100 * (flight["fuel_used"] / bound - 1)
+                cells.append(f"{flight['outcome']} {excess:+.1f}% in {trained['seconds']:.1f} s")
+            print(f"vx {vx}, pad at {pad}, bound {bound} kg: {', '.join(cells)}", flush=True)
+
+    def render(self) -> None:
+        counts = ["1000", "10000", "100000"]
+        rounds = [
+            [self.call("bench", "render", "--ghosts", count) for count in counts] for _ in range(self.rounds)
+        ]
+        print(rounds[0][0]["adapter"])
+        for index, count in enumerate(counts):
+            frame = median(results[index]["frame_ms"] for results in rounds)
+            accumulate = median(results[index]["accumulate_ms"] for results in rounds)
+            print(f"{count} ghosts: {frame:.2f} ms a frame, {accumulate:.1f} ms to accumulate")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program")
+    parser.add_argument("what", choices=["speed", "learning", "plans", "render"])
+    parser.add_argument("--rounds", type=int, default=5, help="repeats, or seeds")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        getattr(Bench(arguments.program, Path(scratch), arguments.rounds), arguments.what)()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,176 @@
+//! The commands without a window, as a script would use them.
+
+mod common;
+
+use common::{Folder, Picture, fail, succeed};
+
+#[test]
+fn telemetry_is_a_controls_file_that_repeats_the_flight() {
+    let folder = Folder::new();
+    for (scenario, header) in [("scatter --seed 7", "throttle,turn\n"), ("spin", "throttle,turn,side,hold\n")]
+    {
+        let flown = folder.json(&format!("fly {scenario} --pilot autopilot --telemetry first.csv"));
+        assert_eq!(flown["outcome"], "landed");
+        assert_eq!(
+            folder.json(&format!("fly {scenario} --controls first.csv --telemetry second.csv")),
+            flown
+        );
+        assert_eq!(folder.read("first.csv"), folder.read("second.csv"));
+        assert!(
+            folder.read("first.csv").starts_with(format!("t,x,y,vx,vy,angle,fuel,{header}0,").as_bytes())
+        );
+    }
+}
+
+#[test]
+fn results_have_the_promised_keys() {
+    let folder = Folder::new();
+    let promised = [
+        ("fly classic", "outcome time x y vx vy speed tilt fuel_used score"),
+        (
+            "eval scatter --pilot champion --episodes 9",
+            "episodes landed off_pad crashed timeout lost mean_fuel_used mean_time mean_distance",
+        ),
+        ("train scatter --out run --generations 2 --no-pictures", "generations steps seconds best_fitness"),
+        ("bench sim --seconds 0.01", "steps_per_second threads simd"),
+        ("bench render --ghosts 20 --size 160x90", "frame_ms accumulate_ms adapter"),
+    ];
+    for (command, keys) in promised {
+        let result = folder.json(command);
+        assert!(keys.split(' ').all(|key| !result[key].is_null()), "{command}: {result}");
+    }
+    assert!(folder.json("eval classic --pilot run --episodes 1")["mean_time"].is_null());
+    assert!(
+        folder.run("scenarios").starts_with("classic ")
+            && folder.run("terrain classic").starts_with("x,y\n-500,")
+    );
+}
+
+#[test]
+fn a_long_profile_is_trained_on_as_it_is() {
+    let folder = Folder::new();
+    let rows = (0..250)
+        .map(|index| f64::from(index) * 200.0)
+        .map(|x| format!("{x},{}\n", 900.0 * (x / 6100.0).sin() + 25.0 * (x / 330.0).cos() - 2000.0));
+    folder.write("long.csv", format!("distance_m,elevation_m\n{}", rows.collect::<String>()));
+    folder.run("train long.csv --out run --steps 300000000 --no-pictures");
+    assert!(folder.json("eval long.csv --pilot run")["landed"].as_u64().unwrap() >= 950);
+}
+
+#[test]
+fn bad_input_gets_one_message_that_names_the_cause() {
+    let folder = Folder::new();
+    folder.write("light.toml", "[craft]\ndry_mass = -1");
+    folder.write("gap.csv", "x,y\n0,1\n5,NaN\n90,2");
+    folder.write("cut.flight", "{\"format\":1,\"seed\"");
+    std::fs::File::create(folder.path("huge.csv")).unwrap().set_len(64 << 20).unwrap();
+    let mistakes = [
+        ("fly missing.toml", "missing.toml: there is no such file"),
+        ("fly scater", "did you mean `scatter`"),
+        ("play light.toml", "light.toml: line 2: `craft.dry_mass`"),
+        ("terrain gap.csv", "gap.csv: line 3"),
+        ("fly huge.csv", "64 MiB"),
+        ("replay cut.flight", "incomplete"),
+        ("eval scatter --pilot nobody", "no such pilot"),
+        ("train scatter --out run --population 1000001", "--population"),
+        ("train scatter --out run --mutation-rate NaN", "--mutation-rate"),
+        ("train scatter --out run --resume", "no run here"),
+        ("shot classic --out a.png --size 16385x9", "--size"),
+        ("shot classic --out a.png --generation 2", "--generation is for a run"),
+    ];
+    mistakes.iter().for_each(|(command, reason)| folder.refuses(command, reason));
+    assert!(!folder.path("run").exists());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_missing_display_or_adapter_is_explained_and_training_goes_on() {
+    let folder = Folder::new();
+    fail(&mut folder.command("play"), 1, "no display");
+    fail(
+        folder.command("shot classic --out a.png").env("WGPU_BACKEND", "dx12"),
+        1,
+        "no usable graphics adapter",
+    );
+    let trained = folder
+        .command("train scatter --out run --generations 1")
+        .env("WGPU_BACKEND", "dx12")
+        .output()
+        .unwrap();
+    assert!(
+        trained.status.success() && String::from_utf8_lossy(&trained.stderr).contains("without its pictures")
+    );
+    fail(&mut folder.command("fly classic --telemetry /dev/full"), 1, "cannot write /dev/full");
+}
+
+#[test]
+fn a_picture_carries_the_command_that_draws_it_again() {
+    let folder = Folder::new();
+    folder.run("train scatter --out run --generations 20 --population 50 --seed 4");
+    folder.run("fly scatter --pilot champion --record one.flight");
+    assert_eq!(
+        ["ghosts", "fitness"].map(|name| Picture::open(&folder.path(&format!("run/{name}.png"))).size),
+        [(1920, 1080); 2]
+    );
+    let subjects = [
+        "run --generation 7 --view -300,-20,300,400 --color-by throttle",
+        "run --generation all --theme paper --no-ui",
+        "one.flight",
+        "one.flight --time 25",
+        "the-cave --seed 2",
+    ];
+    for subject in subjects {
+        folder.run(&format!("shot {subject} --size 501x301 --out first.png"));
+        let first = Picture::open(&folder.path("first.png"));
+        folder.run(first.note("Command").strip_prefix("perilune ").unwrap());
+        assert!(
+            first.size == (501, 301) && first.pixels == Picture::open(&folder.path("picture.png")).pixels,
+            "{subject}"
+        );
+    }
+    folder.run("shot run --generation 3 --size 64x64 --out third.png");
+    let third = Picture::open(&folder.path("third.png"));
+    assert_eq!(["Scenario", "Seed", "Generation"].map(|keyword| third.note(keyword)), ["scatter", "4", "3"]);
+    folder.refuses("shot run --generation 21 --out a.png", "generations 1 to 20");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn vulkan_and_gl_draw_the_same_lab() {
+    let folder = Folder::new();
+    folder.run("train scatter --out run --generations 1 --no-pictures");
+    let [vulkan, gl] = ["vulkan", "gl"].map(|backend| {
+        succeed(folder.command("shot run --out lab.png --size 960x600").env("WGPU_BACKEND", backend));
+        Picture::open(&folder.path("lab.png"))
+    });
+    let differing = vulkan.pixels.iter().zip(&gl.pixels).filter(|(a, b)| a[0].abs_diff(b[0]) > 12).count();
+    assert!(vulkan.warm_pixels() > 2_000 && differing < 500, "{} {differing}", vulkan.warm_pixels());
+}
+
+#[test]
+fn clips_move_and_compare_groups_runs_by_their_settings() {
+    let folder = Folder::new();
+    for (name, flags) in [("a", "--seed 1"), ("b", "--seed 2"), ("c", "--tournament 3")] {
+        folder.run(&format!(
+            "train scatter --out {name} --generations 5 --population 30 --no-pictures {flags}"
+        ));
+    }
+    let groups = &folder.json("compare a b c --episodes 20 --out chart.png --size 480x300")["groups"];
+    assert_eq!(
+        (&groups[0]["settings"], groups[0]["runs"].as_array().unwrap().len()),
+        (&serde_json::json!({ "tournament": "8" }), 2)
+    );
+    assert_eq!(groups[1]["runs"][0]["eval"], folder.json("eval scatter --pilot c --episodes 20"));
+    assert!(Picture::open(&folder.path("chart.png")).size == (480, 300));
+
+    folder.write("drop.toml", "[start]\ny = 36");
+    folder.run("fly drop.toml --record drop.flight");
+    for (source, least) in [("a", 5), ("drop.flight", 60)] {
+        folder.run(&format!("clip {source} --out clip.gif --size 120x80"));
+        let decoder = gif::DecodeOptions::new()
+            .read_info(std::fs::File::open(folder.path("clip.gif")).unwrap())
+            .unwrap();
+        let frames: Vec<_> = decoder.into_iter().map(|frame| frame.unwrap().buffer).collect();
+        assert!(frames.len() >= least && frames[0] != frames[4], "{source}: {}", frames.len());
+    }
+}

@@ -1,0 +1,120 @@
+//! Runs the real program in a folder of its own.
+#![allow(dead_code, reason = "each test program uses its own part")]
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_perilune"));
+        command
+            .args(words.split_whitespace())
+            .current_dir(self.0.path())
+            .env("PERILUNE_HOME", self.path("home"));
+        command.env("XDG_RUNTIME_DIR", self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    #[track_caller]
+    pub fn run(&self, words: &str) -> String {
+        succeed(&mut self.command(words))
+    }
+
+    #[track_caller]
+    pub fn json(&self, words: &str) -> serde_json::Value {
+        serde_json::from_str(&self.run(&format!("{words} --json"))).unwrap()
+    }
+
+    #[track_caller]
+    pub fn refuses(&self, words: &str, reason: &str) {
+        fail(&mut self.command(words), 2, reason);
+    }
+
+    /// The two files of a run that must not depend on how it was made.
+    pub fn results(&self, run: &str) -> Vec<u8> {
+        [self.read(&format!("{run}/best.json")), self.read(&format!("{run}/history.csv"))].concat()
+    }
+}
+
+#[track_caller]
+pub fn succeed(command: &mut Command) -> String {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    assert!(status.success(), "{command:?}: {}", String::from_utf8_lossy(&stderr));
+    String::from_utf8(stdout).unwrap()
+}
+
+#[track_caller]
+pub fn fail(command: &mut Command, code: i32, reason: &str) {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    let message = String::from_utf8_lossy(&stderr);
+    assert!(
+        status.code() == Some(code) && message.contains(reason) && stdout.is_empty(),
+        "{command:?}: {status}: {message}"
+    );
+}
+
+/// The deadline only ends a test that would hang; it measures nothing.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(began.elapsed() < Duration::from_secs(180), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+pub struct Picture {
+    pub size: (u32, u32),
+    pub pixels: Vec<[u8; 3]>,
+    notes: Vec<(String, String)>,
+}
+
+impl Picture {
+    pub fn open(path: &Path) -> Self {
+        let mut reader = png::Decoder::new(std::io::BufReader::new(std::fs::File::open(path).unwrap()))
+            .read_info()
+            .unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut bytes).unwrap();
+        let notes = reader
+            .info()
+            .uncompressed_latin1_text
+            .iter()
+            .map(|chunk| (chunk.keyword.clone(), chunk.text.clone()))
+            .collect();
+        Self { size: reader.info().size(), pixels: bytes.as_chunks().0.to_vec(), notes }
+    }
+
+    pub fn note(&self, keyword: &str) -> &str {
+        &self.notes.iter().find(|(own, _)| own == keyword).unwrap().1
+    }
+
+    /// Pixels the colour of a flame or a crash, away from the instruments at the sides.
+    pub fn warm_pixels(&self) -> usize {
+        let width = self.size.0 as usize;
+        let middle = self.pixels.chunks(width).flat_map(|row| &row[width / 4..3 * width / 4]);
+        middle.filter(|&&[red, _, blue]| red > 110 && red.saturating_sub(blue) > 70).count()
+    }
+}

@@ -1,0 +1,241 @@
+//! The real window, on a display of its own under Xvfb and Openbox, driven by xdotool.
+#![cfg(target_os = "linux")]
+
+mod common;
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::sleep;
+use std::time::Duration;
+
+use common::{Folder, Picture, eventually};
+
+/// Software rendering takes every core, so the tests take turns.
+static TURN: Mutex<()> = Mutex::new(());
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Asked to end, Xvfb removes its lock and socket; killed outright it would not.
+        if matches!(self.0.try_wait(), Ok(None)) {
+            let _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
+            let _ = self.0.wait();
+        }
+    }
+}
+
+struct Desktop {
+    app: Process,
+    _window_manager: Process,
+    _server: Process,
+    display: String,
+    window: String,
+    folder: Folder,
+    pictures: usize,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Desktop {
+    fn start(words: &str, backend: &str) -> Self {
+        let (turn, folder) = (TURN.lock().unwrap_or_else(PoisonError::into_inner), Folder::new());
+        let spawn =
+            |command: &mut Command| Process(command.spawn().expect("scripts/test installs what this needs"));
+        let mut server = spawn(
+            Command::new("Xvfb")
+                .args(["-displayfd", "1", "-noreset", "-screen", "0", "1024x640x24"])
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null()),
+        );
+        let display =
+            format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        let ready = folder.path("managed");
+        let window_manager = spawn(
+            Command::new("openbox")
+                .args(["--startup", &format!("touch {}", ready.display())])
+                .env("DISPLAY", &display)
+                .stdout(Stdio::null())
+                .stderr(Stdio::null()),
+        );
+        eventually("the window manager", || ready.exists().then_some(()));
+        let app = spawn(
+            folder
+                .command(words)
+                .env("DISPLAY", &display)
+                .env("WGPU_BACKEND", backend)
+                .env("WINIT_X11_SCALE_FACTOR", "1"),
+        );
+        let mut desktop = Self {
+            app,
+            _window_manager: window_manager,
+            _server: server,
+            display,
+            window: String::new(),
+            folder,
+            pictures: 0,
+            _turn: turn,
+        };
+        desktop.window = eventually("the window", || {
+            Some(desktop.x("search --onlyvisible --name ^Perilune")).filter(|found| !found.is_empty())
+        });
+        desktop.x("windowactivate --sync WINDOW");
+        desktop
+    }
+
+    fn x(&self, words: &str) -> String {
+        let output = Command::new("xdotool")
+            .args(words.replace("WINDOW", &self.window).split(' '))
+            .env("DISPLAY", &self.display)
+            .output();
+        String::from_utf8_lossy(&output.unwrap().stdout).trim().to_owned()
+    }
+
+    #[track_caller]
+    fn until(&self, title: &str) {
+        eventually(title, || self.x("getwindowname WINDOW").ends_with(title).then_some(()));
+    }
+
+    #[track_caller]
+    fn until_size(&self, size: &str) {
+        eventually(size, || self.x("getwindowgeometry WINDOW").ends_with(size).then_some(()));
+        sleep(Duration::from_millis(400));
+    }
+
+    fn screenshot(&mut self) -> Picture {
+        self.x("key F12");
+        self.pictures += 1;
+        eventually("a screenshot", || {
+            let files = std::fs::read_dir(self.folder.path("home/screenshots"))
+                .ok()?
+                .flatten()
+                .filter(|file| file.path().extension().is_some());
+            let mut files: Vec<_> =
+                files.map(|file| (file.metadata().unwrap().modified().unwrap(), file.path())).collect();
+            files.sort();
+            files.get(self.pictures - 1).map(|(_, path)| Picture::open(path))
+        })
+    }
+
+    /// Through the last row of the menu.
+    fn quit(&mut self) {
+        self.x("key --delay 150 Escape Up Return");
+        assert!(eventually("the program to end", || self.app.0.try_wait().unwrap()).success());
+    }
+}
+
+#[test]
+fn it_goes_full_screen_thrusts_and_photographs_the_flame() {
+    let mut desktop = Desktop::start("play --seed 1", "vulkan");
+    desktop.until("flying");
+    desktop.until_size("1024x640");
+    let coasting = desktop.screenshot();
+    desktop.x("keydown space");
+    sleep(Duration::from_secs(3));
+    let burning = desktop.screenshot();
+    desktop.x("keyup space");
+    assert_eq!(burning.size, (1024, 640));
+    assert!(
+        coasting.warm_pixels() == 0 && burning.warm_pixels() > 15,
+        "{} {}",
+        coasting.warm_pixels(),
+        burning.warm_pixels()
+    );
+
+    desktop.folder.run(burning.note("Command").strip_prefix("perilune ").unwrap());
+    assert!(Picture::open(&desktop.folder.path("picture.png")).warm_pixels() > 15);
+    desktop.x("key F11");
+    eventually("the setting", || {
+        std::fs::read_to_string(desktop.folder.path("home/settings.json"))
+            .ok()
+            .filter(|text| text.contains("\"fullscreen\": false"))
+    });
+    desktop.quit();
+}
+
+#[test]
+fn keys_lead_from_the_title_through_a_mission_to_its_saved_score() {
+    let desktop = Desktop::start("--windowed", "vulkan");
+    desktop.until("Perilune");
+    desktop.x("windowsize WINDOW 480 300");
+    desktop.x("key --delay 200 Down Return");
+    desktop.until("campaign");
+    desktop.x("key Return");
+    desktop.until("First flight - ready");
+    desktop.x("key x");
+    // It does as the hints say. A busy machine reads them late, as a person might, and may need another go.
+    eventually("a landing", || {
+        let title = desktop.x("getwindowname WINDOW");
+        let thrust = if title.contains("Hold Space") { "keydown space" } else { "keyup space" };
+        match [("Tap A", "a"), ("Tap D", "d")].into_iter().find(|(hint, _)| title.contains(hint)) {
+            _ if title.ends_with("landed") => return Some(()),
+            _ if !title.ends_with("flying") && !title.ends_with("ready") => desktop.x("keyup space key r sleep 0.3"),
+            Some((_, key)) => desktop.x(&format!("{thrust} keydown {key} sleep 0.08 keyup {key} sleep 0.1")),
+            None => desktop.x(thrust),
+        };
+        None
+    });
+    let scores: serde_json::Value = serde_json::from_slice(&desktop.folder.read("home/scores.json")).unwrap();
+    let record = &scores["records"]["first-flight"];
+    assert!(record["score"].as_f64() > Some(2_000.0) && record["medal"].as_u64() >= Some(1), "{scores}");
+    assert!(desktop.folder.path("home/flights").join(record["flight"].as_str().unwrap()).exists());
+}
+
+#[test]
+fn it_survives_minimising_resizing_and_losing_focus_under_thrust() {
+    let mut desktop = Desktop::start("play --windowed --seed 1", "vulkan");
+    desktop.until("flying");
+    desktop.x("keydown space");
+    for size in ["1 1", "3000 2000", "800 500"] {
+        desktop.x(&format!("windowsize WINDOW {size}"));
+        sleep(Duration::from_millis(500));
+    }
+    desktop.until_size("800x500");
+    assert!(desktop.screenshot().warm_pixels() > 10);
+    desktop.x("windowminimize --sync WINDOW");
+    desktop.until("paused");
+    desktop.x("keyup space windowactivate --sync WINDOW sleep 0.5 key Escape");
+    desktop.until("flying");
+    sleep(Duration::from_millis(2_500));
+    let after = desktop.screenshot();
+    assert_eq!(
+        (after.size, after.warm_pixels()),
+        ((800, 500), 0),
+        "the key was let go while the window was away"
+    );
+    desktop.quit();
+}
+
+#[test]
+fn the_lab_scrubs_zooms_picks_and_photographs_on_both_backends_and_trains_as_train_does() {
+    const TRAINING: &str = "scatter --seed 2 --population 200 --generations 30";
+    for backend in ["vulkan", "gl"] {
+        let mut desktop = Desktop::start(&format!("watch {TRAINING} --out watched"), backend);
+        desktop.until("generation 1");
+        desktop.until_size("1024x640");
+        desktop.x("key 5");
+        desktop.until("generation 30 - finished");
+        desktop.x("mousemove 500 596 mousedown 1 mousemove 300 596 mousemove 20 596 mouseup 1");
+        desktop.until("generation 1 - paused");
+        let wide = desktop.screenshot();
+        desktop.x("mousemove 470 400 click --repeat 4 4");
+        let close = desktop.screenshot();
+        let view_width = |picture: &Picture| {
+            let corners =
+                picture.note("Command").split(' ').find_map(|word| word.strip_prefix("--view=")).unwrap();
+            let corners: Vec<f64> = corners.split(',').map(|number| number.parse().unwrap()).collect();
+            corners[2] - corners[0]
+        };
+        assert!(
+            view_width(&wide) > 2.0 * view_width(&close)
+                && close.note("Generation") == "1"
+                && close.warm_pixels() > 1_000
+        );
+        desktop.x("click 1");
+        desktop.until("following a ghost");
+        desktop.x("key Escape");
+        desktop.quit();
+        desktop.folder.run(&format!("train {TRAINING} --out trained --no-pictures"));
+        assert!(desktop.folder.results("watched") == desktop.folder.results("trained"));
+    }
+}
