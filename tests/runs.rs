@@ -10,11 +10,11 @@ const SMALL: &str = "--population 40 --seed 3 --no-pictures";
 
 /// A change here means that old runs no longer repeat: raise `PHYSICS_REVISION` with it.
 const GOLDEN: [(&str, u32); 5] = [
-    ("scatter", 0),
-    ("scatter --preset textbook", 0),
-    ("scatter --optimizer es --objective fuel", 0),
-    ("mars-gale --genome gains --optimizer cma", 0),
-    ("last-resort --genome plan", 0),
+    ("scatter", 0xd9e659d3),
+    ("scatter --preset textbook", 0x8582ad4b),
+    ("scatter --optimizer es --objective fuel", 0x1cdeb136),
+    ("mars-gale --genome gains --optimizer cma", 0xf9ea45c0),
+    ("last-resort --genome plan", 0xa326c5b5),
 ];
 
 #[test]

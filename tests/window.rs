@@ -169,7 +169,9 @@ fn keys_lead_from_the_title_through_a_mission_to_its_saved_score() {
         let thrust = if title.contains("Hold Space") { "keydown space" } else { "keyup space" };
         match [("Tap A", "a"), ("Tap D", "d")].into_iter().find(|(hint, _)| title.contains(hint)) {
             _ if title.ends_with("landed") => return Some(()),
-            _ if !title.ends_with("flying") && !title.ends_with("ready") => desktop.x("keyup space key r sleep 0.3"),
+            _ if !title.ends_with("flying") && !title.ends_with("ready") => {
+                desktop.x("keyup space key r sleep 0.3")
+            }
             Some((_, key)) => desktop.x(&format!("{thrust} keydown {key} sleep 0.08 keyup {key} sleep 0.1")),
             None => desktop.x(thrust),
         };

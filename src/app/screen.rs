@@ -104,9 +104,9 @@ impl Screen {
                 .create_window(attributes)
                 .map_err(|error| Error::failure(format!("cannot open a window: {error}")))?,
         );
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(
-            Box::new(event_loop.owned_display_handle()),
-        ));
+        let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
+            event_loop.owned_display_handle(),
+        )));
         let millihertz =
             event_loop.available_monitors().filter_map(|monitor| monitor.refresh_rate_millihertz()).max();
         Ok(Self {

@@ -51,12 +51,13 @@ impl Optimizer for Snes {
                 stretches[gene] += utility * (noise * noise - 1.0);
             }
         }
-        let learning_rate = (3.0 + libm::log(length as f64)) / (5.0 * (length as f64).sqrt());
+        // A third of the usual rate: with noisy fitness the steps otherwise shrink before a valley is chosen.
+        let learning_rate = (3.0 + libm::log(length as f64)) / (15.0 * (length as f64).sqrt());
         for gene in 0..length {
             self.mean[gene] = (self.mean[gene] + self.steps[gene] * shifts[gene]).clamp(-1e3, 1e3);
             // Bounded, so that a run left going for days stays within what `f32` genes can resolve.
             self.steps[gene] =
-                (self.steps[gene] * libm::exp(learning_rate / 2.0 * stretches[gene])).clamp(1e-3, 10.0);
+                (self.steps[gene] * libm::exp(learning_rate / 2.0 * stretches[gene])).clamp(5e-3, 10.0);
         }
         self.sample(random);
     }

@@ -70,7 +70,7 @@ mod tests {
     fn streams_are_pinned() {
         assert_eq!(scramble(0), 0xe220_a839_7b1d_cdaf, "the first output of SplitMix64 from seed 0");
         let mut stream = Random::stream(1, Purpose::Training, 2, 3);
-        assert_eq!([stream.bits(), stream.bits()], [0, 0]);
+        assert_eq!([stream.bits(), stream.bits()], [13_530_454_370_888_170_149, 15_079_332_674_004_392_055]);
     }
 
     #[test]

@@ -121,7 +121,7 @@ impl Density {
             width: size[0],
             cells_per_pixel: cells_per_pixel as f32,
             threads_per_unit: 1.0 / (UNITS_PER_THREAD * tracer.share_counted()),
-            crowd: (0.016 * count).max(6.0),
+            crowd: (0.018 * count).max(6.0),
             // The more threads there are, the fainter one must be for the rest to have room above it.
             lone_brightness: (0.74 - 0.135 * count.log10()).clamp(0.15, 0.5),
             brightness: layer.brightness,

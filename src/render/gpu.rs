@@ -46,8 +46,14 @@ pub struct Gpu {
 }
 
 impl Gpu {
+    pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+        // Nothing here draws indirectly, and NVIDIA's OpenGL loses the device over the shader that checks it.
+        descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        wgpu::Instance::new(descriptor)
+    }
+
     pub fn headless() -> Result<Self> {
-        Self::new(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+        Self::new(&Self::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
     }
 
     pub fn missing(cause: &dyn std::fmt::Display) -> Error {

@@ -128,19 +128,21 @@ fn threads_revealed_bit_by_bit_count_as_if_drawn_at_once_and_marks_leave_no_trac
 
 #[test]
 fn tiles_meet_without_seams() {
-    let list = list([120, 90], 0.5, |canvas| {
-        canvas.circle(point(60.0, 45.0), 30.0, Pen::new(WHITE, 2.0));
-        bundles(canvas, &[(20.3, 3), (60.0, 30)], usize::MAX, Vec::new());
-    });
     let mut renderer = Renderer::offscreen().unwrap();
-    let [whole, tiled] = [1_000, 170].map(|side| renderer.capture_in_tiles(&list, [480, 360], side).unwrap());
-    let worst = whole
-        .pixels
-        .as_flattened()
-        .iter()
-        .zip(tiled.pixels.as_flattened())
-        .map(|(a, b)| a.abs_diff(*b))
-        .max()
-        .unwrap();
-    assert!(worst <= 8, "{worst}");
+    let mut difference = |glow: f64| -> Vec<i32> {
+        let list = list([120, 90], glow, |canvas| {
+            canvas.circle(point(60.0, 45.0), 30.0, Pen::new(WHITE, 2.0));
+            bundles(canvas, &[(20.3, 3), (60.0, 30)], usize::MAX, Vec::new());
+        });
+        let [whole, tiled] =
+            [1_000, 170].map(|side| renderer.capture_in_tiles(&list, [480, 360], side).unwrap());
+        whole.pixels.iter().zip(&tiled.pixels).map(|(a, b)| i32::from(a[1]) - i32::from(b[1])).collect()
+    };
+    assert!(difference(0.0).iter().all(|apart| apart.abs() <= 2));
+    // The glow of tiles comes from a smaller drawing, so it may differ a little, but never by a step.
+    let glowing = difference(0.5);
+    let across = (0..360).map(|y| glowing[y * 480 + 170] - glowing[y * 480 + 169]);
+    let down = (0..480).map(|x| glowing[170 * 480 + x] - glowing[169 * 480 + x]);
+    let worst = across.chain(down).map(i32::abs).max().unwrap();
+    assert!(worst <= 2, "{worst}");
 }

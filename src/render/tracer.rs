@@ -9,6 +9,10 @@ use crate::strokes::list::{ThreadLayer, ThreadPoint};
 /// What one thread adds to a pixel that it covers. A pixel can count 16 million of them.
 pub const UNITS_PER_THREAD: f32 = 256.0;
 const THREADS_PER_MARK: f32 = 6.0;
+/// Very many equal threads blend into an even wash. So about this many, evenly chosen, each count for a
+/// share of those passed over, and show as strands.
+const STRANDS: usize = 500;
+const STRAND_SHARE: f32 = 0.8;
 /// Points closer than this many pixels, or this near a straight line, are not worth a splat each.
 const LEAST_STEP: f64 = 1.5;
 const LONGEST_STEP: f64 = 12.0;
@@ -84,11 +88,14 @@ impl Tracer {
             for point in &mut self.points {
                 point.at = self.framing.cell_from_thread.transform_point2(point.at);
             }
+            let every = (self.reached.len() / STRANDS).max(1);
+            let weight = UNITS_PER_THREAD
+                * if thread % every == every / 2 { (STRAND_SHARE * every as f32).max(1.0) } else { 1.0 };
             work += 0.25 * self.points.len() as f64;
             let Some(mut from) = self.points.first().copied() else { continue };
             for (index, &to) in self.points.iter().enumerate().skip(1) {
                 if self.points.get(index + 1).is_none_or(|&next| is_needed(from, to, next)) {
-                    work += self.splat(from.at, to, UNITS_PER_THREAD, out);
+                    work += self.splat(from.at, to, weight, out);
                     from = to;
                 }
             }

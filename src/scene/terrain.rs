@@ -75,7 +75,8 @@ fn rock(canvas: &mut Canvas, scenery: &Scenery, view: Rect, theme: &Theme) {
     );
     // Shading by depth would show seams wherever one layer of rock ends over another.
     let is_layered = scenery.ground.has_overhangs();
-    let shade = |depth: f64| -> Color { theme.rock.toward(deep, if is_layered { 0.3 } else { depth / lit_depth }) };
+    let shade =
+        |depth: f64| -> Color { theme.rock.toward(deep, if is_layered { 0.3 } else { depth / lit_depth }) };
     for Slab { top, bottom } in inner.iter().chain(&outer) {
         let depths =
             [0, 1].map(|side| (top[side].y - bottom.map_or(view.min.y, |bottom| bottom[side])).max(0.0));

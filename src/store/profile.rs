@@ -146,6 +146,16 @@ mod tests {
     }
 
     #[test]
+    fn a_spoilt_first_row_is_not_taken_for_a_title() {
+        for first in ["NaN,1", "NaN,NaN", ",1", "n/a,1", "#DIV/0!,1", "about 0,1"] {
+            for (header, line) in [("x,y\n", "line 2:"), ("", "line 1:")] {
+                let error = parse(&format!("{header}{first}\n10,2\n30,1\n")).unwrap_err().to_string();
+                assert!(error.starts_with(line), "{first}: {error}");
+            }
+        }
+    }
+
+    #[test]
     fn what_is_doubtful_names_its_line() {
         for third in ["20,", "20,NaN", "20,-9999", "10,4", "5,4", "20,4,5", "total,7"] {
             let error = parse(&format!("x,y\n0,1\n10,2\n{third}\n30,1\n")).unwrap_err().to_string();

@@ -21,8 +21,12 @@ pub struct Row {
     pub values: Vec<f64>,
 }
 
+/// A row that begins with a spreadsheet's error also begins with `#`, but it is data that has gone missing.
 fn is_comment(line: &str) -> bool {
-    ["#", "//", "%", "\"#"].iter().any(|mark| line.trim_start().starts_with(mark))
+    let begins =
+        |marks: &[&str]| marks.iter().any(|mark| line.trim_start().trim_start_matches('"').starts_with(mark));
+    begins(&["#", "//", "%"])
+        && !begins(&["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"])
 }
 
 /// Numbered from 1, without those that hold only separators.
@@ -91,8 +95,15 @@ impl<'a> Table<'a> {
         };
         // Lines above a clear header are its title, even if they hold numbers.
         let header_line = top.iter().find(|(_, line)| known_in(line) >= 2).map_or(0, |(number, _)| *number);
+        // A first row with one bad cell must be reported, and not passed over as part of the title.
+        let usual_width = top.last().map_or(0, |(_, line)| cells(line, separator).len());
+        let is_spoilt = |line: &str| {
+            let cells = cells(line, separator);
+            let has_number = cells.iter().any(|cell| looks_numeric(cell) || cell.parse::<f64>().is_ok());
+            has_number && known_in(line) == 0 && cells.len() == usual_width
+        };
         let Some(&(first_data_line, first)) =
-            top.iter().find(|(number, line)| *number > header_line && is_data(line))
+            top.iter().find(|(number, line)| *number > header_line && (is_data(line) || is_spoilt(line)))
         else {
             refuse!("has no rows of numbers");
         };

@@ -238,7 +238,12 @@ impl Mode for Flight {
             _ => "flying",
         };
         let advice = self.advice.iter().filter(|_| state == "flying").map(String::as_str);
-        [&*self.leg.title].into_iter().chain(advice).chain([&*state.replace('_', " ")]).collect::<Vec<_>>().join(" - ")
+        [&*self.leg.title]
+            .into_iter()
+            .chain(advice)
+            .chain([&*state.replace('_', " ")])
+            .collect::<Vec<_>>()
+            .join(" - ")
     }
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Result<Next> {
