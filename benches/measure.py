@@ -59,8 +59,9 @@ class Bench:
             print(f"{name}: {rate:.0f} million steps a second, {ratio:.2f} times the peer")
         print(f"two threads against one: {median(rates[4] / rates[3] for rates in rounds):.2f}")
         for population in ["1000", "10000", "100000"]:
-            result = self.call("bench", "sim", "--population", population, "--seconds", "0.001")
-            print(f"first generation of {population}: {result['seconds']:.3f} s")
+            result = self.call("bench", "sim", "--population", population, "--seconds", "4")
+            seconds, rate = result["seconds"] / result["generations"], result["steps_per_second"] / 1e6
+            print(f"{population} genomes: {seconds:.3f} s a generation, {rate:.0f} million steps a second")
 
     def learning(self) -> None:
         def row(name: str, results: list[Any], steps: float) -> None:
