@@ -134,8 +134,6 @@ impl Input {
             ("ArrowLeft", "←"),
             ("ArrowRight", "→"),
             ("Escape", "Esc"),
-            ("Comma", ","),
-            ("Period", "."),
             ("Minus", "-"),
             ("Equal", "+"),
             ("Slash", "/"),

@@ -226,7 +226,7 @@ impl<P: Page + 'static> Mode for PageMode<P> {
     }
 
     fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
-        canvas.fill(&canvas.bounds().corners(), context.theme().space.faded(0.55));
+        canvas.fill(&canvas.bounds().corners(), context.theme().space.faded(0.7));
         let [title, subtitle] = self.page.heading(context);
         self.menu.draw(canvas, [&title, &subtitle], self.items(context), false, context);
         if let Some(action) = self.items(context).swap_remove(self.menu.selected).action {

@@ -16,6 +16,7 @@ pub struct Meshes {
     lines: Stage,
     sparks: Stage,
     fill: Stage,
+    solid: Stage,
     line_buffer: wgpu::Buffer,
     vertex_buffer: wgpu::Buffer,
 }
@@ -33,18 +34,18 @@ impl Meshes {
             attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x4],
         };
         let stage = |module: &wgpu::ShaderModule, layout: &wgpu::VertexBufferLayout, blend| {
-            let pipeline =
-                gpu.pipeline((module, "fragment"), Some(layout.clone()), LIGHT_FORMAT, Some(blend));
+            let pipeline = gpu.pipeline((module, "fragment"), Some(layout.clone()), LIGHT_FORMAT, blend);
             Stage {
                 bindings: gpu.bind(&pipeline.get_bind_group_layout(0), [frame.as_entire_binding()]),
                 pipeline,
             }
         };
-        let lines = shader!(gpu, "lines");
+        let (lines, fill) = (shader!(gpu, "lines"), shader!(gpu, "fill"));
         Self {
-            lines: stage(&lines, &line_layout, BRIGHTER),
-            sparks: stage(&lines, &line_layout, ADD),
-            fill: stage(&shader!(gpu, "fill"), &fill_layout, wgpu::BlendState::ALPHA_BLENDING),
+            lines: stage(&lines, &line_layout, Some(BRIGHTER)),
+            sparks: stage(&lines, &line_layout, Some(ADD)),
+            fill: stage(&fill, &fill_layout, Some(wgpu::BlendState::ALPHA_BLENDING)),
+            solid: stage(&fill, &fill_layout, None),
             line_buffer: gpu.buffer(1 << 16, wgpu::BufferUsages::VERTEX),
             vertex_buffer: gpu.buffer(1 << 16, wgpu::BufferUsages::VERTEX),
         }
@@ -74,6 +75,7 @@ impl Meshes {
             Layer::Lines(range) => draw(&self.lines, &self.line_buffer, 0..4, range),
             Layer::Sparks(range) => draw(&self.sparks, &self.line_buffer, 0..4, range),
             Layer::Fill(range) => draw(&self.fill, &self.vertex_buffer, range, 0..1),
+            Layer::Solid(range) => draw(&self.solid, &self.vertex_buffer, range, 0..1),
             Layer::Threads => {}
         }
     }

@@ -52,7 +52,7 @@ pub fn draw_swarm(
 }
 
 pub fn heading(canvas: &mut Canvas, swarm: &Swarm, facts: &Facts, color_by: ColorBy, theme: &Theme) {
-    scrim(canvas, Rect::new(0.0, 0.0, 110.0, canvas.size().y), point(210.0, 0.0), 0.6, theme);
+    scrim(canvas, Rect::new(0.0, 0.0, 170.0, canvas.size().y), point(170.0, 0.0), 0.66, theme);
     let generation = swarm.row.generation;
     let (name, number) = match swarm.is_exposure() {
         true => (

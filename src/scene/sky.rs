@@ -8,10 +8,12 @@ use super::theme::Theme;
 use crate::math::geometry::{Point, mix, point};
 use crate::math::random::{Purpose, Random};
 use crate::snapshot::scenery::Scenery;
-use crate::strokes::{Canvas, Pen, placed};
+use crate::strokes::{Canvas, Color, Pen, placed};
 
 /// The stars repeat after this many logical pixels.
 const STAR_FIELD: Point = point(1_900.0, 1_100.0);
+
+const DUSTY_AIR: Color = Color::hex(0x2c150e);
 
 /// A place, and a magnitude from 0 to 1.
 static STARS: LazyLock<Vec<(Point, f64)>> = LazyLock::new(|| {
@@ -47,8 +49,7 @@ pub fn draw(canvas: &mut Canvas, scenery: &Scenery, camera: &Camera, theme: &The
     let page = canvas.size();
     let length = scenery.stage.size().max_element();
     let horizon = camera.on_page(point(0.0, scenery.horizon), page).y.clamp(-page.y, 3.0 * page.y);
-    let haze =
-        if scenery.has_air && !theme.paper { theme.haze.toward(theme.crashed, 0.11) } else { theme.haze };
+    let haze = if scenery.has_air && !theme.paper { DUSTY_AIR } else { theme.haze };
     let band = |top: f64, bottom: f64| {
         [point(0.0, top), point(page.x, top), point(page.x, bottom), point(0.0, bottom)]
     };

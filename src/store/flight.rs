@@ -177,3 +177,29 @@ fn restore(file: FlightFile) -> Result<Recording> {
         assisted: file.assisted,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pilot::Pilot;
+    use crate::store::scenario::builtin;
+
+    #[test]
+    fn a_flight_reads_back_as_it_was_flown_and_a_cut_one_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("one.flight");
+        for name in ["needle", "last-resort"] {
+            let flown = Pilot::autopilot().fly(&Arc::new(builtin(name).unwrap().showcase(5).unwrap()), 5);
+            save(&path, &flown).unwrap();
+            let read = load(&path).unwrap();
+            assert_eq!(
+                (&read.scenario, &read.ground, read.score, read.ending),
+                (&flown.scenario, &flown.ground, flown.score, flown.ending)
+            );
+            let essence = |frame: &Frame| (Craft { sin: 0.0, cos: 0.0, ..frame.craft }, frame.commands);
+            assert!(read.frames.iter().map(essence).eq(flown.frames.iter().map(essence)));
+        }
+        std::fs::write(&path, &std::fs::read(&path).unwrap()[..50_000]).unwrap();
+        assert!(load(&path).unwrap_err().to_string().contains("incomplete"));
+    }
+}

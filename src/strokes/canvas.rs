@@ -199,10 +199,11 @@ impl Canvas {
             }
         }
         let end = self.list.vertices.len() as u32;
-        match self.list.layers.last_mut() {
-            Some(Layer::Fill(range)) => range.end = end,
-            _ if end > start => self.list.layers.push(Layer::Fill(start..end)),
-            _ => {}
+        let is_solid = self.opacity >= 1.0 && corners.iter().all(|(_, color)| color.alpha >= 1.0);
+        match (self.list.layers.last_mut(), is_solid) {
+            (Some(Layer::Fill(range)), false) | (Some(Layer::Solid(range)), true) => range.end = end,
+            (_, false) => self.list.layers.push(Layer::Fill(start..end)),
+            (_, true) => self.list.layers.push(Layer::Solid(start..end)),
         }
     }
 

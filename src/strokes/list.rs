@@ -34,6 +34,8 @@ pub enum Layer {
     Sparks(Range<u32>),
     /// Triangles that cover what is under them.
     Fill(Range<u32>),
+    /// Triangles that cover it wholly, and so need not read it.
+    Solid(Range<u32>),
     Threads,
 }
 
