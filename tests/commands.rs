@@ -71,6 +71,8 @@ fn bad_input_gets_one_message_that_names_the_cause() {
         ("terrain gap.csv", "gap.csv: line 3"),
         ("fly huge.csv", "64 MiB"),
         ("replay cut.flight", "incomplete"),
+        ("shot cut.flight --out ./cut.flight", "--out would overwrite"),
+        ("fly classic --telemetry same --record same", "--record would overwrite"),
         ("eval scatter --pilot nobody", "no such pilot"),
         ("train scatter --out run --population 1000001", "--population"),
         ("train scatter --out run --mutation-rate NaN", "--mutation-rate"),

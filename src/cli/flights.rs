@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::arguments::{Eval, Fly};
-use super::{print, report};
+use super::{check_outputs, print, report};
 use crate::error::{Error, Result};
 use crate::sim::site::Site;
 use crate::store;
@@ -19,6 +19,11 @@ pub fn showcase(scenario: &Path, seed: u64) -> Result<Arc<Site>> {
 }
 
 pub fn fly(arguments: &Fly) -> Result<()> {
+    let outputs = [("--telemetry", arguments.telemetry.as_ref()), ("--record", arguments.record.as_ref())];
+    check_outputs(
+        &outputs,
+        &[Some(&arguments.scenario), arguments.pilot.as_ref(), arguments.controls.as_ref()],
+    )?;
     let seed = arguments.seed.seed;
     let site = showcase(&arguments.scenario, seed)?;
     let script = arguments.controls.as_deref().map(store::controls::load).transpose()?.unwrap_or_default();

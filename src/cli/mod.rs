@@ -9,12 +9,13 @@ mod train;
 mod windows;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Bench, Command, Json};
 use clap::{CommandFactory, Parser};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 
 /// Runs the `perilune` program with this process's arguments.
 pub fn run_command_line() -> ExitCode {
@@ -49,6 +50,28 @@ fn dispatch(arguments: Arguments) -> Result<()> {
             print(|out| out.write_all(&script))
         }
     }
+}
+
+/// Refuses an output that would replace an input, or another output.
+fn check_outputs(outputs: &[(&str, Option<&PathBuf>)], inputs: &[Option<&PathBuf>]) -> Result<()> {
+    let identity = |path: &PathBuf| {
+        path.canonicalize()
+            .or_else(|_| std::path::absolute(path))
+            .ok()
+            .filter(|path| path.is_file() || !path.exists())
+    };
+    let mut taken: Vec<PathBuf> =
+        inputs.iter().flatten().filter(|input| input.is_file()).filter_map(|input| identity(input)).collect();
+    for (flag, path) in outputs.iter().filter_map(|(flag, path)| Some((flag, identity((*path)?)?))) {
+        if taken.contains(&path) {
+            refuse!(
+                "{flag} would overwrite {}, which this command also uses: choose another name",
+                path.display()
+            );
+        }
+        taken.push(path);
+    }
+    Ok(())
 }
 
 /// Writes to stdout. A reader that has stopped reading, such as `head`, is no failure.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::{Clip, Look, Shot};
-use super::{flights, print, printable};
+use super::{check_outputs, flights, print, printable};
 use crate::error::{Error, Result, refuse};
 use crate::game::darkroom::{self, Framing, Generation};
 use crate::game::exposure::{long_exposure, reach, stored_swarm};
@@ -61,6 +61,7 @@ fn not_drawable(source: &Path, what: &str) -> Error {
 }
 
 pub fn shot(arguments: &Shot) -> Result<()> {
+    check_outputs(&[("--out", Some(&arguments.out))], &[Some(&arguments.source)])?;
     let (source, kind, framing) = (
         &arguments.source,
         Kind::of(&arguments.source),
@@ -174,6 +175,7 @@ fn flight_frames(path: &Path, framing: Framing) -> Result<Frames> {
 }
 
 pub fn clip(arguments: &Clip) -> Result<()> {
+    check_outputs(&[("--out", Some(&arguments.out))], &[Some(&arguments.source)])?;
     let (source, size, framing) =
         (&arguments.source, arguments.size, arguments.look.framing(arguments.size, None));
     let frames = match Kind::of(source) {

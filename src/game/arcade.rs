@@ -106,7 +106,8 @@ impl Occasion for Arcade {
             false => format!("{total:.0} points so far, and {:.0} kg left.", self.fuel),
         }];
         remarks.extend((context.scores.arcade > best).then(|| "Your best game yet.".to_owned()));
-        remarks.extend((!outcome.is_safe()).then(|| format!("That cost {MISHAP_KG} kg and earned nothing.")));
+        remarks
+            .extend((!outcome.is_safe()).then(|| format!("That costs {MISHAP_KG} kg, and adds no points.")));
         Ok(remarks)
     }
 

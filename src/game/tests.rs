@@ -290,19 +290,21 @@ fn doing_as_the_first_flight_says_lands_within_a_minute_and_opens_the_campaign()
     assert!(campaign::is_open(2, &scores) && !campaign::is_open(3, &scores));
 }
 
+/// The keys that come nearest to a pilot's commands.
+fn keys_for(wanted: Commands<f32>, episode: &Episode) -> [bool; 3] {
+    [
+        wanted.throttle > episode.local.valve - 0.05 && wanted.throttle > 0.0,
+        wanted.turn < -0.4,
+        wanted.turn > 0.4,
+    ]
+}
+
 #[test]
 fn gold_can_be_won_with_on_and_off_keys() {
     for index in [0, 1, 2, 3, 4, 5, 7, 8] {
         let site = Sortie::new(index).unwrap().site;
         let mut helm = Helm::new(Pilot::autopilot().into(), &site, site.target);
-        let player = fly_by_keys(index, 5, |episode, _| {
-            let wanted = helm.commands(episode);
-            [
-                wanted.throttle > episode.local.valve - 0.05 && wanted.throttle > 0.0,
-                wanted.turn < -0.4,
-                wanted.turn > 0.4,
-            ]
-        });
+        let player = fly_by_keys(index, 5, |episode, _| keys_for(helm.commands(episode), episode));
         assert_eq!(
             campaign::medal(index, &player.game.context.scores),
             3,
@@ -310,6 +312,37 @@ fn gold_can_be_won_with_on_and_off_keys() {
             player.last_flight().ending
         );
     }
+}
+
+#[test]
+fn a_mission_is_raced_against_the_best_flight_and_the_evolved_one() {
+    let site = Sortie::new(2).unwrap().site;
+    let mut helm = Helm::new(Pilot::autopilot().into(), &site, site.target);
+    let mut player = fly_by_keys(2, 5, |episode, _| keys_for(helm.commands(episode), episode));
+    player.press("KeyR");
+    ["Space", "KeyW"].into_iter().for_each(|key| player.set(key, true));
+    let mut seen = Vec::new();
+    for _ in 0..30 {
+        player.wait(0.5);
+        seen.extend(player.texts());
+    }
+    let best =
+        super::flight::debrief::best_flight(&Sortie::new(2).unwrap().leg().unwrap(), &player.game.context);
+    assert_eq!(best, Some(player.last_flight()));
+    assert!(seen.iter().any(|text| text == "YOUR BEST" || text == "EVOLVED"));
+}
+
+#[test]
+fn menus_work_by_mouse() {
+    let mut player = Player::new(|_| None);
+    for text in ["Settings", "Glow", "Back", "Free flight", "Fly"] {
+        let labels = player.game.compose(false).labels;
+        player.drag(&[labels.iter().find(|(_, label)| label == text).unwrap().0.centre()]);
+    }
+    assert_eq!(
+        (&*player.game.title(), player.game.context.preferences.glow),
+        ("Perilune - first-landing - flying", 1.5)
+    );
 }
 
 #[test]

@@ -71,7 +71,8 @@ pub fn decide<R: Real>(genes: &[R], view: &View<R>, decide_every: u32) -> Comman
         uprightness.times(-1.0).plus(1.25).at_most((spare * (push + gravity)).sqrt().times(0.7) / gravity);
 
     let across = bearings.pad_x - craft.x;
-    let room = bearings.pad_half_width.plus(-LEG_M).at_least(one.constant(0.5));
+    // Even over a wide pad it waits until it is near the centre, since that is where it steers.
+    let room = bearings.pad_half_width.plus(-LEG_M).between(0.5, 10.0);
     let astray = across.abs() + craft.vx.abs().times(1.5);
     let lined_up = (astray / room).times(-1.5).plus(1.6).between(0.0, 1.0);
     let safe_height = (beneath.ridge.plus(LEG_M) + hover_height).at_least(bearings.pad_y);

@@ -75,7 +75,8 @@ impl Bearings<f32> {
             pad_half_width: target.width / 2.0,
             per_length: 1.0 / scales.length_m,
             per_speed: 1.0 / scales.speed,
-            per_pad: 1.0 / target.width.max(scales.length_m / 50.0),
+            // The fine senses are for the last metres, however wide or narrow the pad is.
+            per_pad: 1.0 / target.width.clamp(scales.length_m / 50.0, (scales.length_m / 20.0).max(20.0)),
             per_safe_sink: 1.0 / limits.vertical_limit(),
             per_safe_drift: 1.0 / limits.horizontal_limit(),
             origin_y: site.origin.y,

@@ -226,8 +226,9 @@ fn pad_pointers(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &T
             continue;
         };
         let target = camera.on_page(pad.centre, page);
-        let at = target.clamp(frame.min, frame.max);
-        let toward = (target - at).normalize_or_zero() * 7.0;
+        // A little above the pad's own level, which is where the ground's line runs.
+        let at = (target - point(0.0, 40.0)).clamp(frame.min, frame.max);
+        let toward = (target - camera.on_page(from, page)).normalize_or_zero() * 7.0;
         canvas.path(
             [at - toward + toward.perp(), at + toward * 0.4, at - toward - toward.perp()],
             Pen::new(theme.landed, 1.6),

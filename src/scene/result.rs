@@ -29,8 +29,8 @@ pub fn explanation(recording: &Recording) -> String {
     let (ending, limits) = (&recording.ending, &recording.scenario.landing);
     let (craft, speed, tilt) = (&ending.craft, ending.speed(), ending.tilt());
     match ending.outcome {
-        Outcome::Landed => format!("Down at {speed:.1} m/s, {:.1} m from the centre.", ending.distance),
-        Outcome::OffPad => format!("Down at {speed:.1} m/s, {:.0} m from a pad's centre.", ending.distance),
+        Outcome::Landed => format!("Down at {speed:.2} m/s, {:.1} m from the centre.", ending.distance),
+        Outcome::OffPad => format!("Down at {speed:.2} m/s, {:.0} m from a pad's centre.", ending.distance),
         Outcome::Crashed(Cause::TooFast) => {
             let parts = [
                 (speed, limits.max_speed, ""),
@@ -39,10 +39,10 @@ pub fn explanation(recording: &Recording) -> String {
             ];
             let (value, limit, way) =
                 parts.into_iter().find(|(value, limit, _)| value >= limit).unwrap_or(parts[0]);
-            format!("Too fast: {value:.1} m/s{way}. The limit is {limit}.")
+            format!("Too fast: {value:.2} m/s{way}. The limit is {limit}.")
         }
         Outcome::Crashed(Cause::TooTilted) => {
-            format!("Too tilted: {tilt:.0}°. The limit is {}°.", limits.max_tilt)
+            format!("Too tilted: {tilt:.1}°. The limit is {}°.", limits.max_tilt)
         }
         Outcome::Crashed(Cause::HullStrike) => "Hull strike: it met rock before the feet did.".to_owned(),
         Outcome::Crashed(Cause::TooSteep) => {

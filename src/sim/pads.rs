@@ -131,7 +131,18 @@ fn level(points: &mut Vec<Point>, spec: &PadSpec) -> Result<Pad, Flaw> {
         ));
     };
     let y = spec.y.unwrap_or_else(|| mean_height(run, left, right));
-    let (from, to) = (run.partition_point(|at| at.x < left), run.partition_point(|at| at.x <= right));
+    let (mut from, mut to) = (run.partition_point(|at| at.x < left), run.partition_point(|at| at.x <= right));
+    // A point on the pad's very edge stays if it belongs to a wall or a level stretch beside the pad.
+    let is_neighbours = |edge: usize, inner: Option<&Point>, outer: Option<&Point>| {
+        inner.is_some_and(|inner| inner.x == run[edge].x)
+            || outer.is_some_and(|outer| outer.y == run[edge].y && outer.y != y)
+    };
+    while from < to && run[from].x == left && is_neighbours(from, run.get(from + 1), run[..from].last()) {
+        from += 1;
+    }
+    while from < to && run[to - 1].x == right && is_neighbours(to - 1, run[..to - 1].last(), run.get(to)) {
+        to -= 1;
+    }
     // Shoulders keep the change local where the neighbouring points are far away.
     let shoulder = |x: f64| point(x, height_in_run(run, x));
     let (before, after) = (left - spec.width / 2.0, right + spec.width / 2.0);

@@ -194,6 +194,23 @@ fn ground_with_no_level_stretch_gets_a_pad_on_its_flattest_part_away_from_the_en
     );
 }
 
+#[test]
+fn a_pad_leaves_the_walls_and_pads_beside_it_alone() {
+    for height in [50, -50] {
+        let points =
+            [(-500, 0), (-10, 0), (-10, height), (10, height), (10, 0), (500, 0)].map(|(x, y)| [x, y]);
+        let ground = &site(&format!("[terrain]\npoints = {points:?}\npads = [{{ x = 0 }}]")).ground;
+        assert_eq!(ground.points(), points.map(|[x, y]| point(x.into(), y.into())));
+    }
+    assert_eq!(site("[terrain]\npads = [{ x = 0 }, { x = 20 }, { x = -20 }]").ground.pads().len(), 3);
+}
+
+#[test]
+fn a_start_need_only_be_clear_of_its_own_seeds_ground() {
+    let course = parse("low", "[start]\ny = 20").unwrap();
+    assert!(course.showcase(0).is_err() && course.showcase(1).is_ok());
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 96, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

@@ -49,7 +49,12 @@ pub fn to_toml(scenario: &Scenario) -> Result<String> {
 fn finish(resolve: impl FnOnce(&mut Vec<Layer>) -> Result<Scenario>) -> Result<Course> {
     let mut layers = Vec::new();
     let course = Course::new(resolve(&mut layers)?);
-    course.and_then(|course| course.showcase(0).map(|_| course)).map_err(|flaw| blame(&layers, flaw))
+    // A start may be in the rock on one seed's ground and clear on another's; only one that never works is wrong.
+    let can_start = |course: &Course| {
+        (1..16)
+            .fold(course.showcase(0), |site, seed| site.or_else(|flaw| course.showcase(seed).or(Err(flaw))))
+    };
+    course.and_then(|course| can_start(&course).map(|_| course)).map_err(|flaw| blame(&layers, flaw))
 }
 
 /// Names the nearest layer that sets the key, or else the file that was opened.

@@ -5,6 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
+const FEWEST_FLIGHTS: u64 = 32;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Champion {
     pub genes: Vec<f32>,
@@ -33,10 +35,11 @@ impl Trial {
 }
 
 pub fn validation_flights(steps: u64) -> u64 {
-    (steps / 1_000_000).next_power_of_two().clamp(32, 4096)
+    (steps / 1_000_000).next_power_of_two().clamp(FEWEST_FLIGHTS, 4096)
 }
 
 /// The step count at which the next contest is due, after one that cost `spent` steps.
 pub fn next_contest(steps: u64, spent: u64) -> u64 {
-    steps + 9 * spent
+    // While contests are cheap every generation has one, so that a short run does not end on a stale pilot.
+    if validation_flights(steps) == FEWEST_FLIGHTS { steps } else { steps + 9 * spent }
 }

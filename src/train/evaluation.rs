@@ -1,7 +1,7 @@
 //! How one pilot does on flights that training never draws.
 
 use super::batch::{Batch, Crew};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::evolve::Population;
 use crate::math::random::{Purpose, Random};
 use crate::pilot::{Design, Pilot};
@@ -27,7 +27,10 @@ pub(super) fn fly_stream<T: Send>(
         let sites = crew
             .each(indices, |index| course.draw(stream(index)))
             .into_iter()
-            .collect::<std::result::Result<Vec<_>, _>>()?;
+            .collect::<std::result::Result<Vec<_>, _>>()
+            .map_err(|flaw| {
+                Error::from(flaw).at(format!("{}, on one of its grounds", course.scenario.name))
+            })?;
         let batch = Batch { design, population, sites: &sites, sample_every: None };
         for (flight, result) in
             crew.fly(batch, |flown| summarise(flown.site, flown.ending)).into_iter().enumerate()

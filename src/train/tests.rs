@@ -103,6 +103,18 @@ fn each_objective_wins_its_own_measure_and_still_lands() {
 }
 
 #[test]
+fn a_scenarios_weights_are_the_objective_unless_one_is_asked_for() {
+    let weighted = parse("thrifty", "extends = 'scatter'\n[objective]\nfuel = 1").unwrap();
+    let fitness = |course: &Course, objective| {
+        train(course, Request { objective, population: Some(4), ..Request::default() }, 1).fitness()
+    };
+    let scatter = builtin("scatter").unwrap();
+    assert_eq!(fitness(&weighted, None), fitness(&scatter, Some(Objective::Fuel)));
+    assert_eq!(fitness(&weighted, Some(Objective::Land)), fitness(&scatter, None));
+    assert_ne!(fitness(&weighted, None), fitness(&scatter, None));
+}
+
+#[test]
 fn training_needs_no_tuning_for_another_craft_and_gravity() {
     let course = parse("heavy", "extends = 'scatter'\n[world]\ngravity = 9.81\n[craft]\ndry_mass = 200000\nfuel = 100000\nthrust = 5.5e6").unwrap();
     let landed =
@@ -124,6 +136,17 @@ fn the_autopilot_and_the_champion_land_scatter() {
     let champion = unseen(&course, &store::pilot::champion().unwrap());
     assert!(unseen(&course, &Pilot::autopilot()).landed >= 990 && champion.landed >= 995);
     assert!((260.0..300.0).contains(&champion.mean_fuel_used.unwrap()), "{champion:?}");
+}
+
+#[test]
+fn the_autopilot_lands_on_pads_of_any_width() {
+    for width in [4, 100, 1000] {
+        let text = format!(
+            "extends = 'scatter'\n[terrain]\npoints = [[-500, 0], [500, 0]]\npads = [{{ x = 0, width = {width} }}]"
+        );
+        let landed = unseen(&parse("level", &text).unwrap(), &Pilot::autopilot()).landed;
+        assert!(landed >= 990, "{width}: {landed}");
+    }
 }
 
 #[test]
