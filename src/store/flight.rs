@@ -199,7 +199,8 @@ mod tests {
             let essence = |frame: &Frame| (Craft { sin: 0.0, cos: 0.0, ..frame.craft }, frame.commands);
             assert!(read.frames.iter().map(essence).eq(flown.frames.iter().map(essence)));
         }
-        std::fs::write(&path, &std::fs::read(&path).unwrap()[..50_000]).unwrap();
+        let text = std::fs::read_to_string(&path).unwrap();
+        std::fs::write(&path, &text[..text.rfind("],[").unwrap()]).unwrap();
         assert!(load(&path).unwrap_err().to_string().contains("incomplete"));
     }
 }
