@@ -47,7 +47,7 @@ pub struct Gpu {
 
 impl Gpu {
     pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        // Nothing here draws indirectly, and NVIDIA's OpenGL loses the device over the shader that checks it.
+        // Nothing here draws indirectly, so a device need not compile the shader that checks such draws.
         descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
         wgpu::Instance::new(descriptor)
     }
