@@ -5,3 +5,4 @@ pub mod lanes;
 pub mod random;
 pub mod real;
 pub mod simd;
+pub mod vectors;
