@@ -65,6 +65,7 @@ mod present {
             Button::DPadLeft => "PadLeft",
             Button::DPadRight => "PadRight",
             Button::LeftTrigger => "PadLeftBumper",
+            Button::LeftTrigger2 => "PadLeftTrigger",
             Button::RightTrigger => "PadRightBumper",
             Button::LeftThumb => "PadLeftThumb",
             Button::RightThumb => "PadRightThumb",

@@ -116,6 +116,10 @@ fn size(text: &str) -> Result<[u32; 2], String> {
         .ok_or(format!("expected WIDTHxHEIGHT, such as 1920x1080, with each side from 1 to {MAX_SIDE}"))
 }
 
+fn degrees(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|degrees: &f64| degrees.abs() <= 360.0).ok_or("give degrees from -360 to 360")
+}
+
 fn view(text: &str) -> Result<Rect, &'static str> {
     let number = |part: &str| part.trim().parse().ok().filter(|value: &f64| value.abs() < 1e10);
     let corners = match text.split(',').map(number).collect::<Option<Vec<f64>>>().as_deref() {
@@ -189,6 +193,9 @@ pub struct Look {
     /// The part of the world to show, in metres
     #[arg(long, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true, value_parser = view)]
     pub view: Option<Rect>,
+    /// With --view: turn it clockwise round the world's origin, for ground that is not at the top of a body
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, requires = "view", value_parser = degrees)]
+    pub roll: Option<f64>,
     /// Leave out text, instruments and charts
     #[arg(long)]
     pub no_ui: bool,

@@ -8,7 +8,9 @@ use serde_json::json;
 use super::arguments::{Eval, Fly};
 use super::{check_outputs, print, report};
 use crate::error::{Error, Result};
+use crate::math::geometry::Point;
 use crate::sim::site::Site;
+use crate::sim::story::{Pose, Role};
 use crate::store;
 use crate::train::batch::Crew;
 use crate::train::evaluation::{Evaluation, evaluate};
@@ -33,28 +35,42 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         None => script.fly(&site, seed),
     };
     if let Some(path) = &arguments.telemetry {
-        store::controls::save_telemetry(path, &recording)?;
+        store::controls::save_telemetry(path, &site, &recording)?;
     }
     if let Some(path) = &arguments.record {
         store::flight::save(path, &recording)?;
     }
     let (ending, score) = (recording.ending, recording.score.total());
     let (craft, cause) = (ending.craft, ending.outcome.cause().map(|cause| cause.name()));
-    let json = json!({
+    let mut json = json!({
         "outcome": ending.outcome.name(), "cause": cause, "time": craft.time_s(),
         "x": craft.x, "y": craft.y, "vx": craft.vx, "vy": craft.vy,
-        "speed": ending.speed(), "tilt": ending.tilt(), "distance": ending.distance,
+        "speed": ending.speed(), "tilt": ending.tilt(), "distance": ending.pad_distance(),
         "fuel_used": craft.fuel_used, "score": score,
     });
+    if site.scenario.is_round() {
+        let tracks = recording.log.story.tracks.iter().filter(|track| track.role == Role::Body);
+        let bodies = tracks.map(|track| track.pose_at(craft.ticks));
+        json["bodies"] = bodies.map(|Pose { at, velocity, .. }| json!({ "x": at.x, "y": at.y, "vx": velocity.x, "vy": velocity.y })).collect();
+        json["legs"] = recording.log.story.legs.iter().map(|(ending, _)| ending.outcome.name()).collect();
+    }
+    let (done, stages) = (recording.log.story.stages_done(f64::MAX), site.scenario.stages.len());
+    let mut progress = String::new();
+    if stages > 0 {
+        (json["stages"], json["stages_done"]) = (stages.into(), done.into());
+        progress = format!("\n{done} of {stages} stages done");
+    }
     let verdict = cause
         .map_or(ending.outcome.name().to_owned(), |cause| format!("crashed ({cause})"))
         .replace('_', " ");
     let text = format!(
-        "{verdict} after {:.2} s at ({:.1}, {:.1}), {:.1} m from a pad\nspeed {:.2} m/s, tilt {:.1}°, fuel used {:.1} kg, score {score:.0}",
+        "{verdict} after {:.2} s at ({:.1}, {:.1}), {}\nspeed {:.2} m/s, tilt {:.1}°, fuel used {:.1} kg, score {score:.0}{progress}",
         craft.time_s(),
         craft.x,
         craft.y,
-        ending.distance,
+        ending
+            .pad_distance()
+            .map_or("with no pad near".to_owned(), |metres| format!("{metres:.1} m from a pad")),
         ending.speed(),
         ending.tilt(),
         craft.fuel_used,
@@ -85,9 +101,17 @@ pub fn eval(arguments: &Eval) -> Result<()> {
 
 pub fn terrain(scenario: &Path, seed: u64) -> Result<()> {
     let site = showcase(scenario, seed)?;
+    // Each body's outline runs clockwise from its top, and back to it.
+    let outlines: Box<dyn Iterator<Item = Point>> =
+        match &site.system {
+            Some(system) => Box::new(system.globes.iter().zip(&system.bodies).flat_map(|(globe, body)| {
+                (0..=globe.corners).map(move |corner| body.at + globe.corner(corner))
+            })),
+            None => Box::new(site.ground.points().iter().copied()),
+        };
     print(|out| {
         writeln!(out, "x,y")?;
-        site.ground.points().iter().try_for_each(|at| writeln!(out, "{},{}", at.x, at.y))
+        { outlines }.try_for_each(|at| writeln!(out, "{},{}", at.x, at.y))
     })
 }
 

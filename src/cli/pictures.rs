@@ -31,6 +31,7 @@ impl Look {
             size,
             time_s,
             view: self.view,
+            roll: self.roll.unwrap_or(0.0),
             color_by: self.color_by,
             theme: self.theme,
             interface: !self.no_ui,

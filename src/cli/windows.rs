@@ -7,10 +7,9 @@ use super::arguments::{Play, Watch, Window};
 use super::train::{check_same_settings, recipe};
 use crate::app;
 use crate::error::Result;
-use crate::game::flight::Flight;
-use crate::game::flight::free::FreeFlight;
 use crate::game::lab::Lab;
 use crate::game::mode::{Context, Mode, fresh_seed};
+use crate::game::opening;
 use crate::game::replay::Replay;
 use crate::store;
 use crate::store::kind::Kind;
@@ -35,8 +34,11 @@ pub fn play(arguments: &Play) -> Result<()> {
         store::scenario::load(&arguments.scenario)?,
         arguments.pilot.as_ref().map(store::pilot::load).transpose()?,
     );
-    let occasion = FreeFlight::new(course, arguments.seed.unwrap_or_else(fresh_seed), pilot);
-    open(&arguments.window, |context| Flight::new(occasion, context))
+    let seed = arguments.seed.unwrap_or_else(fresh_seed);
+    app::run(
+        arguments.window.fullscreen(),
+        Box::new(move |context| opening::fly(course, seed, pilot, context).map(Some)),
+    )
 }
 
 pub fn replay(path: &Path, window: &Window) -> Result<()> {

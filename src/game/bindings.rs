@@ -21,6 +21,10 @@ choice!(Action {
     Rivals = "rivals",
     Slower = "slower",
     Faster = "faster",
+    Use = "use",
+    Map = "map",
+    ZoomIn = "zoom_in",
+    ZoomOut = "zoom_out",
 });
 
 /// These work the same everywhere, and cannot be given to anything else.
@@ -46,6 +50,10 @@ impl Action {
             Self::Rivals => ("Ghosts to race", &["KeyG"], ""),
             Self::Slower => ("Slow time down", &["Comma"], ""),
             Self::Faster => ("Speed time up", &["Period"], ""),
+            Self::Use => ("Step out, board, plant the flag", &["KeyX"], "PadLeftTrigger"),
+            Self::Map => ("Zoom right out or in, and back", &["KeyM"], ""),
+            Self::ZoomIn => ("Zoom in", &["Equal"], ""),
+            Self::ZoomOut => ("Zoom out", &["Minus"], ""),
         }
     }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::exposure::{THOROUGH_STEPS, long_exposure, reach, stored_swarm};
+use super::mode::Context;
 use crate::error::{Result, refuse};
 use crate::math::geometry::{Point, Rect, point};
 use crate::scene::camera::Camera;
@@ -29,6 +30,8 @@ use crate::train::settings::Choice;
 pub struct Framing {
     pub size: [u32; 2],
     pub view: Option<Rect>,
+    /// Of the view.
+    pub roll: f64,
     pub time_s: Option<f64>,
     /// Without one, a long exposure is coloured by generation and anything else by outcome.
     pub color_by: Option<ColorBy>,
@@ -41,6 +44,7 @@ impl Default for Framing {
         Self {
             size: [1920, 1080],
             view: None,
+            roll: 0.0,
             time_s: None,
             color_by: None,
             theme: ThemeName::Dark,
@@ -61,13 +65,19 @@ pub fn usual_colors(swarm: &Swarm) -> ColorBy {
 }
 
 impl Framing {
+    /// What a camera in the window shows at a moment of a flight.
+    pub fn seen(camera: &Camera, size: [u32; 2], time_s: f64, context: &Context) -> Self {
+        let (view, theme) = (Some(camera.view(context.page())), context.theme_name());
+        Self { size, view, roll: camera.roll, time_s: Some(time_s), theme, ..Self::default() }
+    }
+
     pub fn canvas(&self) -> (Canvas, Theme) {
         let theme = Theme::named(self.theme);
         (theme.canvas(theme.page(self.size)), theme)
     }
 
     fn camera(&self, page: Point, usual: Camera) -> Camera {
-        self.view.map_or(usual, |view| Camera::showing(view, page))
+        self.view.map_or(usual, |view| Camera::showing(view, page).rolled(self.roll))
     }
 
     /// The command that draws `subject` this way.
@@ -90,6 +100,7 @@ impl Framing {
         words.extend(
             self.view.map(|Rect { min, max }| format!("--view={},{},{},{}", min.x, min.y, max.x, max.y)),
         );
+        words.extend((self.roll != 0.0).then(|| format!("--roll={}", self.roll)));
         words.extend(self.time_s.map(|time_s| format!("--time {time_s}")));
         words.extend(self.color_by.map(|color_by| format!("--color-by {}", color_by.name())));
         words.extend((self.theme != ThemeName::Dark).then(|| format!("--theme {}", self.theme.name())));
@@ -219,19 +230,23 @@ pub fn flight_picture(recording: &Recording, scenery: &Scenery, framing: &Framin
             let camera = framing.camera(page, Camera::following(moment));
             flight::draw(&mut canvas, moment, &camera, &Default::default(), &theme, |_| {});
             if framing.interface {
-                hud::draw(&mut canvas, moment, &Cockpit::default(), &camera, &theme);
+                let cockpit =
+                    Cockpit { carries_on: !recording.has_ended_by(moment.time_s), ..Cockpit::default() };
+                hud::draw(&mut canvas, moment, &cockpit, &camera, &theme);
             }
         }
         None => {
-            let camera = framing
-                .camera(page, Camera::framing(flight::extent(recording, scenery), wide_area(page), page));
+            let camera = framing.camera(
+                page,
+                Camera::on_stage(scenery, flight::extent(recording, scenery), wide_area(page), page),
+            );
             flight::draw_strobed(&mut canvas, recording, scenery, &camera, &theme);
             if framing.interface {
                 caption(&mut canvas, &recording.scenario.name, &format!("seed {}", recording.seed), &theme);
             }
         }
     }
-    if framing.interface && moment.is_none_or(|moment| moment.ending.is_some()) {
+    if framing.interface && framing.time_s.is_none_or(|time_s| recording.has_ended_by(time_s)) {
         result::summary(&mut canvas, point(page.x - MARGIN, MARGIN + 12.0), recording, &theme);
     }
     canvas.finish()
@@ -242,14 +257,14 @@ pub fn site_picture(site: &Site, seed: u64, framing: &Framing) -> DisplayList {
     let ((mut canvas, theme), scenery) = (framing.canvas(), Scenery::of(site));
     let (page, ends) = (canvas.size(), site.ground.bounds());
     // Ground that goes on far past the flight would leave the craft a speck.
-    let world = if ends.size().x < 12.0 * scenery.stage.size().max_element() {
+    let world = if site.system.is_none() && ends.size().x < 12.0 * scenery.stage.size().max_element() {
         scenery.stage.union(ends)
     } else {
         scenery.stage
     };
-    let camera = framing.camera(page, Camera::framing(world, wide_area(page), page));
+    let camera = framing.camera(page, Camera::on_stage(&scenery, world, wide_area(page), page));
     terrain::draw_world(&mut canvas, &scenery, &camera, &theme, |canvas| {
-        lander::draw(canvas, &site.in_world(&site.start), theme.hero, &theme)
+        lander::draw(canvas, &site.first_craft(), theme.hero, &theme)
     });
     if framing.interface {
         caption(

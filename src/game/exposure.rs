@@ -18,10 +18,10 @@ pub const THOROUGH_STEPS: u64 = 1_000_000_000;
 
 /// The sample that was stored with a keyframe or the checkpoint. It needs no physics.
 pub fn stored_swarm(run: &Run, generation: Option<u64>) -> Result<Swarm> {
-    let Glimpse { row, ground, origin, ghosts, leader } = run.glimpse(generation)?;
+    let Glimpse { row, land, origin, ghosts, leader } = run.glimpse(generation)?;
     let champion = ghosts.flights[leader].clone();
     let start = origin + glam::vec2(champion.path[0].x, champion.path[0].y).as_dvec2();
-    let scenery = Scenery::new(ground.into(), start, origin, run.recipe.scenario.air.density > 0.0);
+    let scenery = Scenery::new(land, start, origin, &run.recipe.scenario);
     Ok(Swarm::stored(scenery, origin, ghosts, champion, row))
 }
 

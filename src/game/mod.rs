@@ -4,6 +4,7 @@
 pub mod arcade;
 pub mod bindings;
 pub mod campaign;
+mod chase;
 pub mod darkroom;
 pub mod exposure;
 pub mod flight;
@@ -11,9 +12,10 @@ pub mod input;
 pub mod lab;
 mod menu;
 pub mod mode;
-mod opening;
+pub mod opening;
 mod pages;
 pub mod replay;
+mod sandbox;
 pub mod sound;
 mod title;
 

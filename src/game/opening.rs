@@ -8,7 +8,10 @@ use super::flight::free::FreeFlight;
 use super::lab::Lab;
 use super::mode::{Context, Mode, fresh_seed};
 use super::replay::Replay;
+use super::sandbox::Sandbox;
 use crate::error::Result;
+use crate::pilot::Pilot;
+use crate::sim::course::Course;
 use crate::store;
 use crate::store::kind::Kind;
 use crate::store::run::Run;
@@ -20,16 +23,20 @@ pub fn open(path: &Path, context: &mut Context) -> Result<Box<dyn Mode>> {
     Ok(match Kind::of(path) {
         Kind::Run => Box::new(Lab::open(Run::open(path)?, Crew::new(None)?, context)?),
         Kind::Flight => Box::new(Replay::new(Arc::new(store::flight::load(path)?), Some(path.to_owned()))),
-        Kind::Pilot => Box::new(Flight::new(
-            FreeFlight::new(usual()?, fresh_seed(), Some(store::pilot::load(path)?)),
-            context,
-        )?),
+        Kind::Pilot => fly(usual()?, fresh_seed(), Some(store::pilot::load(path)?), context)?,
         Kind::Controls => {
             let recording = store::controls::load(path)?.fly(&Arc::new(usual()?.showcase(0)?), 0);
             Box::new(Replay::new(Arc::new(recording), None))
         }
-        Kind::Scenario => {
-            Box::new(Flight::new(FreeFlight::new(store::scenario::load(path)?, fresh_seed(), None), context)?)
-        }
+        Kind::Scenario => fly(store::scenario::load(path)?, fresh_seed(), None, context)?,
+    })
+}
+
+/// A free flight, or the sandbox if the scenario is one.
+pub fn fly(course: Course, seed: u64, pilot: Option<Pilot>, context: &Context) -> Result<Box<dyn Mode>> {
+    Ok(if course.scenario.world.sandbox && pilot.is_none() {
+        Box::new(Sandbox::new(course, seed)?)
+    } else {
+        Box::new(Flight::new(FreeFlight::new(course, seed, pilot), context)?)
     })
 }

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::chase::Chase;
 use super::darkroom::{Framing, flight_notes};
-use super::flight::{debrief, ending_cue, sound_of};
+use super::flight::{debrief, sound_of};
 use super::input::{Event, Nav};
 use super::menu::{Item, Menu, Step};
 use super::mode::{Context, Description, Mode, Next};
-use super::sound::Mix;
+use super::sound::{Mix, cues_between};
 use crate::error::Result;
 use crate::math::geometry::{Point, Rect, point};
-use crate::scene::camera::Camera;
 use crate::scene::flight::{self, Aids};
 use crate::scene::hud::{self, Cockpit};
 use crate::scene::result;
@@ -20,7 +20,7 @@ use crate::sim::recording::Recording;
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::Canvas;
 
-const SPEEDS: [f64; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
+const SPEEDS: [f64; 11] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 30.0, 100.0, 300.0, 1000.0];
 const AFTERMATH_S: f64 = 4.0;
 const SKIP_S: f64 = 1.0;
 
@@ -32,7 +32,7 @@ pub struct Replay {
     speed: f64,
     paused: bool,
     scrubbing: bool,
-    camera: Camera,
+    chase: Chase,
     menu: Option<Menu>,
     toolbar: Vec<Rect>,
 }
@@ -60,7 +60,7 @@ fn menu_items() -> Vec<Item<Next>> {
 impl Replay {
     pub fn new(recording: Arc<Recording>, file: Option<PathBuf>) -> Self {
         let scenery = recording.scenery();
-        let camera = Camera::following(&recording.moment(&scenery, 0.0));
+        let chase = Chase::new(&recording.moment(&scenery, 0.0));
         Self {
             recording,
             file,
@@ -69,7 +69,7 @@ impl Replay {
             speed: 1.0,
             paused: false,
             scrubbing: false,
-            camera,
+            chase,
             menu: None,
             toolbar: Vec::new(),
         }
@@ -85,7 +85,7 @@ impl Replay {
 
     fn seek(&mut self, time_s: f64) {
         self.time_s = time_s.clamp(0.0, self.length_s());
-        self.camera = Camera::following(&self.recording.moment(&self.scenery, self.time_s));
+        self.chase.cut_to(&self.recording.moment(&self.scenery, self.time_s));
     }
 
     fn scrub(&mut self, pointer: Point, track: Rect) {
@@ -111,6 +111,7 @@ impl Mode for Replay {
             self.menu.take_if(|_| chosen.is_some());
             return Ok(chosen.unwrap_or(Next::Stay));
         }
+        self.chase.handle(event, &self.recording.moment(&self.scenery, self.time_s), context);
         let (track, pointer) =
             (widgets::timeline_area(context.page()), context.input.pointer.unwrap_or(Point::NEG_ONE));
         match (event, event.nav(), event.pressed()) {
@@ -122,7 +123,9 @@ impl Mode for Replay {
                 self.speed = Step::Less.climb(self.speed, &SPEEDS)
             }
             (_, Some(Nav::Up), _) | (.., Some("Period")) => {
-                self.speed = Step::More.climb(self.speed, &SPEEDS)
+                // No faster than would show it all in a few seconds.
+                let useful = SPEEDS.partition_point(|&speed| speed <= (self.length_s() / 3.0).max(8.0));
+                self.speed = Step::More.climb(self.speed, &SPEEDS[..useful])
             }
             (.., Some("KeyR" | "Home" | "PadSelect")) => self.seek(0.0),
             (.., Some("End")) => self.seek(self.recording.duration_s()),
@@ -141,21 +144,14 @@ impl Mode for Replay {
     }
 
     fn update(&mut self, elapsed_s: f64, context: &mut Context) -> Result<()> {
+        let was_s = self.time_s;
         if self.is_playing() {
-            let (was_s, recording) = (self.time_s, &self.recording);
             self.time_s = (was_s + elapsed_s * self.speed).min(self.length_s());
-            context.cues.extend(
-                (was_s..self.time_s)
-                    .contains(&recording.duration_s())
-                    .then(|| ending_cue(recording.ending.outcome)),
-            );
-            let moment = recording.moment(&self.scenery, self.time_s);
-            self.camera.track(
-                Camera::following(&moment),
-                [recording.craft_at(was_s).position(), moment.craft.position()],
-                self.time_s - was_s,
-            );
+            context.cues.extend(cues_between(&self.recording.log.story, [was_s, self.time_s]));
         }
+        let moment = self.recording.moment(&self.scenery, self.time_s);
+        self.chase.follow(&moment, [elapsed_s, self.time_s - was_s], 0.0, context);
+        context.input.forget_taps();
         Ok(())
     }
 
@@ -172,7 +168,7 @@ impl Mode for Replay {
         flight::draw(
             canvas,
             &self.recording.moment(&self.scenery, self.time_s),
-            &self.camera,
+            &self.chase.camera,
             &aids,
             &context.theme(),
             |_| {},
@@ -190,21 +186,30 @@ impl Mode for Replay {
             );
         }
         let (moment, theme) = (self.recording.moment(&self.scenery, self.time_s), context.theme());
+        let has_ended = self.recording.has_ended_by(self.time_s);
         let notes = [format!("REPLAY ×{}", self.speed)]
             .into_iter()
             .chain(self.recording.assisted.then(|| "ASSISTED".to_owned()))
             .collect();
-        hud::draw(canvas, &moment, &Cockpit { held_throttle: 0.0, notes }, &self.camera, &theme);
-        if moment.ending.is_some() {
+        hud::draw(
+            canvas,
+            &moment,
+            &Cockpit { notes, carries_on: !has_ended, ..Cockpit::default() },
+            &self.chase.camera,
+            &theme,
+        );
+        if has_ended {
             result::summary(canvas, point(canvas.size().x - 28.0, 40.0), &self.recording, &theme);
         }
-        let ending =
-            (self.recording.duration_s() / self.length_s(), theme.outcome(self.recording.ending.outcome));
+        let legs = self.recording.log.story.legs.iter();
+        let endings: Vec<_> = legs
+            .map(|(ending, _)| (ending.craft.time_s() / self.length_s(), theme.outcome(ending.outcome)))
+            .collect();
         widgets::timeline(
             canvas,
             self.time_s / self.length_s(),
             self.time_s / self.length_s(),
-            &[ending],
+            &endings,
             &theme,
         );
         let buttons =
@@ -213,7 +218,7 @@ impl Mode for Replay {
     }
 
     fn is_moving(&self, _context: &Context) -> bool {
-        self.is_playing()
+        self.is_playing() || self.chase.is_zooming()
     }
 
     fn interrupt(&mut self) {
@@ -224,7 +229,7 @@ impl Mode for Replay {
         TOOLBAR
             .iter()
             .map(|&(key, label, _)| Button::new(key, label))
-            .chain([Button::new("Drag", "scrub along the timeline")])
+            .chain([Button::new("Drag", "scrub along the timeline"), Button::new("+ -, wheel", "zoom")])
             .collect()
     }
 
@@ -237,13 +242,7 @@ impl Mode for Replay {
     }
 
     fn describe(&self, size: [u32; 2], context: &Context) -> Description {
-        let framing = Framing {
-            size,
-            view: Some(self.camera.view(context.page())),
-            time_s: Some(self.time_s),
-            theme: context.theme_name(),
-            ..Framing::default()
-        };
+        let framing = Framing::seen(&self.chase.camera, size, self.time_s, context);
         let (file, recording, folder) = (self.file.clone(), self.recording.clone(), context.home.flights());
         Box::new(move || {
             Ok(flight_notes(

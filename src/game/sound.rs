@@ -3,6 +3,9 @@
 use std::f32::consts::TAU;
 
 use crate::math::random::{Purpose, Random};
+use crate::sim::outcome::Outcome;
+use crate::sim::story::{Happening, Story};
+use crate::sim::tick::TICKS_PER_SECOND;
 
 /// The sounds that last, each from 0 to 1.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -21,6 +24,28 @@ pub enum Cue {
     Landed,
     Crash,
     Empty,
+    Chime,
+    Step,
+}
+
+/// What a flight sounds after one time and up to another.
+pub fn cues_between(story: &Story, times_s: [f64; 2]) -> impl Iterator<Item = Cue> {
+    let [from, to] = times_s.map(|time_s| time_s * TICKS_PER_SECOND + 1e-7);
+    let events = story.events_until(to).iter().skip(story.events_until(from).len());
+    let events = events.filter_map(|event| match event.what {
+        Happening::StageDone => Some(Cue::Chime),
+        Happening::SteppedOut | Happening::Boarded | Happening::Flag | Happening::Footfall => Some(Cue::Step),
+        Happening::LiftOff => None,
+    });
+    let endings =
+        story.legs.iter().filter(move |(ending, _)| from < ending.craft.ticks && ending.craft.ticks <= to);
+    let endings = endings.map(|(ending, _)| match ending.outcome {
+        Outcome::Landed => Cue::Landed,
+        Outcome::OffPad => Cue::Touchdown,
+        Outcome::Crashed(_) => Cue::Crash,
+        Outcome::Timeout | Outcome::Lost => Cue::Empty,
+    });
+    endings.chain(events)
 }
 
 const LONGEST_CUE_S: f32 = 3.0;
@@ -118,6 +143,8 @@ impl Cue {
             Self::Click => 0.08 * note(1_320.0, 0.0, 0.018),
             Self::Shutter => 0.16 * white * (struck(0.0, 0.01) + struck(0.07, 0.015)),
             Self::Touchdown => thump(),
+            Self::Step => 0.35 * thump(),
+            Self::Chime => 0.12 * (note(784.0, 0.0, 0.2) + note(1_046.5, 0.12, 0.35)),
             Self::Landed => {
                 thump() + 0.13 * (note(523.3, 0.25, 0.3) + note(659.3, 0.4, 0.3) + note(784.0, 0.55, 0.4))
             }

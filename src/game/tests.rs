@@ -16,7 +16,7 @@ use crate::pilot::{Helm, Pilot};
 use crate::sim::commands::{Commands, Script};
 use crate::sim::episode::Episode;
 use crate::sim::outcome::Outcome;
-use crate::sim::recording::{Frame, Recording};
+use crate::sim::recording::{Log, Recording};
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
 use crate::store::builtin::MISSIONS;
@@ -152,7 +152,7 @@ fn the_same_keys_give_the_same_flight_at_any_frame_rate() {
         player.last_flight()
     });
     assert!(slow == usual && usual == fast);
-    let throttle = |tick: usize| (100.0 * slow.frames[tick].commands.throttle).round();
+    let throttle = |tick: usize| (100.0 * slow.log.frames[tick].commands.throttle).round();
     assert_eq!([49, 99, 149, 324, 400].map(throttle), [0.0, 50.0, 100.0, 50.0, 25.0]);
 }
 
@@ -169,8 +169,8 @@ fn a_gamepad_gives_analogue_throttle_and_its_stick_works_menus() {
         .for_each(|event| player.game.handle(&Event::Pad(event)));
     player.wait(30.0);
     assert_eq!(
-        player.last_flight().frames[5].commands,
-        Commands { throttle: 0.25, turn: -0.5, side: 0.0, hold: 0.0 }
+        player.last_flight().log.frames[5].commands,
+        Commands { throttle: 0.25, turn: -0.5, ..Commands::default() }
     );
 }
 
@@ -189,7 +189,7 @@ fn losing_focus_pauses_lets_go_of_the_keys_and_needs_no_frames() {
     );
     player.press("Escape");
     player.until("crashed");
-    assert_eq!(player.last_flight().frames[100].commands.throttle, 0.0);
+    assert_eq!(player.last_flight().log.frames[100].commands.throttle, 0.0);
 }
 
 #[test]
@@ -200,7 +200,7 @@ fn the_throttle_carries_on_when_the_craft_is_taken_back_in_mid_burn() {
     player.press("Tab");
     player.until("crashed");
     let flight = player.last_flight();
-    let [before, after, later] = [1_299, 1_300, 1_360].map(|tick| flight.frames[tick].commands.throttle);
+    let [before, after, later] = [1_299, 1_300, 1_360].map(|tick| flight.log.frames[tick].commands.throttle);
     assert!(
         flight.assisted && before > 0.5 && (before - after - 0.02).abs() < 1e-3 && later == 0.0,
         "{before} {after} {later}"
@@ -224,7 +224,8 @@ fn a_click_sends_the_autopilot_there_and_sets_no_record() {
 fn every_mission_is_won_by_its_stored_flight_replayed_from_commands() {
     for (index, mission) in MISSIONS.iter().enumerate() {
         let sortie = Sortie::new(index).unwrap();
-        let script = Script((0..).zip(sortie.evolved.frames.iter().map(|frame| frame.commands)).collect());
+        let script =
+            Script((0..).zip(sortie.evolved.log.frames.iter().map(|frame| frame.commands)).collect());
         let flight = script.fly(&sortie.site, 0);
         assert_eq!(
             (flight.ending.outcome, sortie.medal_for(&flight)),
@@ -238,11 +239,11 @@ fn every_mission_is_won_by_its_stored_flight_replayed_from_commands() {
 }
 
 /// Flies a mission through the keys alone, looking again only every `every` ticks.
-fn fly_by_keys(index: usize, every: u32, mut keys: impl FnMut(&Episode, &[Frame]) -> [bool; 3]) -> Player {
+fn fly_by_keys(index: usize, every: u32, mut keys: impl FnMut(&Episode, &Log) -> [bool; 3]) -> Player {
     let (mut player, mut shadow) =
         (Player::flying(Sortie::new(index).unwrap()), Episode::new(Sortie::new(index).unwrap().site));
-    let (mut held, mut throttle, mut past) = ([false; 3], 0f64, Vec::new());
-    player.press("KeyX");
+    let (mut held, mut throttle, mut past) = ([false; 3], 0f64, Log::new(&shadow));
+    player.press("KeyJ");
     while shadow.ending.is_none() {
         if shadow.ticks().is_multiple_of(every) {
             held = keys(&shadow, &past);
@@ -252,11 +253,10 @@ fn fly_by_keys(index: usize, every: u32, mut keys: impl FnMut(&Episode, &[Frame]
         let commands = Commands {
             throttle: throttle as f32,
             turn: f32::from(held[2]) - f32::from(held[1]),
-            side: 0.0,
             hold: 1.0,
+            ..Commands::default()
         };
-        past.push(Frame { craft: shadow.craft(), commands });
-        shadow.step(commands);
+        past.step(&mut shadow, commands);
         player.game.update(0.02);
     }
     player
@@ -266,17 +266,7 @@ fn fly_by_keys(index: usize, every: u32, mut keys: impl FnMut(&Episode, &[Frame]
 fn doing_as_the_first_flight_says_lands_within_a_minute_and_opens_the_campaign() {
     let scenery = Scenery::of(&Sortie::new(0).unwrap().site);
     let player = fly_by_keys(0, 12, |episode, past| {
-        let (scenario, craft) = (&*episode.site.scenario, episode.craft());
-        let moment = Moment {
-            scenario,
-            scenery: &scenery,
-            seed: 0,
-            time_s: craft.time_s(),
-            craft,
-            past,
-            ending: None,
-            forecast: None,
-        };
+        let moment = Moment::new((&episode.site.scenario, 0), &scenery, past, episode.craft().time_s());
         match campaign::advice(&moment, &episode.site) {
             Advice::Lean(turn) | Advice::Straighten(turn) => {
                 [false, turn == Action::TurnLeft, turn == Action::TurnRight]
@@ -291,9 +281,9 @@ fn doing_as_the_first_flight_says_lands_within_a_minute_and_opens_the_campaign()
 }
 
 /// The keys that come nearest to a pilot's commands.
-fn keys_for(wanted: Commands<f32>, episode: &Episode) -> [bool; 3] {
+fn keys_for(wanted: Commands, episode: &Episode) -> [bool; 3] {
     [
-        wanted.throttle > episode.local.valve - 0.05 && wanted.throttle > 0.0,
+        wanted.throttle > episode.craft().valve as f32 - 0.05 && wanted.throttle > 0.0,
         wanted.turn < -0.4,
         wanted.turn > 0.4,
     ]

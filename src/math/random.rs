@@ -54,6 +54,12 @@ impl Random {
     }
 }
 
+/// A number in ±1 for each place of a lattice, found without drawing those before it.
+pub fn lattice_noise(seed: u64, place: u64) -> f64 {
+    (scramble(seed.wrapping_add(place.wrapping_mul(0x9e37_79b9_7f4a_7c15))) as i64 >> 11) as f64
+        / (1u64 << 52) as f64
+}
+
 /// The SplitMix64 output function.
 fn scramble(value: u64) -> u64 {
     let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);

@@ -10,9 +10,20 @@ pub fn signed_degrees(from: Point, to: Point) -> f64 {
     libm::atan2(to.perp_dot(from) + 0.0, from.dot(to) + 0.0).to_degrees()
 }
 
+/// How far clockwise from straight up a vector points. The reverse of `heading`.
+pub fn bearing(vector: Point) -> f64 {
+    signed_degrees(Point::Y, vector)
+}
+
 /// The unit vector that is so far clockwise from straight up.
 pub fn heading(degrees: f64) -> Point {
     libm::sincos(degrees.to_radians()).into()
+}
+
+/// Turned clockwise.
+pub fn turned(vector: Point, degrees: f64) -> Point {
+    let Point { x: sin, y: cos } = heading(degrees);
+    vector * cos - vector.perp() * sin
 }
 
 /// The part of `vector` that lies along `onto`. Nothing lies along a vector of no length.

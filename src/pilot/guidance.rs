@@ -7,7 +7,7 @@
 use super::turn_toward;
 use super::view::View;
 use crate::math::real::Real;
-use crate::sim::commands::Commands;
+use crate::sim::commands::Steering;
 use crate::sim::shape::LEG_M;
 use crate::sim::tick::{Field, Flatland, TICK_S};
 
@@ -45,14 +45,14 @@ pub fn hand_tuned_genes() -> Vec<f32> {
 /// The speed wanted with `gap` to go, and the acceleration that keeps to it at the present `speed`. Far out
 /// it brakes steadily; close in it eases off with time constant `ease_s`.
 #[inline(always)]
-fn braking_curve<R: Real>(gap: R, speed: R, braking: R, ease_s: f64) -> (R, R) {
+pub(super) fn braking_curve<R: Real>(gap: R, speed: R, braking: R, ease_s: f64) -> (R, R) {
     let knee = braking.times(ease_s);
     let root = ((braking * gap.abs()).times(2.0) + knee * knee).sqrt();
     ((root - knee).with_sign_of(gap), -(braking * speed / root))
 }
 
 #[inline(always)]
-pub fn decide<R: Real>(genes: &[R], view: &View<R>, decide_every: u32) -> Commands<R> {
+pub fn decide<R: Real>(genes: &[R], view: &View<R>, decide_every: u32) -> Steering<R> {
     let View { craft, bearings, beneath, physics } = view;
     let (zero, one) = (craft.x.constant(0.0), craft.x.constant(1.0));
     let (thrust_gain, turn_gain) = (GAINS[0].value(genes[0]), GAINS[1].value(genes[1]));
@@ -106,5 +106,5 @@ pub fn decide<R: Real>(genes: &[R], view: &View<R>, decide_every: u32) -> Comman
         R::select(craft.cos.above(zero), to_hold_up.at_least(along_engine) / push, zero).between(0.0, 1.0);
     let hold = if physics.thrusters.is_some() { one } else { zero };
     let side = hold * (ax - throttle * push * craft.sin).times(2.0).between(-1.0, 1.0);
-    Commands { throttle, turn: turn_toward(error_degrees, turn_gain, physics), side, hold }
+    Steering { throttle, turn: turn_toward(error_degrees, turn_gain, physics), side, hold }
 }

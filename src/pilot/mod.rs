@@ -1,21 +1,25 @@
 //! Senses in, commands out. A pilot is a design and its genes; how they were found is not its business.
 
+mod crossing;
 pub mod guidance;
+mod helm;
+pub mod navigator;
 pub mod network;
 pub mod plan;
 pub mod senses;
+pub mod stroll;
 pub mod view;
 
 use std::sync::Arc;
 
+pub use helm::Helm;
 use network::Network;
 use plan::Plan;
 use view::{Bearings, Beneath, View};
 
 use crate::math::real::Real;
-use crate::sim::commands::{Channel, Commands};
-use crate::sim::episode::Episode;
-use crate::sim::ground::Pad;
+use crate::scenario::Handling;
+use crate::sim::commands::{Channel, Steering};
 use crate::sim::recording::Recording;
 use crate::sim::site::Site;
 use crate::sim::tick::Physics;
@@ -49,7 +53,7 @@ impl Design {
         match &self.brain {
             Brain::Network(network) => network.commands(),
             Brain::Plan(_) => &[Channel::Throttle, Channel::Turn, Channel::Hold],
-            Brain::Gains => &Channel::ALL,
+            Brain::Gains => Channel::steering(Handling::Thrusters),
         }
     }
 
@@ -74,7 +78,7 @@ impl Design {
 
     /// `neurons` is working space, and afterwards holds a network's inputs, hidden values and outputs.
     #[inline(always)]
-    pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Commands<R> {
+    pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Steering<R> {
         match &self.brain {
             Brain::Network(network) => network.decide(genes, view, neurons),
             Brain::Plan(plan) => plan.decide(genes, view, self.decide_every),
@@ -108,37 +112,5 @@ impl Pilot {
     pub fn fly(&self, site: &Arc<Site>, seed: u64) -> Recording {
         let mut helm = Helm::new(Arc::new(self.clone()), site, site.target);
         Recording { assisted: true, ..Recording::fly(site.clone(), seed, |episode| helm.commands(episode)) }
-    }
-}
-
-/// A pilot at the controls of one flight.
-#[derive(Debug, Clone)]
-pub struct Helm {
-    pub pilot: Arc<Pilot>,
-    pub target: Pad,
-    pub neurons: Vec<f32>,
-    bearings: Bearings<f32>,
-    held: Option<Commands<f32>>,
-}
-
-impl Helm {
-    pub fn new(pilot: Arc<Pilot>, site: &Site, target: Pad) -> Self {
-        let neurons = vec![0.0; pilot.design.neuron_count()];
-        Self { pilot, target, neurons, bearings: Bearings::new(site, &target), held: None }
-    }
-
-    pub fn commands(&mut self, episode: &Episode) -> Commands<f32> {
-        let Pilot { design, genes } = &*self.pilot;
-        if let Some(held) = self.held.filter(|_| !episode.ticks().is_multiple_of(design.decide_every)) {
-            return held;
-        }
-        let beneath = design.beneath(&episode.site, &self.bearings, episode.local.x, episode.local.y);
-        let view = View {
-            craft: &episode.local,
-            bearings: &self.bearings,
-            beneath: &beneath,
-            physics: &episode.physics,
-        };
-        *self.held.insert(design.decide(genes, &view, &mut self.neurons))
     }
 }

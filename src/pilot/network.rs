@@ -11,7 +11,7 @@ use super::senses::Sense;
 use super::view::View;
 use crate::math::real::Real;
 use crate::scenario::{Handling, Scenario};
-use crate::sim::commands::{Channel, Commands};
+use crate::sim::commands::{Channel, Steering};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -48,6 +48,9 @@ impl Network {
                 "a mirrored network needs an even number of hidden neurons, and its sided senses last",
             );
         }
+        if !commands.iter().all(|channel| Channel::steering(Handling::Thrusters).contains(channel)) {
+            return Err("a network's commands can be only `throttle`, `turn`, `side` and `hold`");
+        }
         Ok(Self { senses, unsided, hidden, commands, wiring })
     }
 
@@ -57,14 +60,21 @@ impl Network {
     }
 
     pub fn suited_to(scenario: &Scenario) -> Self {
+        use Sense::*;
         let craft = &scenario.craft;
-        let mut senses = vec![Sense::PadBelow, Sense::Climb, Sense::ClimbFine, Sense::GroundNear];
-        senses.extend(craft.throttle_rate.map(|_| Sense::Valve));
+        // From orbit, distance and speed each span four orders of magnitude, and only their balance matters.
+        let (unsided, sided): (&[Sense], &[Sense]) = if scenario.is_round() {
+            (&[LackAlong, Cos, ClimbFine, GroundNear], &[LackAcross, PadAcrossFine, DriftFine, Sin])
+        } else {
+            (&[PadBelow, Climb, ClimbFine, GroundNear], &[PadAcross, PadAcrossFine, Drift, DriftFine, Sin])
+        };
+        let mut senses = unsided.to_vec();
+        senses.extend(craft.throttle_rate.map(|_| Valve));
         let unsided = senses.len();
-        senses.extend([Sense::PadAcross, Sense::PadAcrossFine, Sense::Drift, Sense::DriftFine, Sense::Sin]);
-        senses.extend((craft.handling == Handling::Thrusters).then_some(Sense::Spin));
-        senses.extend((scenario.air.density > 0.0).then_some(Sense::Wind));
-        let commands = Channel::used_by(craft.handling).to_vec();
+        senses.extend(sided);
+        senses.extend((craft.handling == Handling::Thrusters).then_some(Spin));
+        senses.extend((scenario.air.density > 0.0).then_some(Wind));
+        let commands = Channel::steering(craft.handling).to_vec();
         Self { senses, unsided, hidden: 8, commands, wiring: Wiring::Mirrored }
     }
 
@@ -114,7 +124,7 @@ impl Network {
 
     /// `neurons` is filled with the inputs, the hidden values and the outputs.
     #[inline(always)]
-    pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Commands<R> {
+    pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Steering<R> {
         let zero = view.craft.x.constant(0.0);
         let (inputs, rest) = neurons.split_at_mut(self.senses.len());
         let (hidden, outputs) = rest.split_at_mut(self.hidden);
@@ -140,7 +150,7 @@ impl Network {
             }
         }
 
-        let mut commands = Commands::filled(zero);
+        let mut commands = Steering::filled(zero);
         for (output, &channel) in outputs.iter_mut().zip(&self.commands) {
             let row;
             (row, genes) = genes.split_at(firsts.len() + usize::from(self.has_bias(channel)));
@@ -153,8 +163,9 @@ impl Network {
                 }
                 sum.between(-1.0, 1.0)
             };
-            *commands.channel_mut(channel) =
-                if channel.is_sided() { *output } else { output.plus(1.0).times(0.5) };
+            if let Some(command) = commands.channel_mut(channel) {
+                *command = if channel.is_sided() { *output } else { output.plus(1.0).times(0.5) };
+            }
         }
         commands
     }

@@ -4,7 +4,7 @@
 use super::turn_toward;
 use super::view::View;
 use crate::math::real::Real;
-use crate::sim::commands::Commands;
+use crate::sim::commands::Steering;
 use crate::sim::site::Site;
 use crate::sim::tick::{TICK_S, TICKS_PER_SECOND};
 
@@ -20,8 +20,7 @@ pub struct Plan {
 impl Plan {
     pub fn suited_to(site: &Site) -> Self {
         let scenario = &site.scenario;
-        let pace =
-            scenario.world.gravity.max(0.1 * scenario.craft.thrust / scenario.craft.full_mass()).max(1e-3);
+        let pace = site.gravity().max(0.1 * scenario.craft.thrust / scenario.craft.full_mass()).max(1e-3);
         let time_scale_s = 1.5 * (2.0 * site.way_to_target(site.start_position()).max(10.0) / pace).sqrt();
         Self { segments: 5, time_scale_s, final_tilt: 0.95 * scenario.landing.max_tilt }
     }
@@ -31,7 +30,7 @@ impl Plan {
     }
 
     #[inline(always)]
-    pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, decide_every: u32) -> Commands<R> {
+    pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, decide_every: u32) -> Steering<R> {
         let zero = view.craft.x.constant(0.0);
         let (segments, last) = genes.as_chunks::<3>();
         let (mut heading, mut throttle) = (zero, zero);
@@ -51,6 +50,6 @@ impl Plan {
         let at_once = zero.constant(1.0 / (TICK_S * f64::from(decide_every)));
         let turn = turn_toward((heading - view.craft.angle).wrapped_degrees(), at_once, view.physics);
         let hold = zero.constant(if view.physics.thrusters.is_some() { 1.0 } else { 0.0 });
-        Commands { throttle: throttle.between(0.0, 1.0), turn, side: zero, hold }
+        Steering { throttle: throttle.between(0.0, 1.0), turn, side: zero, hold }
     }
 }

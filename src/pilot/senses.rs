@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::guidance::braking_curve;
 use super::view::{Bearings, View};
 use crate::math::real::Real;
 use crate::sim::tick::Flatland;
@@ -27,6 +28,9 @@ pub enum Sense {
     Wind,
     Valve,
     Fuel,
+    /// The velocity that it lacks for a steady braking approach, along its engine and across it.
+    LackAlong,
+    LackAcross,
     #[serde(rename = "y_500")]
     Y500,
     #[serde(rename = "vy_20")]
@@ -45,8 +49,8 @@ impl Sense {
 
     /// Whether it changes sign in a mirror.
     pub fn is_sided(self) -> bool {
-        use Sense::{Drift, DriftFine, PadAcross, PadAcrossFine, Sin, Spin, Vx20, Wind};
-        matches!(self, PadAcross | PadAcrossFine | Drift | DriftFine | Sin | Spin | Wind | Vx20)
+        use Sense::{Drift, DriftFine, LackAcross, PadAcross, PadAcrossFine, Sin, Spin, Vx20, Wind};
+        matches!(self, PadAcross | PadAcrossFine | Drift | DriftFine | Sin | Spin | Wind | Vx20 | LackAcross)
     }
 
     #[inline(always)]
@@ -72,6 +76,14 @@ impl Sense {
             }
             Self::Valve => craft.valve,
             Self::Fuel => (physics.fuel - craft.fuel_used) / physics.fuel.plus(1e-20),
+            Self::LackAlong | Self::LackAcross => {
+                let (x, y) = lacking_velocity(view);
+                if self == Self::LackAlong {
+                    x * craft.sin + y * craft.cos
+                } else {
+                    x * craft.cos - y * craft.sin
+                }
+            }
             Self::Y500 => (craft.y + bearings.origin_y).times(1.0 / 500.0).between(0.0, 1.0),
             Self::Vy20 => craft.vy.times(1.0 / 20.0).between(-1.0, 1.0),
             Self::Vx20 => craft.vx.times(1.0 / 20.0).between(-1.0, 1.0),
@@ -107,9 +119,25 @@ impl Sense {
             Self::Wind => "wind",
             Self::Valve => "engine",
             Self::Fuel => "fuel",
+            Self::LackAlong => "lack, along",
+            Self::LackAcross => "lack, across",
             Self::Y500 => "height",
             Self::Ray100 => "ground ray",
             Self::Normal100 => "ground level",
         }
     }
+}
+
+/// Toward the velocity from which steady braking stops at the pad, sinking so as to arrive with it. Its
+/// length levels off at 3.
+#[inline(always)]
+fn lacking_velocity<R: Real>(view: &View<R>) -> (R, R) {
+    let View { craft, bearings, .. } = view;
+    let (across, height) = (bearings.pad_x - craft.x, craft.y - bearings.pad_y);
+    let (vx, _) = braking_curve(across, craft.vx, bearings.braking, 8.0);
+    let (steepest, _) = braking_curve(height, craft.vy, bearings.braking.times(0.4), 2.0);
+    let time_s = vx.abs() / bearings.braking + (across.abs() * bearings.per_pad).softsign().times(24.0);
+    let (x, y) = (vx - craft.vx, -(height / time_s.plus(1.0)).at_most(steepest) - craft.vy);
+    let scale = x.constant(3.0) / (x * x + y * y).sqrt().plus(12.0);
+    (x * scale, y * scale)
 }

@@ -40,12 +40,21 @@ impl Scales {
         let scenario = &site.scenario;
         let offset = (site.start_position() - target.centre).abs();
         let highest_start = scenario.start.y.map_or(offset.y, |y| y.ends()[1] - target.centre.y);
-        let length_m = highest_start.max(offset.y).max(offset.x / 2.0).max(50.0);
+        // From orbit, the scales are those of the landing at the end, with the braking added.
+        let (length_m, orbital_speed) = match scenario.is_round() {
+            true => (offset.y.clamp(50.0, 500.0), f64::from(site.start.vx.abs())),
+            false => (highest_start.max(offset.y).max(offset.x / 2.0).max(50.0), 0.0),
+        };
         let push = (scenario.craft.thrust / scenario.craft.full_mass()).max(1e-3);
-        let braking = (push - scenario.world.gravity).max(0.1 * push);
-        let gravity = scenario.world.gravity.max(0.1 * push);
+        let braking = (push - site.gravity()).max(0.1 * push);
+        let gravity = site.gravity().max(0.1 * push);
         let time_s = (2.0 * length_m * (1.0 / gravity + 1.0 / braking)).sqrt();
-        Self { length_m, speed: (braking * length_m).sqrt(), delta_v: gravity * time_s, time_s }
+        Self {
+            length_m,
+            speed: (braking * length_m).sqrt(),
+            delta_v: gravity * time_s + orbital_speed,
+            time_s: time_s + orbital_speed / push,
+        }
     }
 }
 
@@ -62,6 +71,8 @@ lane_struct! {
         per_safe_sink,
         per_safe_drift,
         origin_y,
+        /// The steady braking that would take it from its start to a stop over the target.
+        braking,
         gust_phase,
     }
 }
@@ -69,6 +80,8 @@ lane_struct! {
 impl Bearings<f32> {
     pub fn new(site: &Site, target: &Pad) -> Self {
         let (scales, limits) = (Scales::of(site, target), &site.scenario.landing);
+        let (craft, run_m) = (&site.scenario.craft, (site.start_position().x - target.centre.x).abs());
+        let (push, speed) = ((craft.thrust / craft.full_mass()).max(1e-3), f64::from(site.start.vx));
         let bearings = Bearings {
             pad_x: target.centre.x - site.origin.x,
             pad_y: target.centre.y + LEG_M - site.origin.y,
@@ -80,6 +93,7 @@ impl Bearings<f32> {
             per_safe_sink: 1.0 / limits.vertical_limit(),
             per_safe_drift: 1.0 / limits.horizontal_limit(),
             origin_y: site.origin.y,
+            braking: (speed * speed / (2.0 * run_m.max(1.0))).clamp(0.3 * push, 0.9 * push),
             gust_phase: site.gust_phase.into(),
         };
         bearings.map(|value| value as f32)

@@ -1,6 +1,7 @@
 //! The bounds within which a scenario can be flown with finite numbers.
 
-use super::{Draw, Scenario, Terrain};
+use super::round::MAX_DISTANCE_M;
+use super::{Draw, Scenario, Terrain, round, stage};
 
 pub const MAX_POINTS: usize = 1_000_000;
 const MAX_FLIGHT_S: f64 = 86_400.0;
@@ -26,9 +27,9 @@ impl From<Flaw> for crate::error::Error {
     }
 }
 
-type Checked = Result<(), Flaw>;
+pub(super) type Checked = Result<(), Flaw>;
 
-fn within(key: &str, value: f64, low: f64, high: f64) -> Checked {
+pub(super) fn within(key: &str, value: f64, low: f64, high: f64) -> Checked {
     if (low..=high).contains(&value) {
         return Ok(());
     }
@@ -53,10 +54,14 @@ impl Scenario {
     pub fn check(&self) -> Checked {
         let Self { world, air, craft, thrusters, start, landing, .. } = self;
         let weights = self.objective.unwrap_or_default();
+        let reach = if self.is_round() { MAX_DISTANCE_M } else { MAX_COORDINATE_M };
+        let coordinate = |key: &str, draw: Draw| draw_within(key, draw, -reach, reach);
         let numbers = [
             ("world.gravity", Some(world.gravity), 0.0, 1e3),
             ("world.time_limit", Some(world.time_limit), 0.02, MAX_FLIGHT_S),
-            ("world.ceiling", Some(world.ceiling), -MAX_COORDINATE_M, 10.0 * MAX_COORDINATE_M),
+            ("world.ceiling", Some(world.ceiling), -reach, 1e3 * reach),
+            ("world.speed_cap", world.speed_cap, 0.001, 1e6),
+            ("world.damping", world.damping, 0.0, 10.0),
             ("air.density", Some(air.density), 0.0, 2e3),
             ("air.wind", Some(air.wind), -1e3, 1e3),
             ("air.gusts", Some(air.gusts), 0.0, 1e3),
@@ -92,7 +97,27 @@ impl Scenario {
         draw_within("start.vx", start.vx, -1e6, 1e6)?;
         draw_within("start.vy", start.vy, -1e6, 1e6)?;
         draw_within("start.angle", start.angle, -360.0, 360.0)?;
+        self.check_shape_of_world()?;
+        round::check_bodies(self.bodies.as_deref().unwrap_or_default())?;
+        stage::check(self)?;
         self.terrain.check()
+    }
+
+    /// A key that the world would ignore is refused.
+    fn check_shape_of_world(&self) -> Checked {
+        let Self { world, air, terrain, .. } = self;
+        let for_round = [
+            ("world.speed_cap", world.speed_cap.is_some()),
+            ("world.damping", world.damping.is_some()),
+            ("world.sandbox", world.sandbox),
+        ];
+        let for_flat = [("air.density", air.density > 0.0), ("terrain.points", terrain.points.is_some())];
+        let (keys, problem): (&[_], _) = if self.is_round() {
+            (&for_flat, "is for flat ground, and this world has `[[body]]` tables")
+        } else {
+            (&for_round, "is for round worlds: add a `[[body]]`, or `body = []` for empty space")
+        };
+        keys.iter().find(|(_, given)| *given).map_or(Ok(()), |(key, _)| Err(Flaw::new(key, problem)))
     }
 }
 

@@ -1,9 +1,13 @@
 //! The description of a world, a craft and a goal. Field names are the keys of a scenario file.
 
 mod check;
+mod round;
+mod stage;
 
 pub use check::{Flaw, MAX_POINTS};
+pub use round::{BodySpec, MAX_BODIES, RoundPad, check_bodies};
 use serde::{Deserialize, Serialize};
+pub use stage::StageSpec;
 
 use crate::math::random::Random;
 
@@ -22,6 +26,17 @@ pub struct Scenario {
     pub landing: Landing,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub objective: Option<Weights>,
+    /// With a list, even an empty one, the world is round and `terrain` is not used.
+    #[serde(rename = "body", skip_serializing_if = "Option::is_none")]
+    pub bodies: Option<Vec<BodySpec>>,
+    #[serde(rename = "stage", default, skip_serializing_if = "Vec::is_empty")]
+    pub stages: Vec<StageSpec>,
+}
+
+impl Scenario {
+    pub fn is_round(&self) -> bool {
+        self.bodies.is_some()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -30,6 +45,13 @@ pub struct World {
     pub gravity: f64,
     pub time_limit: f64,
     pub ceiling: f64,
+    /// These three are for round worlds. `damping` is the share of its speed that the craft loses a second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed_cap: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub damping: Option<f64>,
+    #[serde(default, skip_serializing_if = "stage::is_false")]
+    pub sandbox: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

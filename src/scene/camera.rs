@@ -1,48 +1,118 @@
-//! What part of the world is in view.
+//! What part of the world is in view, and which way up.
 
 use glam::DAffine2;
 
-use crate::math::geometry::{Point, Rect, mix, point};
+use crate::math::geometry::{Point, Rect, mix, point, smooth};
+use crate::math::real::normal_degrees;
+use crate::math::vectors::{bearing, turned};
+use crate::sim::horizon::Horizon;
 use crate::snapshot::flight::Moment;
+use crate::snapshot::scenery::Scenery;
 
-const CLOSEST_M: f64 = 4.0;
-const FURTHEST_M: f64 = 1e9;
+pub const CLOSEST_M: f64 = 4.0;
+pub const FURTHEST_M: f64 = 1e13;
+const ON_FOOT_M: f64 = 19.0;
+/// A view this many times as tall as the craft is far from a body's centre holds the body and its orbit.
+const WHOLE_BODY: f64 = 2.8;
+/// Orbits round bodies smaller than this are flown by eye, and need no map.
+pub const LARGE_BODY_M: f64 = 20e3;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Camera {
     pub centre: Point,
     /// From the top of the page to its bottom.
     pub height_m: f64,
+    /// The direction in the world that is up on the page, in degrees clockwise.
+    pub roll: f64,
 }
 
 impl Camera {
     /// Shows all of `world` inside `area` of the page, with any room to spare above it.
     pub fn framing(world: Rect, area: Rect, page: Point) -> Self {
         let scale = (area.size() / world.size().max(Point::splat(1e-3))).min_element();
-        let camera = Self { centre: Point::ZERO, height_m: page.y / scale };
+        let camera = Self { centre: Point::ZERO, height_m: page.y / scale, roll: 0.0 };
         camera.holding(point(world.centre().x, world.min.y), point(area.centre().x, area.max.y), page)
+    }
+
+    /// `framing`, for the place where a flight happens.
+    pub fn on_stage(scenery: &Scenery, stage: Rect, area: Rect, page: Point) -> Self {
+        let camera = Self::framing(stage, area, page);
+        // A round world has no floor to stand on the foot of the page.
+        let lifted = camera.holding(stage.centre(), area.centre(), page);
+        if scenery.ground().is_some() { camera } else { lifted.rolled(scenery.roll) }
     }
 
     /// Shows all of `world`, in the middle of the page.
     pub fn showing(world: Rect, page: Point) -> Self {
-        Self { centre: world.centre(), height_m: world.size().y.max(world.size().x * page.y / page.x) }
+        Self {
+            centre: world.centre(),
+            height_m: world.size().y.max(world.size().x * page.y / page.x),
+            roll: 0.0,
+        }
+    }
+
+    /// An upright view, turned clockwise round the world's origin.
+    pub fn rolled(self, roll: f64) -> Self {
+        Self { centre: turned(self.centre, roll), roll, ..self }
     }
 
     /// Where a camera that follows a craft wants to be: the ground in view, and closing in as it comes.
     pub fn following(moment: &Moment) -> Self {
-        let (craft, altitude) = (&moment.craft, moment.altitude());
-        let to_pad = moment
-            .scenery
-            .ground
-            .nearest_pad(craft.x)
-            .map_or(Point::ZERO, |pad| pad.centre - craft.position());
-        let (velocity, to_pad) =
-            if moment.ending.is_some() { Default::default() } else { (craft.velocity(), to_pad) };
-        let height_m =
-            34.0 + (1.85 * altitude).max(5.0 * velocity.length()).max((1.3 * to_pad.length()).min(300.0));
+        Self::following_at(moment, Self::usual_height(moment))
+    }
+
+    pub fn usual_height(moment: &Moment) -> f64 {
+        let (altitude, (velocity, to_pad)) = (moment.altitude(), Self::prospect(moment));
+        let close = 34.0 + (5.0 * velocity.length()).max((1.3 * to_pad.length()).min(300.0));
+        match moment.globe() {
+            _ if moment.walker().is_some() => ON_FOOT_M,
+            _ if altitude.is_infinite() => close + 200.0,
+            Some(globe) if globe.radius > LARGE_BODY_M => {
+                let close = close.max(34.0 + 1.85 * altitude);
+                close
+                    * (Self::whole_height(moment) / close)
+                        .powf(smooth((altitude / globe.radius - 0.012) / 0.03))
+            }
+            _ => close.max(34.0 + 1.85 * altitude),
+        }
+    }
+
+    /// Enough for the whole of the nearest body, or for all of flat ground's stage.
+    pub fn whole_height(moment: &Moment) -> f64 {
+        match moment.anchor {
+            Some(_) => WHOLE_BODY * moment.subject().distance(moment.horizon.centre),
+            None => 2.0 * moment.scenery.stage.size().max_element(),
+        }
+    }
+
+    /// The velocity and the way to the pad, across and up, that the view should make room for.
+    fn prospect(moment: &Moment) -> (Point, Point) {
+        let craft = &moment.craft;
+        let pad = match moment.scenery.ground() {
+            Some(ground) => ground.nearest_pad(craft.x).map(|pad| pad.centre),
+            None => moment.goal().map(|spot| moment.place(&spot)),
+        };
+        let to_pad = pad.map_or(Point::ZERO, |pad| moment.horizon.parts(pad - craft.position()));
+        if moment.ending.is_some() { Default::default() } else { (moment.level().velocity(), to_pad) }
+    }
+
+    /// Far out, the middle of the view slides from the craft to the body's centre.
+    pub fn following_at(moment: &Moment, height_m: f64) -> Self {
+        let (subject, (velocity, to_pad)) = (moment.subject(), Self::prospect(moment));
+        let horizon =
+            moment.anchor.map_or(moment.horizon, |body| Horizon::over(&moment.bodies[body], subject));
         let lead = (2.0 * velocity.x + 0.2 * to_pad.x).clamp(-0.25 * height_m, 0.25 * height_m);
-        let rise = (0.26 * height_m - altitude).clamp(-0.27 * height_m, 0.14 * height_m);
-        Self { centre: craft.position() + point(lead, rise), height_m }
+        let rise = (0.26 * height_m - moment.altitude()).clamp(-0.27 * height_m, 0.14 * height_m);
+        let reach = subject.distance(horizon.centre);
+        let offset = match moment.anchor {
+            Some(_) => {
+                let far = point(0.0, -reach.min(height_m / WHOLE_BODY));
+                mix(point(lead, rise), far, smooth((height_m / reach - 0.9) / 1.5))
+            }
+            None if moment.scenario.is_round() => (1.5 * velocity).clamp_length_max(0.2 * height_m),
+            None => point(lead, rise),
+        };
+        Self { centre: subject + horizon.whole(offset), height_m, roll: bearing(horizon.up) }
     }
 
     /// Eases toward another view, closing the gap by a factor of e every `lag_s`.
@@ -50,6 +120,7 @@ impl Camera {
         let fraction = 1.0 - (-elapsed_s / lag_s).exp();
         self.height_m *= (goal.height_m / self.height_m).powf(fraction);
         self.centre = mix(self.centre, goal.centre, fraction);
+        self.roll = normal_degrees(self.roll + normal_degrees(goal.roll - self.roll) * fraction);
     }
 
     /// Eases as `approach` does, but in step with a moving subject, which therefore never leaves the page.
@@ -64,9 +135,14 @@ impl Camera {
         page.y / self.height_m
     }
 
+    /// A direction in the world as it lies on the page, where y is down.
+    pub fn on_page_along(&self, vector: Point) -> Point {
+        turned(vector, -self.roll) * point(1.0, -1.0)
+    }
+
     pub fn page_from_world(&self, page: Point) -> DAffine2 {
-        let scale = point(1.0, -1.0) * self.scale(page);
-        DAffine2::from_scale_angle_translation(scale, 0.0, page / 2.0 - self.centre * scale)
+        let [x, y] = [Point::X, Point::Y].map(|axis| self.on_page_along(axis) * self.scale(page));
+        DAffine2::from_cols(x, y, page / 2.0 - x * self.centre.x - y * self.centre.y)
     }
 
     pub fn on_page(&self, at: Point, page: Point) -> Point {
@@ -74,11 +150,17 @@ impl Camera {
     }
 
     pub fn in_world(&self, at: Point, page: Point) -> Point {
-        self.centre + (at - page / 2.0) * point(1.0, -1.0) / self.scale(page)
+        self.centre + turned((at - page / 2.0) * point(1.0, -1.0) / self.scale(page), self.roll)
     }
 
+    /// What it shows, along axes that are rolled with it.
     pub fn view(&self, page: Point) -> Rect {
-        Rect::centred(self.centre, page / self.scale(page))
+        Rect::centred(turned(self.centre, -self.roll), page / self.scale(page))
+    }
+
+    /// Moved by so many logical pixels, with y up.
+    pub fn shifted(self, pixels: Point, page: Point) -> Self {
+        Self { centre: self.centre + turned(pixels, self.roll) / self.scale(page), ..self }
     }
 
     /// Moved so that a point of the world is at a point of the page.
@@ -100,9 +182,21 @@ mod tests {
     #[test]
     fn zooming_keeps_the_point_under_the_pointer() {
         let (page, pointer) = (point(1280.0, 720.0), point(300.0, 500.0));
-        let camera = Camera { centre: point(10.0, 200.0), height_m: 600.0 };
-        let closer = camera.zoomed(3.0, pointer, page);
-        assert_eq!(closer.height_m, 200.0);
-        assert!(closer.on_page(camera.in_world(pointer, page), page).abs_diff_eq(pointer, 1e-9));
+        for roll in [0.0, 130.0] {
+            let camera = Camera { centre: point(10.0, 200.0), height_m: 600.0, roll };
+            let closer = camera.zoomed(3.0, pointer, page);
+            assert_eq!(closer.height_m, 200.0);
+            assert!(closer.on_page(camera.in_world(pointer, page), page).abs_diff_eq(pointer, 1e-9));
+        }
+    }
+
+    #[test]
+    fn a_millimetre_on_the_far_side_of_the_moon_moves_the_picture_by_just_that() {
+        let (page, up) = (point(1280.0, 720.0), crate::math::vectors::heading(137.0));
+        let camera = Camera { centre: up * 1_738_000.0, height_m: 7.2, roll: 137.0 };
+        let seen = camera.on_page(up * 1_738_000.001, page);
+        assert!(seen.abs_diff_eq(point(640.0, 359.9), 1e-5), "{seen}");
+        let again = Camera::showing(camera.view(page), page).rolled(camera.roll);
+        assert!(again.centre.abs_diff_eq(camera.centre, 1e-6));
     }
 }

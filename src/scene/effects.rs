@@ -6,6 +6,7 @@ use super::sky::decoration;
 use super::theme::Theme;
 use crate::math::geometry::{Point, Rect, point};
 use crate::sim::outcome::Ending;
+use crate::sim::tick::{Craft, TICK_S, TICKS_PER_SECOND};
 use crate::snapshot::flight::Moment;
 use crate::strokes::{Canvas, Pen};
 
@@ -15,23 +16,40 @@ const DUST_LIFE_S: f64 = 1.7;
 const DUST_REACH_M: f64 = 22.0;
 const SHAKE_S: f64 = 0.5;
 
+/// The craft where it is drawn, which for an enlarged one is clear of the ground.
+pub fn shown(canvas: &Canvas, moment: &Moment, craft: &Craft<f64>) -> Craft<f64> {
+    let clearance_m = if moment.scenario.is_round() { moment.altitude() } else { 0.0 };
+    lander::raised(craft, lander::enlargement(canvas), moment.horizon.up, clearance_m)
+}
+
 pub fn exhaust_and_dust(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
-    let (ground, size) = (&moment.scenery.ground, lander::enlargement(canvas));
-    let fall = point(0.0, -moment.scenario.world.gravity / 2.0);
-    let recent = moment.past.iter().rev().map(|frame| (&frame.craft, moment.time_s - frame.craft.time_s()));
-    for (craft, age) in recent
-        .take_while(|(_, age)| *age < DUST_LIFE_S)
-        .filter(|(craft, age)| craft.thrust > 0.0 && *age >= 0.0)
-    {
-        let (down, nozzle) =
-            (-point(craft.sin, craft.cos), lander::world_from_craft(craft, size).transform_point2(NOZZLE));
-        let hit = ground.first_hit(craft.position(), craft.position() + down * DUST_REACH_M);
-        let mut random = decoration(3, craft.ticks as u64);
+    let (horizon, size) = (moment.horizon, lander::enlargement(canvas));
+    let (fall, lift) = (
+        moment.gravity_at(moment.craft.position()) / 2.0,
+        shown(canvas, moment, &moment.craft).position() - moment.craft.position(),
+    );
+    let ticks =
+        ((moment.time_s - DUST_LIFE_S) * TICKS_PER_SECOND).max(0.0) as u32..=moment.craft.ticks as u32;
+    for tick in ticks.rev() {
+        let (craft, age) =
+            (moment.log.craft_at(f64::from(tick) * TICK_S - 1e-9), moment.time_s - f64::from(tick) * TICK_S);
+        if craft.thrust == 0.0 {
+            continue;
+        }
+        // The ground may be moving, and takes the dust along.
+        let craft =
+            &craft.moved(craft.position() + horizon.velocity * age, craft.velocity() - horizon.velocity);
+        let (down, nozzle) = (
+            -point(craft.sin, craft.cos),
+            lander::world_from_craft(craft, size).transform_point2(NOZZLE) + lift,
+        );
+        let hit = moment.first_hit(craft.position(), craft.position() + down * DUST_REACH_M);
+        let mut random = decoration(3, tick.into());
         for _ in 0..3 {
             let (chance, life) = (random.unit(), EXHAUST_LIFE_S * random.range(0.4, 1.0));
             let blast = (down * random.range(9.0, 17.0) + down.perp() * random.normal() * 1.3) * size;
             let at = nozzle + (craft.velocity() + blast) * age;
-            if chance < craft.thrust && age < life && !ground.is_rock(at) {
+            if chance < craft.thrust && age < life && !moment.is_rock(at) {
                 let color =
                     theme.flame.toward(theme.crashed, age / life * 1.5).faded(0.85 * (1.0 - age / life));
                 canvas.line(at, at - blast * age.min(0.022), Pen::spark(color, 1.1));
@@ -41,9 +59,10 @@ pub fn exhaust_and_dust(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
         let spot = craft.position() + down * (DUST_REACH_M * fraction - 0.1);
         for _ in 0..5 {
             let (chance, life) = (random.unit(), DUST_LIFE_S * random.range(0.4, 1.0));
-            let throw = point(random.range(3.0, 15.0).copysign(random.normal()), random.range(0.4, 3.2));
-            let at = spot + point(random.normal() * 0.5, 0.0) + (throw + fall * age) * age;
-            if chance < craft.thrust * (1.0 - fraction) && age < life && !ground.is_rock(at) {
+            let throw = horizon
+                .whole(point(random.range(3.0, 15.0).copysign(random.normal()), random.range(0.4, 3.2)));
+            let at = spot + horizon.up.perp() * random.normal() * 0.5 + (throw + fall * age) * age;
+            if chance < craft.thrust * (1.0 - fraction) && age < life && !moment.is_rock(at) {
                 canvas.line(
                     at,
                     at - throw * age.min(0.03),
@@ -56,10 +75,10 @@ pub fn exhaust_and_dust(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
 
 /// The craft's own lines, thrown apart, each lying where it comes down.
 pub fn wreck(canvas: &mut Canvas, moment: &Moment, ending: &Ending, age_s: f64, theme: &Theme) {
-    let (craft, ground, size) = (&ending.craft, &moment.scenery.ground, lander::enlargement(canvas));
-    let fall = point(0.0, -moment.scenario.world.gravity.max(1.0) / 2.0);
+    let (craft, horizon, size) = (&ending.craft, moment.horizon, lander::enlargement(canvas));
+    let fall = -horizon.up * moment.gravity_at(craft.position()).length().max(1.0) / 2.0;
     let violence = (1.2 + 0.13 * ending.speed()).min(5.5);
-    let world_from_craft = lander::world_from_craft(craft, size);
+    let world_from_craft = lander::world_from_craft(&shown(canvas, moment, craft), size);
     let mut random = decoration(4, craft.ticks as u64);
     let color = theme.hero.toward(theme.crashed, age_s / 0.8).faded(1.0 - 0.3 * (age_s / 3.0).min(1.0));
     for (craft_from_part, part) in lander::parts() {
@@ -67,13 +86,13 @@ pub fn wreck(canvas: &mut Canvas, moment: &Moment, ending: &Ending, age_s: f64, 
             let [a, b] = ends.map(|end| (world_from_craft * craft_from_part).transform_point2(end));
             let middle = a.midpoint(b);
             let outward = (middle - craft.position()).normalize_or_zero()
-                + point(random.normal() * 0.4, random.range(0.2, 1.0));
-            let throw =
-                outward * violence * random.range(0.3, 1.0) + point((0.2 * craft.vx).clamp(-4.0, 4.0), 0.0);
+                + horizon.whole(point(random.normal() * 0.4, random.range(0.2, 1.0)));
+            let throw = outward * violence * random.range(0.3, 1.0)
+                + horizon.whole(point((0.2 * ending.local.vx).clamp(-4.0, 4.0), 0.0));
             let place = |time_s: f64| middle + (throw + fall * time_s) * time_s;
             let mut times = (1..=300).map(|step| f64::from(step) * 0.05).take_while(|&time_s| time_s < age_s);
             let flown_s =
-                times.find(|&time_s| ground.is_rock(place(time_s + 0.05))).unwrap_or(age_s.min(15.0));
+                times.find(|&time_s| moment.is_rock(place(time_s + 0.05))).unwrap_or(age_s.min(15.0));
             let half = Point::from_angle(random.range(-5.0, 5.0) * flown_s).rotate((b - a) / 2.0);
             canvas.line(place(flown_s) - half, place(flown_s) + half, Pen::new(color, 1.3));
         }
@@ -81,10 +100,13 @@ pub fn wreck(canvas: &mut Canvas, moment: &Moment, ending: &Ending, age_s: f64, 
     for _ in 0..70 {
         let (life, throw) = (
             random.range(0.3, 1.3),
-            Point::from_angle(random.range(0.05, 3.09)) * random.range(2.0, 5.0) * violence * size.sqrt(),
+            horizon.whole(Point::from_angle(random.range(0.05, 3.09)))
+                * random.range(2.0, 5.0)
+                * violence
+                * size.sqrt(),
         );
         let at = craft.position() + (throw + fall * age_s) * age_s;
-        if age_s < life && !ground.is_rock(at) {
+        if age_s < life && !moment.is_rock(at) {
             canvas.line(
                 at,
                 at - throw * age_s.min(0.05),
@@ -110,7 +132,7 @@ pub fn wind(canvas: &mut Canvas, moment: &Moment, view: Rect, theme: &Theme) {
             let drifted = point(random.unit(), random.unit()) * field
                 + point(air.wind * moment.time_s * random.range(0.8, 1.2), 0.0);
             let at = view.min + (drifted - view.min).rem_euclid(Point::splat(field));
-            if !moment.scenery.ground.is_rock(at) {
+            if !moment.is_rock(at) {
                 canvas.line(
                     at,
                     at - point(speed * view.size().x * 8e-4, 0.0),

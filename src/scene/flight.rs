@@ -2,13 +2,19 @@
 
 use super::camera::Camera;
 use super::theme::Theme;
-use super::{effects, lander, terrain};
+use super::{astronaut, effects, lander, orbit, terrain};
 use crate::math::geometry::{Point, Rect, point};
+use crate::math::vectors::{bearing, turned};
+use crate::pilot::navigator::Direction;
+use crate::sim::gravity::nearest;
 use crate::sim::recording::{Frame, Recording};
+use crate::sim::shape::LEG_M;
 use crate::sim::tick::Craft;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
-use crate::strokes::{Canvas, Color, Pen};
+use crate::strokes::{Canvas, Color, Pen, placed};
+
+const RECENT_TICKS: f64 = 2_000.0;
 
 /// What a player may switch on and off.
 #[derive(Debug, Clone, Copy, Default)]
@@ -19,6 +25,8 @@ pub struct Aids<'a> {
     pub rivals: &'a [(Craft<f64>, &'a str, Color)],
     /// Where the autopilot is bound.
     pub destination: Option<Point>,
+    /// Which way the navigator says to point.
+    pub direction: Option<&'a Direction>,
 }
 
 /// `backdrop` draws in the world's coordinates, behind the craft.
@@ -32,23 +40,22 @@ pub fn draw(
 ) {
     let page = canvas.size();
     let shake = if aids.shake { effects::shake(moment) } else { Point::ZERO };
-    let camera = Camera { centre: camera.centre + shake * camera.height_m, ..*camera };
-    terrain::draw_world(canvas, moment.scenery, &camera, theme, |canvas| {
+    let camera = camera.shifted(shake * page.y, page);
+    let centres: Vec<Point> = moment.bodies.iter().map(|body| body.at).collect();
+    terrain::draw_world_at(canvas, (moment.scenery, &centres), &camera, theme, |canvas| {
         backdrop(canvas);
         limits(canvas, moment, theme);
+        orbit::draw_path(canvas, moment, theme);
         if moment.scenery.has_air {
             effects::wind(canvas, moment, camera.view(page), theme);
         }
-        trail(canvas, moment.past, moment.craft.position(), 0.36, theme);
+        trail(canvas, moment, 0.36, theme);
         if moment.ending.is_none() {
             prediction(canvas, moment, theme);
         }
         if let Some(spot) = aids.destination {
-            let pixel = 1.0 / canvas.magnification();
-            canvas.outline(
-                &[(0.0, 8.0), (-6.0, 19.0), (6.0, 19.0)].map(|corner| spot + Point::from(corner) * pixel),
-                Pen::new(theme.hero, 1.3),
-            );
+            let corners = [(0.0, 8.0), (-6.0, 19.0), (6.0, 19.0)];
+            standing_at(canvas, moment, spot, |canvas| canvas.outline(&corners, Pen::new(theme.hero, 1.3)));
         }
         aids.rivals.iter().for_each(|(craft, _, color)| lander::draw(canvas, craft, color.faded(0.5), theme));
         effects::exhaust_and_dust(canvas, moment, theme);
@@ -56,15 +63,18 @@ pub fn draw(
             Some((ending, age_s)) if ending.outcome.cause().is_some() => {
                 effects::wreck(canvas, moment, &ending, age_s, theme)
             }
-            Some(_) => lander::draw(
-                canvas,
-                &Craft { thrust: 0.0, torque: 0.0, shove: 0.0, ..moment.craft },
-                theme.hero,
-                theme,
-            ),
-            None => lander::draw(canvas, &moment.craft, theme.hero, theme),
+            ending => {
+                let stopped = Craft { thrust: 0.0, torque: 0.0, shove: 0.0, ..moment.craft };
+                let craft = if ending.is_some() && !moment.is_parked() { &stopped } else { &moment.craft };
+                let craft = effects::shown(canvas, moment, craft);
+                lander::draw_sized(canvas, &craft, lander::enlargement(canvas), theme.hero, theme);
+            }
         }
+        astronaut::draw_all(canvas, moment, theme);
     });
+    if let Some(direction) = aids.direction {
+        orbit::draw_marker(canvas, moment, &camera, direction, theme);
+    }
     // A rival's name shows only while it is clear of the player, the other names and the instruments.
     let mut taken = vec![camera.on_page(moment.craft.position(), page)];
     for (craft, name, color) in aids.rivals {
@@ -81,19 +91,33 @@ pub fn draw(
         }
     }
     if aids.arrows && moment.ending.is_none() {
-        arrows(canvas, moment, camera.on_page(moment.craft.position(), page), theme);
+        arrows(canvas, moment, &camera, theme);
     }
+}
+
+/// Draws in logical pixels, upright on the ground at a point of the world.
+fn standing_at(canvas: &mut Canvas, moment: &Moment, at: Point, draw: impl FnOnce(&mut Canvas)) {
+    let lean = nearest(&moment.bodies, at).map_or(0.0, |(body, _)| bearing(at - moment.bodies[body].at));
+    canvas.with(placed(at, 1.0 / canvas.magnification(), lean), draw);
 }
 
 /// The ceiling and the ends show themselves as the craft comes near.
 fn limits(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
-    let (ends, at, reach) =
-        (moment.scenery.ground.bounds(), moment.craft.position(), 220.0 / canvas.magnification());
-    let walls = [
-        (at.with_x(ends.min.x), Point::Y),
-        (at.with_x(ends.max.x), Point::Y),
-        (at.with_y(moment.scenario.world.ceiling), Point::X),
-    ];
+    let (at, reach, horizon) = (moment.craft.position(), 220.0 / canvas.magnification(), moment.horizon);
+    let ceiling = moment.scenario.world.ceiling;
+    let walls = match (moment.scenery.ground().map(|ground| ground.bounds()), moment.globe()) {
+        (Some(ends), _) => {
+            vec![
+                (at.with_x(ends.min.x), Point::Y),
+                (at.with_x(ends.max.x), Point::Y),
+                (at.with_y(ceiling), Point::X),
+            ]
+        }
+        (_, Some(globe)) if reach < 0.2 * (globe.radius + ceiling) => {
+            vec![(horizon.centre + horizon.up * (globe.radius + ceiling), horizon.up.perp())]
+        }
+        _ => Vec::new(),
+    };
     for (nearest, along) in walls {
         let closeness = 1.0 - at.distance(nearest) / reach;
         if closeness > 0.0 {
@@ -108,7 +132,7 @@ fn limits(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
 }
 
 /// Warm where the engine burned.
-fn trail(canvas: &mut Canvas, frames: &[Frame], now: Point, brightness: f64, theme: &Theme) {
+fn trail(canvas: &mut Canvas, moment: &Moment, brightness: f64, theme: &Theme) {
     let pen = |thrust: f64| {
         Pen::new(
             theme
@@ -118,61 +142,75 @@ fn trail(canvas: &mut Canvas, frames: &[Frame], now: Point, brightness: f64, the
             0.6 + 1.2 * brightness,
         )
     };
-    let mut points = frames
-        .iter()
-        .step_by(5 * (frames.len() / 20_000 + 1))
-        .map(|frame| (frame.craft.position(), frame.craft.thrust));
+    let (frames, anchor) = (moment.past(), moment.anchor.map(|body| &moment.log.story.tracks[body]));
+    // Seen from one of several bodies, an old path means little.
+    let since = if moment.bodies.len() > 1 { moment.craft.ticks - RECENT_TICKS } else { 0.0 };
+    let first = frames.partition_point(|frame| frame.craft.ticks < since);
+    let stride =
+        if moment.scenario.is_round() { frames.len() / 6_000 + 1 } else { 5 * (frames.len() / 20_000 + 1) };
+    let mut points = frames[first..].iter().step_by(stride).map(|Frame { craft, .. }| {
+        let carried = anchor.map_or(Point::ZERO, |body| moment.horizon.centre - body.pose_at(craft.ticks).at);
+        (craft.position() + carried, craft.thrust)
+    });
     let Some(mut from) = points.next() else { return };
     for to in points {
         canvas.line(from.0, to.0, pen(to.1));
         from = to;
     }
-    canvas.line(from.0, now, pen(from.1));
+    canvas.line(from.0, moment.craft.position(), pen(from.1));
 }
 
 fn prediction(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     let Some(forecast) = moment.forecast else { return };
     let pixel = 1.0 / canvas.magnification();
-    let mut last = moment.craft.position();
-    for (index, &at) in forecast.path.iter().enumerate() {
+    let (mut last, centre) = (moment.craft.position(), moment.horizon.centre);
+    let fading = 0.4 / forecast.path.len().max(50) as f64;
+    for (index, at) in forecast.path.iter().map(|&at| centre + at).enumerate() {
         if at.distance(last) > 6.0 * pixel
             && at.distance(moment.craft.position()) > 2.2 * lander::enlargement(canvas)
         {
-            canvas.dot(at, Pen::new(theme.text.faded(0.85 - 0.008 * index as f64), 1.9));
+            canvas.dot(at, Pen::new(theme.text.faded(0.85 - fading * index as f64), 1.9));
             last = at;
         }
     }
     if let Some(impact) = forecast.impact.filter(|_| moment.altitude() > 3.0) {
-        let spot = moment.scenery.ground.nearest(impact).0;
-        let on_pad =
-            moment.scenery.ground.pads().iter().any(|pad| pad.spans(spot.x) && pad.centre.y == spot.y);
+        let (spot, on_pad) = match (moment.scenery.ground(), moment.globe()) {
+            (Some(ground), _) => {
+                let spot = ground.nearest(impact).0;
+                (spot, ground.pads().iter().any(|pad| pad.spans(spot.x) && pad.centre.y == spot.y))
+            }
+            (_, Some(globe)) if globe.height_of(impact) < 2.0 * LEG_M => {
+                (centre + globe.surface(bearing(impact)), globe.pads.iter().any(|pad| pad.spans(impact)))
+            }
+            _ => return,
+        };
         let pen = Pen::new(if on_pad { theme.landed } else { theme.dim }, 1.3);
-        canvas.path(
-            [(-5.0, 13.0), (0.0, 5.0), (5.0, 13.0)].map(|corner| spot + Point::from(corner) * pixel),
-            pen,
-        );
+        standing_at(canvas, moment, spot, |canvas| canvas.path([(-5.0, 13.0), (0.0, 5.0), (5.0, 13.0)], pen));
     }
 }
 
-fn arrows(canvas: &mut Canvas, moment: &Moment, from: Point, theme: &Theme) {
+fn arrows(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) {
     let (craft, spec) = (&moment.craft, &moment.scenario.craft);
     let push = spec.thrust / (spec.full_mass() - craft.fuel_used);
-    let pixels_per_acceleration = 120.0 / push.max(moment.scenario.world.gravity).max(1e-6);
-    let speed = craft.velocity().length();
+    let (from, gravity) =
+        (camera.on_page(craft.position(), canvas.size()), moment.gravity_at(craft.position()));
+    let pixels_per_acceleration = 120.0 / push.max(gravity.length()).max(1e-6);
+    let velocity = craft.velocity() - moment.horizon.velocity;
+    let speed = velocity.length();
     let arrows = [
-        ("velocity", craft.velocity() * 26.0 / speed.max(1e-6).sqrt().max(speed / 7.0), theme.hero, 1.0),
+        ("velocity", velocity * 26.0 / speed.max(1e-6).sqrt().max(speed / 7.0), theme.hero, 1.0),
         (
             "thrust",
             point(craft.sin, craft.cos) * craft.thrust * push * pixels_per_acceleration,
             theme.flame,
             1.0,
         ),
-        ("gravity", point(0.0, -moment.scenario.world.gravity) * pixels_per_acceleration, theme.dim, -1.0),
+        ("gravity", gravity * pixels_per_acceleration, theme.dim, -1.0),
         ("net", moment.acceleration() * pixels_per_acceleration, theme.landed, 1.0),
     ];
     let mut taken: Vec<Point> = Vec::new();
     for (name, vector, color, side) in arrows.into_iter().filter(|arrow| arrow.1.length() > 6.0) {
-        let tip = from + vector * point(1.0, -1.0);
+        let tip = from + camera.on_page_along(vector);
         canvas.arrow(from, tip, Pen::new(color, 1.4));
         let mut at = tip + point(side * 14.0, 0.0);
         while side > 0.0
@@ -185,13 +223,15 @@ fn arrows(canvas: &mut Canvas, moment: &Moment, from: Point, theme: &Theme) {
     }
 }
 
-/// A view that holds a whole flight.
+/// A stage that holds a whole flight.
 pub fn extent(recording: &Recording, scenery: &Scenery) -> Rect {
-    let path = Rect::around(recording.frames.iter().map(|frame| frame.craft.position()));
+    let path =
+        Rect::around(recording.log.frames.iter().map(|frame| turned(frame.craft.position(), -scenery.roll)));
     scenery.stage.union(path.grown(0.06 * path.size().max_element()))
 }
 
-/// The whole path, with the craft strobed along it at even times wherever it has room.
+/// The whole path, with the craft strobed along it at even times wherever it has room. Bodies are where
+/// they were at its end.
 pub fn draw_strobed(
     canvas: &mut Canvas,
     recording: &Recording,
@@ -199,18 +239,26 @@ pub fn draw_strobed(
     camera: &Camera,
     theme: &Theme,
 ) {
-    terrain::draw_world(canvas, scenery, camera, theme, |canvas| {
-        let (end, size) = (recording.ending, lander::enlargement(canvas));
-        trail(canvas, &recording.frames, end.craft.position(), 0.6, theme);
-        let mut later = end.craft.position();
+    let last = recording.moment(scenery, recording.duration_s());
+    let centres: Vec<Point> = last.bodies.iter().map(|body| body.at).collect();
+    terrain::draw_world_at(canvas, (scenery, &centres), camera, theme, |canvas| {
+        let (outcome, size) = (recording.ending.outcome, lander::enlargement(canvas));
+        let draw = |canvas: &mut Canvas, moment: &Moment, craft: &Craft<f64>, color| {
+            lander::draw_sized(canvas, &effects::shown(canvas, moment, craft), size, color, theme)
+        };
+        // The path is left in the world's own frame, with no body to carry it along.
+        let inertial = Moment { anchor: None, bodies: Vec::new(), ..recording.moment(scenery, last.time_s) };
+        trail(canvas, &inertial, 0.6, theme);
+        let mut later = last.craft.position();
         for flash in (0..60).rev() {
-            let craft = recording.craft_at(recording.duration_s() * f64::from(flash) / 60.0);
-            if craft.position().distance(later) > (4.2 + 2.0 * craft.thrust) * size {
-                lander::draw(canvas, &craft, theme.hero.faded(0.5 + 0.4 * f64::from(flash) / 60.0), theme);
-                later = craft.position();
+            let moment = recording.moment(scenery, recording.duration_s() * f64::from(flash) / 60.0);
+            if moment.craft.position().distance(later) > (4.2 + 2.0 * moment.craft.thrust) * size {
+                draw(canvas, &moment, &moment.craft, theme.hero.faded(0.5 + 0.4 * f64::from(flash) / 60.0));
+                later = moment.craft.position();
             }
         }
-        let color = if end.outcome.is_safe() { theme.hero } else { theme.outcome(end.outcome) };
-        lander::draw(canvas, &Craft { thrust: 0.0, ..end.craft }, color, theme);
+        let color = if outcome.is_safe() { theme.hero } else { theme.outcome(outcome) };
+        draw(canvas, &last, &Craft { thrust: 0.0, ..last.craft }, color);
+        astronaut::draw_all(canvas, &last, theme);
     });
 }

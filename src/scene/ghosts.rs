@@ -135,7 +135,7 @@ pub fn draw_hero(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, time_s: Opti
     let flown =
         ghost.path.iter().take((time_s / swarm.sample_s()) as usize + 1).map(|sample| swarm.place(sample));
     canvas.path(flown.chain([craft.position()]), Pen::new(theme.hero.faded(1.1), 1.5));
-    lander::draw_sized(canvas, &craft, (0.7 * lander::enlargement(canvas)).max(1.0), theme.hero, theme);
+    lander::draw_smaller(canvas, &craft, 0.7, theme.hero, theme);
 }
 
 /// A ghost that is being followed: its whole path, and the craft exactly as it flew.
@@ -157,22 +157,16 @@ pub fn thumbnail(
     theme: &Theme,
 ) {
     let page = canvas.size();
-    let camera = Camera::framing(scenery.stage, area.grown(-22.0), page);
+    let camera = Camera::on_stage(scenery, scenery.stage, area.grown(-22.0), page);
     canvas.fill(&area.corners(), theme.space);
     super::widgets::panel(canvas, area, theme);
     canvas.clipped(area.grown(-3.0), |canvas| {
         canvas.with(camera.page_from_world(page), |canvas| {
             paths.iter().for_each(|(path, color)| canvas.path(path.iter().copied(), Pen::new(*color, 1.0)));
-            terrain::edge(canvas, scenery, camera.view(page), Pen::new(theme.edge, 1.3));
-            scenery.ground.pads().iter().for_each(|pad| terrain::pad(canvas, pad, theme));
-            let start = Craft { x: scenery.start.x, y: scenery.start.y, ..Craft::default() }.turned_to(0.0);
-            lander::draw_sized(
-                canvas,
-                &start,
-                (0.7 * lander::enlargement(canvas)).max(1.0),
-                theme.hero,
-                theme,
-            );
+            let homes: Vec<Point> = scenery.globes().iter().map(|globe| globe.home).collect();
+            terrain::edges(canvas, (scenery, &homes), &camera, false, theme);
+            let start = Craft::default().moved(scenery.start, Point::ZERO).turned_to(camera.roll);
+            lander::draw_smaller(canvas, &start, 0.7, theme.hero, theme);
         });
     });
 }

@@ -2,17 +2,21 @@
 
 use super::camera::Camera;
 use super::theme::{MARGIN, Theme};
-use super::widgets::{banner, bar, clock, entry, rounded, scrim};
+use super::widgets::{banner, bar, clock, entry, length, rounded, scrim};
+use super::{mission, orbit};
 use crate::math::geometry::{Point, Rect, point};
+use crate::pilot::navigator::Direction;
 use crate::scenario::Handling;
 use crate::sim::outcome::Cause;
 use crate::snapshot::flight::{FuelWarning, Moment};
 use crate::strokes::{Canvas, Color, Pen, Type, placed};
 
-const COLUMN: f64 = 200.0;
+pub(super) const COLUMN: f64 = 200.0;
 const ROW: f64 = 25.0;
 /// The cue to burn shows from this many seconds before the last moment.
 const BURN_NOTICE_S: f64 = 5.0;
+/// On a round world the SAFE light shows only under this.
+const LANDING_HEIGHT_M: f64 = 5_000.0;
 
 /// What the HUD shows that is the player's and not the flight's.
 #[derive(Debug, Clone, Default)]
@@ -21,6 +25,9 @@ pub struct Cockpit {
     pub held_throttle: f64,
     /// Such as who is flying, or how fast time runs.
     pub notes: Vec<String>,
+    /// The leg has ended, but no result is on show.
+    pub carries_on: bool,
+    pub direction: Option<Direction>,
 }
 
 pub fn cause_words(cause: Cause) -> String {
@@ -29,13 +36,21 @@ pub fn cause_words(cause: Cause) -> String {
 
 pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Camera, theme: &Theme) {
     // The panel of results takes the right of the page once the flight is over.
-    let flying = moment.ending.is_none();
+    let (flying, is_round) = (moment.ending.is_none(), moment.scenario.is_round());
     scrim(canvas, Rect::new(0.0, 0.0, canvas.size().x, 30.0), point(0.0, 190.0), 0.6, theme);
-    motion(canvas, moment, theme);
-    if flying {
+    let below = motion(canvas, moment, theme);
+    mission::orbit_figures(canvas, moment, below, theme);
+    if flying || cockpit.carries_on {
         supplies(canvas, moment, cockpit, theme);
-        safe_light(canvas, moment, theme);
-        warnings(canvas, moment, theme);
+        mission::stage_card(canvas, moment, theme);
+        mission::pad_pointer(canvas, moment, camera, theme);
+        orbit::draw_labels(canvas, moment, camera, cockpit.direction.as_ref(), theme);
+    }
+    if flying {
+        if !is_round || moment.altitude() < LANDING_HEIGHT_M {
+            safe_light(canvas, moment, theme);
+        }
+        warnings(canvas, moment, cockpit, theme);
         pad_pointers(canvas, moment, camera, theme);
     }
 }
@@ -54,16 +69,13 @@ fn reading(
     canvas.text(point(right + 7.0, top_left.y + 1.5), unit, theme.small());
 }
 
-fn motion(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
-    let (craft, limits) = (&moment.craft, &moment.scenario.landing);
-    let altitude = moment.altitude();
+/// Returns where a next row would be.
+fn motion(canvas: &mut Canvas, moment: &Moment, theme: &Theme) -> f64 {
+    let (craft, limits) = (&moment.level(), &moment.scenario.landing);
+    let (altitude, unit) = length(moment.altitude());
     canvas.text(point(MARGIN, MARGIN + 4.0), "ALTITUDE", theme.label());
-    let width = canvas.text(
-        point(MARGIN - 2.0, MARGIN + 35.0),
-        &rounded(altitude, usize::from(altitude < 100.0)),
-        Type::new(27.0, theme.text),
-    );
-    canvas.text(point(MARGIN + width + 5.0, MARGIN + 43.0), "m", theme.body().colored(theme.dim));
+    let width = canvas.text(point(MARGIN - 2.0, MARGIN + 35.0), &altitude, Type::new(27.0, theme.text));
+    canvas.text(point(MARGIN + width + 5.0, MARGIN + 43.0), unit, theme.body().colored(theme.dim));
 
     let judged = |value: f64, limit: f64| if value.abs() < limit { theme.landed } else { theme.text };
     let directed = |value: f64, decimals: usize, [less, more]: [&str; 2]| {
@@ -72,10 +84,21 @@ fn motion(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
         format!("{arrow} {size}")
     };
     let speed = craft.velocity().length();
+    let decimals = usize::from(speed < 1_000.0);
     let mut rows = vec![
-        ("SPEED", rounded(speed, 1), "m/s", judged(speed, limits.max_speed)),
-        ("VERTICAL", directed(craft.vy, 1, ["↓", "↑"]), "m/s", judged(craft.vy, limits.vertical_limit())),
-        ("ACROSS", directed(craft.vx, 1, ["←", "→"]), "m/s", judged(craft.vx, limits.horizontal_limit())),
+        ("SPEED", rounded(speed, decimals), "m/s", judged(speed, limits.max_speed)),
+        (
+            "VERTICAL",
+            directed(craft.vy, decimals, ["↓", "↑"]),
+            "m/s",
+            judged(craft.vy, limits.vertical_limit()),
+        ),
+        (
+            "ACROSS",
+            directed(craft.vx, decimals, ["←", "→"]),
+            "m/s",
+            judged(craft.vx, limits.horizontal_limit()),
+        ),
         ("ANGLE", directed(craft.angle, 0, ["←", "→"]), "°", judged(craft.angle, limits.max_tilt)),
     ];
     if moment.scenario.craft.handling == Handling::Thrusters {
@@ -92,12 +115,13 @@ fn motion(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     canvas.with(placed(point(MARGIN + COLUMN - 30.0, MARGIN + 28.0), 1.0, 0.0), |canvas| {
         attitude(canvas, moment, theme)
     });
+    y
 }
 
 /// A dial: the safe tilt as an arc, the heading as a needle, thrust along it and spin around it.
 fn attitude(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     const RADIUS: f64 = 24.0;
-    let craft = &moment.craft;
+    let craft = &moment.level();
     let bearing = |degrees: f64| (degrees - 90.0).to_radians();
     let (limit, heading) = (moment.scenario.landing.max_tilt, Point::from_angle(bearing(craft.angle)));
     canvas.circle(Point::ZERO, RADIUS, Pen::new(theme.faint, 1.0));
@@ -149,11 +173,27 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         let x = left + COLUMN * cockpit.held_throttle;
         canvas.line(point(x, y - 30.0), point(x, y - 20.0), Pen::new(theme.hero, 1.5));
     }
+    if let Some(direction) = cockpit.direction.filter(|direction| direction.wait_s == 0.0) {
+        let tip = point(left + COLUMN * direction.throttle, y - 22.0);
+        canvas.outline(&[tip, tip + point(4.0, 7.0), tip + point(-4.0, 7.0)], Pen::new(theme.flame, 1.2));
+    }
+    if moment.scenario.is_round() && !moment.scenario.world.sandbox {
+        reading(
+            canvas,
+            point(left, y),
+            "DELTA-V",
+            &rounded(moment.delta_v_left(), 0),
+            "m/s",
+            theme.text,
+            theme,
+        );
+        y += ROW;
+    }
     let time_left = (moment.scenario.world.time_limit - craft.time_s()).max(0.0);
     reading(
         canvas,
         point(left, y),
-        "TIME LEFT",
+        if time_left < 3_600.0 { "TIME LEFT" } else { "TIME" },
         &clock(time_left.ceil()),
         "",
         if time_left < 15.0 { theme.astray } else { theme.text },
@@ -187,7 +227,7 @@ fn safe_light(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     }
 }
 
-fn warnings(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
+fn warnings(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &Theme) {
     let style = Type::new(13.0, theme.crashed).spaced(0.22);
     let pulse = style.colored(theme.crashed.faded(0.85 + 0.25 * (moment.time_s * 7.0).sin()));
     let fuel = moment.fuel_warning().map(|warning| {
@@ -199,7 +239,8 @@ fn warnings(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
         .filter(|_| moment.fuel_warning() != Some(FuelWarning::Empty));
     let burn = match burn_in {
         // Low or slow, the last moment is always near, and the SAFE light says all that is needed.
-        _ if moment.craft.vy > -1.5 * moment.scenario.landing.vertical_limit() => None,
+        _ if cockpit.direction.is_some() => None,
+        _ if moment.level().vy > -1.5 * moment.scenario.landing.vertical_limit() => None,
         _ if moment.altitude() < 12.0 || moment.craft.thrust > 0.95 => None,
         Some(..0.5) => Some(("BURN NOW".to_owned(), pulse)),
         Some(seconds @ ..BURN_NOTICE_S) => {
@@ -214,11 +255,12 @@ fn warnings(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
 
 /// The nearest pad out of view on each side gets a pointer at the edge of the page.
 fn pad_pointers(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) {
+    let Some(ground) = moment.scenery.ground() else { return };
     let (page, from) = (canvas.size(), moment.craft.position());
-    let frame = Rect { min: point(MARGIN, 280.0), max: page - point(MARGIN, 110.0) };
+    let foot = if moment.stage().is_some() { 250.0 } else { 110.0 };
+    let frame = Rect { min: point(MARGIN, 280.0), max: page - point(MARGIN, foot) };
     for side in [-1.0, 1.0] {
-        let hidden =
-            moment.scenery.ground.pads().iter().filter(|pad| (pad.centre.x - from.x).signum() == side);
+        let hidden = ground.pads().iter().filter(|pad| (pad.centre.x - from.x).signum() == side);
         let hidden = hidden
             .filter(|pad| !camera.view(page).overlaps(Rect::centred(pad.centre, point(pad.width, 0.0))));
         let Some(pad) = hidden.min_by(|a, b| from.distance(a.centre).total_cmp(&from.distance(b.centre)))
@@ -228,17 +270,24 @@ fn pad_pointers(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &T
         let target = camera.on_page(pad.centre, page);
         // A little above the pad's own level, which is where the ground's line runs.
         let at = (target - point(0.0, 40.0)).clamp(frame.min, frame.max);
-        let toward = (target - camera.on_page(from, page)).normalize_or_zero() * 7.0;
-        canvas.path(
-            [at - toward + toward.perp(), at + toward * 0.4, at - toward - toward.perp()],
-            Pen::new(theme.landed, 1.6),
-        );
-        let prize = if pad.multiplier == 1.0 { String::new() } else { format!("  ×{}", pad.multiplier) };
-        let style = if side < 0.0 { theme.small() } else { theme.small().right() };
-        canvas.text(
-            at - point(side * 18.0, 0.0),
-            &format!("pad {:.0} m{prize}", from.distance(pad.centre)),
-            style.colored(theme.landed.faded(0.85)),
-        );
+        let toward = (target - camera.on_page(from, page)).normalize_or_zero();
+        pointer(canvas, at, toward, (from.distance(pad.centre), pad.multiplier), theme);
     }
+}
+
+/// A chevron, with a pad's distance and multiplier behind it.
+pub(super) fn pointer(
+    canvas: &mut Canvas,
+    at: Point,
+    toward: Point,
+    (metres, multiplier): (f64, f64),
+    theme: &Theme,
+) {
+    let (tip, (value, unit)) = (toward * 7.0, length(metres.round()));
+    canvas.path([at - tip + tip.perp(), at + tip * 0.4, at - tip - tip.perp()], Pen::new(theme.landed, 1.6));
+    let prize = if multiplier == 1.0 { String::new() } else { format!("  ×{multiplier}") };
+    let (side, style) =
+        if at.x < canvas.size().x / 2.0 { (1.0, theme.small()) } else { (-1.0, theme.small().right()) };
+    let text = format!("pad {} {unit}{prize}", value.trim_end_matches(".0"));
+    canvas.text(at + point(side * 18.0, 0.0), &text, style.colored(theme.landed.faded(0.85)));
 }

@@ -9,9 +9,8 @@ use crate::pilot::guidance::GAINS;
 use crate::pilot::network::Network;
 use crate::pilot::{Brain, Pilot};
 use crate::sim::commands::{Channel, Commands};
-use crate::sim::ground::{Ground, Pad};
 use crate::sim::outcome::Ending;
-use crate::sim::tick::Craft;
+use crate::snapshot::flight::Moment;
 use crate::strokes::{Canvas, Pen, Type};
 use crate::train::fitness::Parts;
 
@@ -22,7 +21,7 @@ pub struct Inspection<'a> {
     pub pilot: &'a Pilot,
     pub ending: &'a Ending,
     pub parts: &'a Parts,
-    pub commands: Commands<f32>,
+    pub commands: Commands,
     /// A network's inputs, hidden values and outputs at this moment.
     pub neurons: &'a [f32],
 }
@@ -30,16 +29,15 @@ pub struct Inspection<'a> {
 /// In the world's coordinates: the ray to the ground, the ground's normal there, and the way to the pad.
 pub fn draw_senses(
     canvas: &mut Canvas,
-    craft: &Craft<f64>,
-    ground: &Ground,
-    target: &Pad,
+    moment: &Moment,
+    target: Point,
     theme: &Theme,
 ) -> Vec<(Point, &'static str)> {
-    let (from, pixel) = (craft.position(), 1.0 / canvas.magnification());
-    canvas.dashed(target.centre, from, 9.0, Pen::new(theme.landed.faded(0.8), 1.1));
-    let mut labels = vec![(canvas.to_canvas(target.centre) + point(0.0, 36.0), "target pad")];
-    if let Some((segment, height)) = ground.below(from) {
-        let ((a, b), spot) = (ground.segment(segment), from.with_y(height));
+    let (from, pixel) = (moment.craft.position(), 1.0 / canvas.magnification());
+    canvas.dashed(target, from, 9.0, Pen::new(theme.landed.faded(0.8), 1.1));
+    let mut labels = vec![(canvas.to_canvas(target) + point(0.0, 36.0), "target pad")];
+    if let Some([a, b]) = moment.ground_below() {
+        let spot = from + moment.horizon.up * (a - from).perp_dot(b - a) / moment.horizon.up.perp_dot(b - a);
         let normal = spot + (b - a).perp().normalize_or_zero() * 30.0 * pixel;
         canvas.dashed(spot, from, 5.0, Pen::new(theme.text.faded(0.85), 1.0));
         canvas.arrow(spot, normal, Pen::new(theme.text, 1.3));
@@ -99,7 +97,7 @@ pub fn draw(canvas: &mut Canvas, inspection: &Inspection, theme: &Theme) {
                     (channel.name(), small),
                     (&rounded(value, 2), small.colored(theme.text)),
                 );
-                let filled = (value - f64::from(channel.lowest())) / (1.0 - f64::from(channel.lowest()));
+                let filled = if channel.is_sided() { (value + 1.0) / 2.0 } else { value };
                 bar(canvas, point(left + 84.0, y), point(right - 60.0, y), filled, theme.flame, theme);
             }
             for (gain, &gene) in GAINS.iter().zip(&pilot.genes).filter(|_| *brain == Brain::Gains) {

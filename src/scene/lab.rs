@@ -34,7 +34,7 @@ pub fn overview(swarm: &Swarm, page: Point, with_interface: bool) -> Camera {
         true => Rect { min: point(130.0, 20.0), max: page - point(SIDEBAR + MARGIN, 100.0) },
         false => Rect { min: Point::ZERO, max: page * point(1.0, 0.9) },
     };
-    Camera::framing(swarm.scenery.stage, area, page)
+    Camera::on_stage(&swarm.scenery, swarm.scenery.stage, area, page)
 }
 
 pub fn draw_swarm(

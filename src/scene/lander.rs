@@ -124,13 +124,25 @@ pub fn enlargement(canvas: &Canvas) -> f64 {
     (LEAST_SCALE / canvas.magnification()).max(1.0)
 }
 
-/// It grows upward from its feet, so that it never seems to sink into the ground.
 pub fn world_from_craft(craft: &Craft<f64>, enlargement: f64) -> DAffine2 {
-    placed(craft.position() + point(0.0, LEG_M * (enlargement - 1.0)), enlargement, craft.angle)
+    placed(craft.position(), enlargement, craft.angle)
+}
+
+/// An enlarged craft is raised, as far as `clearance_m` makes necessary, so that it never seems to sink
+/// into the ground.
+pub fn raised(craft: &Craft<f64>, enlargement: f64, up: Point, clearance_m: f64) -> Craft<f64> {
+    craft
+        .moved(craft.position() + up * (LEG_M * (enlargement - 1.0) - clearance_m).max(0.0), craft.velocity())
 }
 
 pub fn draw(canvas: &mut Canvas, craft: &Craft<f64>, color: Color, theme: &Theme) {
-    draw_sized(canvas, craft, enlargement(canvas), color, theme);
+    draw_smaller(canvas, craft, 1.0, color, theme);
+}
+
+/// At a share of the usual enlargement.
+pub fn draw_smaller(canvas: &mut Canvas, craft: &Craft<f64>, share: f64, color: Color, theme: &Theme) {
+    let size = (share * enlargement(canvas)).max(1.0);
+    draw_sized(canvas, &raised(craft, size, canvas.up(), 0.0), size, color, theme);
 }
 
 pub fn draw_sized(canvas: &mut Canvas, craft: &Craft<f64>, enlargement: f64, color: Color, theme: &Theme) {

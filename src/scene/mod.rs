@@ -1,16 +1,20 @@
 //! Snapshots to strokes: the camera, the models, the instruments and the charts. It never steps the
 //! simulation, and knows nothing of wgpu.
 
+mod astronaut;
 pub mod camera;
 pub mod chart;
 mod effects;
 pub mod flight;
 pub mod ghosts;
+mod globe;
 pub mod hud;
 pub mod inspector;
 pub mod lab;
 pub mod lander;
 pub mod menu;
+mod mission;
+mod orbit;
 pub mod result;
 mod sky;
 pub mod terrain;

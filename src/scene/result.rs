@@ -2,12 +2,11 @@
 
 use super::chart::{Chart, Series};
 use super::theme::{MARGIN, Theme};
-use super::widgets::{Button, entry, panel, rounded};
+use super::widgets::{Button, entry, length, panel, rounded};
 use crate::math::geometry::{Point, Rect, point};
 use crate::sim::outcome::{Cause, Outcome};
 use crate::sim::recording::Recording;
-use crate::sim::tick::Craft;
-use crate::snapshot::flight::altitude;
+use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::{Canvas, Pen, Type};
 
@@ -27,10 +26,13 @@ pub fn headline(outcome: Outcome) -> &'static str {
 
 pub fn explanation(recording: &Recording) -> String {
     let (ending, limits) = (&recording.ending, &recording.scenario.landing);
-    let (craft, speed, tilt) = (&ending.craft, ending.speed(), ending.tilt());
+    let (craft, speed, tilt) = (&ending.local, ending.speed(), ending.tilt());
     match ending.outcome {
         Outcome::Landed => format!("Down at {speed:.2} m/s, {:.1} m from the centre.", ending.distance),
-        Outcome::OffPad => format!("Down at {speed:.2} m/s, {:.0} m from a pad's centre.", ending.distance),
+        Outcome::OffPad => match ending.pad_distance().map(length) {
+            Some((value, unit)) => format!("Down at {speed:.2} m/s, {value} {unit} from a pad's centre."),
+            None => format!("Down at {speed:.2} m/s, on a body with no pad."),
+        },
         Outcome::Crashed(Cause::TooFast) => {
             let parts = [
                 (speed, limits.max_speed, ""),
@@ -49,7 +51,7 @@ pub fn explanation(recording: &Recording) -> String {
             format!("Too steep: the ground slopes {}° or more.", limits.max_slope)
         }
         Outcome::Timeout => format!("Still flying after {:.0} s.", craft.time_s()),
-        Outcome::Lost if craft.y > recording.scenario.world.ceiling => {
+        Outcome::Lost if recording.scenario.is_round() || craft.y > recording.scenario.world.ceiling => {
             "Flew out through the ceiling.".to_owned()
         }
         Outcome::Lost => "Flew past the end of the ground.".to_owned(),
@@ -83,29 +85,31 @@ fn score_rows(recording: &Recording) -> Vec<(String, String)> {
 }
 
 fn charts(recording: &Recording, scenery: &Scenery, theme: &Theme) -> [Chart; 3] {
-    let crafts = recording
-        .frames
-        .iter()
-        .step_by(recording.frames.len() / 240 + 1)
-        .map(|frame| &frame.craft)
-        .chain([&recording.ending.craft]);
-    let chart = |title: &str, color, measure: &dyn Fn(&Craft<f64>) -> f64| Chart {
+    let moments: Vec<Moment> = (0..=240)
+        .map(|step| recording.moment(scenery, recording.duration_s() * f64::from(step) / 240.0))
+        .collect();
+    let (per_s, time_unit) =
+        if recording.duration_s() < 600.0 { (1.0, "seconds") } else { (1.0 / 60.0, "minutes") };
+    let chart = |title: &str, color, measure: &dyn Fn(&Moment) -> f64| Chart {
         title: title.to_owned(),
         series: vec![Series::new(
             "",
             color,
-            crafts.clone().map(|craft| point(craft.time_s(), measure(craft))),
+            moments
+                .iter()
+                .map(|moment| point(moment.time_s * per_s, measure(moment)))
+                .filter(|at| at.is_finite()),
         )],
         y_includes: vec![0.0],
-        x_name: Some("seconds".to_owned()),
+        x_name: Some(time_unit.to_owned()),
         ..Chart::default()
     };
     [
-        chart("HEIGHT m", theme.text, &|craft| altitude(scenery, craft)),
-        chart("SPEED m/s", theme.text, &|craft| craft.velocity().length()),
+        chart("HEIGHT m", theme.text, &|moment| moment.altitude()),
+        chart("SPEED m/s", theme.text, &|moment| moment.level().velocity().length()),
         Chart {
             y_includes: vec![0.0, 100.0],
-            ..chart("THROTTLE %", theme.flame, &|craft| 100.0 * craft.thrust)
+            ..chart("THROTTLE %", theme.flame, &|moment| 100.0 * moment.craft.thrust)
         },
     ]
 }

@@ -3,10 +3,13 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use std::sync::LazyLock;
 
-use super::camera::Camera;
+use super::camera::{Camera, LARGE_BODY_M};
 use super::theme::Theme;
-use crate::math::geometry::{Point, mix, point};
+use crate::math::geometry::{Point, mix, point, smooth};
 use crate::math::random::{Purpose, Random};
+use crate::math::real::normal_degrees;
+use crate::math::vectors::{bearing, heading};
+use crate::sim::globe::Globe;
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::{Canvas, Color, Pen, placed};
 
@@ -45,24 +48,67 @@ pub fn skyline(x: f64, layer: u64) -> f64 {
     0.62 * octave(x, layer) + 0.26 * octave(x * 3.0, layer + 10) + 0.12 * octave(x * 9.0, layer + 20)
 }
 
+fn band(page: Point, top: f64, bottom: f64) -> [Point; 4] {
+    [point(0.0, top), point(page.x, top), point(page.x, bottom), point(0.0, bottom)]
+}
+
+fn glow_over(canvas: &mut Canvas, horizon: f64, haze: Color, theme: &Theme) {
+    if !theme.paper {
+        let [a, b, c, d] = band(canvas.size(), horizon - 0.5 * canvas.size().y, horizon);
+        canvas.shade(&[(a, theme.space), (b, theme.space), (c, haze), (d, haze)]);
+    }
+}
+
 pub fn draw(canvas: &mut Canvas, scenery: &Scenery, camera: &Camera, theme: &Theme) {
     let page = canvas.size();
     let length = scenery.stage.size().max_element();
     let horizon = camera.on_page(point(0.0, scenery.horizon), page).y.clamp(-page.y, 3.0 * page.y);
     let haze = if scenery.has_air && !theme.paper { DUSTY_AIR } else { theme.haze };
-    let band = |top: f64, bottom: f64| {
-        [point(0.0, top), point(page.x, top), point(page.x, bottom), point(0.0, bottom)]
-    };
-    if !theme.paper {
-        let [a, b, c, d] = band(horizon - 0.5 * page.y, horizon);
-        canvas.shade(&[(a, theme.space), (b, theme.space), (c, haze), (d, haze)]);
-        stars(canvas, camera.centre / length * point(-26.0, 26.0), theme);
-    }
+    glow_over(canvas, horizon, haze, theme);
+    stars(canvas, camera.centre / length * point(-26.0, 26.0), 0.0, theme);
     let planet = page * point(0.25, 0.42)
         + ((camera.centre - scenery.stage.centre()) / length).clamp_length_max(2.0) * point(-9.0, 9.0);
     if !scenery.has_air {
         canvas.with(placed(planet, 27.0, -20.0), |canvas| earth(canvas, theme));
     }
+    ridges(canvas, camera, [horizon, length], haze, theme);
+}
+
+/// The stars turn as the camera does. Close to a large body, the sky is that of flat ground.
+pub fn draw_round<'a>(
+    canvas: &mut Canvas,
+    globes: impl Iterator<Item = (&'a Globe, Point)>,
+    camera: &Camera,
+    theme: &Theme,
+) {
+    let page = canvas.size();
+    let height = |(globe, centre): &(&Globe, Point)| camera.centre.distance(*centre) - globe.radius;
+    let nearest = globes.min_by(|a, b| height(a).total_cmp(&height(b)));
+    let Some((globe, centre)) = nearest.filter(|(globe, _)| globe.radius > LARGE_BODY_M) else {
+        return stars(canvas, camera.centre * point(-0.12, 0.12), camera.roll, theme);
+    };
+    let under = bearing(camera.centre - centre);
+    // A mean over some way keeps the far hills from riding over every boulder.
+    let level = (-8..=8)
+        .map(|step| globe.surface(under + (f64::from(step) * 40.0 / globe.radius).to_degrees()).length());
+    let horizon = camera
+        .on_page(centre + heading(under) * level.sum::<f64>() / 17.0, page)
+        .y
+        .clamp(-page.y, 3.0 * page.y);
+    let closeness = (1.0 - smooth((camera.height_m - 1_200.0) / 2_500.0))
+        * smooth(2.0 - normal_degrees(under - camera.roll).abs() / 2.0);
+    canvas.faded(closeness, |canvas| glow_over(canvas, horizon, theme.haze, theme));
+    stars(canvas, Point::ZERO, camera.roll, theme);
+    canvas.with(placed(page / 2.0, 1.0, camera.roll), |canvas| {
+        canvas.with(placed(page.y * point(-0.36, -0.33), 20.0, -20.0), |canvas| earth(canvas, theme))
+    });
+    let along = Camera { centre: point(under.to_radians() * globe.radius, 0.0), ..*camera };
+    canvas.faded(closeness, |canvas| ridges(canvas, &along, [horizon, 700.0], theme.haze, theme));
+}
+
+/// They stand on a height of the page, and suit a flight of some length.
+fn ridges(canvas: &mut Canvas, camera: &Camera, [horizon, length]: [f64; 2], haze: Color, theme: &Theme) {
+    let page = canvas.size();
     // Each ridge stands further off, so it slides and grows less than the ground does.
     for (layer, depth, tallness, brightness) in [(0, 1.3, 0.3, 0.62), (1, 0.6, 0.13, 0.95)] {
         let scale = 1.0 / (1.0 / camera.scale(page) + depth * length / 700.0);
@@ -82,21 +128,25 @@ pub fn draw(canvas: &mut Canvas, scenery: &Scenery, camera: &Camera, theme: &The
         for pair in crests.windows(2) {
             canvas.fill(&[pair[0], pair[1], pair[1].with_y(foot), pair[0].with_y(foot)], shade);
         }
-        canvas.fill(&band(foot, page.y.max(foot)), shade);
+        canvas.fill(&band(page, foot, page.y.max(foot)), shade);
         canvas.path(crests, Pen::new(theme.ridge.faded(brightness), 1.0));
     }
 }
 
-fn stars(canvas: &mut Canvas, drift: Point, theme: &Theme) {
-    let repeats = (canvas.size() / STAR_FIELD).ceil().min(Point::splat(4.0)).as_uvec2();
-    for &(place, magnitude) in STARS.iter() {
-        let at = (place + drift * (0.5 + magnitude)).rem_euclid(STAR_FIELD);
-        for copy in 0..repeats.element_product() {
-            let offset = point((copy % repeats.x).into(), (copy / repeats.x).into()) * STAR_FIELD;
-            canvas
-                .dot(at + offset, Pen::new(theme.edge.faded(0.3 + 0.65 * magnitude), 1.0 + 0.9 * magnitude));
+fn stars(canvas: &mut Canvas, drift: Point, roll: f64, theme: &Theme) {
+    let page = canvas.size();
+    let cover = if roll == 0.0 { page } else { Point::splat(page.length()) };
+    // An odd number of fields, so that the middle one stays where it is as more are needed.
+    let reach = ((cover / STAR_FIELD - 1.0) / 2.0).ceil().min(Point::splat(2.0)).as_ivec2();
+    canvas.with(placed(page / 2.0, 1.0, roll), |canvas| {
+        for &(place, magnitude) in STARS.iter().filter(|_| !theme.paper) {
+            let at = (place + drift * (0.5 + magnitude)).rem_euclid(STAR_FIELD) - STAR_FIELD / 2.0;
+            let pen = Pen::new(theme.edge.faded(0.3 + 0.65 * magnitude), 1.0 + 0.9 * magnitude);
+            for (x, y) in (-reach.x..=reach.x).flat_map(|x| (-reach.y..=reach.y).map(move |y| (x, y))) {
+                canvas.dot(at + point(x.into(), y.into()) * STAR_FIELD, pen);
+            }
         }
-    }
+    });
 }
 
 /// A gibbous globe of unit radius, with y down.

@@ -1,18 +1,19 @@
 //! The ground: a bright edge over dark rock with strata in it, and its pads.
 
 use super::camera::Camera;
+use super::globe::{self, Sight};
 use super::sky::{self, skyline};
 use super::theme::Theme;
 use crate::math::geometry::{Point, Rect, point};
-use crate::sim::ground::Pad;
+use crate::sim::ground::{Ground, Pad};
 use crate::snapshot::scenery::{Scenery, Slab};
 use crate::strokes::{Canvas, Color, Pen, Type};
 
 /// Depths in logical pixels, with their brightness.
-const STRATA: [(f64, f64); 4] = [(6.0, 0.3), (15.0, 0.21), (29.0, 0.15), (50.0, 0.11)];
-const LIT_DEPTH_PX: f64 = 130.0;
+pub(super) const STRATA: [(f64, f64); 4] = [(6.0, 0.3), (15.0, 0.21), (29.0, 0.15), (50.0, 0.11)];
+pub(super) const LIT_DEPTH_PX: f64 = 130.0;
 
-/// Draws the sky and the ground, then `subject` in the world's coordinates.
+/// Draws the sky and the ground as a flight begins, then `subject` in the world's coordinates.
 pub fn draw_world(
     canvas: &mut Canvas,
     scenery: &Scenery,
@@ -20,16 +21,32 @@ pub fn draw_world(
     theme: &Theme,
     subject: impl FnOnce(&mut Canvas),
 ) {
+    let homes: Vec<Point> = scenery.globes().iter().map(|globe| globe.home).collect();
+    draw_world_at(canvas, (scenery, &homes), camera, theme, subject);
+}
+
+/// With the centres of the bodies given.
+pub fn draw_world_at(
+    canvas: &mut Canvas,
+    (scenery, centres): (&Scenery, &[Point]),
+    camera: &Camera,
+    theme: &Theme,
+    subject: impl FnOnce(&mut Canvas),
+) {
     let page = canvas.size();
-    sky::draw(canvas, scenery, camera, theme);
+    match scenery.ground() {
+        Some(_) => sky::draw(canvas, scenery, camera, theme),
+        None => sky::draw_round(canvas, scenery.globes().iter().zip(centres.iter().copied()), camera, theme),
+    }
     canvas.with(camera.page_from_world(page), |canvas| {
-        let view = camera.view(page);
-        rock(canvas, scenery, view, theme);
-        edge(canvas, scenery, view, Pen::new(theme.edge, 1.5));
-        scenery.ground.pads().iter().for_each(|pad| self::pad(canvas, pad, theme));
+        if let Some(ground) = scenery.ground() {
+            rock(canvas, (scenery, ground), camera.view(page), theme);
+        }
+        edges(canvas, (scenery, centres), camera, true, theme);
         subject(canvas);
     });
-    for pad in scenery.ground.pads().iter().filter(|pad| pad.multiplier != 1.0) {
+    let pads = scenery.ground().map_or(&[][..], Ground::pads);
+    for pad in pads.iter().filter(|pad| pad.multiplier != 1.0) {
         let at = camera.on_page(pad.centre, page) + point(0.0, 20.0);
         if canvas.bounds().grown(-30.0).contains(at) {
             canvas.text(at, &format!("×{}", pad.multiplier), Type::new(10.0, theme.landed).centred());
@@ -37,14 +54,40 @@ pub fn draw_world(
     }
 }
 
-pub fn edge(canvas: &mut Canvas, scenery: &Scenery, view: Rect, pen: Pen) {
-    let line = &scenery.outline(0.4 / canvas.magnification()).line;
-    line.segments_in(view.grown(0.05 * view.size().y), |_, a, b| canvas.line(a, b, pen));
+/// In the world's coordinates: the bright line of the ground, and its pads. Bodies are filled if `solid`.
+pub fn edges(
+    canvas: &mut Canvas,
+    (scenery, centres): (&Scenery, &[Point]),
+    camera: &Camera,
+    solid: bool,
+    theme: &Theme,
+) {
+    let view = camera.view(canvas.size());
+    if let Some(ground) = scenery.ground() {
+        let line = &scenery.outline(ground, 0.4 / canvas.magnification()).line;
+        line.segments_in(view.grown(0.05 * view.size().y), |_, a, b| {
+            canvas.line(a, b, Pen::new(theme.edge, 1.5))
+        });
+        ground.pads().iter().for_each(|pad| self::pad(canvas, pad, theme));
+    }
+    let sight = Sight { centre: camera.centre, radius: 0.52 * view.size().length() };
+    for (globe, &centre) in scenery.globes().iter().zip(centres) {
+        globe::draw(canvas, globe, centre, sight, solid, theme);
+    }
+}
+
+/// The colour of rock far under the surface.
+pub(super) fn deep(theme: &Theme) -> Color {
+    theme.space.toward(theme.rock, if theme.paper { 0.5 } else { 0.1 })
+}
+
+pub(super) fn stratum(brightness: f64, theme: &Theme) -> Pen {
+    Pen::new(theme.edge.toward(theme.off_pad, if theme.paper { 0.0 } else { 0.3 }).faded(brightness), 0.9)
 }
 
 /// Past its ends, where a craft is lost, the ground goes on as dim scenery.
-fn beyond(scenery: &Scenery, view: Rect) -> Vec<Slab> {
-    let (points, length) = (scenery.ground.points(), scenery.stage.size().max_element());
+fn beyond(scenery: &Scenery, ground: &Ground, view: Rect) -> Vec<Slab> {
+    let (points, length) = (ground.points(), scenery.stage.size().max_element());
     let step = (length / 45.0).max(view.size().x / 300.0);
     let mut slabs = Vec::new();
     for (end, direction, layer) in [(points[0], -1.0, 3), (points[points.len() - 1], 1.0, 4)] {
@@ -63,18 +106,15 @@ fn beyond(scenery: &Scenery, view: Rect) -> Vec<Slab> {
     slabs
 }
 
-fn rock(canvas: &mut Canvas, scenery: &Scenery, view: Rect, theme: &Theme) {
+fn rock(canvas: &mut Canvas, (scenery, ground): (&Scenery, &Ground), view: Rect, theme: &Theme) {
     let metres_per_pixel = 1.0 / canvas.magnification();
     let (outer, inner) = (
-        beyond(scenery, view),
-        scenery.outline(0.4 * metres_per_pixel).slabs_between(view.min.x, view.max.x),
+        beyond(scenery, ground, view),
+        scenery.outline(ground, 0.4 * metres_per_pixel).slabs_between(view.min.x, view.max.x),
     );
-    let (lit_depth, deep) = (
-        LIT_DEPTH_PX * metres_per_pixel,
-        theme.space.toward(theme.rock, if theme.paper { 0.5 } else { 0.1 }),
-    );
+    let (lit_depth, deep) = (LIT_DEPTH_PX * metres_per_pixel, deep(theme));
     // Shading by depth would show seams wherever one layer of rock ends over another.
-    let is_layered = scenery.ground.has_overhangs();
+    let is_layered = ground.has_overhangs();
     let shade =
         |depth: f64| -> Color { theme.rock.toward(deep, if is_layered { 0.3 } else { depth / lit_depth }) };
     for Slab { top, bottom } in inner.iter().chain(&outer) {
@@ -96,24 +136,14 @@ fn rock(canvas: &mut Canvas, scenery: &Scenery, view: Rect, theme: &Theme) {
         for (depth_px, brightness) in STRATA {
             let [a, b] = top.map(|at| at - point(0.0, depth_px * metres_per_pixel));
             if bottom.is_none_or(|[left, right]| a.y > left && b.y > right) {
-                canvas.line(
-                    a,
-                    b,
-                    Pen::new(
-                        theme
-                            .edge
-                            .toward(theme.off_pad, if theme.paper { 0.0 } else { 0.3 })
-                            .faded(brightness),
-                        0.9,
-                    ),
-                );
+                canvas.line(a, b, stratum(brightness, theme));
             }
         }
     }
     outer
         .iter()
         .for_each(|slab| canvas.line(slab.top[0], slab.top[1], Pen::new(theme.edge.faded(0.36), 1.2)));
-    let points = scenery.ground.points();
+    let points = ground.points();
     for end in [points[0], points[points.len() - 1]] {
         canvas.dashed(
             end,

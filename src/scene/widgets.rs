@@ -19,7 +19,22 @@ pub fn rounded(value: f64, decimals: usize) -> String {
 }
 
 pub fn clock(seconds: f64) -> String {
-    format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60)
+    match seconds as u64 {
+        whole @ ..3_600 => format!("{}:{:02}", whole / 60, whole % 60),
+        whole => format!("{}:{:02}:{:02}", whole / 3_600, whole / 60 % 60, whole % 60),
+    }
+}
+
+/// A length in few digits, and its unit.
+pub fn length(metres: f64) -> (String, &'static str) {
+    let (size, unit) = match metres.abs() {
+        ..1e4 => return (rounded(metres, usize::from(metres.abs() < 100.0)), "m"),
+        ..1e7 => (1e3, "km"),
+        ..1e10 => (1e6, "Mm"),
+        ..1e15 => (1e9, "Gm"),
+        _ => return ("-".to_owned(), ""),
+    };
+    (rounded(metres / size, usize::from(metres.abs() < 1e3 * size)), unit)
 }
 
 /// A dark card with its corners marked.

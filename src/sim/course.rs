@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::contact::is_buried;
 use super::ground::Ground;
 use super::site::Site;
+use super::system::{self, System};
 use super::tick::Craft;
 use super::{landscape, pads};
 use crate::math::geometry::Point;
@@ -25,6 +26,7 @@ impl Course {
         scenario.check()?;
         let terrain = &scenario.terrain;
         let points = match (&terrain.points, terrain.seed) {
+            _ if scenario.is_round() => None,
             (Some(points), _) => Some(points.iter().copied().map(Point::from).collect()),
             (None, Some(seed)) => {
                 Some(landscape::generate(terrain, &mut Random::stream(seed.into(), Purpose::Ground, 0, 0)))
@@ -50,6 +52,14 @@ impl Course {
         let terrain = &self.scenario.terrain;
         // A stream of its own keeps the start where it was when generated ground is replaced by points.
         let mut ground_random = Random::stream(random.bits(), Purpose::Ground, 1, 0);
+        if let Some(specs) = &self.scenario.bodies {
+            if let Some(seed) = terrain.seed {
+                ground_random = Random::stream(seed.into(), Purpose::Ground, 0, 0);
+            }
+            let globes = system::globes(specs, std::iter::repeat_with(|| ground_random.bits()))?;
+            let system = first_that_works(|| System::draw(&self.scenario, &globes, &mut random))?;
+            return Ok(Site::round(self.scenario.clone(), system));
+        }
         let ground = match &self.fixed_ground {
             Some(ground) => ground.clone(),
             None => Arc::new(pads::with_pads(
@@ -58,25 +68,13 @@ impl Course {
             )?),
         };
         let gust_phase = random.index(100_000) as f32;
-        let mut start = self.draw_start(&ground, &mut random);
-        for _ in 1..START_ATTEMPTS {
-            start = start.or_else(|_| self.draw_start(&ground, &mut random));
-        }
-        Ok(Site::new(self.scenario.clone(), ground, &start?, gust_phase))
+        let start = first_that_works(|| self.draw_start(&ground, &mut random))?;
+        Ok(Site::new(self.scenario.clone(), ground, &start, gust_phase))
     }
 
     fn draw_start(&self, ground: &Ground, random: &mut Random) -> Result<Craft<f64>, Flaw> {
-        let start = &self.scenario.start;
-        let x = start.x.sample(random);
-        let (key, y) = match start.y {
-            Some(y) => ("start.y", y.sample(random)),
-            None => (
-                "start.altitude",
-                ground.surface(x) + start.altitude.map_or(0.0, |height| height.sample(random)),
-            ),
-        };
-        let (vx, vy) = (start.vx.sample(random), start.vy.sample(random));
-        let craft = Craft { x, y, vx, vy, ..Craft::default() }.turned_to(start.angle.sample(random));
+        let (key, craft @ Craft { x, y, .. }) =
+            Craft::drawn(&self.scenario.start, random, |x, altitude| ground.surface(x) + altitude);
         let (ends, ceiling) = (ground.bounds(), self.scenario.world.ceiling);
         if !(ends.min.x..=ends.max.x).contains(&x) {
             let (left, right) = (ends.min.x, ends.max.x);
@@ -98,4 +96,8 @@ impl Course {
             Ok(craft)
         }
     }
+}
+
+fn first_that_works<T>(mut draw: impl FnMut() -> Result<T, Flaw>) -> Result<T, Flaw> {
+    (1..START_ATTEMPTS).fold(draw(), |drawn, _| drawn.or_else(|_| draw()))
 }

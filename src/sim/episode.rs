@@ -2,59 +2,135 @@
 
 use std::sync::Arc;
 
-use super::commands::{Channel, Commands};
-use super::outcome::Ending;
+use super::commands::Commands;
+use super::outcome::{Ending, Outcome};
 use super::site::Site;
+use super::stages;
+use super::story::{Event, Figure, Happening};
 use super::tick::{Craft, Flatland, Physics, tick};
+use super::voyage::Voyage;
+use crate::scenario::StageSpec;
 
 #[derive(Debug, Clone)]
 pub struct Episode {
     pub site: Arc<Site>,
     pub physics: Physics<f32>,
-    /// Measured from the site's origin.
-    pub local: Craft<f32>,
+    pub state: State,
+    /// Of the present leg. Lifting off again clears it.
     pub ending: Option<Ending>,
+    pub stages_done: usize,
+    /// What happened in the last tick.
+    pub events: Vec<Event>,
+}
+
+#[derive(Debug, Clone)]
+pub enum State {
+    /// Measured from the site's origin.
+    Flat(Craft<f32>),
+    Round(Box<Voyage>),
 }
 
 impl Episode {
     pub fn new(site: Arc<Site>) -> Self {
-        Self { physics: Physics::new(&site.scenario, 0.0), local: site.start, ending: None, site }
+        let state = match &site.system {
+            Some(system) => State::Round(Box::new(Voyage::new(site.scenario.clone(), system))),
+            None => State::Flat(site.start),
+        };
+        let physics = Physics::new(&site.scenario, 0.0);
+        Self { physics, state, ending: None, stages_done: 0, events: Vec::new(), site }
+    }
+
+    pub fn voyage(&self) -> Option<&Voyage> {
+        if let State::Round(voyage) = &self.state { Some(voyage) } else { None }
     }
 
     pub fn ticks(&self) -> u32 {
-        self.local.ticks as u32
+        match &self.state {
+            State::Flat(craft) => craft.ticks as u32,
+            State::Round(voyage) => voyage.craft.ticks as u32,
+        }
     }
 
-    /// In the world's coordinates, and at the instant of contact once there has been one.
+    /// In the world's coordinates. After a contact that ends everything, at the instant of that contact.
     pub fn craft(&self) -> Craft<f64> {
-        self.ending.map_or_else(|| self.site.in_world(&self.local), |ending| ending.craft)
+        match (&self.state, self.ending) {
+            (State::Round(voyage), _) if voyage.parked.is_some() => voyage.craft,
+            (_, Some(ending)) => ending.craft,
+            (State::Flat(craft), None) => self.site.in_world(craft),
+            (State::Round(voyage), None) => voyage.craft,
+        }
+    }
+
+    /// The craft's motion and heading relative to the ground below.
+    pub fn level(&self) -> Craft<f64> {
+        self.voyage().map_or_else(|| self.craft(), |voyage| voyage.horizon().level(&voyage.craft))
+    }
+
+    /// The craft measured from the site's anchor, which on a round world moves with its body.
+    pub fn seen_from_anchor(&self) -> Craft<f32> {
+        let craft = self.ending.map_or_else(|| self.craft(), |ending| ending.craft);
+        craft.seen_from(self.voyage().map_or(self.site.origin, Voyage::anchor))
     }
 
     pub fn world(&self) -> Flatland<'_, f32> {
         Flatland { physics: &self.physics, gust_phase: self.site.gust_phase }
     }
 
-    /// Flies one tick, unless the flight is over. Commands are clamped to their ranges.
-    pub fn step(&mut self, mut commands: Commands<f32>) -> Option<Ending> {
-        if self.ending.is_none() {
-            for channel in Channel::ALL {
-                let value = commands.channel_mut(channel);
-                *value = if value.is_nan() { 0.0 } else { value.clamp(channel.lowest(), 1.0) };
+    pub fn stage(&self) -> Option<&StageSpec> {
+        self.site.scenario.stages.get(self.stages_done)
+    }
+
+    /// A safe landing on a round world ends a leg, but not the flight.
+    pub fn is_over(&self) -> bool {
+        let is_parked = self.voyage().is_some_and(|voyage| voyage.parked.is_some());
+        self.ending.is_some() && (!is_parked || self.ticks() >= self.site.last_tick)
+    }
+
+    /// Flies one tick, unless the flight is over, and returns the leg's ending if it has one. Commands are
+    /// clamped to their ranges.
+    pub fn step(&mut self, commands: Commands) -> Option<Ending> {
+        self.events.clear();
+        if self.is_over() {
+            return self.ending;
+        }
+        let commands = commands.clamped();
+        match &mut self.state {
+            State::Flat(craft) => {
+                let world = Flatland { physics: &self.physics, gust_phase: self.site.gust_phase };
+                let next = tick(craft, &commands.steering(), &self.physics, &world);
+                self.ending = self.site.judge(craft, &next);
+                *craft = next;
             }
-            let next = tick(&self.local, &commands, &self.physics, &self.world());
-            self.ending = self.site.judge(&self.local, &next);
-            self.local = next;
+            State::Round(voyage) => {
+                let ended = voyage.step(&commands, &mut self.events);
+                if ended.is_some() || voyage.parked.is_none() {
+                    let is_late = voyage.craft.ticks >= self.site.last_tick.into();
+                    self.ending = ended.or_else(|| is_late.then(|| voyage.adrift(Outcome::Timeout)));
+                }
+            }
+        }
+        while self.stage().is_some_and(|stage| stages::is_done(stage, self)) {
+            let craft = self.craft();
+            self.events.push(Event::new(Happening::StageDone, craft.ticks, craft.position()));
+            self.stages_done += 1;
         }
         self.ending
     }
 
-    /// Flies on to the end.
-    pub fn finish(&mut self, mut decide: impl FnMut(&Self) -> Commands<f32>) -> Ending {
+    /// Flies on to the end of the leg.
+    pub fn finish(&mut self, mut decide: impl FnMut(&Self) -> Commands) -> Ending {
         loop {
             let commands = decide(self);
             if let Some(ending) = self.step(commands) {
                 return ending;
             }
+        }
+    }
+
+    /// Everything that moves, but the craft.
+    pub fn figures(&self, visit: impl FnMut(Figure)) {
+        if let Some(voyage) = self.voyage() {
+            voyage.figures(visit);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! What would happen next, found by flying a copy of the episode.
 
 use super::commands::Commands;
-use super::episode::Episode;
+use super::episode::{Episode, State};
+use super::gravity::nearest;
 use super::outcome::speed_ratio;
 use super::tick::{TICK_S, TICKS_PER_SECOND};
 use crate::math::geometry::{Point, point};
@@ -10,12 +11,18 @@ const PATH_S: f64 = 10.0;
 /// The impact point is looked for this far ahead.
 const HORIZON_S: f64 = 60.0;
 const TICKS_PER_PATH_POINT: u32 = 10;
+/// The last moment to burn is found to within this many ticks.
+const TICKS_PER_CHANCE: u32 = 2;
+/// A tick's cost grows with the square of the bodies, so among more than this the forecast is shorter.
+const FEW_BODIES: usize = 6;
 
+/// On a round world, places are from the centre of the body that is nearest now, and move with it.
 #[derive(Debug, Clone, Default)]
 pub struct Forecast {
-    /// The next ten seconds with the engine off.
+    /// The next ten seconds with the engine off. Among several bodies, where no conic can show it, longer.
     pub path: Vec<Point>,
     pub impact: Option<Point>,
+    pub impact_in_s: Option<f64>,
     /// How long the craft can still fall before even a full, upright burn is too late. Zero: it is now.
     pub burn_in_s: Option<f64>,
     pub wind: f64,
@@ -23,30 +30,43 @@ pub struct Forecast {
 
 impl Forecast {
     pub fn of(episode: &Episode) -> Self {
-        let wind = episode.world().wind(episode.local.ticks).into();
-        let mut forecast = Self { wind, ..Self::default() };
-        let mut coasting = episode.clone();
-        coasting.local.valve = 0.0;
-        let mut moments = Vec::new();
-        for tick in 0..=(HORIZON_S * TICKS_PER_SECOND) as u32 {
+        let mut forecast =
+            Self { wind: episode.world().wind(episode.ticks() as f32).into(), ..Self::default() };
+        let bodies = episode.voyage().map_or(&[][..], |voyage| &voyage.bodies);
+        let anchor = nearest(bodies, episode.craft().position()).map(|(body, _)| body);
+        let place = |episode: &Episode| {
+            let centre =
+                episode.voyage().zip(anchor).map_or(Point::ZERO, |(voyage, body)| voyage.bodies[body].at);
+            episode.craft().position() - centre
+        };
+        let horizon_s = HORIZON_S * (FEW_BODIES as f64 / bodies.len().max(FEW_BODIES) as f64).powi(2);
+        let path_s = if bodies.len() > 1 { horizon_s } else { PATH_S };
+        let (mut coasting, mut chances) = (episode.clone(), Vec::new());
+        match &mut coasting.state {
+            State::Flat(craft) => craft.valve = 0.0,
+            State::Round(voyage) => voyage.craft.valve = 0.0,
+        }
+        for tick in 0..=(horizon_s * TICKS_PER_SECOND) as u32 {
             let over = coasting.ending.is_some();
             if tick % TICKS_PER_PATH_POINT == 0 || over {
-                forecast
-                    .path
-                    .extend((f64::from(tick) * TICK_S <= PATH_S).then(|| coasting.craft().position()));
+                forecast.path.extend((f64::from(tick) * TICK_S <= path_s).then(|| place(&coasting)));
             }
             if over {
                 break;
             }
-            moments.push(coasting.local);
+            chances.extend(
+                (tick % TICKS_PER_CHANCE == 0 && bodies.len() <= FEW_BODIES).then(|| coasting.clone()),
+            );
             coasting.step(Commands::default());
         }
         if let Some(ending) = coasting.ending.filter(|ending| ending.outcome.touched_ground()) {
-            forecast.impact = Some(ending.craft.position());
-            let saved = |local: &_| burn_stops_the_fall(Episode { local: *local, ..episode.clone() });
-            let last_chance = moments.partition_point(saved);
-            let too_fast = speed_ratio(point(0.0, ending.craft.vy), &episode.site.scenario.landing) >= 1.0;
-            forecast.burn_in_s = too_fast.then_some(last_chance.saturating_sub(1) as f64 * TICK_S);
+            forecast.impact = Some(place(&coasting));
+            forecast.impact_in_s = Some(ending.craft.time_s() - episode.craft().time_s());
+            let too_fast = speed_ratio(point(0.0, ending.local.vy), &episode.site.scenario.landing) >= 1.0;
+            forecast.burn_in_s = (too_fast && !chances.is_empty()).then(|| {
+                let saved = chances.partition_point(|chance| burn_stops_the_fall(chance.clone()));
+                saved.saturating_sub(1) as f64 * f64::from(TICKS_PER_CHANCE) * TICK_S
+            });
         }
         forecast
     }
@@ -54,16 +74,14 @@ impl Forecast {
 
 /// Whether turning upright at full throttle slows the fall to a safe sink rate before the ground comes.
 fn burn_stops_the_fall(mut episode: Episode) -> bool {
-    let safe_sink = episode.site.scenario.landing.vertical_limit() as f32;
+    let safe_sink = episode.site.scenario.landing.vertical_limit();
     for _ in 0..(2.0 * HORIZON_S * TICKS_PER_SECOND) as u32 {
-        let craft = episode.local;
+        let craft = episode.level();
         if craft.vy > -safe_sink && craft.cos > 0.9 {
             return true;
         }
-        let throttle = if craft.cos > 0.0 { 1.0 } else { 0.0 };
-        if let Some(ending) =
-            episode.step(Commands { throttle, turn: -craft.angle / 10.0, side: 0.0, hold: 1.0 })
-        {
+        let (throttle, turn) = (if craft.cos > 0.0 { 1.0 } else { 0.0 }, -craft.angle as f32 / 10.0);
+        if let Some(ending) = episode.step(Commands { throttle, turn, hold: 1.0, ..Commands::default() }) {
             return !ending.outcome.touched_ground();
         }
     }

@@ -258,11 +258,18 @@ impl Ground {
         self.pads.iter().min_by(|a, b| (a.centre.x - x).abs().total_cmp(&(b.centre.x - x).abs()))
     }
 
-    /// Degrees from level. A roof slopes by more than 90.
-    pub fn slope(&self, index: usize) -> f64 {
-        let (a, b) = self.segment(index);
-        libm::atan2((b.y - a.y).abs(), b.x - a.x).to_degrees()
+    pub fn edge(&self, index: usize) -> Point {
+        self.points[index + 1] - self.points[index]
     }
+
+    pub fn slope(&self, index: usize) -> f64 {
+        slope_of(self.edge(index))
+    }
+}
+
+/// Degrees from level. A roof slopes by more than 90.
+pub fn slope_of(edge: Point) -> f64 {
+    libm::atan2(edge.y.abs(), edge.x).to_degrees()
 }
 
 /// The lowest and highest that a segment reaches between two values of x.

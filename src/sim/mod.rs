@@ -5,16 +5,27 @@ mod contact;
 pub mod course;
 pub mod episode;
 pub mod forecast;
+pub mod globe;
+pub mod gravity;
 pub mod ground;
+pub mod horizon;
 mod landscape;
+pub mod orbit;
 pub mod outcome;
 pub mod pads;
 pub mod recording;
 pub mod route;
 pub mod shape;
 pub mod site;
+mod stages;
+pub mod story;
+pub mod system;
 pub mod tick;
+pub mod voyage;
+pub mod walker;
 
+#[cfg(test)]
+mod round_tests;
 #[cfg(test)]
 mod tests;
 

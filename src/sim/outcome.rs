@@ -1,5 +1,6 @@
 //! How a flight ends, the touchdown test, and the score.
 
+use super::ground::slope_of;
 use super::tick::Craft;
 use crate::math::geometry::Point;
 use crate::scenario::{Landing, Scenario};
@@ -85,6 +86,11 @@ pub struct Touchdown {
 }
 
 impl Touchdown {
+    /// Of a craft on an edge of ground, both given with y up.
+    pub fn of(craft: &Craft<f64>, foot_first: bool, edge: Point) -> Self {
+        Self { velocity: craft.velocity(), tilt: craft.angle.abs(), foot_first, slope: slope_of(edge) }
+    }
+
     /// The touchdown test: the first reason, if any, why this is a crash.
     pub fn fault(&self, limits: &Landing) -> Option<Cause> {
         let faults = [
@@ -104,12 +110,17 @@ pub fn speed_ratio(velocity: Point, limits: &Landing) -> f64 {
     parts.max(velocity.length() / limits.max_speed)
 }
 
+/// The `distance` of an ending on a body that has no pad.
+pub const NO_PAD_M: f64 = 1e14;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Ending {
     pub outcome: Outcome,
     /// At the instant of contact, or after the last tick.
     pub craft: Craft<f64>,
-    /// Along x, to the nearest pad's centre.
+    /// The same on the site's `ground`. On a round world its motion is relative to what it touched.
+    pub local: Craft<f64>,
+    /// Along the ground, to the nearest pad's centre.
     pub distance: f64,
     /// The pad's, for a flight that landed; otherwise 1.
     pub multiplier: f64,
@@ -117,11 +128,15 @@ pub struct Ending {
 
 impl Ending {
     pub fn speed(&self) -> f64 {
-        self.craft.velocity().length()
+        self.local.velocity().length()
+    }
+
+    pub fn pad_distance(&self) -> Option<f64> {
+        (self.distance < NO_PAD_M).then_some(self.distance)
     }
 
     pub fn tilt(&self) -> f64 {
-        self.craft.angle.abs()
+        self.local.angle.abs()
     }
 
     /// The tick of contact counts as flown.

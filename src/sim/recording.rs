@@ -1,76 +1,215 @@
-//! A flight kept tick by tick, complete enough to be shown again without simulating it.
+//! A flight as it was flown, complete enough to be shown again without simulating it.
 
 use std::sync::Arc;
 
 use super::commands::{Commands, Script};
 use super::episode::Episode;
-use super::ground::Ground;
-use super::outcome::{Ending, Score};
-use super::site::Site;
-use super::tick::{Craft, TICKS_PER_SECOND};
+use super::outcome::{Ending, Outcome, Score};
+use super::site::{Land, Site};
+use super::story::{Story, Track, along_curve};
+use super::tick::{Craft, TICK_S, TICKS_PER_SECOND};
 use crate::scenario::Scenario;
 
-/// The craft as a tick began, and the commands given at that tick.
+/// Flights on round worlds last for hours, so there frames are this many ticks apart while the commands
+/// stay the same: in a coast, and while anything else goes on.
+const COASTING_GAP: f64 = 100.0;
+const BUSY_GAP: f64 = 5.0;
+
+/// The craft as a tick began, and the commands given from that tick until the next frame.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Frame {
     pub craft: Craft<f64>,
-    pub commands: Commands<f32>,
+    pub commands: Commands,
+}
+
+/// A flight so far.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Log {
+    pub frames: Vec<Frame>,
+    /// The craft after the last of them.
+    pub last: Craft<f64>,
+    pub story: Story,
+    /// The tracks of what is still there.
+    open: Vec<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Recording {
     pub scenario: Arc<Scenario>,
-    pub ground: Arc<Ground>,
+    pub land: Land,
     pub seed: u64,
-    /// Never empty.
-    pub frames: Vec<Frame>,
+    /// It has at least one frame and one leg.
+    pub log: Log,
+    /// Of the last leg.
     pub ending: Ending,
     pub score: Score,
     /// A machine flew part of it, or time was slowed.
     pub assisted: bool,
 }
 
+impl Log {
+    pub fn new(episode: &Episode) -> Self {
+        let mut log = Self::restored(Vec::new(), episode.craft(), Story::default());
+        log.note_figures(episode);
+        log
+    }
+
+    pub fn restored(frames: Vec<Frame>, last: Craft<f64>, story: Story) -> Self {
+        Self { frames, last, story, open: Vec::new() }
+    }
+
+    /// Flies one tick, and keeps it.
+    pub fn step(&mut self, episode: &mut Episode, commands: Commands) -> Option<Ending> {
+        let (frame, had_ended) = (Frame { craft: self.last, commands }, episode.ending.is_some());
+        if let [.., kept, latest] = &self.frames[..]
+            && episode.voyage().is_some()
+        {
+            let is_busy = |craft: &Craft<f64>| craft.thrust > 0.0 || craft.spin != 0.0 || craft.shove != 0.0;
+            // Frames stay close round a touchdown, while the craft settles on its legs.
+            let has_landed =
+                self.story.legs.last().is_some_and(|(ending, _)| kept.craft.ticks < ending.craft.ticks + 1.0);
+            let is_settling = self
+                .story
+                .legs
+                .last()
+                .is_some_and(|(ending, _)| frame.craft.ticks < ending.craft.ticks + 50.0);
+            let gap = if is_settling || is_busy(&kept.craft) || is_busy(&frame.craft) {
+                BUSY_GAP
+            } else {
+                COASTING_GAP
+            };
+            if kept.commands == latest.commands && frame.craft.ticks - kept.craft.ticks <= gap && !has_landed
+            {
+                self.frames.pop();
+            }
+        }
+        self.frames.push(frame);
+        let ending = episode.step(commands);
+        self.last = episode.craft();
+        self.note_figures(episode);
+        self.story.events.extend(&episode.events);
+        self.end_leg(ending.filter(|_| !had_ended), episode);
+        ending
+    }
+
+    fn end_leg(&mut self, ending: Option<Ending>, episode: &Episode) {
+        self.story.legs.extend(ending.map(|ending| (ending, ending.score(&episode.site.scenario))));
+    }
+
+    fn note_figures(&mut self, episode: &Episode) {
+        let (tracks, open, mut present) = (&mut self.story.tracks, &mut self.open, 0);
+        episode.figures(|figure| {
+            // Figures come in the same order from tick to tick, so the search nearly always ends at once.
+            let is_its =
+                |&track: &usize| (tracks[track].role, tracks[track].index) == (figure.role, figure.index);
+            let place =
+                open[present..].iter().position(is_its).map_or(open.len(), |skipped| present + skipped);
+            if place == open.len() {
+                open.push(tracks.len());
+                tracks.push(Track { role: figure.role, index: figure.index, poses: Vec::new() });
+            }
+            open.swap(present, place);
+            tracks[open[present]].push(figure.pose);
+            present += 1;
+        });
+        open.truncate(present);
+    }
+
+    /// The frames that had begun by then, at least the first if there is one.
+    pub fn frames_until(&self, time_s: f64) -> &[Frame] {
+        let begun = self.frames.partition_point(|frame| frame.craft.ticks <= time_s * TICKS_PER_SECOND);
+        &self.frames[..begun.max(1).min(self.frames.len())]
+    }
+
+    pub fn craft_at(&self, time_s: f64) -> Craft<f64> {
+        let begun = self.frames_until(time_s);
+        let Some(Frame { craft: from, .. }) = begun.last().filter(|_| time_s < self.last.time_s()) else {
+            return self.last;
+        };
+        let to = self.frames.get(begun.len()).map_or(&self.last, |frame| &frame.craft);
+        let span = to.ticks - from.ticks;
+        let fraction = ((time_s * TICKS_PER_SECOND - from.ticks) / span.max(1e-9)).clamp(0.0, 1.0);
+        let (at, velocity) = along_curve(
+            [from, to].map(|craft| (craft.position(), craft.velocity())),
+            span * TICK_S,
+            fraction,
+        );
+        let blend = from.toward(to, fraction);
+        if span > 1.0 { blend.moved(at, velocity) } else { blend }
+    }
+
+    /// A leg that is under way is left to coast, or on a round world, where that could take days, is
+    /// stopped as out of time.
+    pub fn into_recording(mut self, mut episode: Episode, seed: u64) -> Recording {
+        let ending = loop {
+            match (episode.ending, episode.voyage()) {
+                (Some(ending), _) => break ending,
+                (None, Some(voyage)) if !self.frames.is_empty() => {
+                    let ending = voyage.adrift(Outcome::Timeout);
+                    self.end_leg(Some(ending), &episode);
+                    break ending;
+                }
+                _ => _ = self.step(&mut episode, Commands::default()),
+            }
+        };
+        let (scenario, land) = (episode.site.scenario.clone(), episode.site.land());
+        self.open.clear();
+        Recording { score: ending.score(&scenario), scenario, land, seed, log: self, ending, assisted: false }
+    }
+}
+
 impl Script {
+    /// After a safe landing on a round world it goes on for as long as it has anything new to do.
     pub fn fly(&self, site: &Arc<Site>, seed: u64) -> Recording {
-        Recording::fly(site.clone(), seed, |episode| self.at(episode.ticks()))
+        let last_deed = self.0.iter().rposition(|(_, commands)| *commands != Commands::default());
+        let [begins, ends] =
+            [0, 1].map(|row| last_deed.map_or(0, |deed| self.0.get(deed + row).unwrap_or(&self.0[deed]).0));
+        Recording::fly_legs(site.clone(), seed, |episode| {
+            let landed = episode.ending.map(|ending| ending.steps());
+            let carries_on = landed.is_none_or(|steps| u64::from(begins) >= steps && episode.ticks() <= ends);
+            carries_on.then(|| self.at(episode.ticks()))
+        })
     }
 }
 
 impl Recording {
-    pub fn fly(site: Arc<Site>, seed: u64, mut decide: impl FnMut(&Episode) -> Commands<f32>) -> Self {
-        let mut frames = Vec::new();
-        let ending = Episode::new(site.clone()).finish(|episode| {
-            let commands = decide(episode);
-            frames.push(Frame { craft: episode.craft(), commands });
-            commands
-        });
-        Self::of(&site, seed, frames, ending)
+    /// One leg.
+    pub fn fly(site: Arc<Site>, seed: u64, mut decide: impl FnMut(&Episode) -> Commands) -> Self {
+        Self::fly_legs(site, seed, |episode| episode.ending.is_none().then(|| decide(episode)))
     }
 
-    pub fn of(site: &Site, seed: u64, frames: Vec<Frame>, ending: Ending) -> Self {
-        let (scenario, ground) = (site.scenario.clone(), site.ground.clone());
-        Self { score: ending.score(&scenario), scenario, ground, seed, frames, ending, assisted: false }
+    /// Until the flight is over, or `decide` has no more to say.
+    pub fn fly_legs(
+        site: Arc<Site>,
+        seed: u64,
+        mut decide: impl FnMut(&Episode) -> Option<Commands>,
+    ) -> Self {
+        let mut episode = Episode::new(site);
+        let mut log = Log::new(&episode);
+        while !episode.is_over()
+            && let Some(commands) = decide(&episode)
+        {
+            log.step(&mut episode, commands);
+        }
+        log.into_recording(episode, seed)
     }
 
     pub fn duration_s(&self) -> f64 {
-        self.ending.craft.time_s()
+        self.log.last.time_s()
     }
 
-    /// The frames that had begun by then, at least the first.
-    pub fn frames_until(&self, time_s: f64) -> &[Frame] {
-        &self.frames[..=((time_s * TICKS_PER_SECOND) as usize).min(self.frames.len() - 1)]
+    pub fn has_ended_by(&self, time_s: f64) -> bool {
+        time_s >= self.duration_s()
     }
 
-    pub fn craft_at(&self, time_s: f64) -> Craft<f64> {
-        if time_s >= self.duration_s() {
-            return self.ending.craft;
-        }
-        let index = self.frames_until(time_s).len() - 1;
-        let from = &self.frames[index].craft;
-        let to = self.frames.get(index + 1).map_or(&self.ending.craft, |frame| &frame.craft);
-        from.toward(
-            to,
-            ((time_s * TICKS_PER_SECOND - from.ticks) / (to.ticks - from.ticks).max(1e-9)).clamp(0.0, 1.0),
-        )
+    /// The commands that repeat it.
+    pub fn script(&self) -> Script {
+        Script(self.log.frames.iter().map(|frame| (frame.craft.ticks as u32, frame.commands)).collect())
+    }
+
+    /// It ended on a pad, with every stage done.
+    pub fn is_won(&self) -> bool {
+        self.ending.outcome == Outcome::Landed
+            && self.log.story.stages_done(f64::MAX) >= self.scenario.stages.len()
     }
 }

@@ -3,19 +3,31 @@
 use std::sync::{Arc, OnceLock};
 
 use super::contact::{Contact, sweep};
+use super::globe::Globe;
 use super::ground::{Ground, Pad};
 use super::outcome::{Ending, Outcome, Touchdown};
 use super::route::Routes;
 use super::shape::{FEET, LEG_M, REACH_M};
+use super::system::{System, unrolled};
 use super::tick::{Craft, TICKS_PER_SECOND};
 use crate::math::geometry::{Point, point};
 use crate::math::lanes::lane_struct;
 use crate::math::real::Real;
 use crate::scenario::Scenario;
 
+/// The ground of either kind of world.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Land {
+    Flat(Arc<Ground>),
+    Round(Arc<[Globe]>),
+}
+
+/// Pilots and fitness know only flat ground. So a round world's site also holds a chart of it, unrolled
+/// round the target, and there `ground`, `target`, `origin` and `start` are all on that chart.
 #[derive(Debug, Clone)]
 pub struct Site {
     pub scenario: Arc<Scenario>,
+    pub system: Option<Arc<System>>,
     pub ground: Arc<Ground>,
     /// The pad that pilots make for.
     pub target: Pad,
@@ -61,10 +73,53 @@ impl Site {
         let target = natural_target(&ground, scenario.world.gravity, start);
         // Whole metres, so that a start given in round numbers is held exactly.
         let origin = target.centre.round();
-        let start =
-            Craft { x: start.x - origin.x, y: start.y - origin.y, ..*start }.map(|value| value as f32);
+        let start = start.seen_from(origin);
         let last_tick = (scenario.world.time_limit * TICKS_PER_SECOND).round() as u32;
-        Self { scenario, ground, target, origin, start, gust_phase, last_tick, routes: OnceLock::new() }
+        Self {
+            scenario,
+            system: None,
+            ground,
+            target,
+            origin,
+            start,
+            gust_phase,
+            last_tick,
+            routes: OnceLock::new(),
+        }
+    }
+
+    pub fn round(scenario: Arc<Scenario>, system: System) -> Self {
+        let (chart, start) = match system.target {
+            Some(spot) => (
+                system.globes[spot.body].unrolled(&spot),
+                unrolled(&system.craft, &system.bodies[spot.body], &spot),
+            ),
+            None => (Ground::new(vec![Point::ZERO, Point::X], Vec::new()), system.craft),
+        };
+        Self { system: Some(Arc::new(system)), ..Self::new(scenario, Arc::new(chart), &start, 0.0) }
+    }
+
+    pub fn land(&self) -> Land {
+        self.system
+            .as_ref()
+            .map_or_else(|| Land::Flat(self.ground.clone()), |system| Land::Round(system.globes.clone()))
+    }
+
+    /// At the target.
+    pub fn gravity(&self) -> f64 {
+        let Some(system) = &self.system else { return self.scenario.world.gravity };
+        system.target.map_or(0.0, |spot| system.bodies[spot.body].mu / (spot.level * spot.level))
+    }
+
+    /// In the world's coordinates.
+    pub fn first_craft(&self) -> Craft<f64> {
+        self.system.as_ref().map_or_else(|| self.in_world(&self.start), |system| system.craft)
+    }
+
+    /// Where the origin is in the world as the flight begins.
+    pub fn anchor(&self) -> Point {
+        let spot = self.system.as_ref().and_then(|system| Some((system, system.target?)));
+        spot.map_or(self.origin, |(system, spot)| system.bodies[spot.body].at + spot.offset())
     }
 
     pub fn in_world(&self, craft: &Craft<f32>) -> Craft<f64> {
@@ -97,13 +152,7 @@ impl Site {
     }
 
     fn judge_contact(&self, contact: &Contact, craft: Craft<f64>) -> Ending {
-        let slope = self.ground.slope(contact.segment);
-        let touchdown = Touchdown {
-            velocity: craft.velocity(),
-            tilt: craft.angle.abs(),
-            foot_first: contact.by_foot,
-            slope,
-        };
+        let touchdown = Touchdown::of(&craft, contact.by_foot, self.ground.edge(contact.segment));
         if let Some(cause) = touchdown.fault(&self.scenario.landing) {
             return self.ending(Outcome::Crashed(cause), craft);
         }
@@ -120,7 +169,7 @@ impl Site {
 
     fn ending(&self, outcome: Outcome, craft: Craft<f64>) -> Ending {
         let distance = self.ground.nearest_pad(craft.x).map_or(0.0, |pad| (pad.centre.x - craft.x).abs());
-        Ending { outcome, craft, distance, multiplier: 1.0 }
+        Ending { outcome, craft, local: craft, distance, multiplier: 1.0 }
     }
 
     /// A box around the craft that spares its next ticks from being judged. Too close to rock, it is empty.

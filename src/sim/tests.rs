@@ -12,25 +12,35 @@ use crate::math::geometry::point;
 use crate::store::scenario::{builtin, parse};
 
 const LEVEL: &str = "[terrain]\npoints = [[-500, 0], [500, 0]]\npads = [{ x = 0, multiplier = 3 }]\n";
-const COAST: Commands<f32> = Commands { throttle: 0.0, turn: 0.0, side: 0.0, hold: 0.0 };
-const BURN: Commands<f32> = Commands { throttle: 1.0, ..COAST };
+pub const COAST: Commands = Commands {
+    throttle: 0.0,
+    turn: 0.0,
+    side: 0.0,
+    hold: 0.0,
+    fire: 0.0,
+    weapon: 0.0,
+    walk: 0.0,
+    jump: 0.0,
+    r#use: 0.0,
+};
+const BURN: Commands = Commands { throttle: 1.0, ..COAST };
 
 fn site(text: &str) -> Arc<Site> {
     Arc::new(parse("test", text).unwrap().showcase(0).unwrap())
 }
 
-fn fly(text: &str, commands: Commands<f32>) -> Ending {
+fn fly(text: &str, commands: Commands) -> Ending {
     Episode::new(site(text)).finish(|_| commands)
 }
 
-fn after(text: &str, commands: Commands<f32>, ticks: u32) -> Episode {
+fn after(text: &str, commands: Commands, ticks: u32) -> Episode {
     let mut episode = Episode::new(site(text));
     (0..ticks).for_each(|_| assert_eq!(episode.step(commands), None));
     episode
 }
 
 #[track_caller]
-fn close(found: f64, expected: f64, tolerance: f64) {
+pub fn close(found: f64, expected: f64, tolerance: f64) {
     assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
 }
 
@@ -55,7 +65,7 @@ fn a_burn_to_empty_matches_the_rocket_equation() {
 fn a_throw_rises_and_returns_on_time() {
     let text = format!("[world]\ngravity = 9.81\n[start]\ny = 1.5\nvx = 0\nvy = 10\n{LEVEL}");
     let flight = Recording::fly(site(&text), 0, |_| COAST);
-    let top = flight.frames.iter().map(|frame| frame.craft).max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+    let top = flight.log.frames.iter().map(|frame| frame.craft).max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
     close(top.y - 1.5, 5.097, 5e-4);
     close(top.time_s(), 1.019, 2e-3);
     close(flight.duration_s(), 2.039, 5e-4);
@@ -229,10 +239,10 @@ proptest! {
         let site = Arc::new(parse("test", &text).unwrap().showcase(seed).unwrap());
         let flight = Recording::fly(site.clone(), seed, |episode| {
             let [throttle, turn, side, hold] = commands[episode.ticks() as usize / 20 % commands.len()];
-            Commands { throttle, turn, side, hold }
+            Commands { throttle, turn, side, hold, ..COAST }
         });
-        prop_assert!(flight.frames.is_sorted_by(|a, b| a.craft.fuel_used <= b.craft.fuel_used));
-        prop_assert!(flight.frames.iter().all(|frame| frame.craft.velocity().is_finite() && !site.ground.is_rock(frame.craft.position())));
+        prop_assert!(flight.log.frames.is_sorted_by(|a, b| a.craft.fuel_used <= b.craft.fuel_used));
+        prop_assert!(flight.log.frames.iter().all(|frame| frame.craft.velocity().is_finite() && !site.ground.is_rock(frame.craft.position())));
         prop_assert!(flight.score.total().is_finite() && flight.duration_s() <= 30.0);
     }
 }

@@ -1,10 +1,11 @@
 //! The one physics tick, for play, replay and training, in any precision and at any width.
 
-use super::commands::Commands;
+use super::commands::Steering;
 use crate::math::geometry::{Point, point};
 use crate::math::lanes::lane_struct;
+use crate::math::random::Random;
 use crate::math::real::{Real, normal_degrees};
-use crate::scenario::{CraftSpec, Handling, Scenario};
+use crate::scenario::{CraftSpec, Handling, Scenario, Start};
 
 pub const TICKS_PER_SECOND: f64 = 50.0;
 pub const TICK_S: f64 = 1.0 / TICKS_PER_SECOND;
@@ -36,6 +37,29 @@ lane_struct! {
 }
 
 impl Craft<f64> {
+    /// A start, and the key that set its height. `above` gives the y that is an altitude over an x.
+    pub fn drawn(
+        start: &Start,
+        random: &mut Random,
+        above: impl Fn(f64, f64) -> f64,
+    ) -> (&'static str, Self) {
+        let x = start.x.sample(random);
+        let (key, y) = match start.y {
+            Some(y) => ("start.y", y.sample(random)),
+            None => ("start.altitude", above(x, start.altitude.map_or(0.0, |height| height.sample(random)))),
+        };
+        let (vx, vy) = (start.vx.sample(random), start.vy.sample(random));
+        (key, Self { x, y, vx, vy, ..Self::default() }.turned_to(start.angle.sample(random)))
+    }
+
+    pub fn seen_from(&self, origin: Point) -> Craft<f32> {
+        self.moved(self.position() - origin, self.velocity()).map(|value| value as f32)
+    }
+
+    pub fn moved(self, at: Point, velocity: Point) -> Self {
+        Self { x: at.x, y: at.y, vx: velocity.x, vy: velocity.y, ..self }
+    }
+
     pub fn position(&self) -> Point {
         point(self.x, self.y)
     }
@@ -183,11 +207,18 @@ impl<R: Real> Field<R> for Flatland<'_, R> {
     }
 }
 
+/// The integrator, along one axis: the new place and speed of anything after a tick's steady acceleration.
+#[inline(always)]
+pub fn advance<R: Real>(place: R, speed: R, acceleration: R) -> (R, R) {
+    let next = speed + acceleration.times(TICK_S);
+    (place + (speed + next).times(TICK_S / 2.0), next)
+}
+
 /// Advances a craft by one tick. Commands must be within their channels' ranges.
 #[inline(always)]
 pub fn tick<R: Real>(
     craft: &Craft<R>,
-    commands: &Commands<R>,
+    commands: &Steering<R>,
     physics: &Physics<R>,
     field: &impl Field<R>,
 ) -> Craft<R> {
@@ -223,10 +254,10 @@ pub fn tick<R: Real>(
         burnt = burnt + torque.abs() * thrusters.attitude_burn + shove.abs() * thrusters.side_burn;
     }
 
-    let (vx, vy) = (craft.vx + ax.times(TICK_S), craft.vy + ay.times(TICK_S));
+    let ((x, vx), (y, vy)) = (advance(craft.x, craft.vx, ax), advance(craft.y, craft.vy, ay));
     Craft {
-        x: craft.x + (craft.vx + vx).times(TICK_S / 2.0),
-        y: craft.y + (craft.vy + vy).times(TICK_S / 2.0),
+        x,
+        y,
         vx,
         vy,
         angle,

@@ -3,18 +3,22 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::math::geometry::{Point, Rect, height_on_line, point, simplified};
+use crate::math::vectors::{bearing, signed_degrees, turned};
+use crate::scenario::Scenario;
+use crate::sim::globe::Globe;
 use crate::sim::ground::Ground;
-use crate::sim::site::Site;
+use crate::sim::site::{Land, Site};
 
 /// Ground with no more points than this is always drawn whole.
 const FEW_POINTS: usize = 1_500;
 const FINEST_TOLERANCE_M: f64 = 0.01;
 
 pub struct Scenery {
-    pub ground: Arc<Ground>,
+    pub land: Land,
     pub start: Point,
-    /// The part of the world where the flight takes place.
+    /// The part of the world where the flight takes place, along axes turned clockwise by `roll`.
     pub stage: Rect,
+    pub roll: f64,
     /// The mean height of the ground there, on which distant hills stand.
     pub horizon: f64,
     pub has_air: bool,
@@ -37,33 +41,33 @@ pub struct Slab {
 
 impl Scenery {
     pub fn of(site: &Site) -> Arc<Self> {
-        Self::new(
-            site.ground.clone(),
-            site.start_position(),
-            site.target.centre,
-            site.scenario.air.density > 0.0,
-        )
+        let goal = if site.system.is_some() { site.anchor() } else { site.target.centre };
+        Self::new(site.land(), site.first_craft().position(), goal, &site.scenario)
     }
 
-    pub fn new(ground: Arc<Ground>, start: Point, goal: Point, has_air: bool) -> Arc<Self> {
-        let mut stage = Rect::around([start, goal]);
-        let reach = stage.size().max_element().max(30.0);
-        let across = |step: u32| stage.centre().x + reach * (f64::from(step) / 16.0 - 0.5) * 1.4;
-        let surface: Vec<f64> = (0..=16).map(|step| ground.surface(across(step))).collect();
-        let horizon = surface.iter().sum::<f64>() / 17.0;
-        stage.max.y = stage.max.y.max(ground.highest_between(stage.min.x, stage.max.x));
-        stage.min.y = stage.min.y.min(horizon);
-        let margin = point(0.25 * reach, 0.0);
-        let stage = Rect {
-            min: stage.min - margin - point(0.0, 0.04 * reach),
-            max: stage.max + margin + point(0.0, 0.16 * reach),
+    pub fn new(land: Land, start: Point, goal: Point, scenario: &Scenario) -> Arc<Self> {
+        let ((stage, horizon), roll) = match &land {
+            Land::Flat(ground) => (flat_stage(ground, start, goal), 0.0),
+            Land::Round(globes) => {
+                let (stage, roll) = round_stage(globes, start, goal);
+                ((stage, 0.0), roll)
+            }
         };
-        Arc::new(Self { ground, start, stage, horizon, has_air, outlines: Default::default() })
+        let has_air = scenario.air.density > 0.0;
+        Arc::new(Self { land, start, stage, roll, horizon, has_air, outlines: Default::default() })
     }
 
-    /// Within about `tolerance_m` of the true ground.
-    pub fn outline(&self, tolerance_m: f64) -> &Outline {
-        let level = if self.ground.points().len() <= FEW_POINTS {
+    pub fn ground(&self) -> Option<&Ground> {
+        if let Land::Flat(ground) = &self.land { Some(ground) } else { None }
+    }
+
+    pub fn globes(&self) -> &[Globe] {
+        if let Land::Round(globes) = &self.land { globes } else { &[] }
+    }
+
+    /// Of its flat ground, to within about `tolerance_m`.
+    pub fn outline(&self, ground: &Ground, tolerance_m: f64) -> &Outline {
+        let level = if ground.points().len() <= FEW_POINTS {
             0.0
         } else {
             (tolerance_m / FINEST_TOLERANCE_M).log(4.0)
@@ -71,9 +75,38 @@ impl Scenery {
         let level = (level.max(0.0) as usize).min(self.outlines.len() - 1);
         self.outlines[level].get_or_init(|| {
             let tolerance = if level == 0 { 0.0 } else { FINEST_TOLERANCE_M * 4f64.powi(level as i32) };
-            Outline::new(simplified(self.ground.points(), tolerance))
+            Outline::new(simplified(ground.points(), tolerance))
         })
     }
+}
+
+/// With the mean height of the ground there.
+fn flat_stage(ground: &Ground, start: Point, goal: Point) -> (Rect, f64) {
+    let mut stage = Rect::around([start, goal]);
+    let reach = stage.size().max_element().max(30.0);
+    let across = |step: u32| stage.centre().x + reach * (f64::from(step) / 16.0 - 0.5) * 1.4;
+    let horizon = (0..=16).map(|step| ground.surface(across(step))).sum::<f64>() / 17.0;
+    stage.max.y = stage.max.y.max(ground.highest_between(stage.min.x, stage.max.x));
+    stage.min.y = stage.min.y.min(horizon);
+    (Rect { min: stage.min - point(0.25, 0.04) * reach, max: stage.max + point(0.25, 0.16) * reach }, horizon)
+}
+
+/// A flight over one small part of a body is seen level, with that roll. Any other takes in every body.
+fn round_stage(globes: &[Globe], start: Point, goal: Point) -> (Rect, f64) {
+    let is_over = |globe: &&Globe| {
+        let [from, to] = [start, goal].map(|at| at - globe.home);
+        signed_degrees(from, to).abs() < 50.0 && from.length().max(to.length()) < 1.25 * globe.radius
+    };
+    if let Some(globe) = globes.iter().find(is_over) {
+        let roll =
+            bearing((start - globe.home).normalize_or_zero() + (goal - globe.home).normalize_or_zero());
+        let ground = [bearing(start - globe.home), roll].map(|bearing| globe.home + globe.surface(bearing));
+        let stage = Rect::around([start, goal].into_iter().chain(ground).map(|at| turned(at, -roll)));
+        return (stage.grown(0.12 * stage.size().max_element().max(30.0)), roll);
+    }
+    let discs = globes.iter().map(|globe| Rect::around([globe.home]).grown(globe.top));
+    let stage = discs.fold(Rect::around([start]), Rect::union);
+    (stage.grown(0.08 * stage.size().max_element().max(600.0 * f64::from(globes.is_empty()))), 0.0)
 }
 
 impl Outline {

@@ -66,7 +66,7 @@ impl Swarm {
         let hero =
             trainer.ghosts(&Population::new(champion.len(), champion.clone()), in_all).flights.swap_remove(0);
         let (site, fitness) = (stage.showcase.clone(), trainer.fitness());
-        let swarm = Self::stored(Scenery::of(&site), site.origin, ghosts, hero, trainer.state.row);
+        let swarm = Self::stored(Scenery::of(&site), site.anchor(), ghosts, hero, trainer.state.row);
         Self {
             source: Some(Source {
                 site,

@@ -12,7 +12,18 @@ macro_rules! scenarios {
 }
 
 /// The first is the root, which every other extends.
-const SCENARIOS: &[Builtin] = scenarios!["classic", "scatter", "first-landing"];
+const SCENARIOS: &[Builtin] = scenarios![
+    "classic",
+    "scatter",
+    "first-landing",
+    "orbit",
+    "descent",
+    "tiny-moon",
+    "sandbox",
+    "binary",
+    "figure-eight",
+    "empty-space"
+];
 
 /// The one that `play` opens when none is named.
 pub const FOR_PEOPLE: &str = "first-landing";

@@ -1,12 +1,15 @@
 //! Controls files, and telemetry, which is a controls file that also says what happened.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::files;
 use super::table::{Row, Table};
 use crate::error::{Result, refuse};
 use crate::sim::commands::{Channel, Commands, Script};
+use crate::sim::episode::Episode;
 use crate::sim::recording::Recording;
+use crate::sim::site::Site;
 use crate::sim::tick::{Craft, TICKS_PER_SECOND};
 
 pub fn load(path: &Path) -> Result<Script> {
@@ -41,14 +44,14 @@ fn channels(table: &Table) -> Vec<(usize, Channel)> {
     let find = |channel: Channel| {
         Some((table.header.iter().position(|words| is_called(words, channel.name()))?, channel))
     };
-    Channel::ALL.into_iter().filter_map(find).collect()
+    Channel::ALL.iter().copied().filter_map(find).collect()
 }
 
 pub(super) fn parse(text: &str) -> Result<Script> {
     let table = table(text)?;
     let (time, channels) = match (table.header.iter().position(|words| is_time(words)), channels(&table)) {
         _ if table.header.is_empty() => match table.width() {
-            width @ 2..=3 => (0, (1..width).zip(Channel::ALL).collect()),
+            width @ 2..=3 => (0, (1..width).zip(Channel::ALL.iter().copied()).collect()),
             width => refuse!("has {width} columns and no header: add one, such as `t,throttle,turn`"),
         },
         (None, _) => refuse!("has no column `t`: the header should read like `t,throttle,turn`"),
@@ -75,12 +78,9 @@ pub(super) fn parse(text: &str) -> Result<Script> {
         let mut commands = Commands::default();
         for (&(column, channel), &value) in channels.iter().zip(&values[1..]) {
             let value = if has_unit(column, &["percent", "pct"]) { value / 100.0 } else { value };
-            if !(channel.lowest().into()..=1.0).contains(&value) {
-                refuse!(
-                    "line {line}: {} must be from {} to 1, not {value}",
-                    channel.name(),
-                    channel.lowest()
-                );
+            let [lowest, highest] = channel.range().map(f64::from);
+            if !(lowest..=highest).contains(&value) {
+                refuse!("line {line}: {} must be from {lowest} to {highest}, not {value}", channel.name());
             }
             *commands.channel_mut(channel) = value as f32;
         }
@@ -89,22 +89,21 @@ pub(super) fn parse(text: &str) -> Result<Script> {
     Ok(Script(script))
 }
 
-pub fn save_telemetry(path: &Path, recording: &Recording) -> Result<()> {
-    let craft = &recording.scenario.craft;
-    let channels = Channel::used_by(craft.handling);
+/// A recording may skip ticks, so the flight is flown again for its rows.
+pub fn save_telemetry(path: &Path, site: &Arc<Site>, recording: &Recording) -> Result<()> {
+    let (channels, script, tank) =
+        (Channel::used_in(&site.scenario), recording.script(), site.scenario.craft.fuel);
     files::save(path, |out| {
         let names: Vec<_> = channels.iter().map(|channel| channel.name()).collect();
         writeln!(out, "t,x,y,vx,vy,angle,fuel,{}", names.join(","))?;
-        for frame in &recording.frames {
-            let Craft { x, y, vx, vy, angle, fuel_used, .. } = frame.craft;
-            write!(
-                out,
-                "{},{x},{y},{vx},{vy},{angle},{}",
-                frame.craft.time_s(),
-                (craft.fuel - fuel_used).max(0.0)
-            )?;
-            channels.iter().try_for_each(|&channel| write!(out, ",{}", frame.commands.channel(channel)))?;
+        let mut episode = Episode::new(site.clone());
+        for tick in 0..(recording.log.last.ticks.ceil() as u32).max(1) {
+            let (craft @ Craft { x, y, vx, vy, angle, fuel_used, .. }, commands) =
+                (episode.craft(), script.at(tick));
+            write!(out, "{},{x},{y},{vx},{vy},{angle},{}", craft.time_s(), (tank - fuel_used).max(0.0))?;
+            channels.iter().try_for_each(|&channel| write!(out, ",{}", commands.channel(channel)))?;
             writeln!(out)?;
+            episode.step(commands);
         }
         Ok(())
     })

@@ -7,20 +7,22 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::files;
+use super::land::StoredLand;
 use crate::error::{Error, Result, refuse};
 use crate::scenario::Scenario;
 use crate::sim::commands::Channel;
-use crate::sim::ground::{Ground, Pad};
 use crate::sim::outcome::{Ending, Outcome, Score};
-use crate::sim::recording::{Frame, Recording};
-use crate::sim::tick::Craft;
+use crate::sim::recording::{Frame, Log, Recording};
+use crate::sim::site::Land;
+use crate::sim::story::{Event, Happening, Pose, Role, Story, Track};
+use crate::sim::tick::{Craft, TICKS_PER_SECOND};
 
 const FORMAT: u32 = 1;
 pub const EXTENSION: &str = "flight";
-const MAX_MAGNITUDE: f64 = 1e15;
+pub(super) const MAX_MAGNITUDE: f64 = 1e18;
 
-type Column = (&'static str, fn(&mut Craft<f64>) -> &mut f64);
-const STATE: [Column; 12] = [
+type Column<T> = (&'static str, fn(&mut T) -> &mut f64);
+const CRAFT: [Column<Craft<f64>>; 12] = [
     ("tick", |craft| &mut craft.ticks),
     ("x", |craft| &mut craft.x),
     ("y", |craft| &mut craft.y),
@@ -34,6 +36,16 @@ const STATE: [Column; 12] = [
     ("torque", |craft| &mut craft.torque),
     ("shove", |craft| &mut craft.shove),
 ];
+const POSE: [Column<Pose>; 8] = [
+    ("tick", |pose| &mut pose.ticks),
+    ("x", |pose| &mut pose.at.x),
+    ("y", |pose| &mut pose.at.y),
+    ("vx", |pose| &mut pose.velocity.x),
+    ("vy", |pose| &mut pose.velocity.y),
+    ("angle", |pose| &mut pose.angle),
+    ("condition", |pose| &mut pose.condition),
+    ("action", |pose| &mut pose.action),
+];
 
 #[derive(Serialize, Deserialize)]
 struct FlightFile {
@@ -41,87 +53,118 @@ struct FlightFile {
     seed: u64,
     assisted: bool,
     scenario: Scenario,
-    ground: StoredGround,
-    /// The end of each leg, in order.
-    events: Vec<Event>,
-    /// The craft's is the first.
-    tracks: Vec<Track>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct StoredGround {
-    points: Vec<[f64; 2]>,
-    /// x, y, width and multiplier.
-    pads: Vec<[f64; 4]>,
+    ground: StoredLand,
+    legs: Vec<StoredLeg>,
+    events: Vec<StoredEvent>,
+    /// With the commands, which hold until the next row. The last row is where the flight was left.
+    craft: Rows,
+    tracks: Vec<StoredTrack>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Event {
-    tick: f64,
+struct StoredLeg {
     outcome: String,
     cause: Option<String>,
     distance: f64,
     /// The base, fuel, speed and precision parts, then their multiplier.
     score: [f64; 5],
+    /// At its end: a row in the world's frame, and one relative to the ground.
+    craft: Rows,
 }
 
-/// A row for the start of each tick, and a last one for the instant that it ended.
 #[derive(Serialize, Deserialize)]
-struct Track {
-    name: String,
+struct StoredEvent {
+    what: Happening,
+    tick: f64,
+    x: f64,
+    y: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredTrack {
+    role: Role,
+    index: usize,
+    poses: Rows,
+}
+
+/// In order of `tick`. A column that is absent reads as zero.
+#[derive(Serialize, Deserialize)]
+struct Rows {
     columns: Vec<String>,
     rows: Vec<Vec<f64>>,
 }
 
-impl StoredGround {
-    pub(super) fn of(ground: &Ground) -> Self {
-        let pads =
-            ground.pads().iter().map(|pad| [pad.centre.x, pad.centre.y, pad.width, pad.multiplier]).collect();
-        Self { points: ground.points().iter().map(|at| at.to_array()).collect(), pads }
+impl Rows {
+    fn of<T>(columns: &[Column<T>], items: impl IntoIterator<Item = T>) -> Self {
+        let row = |mut item: T| columns.iter().map(|(_, field)| *field(&mut item)).collect();
+        Self {
+            columns: columns.iter().map(|(name, _)| (*name).to_owned()).collect(),
+            rows: items.into_iter().map(row).collect(),
+        }
     }
 
-    pub(super) fn restore(self) -> Result<Ground> {
-        let mut numbers = self.points.iter().flatten().chain(self.pads.iter().flatten());
-        if self.points.len() < 2 || self.pads.is_empty() || !numbers.all(|value| value.abs() < MAX_MAGNITUDE)
-        {
-            refuse!("its ground is damaged");
+    fn column(&self, name: &str) -> impl Iterator<Item = f64> {
+        let place = self.columns.iter().position(|column| column == name);
+        self.rows.iter().map(move |row| place.and_then(|place| row.get(place)).copied().unwrap_or(0.0))
+    }
+
+    fn read<T: Default + Clone>(&self, columns: &[Column<T>], last_tick: f64) -> Result<Vec<T>> {
+        let mut latest = 0.0;
+        for (index, (row, tick)) in self.rows.iter().zip(self.column("tick")).enumerate() {
+            let on_time = (std::mem::replace(&mut latest, tick)..=last_tick).contains(&tick);
+            if row.len() != self.columns.len()
+                || !on_time
+                || row.iter().any(|value| value.abs() > MAX_MAGNITUDE)
+            {
+                refuse!("row {} of a track is damaged", index + 1);
+            }
         }
-        let pads = self.pads.into_iter().map(|[x, y, width, multiplier]| Pad {
-            centre: [x, y].into(),
-            width,
-            multiplier,
-        });
-        Ok(Ground::new(self.points.into_iter().map(Into::into).collect(), pads.collect()))
+        if self.rows.is_empty() {
+            refuse!("one of its tracks is empty");
+        }
+        let mut items = vec![T::default(); self.rows.len()];
+        for (name, field) in columns {
+            items.iter_mut().zip(self.column(name)).for_each(|(item, value)| *field(item) = value);
+        }
+        Ok(items)
+    }
+
+    fn crafts(&self, last_tick: f64) -> Result<Vec<Craft<f64>>> {
+        Ok(self.read(&CRAFT, last_tick)?.into_iter().map(|craft| craft.turned_to(craft.angle)).collect())
     }
 }
 
 pub fn write(out: &mut dyn Write, recording: &Recording) -> io::Result<()> {
-    let Recording { scenario, ending, score, .. } = recording;
-    let channels = Channel::used_by(scenario.craft.handling);
-    let last = Frame { craft: ending.craft, commands: Default::default() };
-    let row = |&Frame { mut craft, commands }: &Frame| {
-        let state = STATE.map(|(_, field)| *field(&mut craft));
-        state.into_iter().chain(channels.iter().map(|&channel| commands.channel(channel).into())).collect()
+    let Recording { scenario, log: Log { frames, last, story, .. }, .. } = recording;
+    let mut craft = Rows::of(&CRAFT, frames.iter().map(|frame| frame.craft).chain([*last]));
+    for channel in Channel::used_in(scenario) {
+        craft.columns.push(channel.name().to_owned());
+        let given = frames.iter().map(|frame| frame.commands.channel(channel).into()).chain([0.0]);
+        craft.rows.iter_mut().zip(given).for_each(|(row, value)| row.push(value));
+    }
+    let leg = |(ending, score): &(Ending, Score)| StoredLeg {
+        outcome: ending.outcome.name().to_owned(),
+        cause: ending.outcome.cause().map(|cause| cause.name().to_owned()),
+        distance: ending.distance,
+        score: [score.base, score.fuel, score.speed, score.precision, score.multiplier],
+        craft: Rows::of(&CRAFT, [ending.craft, ending.local]),
     };
-    let names = STATE.iter().map(|(name, _)| *name).chain(channels.iter().map(|channel| channel.name()));
+    let event = |&Event { what, ticks, at }: &Event| StoredEvent { what, tick: ticks, x: at.x, y: at.y };
+    let track = |Track { role, index, poses }: &Track| StoredTrack {
+        role: *role,
+        index: *index,
+        poses: Rows::of(&POSE, poses.iter().copied()),
+    };
     let file = FlightFile {
         format: FORMAT,
         seed: recording.seed,
         assisted: recording.assisted,
         scenario: Scenario::clone(scenario),
-        ground: StoredGround::of(&recording.ground),
-        events: vec![Event {
-            tick: ending.craft.ticks,
-            outcome: ending.outcome.name().to_owned(),
-            cause: ending.outcome.cause().map(|cause| cause.name().to_owned()),
-            distance: ending.distance,
-            score: [score.base, score.fuel, score.speed, score.precision, score.multiplier],
-        }],
-        tracks: vec![Track {
-            name: "craft".to_owned(),
-            columns: names.map(str::to_owned).collect(),
-            rows: recording.frames.iter().chain([&last]).map(row).collect(),
-        }],
+        ground: StoredLand::of(&recording.land, scenario),
+        legs: story.legs.iter().map(leg).collect(),
+        events: story.events.iter().map(event).collect(),
+        craft,
+        tracks: story.tracks.iter().map(track).collect(),
     };
     serde_json::to_writer(&mut *out, &file)?;
     writeln!(out)
@@ -135,46 +178,60 @@ pub fn load(path: &Path) -> Result<Recording> {
     restore(files::stream_json(path, "flight", FORMAT)?).map_err(|error| error.at(path.display()))
 }
 
-fn restore(file: FlightFile) -> Result<Recording> {
-    file.scenario.check()?;
-    let (Some(Track { columns, rows, .. }), Some(event)) =
-        (file.tracks.into_iter().next(), file.events.last())
-    else {
-        refuse!("holds no flight: its track or its ending is missing");
+fn restore_leg(leg: &StoredLeg, last_tick: f64) -> Result<(Ending, Score)> {
+    let Some(outcome) = Outcome::named(&leg.outcome, leg.cause.as_deref()) else {
+        refuse!("its outcome `{}` is not one that this version knows", leg.outcome);
     };
-    let place = |name: &str| columns.iter().position(|column| column == name);
-    let (state, channels) =
-        (STATE.map(|(name, _)| place(name)), Channel::ALL.map(|channel| place(channel.name())));
-    let mut frames = Vec::with_capacity(rows.len());
-    for (index, row) in rows.into_iter().enumerate() {
-        let value = |column: Option<usize>| column.and_then(|column| row.get(column)).copied().unwrap_or(0.0);
-        let mut frame = Frame { craft: Craft::default(), commands: Default::default() };
-        STATE.iter().zip(state).for_each(|((_, field), column)| *field(&mut frame.craft) = value(column));
-        Channel::ALL
-            .iter()
-            .zip(channels)
-            .for_each(|(&channel, column)| *frame.commands.channel_mut(channel) = value(column) as f32);
-        let on_time = (index as f64 - 1.0..=index as f64).contains(&frame.craft.ticks);
-        if row.len() != columns.len() || !on_time || row.iter().any(|value| value.abs() > MAX_MAGNITUDE) {
-            refuse!("row {} of its track is damaged", index + 1);
-        }
-        frames.push(Frame { craft: frame.craft.turned_to(frame.craft.angle), ..frame });
+    let [craft, local] = leg.craft.crafts(last_tick)?[..] else { refuse!("the end of a leg is damaged") };
+    let [base, fuel, speed, precision, multiplier] = leg.score;
+    let pad_multiplier = if outcome == Outcome::Landed { multiplier } else { 1.0 };
+    let ending = Ending { outcome, craft, local, distance: leg.distance, multiplier: pad_multiplier };
+    Ok((ending, Score { base, fuel, speed, precision, multiplier }))
+}
+
+fn restore(file: FlightFile) -> Result<Recording> {
+    let FlightFile { seed, assisted, scenario, .. } = file;
+    scenario.check()?;
+    let last_tick = scenario.world.time_limit * TICKS_PER_SECOND + 1.0;
+    let mut frames: Vec<Frame> = file
+        .craft
+        .crafts(last_tick)?
+        .into_iter()
+        .map(|craft| Frame { craft, commands: Default::default() })
+        .collect();
+    for &channel in Channel::ALL {
+        let given = file.craft.column(channel.name());
+        frames
+            .iter_mut()
+            .zip(given)
+            .for_each(|(frame, value)| *frame.commands.channel_mut(channel) = value as f32);
     }
     let last =
-        frames.pop().filter(|_| !frames.is_empty()).ok_or_else(|| Error::input("its track is empty"))?;
-    let Some(outcome) = Outcome::named(&event.outcome, event.cause.as_deref()) else {
-        refuse!("its outcome `{}` is not one that this version knows", event.outcome);
+        frames.pop().filter(|_| !frames.is_empty()).ok_or_else(|| Error::input("its track is empty"))?.craft;
+    let track = |StoredTrack { role, index, poses }: &StoredTrack| {
+        Ok(Track { role: *role, index: *index, poses: poses.read(&POSE, last_tick)? })
     };
-    let [base, fuel, speed, precision, multiplier] = event.score;
-    let pad_multiplier = if outcome == Outcome::Landed { multiplier } else { 1.0 };
+    let event = |StoredEvent { what, tick, x, y }| Event::new(what, tick, [x, y].into());
+    let story = Story {
+        tracks: file.tracks.iter().map(track).collect::<Result<_>>()?,
+        events: file.events.into_iter().map(event).collect(),
+        legs: file.legs.iter().map(|leg| restore_leg(leg, last_tick)).collect::<Result<_>>()?,
+    };
+    let Some(&(ending, score)) = story.legs.last() else { refuse!("holds no flight: its ending is missing") };
+    let land = file.ground.restore()?;
+    let bodies = story.tracks.iter().filter(|track| track.role == Role::Body).map(|track| track.index);
+    let globes = if let Land::Round(globes) = &land { Some(globes.len()) } else { None };
+    if globes != scenario.bodies.as_ref().map(Vec::len) || !bodies.eq(0..globes.unwrap_or(0)) {
+        refuse!("its ground and its tracks do not belong to its scenario");
+    }
     Ok(Recording {
-        scenario: Arc::new(file.scenario),
-        ground: Arc::new(file.ground.restore()?),
-        seed: file.seed,
-        frames,
-        ending: Ending { outcome, craft: last.craft, distance: event.distance, multiplier: pad_multiplier },
-        score: Score { base, fuel, speed, precision, multiplier },
-        assisted: file.assisted,
+        scenario: Arc::new(scenario),
+        land,
+        seed,
+        log: Log::restored(frames, last, story),
+        ending,
+        score,
+        assisted,
     })
 }
 
@@ -188,16 +245,20 @@ mod tests {
     fn a_flight_reads_back_as_it_was_flown_and_a_cut_one_is_refused() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("one.flight");
-        for name in ["needle", "last-resort"] {
+        for name in ["tiny-moon", "needle", "last-resort"] {
             let flown = Pilot::autopilot().fly(&Arc::new(builtin(name).unwrap().showcase(5).unwrap()), 5);
             save(&path, &flown).unwrap();
             let read = load(&path).unwrap();
             assert_eq!(
-                (&read.scenario, &read.ground, read.score, read.ending),
-                (&flown.scenario, &flown.ground, flown.score, flown.ending)
+                (&read.scenario, &read.land, read.score, read.ending.speed()),
+                (&flown.scenario, &flown.land, flown.score, flown.ending.speed())
+            );
+            assert_eq!(
+                (&read.log.story.tracks, &read.log.story.events),
+                (&flown.log.story.tracks, &flown.log.story.events)
             );
             let essence = |frame: &Frame| (Craft { sin: 0.0, cos: 0.0, ..frame.craft }, frame.commands);
-            assert!(read.frames.iter().map(essence).eq(flown.frames.iter().map(essence)));
+            assert!(read.log.frames.iter().map(essence).eq(flown.log.frames.iter().map(essence)));
         }
         let text = std::fs::read_to_string(&path).unwrap();
         std::fs::write(&path, &text[..text.rfind("],[").unwrap()]).unwrap();

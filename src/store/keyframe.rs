@@ -8,11 +8,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::files;
-use super::flight::StoredGround;
+use super::land::StoredLand;
 use crate::error::{Error, Result, refuse};
 use crate::math::geometry::Point;
-use crate::sim::ground::Ground;
 use crate::sim::outcome::Outcome;
+use crate::sim::site::Land;
 use crate::train::ghosts::{Ghost, Ghosts, Sample};
 use crate::train::history::Row;
 use crate::train::trainer::{Checkpoint, Trainer};
@@ -36,7 +36,7 @@ struct StoredSample {
     row: Row,
     /// How much of `history.csv` belongs to this generation and those before it.
     history_bytes: u64,
-    ground: StoredGround,
+    ground: StoredLand,
     origin: [f64; 2],
     ticks_per_sample: u32,
     leader: usize,
@@ -46,7 +46,7 @@ struct StoredSample {
 /// What a keyframe can show by itself.
 pub struct Glimpse {
     pub row: Row,
-    pub ground: Ground,
+    pub land: Land,
     pub origin: Point,
     pub ghosts: Ghosts,
     pub leader: usize,
@@ -66,12 +66,13 @@ pub fn save(path: &Path, trainer: &Trainer, history_bytes: u64) -> Result<()> {
         let cause = outcome.cause().map(|cause| cause.name().to_owned());
         StoredGhost { outcome: outcome.name().to_owned(), cause, duration_s, fitness, path }
     };
-    let (ground, ghosts) = (StoredGround::of(&site.ground), flights.into_iter().map(stored).collect());
+    let (ground, ghosts) =
+        (StoredLand::of(&site.land(), &site.scenario), flights.into_iter().map(stored).collect());
     let sample = StoredSample {
         row: trainer.state.row,
         history_bytes,
         ground,
-        origin: site.origin.into(),
+        origin: site.anchor().into(),
         ticks_per_sample,
         leader,
         ghosts,
@@ -129,7 +130,7 @@ impl Keyframe {
         };
         Ok(Glimpse {
             row,
-            ground: ground.restore()?,
+            land: ground.restore()?,
             origin: origin.into(),
             ghosts: Ghosts { ticks_per_sample, flights },
             leader,

@@ -8,6 +8,7 @@ pub mod home;
 pub mod keepsake;
 pub mod keyframe;
 pub mod kind;
+mod land;
 mod numbers;
 pub mod picture;
 pub mod pilot;

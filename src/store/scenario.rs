@@ -70,14 +70,20 @@ fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
-/// The line of a dotted key. Inside an array, that of the array.
+/// The line of a dotted key. Inside an array, that of the item if the key gives its index.
 fn line_of(text: &str, key: &str) -> Option<usize> {
     let root = DeTable::parse(text).ok()?;
     let (mut table, mut offset) = (root.get_ref(), 0);
-    for part in key.split(['.', '[']) {
+    for part in key.split('.') {
+        let (part, index) = part.split_once('[').unwrap_or((part, ""));
         let (name, value) = table.iter().find(|(name, _)| name.get_ref().eq_ignore_ascii_case(part))?;
         offset = name.span().start;
-        match value.get_ref() {
+        let item = value
+            .get_ref()
+            .as_array()
+            .and_then(|items| items.get(index.trim_end_matches(']').parse::<usize>().ok()?));
+        offset = item.map_or(offset, |item| item.span().start);
+        match item.unwrap_or(value).get_ref() {
             DeValue::Table(inner) => table = inner,
             _ => break,
         }
@@ -192,6 +198,9 @@ fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer
         base.start.y = base.start.y.filter(|_| !start_sets("altitude"));
         base.start.altitude = base.start.altitude.filter(|_| !start_sets("y"));
         base.description.clear();
+        if table.contains_key("body") {
+            base.stages.clear();
+        }
     }
     // Inherited points can be many, so they go round the merge and not through it.
     let inherited = base.as_mut().and_then(|base| base.terrain.points.take());

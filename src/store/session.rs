@@ -96,7 +96,7 @@ impl Session {
         check_free(folder, replace)?;
         let lock = lock(folder)?;
         check_free(folder, replace)?;
-        let limits = limits.or(Limits::usual(&recipe.settings));
+        let limits = limits.or(Limits::usual(&recipe.settings, &recipe.scenario));
         let run = Run { folder: folder.to_owned(), recipe, limits, physics: PHYSICS_REVISION };
         // The old manifest goes last, so that a kill here leaves the old run, able to start over.
         run.keyframes().into_iter().try_for_each(|generation| remove(&run.keyframe_path(generation)))?;

@@ -85,6 +85,11 @@ impl Canvas {
         self.canvas_from_local.matrix2.determinant().abs().sqrt()
     }
 
+    /// The local direction that is up on the page.
+    pub fn up(&self) -> Point {
+        (self.canvas_from_local.matrix2.inverse() * Point::NEG_Y).normalize_or(Point::Y)
+    }
+
     /// Pushes a transform, draws, and pops it. It multiplies on the right, so it is local to its parent.
     pub fn with(&mut self, parent_from_child: DAffine2, draw: impl FnOnce(&mut Self)) {
         let parent = self.canvas_from_local;

@@ -7,15 +7,22 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use super::fleet::Fleet;
+use super::solo;
 use crate::error::{Error, Result};
 use crate::evolve::Population;
 use crate::math::simd::SimdLevel;
 use crate::pilot::Design;
+use crate::scenario::Scenario;
 use crate::sim::outcome::Ending;
 use crate::sim::site::Site;
 use crate::sim::tick::Craft;
 
 pub const MAX_THREADS: usize = 1024;
+
+/// Other worlds need `f64`, or have more in them than the craft, and are flown one flight at a time.
+pub fn fits_lanes(scenario: &Scenario) -> bool {
+    !scenario.is_round()
+}
 
 /// The threads and the instruction set to fly with.
 #[derive(Debug, Clone)]
@@ -38,7 +45,9 @@ pub struct Batch<'a> {
 pub struct Flown<'a> {
     pub site: &'a Site,
     pub ending: &'a Ending,
+    /// These are measured from the site's anchor.
     pub samples: &'a [Craft<f32>],
+    pub last: Craft<f32>,
 }
 
 /// Hands out flight numbers: flight `n` is genome `n / sites` on site `n % sites`.
@@ -98,8 +107,10 @@ impl Crew {
         let shares = self.pool.broadcast(|_| {
             let mut share = Vec::new();
             let mut report = |flight: usize, flown: Flown| share.push((flight, summarise(flown)));
-            if total > 0 {
-                self.simd.run(Fleet { batch, queue: &queue, report: &mut report });
+            match batch.sites.first() {
+                Some(site) if !fits_lanes(&site.scenario) => solo::fly(batch, &queue, &mut report),
+                Some(_) if total > 0 => self.simd.run(Fleet { batch, queue: &queue, report: &mut report }),
+                _ => {}
             }
             share
         });

@@ -38,7 +38,7 @@ impl Fitness {
 }
 
 fn textbook(site: &Site, ending: &Ending) -> Parts {
-    let Ending { outcome, craft, distance, .. } = ending;
+    let Ending { outcome, local: craft, distance, .. } = ending;
     let falling = |value: f64, full: f64, none: f64| ((none - value) / (none - full)).clamp(0.0, 1.0);
     let (safety, fuel_share) = match outcome {
         Outcome::Landed | Outcome::OffPad => (1.0, 1.0),
@@ -60,7 +60,7 @@ fn textbook(site: &Site, ending: &Ending) -> Parts {
 }
 
 fn graded(site: &Site, ending: &Ending, weights: Weights) -> Parts {
-    let (limits, craft) = (&site.scenario.landing, &ending.craft);
+    let (limits, craft) = (&site.scenario.landing, &ending.local);
     let scales = Scales::of(site, &site.target);
     let landed = ending.outcome == Outcome::Landed;
     let miss_m = if landed {
@@ -95,7 +95,7 @@ fn graded(site: &Site, ending: &Ending, weights: Weights) -> Parts {
 }
 
 fn plan(site: &Site, ending: &Ending, weights: Weights, time_scale_s: f64) -> Parts {
-    let (scenario, craft) = (&site.scenario, &ending.craft);
+    let (scenario, craft) = (&site.scenario, &ending.local);
     let limits = &scenario.landing;
     let room = (site.target.width / 2.0 - LEG_M).max(0.0);
     let miss_m = match ending.outcome {

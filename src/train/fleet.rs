@@ -10,7 +10,7 @@ use super::batch::{Batch, Flown, Queue};
 use crate::math::lanes::{Lanes, each_lane};
 use crate::math::simd::LaneWork;
 use crate::pilot::view::{Bearings, Beneath, View};
-use crate::sim::commands::Commands;
+use crate::sim::commands::Steering;
 use crate::sim::site::{ClearAir, Site};
 use crate::sim::tick::{Craft, Flatland, Physics, tick};
 
@@ -27,7 +27,7 @@ struct Block<'a, L> {
     /// A bit for each lane that is flying.
     live: u32,
     craft: Craft<L>,
-    commands: Commands<L>,
+    commands: Steering<L>,
     bearings: Bearings<L>,
     beneath: Beneath<L>,
     clear_air: ClearAir<L>,
@@ -112,7 +112,7 @@ impl<'a, L: Lanes> Block<'a, L> {
         Self {
             live: 0,
             craft: Craft::filled(zero),
-            commands: Commands::filled(zero),
+            commands: Steering::filled(zero),
             bearings: Bearings::filled(zero),
             beneath: Beneath::filled(zero),
             clear_air: ClearAir::filled(zero),
@@ -188,7 +188,10 @@ impl<'a, L: Lanes> Block<'a, L> {
             let (Seat { flight, site, samples }, after) = (&self.seats[lane], self.craft.lane(lane));
             match site.judge(&before.lane(lane), &after) {
                 Some(ending) => {
-                    (fleet.report)(*flight, Flown { site, ending: &ending, samples });
+                    (fleet.report)(
+                        *flight,
+                        Flown { site, ending: &ending, samples, last: ending.craft.seen_from(site.origin) },
+                    );
                     self.live &= !(1 << lane);
                 }
                 None => self.clear_air.set_lane(lane, &site.clear_air(&after)),

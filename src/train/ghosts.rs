@@ -14,8 +14,10 @@ pub const MAX_GHOSTS: usize = 100_000;
 /// Paths are sampled more thinly as they get more, so that a full set of time-outs stays within this.
 const MAX_SAMPLES: u64 = 30_000_000;
 const FINEST_TICKS: u64 = 5;
+/// However few the ghosts, a long flight gets no more samples than this.
+const LONGEST_PATH: u64 = 2_000;
 
-/// A moment of a ghost's flight, measured from the showcase's origin.
+/// A moment of a ghost's flight, measured from the showcase's anchor.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
     pub x: f32,
@@ -82,23 +84,18 @@ impl Trainer {
     /// `in_all` is how many ghosts will be held at once, which sets how finely each is sampled.
     pub fn ghosts(&self, population: &Population, in_all: usize) -> Ghosts {
         let (site, fitness, generation) = (&self.stage.showcase, self.fitness(), self.generation());
-        let wanted_ticks =
-            (u64::from(site.last_tick) * in_all as u64).div_ceil(MAX_SAMPLES).max(FINEST_TICKS);
+        let wanted_ticks = (u64::from(site.last_tick) * (in_all as u64).max(MAX_SAMPLES / LONGEST_PATH))
+            .div_ceil(MAX_SAMPLES)
+            .max(FINEST_TICKS);
         let decisions = (wanted_ticks as u32).div_ceil(self.design.decide_every);
-        let flights = self.fly_showcase(population, Some(decisions), |Flown { ending, samples, .. }| {
-            let end = Craft {
-                x: ending.craft.x - site.origin.x,
-                y: ending.craft.y - site.origin.y,
-                ..ending.craft
-            };
-            Ghost {
-                path: samples.iter().chain([&end.map(|value| value as f32)]).map(Sample::of).collect(),
+        let flights =
+            self.fly_showcase(population, Some(decisions), |Flown { ending, samples, last, .. }| Ghost {
+                path: samples.iter().chain([&last]).map(Sample::of).collect(),
                 outcome: ending.outcome,
                 duration_s: ending.craft.time_s() as f32,
                 fitness: fitness.total(site, ending) as f32,
                 generation,
-            }
-        });
+            });
         Ghosts { ticks_per_sample: decisions * self.design.decide_every, flights }
     }
 

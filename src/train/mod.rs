@@ -8,6 +8,7 @@ mod fleet;
 pub mod ghosts;
 pub mod history;
 pub mod settings;
+mod solo;
 pub mod trainer;
 
 #[cfg(test)]

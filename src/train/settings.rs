@@ -151,6 +151,8 @@ impl Request {
                     ..base
                 }
             }
+            // A descent from orbit is twenty times as long, and flies one lane wide.
+            (Preset::Default, _) if scenario.is_round() => Settings { population: 128, episodes: 2, ..base },
             (Preset::Default, Genome::Gains) => {
                 Settings { population: 48, episodes: 24, mutation_rate: 0.3, ..base }
             }
@@ -221,9 +223,10 @@ impl Settings {
         Breeding { elites, tournament, crossover, mutation_rate, mutation_strength, noise }
     }
 
-    fn usual_generations(&self) -> u64 {
+    fn usual_generations(&self, scenario: &Scenario) -> u64 {
         match (self.preset, self.genome) {
             (Preset::Textbook, _) => 100,
+            (_, Genome::Network | Genome::Gains) if scenario.is_round() => 40,
             (_, Genome::Network) => 200,
             (_, Genome::Gains) => 60,
             (_, Genome::Plan) => 6_000,
@@ -243,10 +246,10 @@ impl Limits {
         if self == Self::default() { other } else { self }
     }
 
-    pub fn usual(settings: &Settings) -> Self {
+    pub fn usual(settings: &Settings, scenario: &Scenario) -> Self {
         // A plan's flight may be long, and then it gets fewer generations.
         let steps = (settings.genome == Genome::Plan).then_some(15_000_000 * settings.population as u64);
-        Self { generations: Some(settings.usual_generations()), steps }
+        Self { generations: Some(settings.usual_generations(scenario)), steps }
     }
 
     /// From 0 to 1.

@@ -188,6 +188,7 @@ fn a_ghost_is_the_flight_of_its_genome_saved_and_flown_alone() {
         );
         let flight = store::pilot::parse(&saved).unwrap().fly(&site, 9);
         let flown = flight
+            .log
             .frames
             .iter()
             .step_by(ghosts.ticks_per_sample as usize)

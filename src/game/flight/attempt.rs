@@ -1,26 +1,32 @@
-//! One go at a leg: the fixed tick under a free-running frame rate, and who has the controls.
+//! One go at a flight: the fixed tick under a free-running frame rate, and who has the controls.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::controls::Controls;
-use crate::error::{Result, refuse};
-use crate::game::mode::Context;
-use crate::math::geometry::{Point, point};
-use crate::pilot::{Helm, Pilot};
+use super::warp::Warp;
+use super::{debrief, destination};
+use crate::error::Result;
+use crate::game::darkroom::{Framing, flight_notes};
+use crate::game::mode::{Context, Description};
+use crate::game::sound::cues_between;
+use crate::math::geometry::Point;
+use crate::math::vectors::bearing;
+use crate::pilot::navigator::{self, Direction};
+use crate::pilot::{Helm, Pilot, stroll};
 use crate::scenario::Handling;
+use crate::scene::camera::Camera;
+use crate::scene::hud::Cockpit;
 use crate::sim::commands::{Channel, Commands};
 use crate::sim::episode::Episode;
 use crate::sim::forecast::Forecast;
-use crate::sim::ground::Pad;
-use crate::sim::recording::{Frame, Recording};
-use crate::sim::shape::FEET;
+use crate::sim::globe::Spot;
+use crate::sim::recording::{Log, Recording};
 use crate::sim::site::{Site, natural_target};
-use crate::sim::tick::{Craft, TICK_S};
+use crate::sim::system::goal_spot;
+use crate::sim::tick::TICK_S;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
-
-/// A click this many logical pixels from a pad means the pad.
-const PAD_SNAP_PX: f64 = 24.0;
 
 #[derive(Clone)]
 pub struct Attempt {
@@ -28,108 +34,158 @@ pub struct Attempt {
     pub controls: Controls,
     /// A machine at the controls, and what to call it.
     pub helm: Option<(Helm, &'static str)>,
+    /// The bearing that the astronaut has been sent to.
+    pub errand: Option<f64>,
     pub assisted: bool,
+    /// The keys belong to a menu.
+    pub hands_off: bool,
     /// It runs on after the end.
     pub clock_s: f64,
-    frames: Vec<Frame>,
-    forecast: Forecast,
+    pub log: Log,
+    pub forecast: Forecast,
+    /// What the navigator would do next.
+    pub direction: Option<Direction>,
+    channels: Vec<Channel>,
 }
 
 impl Attempt {
     pub fn new(site: Arc<Site>) -> Self {
-        let episode = Episode::new(site);
-        Self {
-            forecast: Forecast::of(&episode),
+        let (channels, episode) = (Channel::used_in(&site.scenario), Episode::new(site));
+        let mut attempt = Self {
+            log: Log::new(&episode),
             episode,
             controls: Controls::default(),
             helm: None,
+            errand: None,
             assisted: false,
+            hands_off: false,
             clock_s: 0.0,
-            frames: Vec::new(),
-        }
+            forecast: Forecast::default(),
+            direction: None,
+            channels,
+        };
+        attempt.look_ahead();
+        attempt
     }
 
-    /// Flies every tick that has begun by the new time.
+    fn look_ahead(&mut self) {
+        let is_flying = self.episode.ending.is_none();
+        self.forecast = if is_flying { Forecast::of(&self.episode) } else { Forecast::default() };
+        let spot = self.helm.as_ref().and_then(|(helm, _)| helm.spot()).or_else(|| self.goal());
+        let voyage = self.episode.voyage().filter(|_| is_flying);
+        self.direction = voyage.zip(spot).and_then(|(voyage, spot)| navigator::direct(voyage, &spot));
+    }
+
+    fn goal(&self) -> Option<Spot> {
+        let voyage = self.episode.voyage()?;
+        goal_spot(&voyage.globes, &voyage.bodies, self.episode.stage(), voyage.craft.position())
+    }
+
+    /// Flies every tick that has begun by the new time, but stops as a stage is done.
     pub fn advance(&mut self, elapsed_s: f64, context: &mut Context) {
+        let (was_s, ticks, stages_done) = (self.clock_s, self.episode.ticks(), self.episode.stages_done);
         self.clock_s += elapsed_s;
-        let before = self.frames.len();
         // The tolerance keeps rounding in the clock from moving a tick across a frame's edge.
-        while self.episode.ending.is_none() && f64::from(self.episode.ticks()) * TICK_S < self.clock_s - 1e-7
-        {
-            let mut commands = self.controls.tick(context);
+        while !self.episode.is_over() && f64::from(self.episode.ticks()) * TICK_S < self.clock_s - 1e-7 {
+            let (commands, was_flying) =
+                (self.commands(context).only(&self.channels), self.episode.ending.is_none());
             context.input.forget_taps();
-            if let Some((helm, _)) = &mut self.helm {
-                // The player can still add throttle, and a pilot that knows no stability hold gets it.
-                let (own, knows_hold) =
-                    (helm.commands(&self.episode), helm.pilot.design.channels().contains(&Channel::Hold));
-                commands = Commands {
-                    throttle: own.throttle.max(commands.throttle),
-                    hold: if knows_hold { own.hold } else { 1.0 },
-                    ..own
-                };
-                self.assisted = true;
+            if self.log.step(&mut self.episode, commands).is_some() && was_flying {
+                self.helm = None;
+                self.controls.shut_throttle();
             }
-            if self.episode.site.scenario.craft.handling == Handling::Direct {
-                (commands.side, commands.hold) = (0.0, 0.0);
+            if self.episode.stages_done != stages_done {
+                self.clock_s = f64::from(self.episode.ticks()) * TICK_S;
             }
-            self.step(commands);
         }
-        if self.frames.len() > before && self.episode.ending.is_none() {
-            self.forecast = Forecast::of(&self.episode);
+        if self.episode.ticks() != ticks {
+            self.look_ahead();
         }
+        context.cues.extend(cues_between(&self.log.story, [was_s, self.clock_s]));
     }
 
-    fn step(&mut self, commands: Commands<f32>) {
-        self.frames.push(Frame { craft: self.episode.craft(), commands });
-        self.episode.step(commands);
-    }
-
-    /// Between the last two ticks, so that motion is smooth at any frame rate.
-    pub fn craft(&self) -> Craft<f64> {
-        let now = self.episode.craft();
-        let Some(Frame { craft: before, .. }) = self.frames.last() else { return now };
-        before.toward(
-            &now,
-            ((self.clock_s - before.time_s()) / (now.time_s() - before.time_s()).max(1e-9)).clamp(0.0, 1.0),
-        )
+    fn commands(&mut self, context: &Context) -> Commands {
+        if self.hands_off {
+            return Commands::default();
+        }
+        if let Some(walker) = self.episode.voyage().and_then(|voyage| voyage.walker) {
+            let own = self.controls.on_foot(context);
+            let sent = self.errand.filter(|_| own.walk == 0.0).and_then(|goal| stroll::toward(&walker, goal));
+            self.errand.take_if(|_| sent.is_none());
+            return Commands { walk: sent.unwrap_or(own.walk), ..own };
+        }
+        self.errand = None;
+        let player = self.controls.tick(context);
+        let Some((helm, _)) = &mut self.helm else { return player };
+        self.assisted = true;
+        // The player can still add throttle, and a pilot that knows no stability hold gets it.
+        let (own, knows_hold) =
+            (helm.commands(&self.episode), helm.pilot.design.channels().contains(&Channel::Hold));
+        Commands {
+            throttle: own.throttle.max(player.throttle),
+            hold: if knows_hold { own.hold } else { 1.0 },
+            ..own
+        }
     }
 
     pub fn moment<'a>(&'a self, scenery: &'a Scenery, seed: u64) -> Moment<'a> {
-        let Episode { site, ending, .. } = &self.episode;
-        Moment {
-            scenario: &site.scenario,
-            scenery,
-            seed,
-            time_s: self.clock_s,
-            craft: self.craft(),
-            past: &self.frames,
-            ending: *ending,
-            forecast: Some(&self.forecast),
+        let moment = Moment::new((&self.episode.site.scenario, seed), scenery, &self.log, self.clock_s);
+        Moment { forecast: Some(&self.forecast), ..moment }
+    }
+
+    pub fn cockpit(&self, warp: &Warp) -> Cockpit {
+        let has_thrusters = self.episode.site.scenario.craft.handling == Handling::Thrusters;
+        let hold = has_thrusters
+            .then(|| format!("STABILITY HOLD {}", if self.controls.stability_hold { "ON" } else { "OFF" }));
+        let flier = self.helm.as_ref().map(|(_, name)| *name).or(self.assisted.then_some("ASSISTED"));
+        let notes = hold.into_iter().chain(warp.note()).chain(flier.map(str::to_owned)).collect();
+        Cockpit {
+            held_throttle: self.controls.held_throttle,
+            notes,
+            carries_on: true,
+            direction: self.direction,
         }
     }
 
-    /// If it is not over, a copy of it coasts to its end.
-    pub fn into_recording(mut self, seed: u64) -> Recording {
-        loop {
-            match self.episode.ending {
-                Some(ending) => {
-                    return Recording {
-                        assisted: self.assisted,
-                        ..Recording::of(&self.episode.site, seed, self.frames, ending)
-                    };
-                }
-                None => self.step(Commands::default()),
-            }
-        }
+    pub fn into_recording(self, seed: u64) -> Recording {
+        Recording { assisted: self.assisted, ..self.log.into_recording(self.episode, seed) }
     }
 
-    pub fn hand_over(&mut self, pilot: Arc<Pilot>, name: &'static str, target: Option<Pad>) {
+    /// A picture of a flight that has no file yet gets one, so that it can be drawn again.
+    pub fn describe(
+        &self,
+        seed: u64,
+        file: Option<PathBuf>,
+        (camera, size): (&Camera, [u32; 2]),
+        context: &Context,
+    ) -> Description {
+        let framing = Framing::seen(camera, size, self.clock_s, context);
+        let (attempt, folder) = (self.clone(), context.home.flights().join("photographed"));
+        Box::new(move || {
+            let recording = attempt.into_recording(seed);
+            Ok(flight_notes(
+                &file.map_or_else(|| debrief::save(&folder, &recording), Ok)?,
+                &recording,
+                &framing,
+            ))
+        })
+    }
+
+    /// It makes for the mission's pad, or the one that the craft is drifting toward.
+    pub fn hand_over(&mut self, pilot: Arc<Pilot>, name: &'static str) {
         let site = &self.episode.site;
-        let target = target.unwrap_or_else(|| {
-            natural_target(&site.ground, site.scenario.world.gravity, &self.episode.craft())
-        });
-        self.helm = Some((Helm::new(pilot, site, target), name));
-        self.controls = Controls { throttle: 0.0, held_throttle: 0.0, ..self.controls };
+        let helm = match self.episode.voyage() {
+            Some(voyage) => Helm::bound_for(pilot, &self.episode, voyage, self.goal()),
+            None => {
+                Helm::new(pilot, site, natural_target(&site.ground, site.gravity(), &self.episode.craft()))
+            }
+        };
+        self.give(helm, name);
+    }
+
+    fn give(&mut self, helm: Helm, name: &'static str) {
+        self.helm = Some((helm, name));
+        self.controls.shut_throttle();
     }
 
     /// The engine stays as the machine left it, and answers the keys from there.
@@ -138,33 +194,32 @@ impl Attempt {
         self.controls.throttle = self.episode.craft().valve;
     }
 
-    /// Sends the autopilot to the pad or the spot of ground at or under a point.
+    /// Sends the astronaut, or else the autopilot, to the pad or the spot of ground at or under a point.
     pub fn send_to(&mut self, at: Point, metres_per_pixel: f64) -> Result<()> {
-        let Site { ground, scenario, .. } = &*self.episode.site;
-        let spot = match ground.below(at) {
-            Some((_, height)) if !ground.is_rock(at) => at.with_y(height),
-            _ => ground.nearest(at).0,
-        };
-        let is_meant =
-            |pad: &&Pad| pad.centre.distance(spot) < pad.width / 2.0 + PAD_SNAP_PX * metres_per_pixel;
-        let target = ground.pads().iter().find(is_meant).copied().unwrap_or(Pad {
-            centre: spot,
-            width: 6.0,
-            multiplier: 1.0,
-        });
-        let craft = self.episode.craft();
-        if ground.surface(target.centre.x) > target.centre.y + 0.5 || ground.surface(craft.x) > craft.y {
-            refuse!("The autopilot flies only under open sky.");
+        match self.episode.voyage().and_then(|voyage| Some(voyage.bodies[voyage.walker?.body].at)) {
+            Some(centre) => self.errand = Some(bearing(at - centre)),
+            None => self.give(destination::autopilot_to(&self.episode, at, metres_per_pixel)?, "AUTOPILOT"),
         }
-        let slope = |foot: &Point| {
-            ground
-                .below(point(target.centre.x + foot.x, f64::MAX))
-                .map_or(90.0, |(segment, _)| ground.slope(segment))
-        };
-        if FEET.iter().any(|foot| slope(foot) >= scenario.landing.max_slope) {
-            refuse!("That ground is too steep to land on.");
-        }
-        self.hand_over(Arc::new(Pilot::autopilot()), "AUTOPILOT", Some(target));
         Ok(())
+    }
+
+    /// As if `use` had been pressed, unless the astronaut is out already.
+    pub fn step_out(&mut self) {
+        if self.episode.voyage().is_some_and(|voyage| voyage.walker.is_none()) {
+            self.log.step(&mut self.episode, Commands { r#use: 1.0, ..Commands::default() });
+        }
+    }
+
+    /// Where the autopilot or the astronaut is bound.
+    pub fn destination(&self, moment: &Moment) -> Option<Point> {
+        if let Some((goal, globe)) = self.errand.zip(moment.globe()) {
+            return Some(moment.horizon.centre + globe.surface(goal));
+        }
+        let (helm, _) = self.helm.as_ref().filter(|_| moment.altitude() > 6.0)?;
+        if moment.scenario.is_round() {
+            helm.spot().map(|spot| moment.place(&spot))
+        } else {
+            Some(helm.target.centre)
+        }
     }
 }

@@ -24,19 +24,41 @@ impl Default for Controls {
 }
 
 impl Controls {
-    pub fn tick(&mut self, context: &Context) -> Commands<f32> {
+    pub fn tick(&mut self, context: &Context) -> Commands {
         let on = |action: Action| f64::from(action.is_active(&context.input, &context.preferences));
         self.held_throttle = (self.held_throttle
             + (on(Action::ThrottleUp) - on(Action::ThrottleDown)) * TICK_S / SET_S)
             .clamp(0.0, 1.0);
         let change = if on(Action::Thrust) > 0.0 { TICK_S / RISE_S } else { -TICK_S / FALL_S };
         self.throttle = (self.throttle + change).clamp(self.held_throttle, 1.0);
-        let commands = Commands {
-            throttle: self.throttle.max(context.input.trigger),
-            turn: (on(Action::TurnRight) - on(Action::TurnLeft) + context.input.stick.x).clamp(-1.0, 1.0),
-            side: on(Action::SideRight) - on(Action::SideLeft),
-            hold: f64::from(self.stability_hold),
-        };
-        commands.map(|value| value as f32)
+        Commands {
+            throttle: self.throttle.max(context.input.trigger) as f32,
+            turn: sideways(context),
+            side: (on(Action::SideRight) - on(Action::SideLeft)) as f32,
+            hold: self.stability_hold.into(),
+            r#use: on(Action::Use) as f32,
+            ..Commands::default()
+        }
     }
+
+    /// The keys that turn the craft walk, and the one that thrusts jumps.
+    pub fn on_foot(&mut self, context: &Context) -> Commands {
+        self.shut_throttle();
+        let on = |action: Action| action.is_active(&context.input, &context.preferences).into();
+        Commands {
+            walk: sideways(context),
+            jump: on(Action::Thrust),
+            r#use: on(Action::Use),
+            ..Commands::default()
+        }
+    }
+
+    pub fn shut_throttle(&mut self) {
+        (self.throttle, self.held_throttle) = (0.0, 0.0);
+    }
+}
+
+fn sideways(context: &Context) -> f32 {
+    let on = |action: Action| f64::from(action.is_active(&context.input, &context.preferences));
+    (on(Action::TurnRight) - on(Action::TurnLeft) + context.input.stick.x).clamp(-1.0, 1.0) as f32
 }

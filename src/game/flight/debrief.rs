@@ -37,7 +37,7 @@ pub fn best_flight(leg: &Leg, context: &Context) -> Option<Recording> {
 }
 
 pub fn sets_records(recording: &Recording) -> bool {
-    recording.ending.outcome == Outcome::Landed && !recording.assisted
+    recording.is_won() && !recording.assisted
 }
 
 impl Debrief {

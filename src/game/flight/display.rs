@@ -1,15 +1,12 @@
 //! What the flight mode puts on the page.
 
-use super::{Flight, debrief};
-use crate::game::bindings::Action;
+use super::{Flight, debrief, guide};
 use crate::game::mode::Context;
 use crate::math::geometry::{Rect, point, smooth};
-use crate::scenario::Handling;
 use crate::scene::camera::Camera;
 use crate::scene::flight::{self, Aids};
 use crate::scene::hud::{self, Cockpit};
 use crate::scene::result;
-use crate::scene::theme::MARGIN;
 use crate::scene::widgets::{self, Button};
 use crate::strokes::{Canvas, Type};
 
@@ -17,25 +14,10 @@ use crate::strokes::{Canvas, Type};
 const REMINDER_S: f64 = 10.0;
 
 impl Flight {
-    pub(super) fn camera_goal(&self, context: &Context) -> Camera {
-        let (moment, page) = (self.moment(), context.page());
-        if self.waiting {
-            return Camera::framing(
-                self.scenery.stage,
-                Rect { min: point(240.0, 90.0), max: page - point(240.0, 190.0) },
-                page,
-            );
-        }
-        let camera = Camera::following(&moment);
-        // The end panel takes the right of the page, so the craft moves to the middle of what is left.
-        let aside =
-            if moment.ending.is_some() { (result::WIDTH + MARGIN) / 2.0 / camera.scale(page) } else { 0.0 };
-        Camera { centre: camera.centre + point(aside, 0.0), ..camera }
-    }
-
     pub(super) fn draw_flight(&mut self, canvas: &mut Canvas, context: &Context) {
         if self.waiting {
-            self.camera = self.camera_goal(context);
+            let area = Rect { min: point(240.0, 90.0), max: context.page() - point(240.0, 190.0) };
+            self.chase.camera = Camera::on_stage(&self.scenery, self.scenery.stage, area, context.page());
         }
         let (moment, theme, preferences) = (self.moment(), context.theme(), &context.preferences);
         let names = [("YOUR BEST", theme.hero), ("EVOLVED", theme.landed)];
@@ -48,71 +30,37 @@ impl Flight {
             flight
                 .as_ref()
                 .filter(|flight| moment.time_s < flight.duration_s() + 1.0)
-                .map(|flight| (flight.craft_at(moment.time_s), name, color))
+                .map(|flight| (flight.log.craft_at(moment.time_s), name, color))
         });
-        let aids = Aids {
-            arrows: preferences.arrows,
-            shake: !preferences.reduced_motion,
-            rivals: &racing.collect::<Vec<_>>(),
-            destination: self
-                .attempt
-                .helm
-                .as_ref()
-                .filter(|_| moment.altitude() > 6.0)
-                .map(|(helm, _)| helm.target.centre),
-        };
-        flight::draw(canvas, &moment, &self.camera, &aids, &theme, |canvas| {
+        let aids =
+            Aids {
+                arrows: preferences.arrows,
+                shake: !preferences.reduced_motion,
+                rivals: &racing.collect::<Vec<_>>(),
+                destination: self.attempt.destination(&moment),
+                direction: self.attempt.direction.as_ref().filter(|direction| {
+                    direction.wait_s < guide::TURN_NOTICE_S && self.attempt.helm.is_none()
+                }),
+            };
+        flight::draw(canvas, &moment, &self.chase.camera, &aids, &theme, |canvas| {
             self.occasion.backdrop(canvas, moment.time_s, context)
         });
     }
 
     fn cockpit(&self) -> Cockpit {
-        let (attempt, mut notes) = (&self.attempt, self.leg.notes.clone());
-        if self.leg.site.scenario.craft.handling == Handling::Thrusters {
-            notes.push(format!(
-                "STABILITY HOLD {}",
-                if attempt.controls.stability_hold { "ON" } else { "OFF" }
-            ));
-        }
-        notes.extend((self.time_scale != 1.0).then(|| format!("TIME ×{}", self.time_scale)));
-        notes.extend(
-            attempt
-                .helm
-                .as_ref()
-                .map(|(_, name)| *name)
-                .or(attempt.assisted.then_some("ASSISTED"))
-                .map(str::to_owned),
-        );
-        Cockpit { held_throttle: attempt.controls.held_throttle, notes }
-    }
-
-    fn reminder(&self, context: &Context) -> Vec<Button> {
-        let pair = |first, second| format!("{} {}", context.key_for(first), context.key_for(second));
-        let mut keys = vec![
-            Button::new(context.key_for(Action::Thrust), "thrust"),
-            Button::new(pair(Action::TurnLeft, Action::TurnRight), "turn"),
-            Button::new(pair(Action::ThrottleUp, Action::ThrottleDown), "set the throttle"),
-        ];
-        if self.leg.site.scenario.craft.handling == Handling::Thrusters {
-            keys.extend([
-                Button::new(pair(Action::SideLeft, Action::SideRight), "slide"),
-                Button::new(context.key_for(Action::Hold), "stability hold"),
-            ]);
-        }
-        keys.extend([
-            Button::new(context.key_for(Action::HandOver), "champion"),
-            Button::new("Esc", "menu"),
-            Button::new("F1", "all keys"),
-        ]);
-        keys
+        let mut cockpit = self.attempt.cockpit(&self.warp);
+        cockpit.notes.splice(..0, self.leg.notes.iter().cloned());
+        Cockpit { carries_on: self.debrief.is_none(), ..cockpit }
     }
 
     pub(super) fn draw_instruments(&mut self, canvas: &mut Canvas, context: &Context) {
         let (moment, theme, page) = (self.moment(), context.theme(), canvas.size());
-        hud::draw(canvas, &moment, &self.cockpit(), &self.camera, &theme);
-        if moment.ending.is_none() {
-            canvas.faded(REMINDER_S - moment.time_s, |canvas| {
-                drop(widgets::toolbar(canvas, &self.reminder(context), None, &theme))
+        hud::draw(canvas, &moment, &self.cockpit(), &self.chase.camera, &theme);
+        if self.debrief.is_none() {
+            // A round world has more to remember, and more time to read it.
+            let age_s = if moment.scenario.is_round() { 0.0 } else { moment.time_s };
+            canvas.faded(REMINDER_S - age_s, |canvas| {
+                drop(widgets::toolbar(canvas, &guide::reminder(&moment, context), None, &theme))
             });
         }
         if let Some(briefing) = self.leg.briefing.as_ref().filter(|_| self.waiting) {
@@ -139,7 +87,8 @@ impl Flight {
             );
         }
 
-        let (Some(debrief), Some(age_s)) = (&self.debrief, moment.since_end_s()) else { return };
+        let Some(debrief) = &self.debrief else { return };
+        let age_s = moment.time_s - debrief.recording.duration_s();
         let buttons: Vec<Button> = self
             .debrief_items(context)
             .into_iter()

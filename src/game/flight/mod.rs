@@ -1,20 +1,24 @@
 //! The mode in which a person flies.
 
-mod attempt;
+pub mod attempt;
 mod controls;
 pub mod debrief;
+mod destination;
 mod display;
 pub mod free;
+pub mod guide;
 pub mod occasion;
+pub mod warp;
 
 use std::sync::Arc;
 
 use attempt::Attempt;
 use debrief::Debrief;
 use occasion::{Leg, Occasion};
+use warp::Warp;
 
 use super::bindings::Action;
-use super::darkroom::{Framing, flight_notes};
+use super::chase::Chase;
 use super::input::{Event, Nav};
 use super::menu::{Item, Menu, Step};
 use super::mode::{Context, Description, Mode, Next};
@@ -23,7 +27,9 @@ use super::replay::Replay;
 use super::sound::{Cue, Mix};
 use crate::error::Result;
 use crate::math::geometry::Point;
-use crate::scene::camera::Camera;
+use crate::pilot::Pilot;
+use crate::scene::result;
+use crate::scene::theme::MARGIN;
 use crate::scene::widgets::Button;
 use crate::sim::outcome::Outcome;
 use crate::sim::recording::Recording;
@@ -33,7 +39,6 @@ use crate::store;
 use crate::strokes::Canvas;
 use crate::train::settings::Choice;
 
-const TIME_SCALES: [f64; 5] = [0.25, 0.5, 1.0, 2.0, 4.0];
 /// After this long the wreck has settled, and the picture is still.
 const AFTERMATH_S: f64 = 12.0;
 /// Rivals are flown in full before the start, which a very long flight would hold up.
@@ -43,6 +48,8 @@ const LONGEST_RIVALRY_S: f64 = 3_600.0;
 enum Command {
     Resume,
     Retry,
+    StartAgain,
+    CarryOn,
     Onward,
     Replay,
     Time,
@@ -58,8 +65,12 @@ pub struct Flight {
     /// The player's best and an evolved pilot's, where there are such.
     rivals: [Option<Recording>; 2],
     attempt: Attempt,
-    camera: Camera,
-    time_scale: f64,
+    /// The attempt as its present stage began, after the first.
+    stage_start: Option<Attempt>,
+    /// How many legs had ended when a result was last shown.
+    legs_debriefed: usize,
+    chase: Chase,
+    warp: Warp,
     /// The briefing is up, and the clock has not started.
     waiting: bool,
     pause: Option<Menu>,
@@ -71,43 +82,39 @@ pub struct Flight {
 impl Flight {
     pub fn new(occasion: impl Occasion + 'static, context: &Context) -> Result<Self> {
         let leg = occasion.leg()?;
-        let (scenery, attempt) = (Scenery::of(&leg.site), Attempt::new(leg.site.clone()));
-        let camera = Camera::following(&attempt.moment(&scenery, leg.seed));
-        let mut flight = Self {
+        let (scenery, attempt) = (Scenery::of(&leg.site), first_attempt(&leg));
+        Ok(Self {
             occasion: Box::new(occasion),
+            rivals: rivals(&leg, context),
+            chase: Chase::new(&attempt.moment(&scenery, leg.seed)),
+            waiting: leg.briefing.is_some(),
             leg,
             scenery,
-            rivals: [None, None],
             attempt,
-            camera,
-            time_scale: 1.0,
-            waiting: false,
+            stage_start: None,
+            legs_debriefed: 0,
+            warp: Warp::default(),
             pause: None,
             advice: None,
             debrief: None,
-        };
-        flight.begin(true, context)?;
-        Ok(flight)
+        })
     }
 
     fn begin(&mut self, briefed: bool, context: &Context) -> Result<()> {
         self.leg = self.occasion.leg()?;
-        let Leg { site, seed, rival, pilot, .. } = &self.leg;
-        (self.scenery, self.attempt) = (Scenery::of(site), Attempt::new(site.clone()));
-        if let Some(pilot) = pilot {
-            self.attempt.hand_over(Arc::new(pilot.clone()), "PILOT FLYING", None);
-        }
-        let evolved = rival
-            .as_ref()
-            .filter(|_| site.scenario.world.time_limit <= LONGEST_RIVALRY_S)
-            .map(|pilot| pilot.fly(site, *seed));
-        self.rivals = [
-            debrief::best_flight(&self.leg, context),
-            evolved.filter(|flight| flight.ending.outcome == Outcome::Landed),
-        ];
-        (self.waiting, self.pause, self.debrief) = (briefed && self.leg.briefing.is_some(), None, None);
-        (self.camera, self.advice) = (self.camera_goal(context), None);
+        (self.scenery, self.rivals) = (Scenery::of(&self.leg.site), rivals(&self.leg, context));
+        (self.stage_start, self.waiting) = (None, briefed && self.leg.briefing.is_some());
+        self.resume_from(first_attempt(&self.leg));
         Ok(())
+    }
+
+    fn resume_from(&mut self, attempt: Attempt) {
+        (self.pause, self.debrief, self.advice, self.legs_debriefed) = (None, None, None, 0);
+        if attempt.episode.voyage().is_some() {
+            self.warp = Warp::default();
+        }
+        self.attempt = attempt;
+        self.chase = Chase::new(&self.moment());
     }
 
     fn moment(&self) -> Moment<'_> {
@@ -117,10 +124,15 @@ impl Flight {
     fn commands(&self, context: &Context) -> Vec<Item<Command>> {
         let onward = self.occasion.onward(self.debrief.is_some(), context);
         let mut items = Vec::new();
-        items.extend(self.occasion.can_retry().then(|| {
-            Item::new(Command::Retry, "Retry", "The same ground, from the start.")
-                .showing(context.key_for(Action::Retry))
-        }));
+        let (label, hint) = match self.stage_start {
+            Some(_) => ("Retry this stage", "From the moment that it began."),
+            None => ("Retry", "The same ground, from the start."),
+        };
+        items.extend(
+            self.occasion
+                .can_retry()
+                .then(|| Item::new(Command::Retry, label, hint).showing(context.key_for(Action::Retry))),
+        );
         items.extend(
             onward.map(|label| {
                 Item::new(Command::Onward, label, "").showing(context.key_for(Action::NewGround))
@@ -129,12 +141,19 @@ impl Flight {
         items
     }
 
+    fn start_again(&self) -> Option<Item<Command>> {
+        self.stage_start
+            .is_some()
+            .then(|| Item::new(Command::StartAgain, "Start again", "From the first stage."))
+    }
+
     fn pause_items(&self, context: &Context) -> Vec<Item<Command>> {
         let mut items = vec![Item::new(Command::Resume, "Resume", "F1 lists every key.").showing("Esc")];
         items.extend(self.commands(context));
+        items.extend(self.start_again());
         items.extend([
             Item::new(Command::Time, "Time", "A slowed flight sets no records.")
-                .adjustable(format!("×{}", self.time_scale)),
+                .adjustable(format!("×{}", self.warp.chosen)),
             Item::new(Command::Settings, "Settings", "Keys, sound and picture."),
             Item::new(Command::Leave, "Leave this flight", ""),
             Item::new(Command::Quit, "Quit", ""),
@@ -144,6 +163,9 @@ impl Flight {
 
     fn debrief_items(&self, context: &Context) -> Vec<Item<Command>> {
         let mut items = self.commands(context);
+        items.extend(self.start_again());
+        let step_out = Item::new(Command::CarryOn, "Step outside", "").showing(context.key_for(Action::Use));
+        items.extend((!self.attempt.episode.is_over()).then_some(step_out));
         items.extend([Item::new(Command::Replay, "Replay", ""), Item::new(Command::Leave, "Leave", "")]);
         items
     }
@@ -151,13 +173,24 @@ impl Flight {
     fn obey(&mut self, command: Command, step: Step, context: &mut Context) -> Result<Next> {
         match command {
             Command::Resume => self.pause = None,
-            Command::Retry if self.occasion.can_retry() => self.begin(false, context)?,
+            Command::Retry if self.stage_start.is_some() => {
+                let mut start = self.stage_start.clone().unwrap_or_else(|| first_attempt(&self.leg));
+                start.helm.take_if(|_| self.leg.pilot.is_none());
+                self.resume_from(start);
+            }
+            Command::Retry | Command::StartAgain if self.occasion.can_retry() => {
+                self.begin(false, context)?
+            }
+            Command::CarryOn if !self.attempt.episode.is_over() => {
+                (self.debrief, self.attempt.hands_off) = (None, false);
+                self.attempt.step_out();
+            }
             Command::Onward if self.occasion.onward(self.debrief.is_some(), context).is_some() => {
                 self.occasion.advance()?;
                 self.begin(true, context)?;
             }
-            Command::Retry | Command::Onward => {}
-            Command::Time => self.time_scale = step.climb(self.time_scale, &TIME_SCALES),
+            Command::Retry | Command::StartAgain | Command::CarryOn | Command::Onward => {}
+            Command::Time => self.warp.step(step, &self.attempt),
             Command::Replay => {
                 return Ok(self.debrief.as_ref().map_or(Next::Stay, |done| {
                     Next::push(Replay::new(done.recording.clone(), done.file.clone()))
@@ -181,12 +214,16 @@ impl Flight {
             Action::Arrows => context.preferences.change(|preferences| preferences.arrows ^= true)?,
             Action::Rivals => context.preferences.change(|preferences| preferences.rivals ^= true)?,
             Action::HandOver | Action::Autopilot if self.attempt.helm.is_some() => self.attempt.take_back(),
+            Action::HandOver | Action::Autopilot if self.attempt.episode.voyage().is_some() => {
+                self.attempt.hand_over(Arc::new(Pilot::autopilot()), "AUTOPILOT")
+            }
             Action::HandOver => {
-                self.attempt.hand_over(Arc::new(store::pilot::champion()?), "CHAMPION FLYING", None)
+                self.attempt.hand_over(Arc::new(store::pilot::champion()?), "CHAMPION FLYING")
             }
             Action::Autopilot => {
-                let craft = self.attempt.craft();
-                let pad = self.scenery.ground.nearest_pad(craft.x).map_or(craft.position(), |pad| pad.centre);
+                let craft = self.attempt.episode.craft();
+                let pad =
+                    self.leg.site.ground.nearest_pad(craft.x).map_or(craft.position(), |pad| pad.centre);
                 self.attempt.send_to(pad + Point::Y, 0.0)?;
             }
             _ => {}
@@ -198,7 +235,7 @@ impl Flight {
         let mut debrief =
             Debrief::new(self.attempt.clone().into_recording(self.leg.seed), &self.leg, context);
         let outcome = debrief.recording.ending.outcome;
-        context.cues.push(ending_cue(outcome));
+        (self.legs_debriefed, self.attempt.hands_off) = (self.attempt.log.story.legs.len(), true);
         let remarks = self.occasion.conclude(&debrief.recording, context);
         debrief.remarks.extend(context.report(remarks).unwrap_or_default());
         // After a landing the way on, which follows Retry, is the one most likely wanted.
@@ -208,17 +245,24 @@ impl Flight {
     }
 }
 
-pub fn ending_cue(outcome: Outcome) -> Cue {
-    match outcome {
-        Outcome::Landed => Cue::Landed,
-        Outcome::OffPad => Cue::Touchdown,
-        Outcome::Crashed(_) => Cue::Crash,
-        Outcome::Timeout | Outcome::Lost => Cue::Empty,
+fn first_attempt(leg: &Leg) -> Attempt {
+    let mut attempt = Attempt::new(leg.site.clone());
+    if let Some(pilot) = &leg.pilot {
+        attempt.hand_over(Arc::new(pilot.clone()), "PILOT FLYING");
     }
+    attempt
+}
+
+fn rivals(leg: &Leg, context: &Context) -> [Option<Recording>; 2] {
+    let pilot = leg.rival.as_ref().filter(|_| leg.site.scenario.world.time_limit <= LONGEST_RIVALRY_S);
+    [
+        debrief::best_flight(leg, context),
+        pilot.map(|pilot| pilot.fly(&leg.site, leg.seed)).filter(Recording::is_won),
+    ]
 }
 
 pub fn sound_of(moment: &Moment) -> Mix {
-    if moment.ending.is_some() {
+    if moment.ending.is_some() && !moment.is_parked() {
         return Mix::default();
     }
     let craft = moment.craft.map(|value| value as f32);
@@ -235,9 +279,12 @@ impl Mode for Flight {
             (Some(_), _) => "paused",
             (_, Some(debrief)) => debrief.recording.ending.outcome.name(),
             _ if self.waiting => "ready",
+            _ if self.moment().walker().is_some() => "on foot",
+            _ if self.attempt.episode.ending.is_some() => "parked",
             _ => "flying",
         };
-        let advice = self.advice.iter().filter(|_| state == "flying").map(String::as_str);
+        let stage = self.attempt.episode.stage().map(|stage| &stage.name);
+        let advice = stage.or(self.advice.as_ref()).filter(|_| self.pause.is_none()).map(String::as_str);
         [&*self.leg.title]
             .into_iter()
             .chain(advice)
@@ -255,28 +302,31 @@ impl Mode for Flight {
             return Ok(Next::Stay);
         }
         if !restarts {
-            let (paused, ended) = (self.pause_items(context), self.debrief_items(context));
-            if let Some(menu) = &mut self.pause {
-                return menu
-                    .handle(event, paused, context)
-                    .map_or(Ok(Next::Stay), |(command, step)| self.obey(command, step, context));
+            if let Some(mut menu) = self.pause.take() {
+                let chosen = menu.handle(event, self.pause_items(context), context);
+                self.pause = Some(menu);
+                return chosen.map_or(Ok(Next::Stay), |(command, step)| self.obey(command, step, context));
+            }
+            if self.debrief.is_some() && action == Some(Action::Use) {
+                return self.obey(Command::CarryOn, Step::Accept, context);
             }
             if let Some(debrief) = self.debrief.as_mut() {
                 // Until the panel is drawn it has no buttons, so a late key cannot choose one unseen.
                 let chosen = debrief
                     .handle(event, context)
                     .filter(|_| !debrief.buttons.is_empty())
-                    .and_then(|index| ended.get(index));
-                return chosen.map_or(Ok(Next::Stay), |item| self.obey(item.action, Step::Accept, context));
+                    .and_then(|index| Some(self.debrief_items(context).get(index)?.action));
+                return chosen.map_or(Ok(Next::Stay), |command| self.obey(command, Step::Accept, context));
             }
         }
+        self.chase.handle(event, &self.attempt.moment(&self.scenery, self.leg.seed), context);
         let was_waiting = self.waiting;
         self.waiting &= event.pressed().is_none() && *event != Event::Press;
         match (event, action, context.input.pointer) {
             (Event::Press, _, Some(at)) if !was_waiting => {
                 let page = context.page();
                 self.attempt
-                    .send_to(self.camera.in_world(at, page), 1.0 / self.camera.scale(page))
+                    .send_to(self.chase.camera.in_world(at, page), 1.0 / self.chase.camera.scale(page))
                     .map(|()| Next::Stay)
             }
             (_, Some(action), _) => self.act(action, context),
@@ -289,23 +339,36 @@ impl Mode for Flight {
         if self.waiting || self.pause.is_some() {
             return Ok(());
         }
-        let (was, had_fuel) =
-            (self.attempt.craft().position(), self.moment().fuel_warning() != Some(FuelWarning::Empty));
-        let time_scale = if self.debrief.is_none() { self.time_scale } else { 1.0 };
+        let had_fuel = self.moment().fuel_warning() != Some(FuelWarning::Empty);
+        let time_scale = if self.debrief.is_none() { self.warp.scale(&self.attempt) } else { 1.0 };
+        let (stages_done, had_direction) =
+            (self.attempt.episode.stages_done, self.attempt.direction.is_some());
         self.attempt.assisted |= time_scale < 1.0;
         self.attempt.advance(elapsed_s * time_scale, context);
         context.cues.extend(
             (had_fuel && self.moment().fuel_warning() == Some(FuelWarning::Empty)).then_some(Cue::Empty),
         );
-        if self.attempt.episode.ending.is_some() && self.debrief.is_none() {
+        let (episode, legs) = (&self.attempt.episode, self.attempt.log.story.legs.len());
+        if episode.stages_done != stages_done && episode.stage().is_some() {
+            self.stage_start = Some(self.attempt.clone());
+        }
+        // A person needs real time for the landing, and for whatever a new stage asks.
+        let is_new_work =
+            episode.stages_done != stages_done || (had_direction && self.attempt.direction.is_none());
+        if is_new_work && self.attempt.helm.is_none() {
+            self.warp.chosen = self.warp.chosen.min(1.0);
+        }
+        let has_result = episode.ending.is_some() && episode.stage().is_none() && legs > self.legs_debriefed;
+        if self.debrief.is_none() && (episode.is_over() || has_result) {
             self.conclude(context);
         }
-        self.advice = self.occasion.coach(&self.moment(), context).filter(|_| self.debrief.is_none());
-        self.camera.track(
-            self.camera_goal(context),
-            [was, self.attempt.craft().position()],
-            elapsed_s * time_scale.max(1.0),
-        );
+        let moment = self.attempt.moment(&self.scenery, self.leg.seed);
+        let advice =
+            self.occasion.coach(&moment, context).or_else(|| guide::advice(&self.attempt, &moment, context));
+        self.advice = advice.filter(|_| self.debrief.is_none());
+        // The end panel takes the right of the page, so the craft moves to the middle of what is left.
+        let aside_px = if self.debrief.is_some() { (result::WIDTH + MARGIN) / 2.0 } else { 0.0 };
+        self.chase.follow(&moment, [elapsed_s, elapsed_s * time_scale], aside_px, context);
         Ok(())
     }
 
@@ -318,17 +381,17 @@ impl Mode for Flight {
     }
 
     fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
-        let items = self.pause_items(context);
-        match &mut self.pause {
-            Some(menu) => menu.draw(canvas, ["PAUSED", &self.leg.title], items, false, context),
-            None => self.draw_instruments(canvas, context),
-        }
+        let Some(mut menu) = self.pause.take() else { return self.draw_instruments(canvas, context) };
+        menu.draw(canvas, ["PAUSED", &self.leg.title], self.pause_items(context), false, context);
+        self.pause = Some(menu);
     }
 
     fn is_moving(&self, _context: &Context) -> bool {
         !self.waiting
             && self.pause.is_none()
-            && self.moment().since_end_s().is_none_or(|age_s| age_s < AFTERMATH_S)
+            && (self.debrief.is_none()
+                || self.moment().since_end_s().is_none_or(|age_s| age_s < AFTERMATH_S)
+                || self.chase.is_zooming())
     }
 
     fn interrupt(&mut self) {
@@ -341,7 +404,7 @@ impl Mode for Flight {
         let bound = Action::ALL.iter().map(|&action| Button::new(context.keys_for(action), action.label()));
         bound
             .chain([
-                Button::new("Click", "Autopilot to that pad or spot"),
+                Button::new("Click", "Autopilot to that spot, or walk there"),
                 Button::new("Esc", "Pause, and the menu"),
             ])
             .collect()
@@ -351,25 +414,8 @@ impl Mode for Flight {
         if self.waiting || self.pause.is_some() { Mix::default() } else { sound_of(&self.moment()) }
     }
 
-    /// A picture of a flight that is not over gets a flight file of its own, so that it can be drawn again.
     fn describe(&self, size: [u32; 2], context: &Context) -> Description {
-        let framing = Framing {
-            size,
-            view: Some(self.camera.view(context.page())),
-            time_s: Some(self.attempt.clock_s),
-            theme: context.theme_name(),
-            ..Framing::default()
-        };
-        let (attempt, seed, folder) =
-            (self.attempt.clone(), self.leg.seed, context.home.flights().join("photographed"));
         let file = self.debrief.as_ref().and_then(|debrief| debrief.file.clone());
-        Box::new(move || {
-            let recording = attempt.into_recording(seed);
-            Ok(flight_notes(
-                &file.map_or_else(|| debrief::save(&folder, &recording), Ok)?,
-                &recording,
-                &framing,
-            ))
-        })
+        self.attempt.describe(self.leg.seed, file, (&self.chase.camera, size), context)
     }
 }

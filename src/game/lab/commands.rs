@@ -153,7 +153,8 @@ impl Lab {
     }
 
     fn extension(&self) -> u64 {
-        Limits::usual(&self.player.status.run.recipe.settings).generations.unwrap_or(0) / 2
+        let recipe = &self.player.status.run.recipe;
+        Limits::usual(&recipe.settings, &recipe.scenario).generations.unwrap_or(0) / 2
     }
 
     pub(super) fn change_world(&mut self, scenario: Scenario, showcase_seed: u64) -> Result<()> {
@@ -209,7 +210,10 @@ impl Lab {
             Champion => {
                 self.picked = self.player.swarm.as_ref().and_then(|swarm| Picked::new(swarm, None, 0.0))
             }
-            Edit => self.editing = self.source().map(|_| !self.editing)?,
+            Edit if self.source()?.site.system.is_some() => {
+                context.tell("Only flat ground can be edited here. Round worlds are built in the sandbox.")
+            }
+            Edit => self.editing ^= true,
             Showcase => {
                 self.change_world(Scenario::clone(&self.source()?.site.scenario), fresh_seed())?;
                 self.viewport.chosen = None;
@@ -278,6 +282,7 @@ impl Lab {
         Framing {
             size,
             view,
+            roll: self.viewport.camera.map_or(0.0, |camera| camera.roll),
             time_s: self.player.time_s,
             color_by: Some(self.color_by()),
             theme: context.theme_name(),

@@ -6,12 +6,12 @@ use super::worker::Wish;
 use super::{Gesture, Lab, editor};
 use crate::game::darkroom;
 use crate::game::mode::Context;
-use crate::math::geometry::point;
+use crate::math::geometry::{Point, point};
 use crate::scene::theme::MARGIN;
 use crate::scene::widgets::{self, Button};
 use crate::scene::{ghosts, inspector, lab, terrain};
 use crate::snapshot::swarm::Swarm;
-use crate::strokes::{Canvas, Type};
+use crate::strokes::{Canvas, Type, placed};
 use crate::train::settings::{Choice, Genome, Method};
 
 impl Lab {
@@ -33,22 +33,25 @@ impl Lab {
             return;
         };
         let (swarm, mut labels) = (&picked.swarm, Vec::new());
-        terrain::draw_world(canvas, &swarm.scenery, camera, &theme, |canvas| {
-            canvas.faded(0.45, |canvas| ghosts::draw(canvas, swarm, self.color_by(), None, &theme));
-            if let Some(source) = swarm.source.as_ref().filter(|_| self.interface) {
-                labels = inspector::draw_senses(
-                    canvas,
-                    &picked.recording.craft_at(picked.time_s),
-                    &source.site.ground,
-                    &source.site.target,
-                    &theme,
-                );
-            }
+        let moment = picked.recording.moment(&swarm.scenery, picked.time_s);
+        let centres: Vec<_> = moment.bodies.iter().map(|body| body.at).collect();
+        // Ghosts are measured from the target, which on a round world may have moved since they set out.
+        let spot = swarm.source.as_ref().and_then(|source| source.site.system.as_ref()?.target);
+        let moved = spot.map_or(Point::ZERO, |spot| moment.place(&spot) - swarm.origin);
+        terrain::draw_world_at(canvas, (&swarm.scenery, &centres), camera, &theme, |canvas| {
             let ghost = picked.ghost.map_or(&swarm.champion, |index| &swarm.ghosts.flights[index]);
-            ghosts::draw_followed(canvas, swarm, ghost, &picked.recording.craft_at(picked.time_s), &theme);
+            if let Some(source) = swarm.source.as_ref().filter(|_| self.interface) {
+                let target = spot.map_or(source.site.target.centre, |spot| moment.place(&spot));
+                labels = inspector::draw_senses(canvas, &moment, target, &theme);
+            }
+            canvas.with(placed(moved, 1.0, 0.0), |canvas| {
+                canvas.faded(0.45, |canvas| ghosts::draw(canvas, swarm, self.color_by(), None, &theme));
+                let craft = moment.craft.moved(moment.craft.position() - moved, Point::ZERO);
+                ghosts::draw_followed(canvas, swarm, ghost, &craft, &theme);
+            });
         });
         let page = canvas.size();
-        let is_clear = |at: &crate::math::geometry::Point| {
+        let is_clear = |at: &Point| {
             (300.0..page.x - inspector::WIDTH - 110.0).contains(&at.x)
                 && (20.0..page.y - 80.0).contains(&at.y)
         };

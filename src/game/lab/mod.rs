@@ -284,7 +284,7 @@ impl Mode for Lab {
         {
             self.zoom(zoom, page / 2.0, page);
             if pan != Point::ZERO {
-                self.pan(|camera| Camera { centre: camera.centre + pan * camera.height_m, ..camera });
+                self.pan(|camera| camera.shifted(pan * page.y, page));
             }
         }
         context.input.forget_taps();

@@ -65,17 +65,18 @@ impl Picked {
     }
 
     pub fn position(&self) -> Point {
-        self.recording.craft_at(self.time_s).position()
+        self.recording.log.craft_at(self.time_s).position()
     }
 
     pub fn camera_goal(&self, page: Point) -> Option<Camera> {
         let close = Camera::following(&self.recording.moment(&self.swarm.scenery, self.time_s));
         let camera = close.zoomed(0.8 * self.following?, close.on_page(self.position(), page), page);
-        Some(Camera { centre: camera.centre + Point::X * 50.0 / camera.scale(page), ..camera })
+        Some(camera.shifted(Point::X * 50.0, page))
     }
 
     pub fn draw_panel(&self, canvas: &mut Canvas, theme: &Theme) {
-        let frames = self.recording.frames_until(self.time_s);
+        let frames = self.recording.log.frames_until(self.time_s);
+        let frame = frames[frames.len() - 1];
         let name = match self.ghost {
             Some(index) => format!(
                 "PILOT {}, GENERATION {}",
@@ -89,8 +90,8 @@ impl Picked {
             pilot: &self.pilot,
             ending: &self.recording.ending,
             parts: &self.parts,
-            commands: frames[frames.len() - 1].commands,
-            neurons: &self.thoughts[(frames.len() - 1) / self.pilot.design.decide_every as usize],
+            commands: frame.commands,
+            neurons: &self.thoughts[frame.craft.ticks as usize / self.pilot.design.decide_every as usize],
         };
         inspector::draw(canvas, &inspection, theme);
     }

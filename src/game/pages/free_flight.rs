@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use super::scenario_picker::ScenarioPicker;
 use crate::error::Result;
-use crate::game::flight::Flight;
-use crate::game::flight::free::FreeFlight;
 use crate::game::lab::Lab;
 use crate::game::menu::{Item, Page, PageMode, Step};
 use crate::game::mode::{Context, Next, fresh_seed};
+use crate::game::opening;
 use crate::store::{self, home};
 use crate::strokes::Canvas;
 use crate::train::batch::Crew;
@@ -72,10 +71,8 @@ impl Page for Setup {
             Row::Fly => {
                 let pilot =
                     (self.pilot > 0).then(|| store::pilot::load(&self.pilots[self.pilot])).transpose()?;
-                return Ok(Next::push(Flight::new(
-                    FreeFlight::new(self.scenario.course.clone()?, self.seed, pilot),
-                    context,
-                )?));
+                return opening::fly(self.scenario.course.clone()?, self.seed, pilot, context)
+                    .map(Next::Push);
             }
             Row::Evolve => {
                 let recipe = Recipe::new(

@@ -67,7 +67,7 @@ pub fn flights(context: &Context) -> Next {
 fn preview_run(folder: &Path, theme: &Theme) -> Result<Preview> {
     let run = Run::open(folder)?;
     let (last, settings) = (stored_swarm(&run, None)?, run.recipe.settings);
-    let first = stored_swarm(&run, Some(1)).ok().filter(|first| first.scenery.ground == last.scenery.ground);
+    let first = stored_swarm(&run, Some(1)).ok().filter(|first| first.scenery.land == last.scenery.land);
     let mut paths = Vec::new();
     for (swarm, brightness) in first.iter().map(|first| (first, 0.4)).chain([(&last, 0.8)]) {
         let path = |ghost: &crate::train::ghosts::Ghost| {
@@ -100,9 +100,10 @@ fn preview_run(folder: &Path, theme: &Theme) -> Result<Preview> {
 fn preview_flight(path: &Path, theme: &Theme) -> Result<Preview> {
     let flight = store::flight::load(path)?;
     let path = flight
+        .log
         .frames
         .iter()
-        .step_by(flight.frames.len() / 500 + 1)
+        .step_by(flight.log.frames.len() / 500 + 1)
         .map(|frame| frame.craft.position())
         .collect();
     let text = format!(

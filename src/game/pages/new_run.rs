@@ -8,7 +8,7 @@ use crate::game::mode::{Context, Next};
 use crate::scene::widgets::grouped;
 use crate::sim::course::Course;
 use crate::strokes::Canvas;
-use crate::train::batch::{Crew, MAX_THREADS};
+use crate::train::batch::{Crew, MAX_THREADS, fits_lanes};
 use crate::train::settings::{Choice, Genome, Limits, MAX_GENOMES, Method, Objective, Request, Settings};
 use crate::train::trainer::Recipe;
 
@@ -60,8 +60,9 @@ impl NewRun {
             objective: (changed != Row::Preset && objective != Objective::Scenario).then_some(objective),
             ..Request::default()
         };
-        self.settings = request.resolve(&self.scenario.course.clone()?.scenario)?;
-        self.limits = Limits::usual(&self.settings);
+        let scenario = self.scenario.course.clone()?.scenario;
+        self.settings = request.resolve(&scenario)?;
+        self.limits = Limits::usual(&self.settings, &scenario);
         Ok(())
     }
 }
@@ -175,7 +176,10 @@ impl Page for NewRun {
             ))
             .filter(|&limit| limit > 0)
         };
-        let settings = &mut self.settings;
+        let on_lanes = |picker: &ScenarioPicker| {
+            picker.course.as_ref().map_or(true, |course| fits_lanes(&course.scenario))
+        };
+        let (was_on_lanes, settings) = (on_lanes(&self.scenario), &mut self.settings);
         match row {
             Row::Start => {
                 let recipe = Recipe::new(&self.scenario.course.clone()?.scenario, &Request::from(*settings))?;
@@ -211,7 +215,9 @@ impl Page for NewRun {
             Row::Crossover => settings.crossover = step.cycle(settings.crossover),
             Row::Threads => self.threads = count(self.threads, &FEW[1..], MAX_THREADS).max(1),
         }
-        if matches!(row, Row::Preset | Row::Genome | Row::Optimizer) {
+        if matches!(row, Row::Preset | Row::Genome | Row::Optimizer)
+            || (self.scenario.course.is_ok() && on_lanes(&self.scenario) != was_on_lanes)
+        {
             self.refit(row)?;
         }
         Ok(Next::Stay)

@@ -1,0 +1,171 @@
+//! The sandbox's world as it stands, to be changed and set going again. Every change begins a new flight
+//! from a scenario that holds the present state, so what is flown is always a scenario that can be saved.
+
+use std::collections::VecDeque;
+
+use crate::error::{Result, refuse};
+use crate::math::geometry::Point;
+use crate::scenario::{BodySpec, Draw, MAX_BODIES, Scenario, Start};
+use crate::sim::course::Course;
+use crate::sim::gravity::{Body, G};
+use crate::sim::site::Site;
+use crate::sim::system::{self, System, goal_spot};
+use crate::sim::tick::Craft;
+use crate::sim::voyage::Voyage;
+
+/// A new body pulls this hard at its surface for each metre of its radius, as the presets' planet does.
+const PULL_PER_METRE: f64 = 0.01;
+const RELIEF: f64 = 0.07;
+/// A new craft starts this many radii from the heaviest body's centre, or further if that is taken.
+const NEW_ORBIT: f64 = 1.9;
+
+#[derive(Clone)]
+pub struct Member {
+    pub spec: BodySpec,
+    /// Of its ground.
+    pub seed: u64,
+    /// Where it has been, oldest first.
+    pub trail: VecDeque<Point>,
+}
+
+#[derive(Clone)]
+pub struct Cosmos {
+    pub scenario: Scenario,
+    pub members: Vec<Member>,
+    pub craft: Craft<f64>,
+}
+
+impl Member {
+    pub fn new(at: Point, velocity: Point, radius: f64, seed: u64) -> Self {
+        let mass = PULL_PER_METRE * radius * radius * radius / G;
+        let spec = BodySpec { mass, radius, relief: RELIEF * radius, ..BodySpec::default() };
+        let mut member = Self { spec, seed, trail: VecDeque::new() };
+        member.set(at, velocity);
+        member
+    }
+
+    pub fn body(&self) -> Body {
+        Body::of(&self.spec)
+    }
+
+    pub fn set(&mut self, at: Point, velocity: Point) {
+        (self.spec.x, self.spec.y, self.spec.vx, self.spec.vy) = (at.x, at.y, velocity.x, velocity.y);
+    }
+}
+
+impl Cosmos {
+    pub fn of(site: &Site) -> Self {
+        let globes = site.system.iter().flat_map(|system| system.globes.iter());
+        let member = |(spec, globe): (&BodySpec, &crate::sim::globe::Globe)| {
+            // Pads are written out, so that none appears or goes as bodies come and go.
+            let usual = globe.pads.iter().map(|_| spec.usual_pad()).collect();
+            let spec = BodySpec { pads: spec.pads.clone().or(Some(usual)), ..spec.clone() };
+            Member { spec, seed: globe.seed, trail: VecDeque::new() }
+        };
+        let members = site.scenario.bodies.iter().flatten().zip(globes).map(member).collect();
+        Self { scenario: Scenario::clone(&site.scenario), members, craft: site.first_craft() }
+    }
+
+    pub fn catch_up(&mut self, voyage: &Voyage) {
+        self.craft = voyage.craft;
+        self.members
+            .iter_mut()
+            .zip(&voyage.bodies)
+            .for_each(|(member, body)| member.set(body.at, body.velocity));
+    }
+
+    pub fn add(&mut self, mut member: Member) -> Result<()> {
+        if self.members.len() >= MAX_BODIES {
+            refuse!("There is room for only {MAX_BODIES} bodies.");
+        }
+        member.spec.pads.get_or_insert_default();
+        self.members.push(member);
+        Ok(())
+    }
+
+    pub fn member_at(&self, at: Point, margin_m: f64) -> Option<usize> {
+        self.members.iter().position(|member| member.body().at.distance(at) < member.spec.radius + margin_m)
+    }
+
+    /// Joins one pair of bodies that touch, keeping their mass, momentum and volume. Says if there was one.
+    pub fn merge(&mut self) -> bool {
+        let bodies: Vec<Body> = self.members.iter().map(Member::body).collect();
+        let touch = |a: &Body, b: &Body| a.at.distance(b.at) < a.radius + b.radius;
+        let mut pairs = (0..bodies.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+        let Some(mut pair) = pairs.find(|&[first, second]| touch(&bodies[first], &bodies[second])) else {
+            return false;
+        };
+        pair.sort_by(|&a, &b| bodies[b].mu.total_cmp(&bodies[a].mu));
+        let ([large, small], gone) = (pair.map(|index| bodies[index]), self.members[pair[1]].spec.mass);
+        let (share, kept) = (small.mu / (large.mu + small.mu).max(1e-300), &mut self.members[pair[0]]);
+        kept.set(large.at.lerp(small.at, share), large.velocity.lerp(small.velocity, share));
+        kept.spec.mass += gone;
+        kept.spec.radius = libm::cbrt(large.radius.powi(3) + small.radius.powi(3));
+        self.members.remove(pair[1]);
+        true
+    }
+
+    /// Puts the craft in a circular orbit round the heaviest body, clear of them all.
+    pub fn new_craft(&mut self) {
+        let heaviest = self.members.iter().map(Member::body).max_by(|a, b| a.mu.total_cmp(&b.mu));
+        let (at, velocity) = heaviest.map_or((self.craft.position(), Point::ZERO), |body| {
+            let mut reach = NEW_ORBIT * body.radius + 10.0;
+            while self.member_at(body.at + Point::Y * reach, 0.3 * reach).is_some() {
+                reach *= 1.2;
+                if reach > 50.0 * body.radius + 1e3 {
+                    break;
+                }
+            }
+            (body.at + Point::Y * reach, body.velocity + Point::X * (body.mu / reach).sqrt())
+        });
+        self.craft = Craft::default().moved(at, velocity).turned_to(0.0);
+    }
+
+    pub fn scenario(&self) -> Scenario {
+        let [x, y, vx, vy, angle] =
+            [self.craft.x, self.craft.y, self.craft.vx, self.craft.vy, self.craft.angle].map(Draw::Fixed);
+        Scenario {
+            start: Start { x, y: Some(y), altitude: None, vx, vy, angle },
+            bodies: Some(self.members.iter().map(|member| member.spec.clone()).collect()),
+            stages: Vec::new(),
+            ..self.scenario.clone()
+        }
+    }
+
+    /// With the same ground as before. A craft that a body has swallowed is replaced.
+    pub fn site(&mut self) -> Result<Site> {
+        let specs: Vec<BodySpec> = self.members.iter().map(|member| member.spec.clone()).collect();
+        let bodies: Vec<Body> = specs.iter().map(Body::of).collect();
+        Course::new(self.scenario())?;
+        let globes = system::globes(&specs, self.members.iter().map(|member| member.seed))?;
+        if globes.iter().zip(&bodies).any(|(globe, body)| globe.is_rock(self.craft.position() - body.at)) {
+            self.new_craft();
+        }
+        let craft = Craft { ticks: 0.0, fuel_used: 0.0, ..self.craft };
+        let target = goal_spot(&globes, &bodies, None, craft.position());
+        Ok(Site::round(self.scenario().into(), System { globes, bodies, craft, target }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::geometry::point;
+    use crate::store::scenario::builtin;
+
+    #[test]
+    fn bodies_that_touch_become_one_with_the_same_mass_and_momentum() {
+        let mut cosmos = Cosmos::of(&builtin("empty-space").unwrap().showcase(0).unwrap());
+        cosmos.add(Member::new(point(500.0, 0.0), point(9.0, 0.0), 10.0, 1)).unwrap();
+        cosmos.add(Member::new(point(531.0, 0.0), Point::ZERO, 20.0, 2)).unwrap();
+        assert!(!cosmos.merge());
+        cosmos.members[0].spec.x += 2.0;
+        assert!(cosmos.merge());
+        let [Member { spec, seed: 2, .. }] = &cosmos.members[..] else { panic!("the larger should be left") };
+        assert!(
+            (spec.vx - 1.0).abs() < 1e-12
+                && (spec.mass * G - 90.0).abs() < 1e-9
+                && (spec.radius.powi(3) - 9e3).abs() < 1e-6
+        );
+    }
+}

@@ -1,0 +1,122 @@
+//! What the sandbox puts on the page.
+
+use super::cosmos::Member;
+use super::{Command, Fling, Sandbox};
+use crate::game::mode::Context;
+use crate::math::geometry::{Point, Rect, point};
+use crate::scene::camera::Camera;
+use crate::scene::flight::{self, Aids};
+use crate::scene::theme::Theme;
+use crate::scene::widgets::{self, Button};
+use crate::scene::{hud, result};
+use crate::sim::gravity::{self, Body};
+use crate::strokes::{Canvas, Pen, Type};
+
+/// How far ahead the way of a body that is about to be flung is shown, among a few others.
+const PREVIEW_TICKS: usize = 4_000;
+
+impl Sandbox {
+    pub(super) fn draw_cosmos(&self, canvas: &mut Canvas, context: &Context) {
+        let (moment, theme, camera) = (self.moment(), context.theme(), self.chase.camera);
+        let preferences = &context.preferences;
+        let aids = Aids {
+            arrows: preferences.arrows,
+            shake: !preferences.reduced_motion,
+            destination: self.attempt.destination(&moment),
+            ..Aids::default()
+        };
+        flight::draw(canvas, &moment, &camera, &aids, &theme, |canvas| {
+            if moment.bodies.is_empty() {
+                grid(canvas, &camera, &theme);
+            }
+            for (member, body) in self.cosmos.members.iter().zip(&moment.bodies) {
+                trail(canvas, member, body, &theme);
+            }
+            if let Some(fling) = &self.fling {
+                self.draw_fling(canvas, fling, &theme);
+            }
+        });
+    }
+
+    fn draw_fling(&self, canvas: &mut Canvas, fling: &Fling, theme: &Theme) {
+        let flung = self.flung(fling).body();
+        let others = self.cosmos.members.iter().enumerate().filter(|(index, _)| Some(*index) != fling.member);
+        let mut bodies: Vec<Body> =
+            [flung].into_iter().chain(others.map(|(_, member)| member.body())).collect();
+        let mut last = flung.at;
+        for _ in 0..PREVIEW_TICKS.min(100 * PREVIEW_TICKS / bodies.len().pow(2)) {
+            gravity::advance(&mut bodies);
+            let at = bodies[0].at;
+            if bodies[1..].iter().any(|other| other.at.distance(at) < other.radius + flung.radius) {
+                break;
+            }
+            if at.distance(last) * canvas.magnification() > 7.0 {
+                canvas.dot(at, Pen::new(theme.landed.faded(0.8), 1.9));
+                last = at;
+            }
+        }
+        canvas.circle(flung.at, flung.radius, Pen::new(theme.hero, 1.5));
+        canvas.arrow(flung.at, fling.to, Pen::new(theme.flame, 1.4));
+    }
+
+    pub(super) fn draw_instruments(&mut self, canvas: &mut Canvas, context: &Context) {
+        let (moment, theme, page) = (self.moment(), context.theme(), canvas.size());
+        hud::draw(canvas, &moment, &self.attempt.cockpit(&self.warp), &self.chase.camera, &theme);
+        let words = match (&self.fling, moment.ending.filter(|_| self.attempt.episode.is_over())) {
+            (Some(fling), _) => {
+                Some(format!("{:.1} m/s. Let go to fling it.", self.flung(fling).body().velocity.length()))
+            }
+            (_, Some(ending)) => {
+                Some(format!("{}. A new craft is on its way.", result::headline(ending.outcome)))
+            }
+            _ if !self.has_flung => {
+                Some("Drag to place a body and fling it. Drag one to fling it anew.".to_owned())
+            }
+            _ => crate::game::flight::guide::advice(&self.attempt, &moment, context),
+        };
+        if let Some(words) = words {
+            widgets::banner(
+                canvas,
+                point(page.x / 2.0, page.y - 88.0),
+                &words,
+                Type::new(11.0, theme.hero),
+                &theme,
+            );
+        }
+        let shown = [
+            Command::Size,
+            Command::Remove,
+            Command::View,
+            Command::Preset,
+            Command::NewCraft,
+            Command::Time,
+            Command::Menu,
+        ];
+        let buttons = shown.map(|command| Button::new(command.key_name(context), self.short_label(command)));
+        self.toolbar = widgets::toolbar(canvas, &buttons, context.input.pointer, &theme)
+            .into_iter()
+            .zip(shown)
+            .collect();
+    }
+}
+
+/// It fades with age, and stops at the body's edge.
+fn trail(canvas: &mut Canvas, member: &Member, body: &Body, theme: &Theme) {
+    let (color, count) = (theme.ramp[(member.seed % 4) as usize], member.trail.len() as f64);
+    for (index, (&from, &to)) in member.trail.iter().zip(member.trail.iter().skip(1)).enumerate() {
+        if from.distance(body.at).min(to.distance(body.at)) > body.radius {
+            canvas.line(from, to, Pen::new(color.faded(0.15 + 0.75 * index as f64 / count), 1.4));
+        }
+    }
+}
+
+/// With nothing else in sight, dots at rest show that the craft is moving.
+fn grid(canvas: &mut Canvas, camera: &Camera, theme: &Theme) {
+    let (view, wanted): (Rect, f64) = (camera.view(canvas.size()), (camera.height_m / 9.0).log2());
+    let step = wanted.floor().exp2();
+    let [first, last] = [view.min, view.max].map(|corner: Point| (corner / step).round().as_i64vec2());
+    for (x, y) in (first.x..=last.x).flat_map(|x| (first.y..=last.y).map(move |y| (x, y))) {
+        let strength = if x % 2 == 0 && y % 2 == 0 { 1.0 } else { 1.0 - (wanted - wanted.floor()) };
+        canvas.dot(point(x as f64, y as f64) * step, Pen::new(theme.ridge.faded(1.3 * strength), 2.2));
+    }
+}

@@ -1,0 +1,116 @@
+//! A pilot at the controls of one flight.
+
+use std::sync::Arc;
+
+use super::view::{Bearings, View};
+use super::{Brain, Pilot, crossing, navigator, turn_toward};
+use crate::math::geometry::{Point, point};
+use crate::math::vectors::signed_degrees;
+use crate::sim::commands::Commands;
+use crate::sim::episode::{Episode, State};
+use crate::sim::globe::Spot;
+use crate::sim::ground::Pad;
+use crate::sim::site::Site;
+use crate::sim::system::{System, unrolled};
+use crate::sim::tick::{Craft, Physics, TICK_S};
+use crate::sim::voyage::Voyage;
+
+/// The craft turns toward a burn this long before it.
+const TURN_AHEAD_S: f64 = 20.0;
+
+#[derive(Debug, Clone)]
+pub struct Helm {
+    pub pilot: Arc<Pilot>,
+    /// On the site's ground.
+    pub target: Pad,
+    pub neurons: Vec<f32>,
+    site: Arc<Site>,
+    bearings: Bearings<f32>,
+    held: Option<Commands>,
+}
+
+impl Helm {
+    pub fn new(pilot: Arc<Pilot>, site: &Arc<Site>, target: Pad) -> Self {
+        let neurons = vec![0.0; pilot.design.neuron_count()];
+        Self {
+            pilot,
+            target,
+            neurons,
+            site: site.clone(),
+            bearings: Bearings::new(site, &target),
+            held: None,
+        }
+    }
+
+    /// From the middle of a voyage, with a chart of its own.
+    pub fn bound_for(pilot: Arc<Pilot>, episode: &Episode, voyage: &Voyage, target: Option<Spot>) -> Self {
+        let system = System {
+            globes: voyage.globes.clone(),
+            bodies: voyage.bodies.clone(),
+            craft: voyage.craft,
+            target,
+        };
+        let site = Arc::new(Site::round(episode.site.scenario.clone(), system));
+        Self::new(pilot, &site, site.target)
+    }
+
+    /// Where it is bound on a round world.
+    pub fn spot(&self) -> Option<Spot> {
+        self.site.system.as_ref()?.target
+    }
+
+    pub fn commands(&mut self, episode: &Episode) -> Commands {
+        if let Some(held) =
+            self.held.filter(|_| !episode.ticks().is_multiple_of(self.pilot.design.decide_every))
+        {
+            return held;
+        }
+        let commands = match (&episode.state, self.spot()) {
+            (State::Flat(craft), _) => self.decide(craft, &episode.physics),
+            (State::Round(voyage), Some(spot)) => self.decide_on_chart(voyage, &spot, episode.physics),
+            (State::Round(_), None) => Commands::default(),
+        };
+        *self.held.insert(commands)
+    }
+
+    fn decide(&mut self, craft: &Craft<f32>, physics: &Physics<f32>) -> Commands {
+        let Pilot { design, genes } = &*self.pilot;
+        let beneath = design.beneath(&self.site, &self.bearings, craft.x, craft.y);
+        let view = View { craft, bearings: &self.bearings, beneath: &beneath, physics };
+        design.decide(genes, &view, &mut self.neurons).into()
+    }
+
+    fn decide_on_chart(&mut self, voyage: &Voyage, spot: &Spot, mut physics: Physics<f32>) -> Commands {
+        let (craft, design) = (&voyage.craft, &self.pilot.design);
+        if let Some((heading, throttle)) =
+            (design.brain == Brain::Gains).then(|| far_out(voyage, spot)).flatten()
+        {
+            let error = signed_degrees(point(craft.sin, craft.cos), heading);
+            let gain = (1.0 / (TICK_S * f64::from(design.decide_every))).min(4.0);
+            // A whisper of throttle while it turns keeps a burn that has begun from being taken for over.
+            let aligned = (2.0 - error.abs() / 15.0).clamp(0.01, 1.0);
+            let (turn, hold) =
+                (turn_toward(error as f32, gain as f32, &physics), physics.thrusters.is_some().into());
+            return Commands { throttle: (throttle * aligned) as f32, turn, hold, ..Commands::default() };
+        }
+        let (chart, offset) = (
+            unrolled(craft, &voyage.bodies[spot.body], spot),
+            craft.position() - voyage.bodies[spot.body].at,
+        );
+        let pull = -voyage.pull_relative_to(spot.body, craft.position()).dot(offset.normalize_or_zero());
+        physics.gravity = (pull - chart.vx * chart.vx / offset.length().max(1e-9)) as f32;
+        self.decide(&chart.map(|value| value as f32), &physics)
+    }
+}
+
+/// The heading and throttle that bring the guidance law to where it can land. No heading is no turning.
+fn far_out(voyage: &Voyage, spot: &Spot) -> Option<(Point, f64)> {
+    if navigator::is_needed(voyage, spot) {
+        let direction = navigator::direct(voyage, spot)?;
+        return Some((
+            if direction.wait_s < TURN_AHEAD_S { direction.heading } else { Point::ZERO },
+            direction.throttle,
+        ));
+    }
+    crossing::thrust_toward(voyage, spot).map(|thrust| (thrust, (thrust.length() / voyage.push()).min(1.0)))
+}

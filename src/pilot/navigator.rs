@@ -1,0 +1,144 @@
+//! The way from anywhere round a large body to just short of a pad: into a circular orbit, down to a low
+//! point before the pad, and braking from there. It keeps no state, so it can also direct a person.
+
+use crate::math::geometry::{Point, point};
+use crate::math::vectors::heading;
+use crate::sim::globe::Spot;
+use crate::sim::horizon::Horizon;
+use crate::sim::orbit::Orbit;
+use crate::sim::system::unrolled;
+use crate::sim::tick::Craft;
+use crate::sim::voyage::Voyage;
+
+/// The low point's height above the pad, as a share of the body's radius: 15 km on the Moon.
+const LOW_POINT: f64 = 0.0086;
+/// An orbit whose high and low points differ by more than this share of the radius is first made round.
+const ROUND_ENOUGH: f64 = 0.15;
+/// Braking is planned at this share of the engine, which leaves the rest to hold the craft up.
+const BRAKING: f64 = 0.78;
+/// Braking ends this far short of the pad and above it, with this velocity. Guidance lands from there.
+const GATE: Point = point(170.0, 230.0);
+const GATE_VELOCITY: Point = point(13.0, -13.0);
+/// A burn ends when it has this little left to gain, in m/s.
+const CLOSE_ENOUGH: f64 = 0.3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Burn {
+    Capture,
+    Lowering,
+    Braking,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Direction {
+    pub burn: Burn,
+    /// Until it begins. Zero while it lasts.
+    pub wait_s: f64,
+    /// Where it begins, from the body's centre.
+    pub place: Point,
+    /// Where to point the craft.
+    pub heading: Point,
+    pub throttle: f64,
+}
+
+/// Where a few seconds of engine make an orbit, the pad can simply be flown to.
+pub fn is_needed(voyage: &Voyage, spot: &Spot) -> bool {
+    (voyage.bodies[spot.body].mu / spot.level).sqrt() > 30.0 * voyage.push()
+}
+
+/// None once there is only the landing left.
+pub fn direct(voyage: &Voyage, spot: &Spot) -> Option<Direction> {
+    let (craft, body, push) = (&voyage.craft, &voyage.bodies[spot.body], voyage.push().max(1e-6));
+    let (orbit, horizon) =
+        (Orbit::new(body, craft.position(), craft.velocity()), Horizon::over(body, craft.position()));
+    if !is_needed(voyage, spot) || voyage.parked.is_some() {
+        return None;
+    }
+    let (chart, is_burning) = (unrolled(craft, body, spot), craft.valve > 0.0);
+    let now = |burn, acceleration: Point| {
+        let (heading, throttle) =
+            (acceleration.normalize_or(horizon.up), (acceleration.length() / push).min(1.0));
+        Some(Direction { burn, wait_s: 0.0, place: orbit.offset, heading, throttle })
+    };
+    let later = |burn, degrees: f64, early_s: f64| {
+        let wait_s = (orbit.seconds_to(degrees)? - early_s).max(0.01);
+        let place = orbit.place_after(degrees * wait_s / (wait_s + early_s))?;
+        Some(Direction { burn, wait_s, place, heading: -orbit.velocity.normalize_or_zero(), throttle: 0.0 })
+    };
+    let to_gain = |speed: f64| horizon.whole(point(orbit.sense * speed, 0.0)) - orbit.velocity;
+
+    let (low_point, pad_height) = (LOW_POINT * body.radius, spot.level - body.radius);
+    let to_pad = orbit.degrees_to(heading(spot.bearing));
+    let braking = (chart.vx * chart.vx - GATE_VELOCITY.x * GATE_VELOCITY.x)
+        / (2.0 * (to_pad.to_radians() * spot.level - GATE.x));
+    let is_committed = orbit.low() < pad_height + 0.2 * low_point;
+    let least = if is_committed {
+        0.2
+    } else if is_burning {
+        0.9 * BRAKING
+    } else {
+        BRAKING
+    };
+    let is_low = chart.y < 3.0 * low_point && orbit.ground_speed() < 1.2 * orbit.orbital_speed();
+    if is_low
+        && braking > least * push
+        && (is_committed || braking < 1.1 * push)
+        && chart.x.abs() > 1.05 * GATE.x
+    {
+        let parts = brake(&chart, braking, orbit.sense) + point(0.0, weight(&orbit));
+        // Holding its height comes first; a little too much speed only overshoots.
+        let up = parts.y.clamp(-0.6 * push, 0.85 * push);
+        let room = (push * push - up * up).sqrt();
+        return now(Burn::Braking, horizon.whole(point(parts.x.clamp(-room, room), up)));
+    }
+    if is_low && orbit.ground_speed() < 0.6 * orbit.orbital_speed() {
+        return None;
+    }
+
+    let rounding = to_gain(orbit.orbital_speed());
+    let spread = orbit.high().map_or(f64::MAX, |high| high - orbit.low());
+    let has_excess = orbit.velocity.length() > orbit.orbital_speed() + CLOSE_ENOUGH;
+    let is_rounding = is_burning && has_excess && chart.y > 3.0 * low_point;
+    if spread > ROUND_ENOUGH * body.radius || is_committed || is_rounding {
+        let (to_low, half_burn_s) = (orbit.degrees_to_low(), rounding.length() / push / 2.0);
+        let can_wait = !is_burning
+            && !is_committed
+            && orbit.seconds_to(to_low).is_some_and(|wait_s| wait_s > half_burn_s);
+        return if can_wait {
+            later(Burn::Capture, to_low, half_burn_s)
+        } else {
+            now(Burn::Capture, 2.0 * rounding)
+        };
+    }
+
+    // The speed at the low point as it will be: one that followed the burn would move the burn's own place.
+    let low_speed_squared = 1.03 * body.mu / (spot.level + low_point);
+    let braking_degrees = (low_speed_squared / (2.0 * BRAKING * push) / spot.level).to_degrees();
+    let to_braking = (to_pad - braking_degrees).rem_euclid(360.0);
+    let to_lowering = (to_braking + 180.0).rem_euclid(360.0);
+    let (here, there) = (orbit.offset.length(), spot.level + low_point);
+    let lowering = to_gain((2.0 * body.mu * there / (here * (here + there))).sqrt());
+    let is_low_enough = orbit.place_after(to_braking).is_some_and(|place| place.length() < there + low_point);
+    let is_there =
+        (to_lowering > 352.0 && (is_burning || !is_low_enough)) || (to_lowering < 2.0 && is_burning);
+    if is_there && lowering.length() > CLOSE_ENOUGH {
+        now(Burn::Lowering, 2.0 * lowering)
+    } else if is_low_enough {
+        later(Burn::Braking, to_braking, 0.0)
+    } else {
+        later(Burn::Lowering, to_lowering, 0.0)
+    }
+}
+
+/// Gravity, less what going round the body takes off it.
+fn weight(orbit: &Orbit) -> f64 {
+    (-orbit.potential_energy() - orbit.ground_speed() * orbit.ground_speed()) / orbit.offset.length()
+}
+
+/// Steady braking along the ground, and the gentlest curve in height that meets the gate at the same time.
+fn brake(chart: &Craft<f64>, braking: f64, sense: f64) -> Point {
+    let time_s = ((chart.vx.abs() - GATE_VELOCITY.x) / braking).max(4.0);
+    let climb =
+        6.0 * (GATE.y - chart.y) / (time_s * time_s) - (4.0 * chart.vy + 2.0 * GATE_VELOCITY.y) / time_s;
+    point(-sense * braking, climb)
+}

@@ -1,0 +1,111 @@
+//! The instruments of a mission: the orbit's figures, the stage and its goal, and a pointer to the pad.
+
+use super::camera::Camera;
+use super::hud::{self, COLUMN};
+use super::theme::{MARGIN, Theme};
+use super::widgets::{entry, length, rounded, scrim};
+use crate::math::geometry::{Point, Rect, point};
+use crate::snapshot::flight::Moment;
+use crate::strokes::{Canvas, Pen, Type};
+
+const ROW: f64 = 18.0;
+const GOAL_WIDTH: f64 = 215.0;
+
+/// Down the left of the page, from `top`.
+pub fn orbit_figures(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &Theme) {
+    let Some(orbit) = moment.orbit().filter(|_| moment.ending.is_none()) else { return };
+    let (stage, mass) = (moment.stage(), moment.scenario.craft.full_mass() - moment.craft.fuel_used);
+    let height = |name, metres: Option<f64>, range: Option<[f64; 2]>, none: &str| {
+        let fits = metres.zip(range).is_some_and(|(metres, [least, most])| (least..=most).contains(&metres));
+        let (value, unit) = metres.map_or((none.to_owned(), ""), length);
+        (name, value, unit, if fits { theme.landed } else { theme.text })
+    };
+    let speed = |name, speed: f64| (name, rounded(speed, usize::from(speed < 100.0)), "m/s", theme.text);
+    // One unit for all three, so that they can be seen to add up.
+    let largest = mass * orbit.kinetic_energy().max(-orbit.potential_energy());
+    let units = [(1e12, "TJ"), (1e9, "GJ"), (1e6, "MJ"), (1e3, "kJ")];
+    let (size, unit) = units.into_iter().find(|(size, _)| largest >= *size).unwrap_or((1.0, "J"));
+    let energy = |name, per_kg: f64| {
+        (name, rounded(mass * per_kg / size, if largest < 100.0 * size { 2 } else { 0 }), unit, theme.text)
+    };
+    let groups: [&[_]; 3] = [
+        &[
+            height("high point", orbit.high(), stage.and_then(|stage| stage.high), "escapes"),
+            height(
+                "low point",
+                Some(orbit.low()).filter(|low| *low > 0.0),
+                stage.and_then(|stage| stage.low),
+                "hits",
+            ),
+        ],
+        &[speed("orbital speed", orbit.orbital_speed()), speed("escape speed", orbit.escape_speed())],
+        &[
+            energy("kinetic", orbit.kinetic_energy()),
+            energy("potential", orbit.potential_energy()),
+            energy("total energy", orbit.energy()),
+        ],
+    ];
+    scrim(canvas, Rect::new(0.0, top - 16.0, COLUMN, 170.0), point(90.0, 0.0), 0.35, theme);
+    canvas.line(
+        point(MARGIN, top - 8.0),
+        point(MARGIN + COLUMN - 8.0, top - 8.0),
+        Pen::new(theme.faint, 1.0),
+    );
+    let (mut y, right) = (top + 10.0, MARGIN + COLUMN - 36.0);
+    for group in groups {
+        for (name, value, unit, color) in group {
+            entry(canvas, [MARGIN, right], y, (name, theme.small()), (value, Type::new(10.0, *color)));
+            canvas.text(point(right + 7.0, y), unit, theme.small());
+            y += ROW;
+        }
+        y += 7.0;
+    }
+}
+
+/// At the foot of the right-hand column.
+pub fn stage_card(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
+    let Some(stage) = moment.stage() else { return };
+    let (page, style, count) = (canvas.size(), Type::new(9.0, theme.text), moment.scenario.stages.len());
+    let goal: Vec<String> = style.wrapped(&stage.goal, GOAL_WIDTH).into_iter().take(6).collect();
+    let corner = point(page.x - MARGIN - COLUMN, page.y - 128.0 - style.line_height() * goal.len() as f64);
+    scrim(
+        canvas,
+        Rect { min: corner - 14.0, max: point(page.x, page.y - 72.0) },
+        point(-60.0, 0.0),
+        0.5,
+        theme,
+    );
+    for index in 0..count {
+        let along = |part: f64| corner + point(COLUMN * (index as f64 + part) / count as f64, 0.0);
+        let color = match index.cmp(&moment.stages_done()) {
+            std::cmp::Ordering::Less => theme.landed,
+            std::cmp::Ordering::Equal => theme.hero,
+            std::cmp::Ordering::Greater => theme.faint,
+        };
+        canvas.line(along(0.0), along(0.82), Pen::new(color, 2.4));
+    }
+    let (name, title) = (
+        format!("{}  {}", moment.stages_done() + 1, stage.name.to_uppercase()),
+        Type::new(10.0, theme.hero).spaced(0.08),
+    );
+    canvas.text(corner + point(0.0, 20.0), &title.shortened(&name, GOAL_WIDTH + 6.0), title);
+    canvas.paragraph(corner + point(0.0, 42.0), page.x, &goal.join("\n"), style);
+}
+
+/// While the pad is out of view on a round world.
+pub fn pad_pointer(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) {
+    let Some(spot) = moment.goal().filter(|spot| spot.width > 0.0) else { return };
+    let (page, from, pad) = (canvas.size(), moment.subject(), moment.place(&spot));
+    let (target, toward) = (camera.on_page(pad, page), camera.on_page_along(pad - from).normalize_or_zero());
+    let frame = Rect { min: point(280.0, 190.0), max: page - point(280.0, 150.0) };
+    let start = camera.on_page(from, page).clamp(frame.min, frame.max);
+    if canvas.bounds().contains(target) || moment.walker().is_some() {
+        return;
+    }
+    let reach =
+        frame.clip(start, start + toward * page.length()).map_or(0.0, |(_, leave)| leave * page.length());
+    let at: Point = start + toward * reach;
+    if at.distance(camera.on_page(from, page)) > 70.0 {
+        hud::pointer(canvas, at, toward, (from.distance(pad), spot.multiplier), theme);
+    }
+}
