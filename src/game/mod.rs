@@ -16,6 +16,7 @@ pub mod opening;
 mod pages;
 pub mod replay;
 mod sandbox;
+mod school;
 pub mod sound;
 mod title;
 

@@ -11,6 +11,7 @@ use super::lab::Lab;
 use super::menu::{Item, Menu};
 use super::mode::{Context, Mode, Next, fresh_seed};
 use super::pages;
+use super::school::School;
 use crate::error::Result;
 use crate::math::geometry::{Rect, point, smooth};
 use crate::scene::camera::Camera;
@@ -90,6 +91,9 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
                 Crew::new(None)?,
                 context,
             )?))
+        }),
+        item("Flight school", "The mathematics of the game, with handles to move.", |context| {
+            Ok(Next::push(School::open(context)?))
         }),
         item("Saved runs", "Go back through an earlier evolution, or carry it on.", |context| {
             Ok(pages::library::runs(context))

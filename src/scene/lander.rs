@@ -17,12 +17,14 @@ type Shape = &'static [(f64, f64)];
 
 /// Closed shapes hide what is behind them, and details are left out when the craft is small.
 pub struct Part {
+    pub name: &'static str,
     pub bodies: &'static [Shape],
     pub struts: &'static [Shape],
     pub details: &'static [Shape],
 }
 
 const DESCENT_STAGE: Part = Part {
+    name: "hull",
     bodies: &[&[(-1.0, -0.5), (-0.86, -0.66), (0.86, -0.66), (1.0, -0.5), (1.0, 0.02), (-1.0, 0.02)]],
     struts: &[],
     details: &[
@@ -34,6 +36,7 @@ const DESCENT_STAGE: Part = Part {
     ],
 };
 const CABIN: Part = Part {
+    name: "cabin",
     bodies: &[&[
         (-0.5, 0.0),
         (0.5, 0.0),
@@ -56,12 +59,14 @@ const CABIN: Part = Part {
     ],
 };
 const ENGINE: Part = Part {
+    name: "engine",
     bodies: &[&[(-0.17, 0.0), (0.17, 0.0), (0.34, -0.42), (-0.34, -0.42)]],
     struts: &[],
     details: &[],
 };
 /// The right one, from its hip. Its foot ends where the physics has it.
 const LEG: Part = Part {
+    name: "leg",
     bodies: &[],
     struts: &[
         &[(0.0, 0.0), (0.24, -0.22), (0.5, -1.42)],
@@ -70,8 +75,12 @@ const LEG: Part = Part {
     ],
     details: &[&[(0.24, -0.22), (0.0, -0.48)], &[(-0.2, -0.66), (0.39, -0.9)]],
 };
-const THRUSTER: Part =
-    Part { bodies: &[], struts: &[], details: &[&[(0.0, 0.0), (0.24, 0.0)], &[(0.15, -0.14), (0.15, 0.14)]] };
+const THRUSTER: Part = Part {
+    name: "thruster",
+    bodies: &[],
+    struts: &[],
+    details: &[&[(0.0, 0.0), (0.24, 0.0)], &[(0.15, -0.14), (0.15, 0.14)]],
+};
 const THRUSTER_AT: Point = point(0.74, 0.5);
 
 /// Each part with its place on the craft. Those on the left are the right ones in a mirror.

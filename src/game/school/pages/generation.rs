@@ -1,0 +1,97 @@
+//! A small population bred by the game's own algorithm, with notes on every birth.
+
+use crate::error::Result;
+use crate::evolve::genetic::Event;
+use crate::evolve::{Population, Search};
+use crate::math::geometry::Point;
+use crate::math::random::{Purpose, Random};
+use crate::scene::theme::Theme;
+use crate::snapshot::swarm::Swarm;
+use crate::store;
+use crate::strokes::Color;
+use crate::train::batch::Crew;
+use crate::train::settings::Request;
+use crate::train::trainer::{Recipe, Trainer};
+
+/// Few enough to list, with tournaments and elites to match.
+pub const SIZE: usize = 12;
+const TOURNAMENT: usize = 3;
+const ELITES: usize = 2;
+const SEED: u64 = 1;
+
+pub struct Tournament {
+    pub contestants: Vec<usize>,
+    pub winner: usize,
+}
+
+#[derive(Default)]
+pub struct Birth {
+    pub tournaments: Vec<Tournament>,
+    /// The genes that came from the second parent.
+    pub crossed: Vec<usize>,
+    /// Genes, with what they were before.
+    pub mutated: Vec<(usize, f32)>,
+}
+
+/// Genomes, their flights from one start, and how the next generation came of them.
+pub struct Generation {
+    pub genomes: Population,
+    pub swarm: Swarm,
+    pub fitness: Vec<f64>,
+    pub elites: Vec<usize>,
+    pub births: Vec<Birth>,
+}
+
+pub fn trainer(request: &Request) -> Result<Trainer> {
+    let recipe = Recipe::new(&store::scenario::builtin("scatter")?.scenario, request)?;
+    Trainer::new(recipe, Crew::new(Some(1))?)
+}
+
+/// A ghost's path, in the colour of its outcome.
+pub fn path(swarm: &Swarm, ghost: usize, theme: &Theme) -> (Vec<Point>, Color) {
+    let ghost = &swarm.ghosts.flights[ghost];
+    (ghost.path.iter().map(|sample| swarm.place(sample)).collect(), theme.outcome(ghost.outcome))
+}
+
+impl Generation {
+    /// Every generation flies the one flight that is shown, so that what is seen is what was judged.
+    pub fn breed(count: u64) -> Result<Vec<Self>> {
+        let mut trainer = trainer(&Request {
+            seed: Some(SEED),
+            population: Some(SIZE),
+            tournament: Some(TOURNAMENT),
+            elites: Some(ELITES),
+            ..Request::default()
+        })?;
+        let next = |number: u64| {
+            let swarm = Swarm::of(&trainer);
+            let fitness = swarm.ghosts.flights.iter().map(|ghost| ghost.fitness.into()).collect();
+            let genomes = trainer.population().clone();
+            let mut generation = Self { genomes, swarm, fitness, elites: Vec::new(), births: Vec::new() };
+            let random = Random::stream(SEED, Purpose::Breeding, number, 0);
+            generation.watch(&trainer.state.search, random.clone());
+            trainer.state.search.optimizer_mut().tell(&generation.fitness, &mut { random });
+            generation
+        };
+        Ok((1..=count).map(next).collect())
+    }
+
+    fn watch(&mut self, search: &Search, mut random: Random) {
+        let Search::Genetic(genetic) = search else { return };
+        let (mut birth, mut contestants) = (Birth::default(), Vec::new());
+        genetic.breed(&self.fitness, &mut random, |event| match event {
+            Event::Elite { genome } => self.elites.push(genome),
+            Event::Contestant { genome } => contestants.push(genome),
+            Event::Parent { genome } => birth
+                .tournaments
+                .push(Tournament { contestants: std::mem::take(&mut contestants), winner: genome }),
+            Event::Crossed { gene } => birth.crossed.push(gene),
+            Event::Mutated { gene, from } => birth.mutated.push((gene, from)),
+            Event::Born => self.births.push(std::mem::take(&mut birth)),
+        });
+    }
+
+    pub fn best(&self) -> f64 {
+        self.fitness.iter().copied().fold(f64::MIN, f64::max)
+    }
+}

@@ -1,0 +1,157 @@
+//! The textbook's fitness beside the default: what each makes of three flights, and what each breeds.
+
+use std::sync::Arc;
+
+use super::generation::{path, trainer};
+use crate::error::Result;
+use crate::evolve::ranking;
+use crate::game::school::Step;
+use crate::game::school::board::Board;
+use crate::game::school::handles::Scale;
+use crate::game::school::outing::site_from;
+use crate::math::geometry::{Point, mix, point};
+use crate::scene::ghosts::thumbnail;
+use crate::scene::widgets::rounded;
+use crate::sim::commands::Commands;
+use crate::sim::episode::Episode;
+use crate::sim::outcome::{Ending, Outcome};
+use crate::sim::shape::LEG_M;
+use crate::sim::site::Site;
+use crate::snapshot::swarm::Swarm;
+use crate::strokes::Pen;
+use crate::train::fitness::Fitness;
+use crate::train::settings::{Objective, Request};
+use crate::train::trainer::Trainer;
+
+const RIVALS: [(&str, Objective); 2] = [("textbook", Objective::Textbook), ("default", Objective::Land)];
+const POPULATION: usize = 40;
+const GENERATIONS: usize = 30;
+const SEED: u64 = 1;
+
+pub fn steps() -> Result<[Step; 2]> {
+    let site = site_from(point(0.0, 60.0), Point::ZERO)?;
+    let run = |objective: Objective| {
+        let request = Request {
+            seed: Some(SEED),
+            population: Some(POPULATION),
+            objective: Some(objective),
+            ..Request::default()
+        };
+        trainer(&request).map(|trainer| Run { trainer, swarms: Vec::new() })
+    };
+    let mut runs = [run(RIVALS[0].1)?, run(RIVALS[1].1)?];
+    let judges = runs.each_ref().map(|run| run.trainer.fitness());
+    Ok([
+        Step::new(
+            "You get what you reward",
+            "The textbook's fitness pays for safety, so a hover beats even the gentlest crash, and a pilot \
+             that nearly lands is bred out.\nThe default charges for never arriving, and less for a crash the \
+             softer it is. Every step toward a landing pays.",
+            move |board| verdicts(board, &site, judges),
+        ),
+        Step::about_flight(
+            "Two real runs from the same first generation, alike in all but their fitness. The textbook's \
+             learns to hang in the air until time runs out, and must stumble on a landing from there. The \
+             default's is led down to the pad. Other seeds are kinder or crueller.",
+            move |board| race(board, &mut runs),
+        ),
+    ])
+}
+
+/// Straight down, at whatever rate of sinking is wanted at each height over the pad.
+fn descend(site: &Arc<Site>, sink_at: impl Fn(f64) -> f64) -> Ending {
+    let spec = site.scenario.craft;
+    Episode::new(site.clone()).finish(|episode| {
+        let craft = episode.craft();
+        let wanted =
+            site.scenario.world.gravity - 3.0 * (craft.vy + sink_at(craft.y - LEG_M - site.target.centre.y));
+        let throttle = wanted * (spec.full_mass() - craft.fuel_used) / spec.thrust;
+        Commands { throttle: throttle as f32, ..Commands::default() }
+    })
+}
+
+fn verdicts(board: &mut Board, site: &Arc<Site>, judges: [Fitness; 2]) {
+    const GROUND: f64 = 1.6;
+    let sink = board.dial("crash at", 4.0, Scale::new([3.5, 12.0], 0.5, " m/s"));
+    let height = board.dial("hover at", 10.0, Scale::new([2.0, 40.0], 2.0, " m"));
+    let flights = [
+        ("hovers", descend(site, |now| 0.2 * (now - height))),
+        ("crashes", descend(site, |_| sink)),
+        ("lands", descend(site, |_| 1.0)),
+    ];
+    let (theme, column) = (board.theme, |flight: usize| -2.6 + 4.2 * flight as f64);
+    for (flight, (name, ending)) in flights.iter().enumerate() {
+        let (x, color) = (column(flight), theme.outcome(ending.outcome));
+        let raised = (ending.craft.y - LEG_M - site.target.centre.y).max(0.0).sqrt() * 0.45;
+        let mut craft = ending.craft;
+        craft.thrust *= f64::from(ending.outcome == Outcome::Timeout);
+        board.craft(&craft, point(x, GROUND + 0.5 * LEG_M + raised), 0.5, color);
+        board.arrow(
+            point(x + 1.3, GROUND + raised - 0.25 * craft.vy),
+            craft.velocity() * 0.25,
+            "",
+            color.faded(f64::from(craft.vy < -0.1)),
+        );
+        board.line(point(x - 1.7, GROUND), point(x + 1.7, GROUND), theme.edge);
+        board.caption(point(x, GROUND - 0.7), name, board.lettering(color).centred());
+    }
+    for ((judge, (name, _)), y) in judges.into_iter().zip(RIVALS).zip([-1.4, -4.4]) {
+        let marks = flights.map(|(_, ending)| judge.total(site, &ending));
+        let order = ranking(&marks);
+        board.line(point(-7.9, y + 1.5), point(7.9, y + 1.5), theme.faint);
+        board.caption(point(-7.9, y), &name.to_uppercase(), board.lettering(theme.text).spaced(0.14));
+        for (&flight, place) in order.iter().zip(["best", "second", "worst"]) {
+            let (x, color) = (column(flight), theme.outcome(flights[flight].1.outcome));
+            let share = (marks[flight] - marks[order[2]]) / (marks[order[0]] - marks[order[2]]);
+            let [left, right] = [-1.5, 1.5].map(|side| point(x + side, y - 0.35));
+            board.caption(
+                point(x, y + 0.45),
+                &rounded(marks[flight], 2),
+                theme.heading().spaced(0.0).colored(color).centred(),
+            );
+            board.line(left, right, theme.faint);
+            board.draw(|canvas| canvas.line(left, mix(left, right, share), Pen::new(color, 4.0)));
+            board.caption(point(x, y - 0.9), place, board.lettering(theme.dim).centred());
+        }
+        let (lesson, ending) = flights[usize::from(marks[1] > marks[0])];
+        board.read(format!("{name} prefers one that"), lesson, theme.outcome(ending.outcome));
+    }
+}
+
+/// A run, with the flights of each generation that it has reached.
+struct Run {
+    trainer: Trainer,
+    swarms: Vec<Swarm>,
+}
+
+fn race(board: &mut Board, runs: &mut [Run; 2]) {
+    let (wanted, theme) =
+        (board.clock("generation", Scale::counting(1, GENERATIONS), 2.0) as usize, board.theme);
+    for ((run, (name, _)), [left, right]) in runs.iter_mut().zip(RIVALS).zip([[-7.9, -0.2], [0.2, 7.9]]) {
+        // One generation a frame keeps the window lively when the dial jumps ahead.
+        if run.swarms.len() < wanted && run.trainer.step().is_ok() {
+            run.swarms.push(Swarm::of(&run.trainer));
+            board.is_busy |= run.swarms.len() < wanted;
+        }
+        let Some(swarm) = run.swarms.get(wanted - 1).or(run.swarms.last()) else { continue };
+        let paths: Vec<_> = (0..POPULATION)
+            .map(|ghost| path(swarm, ghost, &theme))
+            .map(|(points, color)| (points, color.faded(0.75)))
+            .collect();
+        let area = board.area([(left, 5.0), (right, -5.8)]);
+        thumbnail(board.canvas, area, &swarm.scenery, &paths, &theme);
+        board.caption(
+            point((left + right) / 2.0, 5.55),
+            &name.to_uppercase(),
+            board.lettering(theme.text).spaced(0.14).centred(),
+        );
+        let [landed, _, crashed, astray] = swarm.counts;
+        for (verb, count, color) in [
+            ("land", landed, theme.landed),
+            ("crash", crashed, theme.crashed),
+            ("never arrive", astray, theme.astray),
+        ] {
+            board.read(format!("{name}: {verb}"), count, color);
+        }
+    }
+}
