@@ -2,14 +2,14 @@
 
 use glam::DAffine2;
 
-use super::handles::{Grip, Handles, Scale};
+use super::handles::{Grip, Handles, Pin, Scale};
 use crate::math::geometry::{Point, Rect, point};
 use crate::scene::theme::Theme;
 use crate::scene::widgets::rounded;
 use crate::strokes::list::DisplayList;
 use crate::strokes::{Canvas, Color, Pen, Type};
 
-/// So many units are always in view, around the origin and with y up.
+/// So many units are always in view, with y up.
 const BOARD: Point = point(16.0, 12.0);
 
 /// A live number, listed beside the stage.
@@ -46,6 +46,8 @@ pub struct Board<'a> {
     pub page_from_board: DAffine2,
     /// The step has more to work out, and wants to be drawn again.
     pub is_busy: bool,
+    /// The point of the board that is in the middle of the stage.
+    pub middle: Point,
     handles: &'a mut Handles,
     readings: Vec<Reading>,
     labels: Vec<Label>,
@@ -67,6 +69,7 @@ impl<'a> Board<'a> {
             stage,
             page_from_board: DAffine2::from_scale_angle_translation(scale, 0.0, stage.centre()),
             is_busy: false,
+            middle: Point::ZERO,
             handles,
             readings: Vec::new(),
             labels: Vec::new(),
@@ -74,8 +77,15 @@ impl<'a> Board<'a> {
         }
     }
 
+    /// Slides the board, so that another point than its origin is in the middle of the stage.
+    pub fn centre_on(&mut self, middle: Point) {
+        self.page_from_board *= DAffine2::from_translation(self.middle - middle);
+        self.middle = middle;
+    }
+
     pub fn pin(&mut self, name: &'static str, start: (f64, f64), color: Color) -> Point {
-        self.handles.pin(name, start.into(), color, self.page_from_board)
+        let pin = Pin { color, page_from_board: self.page_from_board, middle: self.middle };
+        self.handles.pin(name, start.into(), pin)
     }
 
     pub fn dial(&mut self, name: &'static str, start: f64, scale: Scale) -> f64 {
@@ -178,7 +188,7 @@ impl<'a> Board<'a> {
     /// Draws the pins and the labels over all else.
     pub fn finish(mut self) -> Vec<Reading> {
         for (index, handle) in self.handles.all.iter().enumerate() {
-            let Grip::Pin { at, color, page_from_board } = handle.grip else { continue };
+            let Grip::Pin { at, pin: Pin { color, page_from_board, .. } } = handle.grip else { continue };
             let at = page_from_board.transform_point2(at);
             if index == self.handles.selected {
                 self.canvas.disc(at, 12.0, color.faded(0.03));

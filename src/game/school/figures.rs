@@ -28,13 +28,13 @@ impl Board<'_> {
     /// Paper ruled along two axes, which fades toward the edges of the stage.
     pub fn lattice(&mut self, [first, second]: [Point; 2]) {
         const MOST_CELLS: i32 = 24;
-        let (reach, faint) = (self.stage.size() / self.unit() / 2.0, self.theme.faint);
+        let (reach, middle, faint) = (self.stage.size() / self.unit() / 2.0, self.middle, self.theme.faint);
         let cells = || (-MOST_CELLS..=MOST_CELLS).map(f64::from);
         self.draw(|canvas| {
             for (x, y) in cells().flat_map(|x| cells().map(move |y| (x, y))) {
                 let at = first * x + second * y;
                 for (along, is_axis) in [(first, y == 0.0), (second, x == 0.0)] {
-                    let inside = 1.0 - ((at + along / 2.0) / reach).powf(4.0).element_sum();
+                    let inside = 1.0 - ((at + along / 2.0 - middle) / reach).powf(4.0).element_sum();
                     if inside > 0.0 {
                         let color = faint.faded(inside.sqrt() * if is_axis { 1.25 } else { 0.55 });
                         canvas.line(at, at + along, Pen::new(color, 0.9));
@@ -90,7 +90,8 @@ impl Board<'_> {
             matrix.to_cols_array_2d().into_iter().zip(colors).zip([66.0, 120.0, 182.0])
         {
             for (value, y) in column.into_iter().zip([41.0, 62.0]) {
-                let text = rounded(value, if value.abs() < 9.995 { 2 } else { 1 });
+                let text =
+                    rounded(value, [9.995, 99.95].iter().filter(|&&limit| value.abs() < limit).count());
                 self.canvas.text(min + point(right, y), &text, Type::new(10.0, color).right());
             }
         }
@@ -100,21 +101,23 @@ impl Board<'_> {
         }
     }
 
-    /// Charts one above another, over one axis of time. Each series is drawn as far as `now_s`.
+    /// Charts one above another, over one axis of time. What comes after `now_s` is faint.
     pub fn histories(&mut self, area: Rect, now_s: f64, charts: Vec<(&str, Vec<Series>)>) {
         const FOOTER: f64 = 26.0;
         let count = charts.len();
         let edge = |index: usize| mix(area.min.y, area.max.y - FOOTER, index as f64 / count as f64);
         self.reserve(area);
         for (index, (title, mut series)) in charts.into_iter().enumerate() {
-            let whole = Rect::around(series.iter().flat_map(|series| series.points.iter().copied()));
+            let faint = |series: &Series| Series::new("", series.color.faded(0.36), series.points.clone());
+            let to_come: Vec<Series> = series.iter().map(faint).collect();
             series.iter_mut().for_each(|series| series.points.retain(|at| at.x <= now_s));
+            series.extend(to_come);
             let is_last = index + 1 == count;
             let chart = Chart {
                 title: title.to_owned(),
                 series,
-                x_includes: vec![0.0, whole.max.x],
-                y_includes: vec![0.0, whole.min.y, whole.max.y],
+                x_includes: vec![0.0],
+                y_includes: vec![0.0],
                 x_name: is_last.then(|| "seconds".to_owned()),
                 cursor: Some(now_s),
             };

@@ -6,7 +6,7 @@ use crate::math::geometry::{Point, Rect, mix, point};
 use crate::scene::widgets::rounded;
 use crate::strokes::Color;
 
-/// Pins stay within this of the middle of the board.
+/// Pins stay within this of the middle of the stage.
 const PIN_REACH: Point = point(7.5, 5.5);
 const PIN_KEY_STEP: f64 = 0.5;
 /// A dragged pin stops on tenths, so that the numbers shown are exact and zero can be hit.
@@ -63,9 +63,24 @@ impl Scale {
     }
 }
 
+/// How a pin looks, and where it lives.
+#[derive(Debug, Clone, Copy)]
+pub struct Pin {
+    pub color: Color,
+    pub page_from_board: DAffine2,
+    /// The point of the board that is in the middle of the stage.
+    pub middle: Point,
+}
+
+impl Pin {
+    fn limited(&self, at: Point) -> Point {
+        at.clamp(self.middle - PIN_REACH, self.middle + PIN_REACH)
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub enum Grip {
-    Pin { at: Point, color: Color, page_from_board: DAffine2 },
+    Pin { at: Point, pin: Pin },
     Dial { value: f64, scale: Scale },
 }
 
@@ -107,9 +122,7 @@ impl Handles {
             self.all.len() - 1
         });
         self.all[index].grip = match (self.all[index].grip, fresh) {
-            (Grip::Pin { at, .. }, Grip::Pin { color, page_from_board, .. }) => {
-                Grip::Pin { at, color, page_from_board }
-            }
+            (Grip::Pin { at, .. }, Grip::Pin { pin, .. }) => Grip::Pin { at, pin },
             (Grip::Dial { value, .. }, Grip::Dial { scale, .. }) => {
                 Grip::Dial { value: scale.limited(value), scale }
             }
@@ -118,8 +131,8 @@ impl Handles {
         index
     }
 
-    pub fn pin(&mut self, name: &'static str, at: Point, color: Color, page_from_board: DAffine2) -> Point {
-        let index = self.renew(name, Grip::Pin { at, color, page_from_board });
+    pub fn pin(&mut self, name: &'static str, at: Point, pin: Pin) -> Point {
+        let index = self.renew(name, Grip::Pin { at, pin });
         if let Grip::Pin { at, .. } = self.all[index].grip { at } else { at }
     }
 
@@ -167,11 +180,11 @@ impl Handles {
             return self.select_next(-direction.y as isize);
         }
         match self.held().map(|handle| &mut handle.grip) {
-            Some(Grip::Pin { at, .. }) => {
+            Some(Grip::Pin { at, pin }) => {
                 // From between two stops it goes to the next, so that keys can always reach zero.
                 let stops = *at / PIN_KEY_STEP + 0.51 * direction;
                 let moved = Point::select(direction.cmpeq(Point::ZERO), *at, stops.round() * PIN_KEY_STEP);
-                *at = moved.clamp(-PIN_REACH, PIN_REACH);
+                *at = pin.limited(moved);
             }
             Some(Grip::Dial { value, scale }) => *value = scale.stepped(*value, direction.x),
             None => {}
@@ -180,8 +193,8 @@ impl Handles {
 
     pub fn press(&mut self, pointer: Point) {
         let reach = |(index, handle): (usize, &Handle)| match handle.grip {
-            Grip::Pin { at, page_from_board, .. } => {
-                Some((index, page_from_board.transform_point2(at).distance(pointer)))
+            Grip::Pin { at, pin } => {
+                Some((index, pin.page_from_board.transform_point2(at).distance(pointer)))
             }
             Grip::Dial { .. } => None,
         };
@@ -205,9 +218,9 @@ impl Handles {
             return;
         }
         match self.held() {
-            Some(Handle { grip: Grip::Pin { at, page_from_board, .. }, .. }) => {
-                let stops = page_from_board.inverse().transform_point2(pointer) * PIN_STOPS_PER_UNIT;
-                *at = (stops.round() / PIN_STOPS_PER_UNIT).clamp(-PIN_REACH, PIN_REACH);
+            Some(Handle { grip: Grip::Pin { at, pin }, .. }) => {
+                let stops = pin.page_from_board.inverse().transform_point2(pointer) * PIN_STOPS_PER_UNIT;
+                *at = pin.limited(stops.round() / PIN_STOPS_PER_UNIT);
             }
             Some(Handle { grip: Grip::Dial { value, scale }, track, .. }) => {
                 let wanted = mix(scale.low, scale.high, (pointer.x - track.min.x) / track.size().x);

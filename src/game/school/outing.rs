@@ -33,8 +33,8 @@ pub struct Outing {
 }
 
 /// The ground of a built-in scenario, with a start of the school's own beside its pad.
-pub fn site_from(offset: Point, velocity: Point) -> Result<Arc<Site>> {
-    let course = store::scenario::builtin("crosswise")?;
+pub fn site_from(name: &str, offset: Point, velocity: Point) -> Result<Arc<Site>> {
+    let course = store::scenario::builtin(name)?;
     let (at, mut scenario) = (course.showcase(0)?.target.centre + offset, (*course.scenario).clone());
     let start = &mut scenario.start;
     (start.x, start.y) = (Draw::Fixed(at.x), Some(Draw::Fixed(at.y)));
@@ -45,7 +45,7 @@ pub fn site_from(offset: Point, velocity: Point) -> Result<Arc<Site>> {
 impl Outing {
     /// Low and short, so that the craft is large and the ground is near.
     pub fn fly() -> Result<Self> {
-        let site = site_from(point(-46.0, 30.0), point(3.0, 0.0))?;
+        let site = site_from("crosswise", point(-46.0, 30.0), point(3.0, 0.0))?;
         Ok(Self { recording: Pilot::autopilot().fly(&site, 0), scenery: Scenery::of(&site) })
     }
 

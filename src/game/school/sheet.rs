@@ -97,8 +97,11 @@ impl Layout {
                 ));
             }
             canvas.text(point(0.0, 40.0), step.title, Type::new(16.0, theme.hero));
-            let mut y =
-                canvas.paragraph(point(0.0, 74.0), COLUMN, step.text, Type::new(9.6, theme.text.faded(0.9)));
+            let prose = Type::new(9.6, theme.text.faded(0.9));
+            let mut y = 66.0;
+            for paragraph in step.text.lines() {
+                y = canvas.paragraph(point(0.0, y + 8.0), COLUMN, paragraph, prose);
+            }
             y = rule(canvas, y, theme);
             for (index, handle) in handles.all.iter_mut().enumerate() {
                 handle_row(canvas, y, handle, index == handles.selected, theme);

@@ -189,7 +189,7 @@ fn crossover(board: &mut Board, generations: &[Generation]) {
         let (color, name) = (colors[parent], format!("genome {}", tournament.winner + 1));
         let passed_over = |gene: usize| gene < tossed && parent_of(gene) != parent;
         let own = generations[0].genomes.genome(tournament.winner);
-        bars(board, WIDE, [y, 1.1], own, |gene| Some(color.faded(if passed_over(gene) { 0.3 } else { 1.0 })));
+        bars(board, WIDE, [y, 1.0], own, |gene| Some(color.faded(if passed_over(gene) { 0.3 } else { 1.0 })));
         board.caption(
             point(WIDE[0], y + 1.7),
             &format!("{} parent: {name}", ["first", "second"][parent]),
@@ -199,7 +199,7 @@ fn crossover(board: &mut Board, generations: &[Generation]) {
         board.read(format!("genes from the {} parent", ["first", "second"][parent]), given, color);
     }
     board.line(point(WIDE[0], -0.1), point(WIDE[1], -0.1), board.theme.faint);
-    bars(board, WIDE, [-0.1, 1.1], &genes, |gene| (gene < tossed).then(|| colors[parent_of(gene)]));
+    bars(board, WIDE, [-0.1, 1.0], &genes, |gene| (gene < tossed).then(|| colors[parent_of(gene)]));
     board.caption(point(WIDE[0], 1.6), "child", board.lettering(ink.result));
 }
 

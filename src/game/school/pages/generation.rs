@@ -5,6 +5,7 @@ use crate::evolve::genetic::Event;
 use crate::evolve::{Population, Search};
 use crate::math::geometry::Point;
 use crate::math::random::{Purpose, Random};
+use crate::scenario::Draw;
 use crate::scene::theme::Theme;
 use crate::snapshot::swarm::Swarm;
 use crate::store;
@@ -42,9 +43,11 @@ pub struct Generation {
     pub births: Vec<Birth>,
 }
 
+/// Its flights start near the middle pad, so that they fit a narrow picture.
 pub fn trainer(request: &Request) -> Result<Trainer> {
-    let recipe = Recipe::new(&store::scenario::builtin("scatter")?.scenario, request)?;
-    Trainer::new(recipe, Crew::new(Some(1))?)
+    let mut scenario = (*store::scenario::builtin("scatter")?.scenario).clone();
+    (scenario.start.x, scenario.start.vx) = (Draw::Uniform([-60.0, 60.0]), Draw::Uniform([-4.0, 4.0]));
+    Trainer::new(Recipe::new(&scenario, request)?, Crew::new(Some(1))?)
 }
 
 /// A ghost's path, in the colour of its outcome.

@@ -1,5 +1,6 @@
 //! Forces and the motion that follows, all flown by the game's tick.
 
+use super::vectors::given;
 use crate::error::Result;
 use crate::game::school::Step;
 use crate::game::school::bench::{Track, classic, launched};
@@ -8,7 +9,7 @@ use crate::game::school::handles::Scale;
 use crate::game::school::outing::{Outing, Shot};
 use crate::math::geometry::{Point, Rect, point};
 use crate::scenario::Scenario;
-use crate::scene::widgets::{panel, rounded};
+use crate::scene::widgets::{rounded, scrim};
 use crate::sim::tick::{TICK_S, TICKS_PER_SECOND};
 use crate::strokes::Pen;
 
@@ -36,9 +37,9 @@ pub fn steps() -> Result<Vec<Step>> {
         ),
         Step::new(
             "A throw",
-            "The dots are the game's ticks, which only ever add a little to the velocity and the position. \
-             The line is the formula v × t + g × t² / 2.\nThey agree, because each tick moves by the mean of \
-             its old and new velocities.",
+            "The line is the formula for a throw:\nplace = v × t + g × t² / 2\nThe dots are every tenth tick of \
+             the game, which knows no such formula. It only adds a little to the velocity and moves by the \
+             mean of old and new, yet the two agree.",
             with_craft(throw),
         ),
         Step::new(
@@ -110,7 +111,7 @@ fn masses(board: &mut Board, scenario: Scenario) {
         (spec.dry_mass, spec.fuel, spec.thrust) = (mass - 1.0, 1.0, impulse / push_s);
         let throttle = |tick: f64| f64::from(impulse > 0.0 && tick < (push_s * TICKS_PER_SECOND).round());
         let track = Track::fly(&scenario, launched(Point::ZERO, 90.0), DURATION_S, throttle);
-        let (craft, place) = (track.at(now_s), |x: f64| point(-6.0 + x * 0.27, y));
+        let (craft, place) = (track.at(now_s), |x: f64| point(-5.3 + x * 0.25, y));
         board.line(point(-7.9, y - 1.2), point(7.9, y - 1.2), board.theme.faint);
         for second in 0..=now_s as u32 {
             let mark = place(track.at(second.into()).x) - point(0.0, 1.2);
@@ -130,17 +131,17 @@ fn masses(board: &mut Board, scenario: Scenario) {
 }
 
 fn throw(board: &mut Board, scenario: Scenario) {
-    const HAND: Point = point(-7.0, -4.0);
     const METRES_PER_UNIT: f64 = 2.0;
     let (ink, gravity) = (board.ink, point(0.0, -scenario.world.gravity));
+    board.centre_on(point(7.0, 4.0));
     board.grid();
-    let velocity = board.pin("aim at", (-4.0, 3.0), ink.first) - HAND;
+    let velocity = given(board, "v, m/s", (3.0, 7.0), ink.first);
     let aloft_s = (-2.0 * velocity.y / gravity.y).max(0.0);
     let track = Track::fly(&scenario, launched(velocity, 0.0), aloft_s, |_| 0.0);
     let craft = track.at(board.time(aloft_s, 1.5));
     let formula = |time_s: f64| velocity * time_s + gravity * time_s * time_s / 2.0;
-    let place = |at: Point| HAND + at / METRES_PER_UNIT;
-    board.line(HAND.with_x(-8.0), HAND.with_x(20.0), board.theme.edge);
+    let place = |at: Point| at / METRES_PER_UNIT;
+    board.line(point(-1.0, 0.0), point(15.0, 0.0), board.theme.edge);
     board.draw(|canvas| {
         let curve = (0..=80).map(|step| place(formula(aloft_s * f64::from(step) / 80.0)));
         canvas.path(curve, Pen::new(ink.second.faded(0.8), 1.3));
@@ -148,10 +149,8 @@ fn throw(board: &mut Board, scenario: Scenario) {
             canvas.dot(place(past.position()), Pen::new(ink.result, 4.0));
         }
     });
-    board.arrow(HAND, velocity, "v", ink.first);
     board.spot(place(craft.position()), "", ink.result);
     board.arrow(place(craft.position()), craft.velocity() / METRES_PER_UNIT, "", ink.result);
-    board.read("v", pair(velocity, 1) + " m/s", ink.first);
     board.read(format!("after {} ticks", craft.ticks), pair(craft.position(), 3) + " m", ink.result);
     board.read("by the formula", pair(formula(craft.time_s()), 3) + " m", ink.second);
     board.measure("range", formula(aloft_s).x, 1, " m", ink.guide);
@@ -190,12 +189,13 @@ fn tank(board: &mut Board, mut scenario: Scenario) {
 }
 
 fn in_flight(board: &mut Board, outing: &Outing, flown: &Track) {
-    const SHARE: f64 = 0.56;
+    const SHARE: f64 = 0.58;
     let (moment, stage) = (outing.show(board, Shot::Wide(SHARE)), board.stage);
     let card = Rect { min: stage.min + point(SHARE * stage.size().x, 0.0), ..stage };
     let at = moment.craft.position();
     board.arrow(at, moment.craft.velocity() * 2.5, "", board.ink.first);
     board.arrow(at, flown.acceleration(moment.time_s) * 5.0, "", board.ink.second);
-    panel(board.canvas, card, &board.theme);
-    three_charts(board, card.grown(-16.0), flown, outing.recording.ending.craft.y, moment.time_s);
+    let behind = Rect { min: card.min.with_y(0.0), max: board.canvas.size() };
+    scrim(board.canvas, behind, point(-50.0, 0.0), 1.0, &board.theme);
+    three_charts(board, card.grown(-8.0), flown, outing.recording.ending.craft.y, moment.time_s);
 }

@@ -119,36 +119,36 @@ fn cross(board: &mut Board) {
 }
 
 fn cone(board: &mut Board) {
-    const EYE: Point = point(-3.0, -3.0);
+    board.centre_on(point(3.0, 3.0));
     let ink = board.ink;
-    let target = board.pin("target", (2.0, 1.0), ink.second);
-    let facing = board.pin("looks at", (-1.0, -1.0), ink.first) - EYE;
+    let target = board.pin("target", (5.0, 4.0), ink.second);
+    let facing = board.pin("facing", (2.0, 2.0), ink.first);
     let half_angle = board.dial("half angle", 25.0, Scale::new([0.0, 180.0], 5.0, "°"));
     let range = board.dial("range", 8.0, Scale::new([0.0, 10.0], 0.5, ""));
-    let sees = |at: Point| within_cone(at - EYE, facing, half_angle, range);
+    let sees = |at: Point| within_cone(at, facing, half_angle, range);
     let faint = board.theme.faint;
     board.draw(|canvas| {
-        for at in (-15..=15).flat_map(|x| (-11..=11).map(move |y| point(x.into(), y.into()) / 2.0)) {
+        for at in (-9..=21).flat_map(|x| (-5..=17).map(move |y| point(x.into(), y.into()) / 2.0)) {
             canvas.dot(at, if sees(at) { Pen::new(ink.first, 3.0) } else { Pen::new(faint, 2.0) });
         }
         let rim = |step: i32| {
-            EYE + range * heading(signed_degrees(Point::Y, facing) + half_angle * f64::from(step) / 40.0)
+            range * heading(signed_degrees(Point::Y, facing) + half_angle * f64::from(step) / 40.0)
         };
         if facing != Point::ZERO {
             canvas.path(
-                [EYE].into_iter().chain((-40..=40).map(rim)).chain([EYE]),
+                [ORIGIN].into_iter().chain((-40..=40).map(rim)).chain([ORIGIN]),
                 Pen::new(ink.first.faded(0.7), 1.2),
             );
         }
     });
     let color = if sees(target) { ink.result } else { ink.guide };
-    board.dashed(EYE, target, color);
+    board.dashed(ORIGIN, target, color);
     board.lander(placed(target, 0.6, 0.0), color);
-    board.arrow(EYE, facing, "", ink.first);
-    board.spot(EYE, "", ink.first);
-    board.label(EYE, -facing, "eye", ink.first);
-    board.measure("distance", target.distance(EYE), 2, "", ink.second);
-    board.measure("angle", signed_degrees(facing, target - EYE), 1, "°", ink.second);
+    board.arrow(ORIGIN, facing, "", ink.first);
+    board.spot(ORIGIN, "", ink.first);
+    board.label(ORIGIN, -facing, "eye", ink.first);
+    board.measure("distance", target.length(), 2, "", ink.second);
+    board.measure("angle", signed_degrees(facing, target), 1, "°", ink.second);
     board.read("the target is", if sees(target) { "seen" } else { "hidden" }, color);
 }
 
@@ -156,7 +156,7 @@ fn bounce(board: &mut Board) {
     let ink = board.ink;
     board.grid();
     let from = board.pin("comes from", (-5.0, 3.0), ink.first);
-    let (velocity, normal) = (-from, given(board, "normal", (0.0, 2.0), ink.second));
+    let (velocity, normal) = (-from, given(board, "normal", (0.0, 2.5), ink.second));
     let (after, outward, edge) = (reflected(velocity, normal), normal.normalize_or_zero(), board.theme.edge);
     board.draw(|canvas| {
         for (depth, brightness) in [(0.0, 1.0), (0.15, 0.35), (0.36, 0.24), (0.66, 0.16)] {

@@ -11,6 +11,7 @@ use crate::game::school::handles::Scale;
 use crate::game::school::outing::site_from;
 use crate::math::geometry::{Point, mix, point};
 use crate::scene::ghosts::thumbnail;
+use crate::scene::theme::Theme;
 use crate::scene::widgets::rounded;
 use crate::sim::commands::Commands;
 use crate::sim::episode::Episode;
@@ -18,7 +19,7 @@ use crate::sim::outcome::{Ending, Outcome};
 use crate::sim::shape::LEG_M;
 use crate::sim::site::Site;
 use crate::snapshot::swarm::Swarm;
-use crate::strokes::Pen;
+use crate::strokes::{Color, Pen};
 use crate::train::fitness::Fitness;
 use crate::train::settings::{Objective, Request};
 use crate::train::trainer::Trainer;
@@ -26,33 +27,24 @@ use crate::train::trainer::Trainer;
 const RIVALS: [(&str, Objective); 2] = [("textbook", Objective::Textbook), ("default", Objective::Land)];
 const POPULATION: usize = 40;
 const GENERATIONS: usize = 30;
-const SEED: u64 = 1;
+/// Of those on the dial, the seed that shows the trap most plainly.
+const FIRST_SEED: u64 = 6;
 
 pub fn steps() -> Result<[Step; 2]> {
-    let site = site_from(point(0.0, 60.0), Point::ZERO)?;
-    let run = |objective: Objective| {
-        let request = Request {
-            seed: Some(SEED),
-            population: Some(POPULATION),
-            objective: Some(objective),
-            ..Request::default()
-        };
-        trainer(&request).map(|trainer| Run { trainer, swarms: Vec::new() })
-    };
-    let mut runs = [run(RIVALS[0].1)?, run(RIVALS[1].1)?];
+    let (site, mut runs) = (site_from("classic", point(0.0, 60.0), Point::ZERO)?, Run::both(FIRST_SEED)?);
     let judges = runs.each_ref().map(|run| run.trainer.fitness());
     Ok([
         Step::new(
-            "You get what you reward",
+            "What gets rewarded",
             "The textbook's fitness pays for safety, so a hover beats even the gentlest crash, and a pilot \
              that nearly lands is bred out.\nThe default charges for never arriving, and less for a crash the \
              softer it is. Every step toward a landing pays.",
             move |board| verdicts(board, &site, judges),
         ),
         Step::about_flight(
-            "Two real runs from the same first generation, alike in all but their fitness. The textbook's \
-             learns to hang in the air until time runs out, and must stumble on a landing from there. The \
-             default's is led down to the pad. Other seeds are kinder or crueller.",
+            "Two real runs, alike in all but their fitness. Here the textbook's learns to hang in the air, \
+             while the default's is led down to the pad.\nLuck matters too. With other seeds the textbook's \
+             stumbles on a landing, and may even be first.",
             move |board| race(board, &mut runs),
         ),
     ])
@@ -72,7 +64,7 @@ fn descend(site: &Arc<Site>, sink_at: impl Fn(f64) -> f64) -> Ending {
 
 fn verdicts(board: &mut Board, site: &Arc<Site>, judges: [Fitness; 2]) {
     const GROUND: f64 = 1.6;
-    let sink = board.dial("crash at", 4.0, Scale::new([3.5, 12.0], 0.5, " m/s"));
+    let sink = board.dial("crash at", 4.0, Scale::new([2.5, 12.0], 0.5, " m/s"));
     let height = board.dial("hover at", 10.0, Scale::new([2.0, 40.0], 2.0, " m"));
     let flights = [
         ("hovers", descend(site, |now| 0.2 * (now - height))),
@@ -124,9 +116,44 @@ struct Run {
     swarms: Vec<Swarm>,
 }
 
+impl Run {
+    fn both(seed: u64) -> Result<[Self; 2]> {
+        let [textbook, default] = RIVALS.map(|(_, objective)| {
+            let request = Request {
+                seed: Some(seed),
+                population: Some(POPULATION),
+                objective: Some(objective),
+                ..Request::default()
+            };
+            trainer(&request).map(|trainer| Self { trainer, swarms: Vec::new() })
+        });
+        Ok([textbook?, default?])
+    }
+}
+
+/// Each flight, and a small diamond where it ended, without which a hover would not show.
+fn paths_and_ends(swarm: &Swarm, theme: &Theme) -> Vec<(Vec<Point>, Color)> {
+    let size_m = swarm.scenery.stage.size().y / 130.0;
+    let marked = |ghost: usize| {
+        let (points, color) = path(swarm, ghost, theme);
+        let around = [Point::X, Point::Y, Point::NEG_X, Point::NEG_Y, Point::X];
+        let diamond =
+            points.last().into_iter().flat_map(|&end| around.map(|side| end + side * size_m)).collect();
+        [(points, color.faded(0.62)), (diamond, color.faded(1.4))]
+    };
+    (0..POPULATION).flat_map(marked).collect()
+}
+
 fn race(board: &mut Board, runs: &mut [Run; 2]) {
     let (wanted, theme) =
         (board.clock("generation", Scale::counting(1, GENERATIONS), 2.0) as usize, board.theme);
+    let seed = board.dial("seed", FIRST_SEED as f64, Scale::counting(1, 8)) as u64;
+    if seed != runs[0].trainer.recipe.settings.seed
+        && let Ok(fresh) = Run::both(seed)
+    {
+        *runs = fresh;
+    }
+    let mut counts = Vec::new();
     for ((run, (name, _)), [left, right]) in runs.iter_mut().zip(RIVALS).zip([[-7.9, -0.2], [0.2, 7.9]]) {
         // One generation a frame keeps the window lively when the dial jumps ahead.
         if run.swarms.len() < wanted && run.trainer.step().is_ok() {
@@ -134,24 +161,15 @@ fn race(board: &mut Board, runs: &mut [Run; 2]) {
             board.is_busy |= run.swarms.len() < wanted;
         }
         let Some(swarm) = run.swarms.get(wanted - 1).or(run.swarms.last()) else { continue };
-        let paths: Vec<_> = (0..POPULATION)
-            .map(|ghost| path(swarm, ghost, &theme))
-            .map(|(points, color)| (points, color.faded(0.75)))
-            .collect();
-        let area = board.area([(left, 5.0), (right, -5.8)]);
-        thumbnail(board.canvas, area, &swarm.scenery, &paths, &theme);
-        board.caption(
-            point((left + right) / 2.0, 5.55),
-            &name.to_uppercase(),
-            board.lettering(theme.text).spaced(0.14).centred(),
-        );
-        let [landed, _, crashed, astray] = swarm.counts;
-        for (verb, count, color) in [
-            ("land", landed, theme.landed),
-            ("crash", crashed, theme.crashed),
-            ("never arrive", astray, theme.astray),
-        ] {
-            board.read(format!("{name}: {verb}"), count, color);
-        }
+        let (area, heading) =
+            (board.area([(left, 5.0), (right, -5.8)]), board.lettering(theme.text).spaced(0.14));
+        thumbnail(board.canvas, area, &swarm.scenery, &paths_and_ends(swarm, &theme), &theme);
+        board.caption(point((left + right) / 2.0, 5.55), &name.to_uppercase(), heading.centred());
+        counts.push(swarm.counts);
+    }
+    board.read(format!("of {POPULATION} pilots"), RIVALS.map(|(name, _)| name).join(" / "), theme.dim);
+    for (class, name) in ["land", "miss the pad", "crash", "never arrive"].into_iter().enumerate() {
+        let each: Vec<String> = counts.iter().map(|counts| counts[class].to_string()).collect();
+        board.read(name, each.join(" / "), theme.outcomes()[class]);
     }
 }

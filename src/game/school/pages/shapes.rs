@@ -115,7 +115,7 @@ fn read_counts(board: &mut Board, list: &DisplayList) {
 fn gallery(board: &mut Board) {
     let size = board.dial("size", 1.3, Scale::new([0.1, 1.4], 0.1, ""));
     let (vertices, ink) = (board.switch("vertices", true), board.ink);
-    let (pen, tint) = (Pen::new(ink.first, 1.7), board.theme.space.toward(ink.first, 0.3));
+    let (pen, tint) = (Pen::new(ink.first, 1.7), board.theme.space.toward(ink.first, 0.2));
     for (shape, name) in SHAPES.iter().enumerate() {
         let x = 3.2 * (shape as f64 - 2.0);
         let outline =
@@ -137,7 +137,7 @@ fn one_line(board: &mut Board) {
     let (from, to) =
         (board.pin("one end", (-4.0, -1.5), ink.result), board.pin("other end", (4.0, 1.5), ink.result));
     let width = board.dial("width", 2.4, Scale::new([0.2, 4.0], 0.2, ""));
-    let (corners, tint) = (strip(from, to, width), board.theme.space.toward(ink.first, 0.3));
+    let (corners, tint) = (strip(from, to, width), board.theme.space.toward(ink.first, 0.22));
     let thick = Pen::new(tint, width * board.unit() / board.theme.weight);
     board.draw(|canvas| {
         canvas.line(from, to, thick);
@@ -180,6 +180,6 @@ fn in_flight(board: &mut Board, outing: &Outing) {
         draw_triangles(board, &list);
     }
     if vertices {
-        draw_vertices(board.canvas, &list.lines, Pen::new(board.ink.first, 3.6));
+        draw_vertices(board.canvas, &list.lines, Pen::new(board.ink.first, 5.0));
     }
 }

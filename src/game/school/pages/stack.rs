@@ -24,7 +24,7 @@ const RIGHT_LEG: usize = 1;
 pub fn steps() -> Result<Vec<Step>> {
     Ok(vec![
         Step::new(
-            "Push, transform, draw, pop",
+            "Push and pop",
             "Each part of the lander is drawn around its own origin. Push saves a copy of the matrix, \
              transform moves the copy to the part's place, and pop throws it away.\nStep through with the \
              arrows. The left leg is the right one in a mirror.",
@@ -38,8 +38,8 @@ pub fn steps() -> Result<Vec<Step>> {
         ),
         Step::in_flight(
             "The camera is just one more matrix, at the bottom of the stack. A foot passes through them all: \
-             from its leg to the craft, to the world, to your screen. Only its first two places never \
-             change.",
+             from its leg to the craft, to the world, to your screen. Watch which of its places stay \
+             the same.",
             Shot::Close,
             in_flight,
         )?,
@@ -66,14 +66,14 @@ fn draw_part(board: &mut Board, [parent, child]: [DAffine2; 2], part: &Part, pen
 }
 
 fn walk(board: &mut Board) {
-    let (parts, ink, craft) = (lander::parts(), board.ink, placed(point(4.5, 2.2), 1.9, 0.0));
+    let (parts, ink, craft) = (lander::parts(), board.ink, placed(point(4.5, 0.0), 2.0, 0.0));
     let now = board.clock("instruction", Scale::counting(1, VERBS.len() * parts.len()), 1.4) as usize - 1;
     let (line, verb) = (now / VERBS.len(), now % VERBS.len());
     parts.iter().for_each(|&(place, part)| {
         draw_part(board, [craft, place], part, Pen::new(board.theme.faint.faded(0.8), 1.0))
     });
     for (index, &(place, part)) in parts.iter().enumerate() {
-        let y = 5.0 - 0.9 * index as f64;
+        let y = 5.5 - 0.8 * index as f64;
         let color = if index == line { ink.result } else { ink.guide };
         board.caption(point(-8.0, y), part.name, board.lettering(color));
         for (word, (name, x)) in VERBS.into_iter().zip(VERB_COLUMNS).enumerate() {
@@ -96,9 +96,9 @@ fn walk(board: &mut Board) {
     let child = if matches!(VERBS[verb], "transform" | "draw") { parts[line].0 } else { DAffine2::IDENTITY };
     let (top, is_pushed) = (stacked(board, [craft, child]), VERBS[verb] != "pop");
     board.axes(top, 0.6);
-    board.matrix((point(0.5, 1.0), 0), "THE CRAFT", craft);
+    board.matrix((Point::Y, 0), "BOTTOM: CRAFT", craft);
     if is_pushed {
-        board.matrix((point(0.5, 1.0), -1), &parts[line].1.name.to_uppercase(), top);
+        board.matrix((Point::Y, -1), &format!("TOP: {}", parts[line].1.name.to_uppercase()), top);
     }
     board.read("doing", VERBS[verb], ink.first);
     board.read("matrices on the stack", 1 + usize::from(is_pushed), ink.result);

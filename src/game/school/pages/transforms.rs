@@ -53,8 +53,8 @@ pub fn steps() -> Result<Vec<Step>> {
 fn one_matrix(board: &mut Board) {
     let ink = board.ink;
     board.grid();
-    let at = board.pin("move", (3.0, 1.0), ink.result);
-    let (turn, scale) = (board.dial("turn", 20.0, TURN), board.dial("scale", 1.6, SIZE));
+    let at = board.pin("move", (4.0, 2.0), ink.result);
+    let (turn, scale) = (board.dial("turn", 20.0, TURN), board.dial("scale", 1.5, SIZE));
     let shear = board.dial("shear", 0.0, Scale::new([-1.5, 1.5], 0.1, ""));
     let matrix = placed(at, scale, turn) * DAffine2::from_mat2(DMat2::from_cols(Point::X, point(shear, 1.0)));
     board.lander(DAffine2::IDENTITY, ink.guide.faded(0.55));

@@ -54,8 +54,9 @@ pub fn given(board: &mut Board, name: &'static str, start: (f64, f64), color: Co
 
 fn sum(board: &mut Board) {
     let ink = board.ink;
+    board.centre_on(point(1.0, 1.0));
     board.grid();
-    let (a, b) = (given(board, "a", (4.0, 1.0), ink.first), given(board, "b", (-1.0, 3.0), ink.second));
+    let (a, b) = (given(board, "a", (5.0, 1.0), ink.first), given(board, "b", (-2.0, 4.0), ink.second));
     board.dashed(a, a + b, ink.second);
     board.dashed(b, a + b, ink.first);
     board.arrow(ORIGIN, a + b, "a + b", ink.result);
@@ -90,8 +91,9 @@ fn length(board: &mut Board) {
 
 fn axes(board: &mut Board) {
     let ink = board.ink;
-    let v = board.pin("v", (5.0, 4.0), ink.result);
-    let (a, b) = (board.pin("a", (2.0, 0.5), ink.first), board.pin("b", (-0.5, 1.5), ink.second));
+    board.centre_on(point(2.0, 1.5));
+    let v = board.pin("v", (5.5, 4.0), ink.result);
+    let (a, b) = (board.pin("a", (2.0, 0.5), ink.first), board.pin("b", (1.0, 2.0), ink.second));
     board.lattice([a, b]);
     match components(v, [a, b]) {
         Some(amounts) => {
