@@ -28,13 +28,13 @@ use crate::train::batch::Crew;
 use crate::train::settings::{Limits, Request};
 use crate::train::trainer::Recipe;
 
-struct Player {
-    game: Game,
+pub(super) struct Player {
+    pub(super) game: Game,
     home: TempDir,
 }
 
 impl Player {
-    fn new(first: impl FnOnce(&mut Context) -> Option<Box<dyn super::mode::Mode>>) -> Self {
+    pub(super) fn new(first: impl FnOnce(&mut Context) -> Option<Box<dyn super::mode::Mode>>) -> Self {
         let home = tempfile::tempdir().unwrap();
         let mut context = Context::new(Home::under(home.path()));
         let first = first(&mut context);
@@ -65,14 +65,14 @@ impl Player {
         self.game.handle(&if down { Event::key(key) } else { Event::KeyUp(key.to_owned()) });
     }
 
-    fn press(&mut self, keys: &str) {
+    pub(super) fn press(&mut self, keys: &str) {
         for key in keys.split(' ') {
             self.set(key, true);
             self.set(key, false);
         }
     }
 
-    fn drag(&mut self, path: &[Point]) {
+    pub(super) fn drag(&mut self, path: &[Point]) {
         let moves = path.iter().map(|&at| Event::Pointer(at));
         for event in [Event::Pointer(path[0]), Event::Press].into_iter().chain(moves).chain([Event::Release])
         {
@@ -80,7 +80,7 @@ impl Player {
         }
     }
 
-    fn wait(&mut self, seconds: f64) {
+    pub(super) fn wait(&mut self, seconds: f64) {
         (0..(seconds * 50.0).round() as u32).for_each(|_| self.game.update(0.02));
     }
 
@@ -102,13 +102,13 @@ impl Player {
         store::flight::load(&newest_first(&self.game.context.home.flights())[0]).unwrap()
     }
 
-    fn texts(&mut self) -> Vec<String> {
+    pub(super) fn texts(&mut self) -> Vec<String> {
         self.game.compose(false).labels.into_iter().map(|(_, text)| text).collect()
     }
 
     /// No text may leave the page or run into other text, in any shape of window.
     #[track_caller]
-    fn check_layout(&mut self) {
+    pub(super) fn check_layout(&mut self) {
         for pixels in [[800, 600], [960, 600], [3840, 2160], [3440, 1440], [1280, 720]] {
             self.game.context.pixels = pixels;
             self.game

@@ -4,7 +4,7 @@ use glam::DAffine2;
 
 use super::board::Board;
 use crate::math::geometry::{Point, Rect, mix, point};
-use crate::math::vectors::{heading, signed_degrees};
+use crate::math::vectors::{bearing, heading, signed_degrees};
 use crate::scene::chart::{Chart, Series};
 use crate::scene::lander;
 use crate::scene::widgets::{panel, rounded};
@@ -70,7 +70,7 @@ impl Board<'_> {
 
     /// The turn between two directions.
     pub fn angle(&mut self, centre: Point, [from, to]: [Point; 2], radius: f64, color: Color) {
-        let (start, turn) = (signed_degrees(Point::Y, from), signed_degrees(from, to));
+        let (start, turn) = (bearing(from), signed_degrees(from, to));
         let along = |step: u32| centre + radius * heading(start + turn * f64::from(step) / 32.0);
         self.draw(|canvas| canvas.path((0..=32).map(along), Pen::new(color, 1.4)));
     }

@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use super::Step;
 use super::board::Board;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::math::geometry::{Point, Rect, point};
-use crate::pilot::Pilot;
-use crate::scenario::Draw;
+use crate::pilot::{Helm, Pilot};
+use crate::scenario::{BodySpec, Draw, Scenario};
 use crate::scene::camera::Camera;
 use crate::scene::flight::{self, Aids};
+use crate::sim::commands::Commands;
 use crate::sim::course::Course;
+use crate::sim::gravity::Body;
+use crate::sim::orbit::Orbit;
 use crate::sim::recording::Recording;
 use crate::sim::site::Site;
 use crate::snapshot::flight::Moment;
@@ -18,6 +21,9 @@ use crate::snapshot::scenery::Scenery;
 use crate::store;
 
 const TITLE: &str = "In a flight";
+/// From the centre of the tiny moon.
+const ORBIT_M: f64 = 72.0;
+const COAST_S: f64 = 50.0;
 
 /// How much of the world is on the stage.
 #[derive(Clone, Copy)]
@@ -25,6 +31,7 @@ pub enum Shot {
     Close,
     /// The craft and its pad, in this share of the stage's width from the left.
     Wide(f64),
+    WholeMoon,
 }
 
 pub struct Outing {
@@ -35,7 +42,15 @@ pub struct Outing {
 /// The ground of a built-in scenario, with a start of the school's own beside its pad.
 pub fn site_from(name: &str, offset: Point, velocity: Point) -> Result<Arc<Site>> {
     let course = store::scenario::builtin(name)?;
-    let (at, mut scenario) = (course.showcase(0)?.target.centre + offset, (*course.scenario).clone());
+    started((*course.scenario).clone(), course.showcase(0)?.target.centre + offset, velocity)
+}
+
+pub fn first_body(scenario: &Scenario) -> Result<BodySpec> {
+    let body = scenario.bodies.iter().flatten().next().cloned();
+    body.ok_or_else(|| Error::failure(format!("`{}` is not a round world", scenario.name)))
+}
+
+fn started(mut scenario: Scenario, at: Point, velocity: Point) -> Result<Arc<Site>> {
     let start = &mut scenario.start;
     (start.x, start.y) = (Draw::Fixed(at.x), Some(Draw::Fixed(at.y)));
     (start.vx, start.vy) = (Draw::Fixed(velocity.x), Draw::Fixed(velocity.y));
@@ -49,12 +64,30 @@ impl Outing {
         Ok(Self { recording: Pilot::autopilot().fly(&site, 0), scenery: Scenery::of(&site) })
     }
 
+    /// Most of an orbit round a tiny moon that is alone and at rest, and then down to its pad.
+    pub fn round_a_moon() -> Result<Self> {
+        let mut scenario = (*store::scenario::builtin("tiny-moon")?.scenario).clone();
+        let moon = first_body(&scenario)?;
+        (scenario.bodies, scenario.stages) =
+            (Some(vec![BodySpec { vx: 0.0, vy: 0.0, ..moon.clone() }]), Vec::new());
+        let at = point(0.0, ORBIT_M);
+        let site =
+            started(scenario, at, Point::X * Orbit::new(&Body::of(&moon), at, Point::ZERO).orbital_speed())?;
+        let mut helm = Helm::new(Arc::new(Pilot::autopilot()), &site, site.target);
+        let recording = Recording::fly(site.clone(), 0, |episode| {
+            if episode.craft().time_s() < COAST_S { Commands::default() } else { helm.commands(episode) }
+        });
+        Ok(Self { recording, scenery: Scenery::of(&site) })
+    }
+
     /// Draws the flight at the board's time, and leaves the board in the world's metres.
     pub fn show(&self, board: &mut Board, shot: Shot) -> Moment<'_> {
-        let moment = self.recording.moment(&self.scenery, board.time(self.recording.duration_s(), 1.0));
+        let pace = if matches!(shot, Shot::WholeMoon) { 4.0 } else { 1.0 };
+        let moment = self.recording.moment(&self.scenery, board.time(self.recording.duration_s(), pace));
         let (at, page, mut area) = (moment.craft.position(), board.canvas.size(), board.stage);
         let seen = match shot {
             Shot::Close => Rect::centred(at, Point::splat(11.0)),
+            Shot::WholeMoon => Rect::centred(Point::ZERO, Point::splat(2.5 * ORBIT_M)),
             Shot::Wide(share) => {
                 area.max.x = area.min.x + share * area.size().x;
                 let both = Rect::around([at, self.recording.ending.craft.position()]);

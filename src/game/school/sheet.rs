@@ -132,7 +132,7 @@ fn handle_row(canvas: &mut Canvas, y: f64, handle: &mut Handle, selected: bool, 
     let style = Type::new(9.6, if selected { theme.hero } else { theme.dim });
     let [left, right] = TRACK.map(|x| point(x, y));
     let (value, color) = match handle.grip {
-        Grip::Pin { at, color, .. } => (pair(at, 1), color),
+        Grip::Pin { at, pin } => (pair(at, 1), pin.color),
         Grip::Dial { value, scale } if scale.names.is_empty() => {
             let knob = mix(left, right, scale.fraction(value));
             canvas.line(left, right, Pen::new(theme.faint.faded(1.2), 1.4));

@@ -69,7 +69,13 @@ impl Player {
         self.game.compose(false).labels.iter().rfind(|(_, label)| label == text).unwrap().0.centre()
     }
 
-    /// Runs a step's clock to its end, by the keys. It must be the selected handle.
+    fn click(&mut self, text: &str) -> &mut Self {
+        let place = self.place_of(text);
+        self.drag(&[place]);
+        self
+    }
+
+    /// Takes the selected dial to its end.
     fn finish(&mut self) -> &mut Self {
         self.repeat("ArrowRight", 400)
     }
@@ -78,7 +84,7 @@ impl Player {
 #[test]
 fn the_title_leads_through_every_step_and_each_is_drawn() {
     let (mut player, mut renderer) = (Player::new(|_| None), Renderer::offscreen().unwrap());
-    player.repeat("ArrowDown", 5).press("Enter");
+    player.click("Flight school");
     let mut titles = Vec::new();
     while player.game.title() != "Perilune" {
         player.wait(2.0);
@@ -124,16 +130,16 @@ fn a_paused_page_needs_no_frames() {
         player.game.frame();
         player.game.needs_frame()
     };
-    assert_eq!(["Tab", "Space", "Space", "Tab ArrowRight", "Digit4"].map(&mut is_moving), [true, false, true, false, false]);
+    assert_eq!(
+        ["Tab", "Space", "Space", "Tab ArrowRight", "Digit4"].map(&mut is_moving),
+        [true, false, true, false, false]
+    );
 }
 
 #[test]
 fn the_mouse_and_a_gamepad_reach_pages_steps_and_handles() {
     let mut player = at(1, 1);
-    for text in ["vertices", "4 VECTORS", "Next step"] {
-        let place = player.place_of(text);
-        player.drag(&[place]);
-    }
+    player.click("vertices").reads(&[("vertices", "← off →")]).click("4 VECTORS").click("Next step");
     let row = player.place_of("k");
     player.drag(&[row.with_x(200.0), point(2e4, 0.0)]);
     player.game.handle(&Event::Pointer(row));
@@ -149,7 +155,9 @@ fn shapes_are_counted_from_their_display_lists() {
     let mut player = at(1, 1);
     let smooth = player.reads(&[("rectangle", "4 lines"), ("rocket", "13 lines")]).number("circle");
     assert!(player.repeat("ArrowLeft", 12).number("circle") < smooth / 3.0);
-    at(1, 2).drag_pin((-4.0, -1.5), (1.0, -2.5)).reads(&[("length of the line", "5.00"), ("length of the box", "7.40")]);
+    at(1, 2)
+        .drag_pin((-4.0, -1.5), (1.0, -2.5))
+        .reads(&[("length of the line", "5.00"), ("length of the box", "7.40")]);
     zeroed(1, 2).reads(&[("length of the box", "2.40")]);
     at(1, 3).repeat("ArrowLeft", 2).reads(&[("triangles for lines", "8"), ("triangles for fills", "2")]);
 }
@@ -166,14 +174,21 @@ fn transforms_move_the_foot_as_worked_by_hand() {
     zeroed(2, 2).reads(&[("apart by", "0.00")]);
     // Halfway from 1 to 1.5 turned right round, which is -1.5.
     let halfway = [("scale, taken apart", "1.25"), ("scale, number by number", "0.25")];
-    at(2, 3).repeat("Tab", 3).repeat("ArrowRight", 4).repeat("Tab", 1).repeat("ArrowRight", 10).reads(&halfway);
+    at(2, 3)
+        .repeat("Tab", 3)
+        .repeat("ArrowRight", 4)
+        .repeat("Tab", 1)
+        .repeat("ArrowRight", 10)
+        .reads(&halfway);
 }
 
 #[test]
 fn the_stack_returns_to_the_craft_after_each_part() {
     let mut player = at(3, 1);
     player.repeat("ArrowRight", 9).reads(&[("doing", "transform"), ("the origin is at", "(2.50, 0.00)")]);
-    player.repeat("ArrowRight", 2).reads(&[("matrices on the stack", "1"), ("the origin is at", "(4.50, 0.00)")]);
+    player
+        .repeat("ArrowRight", 2)
+        .reads(&[("matrices on the stack", "1"), ("the origin is at", "(4.50, 0.00)")]);
     let mut player = zeroed(3, 2);
     player.repeat("Tab", 1).repeat("ArrowRight", 3).repeat("Tab", 1).repeat("ArrowLeft", 10);
     player.reads(&[("on the craft", "(2.50, 0.50)"), ("in the world", "(5.00, 1.00)")]);
@@ -184,7 +199,9 @@ fn the_stack_returns_to_the_craft_after_each_part() {
 fn vectors_add_scale_and_split() {
     at(4, 1).repeat("ArrowDown", 4).reads(&[("a + b", "(3.0, 3.0)"), ("a - b", "(7.0, -5.0)")]);
     let mut player = at(4, 2);
-    player.reads(&[("length of v", "5.00"), ("unit vector", "(0.80, 0.60)")]).drag_pin((4.0, 3.0), (0.3, -0.2));
+    player
+        .reads(&[("length of v", "5.00"), ("unit vector", "(0.80, 0.60)")])
+        .drag_pin((4.0, 3.0), (0.3, -0.2));
     player.repeat("ArrowLeft ArrowUp", 1).reads(&[("length of v", "0.00"), ("unit vector", "none")]);
     let mut player = at(4, 3);
     player.reads(&[("amount of a", "2.00"), ("amount of b", "1.50")]).repeat("Tab", 1);
@@ -199,7 +216,10 @@ fn dot_and_cross_answer_their_questions() {
     let square = [("a × b", "10.00"), ("b is", "to the left"), ("turn from a to b", "-90.0°")];
     at(5, 2).drag_pin((4.0, 1.0), (-3.0, -1.0)).reads(&square);
     zeroed(5, 2).reads(&[("b is", "in line"), ("turn from a to b", "0.0°")]);
-    at(5, 3).reads(&[("the target is", "seen")]).repeat("ArrowDown", 8).reads(&[("angle", "45.0°"), ("the target is", "hidden")]);
+    at(5, 3)
+        .reads(&[("the target is", "seen")])
+        .repeat("ArrowDown", 8)
+        .reads(&[("angle", "45.0°"), ("the target is", "hidden")]);
     at(5, 4).drag_pin((0.0, 2.5), (-2.0, 2.0)).reads(&[("velocity after", "(-3.00, 5.00)")]);
     at(5, 4).drag_pin((0.0, 2.5), (0.0, 0.0)).reads(&[("velocity after", "(5.00, -3.00)")]);
     let past_the_end = [("nearest", "(4.00, 1.00)"), ("distance", "5.00")];
@@ -213,7 +233,10 @@ fn dot_and_cross_answer_their_questions() {
 #[test]
 fn motion_agrees_with_the_closed_forms() {
     // Four seconds of falling at 1.625 m/s² from 40 m.
-    at(6, 1).repeat("Tab", 2).repeat("ArrowRight", 8).reads(&[("height", "27.0 m"), ("velocity", "-6.50 m/s")]);
+    at(6, 1)
+        .repeat("Tab", 2)
+        .repeat("ArrowRight", 8)
+        .reads(&[("height", "27.0 m"), ("velocity", "-6.50 m/s")]);
     for push in ["ArrowRight ArrowLeft", "ArrowRight"] {
         let mut player = at(6, 2);
         player.repeat(push, 1).repeat("Tab", 2).finish();
@@ -232,11 +255,13 @@ fn motion_agrees_with_the_closed_forms() {
 #[test]
 fn a_child_comes_of_the_winners_of_its_tournaments() {
     let mut player = at(8, 1);
-    let fitness: Vec<f64> = (0..12).map(|_| (player.number("its fitness"), player.press("ArrowRight")).0).collect();
+    let fitness: Vec<f64> =
+        (0..12).map(|_| (player.number("its fitness"), player.press("ArrowRight")).0).collect();
     player.repeat("Enter Tab", 1).finish();
     let parents = ["first", "second"].map(|parent| {
         let drawn = player.reading(&format!("for the {parent} parent"));
-        let marks: Vec<f64> = drawn.split(", ").map(|genome| fitness[genome.parse::<usize>().unwrap() - 1]).collect();
+        let marks: Vec<f64> =
+            drawn.split(", ").map(|genome| fitness[genome.parse::<usize>().unwrap() - 1]).collect();
         assert_eq!(marks.len(), 3);
         marks.into_iter().fold(f64::MIN, f64::max)
     });
@@ -244,9 +269,13 @@ fn a_child_comes_of_the_winners_of_its_tournaments() {
     let shares = ["first", "second"].map(|parent| player.number(&format!("genes from the {parent} parent")));
     assert!(shares[0] + shares[1] == 49.0 && shares.iter().all(|&share| share > 10.0), "{shares:?}");
     player.press("Enter");
-    assert_eq!(["first", "second"].map(|parent| player.number(&format!("fitness of the {parent} parent"))), parents);
+    assert_eq!(
+        ["first", "second"].map(|parent| player.number(&format!("fitness of the {parent} parent"))),
+        parents
+    );
     player.press("Enter");
-    let best: Vec<f64> = (0..30).map(|_| (player.number("best fitness"), player.press("ArrowRight")).0).collect();
+    let best: Vec<f64> =
+        (0..30).map(|_| (player.number("best fitness"), player.press("ArrowRight")).0).collect();
     assert!(best.is_sorted() && best[0] == fitness.into_iter().fold(f64::MIN, f64::max), "{best:?}");
     assert!(player.number("landed") > 0.0);
 }
@@ -261,8 +290,9 @@ fn the_textbook_fitness_hovers_where_the_default_lands() {
         player.game.update(0.02);
         player.game.frame();
     }
-    let [landed, astray] = ["land", "never arrive"]
-        .map(|name| player.reading(name).split(" / ").map(|count| count.parse().unwrap()).collect::<Vec<u32>>());
+    let [landed, astray] = ["land", "never arrive"].map(|name| {
+        player.reading(name).split(" / ").map(|count| count.parse().unwrap()).collect::<Vec<u32>>()
+    });
     assert!(landed[0] == 0 && astray[0] > 20 && landed[1] > 20, "{landed:?} {astray:?}");
 }
 
@@ -271,7 +301,9 @@ fn gravity_falls_off_and_the_cannon_orbits_and_escapes() {
     // G × 7.34e22 kg over (1,738 km)², then at two radii and at the centre.
     let mut player = at(7, 1);
     player.drag_pin((4.0, 3.0), (0.0, 2.0)).reads(&[("pull", "1.622 m/s²")]);
-    player.drag_pin((0.0, 2.0), (-4.0, 0.0)).reads(&[("pull", "0.405 m/s²"), ("of that at the surface", "25.0%")]);
+    player
+        .drag_pin((0.0, 2.0), (-4.0, 0.0))
+        .reads(&[("pull", "0.405 m/s²"), ("of that at the surface", "25.0%")]);
     zeroed(7, 1).reads(&[("pull", "0.000 m/s²")]);
     // From 1,988 km off the centre a circle takes 1,570 m/s and 132.6 minutes, and escape 2,220 m/s.
     let mut player = at(7, 2);

@@ -53,7 +53,9 @@ impl Cannon {
     /// The path that theory foretells, as far as the ground.
     pub fn conic(&self, speed: f64) -> impl Iterator<Item = Point> {
         let (orbit, radius) = (self.aimed(speed), self.moon.radius);
-        (0..=360).map_while(move |degrees| orbit.place_after(degrees.into()).filter(|at| at.length() >= 0.99 * radius))
+        (0..=360).map_while(move |degrees| {
+            orbit.place_after(degrees.into()).filter(|at| at.length() >= 0.99 * radius)
+        })
     }
 
     /// Flies until the ball is down, far away or round again.

@@ -1,11 +1,11 @@
 //! The inverse square, and Newton's cannon on the game's own Moon.
 
 use super::cannon::{Cannon, Fate};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::school::Step;
 use crate::game::school::board::Board;
 use crate::game::school::handles::Scale;
-use crate::game::school::outing::{Outing, Shot};
+use crate::game::school::outing::{Outing, Shot, first_body};
 use crate::math::geometry::{Point, point};
 use crate::math::vectors::heading;
 use crate::sim::gravity::Body;
@@ -18,9 +18,7 @@ const RADIUS: f64 = 2.0;
 const SPEED: Scale = Scale::new([0.0, 2_600.0], 10.0, " m/s");
 
 pub fn steps() -> Result<Vec<Step>> {
-    let course = store::scenario::builtin("orbit")?;
-    let spec = course.scenario.bodies.iter().flatten().next();
-    let moon = Body::of(spec.ok_or_else(|| Error::failure("the orbit mission has no Moon"))?);
+    let moon = Body::of(&first_body(&store::scenario::builtin("orbit")?.scenario)?);
     let (mut slow, mut fast, outing) = (Cannon::on(moon), Cannon::on(moon), Outing::round_a_moon()?);
     Ok(vec![
         Step::new(
@@ -57,7 +55,11 @@ fn draw_moon(board: &mut Board) {
     board.draw(|canvas| {
         canvas.disc(Point::ZERO, RADIUS, theme.rock);
         for (share, brightness) in [(1.0, 1.0), (0.95, 0.3), (0.87, 0.21), (0.75, 0.15)] {
-            canvas.circle(Point::ZERO, RADIUS * share, Pen::new(theme.edge.faded(brightness), 0.8 + 0.7 * brightness));
+            canvas.circle(
+                Point::ZERO,
+                RADIUS * share,
+                Pen::new(theme.edge.faded(brightness), 0.8 + 0.7 * brightness),
+            );
         }
     });
 }
@@ -66,7 +68,8 @@ fn inverse_square(board: &mut Board, moon: &Body) {
     /// The length of an arrow for the pull at the surface.
     const FULL_PULL: f64 = 1.8;
     let (ink, metres) = (board.ink, moon.radius / RADIUS);
-    let (probe, surface) = (board.pin("probe", (4.0, 3.0), ink.result), moon.pull_on(Point::Y * moon.radius).length());
+    let (probe, surface) =
+        (board.pin("probe", (4.0, 3.0), ink.result), moon.pull_on(Point::Y * moon.radius).length());
     let share_at = |at: Point| moon.pull_on(at * metres) / surface;
     for radii in [2.0, 3.0, 4.0] {
         board.draw(|canvas| canvas.circle(Point::ZERO, RADIUS * radii, Pen::new(ink.guide.faded(0.4), 1.0)));
@@ -74,7 +77,10 @@ fn inverse_square(board: &mut Board, moon: &Body) {
         board.label(place, -place, &format!("1/{:.0}", share_at(place).length_recip()), ink.first);
     }
     board.draw(|canvas| {
-        for (radii, spoke) in [1.5, 2.0, 2.5, 3.0, 3.5, 4.0].into_iter().flat_map(|radii| (0..24).map(move |spoke| (radii, spoke))) {
+        for (radii, spoke) in [1.5, 2.0, 2.5, 3.0, 3.5, 4.0]
+            .into_iter()
+            .flat_map(|radii| (0..24).map(move |spoke| (radii, spoke)))
+        {
             let at = RADIUS * radii * heading(15.0 * f64::from(spoke) + 7.5);
             canvas.arrow(at, at + FULL_PULL * share_at(at), Pen::new(ink.first.faded(0.62), 1.2));
         }

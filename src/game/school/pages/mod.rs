@@ -1,7 +1,9 @@
 //! The pages, in the order in which they are taught.
 
+mod cannon;
 mod evolution;
 mod generation;
+mod gravity;
 mod motion;
 mod products;
 mod rivals;
@@ -26,5 +28,6 @@ pub const PAGES: &[Page] = &[
     Page { name: "vectors", steps: vectors::steps },
     Page { name: "dot and cross", steps: products::steps },
     Page { name: "motion", steps: motion::steps },
+    Page { name: "gravity", steps: gravity::steps },
     Page { name: "evolution", steps: evolution::steps },
 ];

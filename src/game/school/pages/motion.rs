@@ -19,7 +19,7 @@ pub fn steps() -> Result<Vec<Step>> {
         let scenario = scenario.clone();
         move |board: &mut Board| show(board, scenario.clone())
     };
-    let flown = Track(outing.recording.frames.iter().map(|frame| frame.craft).collect());
+    let flown = Track(outing.recording.log.frames.iter().map(|frame| frame.craft).collect());
     Ok(vec![
         Step::new(
             "Three linked charts",

@@ -8,7 +8,7 @@ use crate::game::school::handles::Scale;
 use crate::game::school::outing::Shot;
 use crate::math::geometry::{Point, nearest_on_segment, point};
 use crate::math::vectors::{
-    crossings_above, heading, is_inside, projected, reflected, signed_degrees, within_cone,
+    bearing, crossings_above, heading, is_inside, projected, reflected, signed_degrees, within_cone,
 };
 use crate::snapshot::flight::Moment;
 use crate::strokes::{Pen, placed};
@@ -131,9 +131,7 @@ fn cone(board: &mut Board) {
         for at in (-9..=21).flat_map(|x| (-5..=17).map(move |y| point(x.into(), y.into()) / 2.0)) {
             canvas.dot(at, if sees(at) { Pen::new(ink.first, 3.0) } else { Pen::new(faint, 2.0) });
         }
-        let rim = |step: i32| {
-            range * heading(signed_degrees(Point::Y, facing) + half_angle * f64::from(step) / 40.0)
-        };
+        let rim = |step: i32| range * heading(bearing(facing) + half_angle * f64::from(step) / 40.0);
         if facing != Point::ZERO {
             canvas.path(
                 [ORIGIN].into_iter().chain((-40..=40).map(rim)).chain([ORIGIN]),
@@ -226,8 +224,9 @@ fn in_flight(board: &mut Board, moment: &Moment) {
     /// Velocities are drawn as the way covered in this time.
     const AHEAD_S: f64 = 2.5;
     let (at, velocity, ink) = (moment.craft.position(), moment.craft.velocity(), board.ink);
-    let (rock, segment) = moment.scenery.ground.nearest(at);
-    let ((a, b), to_pad) = (moment.scenery.ground.segment(segment), way_to_pad(moment));
+    let Some(ground) = moment.scenery.ground() else { return };
+    let (rock, segment) = ground.nearest(at);
+    let ((a, b), to_pad) = (ground.segment(segment), way_to_pad(moment));
     board.draw(|canvas| canvas.line(a, b, Pen::new(ink.second, 3.0)));
     board.dashed(at, rock, ink.second);
     board.spot(rock, "", ink.second);

@@ -8,7 +8,7 @@ use crate::game::school::board::{Board, pair};
 use crate::game::school::handles::Scale;
 use crate::game::school::outing::Shot;
 use crate::math::geometry::{Point, mix, point, smooth};
-use crate::math::vectors::signed_degrees;
+use crate::math::vectors::bearing;
 use crate::scene::lander;
 use crate::sim::shape::FEET;
 use crate::snapshot::flight::Moment;
@@ -94,7 +94,7 @@ fn order(board: &mut Board) {
 
 /// Where a matrix without shear puts the origin, how much it scales, and how far it turns.
 fn decomposed(pose: DAffine2) -> (Point, f64, f64) {
-    (pose.translation, pose.y_axis.length(), signed_degrees(Point::Y, pose.y_axis))
+    (pose.translation, pose.y_axis.length(), bearing(pose.y_axis))
 }
 
 fn between(board: &mut Board) {

@@ -118,7 +118,7 @@ fn axes(board: &mut Board) {
 fn in_flight(board: &mut Board, moment: &Moment) {
     let (craft, spec, ink) = (&moment.craft, &moment.scenario.craft, board.ink);
     let push = heading(craft.angle) * craft.thrust * spec.thrust / (spec.full_mass() - craft.fuel_used);
-    let (pull, at) = (point(0.0, -moment.scenario.world.gravity), craft.position());
+    let (pull, at) = (moment.gravity_at(craft.position()), craft.position());
     let (scale, to_pad) = (ACCELERATION_PX / board.unit(), way_to_pad(moment));
     board.dashed(at, at + to_pad, ink.other);
     board.label(at + to_pad * 0.6, to_pad.perp(), "to the pad", ink.other);
@@ -137,5 +137,9 @@ fn in_flight(board: &mut Board, moment: &Moment) {
 
 pub fn way_to_pad(moment: &Moment) -> Point {
     let at = moment.craft.position();
-    moment.scenery.ground.nearest_pad(at.x).map_or(Point::ZERO, |pad| pad.centre - at)
+    moment
+        .scenery
+        .ground()
+        .and_then(|ground| ground.nearest_pad(at.x))
+        .map_or(Point::ZERO, |pad| pad.centre - at)
 }
