@@ -10,6 +10,8 @@ use crate::snapshot::flight::Moment;
 const ZOOM_PER_S: f64 = 12.0;
 const ZOOM_PER_NOTCH: f64 = 1.6;
 const ZOOM_LAG_S: f64 = 0.3;
+/// A map moves up by this much, clear of the advice at the foot of the page.
+const ADVICE_PX: f64 = 34.0;
 const CLOSE_UP_M: f64 = 40.0;
 /// Past this share of the view of the whole body, the picture stops turning with the craft, as a map would.
 const MAP_SHARE: f64 = 0.72;
@@ -64,7 +66,8 @@ impl Chase {
         self.stretch = self.stretch.powf((-real_s / ZOOM_LAG_S).exp());
         let mut goal = Camera::following_at(moment, self.height_m(moment) * self.stretch);
         if moment.anchor.is_some() && goal.height_m > MAP_SHARE * Camera::whole_height(moment) {
-            goal.roll = self.camera.roll;
+            goal =
+                Camera { roll: self.camera.roll, ..goal }.shifted(Point::NEG_Y * ADVICE_PX, context.page());
         }
         // A zoom that the player asked for is eased already, and need not lag as well.
         let haste = if self.stretch.ln().abs() > 0.02 { 4.0 } else { 1.0 };

@@ -41,11 +41,11 @@ impl Player {
         Self { game: Game::new(context, first), home }
     }
 
-    fn flying(occasion: impl Occasion + 'static) -> Self {
+    pub(super) fn flying(occasion: impl Occasion + 'static) -> Self {
         Self::new(|context| Some(Box::new(Flight::new(occasion, context).unwrap())))
     }
 
-    fn free(name: &str) -> Self {
+    pub(super) fn free(name: &str) -> Self {
         Self::flying(FreeFlight::new(builtin(name).unwrap(), 1, None))
     }
 
@@ -61,7 +61,7 @@ impl Player {
         })
     }
 
-    fn set(&mut self, key: &str, down: bool) {
+    pub(super) fn set(&mut self, key: &str, down: bool) {
         self.game.handle(&if down { Event::key(key) } else { Event::KeyUp(key.to_owned()) });
     }
 
@@ -80,12 +80,18 @@ impl Player {
         }
     }
 
+    #[track_caller]
+    fn choose(&mut self, text: &str) {
+        let labels = self.game.compose(false).labels;
+        self.drag(&[labels.iter().find(|(_, label)| label == text).expect(text).0.centre()]);
+    }
+
     pub(super) fn wait(&mut self, seconds: f64) {
         (0..(seconds * 50.0).round() as u32).for_each(|_| self.game.update(0.02));
     }
 
     #[track_caller]
-    fn until(&mut self, title: &str) {
+    pub(super) fn until(&mut self, title: &str) {
         let began = Instant::now();
         while !self.game.title().ends_with(title) {
             assert!(
@@ -98,7 +104,7 @@ impl Player {
         }
     }
 
-    fn last_flight(&self) -> Recording {
+    pub(super) fn last_flight(&self) -> Recording {
         store::flight::load(&newest_first(&self.game.context.home.flights())[0]).unwrap()
     }
 
@@ -325,10 +331,7 @@ fn a_mission_is_raced_against_the_best_flight_and_the_evolved_one() {
 #[test]
 fn menus_work_by_mouse() {
     let mut player = Player::new(|_| None);
-    for text in ["Settings", "Glow", "Back", "Free flight", "Fly"] {
-        let labels = player.game.compose(false).labels;
-        player.drag(&[labels.iter().find(|(_, label)| label == text).unwrap().0.centre()]);
-    }
+    ["Settings", "Glow", "Back", "Free flight", "Fly"].into_iter().for_each(|text| player.choose(text));
     assert_eq!(
         (&*player.game.title(), player.game.context.preferences.glow),
         ("Perilune - first-landing - flying", 1.5)
@@ -347,33 +350,30 @@ fn settings_and_keys_persist() {
 fn no_text_overlaps_or_is_cut_off_in_menus_flights_or_replays() {
     let mut player = Player::free("mars-gale");
     for (keys, seconds) in
-        [("KeyX", 0.1), ("KeyV", 8.0), ("F1", 0.0), ("F1 Escape", 0.0), ("Escape Tab", 45.0), ("KeyR", 45.0)]
+        [("KeyJ", 0.1), ("KeyV", 8.0), ("F1", 0.0), ("F1 Escape", 0.0), ("Escape Tab", 45.0), ("KeyR", 45.0)]
     {
         player.press(keys);
         player.wait(seconds);
         player.check_layout();
     }
-    let screens = [
-        "ArrowRight ArrowRight Enter",
-        "End",
-        "Escape ArrowDown Enter Escape ArrowUp ArrowUp Enter",
-        "Enter",
-        "Escape ArrowUp ArrowUp Enter ArrowDown Enter",
-        "ArrowUp ArrowUp",
-        "Escape ArrowDown Enter",
-        "Escape ArrowDown Enter",
-        "Escape ArrowUp ArrowUp Enter ArrowDown ArrowDown Enter",
-        "Escape ArrowDown Enter",
-        "Escape ArrowDown Enter",
-        "ArrowUp ArrowUp Enter",
-    ];
-    let mut titles = Vec::new();
+    let screens = ["ArrowRight ArrowRight Enter", "End", "Escape ArrowDown Enter Escape ArrowUp ArrowUp Enter"];
     for keys in screens {
         player.press(keys);
         player.check_layout();
-        titles.push(player.game.title());
     }
-    assert_eq!(titles.last().unwrap(), "Perilune - keys", "{titles:?}");
+    assert_eq!(player.game.title(), "Perilune");
+    for page in ["Campaign", "Titan", "Free flight", "Round worlds", "Saved runs", "Replays", "Settings"] {
+        player.choose(page);
+        assert_eq!(player.game.title(), format!("Perilune - {}", page.to_lowercase()));
+        for _ in 0..3 {
+            player.check_layout();
+            player.press("ArrowDown");
+        }
+        player.press("Escape");
+    }
+    player.press("Enter ArrowUp ArrowUp Enter");
+    player.check_layout();
+    assert_eq!(player.game.title(), "Perilune - keys");
     for index in 0..MISSIONS.len() {
         Player::flying(Sortie::new(index).unwrap()).check_layout();
     }

@@ -95,6 +95,9 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
         item("Flight school", "The mathematics of the game, with handles to move.", |context| {
             Ok(Next::push(School::open(context)?))
         }),
+        item("Round worlds", "Orbit the Moon, walk round a tiny one, or build your own.", |_| {
+            Ok(pages::worlds::open())
+        }),
         item("Saved runs", "Go back through an earlier evolution, or carry it on.", |context| {
             Ok(pages::library::runs(context))
         }),

@@ -38,7 +38,8 @@ fn flag(canvas: &mut Canvas, theme: &Theme) {
     let cloth = [(0.0, 2.0), (1.05, 2.0), (0.85, 1.68), (1.05, 1.36), (0.0, 1.36)];
     canvas.fill(&[cloth[2], cloth[3], cloth[4], cloth[0], cloth[1]], theme.space.toward(theme.landed, 0.22));
     canvas.outline(&cloth, Pen::new(theme.landed, 1.3));
-    canvas.arc(point(0.42, 1.68), 0.17, [0.9, 5.4], Pen::new(theme.hero, 1.1));
+    canvas.circle(point(0.42, 1.68), 0.14, Pen::new(theme.hero, 1.1));
+    canvas.line(point(0.16, 1.56), point(0.68, 1.8), Pen::new(theme.hero, 1.0));
     canvas.line(point(0.0, -0.1), point(0.0, 2.08), Pen::new(theme.hero, 1.4));
 }
 

@@ -13,7 +13,7 @@ pub const CLOSEST_M: f64 = 4.0;
 pub const FURTHEST_M: f64 = 1e13;
 const ON_FOOT_M: f64 = 19.0;
 /// A view this many times as tall as the craft is far from a body's centre holds the body and its orbit.
-const WHOLE_BODY: f64 = 2.8;
+const WHOLE_BODY: f64 = 3.05;
 /// Orbits round bodies smaller than this are flown by eye, and need no map.
 pub const LARGE_BODY_M: f64 = 20e3;
 
@@ -37,8 +37,9 @@ impl Camera {
     /// `framing`, for the place where a flight happens.
     pub fn on_stage(scenery: &Scenery, stage: Rect, area: Rect, page: Point) -> Self {
         let camera = Self::framing(stage, area, page);
-        // A round world has no floor to stand on the foot of the page.
-        let lifted = camera.holding(stage.centre(), area.centre(), page);
+        // A round world has no floor, so some of the room to spare is under it.
+        let spare = area.size().y - stage.size().y * camera.scale(page);
+        let lifted = camera.holding(stage.centre(), area.centre() + point(0.0, 0.3 * spare), page);
         if scenery.ground().is_some() { camera } else { lifted.rolled(scenery.roll) }
     }
 

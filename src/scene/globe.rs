@@ -101,7 +101,7 @@ fn craters(canvas: &mut Canvas, globe: &Globe, theme: &Theme) {
             let place = |rim: Point| {
                 (at + direction.rotate(direction.with_y(-direction.y).rotate(rim) * squash)) * globe.radius
             };
-            for (reach, angles, brightness) in [(1.0, [0.0, TAU], 0.2), (0.76, [1.4, 3.6], 0.15)] {
+            for (reach, angles, brightness) in [(1.0, [0.0, TAU], 0.3), (0.76, [1.4, 3.6], 0.24)] {
                 let rim = canvas.arc_points(Point::ZERO, size * reach * globe.radius, angles);
                 canvas.path(
                     rim.into_iter().map(|rim| place(rim / globe.radius)),

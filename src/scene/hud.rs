@@ -15,7 +15,7 @@ pub(super) const COLUMN: f64 = 200.0;
 const ROW: f64 = 25.0;
 /// The cue to burn shows from this many seconds before the last moment.
 const BURN_NOTICE_S: f64 = 5.0;
-/// On a round world the SAFE light shows only under this.
+/// On a round world the SAFE light shows only under this, or lower over a small body.
 const LANDING_HEIGHT_M: f64 = 5_000.0;
 
 /// What the HUD shows that is the player's and not the flight's.
@@ -28,6 +28,8 @@ pub struct Cockpit {
     /// The leg has ended, but no result is on show.
     pub carries_on: bool,
     pub direction: Option<Direction>,
+    /// A briefing takes the foot of the page.
+    pub is_briefing: bool,
 }
 
 pub fn cause_words(cause: Cause) -> String {
@@ -42,12 +44,18 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
     mission::orbit_figures(canvas, moment, below, theme);
     if flying || cockpit.carries_on {
         supplies(canvas, moment, cockpit, theme);
-        mission::stage_card(canvas, moment, theme);
-        mission::pad_pointer(canvas, moment, camera, theme);
-        orbit::draw_labels(canvas, moment, camera, cockpit.direction.as_ref(), theme);
+        if !cockpit.is_briefing {
+            mission::stage_card(canvas, moment, theme);
+            mission::pad_pointer(canvas, moment, camera, theme);
+            orbit::draw_labels(canvas, moment, camera, cockpit.direction.as_ref(), theme);
+        }
     }
     if flying {
-        if !is_round || moment.altitude() < LANDING_HEIGHT_M {
+        if !is_round
+            || moment
+                .globe()
+                .is_some_and(|globe| moment.altitude() < LANDING_HEIGHT_M.min(60.0 + globe.radius / 3.0))
+        {
             safe_light(canvas, moment, theme);
         }
         warnings(canvas, moment, cockpit, theme);
@@ -73,8 +81,10 @@ fn reading(
 fn motion(canvas: &mut Canvas, moment: &Moment, theme: &Theme) -> f64 {
     let (craft, limits) = (&moment.level(), &moment.scenario.landing);
     let (altitude, unit) = length(moment.altitude());
+    let altitude =
+        if altitude.len() > 4 { altitude.split('.').next().unwrap_or_default() } else { &altitude };
     canvas.text(point(MARGIN, MARGIN + 4.0), "ALTITUDE", theme.label());
-    let width = canvas.text(point(MARGIN - 2.0, MARGIN + 35.0), &altitude, Type::new(27.0, theme.text));
+    let width = canvas.text(point(MARGIN - 2.0, MARGIN + 35.0), altitude, Type::new(27.0, theme.text));
     canvas.text(point(MARGIN + width + 5.0, MARGIN + 43.0), unit, theme.body().colored(theme.dim));
 
     let judged = |value: f64, limit: f64| if value.abs() < limit { theme.landed } else { theme.text };

@@ -72,7 +72,7 @@ pub fn stage_card(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
         canvas,
         Rect { min: corner - 14.0, max: point(page.x, page.y - 72.0) },
         point(-60.0, 0.0),
-        0.5,
+        0.75,
         theme,
     );
     for index in 0..count {

@@ -53,15 +53,18 @@ pub fn draw_labels(
     theme: &Theme,
 ) {
     let (page, centre) = (canvas.size(), moment.horizon.centre);
+    let has_room = |radius_m: f64| radius_m * camera.scale(page) > 110.0;
     let mut marks: Vec<(Point, String, Color)> = Vec::new();
     if let Some(direction) = direction.filter(|direction| direction.wait_s > 1.0) {
         marks.push((centre + direction.place, format!("burn in {}", clock(direction.wait_s)), theme.flame));
     }
-    if let Some(spot) = moment.goal().filter(|spot| spot.width > 0.0 && spot.width * camera.scale(page) < 4.0)
+    if let Some(spot) = moment
+        .goal()
+        .filter(|spot| spot.width > 0.0 && spot.width * camera.scale(page) < 4.0 && has_room(spot.level))
     {
         marks.push((moment.place(&spot), "pad".to_owned(), theme.landed));
     }
-    if let Some(orbit) = shown(moment) {
+    if let Some(orbit) = shown(moment).filter(|orbit| has_room(orbit.offset.length())) {
         let (to_low, reach) =
             (orbit.degrees_to_low(), course(&orbit, moment).last().map_or(0.0, |last| last.0));
         for (name, degrees, height) in

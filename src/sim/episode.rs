@@ -53,7 +53,7 @@ impl Episode {
 
     /// In the world's coordinates. After a contact that ends everything, at the instant of that contact.
     pub fn craft(&self) -> Craft<f64> {
-        match (&self.state, self.ending) {
+        match (&self.state, &self.ending) {
             (State::Round(voyage), _) if voyage.parked.is_some() => voyage.craft,
             (_, Some(ending)) => ending.craft,
             (State::Flat(craft), None) => self.site.in_world(craft),
@@ -88,10 +88,10 @@ impl Episode {
 
     /// Flies one tick, unless the flight is over, and returns the leg's ending if it has one. Commands are
     /// clamped to their ranges.
-    pub fn step(&mut self, commands: Commands) -> Option<Ending> {
+    pub fn step(&mut self, commands: Commands) -> Option<&Ending> {
         self.events.clear();
         if self.is_over() {
-            return self.ending;
+            return self.ending.as_ref();
         }
         let commands = commands.clamped();
         match &mut self.state {
@@ -102,10 +102,12 @@ impl Episode {
                 *craft = next;
             }
             State::Round(voyage) => {
-                let ended = voyage.step(&commands, &mut self.events);
-                if ended.is_some() || voyage.parked.is_none() {
-                    let is_late = voyage.craft.ticks >= self.site.last_tick.into();
-                    self.ending = ended.or_else(|| is_late.then(|| voyage.adrift(Outcome::Timeout)));
+                if let Some(ending) = voyage.step(&commands, &mut self.events) {
+                    self.ending = Some(*ending);
+                } else if voyage.parked.is_none() && voyage.craft.ticks >= self.site.last_tick.into() {
+                    self.ending = Some(voyage.adrift(Outcome::Timeout));
+                } else if voyage.parked.is_none() && self.ending.is_some() {
+                    self.ending = None;
                 }
             }
         }
@@ -114,7 +116,7 @@ impl Episode {
             self.events.push(Event::new(Happening::StageDone, craft.ticks, craft.position()));
             self.stages_done += 1;
         }
-        self.ending
+        self.ending.as_ref()
     }
 
     /// Flies on to the end of the leg.
@@ -122,7 +124,7 @@ impl Episode {
         loop {
             let commands = decide(self);
             if let Some(ending) = self.step(commands) {
-                return ending;
+                return *ending;
             }
         }
     }

@@ -84,7 +84,7 @@ impl Log {
             }
         }
         self.frames.push(frame);
-        let ending = episode.step(commands);
+        let ending = episode.step(commands).copied();
         self.last = episode.craft();
         self.note_figures(episode);
         self.story.events.extend(&episode.events);

@@ -107,8 +107,8 @@ impl Voyage {
         self.bodies.iter().enumerate().map(felt).sum()
     }
 
-    /// One tick. Returns the ending of a leg, if one ended in it.
-    pub fn step(&mut self, commands: &Commands, events: &mut Vec<Event>) -> Option<Ending> {
+    /// One tick. Returns the ending of a leg if one ended in it, boxed so that other ticks have little to copy.
+    pub fn step(&mut self, commands: &Commands, events: &mut Vec<Event>) -> Option<Box<Ending>> {
         let (was, mut steering) = (self.craft, commands.steering().map(f64::from));
         if let Some(berth) = &mut self.parked {
             berth.armed |= steering.throttle == 0.0;
@@ -191,7 +191,7 @@ impl Voyage {
         (walker.grounded && !was_grounded).then_some(Happening::Footfall)
     }
 
-    fn judge(&mut self, was: &Craft<f64>) -> Option<Ending> {
+    fn judge(&mut self, was: &Craft<f64>) -> Option<Box<Ending>> {
         let contacts = (0..self.bodies.len()).filter_map(|body| self.contact(body, was));
         if let Some((body, ending)) = contacts.min_by(|a, b| a.1.craft.ticks.total_cmp(&b.1.craft.ticks)) {
             if ending.outcome.is_safe() {
@@ -204,10 +204,11 @@ impl Voyage {
             let reach = (body.radius + ceiling).max(0.0);
             body.at.distance_squared(self.craft.position()) <= reach * reach
         };
-        (!self.bodies.is_empty() && !self.bodies.iter().any(is_under)).then(|| self.adrift(Outcome::Lost))
+        (!self.bodies.is_empty() && !self.bodies.iter().any(is_under))
+            .then(|| Box::new(self.adrift(Outcome::Lost)))
     }
 
-    fn contact(&mut self, index: usize, was: &Craft<f64>) -> Option<(usize, Ending)> {
+    fn contact(&mut self, index: usize, was: &Craft<f64>) -> Option<(usize, Box<Ending>)> {
         let (globe, [before, after]) = (&self.globes[index], [self.before[index], self.bodies[index]]);
         let ([from, to], (centre, radius)) =
             ([was.position() - before.at, self.craft.position() - after.at], self.clear[index]);
@@ -238,7 +239,10 @@ impl Voyage {
             (None, Some(pad)) => (Outcome::Landed, pad.multiplier),
             (None, None) => (Outcome::OffPad, 1.0),
         };
-        Some((index, Ending { multiplier, ..self.ending(outcome, craft, level, Some((index, at))) }))
+        Some((
+            index,
+            Box::new(Ending { multiplier, ..self.ending(outcome, craft, level, Some((index, at))) }),
+        ))
     }
 
     /// An ending that touches nothing, whose speed is therefore that in the inertial frame.

@@ -144,6 +144,7 @@ impl Attempt {
             notes,
             carries_on: true,
             direction: self.direction,
+            is_briefing: false,
         }
     }
 

@@ -50,7 +50,7 @@ impl Flight {
     fn cockpit(&self) -> Cockpit {
         let mut cockpit = self.attempt.cockpit(&self.warp);
         cockpit.notes.splice(..0, self.leg.notes.iter().cloned());
-        Cockpit { carries_on: self.debrief.is_none(), ..cockpit }
+        Cockpit { carries_on: self.debrief.is_none(), is_briefing: self.waiting, ..cockpit }
     }
 
     pub(super) fn draw_instruments(&mut self, canvas: &mut Canvas, context: &Context) {

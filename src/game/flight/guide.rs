@@ -44,7 +44,7 @@ pub fn advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<S
     };
     Some(match direction.wait_s {
         TURN_NOTICE_S.. => {
-            format!("{name} in {}. {} warps time.", clock(direction.wait_s), key(Action::Faster))
+            format!("{name} in {}. Press {} to warp time.", clock(direction.wait_s), key(Action::Faster))
         }
         _ if attempt.helm.is_some() => return None,
         0.0 => {

@@ -6,3 +6,4 @@ pub mod missions;
 pub mod new_run;
 mod scenario_picker;
 pub mod settings;
+pub mod worlds;

@@ -10,7 +10,7 @@ use crate::scene::theme::Theme;
 use crate::scene::widgets::{self, Button};
 use crate::scene::{hud, result};
 use crate::sim::gravity::{self, Body};
-use crate::strokes::{Canvas, Pen, Type};
+use crate::strokes::{Canvas, Color, Pen, Type};
 
 /// How far ahead the way of a body that is about to be flung is shown, among a few others.
 const PREVIEW_TICKS: usize = 4_000;
@@ -29,8 +29,10 @@ impl Sandbox {
             if moment.bodies.is_empty() {
                 grid(canvas, &camera, &theme);
             }
-            for (member, body) in self.cosmos.members.iter().zip(&moment.bodies) {
-                trail(canvas, member, body, &theme);
+            for ((member, body), color) in
+                self.cosmos.members.iter().zip(&moment.bodies).zip(theme.ramp.iter().rev().cycle())
+            {
+                trail(canvas, member, body, *color);
             }
             if let Some(fling) = &self.fling {
                 self.draw_fling(canvas, fling, &theme);
@@ -101,8 +103,8 @@ impl Sandbox {
 }
 
 /// It fades with age, and stops at the body's edge.
-fn trail(canvas: &mut Canvas, member: &Member, body: &Body, theme: &Theme) {
-    let (color, count) = (theme.ramp[(member.seed % 4) as usize], member.trail.len() as f64);
+fn trail(canvas: &mut Canvas, member: &Member, body: &Body, color: Color) {
+    let count = member.trail.len() as f64;
     for (index, (&from, &to)) in member.trail.iter().zip(member.trail.iter().skip(1)).enumerate() {
         if from.distance(body.at).min(to.distance(body.at)) > body.radius {
             canvas.line(from, to, Pen::new(color.faded(0.15 + 0.75 * index as f64 / count), 1.4));
@@ -117,6 +119,6 @@ fn grid(canvas: &mut Canvas, camera: &Camera, theme: &Theme) {
     let [first, last] = [view.min, view.max].map(|corner: Point| (corner / step).round().as_i64vec2());
     for (x, y) in (first.x..=last.x).flat_map(|x| (first.y..=last.y).map(move |y| (x, y))) {
         let strength = if x % 2 == 0 && y % 2 == 0 { 1.0 } else { 1.0 - (wanted - wanted.floor()) };
-        canvas.dot(point(x as f64, y as f64) * step, Pen::new(theme.ridge.faded(1.3 * strength), 2.2));
+        canvas.dot(point(x as f64, y as f64) * step, Pen::new(theme.dim.faded(0.6 * strength), 2.2));
     }
 }

@@ -100,10 +100,10 @@ impl Sandbox {
         } else {
             self.cosmos.craft.position()
         };
-        let reach = bodies
-            .map(|body| body.at.distance(centre) + body.radius)
-            .fold(self.cosmos.craft.position().distance(centre), f64::max);
-        Camera::showing(Rect::around([centre]).grown(1.25 * reach.max(400.0)), page)
+        // A craft far out is let leave the top and bottom of the page, or the bodies would be specks.
+        let craft_m = 0.55 * self.cosmos.craft.position().distance(centre);
+        let reach = bodies.map(|body| body.at.distance(centre) + body.radius).fold(craft_m, f64::max);
+        Camera::showing(Rect::around([centre]).grown(1.15 * reach.max(400.0)), page)
     }
 
     /// Changes the world, and flies on from there. If the result cannot be flown, nothing changes.
