@@ -18,7 +18,7 @@ use crate::train::trainer::{Recipe, Trainer};
 pub const SIZE: usize = 12;
 const TOURNAMENT: usize = 3;
 const ELITES: usize = 2;
-const SEED: u64 = 1;
+const SEED: u64 = 0;
 
 pub struct Tournament {
     pub contestants: Vec<usize>,

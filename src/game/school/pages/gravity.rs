@@ -11,7 +11,7 @@ use crate::math::vectors::heading;
 use crate::sim::gravity::Body;
 use crate::sim::orbit::Orbit;
 use crate::store;
-use crate::strokes::Pen;
+use crate::strokes::{Pen, placed};
 
 /// The Moon's radius on the board.
 const RADIUS: f64 = 2.0;
@@ -66,10 +66,10 @@ fn draw_moon(board: &mut Board) {
 
 fn inverse_square(board: &mut Board, moon: &Body) {
     /// The length of an arrow for the pull at the surface.
-    const FULL_PULL: f64 = 1.8;
+    const FULL_PULL: f64 = 2.0;
     let (ink, metres) = (board.ink, moon.radius / RADIUS);
     let (probe, surface) =
-        (board.pin("probe", (4.0, 3.0), ink.result), moon.pull_on(Point::Y * moon.radius).length());
+        (board.pin("probe", (2.6, 2.0), ink.result), moon.pull_on(Point::Y * moon.radius).length());
     let share_at = |at: Point| moon.pull_on(at * metres) / surface;
     for radii in [2.0, 3.0, 4.0] {
         board.draw(|canvas| canvas.circle(Point::ZERO, RADIUS * radii, Pen::new(ink.guide.faded(0.4), 1.0)));
@@ -87,9 +87,12 @@ fn inverse_square(board: &mut Board, moon: &Body) {
     });
     draw_moon(board);
     board.dashed(Point::ZERO, probe, ink.guide);
-    board.arrow(probe, FULL_PULL * share_at(probe), "", ink.result);
     board.label(probe, probe, "probe", ink.result);
     board.measure("from the centre", probe.length() / RADIUS, 2, " radii", ink.result);
+    if probe.length() < RADIUS {
+        return board.read("the law holds only", "above the ground", ink.second);
+    }
+    board.arrow(probe, FULL_PULL * share_at(probe), "", ink.result);
     board.measure("pull", moon.pull_on(probe * metres).length(), 3, " m/s²", ink.result);
     board.measure("of that at the surface", 100.0 * share_at(probe).length(), 1, "%", ink.first);
 }
@@ -97,14 +100,13 @@ fn inverse_square(board: &mut Board, moon: &Body) {
 /// Draws the shot that the dials ask for, and returns the ball's orbit as it is now.
 fn fire(board: &mut Board, cannon: &mut Cannon, first_speed: f64) -> Orbit {
     let (ink, theme, scale) = (board.ink, board.theme, RADIUS / cannon.moon.radius);
-    board.centre_on(point(0.0, -2.5));
     for speed in [800.0, 1_200.0, 1_450.0, 1_570.0, 1_750.0, 1_900.0, 2_000.0, 2_220.0] {
         let conic = cannon.conic(speed).map(|at| at * scale);
         board.draw(|canvas| canvas.path(conic, Pen::new(theme.faint, 1.0)));
     }
     let speed = board.dial("speed", first_speed, SPEED);
     cannon.fire(speed);
-    let minutes = board.clock("time", Scale::new([0.0, cannon.duration_s() / 60.0], 2.0, " min"), 16.0);
+    let minutes = board.clock("time", Scale::new([0.0, cannon.duration_s() / 60.0], 2.0, " min"), 12.0);
     let (flown, muzzle) = (cannon.flown_by(60.0 * minutes), cannon.muzzle() * scale);
     let (fate, color) = match cannon.fate() {
         Fate::Falls => ("falls to the ground", ink.second),
@@ -123,13 +125,15 @@ fn fire(board: &mut Board, cannon: &mut Cannon, first_speed: f64) -> Orbit {
     let ball = flown[flown.len() - 1];
     if board.stage.contains(board.on_page(ball.at * scale)) {
         board.spot(ball.at * scale, "", ink.result);
-        board.arrow(ball.at * scale, ball.velocity / 1_300.0, "", ink.result);
+        let is_aloft = ball.at.length() > cannon.moon.radius;
+        board.arrow(ball.at * scale, ball.velocity * f64::from(is_aloft) / 1_600.0, "", ink.result);
     }
     board.read("the ball", fate, color);
     Orbit::new(&cannon.moon, ball.at, ball.velocity)
 }
 
 fn orbit(board: &mut Board, cannon: &mut Cannon) {
+    board.page_from_board *= placed(point(0.0, 1.2), 1.8, 0.0);
     let (ball, ink) = (fire(board, cannon, 1_400.0), board.ink);
     board.measure("height", (ball.offset.length() - ball.body.radius).max(0.0) / 1e3, 0, " km", ink.result);
     board.measure("its speed now", ball.velocity.length(), 0, " m/s", ink.result);
@@ -137,6 +141,7 @@ fn orbit(board: &mut Board, cannon: &mut Cannon) {
 }
 
 fn escape(board: &mut Board, cannon: &mut Cannon) {
+    board.centre_on(point(0.0, -2.5));
     let (ball, ink) = (fire(board, cannon, 2_300.0), board.ink);
     board.measure("speed to escape", cannon.aimed(0.0).escape_speed(), 0, " m/s", ink.other);
     board.measure("energy of speed", ball.kinetic_energy() / 1e3, 0, " kJ/kg", ink.guide);

@@ -12,6 +12,9 @@ mod stack;
 mod transforms;
 mod vectors;
 
+#[cfg(test)]
+mod tests;
+
 use super::Step;
 use crate::error::Result;
 

@@ -50,8 +50,8 @@ pub fn steps() -> Result<Vec<Step>> {
             with_craft(tank),
         ),
         Step::about_flight(
-            "The same three charts, for a real landing. The autopilot can choose only the acceleration, and \
-             must bring both height and velocity to nearly nothing at the same moment.",
+            "The same three charts, for the up and down of a real landing. The autopilot can choose only the \
+             acceleration, and must bring height and velocity to nearly nothing at the same moment.",
             move |board| in_flight(board, &outing, &flown),
         ),
     ])
@@ -193,9 +193,10 @@ fn in_flight(board: &mut Board, outing: &Outing, flown: &Track) {
     let (moment, stage) = (outing.show(board, Shot::Wide(SHARE)), board.stage);
     let card = Rect { min: stage.min + point(SHARE * stage.size().x, 0.0), ..stage };
     let at = moment.craft.position();
-    board.arrow(at, moment.craft.velocity() * 2.5, "", board.ink.first);
-    board.arrow(at, flown.acceleration(moment.time_s) * 5.0, "", board.ink.second);
+    board.arrow(at, moment.craft.velocity() * 2.0, "velocity", board.ink.first);
+    board.arrow(at, flown.acceleration(moment.time_s) * 5.0, "acceleration", board.ink.second);
     let behind = Rect { min: card.min.with_y(0.0), max: board.canvas.size() };
+    board.reserve(behind);
     scrim(board.canvas, behind, point(-50.0, 0.0), 1.0, &board.theme);
     three_charts(board, card.grown(-8.0), flown, outing.recording.ending.craft.y, moment.time_s);
 }

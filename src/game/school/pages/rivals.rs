@@ -28,7 +28,7 @@ const RIVALS: [(&str, Objective); 2] = [("textbook", Objective::Textbook), ("def
 const POPULATION: usize = 40;
 const GENERATIONS: usize = 30;
 /// Of those on the dial, the seed that shows the trap most plainly.
-const FIRST_SEED: u64 = 6;
+const FIRST_SEED: u64 = 9;
 
 pub fn steps() -> Result<[Step; 2]> {
     let (site, mut runs) = (site_from("classic", point(0.0, 60.0), Point::ZERO)?, Run::both(FIRST_SEED)?);
@@ -36,15 +36,15 @@ pub fn steps() -> Result<[Step; 2]> {
     Ok([
         Step::new(
             "What gets rewarded",
-            "The textbook's fitness pays for safety, so a hover beats even the gentlest crash, and a pilot \
-             that nearly lands is bred out.\nThe default charges for never arriving, and less for a crash the \
-             softer it is. Every step toward a landing pays.",
+            "The obvious, textbook fitness pays for safety. So a hover beats even the gentlest crash, and a \
+             pilot that nearly lands is bred out.\nThe game's default charges for never arriving, and less for \
+             a crash the softer it is. Every step toward a landing pays.",
             move |board| verdicts(board, &site, judges),
         ),
         Step::about_flight(
-            "Two real runs, alike in all but their fitness. Here the textbook's learns to hang in the air, \
-             while the default's is led down to the pad.\nLuck matters too. With other seeds the textbook's \
-             stumbles on a landing, and may even be first.",
+            "Two real runs, alike in all but their fitness. The textbook's learns to hang in the air, while \
+             the default's is led down to the pad.\nLuck matters too. With most other seeds the textbook's \
+             hovers only until it stumbles on a landing, and may even be first.",
             move |board| race(board, &mut runs),
         ),
     ])
@@ -105,8 +105,9 @@ fn verdicts(board: &mut Board, site: &Arc<Site>, judges: [Fitness; 2]) {
             board.draw(|canvas| canvas.line(left, mix(left, right, share), Pen::new(color, 4.0)));
             board.caption(point(x, y - 0.9), place, board.lettering(theme.dim).centred());
         }
-        let (lesson, ending) = flights[usize::from(marks[1] > marks[0])];
-        board.read(format!("{name} prefers one that"), lesson, theme.outcome(ending.outcome));
+        let (lesson, color) =
+            if marks[0] > marks[1] { ("hover", theme.astray) } else { ("try, and crash", theme.crashed) };
+        board.read(format!("{name} says"), lesson, color);
     }
 }
 
@@ -147,7 +148,7 @@ fn paths_and_ends(swarm: &Swarm, theme: &Theme) -> Vec<(Vec<Point>, Color)> {
 fn race(board: &mut Board, runs: &mut [Run; 2]) {
     let (wanted, theme) =
         (board.clock("generation", Scale::counting(1, GENERATIONS), 2.0) as usize, board.theme);
-    let seed = board.dial("seed", FIRST_SEED as f64, Scale::counting(1, 8)) as u64;
+    let seed = board.dial("seed", FIRST_SEED as f64, Scale::counting(1, 12)) as u64;
     if seed != runs[0].trainer.recipe.settings.seed
         && let Ok(fresh) = Run::both(seed)
     {

@@ -70,7 +70,7 @@ fn walk(board: &mut Board) {
     let now = board.clock("instruction", Scale::counting(1, VERBS.len() * parts.len()), 1.4) as usize - 1;
     let (line, verb) = (now / VERBS.len(), now % VERBS.len());
     parts.iter().for_each(|&(place, part)| {
-        draw_part(board, [craft, place], part, Pen::new(board.theme.faint.faded(0.8), 1.0))
+        draw_part(board, [craft, place], part, Pen::new(board.theme.faint.faded(1.1), 1.0))
     });
     for (index, &(place, part)) in parts.iter().enumerate() {
         let y = 5.5 - 0.8 * index as f64;
