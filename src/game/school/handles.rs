@@ -115,7 +115,7 @@ impl Handles {
         Self { paused, ..Self::default() }
     }
 
-    /// The place in `all` of the handle with this name, which keeps its value and takes the rest from `fresh`.
+    /// The index of the handle with this name, which keeps its value and takes the rest from `fresh`.
     fn renew(&mut self, name: &'static str, fresh: Grip) -> usize {
         let index = self.all.iter().position(|handle| handle.name == name).unwrap_or_else(|| {
             self.all.push(Handle { name, grip: fresh, row: Rect::EMPTY, track: Rect::EMPTY });

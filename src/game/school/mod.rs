@@ -195,16 +195,16 @@ impl Mode for School {
     }
 
     fn draw_world(&mut self, canvas: &mut Canvas, context: &Context) {
-        let stage = Layout::of(canvas.size()).stage;
-        let mut board = Board::new(canvas, stage, &mut self.handles, context.theme());
+        let (layout, theme) = (Layout::of(canvas.size()), context.theme());
+        let mut board = Board::new(canvas, layout.stage, &mut self.handles, theme);
         (self.steps[self.place.step].show)(&mut board);
         self.is_busy = board.is_busy;
         self.readings = board.finish();
+        layout.shade(canvas, &theme);
     }
 
     fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
         let (layout, theme) = (Layout::of(canvas.size()), context.theme());
-        layout.shade(canvas, &theme);
         let tabs = layout.tabs(canvas, self.place.page, &theme);
         let marks =
             layout.column(canvas, (&self.steps, self.place), &mut self.handles, &self.readings, &theme);

@@ -13,6 +13,7 @@ use crate::strokes::{Canvas, Pen, Type};
 
 /// The column's measures are for the smallest page, and grow with a larger one.
 const COLUMN: f64 = 300.0;
+const GUTTER: f64 = 30.0;
 const MOST_GROWTH: f64 = 1.14;
 const ROW: f64 = 22.0;
 const TRACK: [f64; 2] = [118.0, 214.0];
@@ -33,15 +34,15 @@ impl Layout {
         let side = MARGIN.max((page.x - WIDEST) / 2.0);
         let content = Rect { min: point(side, TOP), max: page - point(side, FOOT) };
         let growth = (page / SMALLEST_PAGE).min_element().min(MOST_GROWTH);
-        let stage = Rect { min: content.min + point((COLUMN + 30.0) * growth, 0.0), ..content };
+        let stage = Rect { min: content.min + point((COLUMN + GUTTER) * growth, 0.0), ..content };
         let page_from_column = DAffine2::from_scale_angle_translation(Point::splat(growth), 0.0, content.min);
         Self { page_from_column, content, stage }
     }
 
     /// Darkens a world that reaches under the words.
     pub fn shade(&self, canvas: &mut Canvas, theme: &Theme) {
-        let (page, left) = (canvas.size(), self.stage.min.x - 30.0);
-        scrim(canvas, Rect::new(0.0, 0.0, left, page.y), point(70.0, 0.0), 1.0, theme);
+        let (page, left) = (canvas.size(), self.stage.min.x - GUTTER);
+        scrim(canvas, Rect::new(0.0, 0.0, left, page.y), point(GUTTER, 0.0), 1.0, theme);
         scrim(canvas, Rect::new(0.0, 0.0, page.x, TOP - 16.0), point(0.0, 16.0), 1.0, theme);
         scrim(canvas, Rect::new(0.0, page.y - FOOT + 12.0, page.x, FOOT), point(0.0, -12.0), 1.0, theme);
     }

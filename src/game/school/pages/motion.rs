@@ -37,9 +37,9 @@ pub fn steps() -> Result<Vec<Step>> {
         ),
         Step::new(
             "A throw",
-            "The line is the formula for a throw:\nplace = v × t + g × t² / 2\nThe dots are every tenth tick of \
-             the game, which knows no such formula. It only adds a little to the velocity and moves by the \
-             mean of old and new, yet the two agree.",
+            "The line is the formula for a throw:\nplace = v × t + g × t² / 2\nThe dots are every tenth tick \
+             of the game, which knows no such formula. It only adds a little to the velocity and moves by \
+             the mean of old and new, yet the two agree.",
             with_craft(throw),
         ),
         Step::new(

@@ -37,8 +37,8 @@ pub fn steps() -> Result<[Step; 2]> {
         Step::new(
             "What gets rewarded",
             "The obvious, textbook fitness pays for safety. So a hover beats even the gentlest crash, and a \
-             pilot that nearly lands is bred out.\nThe game's default charges for never arriving, and less for \
-             a crash the softer it is. Every step toward a landing pays.",
+             pilot that nearly lands is bred out.\nThe game's default charges for never arriving, and less \
+             for a crash the softer it is. Every step toward a landing pays.",
             move |board| verdicts(board, &site, judges),
         ),
         Step::about_flight(

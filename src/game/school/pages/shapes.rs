@@ -27,9 +27,9 @@ pub fn steps() -> Result<Vec<Step>> {
     Ok(vec![
         Step::new(
             "Points, joined up",
-            "Every shape in the game is a list of points, called vertices. Join them and you have an outline; \
-             cover the space between them and you have a fill.\nEven a circle is straight lines. Shrink it, \
-             and it makes do with fewer.",
+            "Every shape in the game is a list of points, called vertices. Join them and you have an \
+             outline; cover the space between them and you have a fill.\nEven a circle is straight lines. \
+             Shrink it, and it makes do with fewer.",
             gallery,
         ),
         Step::new(
@@ -90,8 +90,9 @@ fn strip_triangles([a, b, c, d]: [Point; 4]) -> [[Point; 3]; 2] {
     [[a, b, c], [b, c, d]]
 }
 
-fn draw_vertices(canvas: &mut Canvas, lines: &[Line], pen: Pen) {
-    lines.iter().flat_map(|line| [line.from, line.to]).for_each(|at| canvas.dot(wide(at), pen));
+/// As fills, which unlike dots show on top of a brighter line.
+fn draw_vertices(canvas: &mut Canvas, lines: &[Line], radius: f64, color: Color) {
+    lines.iter().flat_map(|line| [line.from, line.to]).for_each(|at| canvas.disc(wide(at), radius, color));
 }
 
 fn draw_triangles(board: &mut Board, list: &DisplayList) {
@@ -124,7 +125,7 @@ fn gallery(board: &mut Board) {
             draw_shape(canvas, shape, pen, Some(tint))
         });
         if vertices {
-            draw_vertices(board.canvas, &outline.lines, Pen::new(ink.result, 3.6));
+            draw_vertices(board.canvas, &outline.lines, 1.7, ink.result);
         }
         board.caption(point(x, 0.0), name, board.lettering(ink.guide).centred());
         board.read(*name, format!("{} lines", outline.lines.len()), ink.result);
@@ -164,7 +165,7 @@ fn mesh(board: &mut Board) {
         draw_triangles(board, &list);
     }
     if vertices {
-        draw_vertices(board.canvas, &list.lines, Pen::new(ink.result, 5.0));
+        draw_vertices(board.canvas, &list.lines, 2.8, ink.result);
     }
     read_counts(board, &list);
 }
@@ -180,6 +181,6 @@ fn in_flight(board: &mut Board, outing: &Outing) {
         draw_triangles(board, &list);
     }
     if vertices {
-        draw_vertices(board.canvas, &list.lines, Pen::new(board.ink.first, 5.0));
+        draw_vertices(board.canvas, &list.lines, 2.4, board.ink.first);
     }
 }
