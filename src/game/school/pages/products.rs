@@ -230,7 +230,7 @@ fn in_flight(board: &mut Board, moment: &Moment) {
     board.draw(|canvas| canvas.line(a, b, Pen::new(ink.second, 3.0)));
     board.dashed(at, rock, ink.second);
     board.spot(rock, "", ink.second);
-    board.label(rock, rock - at, "nearest", ink.second);
+    board.label(rock, rock - at + (at - rock).perp(), "nearest", ink.second);
     board.dashed(at, at + to_pad, ink.other);
     board.angle(at, [velocity, to_pad], 56.0 / board.unit(), ink.other);
     board.arrow(at, velocity * AHEAD_S, "velocity", ink.first);

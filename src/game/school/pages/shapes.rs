@@ -155,7 +155,7 @@ fn one_line(board: &mut Board) {
 }
 
 fn mesh(board: &mut Board) {
-    let (shape, ink) = (board.choice("shape", 3, SHAPES), board.ink);
+    let (shape, ink) = (board.choice("shape", 4, SHAPES), board.ink);
     let fill = board.switch("filled", true).then_some(board.theme.space.toward(ink.second, 0.13));
     let (vertices, triangles) = (board.switch("vertices", true), board.switch("triangles", true));
     let width = board.dial("width", 14.0, Scale::new([2.0, 24.0], 2.0, " px"));

@@ -11,7 +11,7 @@ fn shapes_are_counted_from_their_display_lists() {
         .drag_pin((-4.0, -1.5), (1.0, -2.5))
         .reads(&[("length of the line", "5.00"), ("length of the box", "7.40")]);
     zeroed(1, 2).reads(&[("length of the box", "2.40")]);
-    at(1, 3).repeat("ArrowLeft", 2).reads(&[("triangles for lines", "8"), ("triangles for fills", "2")]);
+    at(1, 3).repeat("ArrowLeft", 3).reads(&[("triangles for lines", "8"), ("triangles for fills", "2")]);
 }
 
 #[test]
