@@ -27,7 +27,9 @@ fn each_module_knows_only_what_it_may() {
             "render" => &["error", "math", "strokes", "render"],
             _ => &order[..=place],
         };
-        for path in sources(&root.join("src").join(module)).iter().filter(|path| !path.ends_with("tests.rs"))
+        for path in sources(&root.join("src").join(module))
+            .iter()
+            .filter(|path| !path.to_string_lossy().ends_with("tests.rs"))
         {
             let text = std::fs::read_to_string(path).unwrap();
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();

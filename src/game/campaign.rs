@@ -1,5 +1,6 @@
 //! The missions, their medals and their unlocking. The first teaches the controls.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::bindings::Action;
@@ -11,7 +12,7 @@ use crate::sim::recording::Recording;
 use crate::sim::site::Site;
 use crate::snapshot::flight::Moment;
 use crate::store;
-use crate::store::builtin::MISSIONS;
+use crate::store::builtin::{CHAPTERS, MISSIONS};
 use crate::store::keepsake::Scores;
 
 pub const MEDALS: [&str; 4] = ["", "bronze", "silver", "gold"];
@@ -25,13 +26,22 @@ pub fn medal(index: usize, scores: &Scores) -> usize {
     scores.records.get(MISSIONS[index].scenario.name).map_or(0, |record| usize::from(record.medal).min(3))
 }
 
-pub fn medal_count(scores: &Scores) -> usize {
-    (0..MISSIONS.len()).filter(|&index| medal(index, scores) > 0).count()
+pub fn medal_count(missions: Range<usize>, scores: &Scores) -> usize {
+    missions.filter(|&index| medal(index, scores) > 0).count()
 }
 
-/// A landing opens the next two, so that no one mission can bar the way.
+fn chapter_of(index: usize) -> Range<usize> {
+    CHAPTERS
+        .into_iter()
+        .map(|(_, missions)| missions)
+        .find(|missions| missions.contains(&index))
+        .unwrap_or_default()
+}
+
+/// A landing opens the next two of its chapter, so that no one mission can bar the way.
 pub fn is_open(index: usize, scores: &Scores) -> bool {
-    index < 2 || (index - 2..MISSIONS.len()).any(|other| medal(other, scores) > 0)
+    let chapter = chapter_of(index);
+    index < chapter.start + 2 || medal_count(index - 2..chapter.end, scores) > 0
 }
 
 pub fn title(index: usize) -> String {
@@ -108,8 +118,10 @@ impl Occasion for Sortie {
     }
 
     fn onward(&self, is_over: bool, context: &Context) -> Option<&'static str> {
-        (is_over && self.index + 1 < MISSIONS.len() && is_open(self.index + 1, &context.scores))
-            .then_some("Next mission")
+        (is_over
+            && chapter_of(self.index).contains(&(self.index + 1))
+            && is_open(self.index + 1, &context.scores))
+        .then_some("Next mission")
     }
 
     fn advance(&mut self) -> Result<()> {

@@ -21,6 +21,8 @@ pub mod sound;
 mod title;
 
 #[cfg(test)]
+mod battle_tests;
+#[cfg(test)]
 mod round_tests;
 #[cfg(test)]
 mod tests;

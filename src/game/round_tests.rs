@@ -70,7 +70,14 @@ fn following_the_marker_by_keys_gets_from_arrival_to_the_approach() {
     while attempt.episode.stages_done < 3 {
         assert!(attempt.episode.ending.is_none(), "{} stages done", attempt.episode.stages_done);
         let (craft, direction) = (attempt.episode.craft(), attempt.direction);
-        let Some(direction) = direction else { panic!("{} {:?} {:?}", attempt.episode.stages_done, attempt.episode.level(), attempt.episode.voyage().unwrap().anchor().distance(craft.position())) };
+        let Some(direction) = direction else {
+            panic!(
+                "{} {:?} {:?}",
+                attempt.episode.stages_done,
+                attempt.episode.level(),
+                attempt.episode.voyage().unwrap().anchor().distance(craft.position())
+            )
+        };
         let error = if direction.wait_s < 30.0 {
             signed_degrees(point(craft.sin, craft.cos), direction.heading)
         } else {

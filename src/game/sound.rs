@@ -26,6 +26,9 @@ pub enum Cue {
     Empty,
     Chime,
     Step,
+    Shot,
+    Whine,
+    Hit,
 }
 
 /// What a flight sounds after one time and up to another.
@@ -35,6 +38,11 @@ pub fn cues_between(story: &Story, times_s: [f64; 2]) -> impl Iterator<Item = Cu
     let events = events.filter_map(|event| match event.what {
         Happening::StageDone => Some(Cue::Chime),
         Happening::SteppedOut | Happening::Boarded | Happening::Flag | Happening::Footfall => Some(Cue::Step),
+        Happening::Dropped | Happening::Burst => Some(Cue::Step),
+        Happening::Fired => Some(Cue::Shot),
+        Happening::Ricochet => Some(Cue::Whine),
+        Happening::Hit => Some(Cue::Hit),
+        Happening::Destroyed => Some(Cue::Crash),
         Happening::LiftOff => None,
     });
     let endings =
@@ -143,6 +151,9 @@ impl Cue {
             Self::Click => 0.08 * note(1_320.0, 0.0, 0.018),
             Self::Shutter => 0.16 * white * (struck(0.0, 0.01) + struck(0.07, 0.015)),
             Self::Touchdown => thump(),
+            Self::Shot => 0.3 * thump() + 0.14 * white * struck(0.0, 0.05),
+            Self::Whine => 0.06 * note(2_300.0 - 1_100.0 * age_s.min(0.6), 0.0, 0.13),
+            Self::Hit => 0.2 * (note(311.0, 0.0, 0.09) + note(467.0, 0.0, 0.06) + white * struck(0.0, 0.03)),
             Self::Step => 0.35 * thump(),
             Self::Chime => 0.12 * (note(784.0, 0.0, 0.2) + note(1_046.5, 0.12, 0.35)),
             Self::Landed => {

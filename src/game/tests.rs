@@ -13,7 +13,7 @@ use super::lab::Lab;
 use super::mode::Context;
 use crate::math::geometry::{Point, point};
 use crate::pilot::{Helm, Pilot};
-use crate::sim::commands::{Commands, Script};
+use crate::sim::commands::Commands;
 use crate::sim::episode::Episode;
 use crate::sim::outcome::Outcome;
 use crate::sim::recording::{Log, Recording};
@@ -230,9 +230,7 @@ fn a_click_sends_the_autopilot_there_and_sets_no_record() {
 fn every_mission_is_won_by_its_stored_flight_replayed_from_commands() {
     for (index, mission) in MISSIONS.iter().enumerate() {
         let sortie = Sortie::new(index).unwrap();
-        let script =
-            Script((0..).zip(sortie.evolved.log.frames.iter().map(|frame| frame.commands)).collect());
-        let flight = script.fly(&sortie.site, 0);
+        let flight = sortie.evolved.script().fly(&sortie.site, 0);
         assert_eq!(
             (flight.ending.outcome, sortie.medal_for(&flight)),
             (Outcome::Landed, 3),
@@ -356,7 +354,8 @@ fn no_text_overlaps_or_is_cut_off_in_menus_flights_or_replays() {
         player.wait(seconds);
         player.check_layout();
     }
-    let screens = ["ArrowRight ArrowRight Enter", "End", "Escape ArrowDown Enter Escape ArrowUp ArrowUp Enter"];
+    let screens =
+        ["ArrowRight ArrowRight Enter", "End", "Escape ArrowDown Enter Escape ArrowUp ArrowUp Enter"];
     for keys in screens {
         player.press(keys);
         player.check_layout();

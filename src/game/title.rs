@@ -20,6 +20,7 @@ use crate::scene::terrain;
 use crate::scene::theme::MARGIN;
 use crate::snapshot::swarm::Swarm;
 use crate::store;
+use crate::store::builtin::CHAPTERS;
 use crate::strokes::Canvas;
 use crate::train::batch::Crew;
 use crate::train::settings::Request;
@@ -63,19 +64,20 @@ fn evolve(swarms: &SyncSender<Arc<Swarm>>) -> Result<()> {
 
 fn items(context: &Context) -> Vec<Item<Opener>> {
     let item = |label, hint, open: Opener| Item::new(open, label, hint);
-    let (medals, arcade) = (campaign::medal_count(&context.scores), context.scores.arcade);
+    let medals = |chapter: usize| campaign::medal_count(CHAPTERS[chapter].1.clone(), &context.scores);
+    let progress = |chapter: usize| match medals(chapter) {
+        0 => String::new(),
+        won => format!("{won} / {}", CHAPTERS[chapter].1.len()),
+    };
+    let arcade = context.scores.arcade;
     let mut items = vec![
         item("First flight", "Learn the controls in under a minute.", |context| {
             Ok(Next::push(Flight::new(Sortie::new(0)?, context)?))
         }),
         item("Campaign", "Missions that each have one idea of their own.", |context| {
-            Ok(pages::missions::open(context))
+            Ok(pages::missions::open(0, context))
         })
-        .showing(if medals > 0 {
-            format!("{medals} / {}", store::builtin::MISSIONS.len())
-        } else {
-            String::new()
-        }),
+        .showing(progress(0)),
         item("Free flight", "Fly any scenario, on any ground.", |context| {
             Ok(pages::free_flight::open(context))
         }),
@@ -98,6 +100,10 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
         item("Round worlds", "Orbit the Moon, walk round a tiny one, or build your own.", |_| {
             Ok(pages::worlds::open())
         }),
+        item("Titan", "Three missions in which the way down is defended.", |context| {
+            Ok(pages::missions::open(1, context))
+        })
+        .showing(progress(1)),
         item("Saved runs", "Go back through an earlier evolution, or carry it on.", |context| {
             Ok(pages::library::runs(context))
         }),
@@ -105,7 +111,7 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
         item("Settings", "Keys, sound and picture.", |_| Ok(pages::settings::open())),
         item("Quit", "", |_| Ok(Next::Quit)),
     ];
-    if medals > 0 {
+    if medals(0) > 0 {
         items.remove(0);
     }
     items

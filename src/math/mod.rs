@@ -5,4 +5,5 @@ pub mod lanes;
 pub mod random;
 pub mod real;
 pub mod simd;
+pub mod tree;
 pub mod vectors;

@@ -141,7 +141,8 @@ scalar_real!(f64);
 
 /// Brings any angle into ±180°.
 pub fn normal_degrees(angle: f64) -> f64 {
-    (angle % 360.0).wrapped_degrees()
+    // The remainder is slow, and seldom needed.
+    if angle.abs() <= 180.0 { angle } else { (angle % 360.0).wrapped_degrees() }
 }
 
 #[cfg(test)]

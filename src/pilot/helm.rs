@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::view::{Bearings, View};
-use super::{Brain, Pilot, crossing, navigator, turn_toward};
+use super::{Brain, Pilot, crew, crossing, navigator, turn_toward};
 use crate::math::geometry::{Point, point};
 use crate::math::vectors::signed_degrees;
 use crate::sim::commands::Commands;
@@ -66,7 +66,19 @@ impl Helm {
             return held;
         }
         let commands = match (&episode.state, self.spot()) {
-            (State::Flat(craft), _) => self.decide(craft, &episode.physics),
+            (State::Flat(craft), _) => match &episode.battle {
+                None => self.decide(craft, &episode.physics),
+                Some(battle) => {
+                    // A plan's clock starts when the craft is let go.
+                    let craft = Craft { ticks: craft.ticks - battle.free_since as f32, ..*craft };
+                    let at_helm = crew::skipper(battle, &episode.site, self.target.centre);
+                    crew::gunner(
+                        battle,
+                        &episode.site,
+                        at_helm.unwrap_or_else(|| self.decide(&craft, &episode.physics)),
+                    )
+                }
+            },
             (State::Round(voyage), Some(spot)) => self.decide_on_chart(voyage, &spot, episode.physics),
             (State::Round(_), None) => Commands::default(),
         };

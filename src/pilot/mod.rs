@@ -1,5 +1,6 @@
 //! Senses in, commands out. A pilot is a design and its genes; how they were found is not its business.
 
+mod crew;
 mod crossing;
 pub mod guidance;
 mod helm;

@@ -22,7 +22,9 @@ impl Plan {
         let scenario = &site.scenario;
         let pace = site.gravity().max(0.1 * scenario.craft.thrust / scenario.craft.full_mass()).max(1e-3);
         let time_scale_s = 1.5 * (2.0 * site.way_to_target(site.start_position()).max(10.0) / pace).sqrt();
-        Self { segments: 5, time_scale_s, final_tilt: 0.95 * scenario.landing.max_tilt }
+        // A way round the guns has more turns in it.
+        let segments = if scenario.has_battle() { 6 } else { 5 };
+        Self { segments, time_scale_s, final_tilt: 0.95 * scenario.landing.max_tilt }
     }
 
     pub fn gene_count(&self) -> usize {

@@ -1,7 +1,7 @@
 //! The bounds within which a scenario can be flown with finite numbers.
 
 use super::round::MAX_DISTANCE_M;
-use super::{Draw, Scenario, Terrain, round, stage};
+use super::{Draw, Scenario, Terrain, forces, round, stage};
 
 pub const MAX_POINTS: usize = 1_000_000;
 const MAX_FLIGHT_S: f64 = 86_400.0;
@@ -100,6 +100,7 @@ impl Scenario {
         self.check_shape_of_world()?;
         round::check_bodies(self.bodies.as_deref().unwrap_or_default())?;
         stage::check(self)?;
+        forces::check(self)?;
         self.terrain.check()
     }
 
@@ -111,7 +112,13 @@ impl Scenario {
             ("world.damping", world.damping.is_some()),
             ("world.sandbox", world.sandbox),
         ];
-        let for_flat = [("air.density", air.density > 0.0), ("terrain.points", terrain.points.is_some())];
+        let for_flat = [
+            ("air.density", air.density > 0.0),
+            ("terrain.points", terrain.points.is_some()),
+            ("combat", self.combat.is_some()),
+            ("turret", !self.turrets.is_empty()),
+            ("airship", !self.airships.is_empty()),
+        ];
         let (keys, problem): (&[_], _) = if self.is_round() {
             (&for_flat, "is for flat ground, and this world has `[[body]]` tables")
         } else {

@@ -1,10 +1,12 @@
 //! The description of a world, a craft and a goal. Field names are the keys of a scenario file.
 
 mod check;
+mod forces;
 mod round;
 mod stage;
 
 pub use check::{Flaw, MAX_POINTS};
+pub use forces::{AirshipSpec, Combat, Look, MAX_CARRIED, Side, TurretSpec, WeaponSpec};
 pub use round::{BodySpec, MAX_BODIES, RoundPad, check_bodies};
 use serde::{Deserialize, Serialize};
 pub use stage::StageSpec;
@@ -31,6 +33,14 @@ pub struct Scenario {
     pub bodies: Option<Vec<BodySpec>>,
     #[serde(rename = "stage", default, skip_serializing_if = "Vec::is_empty")]
     pub stages: Vec<StageSpec>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub combat: Option<Combat>,
+    #[serde(rename = "weapon", default, skip_serializing_if = "Vec::is_empty")]
+    pub weapons: Vec<WeaponSpec>,
+    #[serde(rename = "turret", default, skip_serializing_if = "Vec::is_empty")]
+    pub turrets: Vec<TurretSpec>,
+    #[serde(rename = "airship", default, skip_serializing_if = "Vec::is_empty")]
+    pub airships: Vec<AirshipSpec>,
 }
 
 impl Scenario {

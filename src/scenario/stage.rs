@@ -36,6 +36,12 @@ pub struct StageSpec {
     pub flag: bool,
     #[serde(skip_serializing_if = "is_false")]
     pub aboard: bool,
+    /// Every turret on the ground is destroyed.
+    #[serde(skip_serializing_if = "is_false")]
+    pub silenced: bool,
+    /// Every hostile airship is.
+    #[serde(skip_serializing_if = "is_false")]
+    pub sunk: bool,
 }
 
 pub(super) fn is_false(value: &bool) -> bool {

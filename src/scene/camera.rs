@@ -11,6 +11,7 @@ use crate::snapshot::scenery::Scenery;
 
 pub const CLOSEST_M: f64 = 4.0;
 pub const FURTHEST_M: f64 = 1e13;
+const BATTLE_M: f64 = 560.0;
 const ON_FOOT_M: f64 = 19.0;
 /// A view this many times as tall as the craft is far from a body's centre holds the body and its orbit.
 const WHOLE_BODY: f64 = 3.05;
@@ -67,6 +68,11 @@ impl Camera {
         let close = 34.0 + (5.0 * velocity.length()).max((1.3 * to_pad.length()).min(300.0));
         match moment.globe() {
             _ if moment.walker().is_some() => ON_FOOT_M,
+            // A battle needs what is shooting to be in view, until the last of the landing.
+            _ if moment.scenario.has_battle() && moment.ending.is_none() => {
+                let share = if moment.is_slung() { 1.0 } else { smooth((to_pad.length() - 25.0) / 130.0) };
+                mix(close.max(34.0 + 1.85 * altitude).min(BATTLE_M), BATTLE_M.max(1.35 * altitude), share)
+            }
             _ if altitude.is_infinite() => close + 200.0,
             Some(globe) if globe.radius > LARGE_BODY_M => {
                 let close = close.max(34.0 + 1.85 * altitude);
@@ -111,6 +117,9 @@ impl Camera {
                 mix(point(lead, rise), far, smooth((height_m / reach - 0.9) / 1.5))
             }
             None if moment.scenario.is_round() => (1.5 * velocity).clamp_length_max(0.2 * height_m),
+            None if moment.is_slung() => {
+                (4.0 * velocity).clamp_length_max(0.2 * height_m) + point(0.0, 0.4 * rise)
+            }
             None => point(lead, rise),
         };
         Self { centre: subject + horizon.whole(offset), height_m, roll: bearing(horizon.up) }

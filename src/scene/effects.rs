@@ -4,7 +4,7 @@
 use super::lander::{self, NOZZLE};
 use super::sky::decoration;
 use super::theme::Theme;
-use crate::math::geometry::{Point, Rect, point};
+use crate::math::geometry::{Point, Rect, mix, point, smooth};
 use crate::sim::outcome::Ending;
 use crate::sim::tick::{Craft, TICK_S, TICKS_PER_SECOND};
 use crate::snapshot::flight::Moment;
@@ -16,14 +16,28 @@ const DUST_LIFE_S: f64 = 1.7;
 const DUST_REACH_M: f64 = 22.0;
 const SHAKE_S: f64 = 0.5;
 
-/// The craft where it is drawn, which for an enlarged one is clear of the ground.
+/// How far the craft is from having hung under an airship, from 0 while it does to 1.
+fn freedom(moment: &Moment) -> f64 {
+    moment.scenario.carrier().map_or(1.0, |_| moment.since_drop_s().map_or(0.0, |age_s| smooth(age_s / 3.0)))
+}
+
+/// How many times its true size the craft is drawn. Beside an airship it must not look the larger.
+pub fn craft_size(canvas: &Canvas, moment: &Moment) -> f64 {
+    (lander::enlargement(canvas) * mix(0.5, 1.0, freedom(moment))).max(1.0)
+}
+
+/// The craft where it is drawn, which for an enlarged one is clear of the ground and of its airship.
 pub fn shown(canvas: &Canvas, moment: &Moment, craft: &Craft<f64>) -> Craft<f64> {
-    let clearance_m = if moment.scenario.is_round() { moment.altitude() } else { 0.0 };
-    lander::raised(craft, lander::enlargement(canvas), moment.horizon.up, clearance_m)
+    // Where it has an orbit to be on or shots to be hit by, it stays as near its true place as it can.
+    let is_exact = moment.scenario.is_round() || moment.scenario.has_battle();
+    let size = craft_size(canvas, moment);
+    let raised =
+        lander::raised(craft, size, moment.horizon.up, if is_exact { moment.altitude() } else { 0.0 });
+    Craft { y: raised.y - (size - 1.0) * (1.0 - freedom(moment)), ..raised }
 }
 
 pub fn exhaust_and_dust(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
-    let (horizon, size) = (moment.horizon, lander::enlargement(canvas));
+    let (horizon, size) = (moment.horizon, craft_size(canvas, moment));
     let (fall, lift) = (
         moment.gravity_at(moment.craft.position()) / 2.0,
         shown(canvas, moment, &moment.craft).position() - moment.craft.position(),
@@ -75,7 +89,7 @@ pub fn exhaust_and_dust(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
 
 /// The craft's own lines, thrown apart, each lying where it comes down.
 pub fn wreck(canvas: &mut Canvas, moment: &Moment, ending: &Ending, age_s: f64, theme: &Theme) {
-    let (craft, horizon, size) = (&ending.craft, moment.horizon, lander::enlargement(canvas));
+    let (craft, horizon, size) = (&ending.craft, moment.horizon, craft_size(canvas, moment));
     let fall = -horizon.up * moment.gravity_at(craft.position()).length().max(1.0) / 2.0;
     let violence = (1.2 + 0.13 * ending.speed()).min(5.5);
     let world_from_craft = lander::world_from_craft(&shown(canvas, moment, craft), size);

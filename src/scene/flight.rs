@@ -2,7 +2,7 @@
 
 use super::camera::Camera;
 use super::theme::Theme;
-use super::{astronaut, effects, lander, orbit, terrain};
+use super::{astronaut, battle, effects, lander, orbit, terrain};
 use crate::math::geometry::{Point, Rect, point};
 use crate::math::vectors::{bearing, turned};
 use crate::pilot::navigator::Direction;
@@ -46,7 +46,7 @@ pub fn draw(
         backdrop(canvas);
         limits(canvas, moment, theme);
         orbit::draw_path(canvas, moment, theme);
-        if moment.scenery.has_air {
+        if moment.scenery.air > 0.0 {
             effects::wind(canvas, moment, camera.view(page), theme);
         }
         trail(canvas, moment, 0.36, theme);
@@ -58,6 +58,7 @@ pub fn draw(
             standing_at(canvas, moment, spot, |canvas| canvas.outline(&corners, Pen::new(theme.hero, 1.3)));
         }
         aids.rivals.iter().for_each(|(craft, _, color)| lander::draw(canvas, craft, color.faded(0.5), theme));
+        battle::draw(canvas, moment, theme);
         effects::exhaust_and_dust(canvas, moment, theme);
         match moment.ending.zip(moment.since_end_s()) {
             Some((ending, age_s)) if ending.outcome.cause().is_some() => {
@@ -67,7 +68,9 @@ pub fn draw(
                 let stopped = Craft { thrust: 0.0, torque: 0.0, shove: 0.0, ..moment.craft };
                 let craft = if ending.is_some() && !moment.is_parked() { &stopped } else { &moment.craft };
                 let craft = effects::shown(canvas, moment, craft);
-                lander::draw_sized(canvas, &craft, lander::enlargement(canvas), theme.hero, theme);
+                let size = effects::craft_size(canvas, moment);
+                battle::draw_rigging(canvas, moment, craft.position(), size, theme);
+                lander::draw_sized(canvas, &craft, size, theme.hero, theme);
             }
         }
         astronaut::draw_all(canvas, moment, theme);
@@ -246,6 +249,7 @@ pub fn draw_strobed(
         let draw = |canvas: &mut Canvas, moment: &Moment, craft: &Craft<f64>, color| {
             lander::draw_sized(canvas, &effects::shown(canvas, moment, craft), size, color, theme)
         };
+        battle::draw_forces(canvas, scenery, &last.figures, theme);
         // The path is left in the world's own frame, with no body to carry it along.
         let inertial = Moment { anchor: None, bodies: Vec::new(), ..recording.moment(scenery, last.time_s) };
         trail(canvas, &inertial, 0.6, theme);

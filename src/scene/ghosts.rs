@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::theme::Theme;
-use super::{lander, terrain};
+use super::{battle, lander, terrain};
 use crate::math::geometry::{Point, Rect, point};
 use crate::scene::camera::Camera;
 use crate::sim::tick::Craft;
@@ -88,12 +88,7 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
             let craft = swarm.pose(ghost, now_s.min(ghost.duration_s.into()));
             let tone = strands.tone(ghost).unwrap_or(3.0 * craft.thrust as f32);
             if index % shaped_every == 0 {
-                shapes.push((
-                    craft,
-                    tones[tone.round() as usize % 4],
-                    flying,
-                    ghost.outcome.touched_ground(),
-                ));
+                shapes.push((craft, tones[tone.round() as usize % 4], flying, ghost.outcome.rank() > 0));
             } else {
                 marks.push([-1.0, 1.0].map(|end| ThreadPoint {
                     at: craft.position() + point(craft.sin, craft.cos) * end * pixel,
@@ -165,6 +160,7 @@ pub fn thumbnail(
             paths.iter().for_each(|(path, color)| canvas.path(path.iter().copied(), Pen::new(*color, 1.0)));
             let homes: Vec<Point> = scenery.globes().iter().map(|globe| globe.home).collect();
             terrain::edges(canvas, (scenery, &homes), &camera, false, theme);
+            battle::draw_at_start(canvas, scenery, theme);
             let start = Craft::default().moved(scenery.start, Point::ZERO).turned_to(camera.roll);
             lander::draw_smaller(canvas, &start, 0.7, theme.hero, theme);
         });

@@ -3,7 +3,7 @@
 use super::camera::Camera;
 use super::theme::{MARGIN, Theme};
 use super::widgets::{banner, bar, clock, entry, length, rounded, scrim};
-use super::{mission, orbit};
+use super::{battle, mission, orbit};
 use crate::math::geometry::{Point, Rect, point};
 use crate::pilot::navigator::Direction;
 use crate::scenario::Handling;
@@ -42,6 +42,7 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
     scrim(canvas, Rect::new(0.0, 0.0, canvas.size().x, 30.0), point(0.0, 190.0), 0.6, theme);
     let below = motion(canvas, moment, theme);
     mission::orbit_figures(canvas, moment, below, theme);
+    mission::armament(canvas, moment, below, theme);
     if flying || cockpit.carries_on {
         supplies(canvas, moment, cockpit, theme);
         if !cockpit.is_briefing {
@@ -51,7 +52,7 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
         }
     }
     if flying {
-        if !is_round
+        if (!is_round && !moment.is_slung())
             || moment
                 .globe()
                 .is_some_and(|globe| moment.altitude() < LANDING_HEIGHT_M.min(60.0 + globe.radius / 3.0))
@@ -114,7 +115,7 @@ fn motion(canvas: &mut Canvas, moment: &Moment, theme: &Theme) -> f64 {
     if moment.scenario.craft.handling == Handling::Thrusters {
         rows.push(("SPIN", directed(craft.spin, 0, ["←", "→"]), "°/s", theme.text));
     }
-    if let Some(forecast) = moment.forecast.filter(|_| moment.scenery.has_air) {
+    if let Some(forecast) = moment.forecast.filter(|_| moment.scenery.air > 0.0) {
         rows.push(("WIND", directed(forecast.wind, 1, ["←", "→"]), "m/s", theme.text));
     }
     let mut y = MARGIN + 76.0;
@@ -258,7 +259,9 @@ fn warnings(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         }
         _ => None,
     };
-    for (row, (text, style)) in fuel.into_iter().chain(burn).enumerate() {
+    let seen = battle::is_seen(moment)
+        .then(|| ("SEEN".to_owned(), Type { color: theme.hostile.faded(pulse.color.alpha.into()), ..pulse }));
+    for (row, (text, style)) in seen.into_iter().chain(fuel).chain(burn).enumerate() {
         banner(canvas, point(canvas.size().x / 2.0, MARGIN + 74.0 + 36.0 * row as f64), &text, style, theme);
     }
 }
@@ -268,8 +271,9 @@ fn pad_pointers(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &T
     let Some(ground) = moment.scenery.ground() else { return };
     let (page, from) = (canvas.size(), moment.craft.position());
     let foot = if moment.stage().is_some() { 250.0 } else { 110.0 };
-    let frame = Rect { min: point(MARGIN, 280.0), max: page - point(MARGIN, foot) };
-    for side in [-1.0, 1.0] {
+    let top = if moment.scenario.has_battle() { 375.0 } else { 280.0 };
+    for (side, top, foot) in [(-1.0, top, 110.0), (1.0, 280.0, foot)] {
+        let frame = Rect { min: point(MARGIN, top), max: page - point(MARGIN, foot) };
         let hidden = ground.pads().iter().filter(|pad| (pad.centre.x - from.x).signum() == side);
         let hidden = hidden
             .filter(|pad| !camera.view(page).overlaps(Rect::centred(pad.centre, point(pad.width, 0.0))));

@@ -3,13 +3,14 @@
 use super::camera::Camera;
 use super::hud::{self, COLUMN};
 use super::theme::{MARGIN, Theme};
-use super::widgets::{entry, length, rounded, scrim};
+use super::widgets::{bar, entry, length, panel, rounded, scrim};
 use crate::math::geometry::{Point, Rect, point};
+use crate::sim::story::Role;
 use crate::snapshot::flight::Moment;
 use crate::strokes::{Canvas, Pen, Type};
 
 const ROW: f64 = 18.0;
-const GOAL_WIDTH: f64 = 215.0;
+const GOAL_WIDTH: f64 = 206.0;
 
 /// Down the left of the page, from `top`.
 pub fn orbit_figures(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &Theme) {
@@ -62,19 +63,57 @@ pub fn orbit_figures(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &The
     }
 }
 
+/// Down the left of the page, from `top`: the hull, and each weapon with its reloading.
+pub fn armament(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &Theme) {
+    let Some((forces, craft)) =
+        moment.scenery.forces.as_ref().and_then(|forces| Some((forces, forces.mounts.last()?)))
+    else {
+        return;
+    };
+    let condition = |role: Role, index: usize| moment.pose(role, index).map_or(0.0, |pose| pose.condition);
+    let (name, share, full) = match moment.scenario.carrier().filter(|_| moment.is_slung()) {
+        Some(ship) => ("AIRSHIP", condition(Role::Airship, ship), forces.airships[ship].hull),
+        None => ("HULL", condition(Role::Turret, forces.mounts.len() - 1), craft.spec.hull),
+    };
+    let (right, color) = (MARGIN + COLUMN - 8.0, if share <= 0.4 { theme.hostile } else { theme.text });
+    let points = format!("{} / {full}", (share * full * 10.0).round() / 10.0);
+    entry(canvas, [MARGIN, right], top + 6.0, (name, theme.label()), (&points, Type::new(12.5, color)));
+    bar(canvas, point(MARGIN, top + 23.0), point(right, top + 23.0), share, color, theme);
+    let chosen = moment
+        .past()
+        .last()
+        .map_or(0, |frame| frame.commands.weapon.round() as usize)
+        .min(craft.weapons.len().max(1) - 1);
+    for (row, (place, &weapon)) in
+        craft.weapons.iter().enumerate().skip(chosen.saturating_sub(2)).take(3).enumerate()
+    {
+        let (y, loaded) = (top + 44.0 + 19.0 * row as f64, condition(Role::Launcher, place));
+        let style = theme.small().colored(if place == chosen { theme.hero } else { theme.dim });
+        canvas.text(point(MARGIN + 14.0, y), &style.shortened(&forces.weapons[weapon].name, 95.0), style);
+        if place == chosen {
+            canvas.path(
+                [(0.0, -4.0), (6.0, 0.0), (0.0, 4.0)].map(|corner| point(MARGIN, y) + Point::from(corner)),
+                Pen::new(theme.hero, 1.4),
+            );
+        }
+        bar(
+            canvas,
+            point(MARGIN + 118.0, y),
+            point(right, y),
+            loaded,
+            if loaded >= 1.0 { theme.landed } else { theme.dim },
+            theme,
+        );
+    }
+}
+
 /// At the foot of the right-hand column.
 pub fn stage_card(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     let Some(stage) = moment.stage() else { return };
     let (page, style, count) = (canvas.size(), Type::new(9.0, theme.text), moment.scenario.stages.len());
     let goal: Vec<String> = style.wrapped(&stage.goal, GOAL_WIDTH).into_iter().take(6).collect();
     let corner = point(page.x - MARGIN - COLUMN, page.y - 128.0 - style.line_height() * goal.len() as f64);
-    scrim(
-        canvas,
-        Rect { min: corner - 14.0, max: point(page.x, page.y - 72.0) },
-        point(-60.0, 0.0),
-        0.75,
-        theme,
-    );
+    panel(canvas, Rect { min: corner - 14.0, max: point(page.x - 12.0, page.y - 86.0) }, theme);
     for index in 0..count {
         let along = |part: f64| corner + point(COLUMN * (index as f64 + part) / count as f64, 0.0);
         let color = match index.cmp(&moment.stages_done()) {
@@ -86,7 +125,7 @@ pub fn stage_card(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     }
     let (name, title) = (
         format!("{}  {}", moment.stages_done() + 1, stage.name.to_uppercase()),
-        Type::new(10.0, theme.hero).spaced(0.08),
+        Type::new(9.5, theme.hero).spaced(0.06),
     );
     canvas.text(corner + point(0.0, 20.0), &title.shortened(&name, GOAL_WIDTH + 6.0), title);
     canvas.paragraph(corner + point(0.0, 42.0), page.x, &goal.join("\n"), style);

@@ -1,7 +1,9 @@
 //! Snapshots to strokes: the camera, the models, the instruments and the charts. It never steps the
 //! simulation, and knows nothing of wgpu.
 
+mod airship;
 mod astronaut;
+pub mod battle;
 pub mod camera;
 pub mod chart;
 mod effects;
@@ -16,6 +18,7 @@ pub mod menu;
 mod mission;
 mod orbit;
 pub mod result;
+mod shots;
 mod sky;
 pub mod terrain;
 pub mod theme;

@@ -18,6 +18,7 @@ pub fn headline(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Landed => "LANDED",
         Outcome::OffPad => "SAFE, OFF THE PAD",
+        Outcome::Crashed(Cause::ShotDown) => "SHOT DOWN",
         Outcome::Crashed(_) => "CRASHED",
         Outcome::Timeout => "OUT OF TIME",
         Outcome::Lost => "LOST",
@@ -45,6 +46,10 @@ pub fn explanation(recording: &Recording) -> String {
         }
         Outcome::Crashed(Cause::TooTilted) => {
             format!("Too tilted: {tilt:.1}°. The limit is {}°.", limits.max_tilt)
+        }
+        Outcome::Crashed(Cause::ShotDown) => format!("Shot down after {:.0} s.", craft.time_s()),
+        Outcome::Crashed(Cause::HullStrike) if recording.scenario.has_battle() => {
+            "Hull strike: it ran into something.".to_owned()
         }
         Outcome::Crashed(Cause::HullStrike) => "Hull strike: it met rock before the feet did.".to_owned(),
         Outcome::Crashed(Cause::TooSteep) => {
@@ -76,7 +81,11 @@ fn score_rows(recording: &Recording) -> Vec<(String, String)> {
             rows
         }
         Outcome::Crashed(_) => vec![
-            ("Reached the ground".to_owned(), rounded(score.base, 0)),
+            (
+                if ending.outcome.touched_ground() { "Reached the ground" } else { "Fell in action" }
+                    .to_owned(),
+                rounded(score.base, 0),
+            ),
             fuel,
             ("Crash".to_owned(), format!("×{}", score.multiplier)),
         ],

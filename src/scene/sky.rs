@@ -17,6 +17,9 @@ use crate::strokes::{Canvas, Color, Pen, placed};
 const STAR_FIELD: Point = point(1_900.0, 1_100.0);
 
 const DUSTY_AIR: Color = Color::hex(0x2c150e);
+const SMOG: Color = Color::hex(0x2e1c09);
+/// Air denser than this, in kg/m³, is Titan's.
+const THICK: f64 = 2.0;
 
 /// A place, and a magnitude from 0 to 1.
 static STARS: LazyLock<Vec<(Point, f64)>> = LazyLock::new(|| {
@@ -63,13 +66,21 @@ pub fn draw(canvas: &mut Canvas, scenery: &Scenery, camera: &Camera, theme: &The
     let page = canvas.size();
     let length = scenery.stage.size().max_element();
     let horizon = camera.on_page(point(0.0, scenery.horizon), page).y.clamp(-page.y, 3.0 * page.y);
-    let haze = if scenery.has_air && !theme.paper { DUSTY_AIR } else { theme.haze };
+    let haze = match scenery.air {
+        _ if theme.paper => theme.haze,
+        THICK.. => SMOG,
+        0.0 => theme.haze,
+        _ => DUSTY_AIR,
+    };
     glow_over(canvas, horizon, haze, theme);
     stars(canvas, camera.centre / length * point(-26.0, 26.0), 0.0, theme);
     let planet = page * point(0.25, 0.42)
         + ((camera.centre - scenery.stage.centre()) / length).clamp_length_max(2.0) * point(-9.0, 9.0);
-    if !scenery.has_air {
-        canvas.with(placed(planet, 27.0, -20.0), |canvas| earth(canvas, theme));
+    match scenery.air {
+        0.0 => canvas.with(placed(planet, 27.0, -20.0), |canvas| earth(canvas, theme)),
+        THICK.. => canvas
+            .with(placed(planet + page * point(0.47, -0.14), 40.0, 16.0), |canvas| saturn(canvas, theme)),
+        _ => {}
     }
     ridges(canvas, camera, [horizon, length], haze, theme);
 }
@@ -109,6 +120,7 @@ pub fn draw_round<'a>(
 /// They stand on a height of the page, and suit a flight of some length.
 fn ridges(canvas: &mut Canvas, camera: &Camera, [horizon, length]: [f64; 2], haze: Color, theme: &Theme) {
     let page = canvas.size();
+    let line = if haze == theme.haze { theme.ridge } else { haze.toward(theme.flame, 0.16) };
     // Each ridge stands further off, so it slides and grows less than the ground does.
     for (layer, depth, tallness, brightness) in [(0, 1.3, 0.3, 0.62), (1, 0.6, 0.13, 0.95)] {
         let scale = 1.0 / (1.0 / camera.scale(page) + depth * length / 700.0);
@@ -129,7 +141,7 @@ fn ridges(canvas: &mut Canvas, camera: &Camera, [horizon, length]: [f64; 2], haz
             canvas.fill(&[pair[0], pair[1], pair[1].with_y(foot), pair[0].with_y(foot)], shade);
         }
         canvas.fill(&band(page, foot, page.y.max(foot)), shade);
-        canvas.path(crests, Pen::new(theme.ridge.faded(brightness), 1.0));
+        canvas.path(crests, Pen::new(line.faded(brightness), 1.0));
     }
 }
 
@@ -147,6 +159,25 @@ fn stars(canvas: &mut Canvas, drift: Point, roll: f64, theme: &Theme) {
             }
         }
     });
+}
+
+/// Of unit radius, with y down, and dim through the haze.
+fn saturn(canvas: &mut Canvas, theme: &Theme) {
+    let pen = |brightness: f64| Pen::new(theme.flame.faded(brightness), 0.9);
+    let rings = |canvas: &mut Canvas, angles: [f64; 2]| {
+        for (radius, brightness) in [(1.35, 0.16), (1.6, 0.3), (1.9, 0.26), (2.05, 0.2), (2.25, 0.24)] {
+            let ring = canvas.arc_points(Point::ZERO, radius, angles);
+            canvas.path(ring.into_iter().map(|at| at * point(1.0, 0.17)), pen(brightness));
+        }
+    };
+    rings(canvas, [PI, TAU]);
+    canvas.disc(Point::ZERO, 1.0, theme.space.toward(theme.flame, 0.05));
+    canvas.circle(Point::ZERO, 1.0, pen(0.33));
+    for height in [-0.7, -0.45, -0.2, 0.55, 0.78f64] {
+        let belt = canvas.arc_points(Point::ZERO, (1.0 - height * height).sqrt(), [0.0, PI]);
+        canvas.path(belt.into_iter().map(|at| point(at.x, height + 0.12 * at.y)), pen(0.15));
+    }
+    rings(canvas, [0.0, PI]);
 }
 
 /// A gibbous globe of unit radius, with y down.

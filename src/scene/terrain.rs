@@ -1,5 +1,6 @@
 //! The ground: a bright edge over dark rock with strata in it, and its pads.
 
+use super::battle;
 use super::camera::Camera;
 use super::globe::{self, Sight};
 use super::sky::{self, skyline};
@@ -22,7 +23,10 @@ pub fn draw_world(
     subject: impl FnOnce(&mut Canvas),
 ) {
     let homes: Vec<Point> = scenery.globes().iter().map(|globe| globe.home).collect();
-    draw_world_at(canvas, (scenery, &homes), camera, theme, subject);
+    draw_world_at(canvas, (scenery, &homes), camera, theme, |canvas| {
+        battle::draw_at_start(canvas, scenery, theme);
+        subject(canvas);
+    });
 }
 
 /// With the centres of the bodies given.

@@ -30,6 +30,8 @@ pub struct Theme {
     /// The champion and the player.
     pub hero: Color,
     pub flame: Color,
+    /// Whatever fights against the player.
+    pub hostile: Color,
     /// From low to high.
     pub ramp: [Color; 4],
     pub paper: bool,
@@ -55,6 +57,7 @@ impl Theme {
         astray: Color::hex(0xb35cff),
         hero: Color::hex(0xffffff),
         flame: Color::hex(0xffd9a0),
+        hostile: Color::hex(0xff4f78),
         ramp: [Color::hex(0xff9a2e), Color::hex(0xff3f8e), Color::hex(0x6a5cff), Color::hex(0x2fe6f5)],
         paper: false,
         glow: 0.4,
@@ -77,6 +80,7 @@ impl Theme {
         astray: Color::hex(0x7d2bc4),
         hero: Color::hex(0x000000),
         flame: Color::hex(0xc24a00),
+        hostile: Color::hex(0xc4104a),
         ramp: [Color::hex(0xe08000), Color::hex(0xd01c68), Color::hex(0x4a34c8), Color::hex(0x006c86)],
         paper: true,
         glow: 0.0,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::math::lanes::lane_struct;
-use crate::scenario::{Handling, Scenario};
+use crate::scenario::{Handling, MAX_CARRIED, Scenario};
 
 lane_struct! {
     /// The channels that move a craft, which are all that the tick and the lanes need.
@@ -70,6 +70,10 @@ impl Channel {
         if scenario.is_round() {
             channels.extend([Self::Walk, Self::Jump, Self::Use]);
         }
+        if scenario.combat.as_ref().is_some_and(|combat| !combat.weapons.is_empty()) {
+            channels.extend([Self::Fire, Self::Weapon]);
+        }
+        channels.extend(scenario.carrier().map(|_| Self::Use));
         channels
     }
 
@@ -81,7 +85,10 @@ impl Channel {
 
     #[inline(always)]
     pub fn range(self) -> [f32; 2] {
-        [if self.is_sided() { -1.0 } else { 0.0 }, if self == Self::Weapon { 15.0 } else { 1.0 }]
+        [
+            if self.is_sided() { -1.0 } else { 0.0 },
+            if self == Self::Weapon { (MAX_CARRIED - 1) as f32 } else { 1.0 },
+        ]
     }
 }
 

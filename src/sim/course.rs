@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::battle::airship::sling;
 use super::contact::is_buried;
 use super::ground::Ground;
 use super::site::Site;
@@ -73,8 +74,14 @@ impl Course {
     }
 
     fn draw_start(&self, ground: &Ground, random: &mut Random) -> Result<Craft<f64>, Flaw> {
-        let (key, craft @ Craft { x, y, .. }) =
-            Craft::drawn(&self.scenario.start, random, |x, altitude| ground.surface(x) + altitude);
+        let drawn = Craft::drawn(&self.scenario.start, random, |x, altitude| ground.surface(x) + altitude);
+        let carrier = self.scenario.carrier().map(|index| &self.scenario.airships[index]);
+        let (key, craft @ Craft { x, y, .. }) = carrier.map_or(drawn, |ship| {
+            (
+                "combat.helm",
+                Craft::default().moved(Point::new(ship.x, ship.y) + sling(ship), Point::ZERO).turned_to(0.0),
+            )
+        });
         let (ends, ceiling) = (ground.bounds(), self.scenario.world.ceiling);
         if !(ends.min.x..=ends.max.x).contains(&x) {
             let (left, right) = (ends.min.x, ends.max.x);

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::commands::Commands;
+use super::battle::Battle;
+use super::commands::{Commands, Steering};
 use super::outcome::{Ending, Outcome};
 use super::site::Site;
 use super::stages;
@@ -16,6 +17,7 @@ pub struct Episode {
     pub site: Arc<Site>,
     pub physics: Physics<f32>,
     pub state: State,
+    pub battle: Option<Box<Battle>>,
     /// Of the present leg. Lifting off again clears it.
     pub ending: Option<Ending>,
     pub stages_done: usize,
@@ -37,7 +39,11 @@ impl Episode {
             None => State::Flat(site.start),
         };
         let physics = Physics::new(&site.scenario, 0.0);
-        Self { physics, state, ending: None, stages_done: 0, events: Vec::new(), site }
+        let start = site.first_craft();
+        let battle = site.scenario.has_battle().then(|| {
+            Box::new(Battle::new(&site.scenario, &site.ground, (start.position(), start.velocity())))
+        });
+        Self { physics, state, battle, ending: None, stages_done: 0, events: Vec::new(), site }
     }
 
     pub fn voyage(&self) -> Option<&Voyage> {
@@ -76,6 +82,11 @@ impl Episode {
         Flatland { physics: &self.physics, gust_phase: self.site.gust_phase }
     }
 
+    /// The craft hangs under an airship.
+    pub fn is_slung(&self) -> bool {
+        self.battle.as_ref().is_some_and(|battle| battle.carrier.is_some())
+    }
+
     pub fn stage(&self) -> Option<&StageSpec> {
         self.site.scenario.stages.get(self.stages_done)
     }
@@ -93,12 +104,29 @@ impl Episode {
         if self.is_over() {
             return self.ending.as_ref();
         }
-        let commands = commands.clamped();
+        let (commands, is_slung) = (commands.clamped(), self.is_slung());
         match &mut self.state {
             State::Flat(craft) => {
                 let world = Flatland { physics: &self.physics, gust_phase: self.site.gust_phase };
-                let next = tick(craft, &commands.steering(), &self.physics, &world);
-                self.ending = self.site.judge(craft, &next);
+                let steering = if is_slung { Steering::default() } else { commands.steering() };
+                let (site, mut next) = (&*self.site, tick(craft, &steering, &self.physics, &world));
+                let mut destroyed = None;
+                if let Some(battle) = &mut self.battle {
+                    let mut seen = site.in_world(&next);
+                    let cause = battle.step(
+                        site,
+                        &commands,
+                        world.wind(craft.ticks).into(),
+                        &mut seen,
+                        &mut self.events,
+                    );
+                    next = if is_slung { seen.seen_from(site.origin) } else { next };
+                    destroyed = cause.map(|cause| site.ending(Outcome::Crashed(cause), seen));
+                }
+                if let Some(ending) = destroyed.or_else(|| site.judge(craft, &next)) {
+                    let toll = self.battle.as_ref().map(|battle| stages::toll(battle, &site.scenario));
+                    self.ending = Some(Ending { toll: toll.unwrap_or_default(), ..ending });
+                }
                 *craft = next;
             }
             State::Round(voyage) => {
@@ -131,8 +159,10 @@ impl Episode {
 
     /// Everything that moves, but the craft.
     pub fn figures(&self, visit: impl FnMut(Figure)) {
-        if let Some(voyage) = self.voyage() {
-            voyage.figures(visit);
+        match (self.voyage(), &self.battle) {
+            (Some(voyage), _) => voyage.figures(visit),
+            (_, Some(battle)) => battle.figures(&self.site.scenario, self.ticks().into(), visit),
+            _ => {}
         }
     }
 }

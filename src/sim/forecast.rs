@@ -32,6 +32,9 @@ impl Forecast {
     pub fn of(episode: &Episode) -> Self {
         let mut forecast =
             Self { wind: episode.world().wind(episode.ticks() as f32).into(), ..Self::default() };
+        if episode.is_slung() {
+            return forecast;
+        }
         let bodies = episode.voyage().map_or(&[][..], |voyage| &voyage.bodies);
         let anchor = nearest(bodies, episode.craft().position()).map(|(body, _)| body);
         let place = |episode: &Episode| {
@@ -41,7 +44,7 @@ impl Forecast {
         };
         let horizon_s = HORIZON_S * (FEW_BODIES as f64 / bodies.len().max(FEW_BODIES) as f64).powi(2);
         let path_s = if bodies.len() > 1 { horizon_s } else { PATH_S };
-        let (mut coasting, mut chances) = (episode.clone(), Vec::new());
+        let (mut coasting, mut chances) = (Episode { battle: None, ..episode.clone() }, Vec::new());
         match &mut coasting.state {
             State::Flat(craft) => craft.valve = 0.0,
             State::Round(voyage) => voyage.craft.valve = 0.0,

@@ -1,11 +1,7 @@
 //! The ground: one polyline from left to right with the rock below, indexed for quick questions.
-//!
-//! The index is a complete binary tree of boxes over runs of consecutive segments. It needs no sorting,
-//! takes linear time to build, and does not mind overhangs.
 
 use crate::math::geometry::{Point, Rect, crossing, height_on_line, nearest_on_segment, point};
-
-const SEGMENTS_PER_LEAF: usize = 4;
+use crate::math::tree::BoxTree;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Pad {
@@ -24,8 +20,8 @@ impl Pad {
 pub struct Ground {
     points: Vec<Point>,
     pads: Vec<Pad>,
-    /// Node 1 is the root, and the children of node `n` are `2n` and `2n + 1`.
-    boxes: Vec<Rect>,
+    /// Over the segments. It does not mind overhangs.
+    tree: BoxTree,
     /// Every point's x, sorted. Between two neighbours the layers of rock do not change.
     columns: Vec<f64>,
     overhangs: bool,
@@ -34,21 +30,14 @@ pub struct Ground {
 impl Ground {
     /// Needs at least two points.
     pub fn new(points: Vec<Point>, pads: Vec<Pad>) -> Self {
-        let leaves = (points.len() - 1).div_ceil(SEGMENTS_PER_LEAF).next_power_of_two();
-        let mut boxes = vec![Rect::EMPTY; 2 * leaves];
-        for (index, ends) in points.windows(2).enumerate() {
-            let leaf = &mut boxes[leaves + index / SEGMENTS_PER_LEAF];
-            *leaf = leaf.including(ends[0]).including(ends[1]);
-        }
-        for node in (1..leaves).rev() {
-            boxes[node] = boxes[2 * node].union(boxes[2 * node + 1]);
-        }
+        let mut tree = BoxTree::default();
+        tree.rebuild(points.windows(2).map(|ends| Rect::around([ends[0], ends[1]])));
         let mut columns: Vec<f64> = points.iter().map(|at| at.x).collect();
         let overhangs = !columns.is_sorted();
         if overhangs {
             columns.sort_by(f64::total_cmp);
         }
-        Self { points, pads, boxes, columns, overhangs }
+        Self { points, pads, tree, columns, overhangs }
     }
 
     pub fn points(&self) -> &[Point] {
@@ -60,7 +49,7 @@ impl Ground {
     }
 
     pub fn bounds(&self) -> Rect {
-        self.boxes[1]
+        self.tree.bounds()
     }
 
     pub fn has_overhangs(&self) -> bool {
@@ -78,29 +67,14 @@ impl Ground {
         wanted: impl Fn(&mut S, Rect) -> bool,
         visit: impl Fn(&mut S, usize, Point, Point),
     ) {
-        let leaves = self.boxes.len() / 2;
-        let mut node = 1;
-        loop {
-            let bounds = self.boxes[node];
-            if bounds.min.x <= bounds.max.x && wanted(state, bounds) {
-                if node < leaves {
-                    node *= 2;
-                    continue;
-                }
-                let first = (node - leaves) * SEGMENTS_PER_LEAF;
-                for index in first..(first + SEGMENTS_PER_LEAF).min(self.points.len() - 1) {
-                    let (a, b) = self.segment(index);
-                    if wanted(state, Rect { min: a.min(b), max: a.max(b) }) {
-                        visit(state, index, a, b);
-                    }
+        self.tree.search(state, &wanted, |state, run| {
+            for index in run {
+                let (a, b) = self.segment(index);
+                if wanted(state, Rect { min: a.min(b), max: a.max(b) }) {
+                    visit(state, index, a, b);
                 }
             }
-            // On to the next sibling, climbing out of every subtree that is finished.
-            node = (node + 1) >> node.trailing_ones();
-            if node == 1 {
-                return;
-            }
-        }
+        });
     }
 
     /// `search`, for a `wanted` that wants nothing outside a range of x. Without overhangs the few
@@ -210,14 +184,21 @@ impl Ground {
 
     /// How far along the way from `from` to `to` the ground is first met.
     pub fn first_hit(&self, from: Point, to: Point) -> Option<f64> {
-        let mut first = f64::INFINITY;
-        let wanted = |first: &mut f64, bounds: Rect| {
-            bounds.grown(1e-6).clip(from, to).is_some_and(|(enter, _)| enter < *first)
+        self.first_strike(from, to).map(|(fraction, _)| fraction)
+    }
+
+    /// `first_hit`, and which segment.
+    pub fn first_strike(&self, from: Point, to: Point) -> Option<(f64, usize)> {
+        let mut first = (f64::INFINITY, 0);
+        let wanted = |first: &mut (f64, usize), bounds: Rect| {
+            bounds.grown(1e-6).clip(from, to).is_some_and(|(enter, _)| enter < first.0)
         };
-        self.search(&mut first, wanted, |first, _, a, b| {
-            *first = first.min(crossing(from, to, a, b).unwrap_or(*first))
+        self.search(&mut first, wanted, |first, index, a, b| {
+            if let Some(fraction) = crossing(from, to, a, b).filter(|&fraction| fraction < first.0) {
+                *first = (fraction, index);
+            }
         });
-        first.is_finite().then_some(first)
+        first.0.is_finite().then_some(first)
     }
 
     /// The nearest point of the ground, and its segment.

@@ -1,5 +1,6 @@
 //! The physics: ground, the one tick, contact, outcomes and score. No clocks, threads or drawing.
 
+pub mod battle;
 pub mod commands;
 mod contact;
 pub mod course;

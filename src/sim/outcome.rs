@@ -16,6 +16,7 @@ pub enum Outcome {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cause {
+    ShotDown,
     TooFast,
     TooTilted,
     HullStrike,
@@ -23,10 +24,12 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub const ALL: [Self; 4] = [Self::TooFast, Self::TooTilted, Self::HullStrike, Self::TooSteep];
+    pub const ALL: [Self; 5] =
+        [Self::ShotDown, Self::TooFast, Self::TooTilted, Self::HullStrike, Self::TooSteep];
 
     pub fn name(self) -> &'static str {
         match self {
+            Self::ShotDown => "shot_down",
             Self::TooFast => "too_fast",
             Self::TooTilted => "too_tilted",
             Self::HullStrike => "hull_strike",
@@ -62,7 +65,7 @@ impl Outcome {
     }
 
     pub fn touched_ground(self) -> bool {
-        !matches!(self, Self::Timeout | Self::Lost)
+        !matches!(self, Self::Timeout | Self::Lost | Self::Crashed(Cause::ShotDown))
     }
 
     /// Higher is better. Flights rank by this first, and by score only after it.
@@ -124,6 +127,16 @@ pub struct Ending {
     pub distance: f64,
     /// The pad's, for a flight that landed; otherwise 1.
     pub multiplier: f64,
+    pub toll: Toll,
+}
+
+/// How a battle stood at the end, in hull points.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Toll {
+    /// Lost by the craft.
+    pub damage: f64,
+    /// Left to those that the mission asks to have destroyed.
+    pub foes: f64,
 }
 
 impl Ending {

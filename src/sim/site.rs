@@ -167,9 +167,9 @@ impl Site {
         }
     }
 
-    fn ending(&self, outcome: Outcome, craft: Craft<f64>) -> Ending {
+    pub(super) fn ending(&self, outcome: Outcome, craft: Craft<f64>) -> Ending {
         let distance = self.ground.nearest_pad(craft.x).map_or(0.0, |pad| (pad.centre.x - craft.x).abs());
-        Ending { outcome, craft, local: craft, distance, multiplier: 1.0 }
+        Ending { outcome, craft, local: craft, distance, multiplier: 1.0, toll: Default::default() }
     }
 
     /// A box around the craft that spares its next ticks from being judged. Too close to rock, it is empty.

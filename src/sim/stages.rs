@@ -1,14 +1,22 @@
 //! Whether a stage of a mission is done.
 
+use super::battle::Battle;
 use super::episode::Episode;
 use super::orbit::Orbit;
-use super::outcome::Outcome;
+use super::outcome::{Outcome, Toll};
 use super::voyage::Voyage;
-use crate::scenario::StageSpec;
+use crate::scenario::{Scenario, StageSpec};
 
 pub fn is_done(stage: &StageSpec, episode: &Episode) -> bool {
     let outcome = episode.ending.map(|ending| ending.outcome);
     if outcome.is_some_and(|outcome| !outcome.is_safe()) || (stage.landed && outcome != Some(Outcome::Landed))
+    {
+        return false;
+    }
+    if episode
+        .battle
+        .as_ref()
+        .is_some_and(|battle| foes(battle, &episode.site.scenario, stage.silenced, stage.sunk) > 0.0)
     {
         return false;
     }
@@ -29,6 +37,20 @@ pub fn is_done(stage: &StageSpec, episode: &Episode) -> bool {
     }
     stage.slower.is_none_or(|limit| craft.velocity().length() < limit)
         && voyage.is_none_or(|voyage| holds_on_a_round_world(stage, voyage))
+}
+
+fn foes(battle: &Battle, scenario: &Scenario, turrets: bool, airships: bool) -> f64 {
+    let (on_ground, aloft) = (battle.ground_turrets(scenario), battle.hostile_airships(scenario));
+    on_ground.filter(|_| turrets).chain(aloft.filter(|_| airships)).map(|(_, hull)| hull).sum()
+}
+
+pub fn toll(battle: &Battle, scenario: &Scenario) -> Toll {
+    let asks = |what: fn(&StageSpec) -> bool| scenario.stages.iter().any(what);
+    let full = battle.mounts[battle.mounts.len() - 1].spec.hull;
+    Toll {
+        damage: full - battle.craft().hull.max(0.0),
+        foes: foes(battle, scenario, asks(|stage| stage.silenced), asks(|stage| stage.sunk)),
+    }
 }
 
 fn holds_on_a_round_world(stage: &StageSpec, voyage: &Voyage) -> bool {

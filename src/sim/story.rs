@@ -21,6 +21,16 @@ pub enum Role {
     Walker,
     /// It has the number of the body that it stands on.
     Flag,
+    /// `condition` is the share of its hull that is left, and `action` is 1 while it is driven.
+    Airship,
+    /// `condition` is as an airship's, and `action` its recoil. The last is the craft's, with the craft's hull.
+    Turret,
+    /// What the turret of the same number has in sight.
+    Lock,
+    /// One of the craft's. `condition` is how far it has reloaded.
+    Launcher,
+    /// `condition` is 1 if it is hostile, and `action` the number of its weapon.
+    Shot,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -60,6 +70,13 @@ pub enum Happening {
     Boarded,
     Flag,
     Footfall,
+    Dropped,
+    Fired,
+    Ricochet,
+    /// A shot has ended on rock, or an airship has had a knock.
+    Burst,
+    Hit,
+    Destroyed,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -83,6 +100,10 @@ pub fn along_curve([from, to]: [(Point, Point); 2], span_s: f64, fraction: f64) 
     let (early, late, rest) = (from.1 - mean, to.1 - mean, 1.0 - fraction);
     let at = mix(from.0, to.0, fraction) + (early * rest - late * fraction) * (fraction * rest * span_s);
     (at, mix(from.1, to.1, fraction))
+}
+
+pub fn find_pose(figures: &[Figure], role: Role, index: usize) -> Option<Pose> {
+    figures.iter().find(|figure| (figure.role, figure.index) == (role, index)).map(|figure| figure.pose)
 }
 
 impl Event {

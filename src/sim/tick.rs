@@ -214,6 +214,11 @@ pub fn advance<R: Real>(place: R, speed: R, acceleration: R) -> (R, R) {
     (place + (speed + next).times(TICK_S / 2.0), next)
 }
 
+pub fn advance_point(at: Point, velocity: Point, acceleration: Point) -> (Point, Point) {
+    let [(x, vx), (y, vy)] = [0, 1].map(|axis| advance(at[axis], velocity[axis], acceleration[axis]));
+    (point(x, y), point(vx, vy))
+}
+
 /// Advances a craft by one tick. Commands must be within their channels' ranges.
 #[inline(always)]
 pub fn tick<R: Real>(

@@ -265,7 +265,14 @@ impl Voyage {
         });
         let on_chart = self.target.map_or(craft, |spot| unrolled(&craft, &self.bodies[spot.body], &spot));
         let local = level.moved(on_chart.position(), level.velocity());
-        Ending { outcome, craft, local, distance: distance.unwrap_or(NO_PAD_M), multiplier: 1.0 }
+        Ending {
+            outcome,
+            craft,
+            local,
+            distance: distance.unwrap_or(NO_PAD_M),
+            multiplier: 1.0,
+            toll: Default::default(),
+        }
     }
 
     /// Finds where the craft will stand on both feet, a hair above the ground so that it can leave again.

@@ -2,8 +2,8 @@
 
 use super::commands::Commands;
 use super::globe::Globe;
-use super::tick::{TICK_S, advance};
-use crate::math::geometry::{Point, point};
+use super::tick::{TICK_S, advance_point};
+use crate::math::geometry::Point;
 use crate::math::real::normal_degrees;
 use crate::math::vectors::{bearing, signed_degrees};
 
@@ -76,9 +76,7 @@ impl Walker {
             let mut acceleration = pull + right * lacking.clamp(-AIR_CONTROL, AIR_CONTROL);
             let too_fast = -TOP_FALL_SPEED - (self.velocity + acceleration * TICK_S).dot(up);
             acceleration += up * too_fast.max(0.0) / TICK_S;
-            let [(x, vx), (y, vy)] =
-                [0, 1].map(|axis| advance(from[axis], self.velocity[axis], acceleration[axis]));
-            (self.offset, self.velocity) = (point(x, y), point(vx, vy));
+            (self.offset, self.velocity) = advance_point(from, self.velocity, acceleration);
             self.pace = self.velocity.dot(right);
             if globe.is_rock(self.offset) {
                 (self.offset, self.grounded) = (globe.surface(bearing(self.offset)), true);

@@ -15,7 +15,7 @@ use crate::sim::outcome::{Cause, Ending, Touchdown};
 use crate::sim::recording::{Frame, Log, Recording};
 use crate::sim::shape::{FEET, HULL};
 use crate::sim::site::Land;
-use crate::sim::story::{Figure, Pose, Role};
+use crate::sim::story::{Figure, Happening, Pose, Role, find_pose};
 use crate::sim::system::goal_spot;
 use crate::sim::tick::{Craft, TICK_S, TICKS_PER_SECOND};
 
@@ -111,8 +111,27 @@ impl<'a> Moment<'a> {
         self.anchor.is_some() && self.ending.is_some_and(|ending| ending.outcome.is_safe())
     }
 
+    /// The craft hangs under an airship.
+    pub fn is_slung(&self) -> bool {
+        self.scenario.carrier().is_some() && self.since_drop_s().is_none()
+    }
+
+    pub fn since_drop_s(&self) -> Option<f64> {
+        let dropped = self
+            .log
+            .story
+            .events_until(self.craft.ticks)
+            .iter()
+            .find(|event| event.what == Happening::Dropped);
+        dropped.map(|event| self.time_s - event.ticks * TICK_S)
+    }
+
     pub fn walker(&self) -> Option<Pose> {
-        self.figures.iter().find(|figure| figure.role == Role::Walker).map(|figure| figure.pose)
+        self.pose(Role::Walker, 0)
+    }
+
+    pub fn pose(&self, role: Role, index: usize) -> Option<Pose> {
+        find_pose(&self.figures, role, index)
     }
 
     /// Where the player is.

@@ -4,10 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use crate::math::geometry::{Point, Rect, height_on_line, point, simplified};
 use crate::math::vectors::{bearing, signed_degrees, turned};
-use crate::scenario::Scenario;
+use crate::scenario::{AirshipSpec, Scenario, WeaponSpec};
+use crate::sim::battle::Battle;
+use crate::sim::battle::turret::Mount;
 use crate::sim::globe::Globe;
 use crate::sim::ground::Ground;
 use crate::sim::site::{Land, Site};
+use crate::sim::story::{Figure, Role};
 
 /// Ground with no more points than this is always drawn whole.
 const FEW_POINTS: usize = 1_500;
@@ -21,9 +24,32 @@ pub struct Scenery {
     pub roll: f64,
     /// The mean height of the ground there, on which distant hills stand.
     pub horizon: f64,
-    pub has_air: bool,
+    /// In kg/m³.
+    pub air: f64,
+    pub forces: Option<Forces>,
     /// Each is four times coarser than the one before, and is made when first seen.
     outlines: [OnceLock<Outline>; 12],
+}
+
+/// What never changes about a battle.
+pub struct Forces {
+    pub mounts: Arc<[Mount]>,
+    pub airships: Vec<AirshipSpec>,
+    pub weapons: Vec<WeaponSpec>,
+    pub at_start: Vec<Figure>,
+}
+
+impl Forces {
+    fn of(scenario: &Scenario, ground: &Ground, start: Point) -> Self {
+        let (battle, mut at_start) = (Battle::new(scenario, ground, (start, Point::ZERO)), Vec::new());
+        battle.figures(scenario, 0.0, |figure| at_start.push(figure));
+        Self {
+            mounts: battle.mounts,
+            airships: scenario.airships.clone(),
+            weapons: scenario.weapons.clone(),
+            at_start,
+        }
+    }
 }
 
 /// The ground at one level of detail.
@@ -53,8 +79,26 @@ impl Scenery {
                 ((stage, 0.0), roll)
             }
         };
-        let has_air = scenario.air.density > 0.0;
-        Arc::new(Self { land, start, stage, roll, horizon, has_air, outlines: Default::default() })
+        let forces = match &land {
+            Land::Flat(ground) if scenario.has_battle() => Some(Forces::of(scenario, ground, start)),
+            _ => None,
+        };
+        let places = forces
+            .iter()
+            .flat_map(|forces| &forces.at_start)
+            .filter(|figure| matches!(figure.role, Role::Airship | Role::Turret));
+        let stage =
+            places.fold(stage, |stage, figure| stage.union(Rect::around([figure.pose.at]).grown(60.0)));
+        Arc::new(Self {
+            land,
+            start,
+            stage,
+            roll,
+            horizon,
+            air: scenario.air.density,
+            forces,
+            outlines: Default::default(),
+        })
     }
 
     pub fn ground(&self) -> Option<&Ground> {

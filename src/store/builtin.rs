@@ -1,5 +1,7 @@
 //! The scenarios and pilots that are compiled into the program.
 
+use std::ops::Range;
+
 pub struct Builtin {
     pub name: &'static str,
     pub text: &'static str,
@@ -57,8 +59,14 @@ pub const MISSIONS: &[Mission] = missions![
     "spin",
     "mars-gale",
     "the-cave",
-    "last-resort"
+    "last-resort",
+    "titan",
+    "the-battery",
+    "the-helm"
 ];
+
+/// Each is opened by itself, and its missions are unlocked within it.
+pub const CHAPTERS: [(&str, Range<usize>); 2] = [("campaign", 0..13), ("titan", 13..16)];
 
 pub const CHAMPION: &str = include_str!("../../assets/champion.json");
 

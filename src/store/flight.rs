@@ -11,7 +11,7 @@ use super::land::StoredLand;
 use crate::error::{Error, Result, refuse};
 use crate::scenario::Scenario;
 use crate::sim::commands::Channel;
-use crate::sim::outcome::{Ending, Outcome, Score};
+use crate::sim::outcome::{Ending, Outcome, Score, Toll};
 use crate::sim::recording::{Frame, Log, Recording};
 use crate::sim::site::Land;
 use crate::sim::story::{Event, Happening, Pose, Role, Story, Track};
@@ -66,6 +66,8 @@ struct StoredLeg {
     outcome: String,
     cause: Option<String>,
     distance: f64,
+    damage: f64,
+    foes: f64,
     /// The base, fuel, speed and precision parts, then their multiplier.
     score: [f64; 5],
     /// At its end: a row in the world's frame, and one relative to the ground.
@@ -146,6 +148,8 @@ pub fn write(out: &mut dyn Write, recording: &Recording) -> io::Result<()> {
         outcome: ending.outcome.name().to_owned(),
         cause: ending.outcome.cause().map(|cause| cause.name().to_owned()),
         distance: ending.distance,
+        damage: ending.toll.damage,
+        foes: ending.toll.foes,
         score: [score.base, score.fuel, score.speed, score.precision, score.multiplier],
         craft: Rows::of(&CRAFT, [ending.craft, ending.local]),
     };
@@ -185,7 +189,14 @@ fn restore_leg(leg: &StoredLeg, last_tick: f64) -> Result<(Ending, Score)> {
     let [craft, local] = leg.craft.crafts(last_tick)?[..] else { refuse!("the end of a leg is damaged") };
     let [base, fuel, speed, precision, multiplier] = leg.score;
     let pad_multiplier = if outcome == Outcome::Landed { multiplier } else { 1.0 };
-    let ending = Ending { outcome, craft, local, distance: leg.distance, multiplier: pad_multiplier };
+    let ending = Ending {
+        outcome,
+        craft,
+        local,
+        distance: leg.distance,
+        multiplier: pad_multiplier,
+        toll: Toll { damage: leg.damage, foes: leg.foes },
+    };
     Ok((ending, Score { base, fuel, speed, precision, multiplier }))
 }
 
@@ -245,7 +256,7 @@ mod tests {
     fn a_flight_reads_back_as_it_was_flown_and_a_cut_one_is_refused() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("one.flight");
-        for name in ["tiny-moon", "needle", "last-resort"] {
+        for name in ["tiny-moon", "the-helm", "needle", "last-resort"] {
             let flown = Pilot::autopilot().fly(&Arc::new(builtin(name).unwrap().showcase(5).unwrap()), 5);
             save(&path, &flown).unwrap();
             let read = load(&path).unwrap();

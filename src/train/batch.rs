@@ -21,7 +21,7 @@ pub const MAX_THREADS: usize = 1024;
 
 /// Other worlds need `f64`, or have more in them than the craft, and are flown one flight at a time.
 pub fn fits_lanes(scenario: &Scenario) -> bool {
-    !scenario.is_round()
+    !scenario.is_round() && !scenario.has_battle()
 }
 
 /// The threads and the instruction set to fly with.

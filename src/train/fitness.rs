@@ -3,7 +3,7 @@
 use crate::math::geometry::point;
 use crate::pilot::view::Scales;
 use crate::scenario::Weights;
-use crate::sim::outcome::{Ending, Outcome, speed_ratio};
+use crate::sim::outcome::{Cause, Ending, Outcome, speed_ratio};
 use crate::sim::shape::LEG_M;
 use crate::sim::site::Site;
 
@@ -20,7 +20,7 @@ pub enum Fitness {
 }
 
 /// Unused places have an empty name.
-pub type Parts = [(&'static str, f64); 7];
+pub type Parts = [(&'static str, f64); 8];
 const UNUSED: (&str, f64) = ("", 0.0);
 
 impl Fitness {
@@ -34,6 +34,15 @@ impl Fitness {
             Self::Graded(weights) => graded(site, ending, weights),
             Self::Plan { weights, time_scale_s } => plan(site, ending, weights, time_scale_s),
         }
+    }
+}
+
+/// The cost of each hull point that was lost, and three times that for each that the foe should have lost.
+fn battle(site: &Site, ending: &Ending, per_point: f64) -> (&'static str, f64) {
+    if site.scenario.has_battle() {
+        ("battle", -per_point * (ending.toll.damage + 3.0 * ending.toll.foes))
+    } else {
+        UNUSED
     }
 }
 
@@ -53,6 +62,7 @@ fn textbook(site: &Site, ending: &Ending) -> Parts {
         ("fuel", 0.2 * fuel),
         ("speed", 0.2 * speed),
         ("precision", 0.2 * precision),
+        UNUSED,
         UNUSED,
         UNUSED,
         UNUSED,
@@ -78,8 +88,8 @@ fn graded(site: &Site, ending: &Ending, weights: Weights) -> Parts {
     let distance = penalty(miss_m / (site.target.width / 2.0).max(1.0), slack * 0.6);
     let arrival = match ending.outcome {
         Outcome::Landed => 2.0,
+        Outcome::Timeout | Outcome::Lost | Outcome::Crashed(Cause::ShotDown) => -2.0,
         Outcome::OffPad | Outcome::Crashed(_) => 0.0,
-        Outcome::Timeout | Outcome::Lost => -2.0,
     };
     // Each reward is positive and only for a landing, so that no crash can be cheaper than flying on.
     let reward = |weight: f64, cost: f64| if landed { weight * 8.0 / (1.0 + cost * cost) } else { 0.0 };
@@ -91,6 +101,7 @@ fn graded(site: &Site, ending: &Ending, weights: Weights) -> Parts {
         ("fuel", reward(weights.fuel, site.scenario.craft.delta_v(craft.fuel_used) / scales.delta_v)),
         ("time", reward(weights.time, craft.time_s() / scales.time_s)),
         ("precision", reward(weights.precision * 0.5, (ending.distance / (0.05 * site.target.width)).sqrt())),
+        battle(site, ending, 0.3),
     ]
 }
 
@@ -100,7 +111,7 @@ fn plan(site: &Site, ending: &Ending, weights: Weights, time_scale_s: f64) -> Pa
     let room = (site.target.width / 2.0 - LEG_M).max(0.0);
     let miss_m = match ending.outcome {
         Outcome::Landed => 0.0,
-        Outcome::Timeout | Outcome::Lost => site.way_to_target(craft.position()),
+        outcome if !outcome.touched_ground() => site.way_to_target(craft.position()),
         _ => (site.way_to_target(craft.position()) - 0.9 * room).max(0.0),
     };
     let excess = |value: f64, limit: f64| (value.abs() - 0.98 * limit).max(0.0);
@@ -109,13 +120,16 @@ fn plan(site: &Site, ending: &Ending, weights: Weights, time_scale_s: f64) -> Pa
     let push = scenario.craft.thrust / scenario.craft.full_mass();
     // Penalties must outweigh what breaking a limit saves, however the objective is weighted.
     let strictness = (weights.fuel + weights.time).max(1.0);
+    // Under fire a plan can spend all its segments on the way, and must be pressed to keep one for braking.
+    let per_excess_speed = if scenario.has_battle() { 6.0 } else { 3.0 };
     [
         ("arrival", if ending.outcome.touched_ground() { 0.0 } else { -20.0 * strictness }),
-        ("speed", -3.0 * strictness * too_fast),
+        ("speed", -per_excess_speed * strictness * too_fast),
         ("tilt", -strictness * excess(ending.tilt(), limits.max_tilt)),
         ("distance", -20.0 * strictness * miss_m / time_scale_s),
         ("fuel", -weights.fuel * scenario.craft.delta_v(craft.fuel_used)),
         ("time", -weights.time * push * craft.time_s()),
         ("precision", -weights.precision * 20.0 * ending.distance.min(room) / room.max(1.0)),
+        battle(site, ending, 12.0 * strictness),
     ]
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::batch::fits_lanes;
 use crate::error::{Result, refuse};
 use crate::evolve::genetic::{Breeding, Crossover, Noise};
 use crate::scenario::{Scenario, Weights};
@@ -114,10 +115,18 @@ settings! {
 
 impl Request {
     pub fn resolve(&self, scenario: &Scenario) -> Result<Settings> {
-        let (preset, genome) =
-            (self.preset.unwrap_or(Preset::Default), self.genome.unwrap_or(Genome::Network));
-        let optimizer =
-            self.optimizer.unwrap_or(if genome == Genome::Plan { Method::Cma } else { Method::Ga });
+        let preset = self.preset.unwrap_or(Preset::Default);
+        // Blind spots are places, which a plan can learn and a network, sensing only its pad, hardly can.
+        let is_gauntlet = scenario.has_battle()
+            && preset == Preset::Default
+            && self.episodes.is_none_or(|count| count == 1);
+        let genome = self.genome.unwrap_or(if is_gauntlet { Genome::Plan } else { Genome::Network });
+        // Being seen or not makes cliffs in fitness, which the GA crosses sooner than CMA-ES does.
+        let optimizer = self.optimizer.unwrap_or(if genome == Genome::Plan && !scenario.has_battle() {
+            Method::Cma
+        } else {
+            Method::Ga
+        });
         let mut base = Settings {
             seed: 0,
             preset,
@@ -141,7 +150,7 @@ impl Request {
             (_, Genome::Plan) => {
                 let (mutation_rate, mutation_strength) = (0.3, 0.5);
                 Settings {
-                    population: 64,
+                    population: if scenario.has_battle() { 160 } else { 64 },
                     episodes: 1,
                     tournament: 4,
                     decide_every: 2,
@@ -151,8 +160,10 @@ impl Request {
                     ..base
                 }
             }
-            // A descent from orbit is twenty times as long, and flies one lane wide.
-            (Preset::Default, _) if scenario.is_round() => Settings { population: 128, episodes: 2, ..base },
+            // One lane wide, a flight costs tens of times as much.
+            (Preset::Default, _) if !fits_lanes(scenario) => {
+                Settings { population: 128, episodes: 2, ..base }
+            }
             (Preset::Default, Genome::Gains) => {
                 Settings { population: 48, episodes: 24, mutation_rate: 0.3, ..base }
             }
@@ -226,7 +237,8 @@ impl Settings {
     fn usual_generations(&self, scenario: &Scenario) -> u64 {
         match (self.preset, self.genome) {
             (Preset::Textbook, _) => 100,
-            (_, Genome::Network | Genome::Gains) if scenario.is_round() => 40,
+            (_, Genome::Network | Genome::Gains) if !fits_lanes(scenario) => 40,
+            (_, Genome::Plan) if !fits_lanes(scenario) => 200,
             (_, Genome::Network) => 200,
             (_, Genome::Gains) => 60,
             (_, Genome::Plan) => 6_000,

@@ -220,3 +220,37 @@ fn the_textbook_has_134_genes_and_ranks_a_hover_above_a_near_miss() {
     };
     assert_eq!([-1.0, 0.0, -4.0].map(|vy| (1e3 * fitness(vy)).round()), [1000.0, 536.0, 250.0]);
 }
+
+#[test]
+fn a_pilot_trained_on_the_descent_lands_nine_in_ten_unseen_flights() {
+    let course = builtin("descent").unwrap();
+    let pilot = train(&course, Request::default(), 120_000_000).best_pilot().unwrap();
+    assert!(evaluate(&crew(), &course, &pilot, 0, 200).unwrap().landed >= 180);
+}
+
+#[test]
+fn evolution_finds_a_way_past_the_guns_of_titan() {
+    let trainer =
+        train(&builtin("titan").unwrap(), Request { seed: Some(2), ..Request::default() }, 25_000_000);
+    let flight = trainer.best_pilot().unwrap().fly(&trainer.stage.showcase, 2);
+    assert!(flight.is_won(), "{:?}", flight.ending);
+}
+
+#[test]
+fn flights_off_the_lanes_are_those_that_fly_gives_on_any_number_of_threads() {
+    for name in ["descent", "the-battery"] {
+        let request = Request { population: Some(6), ..Request::default() };
+        let recipe = Recipe::new(&builtin(name).unwrap().scenario, &request).unwrap();
+        let [mut one, mut three] =
+            [1, 3].map(|threads| Trainer::new(recipe.clone(), Crew::new(Some(threads)).unwrap()).unwrap());
+        assert_eq!(one.step().unwrap(), three.step().unwrap());
+        for (genes, ghost) in one.population().genomes().zip(three.ghosts(three.population(), 6).flights) {
+            let ending = Pilot { design: one.design.clone(), genes: genes.to_vec() }
+                .fly(&one.stage.showcase, 0)
+                .ending;
+            let (end, seen) =
+                (ghost.path[ghost.path.len() - 1], ending.craft.seen_from(one.stage.showcase.anchor()));
+            assert_eq!((ghost.outcome, end.x, end.y), (ending.outcome, seen.x, seen.y));
+        }
+    }
+}

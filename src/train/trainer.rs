@@ -256,7 +256,7 @@ impl Trainer {
         let mark = |site: &Site, ending: &Ending| Mark {
             fitness: fitness.total(site, ending) as f32,
             steps: ending.steps() as u32,
-            landed: ending.outcome == Outcome::Landed,
+            landed: ending.outcome == Outcome::Landed && ending.toll.foes == 0.0,
         };
         let mut trials = vec![Trial::default(); population.size()];
         let mut count = |genome: usize, mark: Mark| {

@@ -23,6 +23,7 @@ use crate::sim::forecast::Forecast;
 use crate::sim::globe::Spot;
 use crate::sim::recording::{Log, Recording};
 use crate::sim::site::{Site, natural_target};
+use crate::sim::story::Happening;
 use crate::sim::system::goal_spot;
 use crate::sim::tick::TICK_S;
 use crate::snapshot::flight::Moment;
@@ -94,6 +95,9 @@ impl Attempt {
                 self.helm = None;
                 self.controls.shut_throttle();
             }
+            if self.episode.events.iter().any(|event| event.what == Happening::Dropped) {
+                self.controls.shut_throttle();
+            }
             if self.episode.stages_done != stages_done {
                 self.clock_s = f64::from(self.episode.ticks()) * TICK_S;
             }
@@ -115,7 +119,7 @@ impl Attempt {
             return Commands { walk: sent.unwrap_or(own.walk), ..own };
         }
         self.errand = None;
-        let player = self.controls.tick(context);
+        let player = self.controls.tick(&self.episode, context);
         let Some((helm, _)) = &mut self.helm else { return player };
         self.assisted = true;
         // The player can still add throttle, and a pilot that knows no stability hold gets it.

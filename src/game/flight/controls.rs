@@ -3,6 +3,7 @@
 use crate::game::bindings::Action;
 use crate::game::mode::Context;
 use crate::sim::commands::Commands;
+use crate::sim::episode::Episode;
 use crate::sim::tick::TICK_S;
 
 const RISE_S: f64 = 2.0;
@@ -15,23 +16,35 @@ pub struct Controls {
     /// What the throttle falls back to.
     pub held_throttle: f64,
     pub stability_hold: bool,
+    /// Counts the presses of the key that chooses the next weapon.
+    weapon: usize,
+    is_choosing: bool,
 }
 
 impl Default for Controls {
     fn default() -> Self {
-        Self { throttle: 0.0, held_throttle: 0.0, stability_hold: true }
+        Self { throttle: 0.0, held_throttle: 0.0, stability_hold: true, weapon: 0, is_choosing: false }
     }
 }
 
 impl Controls {
-    pub fn tick(&mut self, context: &Context) -> Commands {
+    pub fn tick(&mut self, episode: &Episode, context: &Context) -> Commands {
         let on = |action: Action| f64::from(action.is_active(&context.input, &context.preferences));
         self.held_throttle = (self.held_throttle
             + (on(Action::ThrottleUp) - on(Action::ThrottleDown)) * TICK_S / SET_S)
             .clamp(0.0, 1.0);
         let change = if on(Action::Thrust) > 0.0 { TICK_S / RISE_S } else { -TICK_S / FALL_S };
         self.throttle = (self.throttle + change).clamp(self.held_throttle, 1.0);
+        let was_choosing = std::mem::replace(&mut self.is_choosing, on(Action::Weapon) > 0.0);
+        let carried = episode.battle.as_ref().map_or(0, |battle| battle.craft().launchers.len());
+        self.weapon = (self.weapon + usize::from(self.is_choosing && !was_choosing)) % carried.max(1);
+        if episode.is_slung() {
+            // An airship's engine is a switch.
+            self.throttle = on(Action::Thrust).max(self.held_throttle.ceil());
+        }
         Commands {
+            fire: on(Action::Fire) as f32,
+            weapon: self.weapon as f32,
             throttle: self.throttle.max(context.input.trigger) as f32,
             turn: sideways(context),
             side: (on(Action::SideRight) - on(Action::SideLeft)) as f32,

@@ -60,6 +60,8 @@ impl Debrief {
                 }
             });
             context.report(saved);
+        } else if recording.ending.outcome == Outcome::Landed && !recording.is_won() {
+            remarks.push("The mission's work was left undone.".to_owned());
         } else if recording.assisted && recording.ending.outcome == Outcome::Landed {
             remarks.push("Assisted and slowed flights set no records.".to_owned());
         }

@@ -57,9 +57,20 @@ impl Flight {
         let (moment, theme, page) = (self.moment(), context.theme(), canvas.size());
         hud::draw(canvas, &moment, &self.cockpit(), &self.chase.camera, &theme);
         if self.debrief.is_none() {
-            // A round world has more to remember, and more time to read it.
-            let age_s = if moment.scenario.is_round() { 0.0 } else { moment.time_s };
+            // A mission in stages has more to remember.
+            let age_s = if moment.scenario.is_round() || !moment.scenario.stages.is_empty() {
+                0.0
+            } else {
+                moment.time_s
+            };
             canvas.faded(REMINDER_S - age_s, |canvas| {
+                widgets::scrim(
+                    canvas,
+                    Rect::new(0.0, page.y - 34.0, page.x, 34.0),
+                    point(0.0, -26.0),
+                    0.8,
+                    &theme,
+                );
                 drop(widgets::toolbar(canvas, &guide::reminder(&moment, context), None, &theme))
             });
         }

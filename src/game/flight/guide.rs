@@ -1,4 +1,4 @@
-//! What to tell the player on a round world, and which keys to remind them of.
+//! What to tell the player, and which keys to remind them of.
 
 use super::attempt::Attempt;
 use crate::game::bindings::Action;
@@ -7,8 +7,10 @@ use crate::pilot::navigator::Burn;
 use crate::scenario::Handling;
 use crate::scene::widgets::{Button, clock};
 use crate::sim::outcome::Outcome;
+use crate::sim::story::Role;
 use crate::sim::voyage::LADDER_REACH_M;
 use crate::snapshot::flight::Moment;
+use crate::train::batch::fits_lanes;
 
 /// With less than this to wait, it is time to turn and not to warp.
 pub const TURN_NOTICE_S: f64 = 45.0;
@@ -36,6 +38,9 @@ pub fn advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<S
             key(Action::Thrust)
         ));
     }
+    if moment.is_slung() && moment.stage().is_some_and(|stage| stage.landed) {
+        return Some(format!("{} drops the lander.", key(Action::Use)));
+    }
     let direction = attempt.direction?;
     let name = match direction.burn {
         Burn::Capture => "Capture burn",
@@ -59,13 +64,19 @@ pub fn reminder(moment: &Moment, context: &Context) -> Vec<Button> {
     let pair = |first, second, label| {
         Button::new(format!("{} {}", context.key_for(first), context.key_for(second)), label)
     };
-    let mut keys = Vec::new();
+    let (mut keys, is_classic) = (Vec::new(), fits_lanes(moment.scenario));
     if moment.walker().is_some() {
         keys.extend([
             pair(Action::TurnLeft, Action::TurnRight, "walk"),
             one(Action::Thrust, "jump"),
             Button::new("Click", "walk there"),
             one(Action::Use, "board, or plant the flag"),
+        ]);
+    } else if moment.is_slung() {
+        keys.extend([
+            one(Action::Thrust, "ahead"),
+            pair(Action::TurnLeft, Action::TurnRight, "left, right"),
+            one(Action::Use, "drop the lander"),
         ]);
     } else {
         keys.extend([
@@ -79,7 +90,10 @@ pub fn reminder(moment: &Moment, context: &Context) -> Vec<Button> {
                 one(Action::Hold, "stability hold"),
             ]);
         }
-        keys.push(one(Action::HandOver, if moment.scenario.is_round() { "autopilot" } else { "champion" }));
+        keys.push(one(Action::HandOver, if is_classic { "champion" } else { "autopilot" }));
+    }
+    if moment.figures.iter().any(|figure| figure.role == Role::Launcher) {
+        keys.extend([one(Action::Fire, "fire"), one(Action::Weapon, "next weapon")]);
     }
     if moment.scenario.is_round() {
         keys.extend([pair(Action::Slower, Action::Faster, "time"), one(Action::Map, "zoom")]);

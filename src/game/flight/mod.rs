@@ -37,6 +37,7 @@ use crate::snapshot::flight::{FuelWarning, Moment};
 use crate::snapshot::scenery::Scenery;
 use crate::store;
 use crate::strokes::Canvas;
+use crate::train::batch::fits_lanes;
 use crate::train::settings::Choice;
 
 /// After this long the wreck has settled, and the picture is still.
@@ -214,7 +215,8 @@ impl Flight {
             Action::Arrows => context.preferences.change(|preferences| preferences.arrows ^= true)?,
             Action::Rivals => context.preferences.change(|preferences| preferences.rivals ^= true)?,
             Action::HandOver | Action::Autopilot if self.attempt.helm.is_some() => self.attempt.take_back(),
-            Action::HandOver | Action::Autopilot if self.attempt.episode.voyage().is_some() => {
+            // The champion was bred on flat, quiet ground, and knows no other.
+            Action::HandOver | Action::Autopilot if !fits_lanes(&self.leg.site.scenario) => {
                 self.attempt.hand_over(Arc::new(Pilot::autopilot()), "AUTOPILOT")
             }
             Action::HandOver => {

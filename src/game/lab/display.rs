@@ -9,7 +9,7 @@ use crate::game::mode::Context;
 use crate::math::geometry::{Point, point};
 use crate::scene::theme::MARGIN;
 use crate::scene::widgets::{self, Button};
-use crate::scene::{ghosts, inspector, lab, terrain};
+use crate::scene::{battle, ghosts, inspector, lab, terrain};
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::{Canvas, Type, placed};
 use crate::train::settings::{Choice, Genome, Method};
@@ -39,6 +39,7 @@ impl Lab {
         let spot = swarm.source.as_ref().and_then(|source| source.site.system.as_ref()?.target);
         let moved = spot.map_or(Point::ZERO, |spot| moment.place(&spot) - swarm.origin);
         terrain::draw_world_at(canvas, (&swarm.scenery, &centres), camera, &theme, |canvas| {
+            battle::draw(canvas, &moment, &theme);
             let ghost = picked.ghost.map_or(&swarm.champion, |index| &swarm.ghosts.flights[index]);
             if let Some(source) = swarm.source.as_ref().filter(|_| self.interface) {
                 let target = spot.map_or(source.site.target.centre, |spot| moment.place(&spot));

@@ -1,4 +1,6 @@
-//! The campaign's list of missions.
+//! A chapter's list of missions.
+
+use std::ops::Range;
 
 use crate::error::Result;
 use crate::game::campaign::{self, MEDALS, Sortie};
@@ -7,33 +9,37 @@ use crate::game::menu::{Item, Page, PageMode, Step};
 use crate::game::mode::{Context, Next};
 use crate::math::geometry::point;
 use crate::scene::{ghosts, menu};
-use crate::store::builtin::MISSIONS;
+use crate::snapshot::scenery::Scenery;
+use crate::store::builtin::{CHAPTERS, MISSIONS};
 use crate::strokes::{Canvas, Type};
 
 struct Missions {
+    name: &'static str,
+    missions: Range<usize>,
     /// The last one looked at.
     preview: Option<(usize, Sortie)>,
 }
 
-pub fn open(context: &Context) -> Next {
-    let unwon = (0..MISSIONS.len()).find(|&index| campaign::medal(index, &context.scores) == 0);
-    PageMode::open(Missions { preview: None }, unwon.unwrap_or(0))
+pub fn open(chapter: usize, context: &Context) -> Next {
+    let (name, missions) = CHAPTERS[chapter].clone();
+    let unwon = missions.clone().position(|index| campaign::medal(index, &context.scores) == 0);
+    PageMode::open(Missions { name, missions, preview: None }, unwon.unwrap_or(0))
 }
 
 impl Page for Missions {
     type Action = usize;
 
     fn name(&self) -> &'static str {
-        "campaign"
+        self.name
     }
 
     fn heading(&self, context: &Context) -> [String; 2] {
         [
-            "CAMPAIGN".to_owned(),
+            self.name.to_uppercase(),
             format!(
                 "{} of {} landed. Each landing opens the next two.",
-                campaign::medal_count(&context.scores),
-                MISSIONS.len()
+                campaign::medal_count(self.missions.clone(), &context.scores),
+                self.missions.len()
             ),
         ]
     }
@@ -47,12 +53,12 @@ impl Page for Missions {
             let result = record.map(|record| {
                 format!("{}  {:.0}", MEDALS[campaign::medal(index, &context.scores)], record.score)
             });
-            let label = format!("{:>2}  {}", index + 1, campaign::title(index));
+            let label = format!("{:>2}  {}", index + 1 - self.missions.start, campaign::title(index));
             Item::new(index, label, "")
                 .showing(result.unwrap_or(if open { "" } else { "locked" }.to_owned()))
                 .locked(!open)
         };
-        (0..MISSIONS.len()).map(item).collect()
+        self.missions.clone().map(item).collect()
     }
 
     fn choose(&mut self, index: usize, _step: Step, context: &mut Context) -> Result<Next> {
@@ -71,7 +77,7 @@ impl Page for Missions {
             return;
         };
         area.max.y -= 50.0;
-        ghosts::thumbnail(canvas, area, &sortie.evolved.scenery(), &[], &theme);
+        ghosts::thumbnail(canvas, area, &Scenery::of(&sortie.site), &[], &theme);
         let description = format!("{}.", sortie.site.scenario.description);
         let y = canvas.paragraph(
             point(area.min.x, area.max.y + 24.0),

@@ -136,7 +136,10 @@ impl Sandbox {
                     self.cosmos.member_at(camera.in_world(at, page), 8.0 / camera.scale(page))
                 });
                 if let Some(index) = pointed.or(self.cosmos.members.len().checked_sub(1)) {
-                    self.change(|cosmos| Ok(drop(cosmos.members.remove(index))))?;
+                    self.change(|cosmos| {
+                        cosmos.members.remove(index);
+                        Ok(())
+                    })?;
                 }
             }
             Command::View => self.overview = self.overview.is_none().then(|| self.whole_view(context.page())),

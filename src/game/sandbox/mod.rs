@@ -118,7 +118,10 @@ impl Sandbox {
     }
 
     fn replace_craft(&mut self) -> Result<()> {
-        self.change(|cosmos| Ok(cosmos.new_craft()))?;
+        self.change(|cosmos| {
+            cosmos.new_craft();
+            Ok(())
+        })?;
         self.attempt.controls.shut_throttle();
         if self.overview.is_none() {
             self.chase = Chase::new(&self.moment());
@@ -152,7 +155,10 @@ impl Sandbox {
                 let flung = self.flung(&fling);
                 self.has_flung = true;
                 self.change(|cosmos| match fling.member.and_then(|index| cosmos.members.get_mut(index)) {
-                    Some(member) => Ok(*member = flung),
+                    Some(member) => {
+                        *member = flung;
+                        Ok(())
+                    }
                     None => cosmos.add(flung),
                 })?;
             }

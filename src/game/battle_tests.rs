@@ -1,0 +1,51 @@
+use super::campaign::{self, Sortie};
+use super::tests::Player;
+use crate::sim::outcome::{Cause, Outcome};
+use crate::sim::story::{Happening, Role};
+use crate::store::builtin::CHAPTERS;
+
+fn mission(number: usize) -> Player {
+    let mut player = Player::flying(Sortie::new(CHAPTERS[1].1.start + number).unwrap());
+    player.press("KeyJ");
+    player
+}
+
+#[test]
+fn a_battle_fought_by_keys_is_recorded_and_repeats_exactly() {
+    let mut player = mission(2);
+    player.set("Space", true);
+    player.set("KeyF", true);
+    for _ in 0..12 {
+        player.wait(4.0);
+        player.press("KeyZ");
+        player.check_layout();
+    }
+    player.press("KeyX");
+    player.set("Space", false);
+    player.until("crashed");
+    let (flight, site) = (player.last_flight(), Sortie::new(CHAPTERS[1].1.start + 2).unwrap().site);
+    let story = &flight.log.story;
+    for what in [Happening::Fired, Happening::Hit, Happening::Destroyed, Happening::Dropped] {
+        assert!(story.events.iter().any(|event| event.what == what), "{what:?}");
+    }
+    let shots = story.tracks.iter().filter(|track| track.role == Role::Shot).map(|track| track.poses[0]);
+    let own: std::collections::BTreeSet<u8> =
+        shots.filter(|pose| pose.condition == 0.0).map(|pose| pose.action as u8).collect();
+    assert_eq!(own.len(), 3);
+    let again = flight.script().fly(&site, 0).log.story;
+    assert!(again.tracks == story.tracks && again.events == story.events);
+}
+
+#[test]
+fn falling_straight_is_seen_and_shot_down_and_the_chapter_unlocks_by_itself() {
+    let mut player = mission(0);
+    player.wait(22.0);
+    assert!(player.texts().contains(&"SEEN".to_owned()));
+    player.check_layout();
+    player.until("crashed");
+    player.wait(2.0);
+    player.check_layout();
+    assert_eq!(player.last_flight().ending.outcome, Outcome::Crashed(Cause::ShotDown));
+    let open = CHAPTERS[1].1.clone().map(|index| campaign::is_open(index, &player.game.context.scores));
+    assert_eq!(open.collect::<Vec<_>>(), [true, true, false]);
+}

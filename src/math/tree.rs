@@ -1,0 +1,66 @@
+//! A spatial index: a complete binary tree of boxes over runs of consecutive items.
+//!
+//! It needs no sorting where neighbours in the list are neighbours in space, and takes linear time to build.
+
+use std::ops::Range;
+
+use super::geometry::Rect;
+
+const ITEMS_PER_LEAF: usize = 4;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct BoxTree {
+    /// Node 1 is the root, and the children of node `n` are `2n` and `2n + 1`.
+    boxes: Vec<Rect>,
+    items: usize,
+}
+
+impl BoxTree {
+    /// It keeps its memory, so a tree of things that move can be built again at every tick.
+    pub fn rebuild(&mut self, items: impl ExactSizeIterator<Item = Rect>) {
+        self.items = items.len();
+        let leaves = self.items.div_ceil(ITEMS_PER_LEAF).next_power_of_two();
+        self.boxes.clear();
+        self.boxes.resize(2 * leaves, Rect::EMPTY);
+        for (index, item) in items.enumerate() {
+            let leaf = &mut self.boxes[leaves + index / ITEMS_PER_LEAF];
+            *leaf = leaf.union(item);
+        }
+        for node in (1..leaves).rev() {
+            self.boxes[node] = self.boxes[2 * node].union(self.boxes[2 * node + 1]);
+        }
+    }
+
+    /// Only after it has been built.
+    pub fn bounds(&self) -> Rect {
+        self.boxes[1]
+    }
+
+    /// Visits, in order, each run of items whose boxes are all `wanted`. Only after it has been built.
+    #[inline(always)]
+    pub fn search<S>(
+        &self,
+        state: &mut S,
+        wanted: impl Fn(&mut S, Rect) -> bool,
+        visit: impl Fn(&mut S, Range<usize>),
+    ) {
+        let leaves = self.boxes.len() / 2;
+        let mut node = 1;
+        loop {
+            let bounds = self.boxes[node];
+            if bounds.min.x <= bounds.max.x && wanted(state, bounds) {
+                if node < leaves {
+                    node *= 2;
+                    continue;
+                }
+                let first = (node - leaves) * ITEMS_PER_LEAF;
+                visit(state, first..(first + ITEMS_PER_LEAF).min(self.items));
+            }
+            // On to the next sibling, climbing out of every subtree that is finished.
+            node = (node + 1) >> node.trailing_ones();
+            if node == 1 {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The weapons' part of a tick: shots fly and strike, and turrets look, turn and fire.
+
+use super::shot::{Shot, lead};
+use super::turret::Base;
+use super::{Battle, Round};
+use crate::math::vectors::heading;
+use crate::sim::story::Happening;
+
+/// Shots leave this far from a turret's pivot.
+const MUZZLE_M: f64 = 2.5;
+/// With this many in the air, no more are fired.
+const MOST_SHOTS: usize = 10_000;
+
+impl Battle {
+    pub(super) fn fly_shots(&mut self, round: &mut Round) {
+        let (site, mut shots) = (round.site, std::mem::take(&mut self.shots));
+        shots.retain_mut(|shot| {
+            let (spec, from) = (&site.scenario.weapons[shot.weapon], shot.at);
+            shot.fly(spec, &round.weather, shot.quarry.and_then(|who| self.motion_of(who)));
+            let rock = site.ground.first_strike(from, shot.at);
+            let hit = self.targets.struck([from, shot.at], shot.side);
+            if let Some((fraction, who)) =
+                hit.filter(|(fraction, _)| rock.is_none_or(|(first, _)| *fraction <= first))
+            {
+                round.note(Happening::Hit, from.lerp(shot.at, fraction));
+                self.harm(who, spec.damage, round);
+                return false;
+            }
+            if let Some((fraction, segment)) = rock {
+                let spot = from.lerp(shot.at, fraction);
+                let goes_on = shot.ricochets(spec, &site.ground, segment, spot);
+                round.note(if goes_on { Happening::Ricochet } else { Happening::Burst }, spot);
+                return goes_on;
+            }
+            shot.age_s < spec.lifetime - 1e-9
+        });
+        self.shots = shots;
+    }
+
+    pub(super) fn man_turrets(&mut self, round: &mut Round) {
+        let (site, mounts) = (round.site, self.mounts.clone());
+        for (index, mount) in mounts.iter().enumerate().filter(|(_, mount)| !mount.weapons.is_empty()) {
+            if self.turrets[index].hull <= 0.0 {
+                self.turrets[index].quarry = None;
+                continue;
+            }
+            if round.is_glance_of(index) {
+                self.turrets[index].quarry =
+                    self.targets.sighted(&self.turrets[index].gaze(&mount.spec), mount.side, &site.ground);
+            }
+            let is_manned = mount.base == Base::Craft;
+            let chosen = if is_manned {
+                (round.commands.weapon.round() as usize).min(mount.weapons.len() - 1)
+            } else {
+                0
+            };
+            let (spec, quarry) = (
+                &site.scenario.weapons[mount.weapons[chosen]],
+                self.turrets[index].quarry.and_then(|who| self.motion_of(who)),
+            );
+            let on_radar = match mount.base {
+                Base::Airship(ship, _) => self.bridges[ship].0.and_then(|who| self.motion_of(who)),
+                _ => None,
+            };
+            let turret = &mut self.turrets[index];
+            let (from, velocity) = turret.motion;
+            let aim = quarry.and_then(|quarry| lead(spec, &round.weather, turret.motion, quarry));
+            // It still turns toward what is out of its weapon's reach, or only on its ship's radar.
+            turret.lay(&mount.spec, aim.or(quarry.or(on_radar).map(|(at, _)| at - from)));
+            turret.is_on_target &= aim.is_some();
+            let trigger = if is_manned { round.commands.fire > 0.5 } else { turret.is_on_target };
+            for (place, launcher) in turret.launchers.iter_mut().enumerate() {
+                let (weapon, spec) = (launcher.weapon, &site.scenario.weapons[launcher.weapon]);
+                launcher.step(
+                    spec,
+                    trigger && place == chosen && self.shots.len() < MOST_SHOTS,
+                    |off_barrel| {
+                        let way = heading(turret.angle + off_barrel);
+                        // A muzzle that pokes into rock must not put its shot on the far side.
+                        let at = from
+                            + way
+                                * MUZZLE_M
+                                * site
+                                    .ground
+                                    .first_hit(from, from + way * MUZZLE_M)
+                                    .map_or(1.0, |fraction| 0.9 * fraction);
+                        let (serial, velocity) = (self.shots_fired, velocity + way * spec.speed);
+                        self.shots.push(Shot {
+                            serial,
+                            weapon,
+                            side: mount.side,
+                            at,
+                            velocity,
+                            age_s: 0.0,
+                            quarry: turret.quarry,
+                        });
+                        self.shots_fired += 1;
+                        if std::mem::replace(&mut turret.recoil, 1.0) < 1.0 {
+                            round.note(Happening::Fired, at);
+                        }
+                    },
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The airships' part of a tick: sailing, and running into things.
+
+use super::airship::{BOUNCE, Switches, harm_of_knock};
+use super::targets::{Gaze, Target, Who};
+use super::{Battle, Round, captain};
+use crate::math::geometry::{Point, Rect};
+use crate::scenario::Side;
+use crate::sim::story::Happening;
+use crate::sim::tick::TICK_S;
+
+/// A knock slower than this makes no sound.
+const AUDIBLE: f64 = 1.0;
+
+impl Battle {
+    pub(super) fn sail(&mut self, round: &mut Round) {
+        let (site, ground) = (round.site, &*round.site.ground);
+        for (index, spec) in site.scenario.airships.iter().enumerate() {
+            let (mut ship, is_laden) = (self.airships[index], self.carrier == Some(index));
+            if ship.is_gone {
+                continue;
+            }
+            if round.is_glance_of(index) && !is_laden {
+                let radar = Gaze { from: ship.at, facing: ship.bow, cone: 180.0, range: spec.radar };
+                let contact = self.targets.sighted(&radar, spec.side, ground);
+                let target = contact.and_then(|who| self.motion_of(who)).map(|(at, _)| at);
+                self.bridges[index] = (contact, captain::orders(&ship, spec, target, site));
+            }
+            let was = ship.at;
+            ship.step(
+                spec,
+                if is_laden { Switches::from(round.commands) } else { self.bridges[index].1 },
+                &round.weather,
+            );
+            let knock = ship.meet_ground(spec, was, is_laden, ground);
+            ship.is_gone = !ship.is_afloat() && (knock.is_some() || ship.at.y < ground.bounds().min.y);
+            self.airships[index] = ship;
+            match knock {
+                Some(_) if ship.is_gone => round.note(Happening::Destroyed, ship.at),
+                Some((spot, speed)) => self.knock(&[index], spot, speed, round),
+                None => {}
+            }
+        }
+    }
+
+    fn knock(&mut self, ships: &[usize], spot: Point, speed: f64, round: &mut Round) {
+        if speed > AUDIBLE {
+            round.note(Happening::Burst, spot);
+            ships.iter().for_each(|&index| self.harm(Who::Airship(index), harm_of_knock(speed), round));
+        }
+    }
+
+    /// Airships that overlap are parted, with equal and opposite impulses.
+    pub(super) fn jostle(&mut self, round: &mut Round) {
+        let specs = &round.site.scenario.airships;
+        for (index, spec) in specs.iter().enumerate().skip(1) {
+            let (ship, mut deepest) = (self.airships[index], None::<(f64, usize, Point, Point)>);
+            self.targets.near(
+                Rect::around([ship.at]).grown(spec.length / 2.0),
+                |&Target { who, at, radius, .. }| {
+                    let Who::Airship(other) = who else { return };
+                    for own in ship.circles(spec).into_iter().filter(|_| other < index && ship.is_afloat()) {
+                        let depth = radius + spec.radius() - own.distance(at);
+                        if depth > deepest.map_or(0.0, |(deepest, ..)| deepest) {
+                            deepest =
+                                Some((depth, other, (own - at).normalize_or(Point::Y), own.midpoint(at)));
+                        }
+                    }
+                },
+            );
+            let Some((depth, other, apart, spot)) = deepest else { continue };
+            let speed = (self.airships[other].velocity - ship.velocity).dot(apart).max(0.0);
+            let share = specs[other].mass / (spec.mass + specs[other].mass);
+            for (each, part) in [(index, share), (other, share - 1.0)] {
+                self.airships[each].at += apart * depth * part;
+                self.airships[each].velocity += apart * speed * (1.0 + BOUNCE) * part;
+            }
+            self.knock(&[index, other], spot, speed, round);
+        }
+    }
+
+    /// Whether the craft, flying by itself, has run into a hostile airship or turret.
+    pub(super) fn has_rammed(&self) -> bool {
+        let (at, velocity) = self.craft().motion;
+        self.carrier.is_none() && self.targets.struck([at - velocity * TICK_S, at], Side::Own).is_some()
+    }
+}

@@ -1,0 +1,258 @@
+//! A contested landing: airships, turrets and their shots, stepped with the craft's own tick.
+
+pub mod airship;
+pub mod captain;
+mod fire;
+mod fleet;
+pub mod shot;
+pub mod targets;
+pub mod turret;
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use airship::{Airship, Switches, aboard};
+use shot::{Motion, Shot, Weather};
+use targets::{Target, Targets, Who};
+use turret::{Base, Mount, Turret};
+
+use super::commands::Commands;
+use super::ground::Ground;
+use super::outcome::Cause;
+use super::site::Site;
+use super::story::{Event, Figure, Happening, Pose, Role};
+use super::tick::Craft;
+use crate::math::geometry::Point;
+use crate::scenario::{Scenario, Side};
+
+/// Shots hit the craft within this of its position.
+const CRAFT_RADIUS_M: f64 = 2.0;
+/// Watchers look afresh every so many ticks, and follow what they saw in between.
+const TICKS_PER_GLANCE: usize = 5;
+
+#[derive(Debug, Clone)]
+pub struct Battle {
+    pub mounts: Arc<[Mount]>,
+    /// One for each mount. The last is the craft's, whose hull and motion are the craft's own.
+    pub turrets: Vec<Turret>,
+    pub airships: Vec<Airship>,
+    pub shots: Vec<Shot>,
+    /// The airship that the craft is slung under.
+    pub carrier: Option<usize>,
+    /// The tick at which the craft began to fly by itself.
+    pub free_since: u32,
+    /// What each captain has on radar, and last ordered.
+    bridges: Vec<(Option<Who>, Switches)>,
+    targets: Targets,
+    shots_fired: usize,
+}
+
+/// What the parts of one tick share.
+struct Round<'a> {
+    site: &'a Site,
+    commands: &'a Commands,
+    weather: Weather,
+    /// At its end.
+    ticks: u32,
+    events: &'a mut Vec<Event>,
+}
+
+impl Round<'_> {
+    fn note(&mut self, what: Happening, at: Point) {
+        self.events.push(Event::new(what, self.ticks.into(), at));
+    }
+
+    /// Watchers take turns, which spreads the work over the ticks.
+    fn is_glance_of(&self, watcher: usize) -> bool {
+        (self.ticks as usize + watcher).is_multiple_of(TICKS_PER_GLANCE)
+    }
+}
+
+impl Battle {
+    pub fn new(scenario: &Scenario, ground: &Ground, craft: Motion) -> Self {
+        let mounts: Arc<[Mount]> = turret::mounts(scenario, ground).into();
+        let mut battle = Self {
+            turrets: mounts.iter().map(Turret::new).collect(),
+            mounts,
+            airships: scenario.airships.iter().map(Airship::new).collect(),
+            shots: Vec::new(),
+            carrier: scenario.carrier(),
+            free_since: 0,
+            bridges: vec![Default::default(); scenario.airships.len()],
+            targets: Targets::default(),
+            shots_fired: 0,
+        };
+        battle.take_places(scenario, craft);
+        battle
+    }
+
+    pub fn craft(&self) -> &Turret {
+        &self.turrets[self.turrets.len() - 1]
+    }
+
+    /// Where something is, while it is still in the fight.
+    pub fn motion_of(&self, who: Who) -> Option<Motion> {
+        match who {
+            Who::Craft => Some(self.craft().motion),
+            Who::Airship(index) => Some(&self.airships[index])
+                .filter(|ship| ship.is_afloat())
+                .map(|ship| (ship.at, ship.velocity)),
+            Who::Turret(index) => {
+                Some(&self.turrets[index]).filter(|turret| turret.hull > 0.0).map(|turret| turret.motion)
+            }
+        }
+    }
+
+    /// The hull points of each hostile airship.
+    pub fn hostile_airships<'a>(&'a self, scenario: &'a Scenario) -> impl Iterator<Item = (Who, f64)> + 'a {
+        let ships = self
+            .airships
+            .iter()
+            .zip(&scenario.airships)
+            .enumerate()
+            .filter(|(_, (_, spec))| spec.side == Side::Hostile);
+        ships.map(|(index, (ship, _))| (Who::Airship(index), ship.hull.max(0.0)))
+    }
+
+    /// And of each turret on the ground.
+    pub fn ground_turrets<'a>(&'a self, scenario: &Scenario) -> impl Iterator<Item = (Who, f64)> + 'a {
+        self.turrets[..scenario.turrets.len()]
+            .iter()
+            .enumerate()
+            .map(|(index, turret)| (Who::Turret(index), turret.hull.max(0.0)))
+    }
+
+    /// Carries the turrets to where their bases now are, and indexes everything there.
+    fn take_places(&mut self, scenario: &Scenario, craft: Motion) {
+        for (turret, mount) in self.turrets.iter_mut().zip(self.mounts.iter()) {
+            turret.motion = match mount.base {
+                Base::Ground(at, _) => (at, Point::ZERO),
+                Base::Airship(index, place) => {
+                    let ship = &self.airships[index];
+                    turret.hull = if ship.is_afloat() { turret.hull } else { 0.0 };
+                    (ship.at + aboard(ship.bow, place), ship.velocity)
+                }
+                Base::Craft => craft,
+            };
+        }
+        let circle = |who, side, (at, velocity): Motion, radius, is_centre| Target {
+            who,
+            side,
+            at,
+            velocity,
+            radius,
+            is_centre,
+        };
+        let craft =
+            self.carrier.is_none().then(|| circle(Who::Craft, Side::Own, craft, CRAFT_RADIUS_M, true));
+        let turrets =
+            self.turrets[..scenario.turrets.len()].iter().enumerate().filter(|(_, turret)| turret.hull > 0.0);
+        let turrets = turrets.map(|(index, own)| {
+            circle(Who::Turret(index), Side::Hostile, own.motion, turret::RADIUS_M, true)
+        });
+        let ships = self
+            .airships
+            .iter()
+            .zip(&scenario.airships)
+            .enumerate()
+            .filter(|(_, (ship, _))| ship.is_afloat());
+        let ships = ships.flat_map(|(index, (ship, spec))| {
+            let parts = ship.circles(spec).into_iter().enumerate();
+            parts.map(move |(part, at)| {
+                circle(Who::Airship(index), spec.side, (at, ship.velocity), spec.radius(), part == 2)
+            })
+        });
+        self.targets.rebuild(turrets.chain(ships).chain(craft));
+    }
+
+    /// The tick that has just brought the craft to `craft`. One that is slung is put where it hangs.
+    /// Returns what, if anything, destroyed it.
+    pub fn step(
+        &mut self,
+        site: &Site,
+        commands: &Commands,
+        wind: f64,
+        craft: &mut Craft<f64>,
+        events: &mut Vec<Event>,
+    ) -> Option<Cause> {
+        let scenario = &*site.scenario;
+        let weather =
+            Weather { gravity: scenario.world.gravity, density: scenario.air.density, wind: Point::X * wind };
+        let round = &mut Round { site, commands, weather, ticks: craft.ticks as u32, events };
+        self.sail(round);
+        if let Some(index) = self.carrier {
+            let ship = &self.airships[index];
+            *craft = craft.moved(ship.at + airship::sling(&scenario.airships[index]), ship.velocity);
+            if commands.r#use > 0.5 {
+                (self.carrier, self.free_since) = (None, round.ticks);
+                round.note(Happening::Dropped, craft.position());
+            }
+        }
+        self.take_places(scenario, (craft.position(), craft.velocity()));
+        self.jostle(round);
+        self.fly_shots(round);
+        self.man_turrets(round);
+        let is_down =
+            self.craft().hull <= 0.0 || self.carrier.is_some_and(|index| !self.airships[index].is_afloat());
+        if is_down { Some(Cause::ShotDown) } else { self.has_rammed().then_some(Cause::HullStrike) }
+    }
+
+    fn harm(&mut self, who: Who, points: f64, round: &mut Round) {
+        let Some((at, _)) = self.motion_of(who) else { return };
+        let hull = match who {
+            Who::Craft => {
+                let last = self.turrets.len() - 1;
+                return self.turrets[last].hull -= points;
+            }
+            Who::Airship(index) => &mut self.airships[index].hull,
+            Who::Turret(index) => &mut self.turrets[index].hull,
+        };
+        *hull -= points;
+        if *hull <= 0.0 {
+            round.note(Happening::Destroyed, at);
+        }
+    }
+
+    pub fn figures(&self, scenario: &Scenario, ticks: f64, mut visit: impl FnMut(Figure)) {
+        let mut show = |role, index, (at, velocity): Motion, [angle, condition, action]: [f64; 3]| {
+            visit(Figure { role, index, pose: Pose { ticks, at, velocity, angle, condition, action } })
+        };
+        for (index, (ship, spec)) in
+            self.airships.iter().zip(&scenario.airships).enumerate().filter(|(_, (ship, _))| !ship.is_gone)
+        {
+            show(
+                Role::Airship,
+                index,
+                (ship.at, ship.velocity),
+                [ship.heading, ship.hull.max(0.0) / spec.hull, ship.is_driven.into()],
+            );
+        }
+        for (index, (turret, mount)) in self.turrets.iter().zip(self.mounts.iter()).enumerate() {
+            if turret.hull > 0.0 || !matches!(mount.base, Base::Airship(..)) {
+                show(
+                    Role::Turret,
+                    index,
+                    turret.motion,
+                    [turret.angle, turret.hull.max(0.0) / mount.spec.hull, turret.recoil],
+                );
+            }
+            if let Some(motion) = turret.quarry.and_then(|who| self.motion_of(who)) {
+                show(Role::Lock, index, motion, [0.0; 3]);
+            }
+        }
+        for (index, launcher) in self.craft().launchers.iter().enumerate() {
+            let loaded = 1.0 - launcher.wait_s / scenario.weapons[launcher.weapon].reload;
+            show(Role::Launcher, index, Motion::default(), [0.0, loaded, 0.0]);
+        }
+        for shot in &self.shots {
+            show(
+                Role::Shot,
+                shot.serial,
+                (shot.at, shot.velocity),
+                [0.0, (shot.side == Side::Hostile).into(), shot.weapon as f64],
+            );
+        }
+    }
+}

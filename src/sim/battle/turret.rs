@@ -1,0 +1,127 @@
+//! A gun that looks, turns and fires: on the ground, on an airship or on the craft.
+
+use super::shot::{Launcher, Motion};
+use super::targets::{Gaze, Who};
+use crate::math::geometry::Point;
+use crate::math::real::normal_degrees;
+use crate::math::vectors::{bearing, heading};
+use crate::scenario::{Scenario, Side, TurretSpec};
+use crate::sim::ground::Ground;
+use crate::sim::tick::TICK_S;
+
+/// A ground turret's pivot is this far from the rock, and it is hit within this radius.
+pub const STAND_M: f64 = 3.0;
+pub const RADIUS_M: f64 = 4.0;
+/// It is on target within this many degrees.
+const ON_TARGET: f64 = 0.4;
+const RECOIL_S: f64 = 0.5;
+const CRAFT_TURN_RATE: f64 = 240.0;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Base {
+    /// Its pivot, and the way out of the rock there.
+    Ground(Point, Point),
+    /// Which one, and metres toward its bow and above its axis.
+    Airship(usize, Point),
+    Craft,
+}
+
+/// What never changes about a turret.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mount {
+    pub spec: TurretSpec,
+    pub base: Base,
+    pub side: Side,
+    pub weapons: Vec<usize>,
+}
+
+/// Those on the ground, those on airships, and last the craft's.
+pub fn mounts(scenario: &Scenario, ground: &Ground) -> Vec<Mount> {
+    let mount = |spec: &TurretSpec, base, side| Mount {
+        spec: spec.clone(),
+        base,
+        side,
+        weapons: scenario.weapon_named(&spec.weapon).into_iter().collect(),
+    };
+    let on_ground = scenario.turrets.iter().map(|spec| {
+        let (foot, segment) =
+            ground.nearest(Point::new(spec.x, spec.y.unwrap_or_else(|| ground.surface(spec.x))));
+        let out = ground.edge(segment).perp().normalize_or(Point::Y);
+        mount(spec, Base::Ground(foot + out * STAND_M, out), Side::Hostile)
+    });
+    let on_ships = scenario.airships.iter().enumerate().flat_map(|(index, ship)| {
+        ship.turrets.iter().map(move |spec| {
+            mount(spec, Base::Airship(index, Point::new(spec.x, spec.y.unwrap_or(ship.radius()))), ship.side)
+        })
+    });
+    let combat = scenario.combat.clone().unwrap_or_default();
+    let all_round = TurretSpec {
+        arc: 180.0,
+        cone: 180.0,
+        sweep: 0.0,
+        turn_rate: CRAFT_TURN_RATE,
+        facing: 180.0,
+        ..TurretSpec::default()
+    };
+    let craft = Mount {
+        spec: TurretSpec { range: combat.range, hull: combat.hull, ..all_round },
+        base: Base::Craft,
+        side: Side::Own,
+        weapons: combat.weapons.iter().filter_map(|name| scenario.weapon_named(name)).collect(),
+    };
+    on_ground.chain(on_ships).chain([craft]).collect()
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Turret {
+    pub motion: Motion,
+    /// The barrel's, in the world.
+    pub angle: f64,
+    pub hull: f64,
+    pub launchers: Vec<Launcher>,
+    pub quarry: Option<Who>,
+    pub is_on_target: bool,
+    /// From 1 as it fires to 0.
+    pub recoil: f64,
+    /// Which way it is sweeping.
+    sweeping: f64,
+}
+
+impl Turret {
+    pub fn new(mount: &Mount) -> Self {
+        Self {
+            motion: Motion::default(),
+            angle: normal_degrees(mount.spec.facing),
+            hull: mount.spec.hull,
+            launchers: mount.weapons.iter().copied().map(Launcher::new).collect(),
+            quarry: None,
+            is_on_target: false,
+            recoil: 0.0,
+            sweeping: 1.0,
+        }
+    }
+
+    pub fn gaze(&self, spec: &TurretSpec) -> Gaze {
+        Gaze { from: self.motion.0, facing: heading(self.angle), cone: spec.cone, range: spec.range }
+    }
+
+    /// One tick's turning: toward an aim, or without one, to and fro along its arc.
+    pub fn lay(&mut self, spec: &TurretSpec, aim: Option<Point>) {
+        let (off, is_free) = (normal_degrees(self.angle - spec.facing), spec.arc >= 180.0);
+        let (wanted, rate) = match aim.map(bearing) {
+            Some(aim) if is_free => (off + normal_degrees(aim - self.angle), spec.turn_rate),
+            Some(aim) => (normal_degrees(aim - spec.facing), spec.turn_rate),
+            None => {
+                if !is_free && off * self.sweeping >= spec.arc - 1e-9 {
+                    self.sweeping = -self.sweeping;
+                }
+                (off + 90.0 * self.sweeping, spec.sweep.min(spec.turn_rate))
+            }
+        };
+        let turned = off + (wanted - off).clamp(-rate * TICK_S, rate * TICK_S);
+        let reached = if is_free { turned } else { turned.clamp(-spec.arc, spec.arc) };
+        self.angle = normal_degrees(spec.facing + reached);
+        self.is_on_target = aim.is_some() && (wanted - reached).abs() < ON_TARGET;
+        self.recoil = (self.recoil - TICK_S / RECOIL_S).max(0.0);
+    }
+}
