@@ -7,8 +7,12 @@ use common::{Folder, Picture, fail, succeed};
 #[test]
 fn telemetry_is_a_controls_file_that_repeats_the_flight() {
     let folder = Folder::new();
-    for (scenario, header) in [("scatter --seed 7", "throttle,turn\n"), ("spin", "throttle,turn,side,hold\n")]
-    {
+    for (scenario, header) in [
+        ("scatter --seed 7", "throttle,turn\n"),
+        ("spin", "throttle,turn,side,hold\n"),
+        ("tiny-moon", "throttle,turn,walk,jump,use\n"),
+        ("the-helm", "throttle,turn,fire,weapon,use\n"),
+    ] {
         let flown = folder.json(&format!("fly {scenario} --pilot autopilot --telemetry first.csv"));
         assert_eq!(flown["outcome"], "landed");
         assert_eq!(
@@ -26,6 +30,7 @@ fn telemetry_is_a_controls_file_that_repeats_the_flight() {
 fn results_have_the_promised_keys() {
     let folder = Folder::new();
     let promised = [
+        ("fly orbit --pilot autopilot", "outcome bodies legs stages stages_done"),
         ("fly classic", "outcome time x y vx vy speed tilt fuel_used score"),
         (
             "eval scatter --pilot champion --episodes 9",
@@ -120,6 +125,7 @@ fn a_picture_carries_the_command_that_draws_it_again() {
         "one.flight",
         "one.flight --time 25",
         "the-cave --seed 2",
+        "descent --time 30 --view=-9e4,1.7e6,9e4,1.8e6 --roll 2",
     ];
     for subject in subjects {
         folder.run(&format!("shot {subject} --size 501x301 --out first.png"));

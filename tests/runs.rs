@@ -9,12 +9,14 @@ use common::{Folder, eventually, succeed};
 const SMALL: &str = "--population 40 --seed 3 --no-pictures";
 
 /// A change here means that old runs no longer repeat: raise `PHYSICS_REVISION` with it.
-const GOLDEN: [(&str, u32); 5] = [
+const GOLDEN: [(&str, u32); 7] = [
     ("scatter", 0xf36a7af0),
     ("scatter --preset textbook", 0xd6f22c5a),
     ("scatter --optimizer es --objective fuel", 0xc4682b15),
     ("mars-gale --genome gains --optimizer cma", 0xf9ea45c0),
     ("last-resort --genome plan", 0xa326c5b5),
+    ("titan", 0),
+    ("tiny-moon", 0),
 ];
 
 #[test]

@@ -111,6 +111,14 @@ impl Cma {
 }
 
 impl Optimizer for Cma {
+    fn is_sound(&self) -> bool {
+        let length = self.population.genome_length();
+        let is_triangle = |rows: &Vec<Vec<f64>>| rows.iter().map(Vec::len).eq(1..=length);
+        [&self.mean, &self.step_path, &self.shape_path].iter().all(|vector| vector.len() == length)
+            && [&self.covariance, &self.factor].into_iter().all(is_triangle)
+            && self.record.as_ref().is_none_or(|(_, genes)| genes.len() == length)
+    }
+
     fn ask(&self) -> &Population {
         &self.population
     }

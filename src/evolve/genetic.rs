@@ -162,6 +162,10 @@ impl Genetic {
 }
 
 impl Optimizer for Genetic {
+    fn is_sound(&self) -> bool {
+        self.breeding.elites < self.population.size() && (1..=1_000).contains(&self.breeding.tournament)
+    }
+
     fn ask(&self) -> &Population {
         &self.population
     }

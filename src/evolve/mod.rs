@@ -16,9 +16,12 @@ pub trait Optimizer {
     fn centre(&self) -> Vec<f32>;
     /// The problem has changed: forget past fitness, and search widely again from where it stands.
     fn unsettle(&mut self);
+    /// Whether its parts fit each other, which one that was read from a file might not.
+    fn is_sound(&self) -> bool;
 }
 
-/// Any of the optimisers, in a form that can be stored and resumed.
+/// Any of the optimisers. Checkpoints store its fields in order, and those of all that it holds, so
+/// changing any needs a new checkpoint format; the runs in `tests/formats` show when one has been.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Search {
     Genetic(genetic::Genetic),

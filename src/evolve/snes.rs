@@ -36,6 +36,10 @@ impl Snes {
 }
 
 impl Optimizer for Snes {
+    fn is_sound(&self) -> bool {
+        [self.mean.len(), self.steps.len()] == [self.population.genome_length(); 2]
+    }
+
     fn ask(&self) -> &Population {
         &self.population
     }

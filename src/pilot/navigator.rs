@@ -19,6 +19,8 @@ const BRAKING: f64 = 0.78;
 /// Braking ends this far short of the pad and above it, with this velocity. Guidance lands from there.
 const GATE: Point = point(170.0, 230.0);
 const GATE_VELOCITY: Point = point(13.0, -13.0);
+/// The share of what is left that a burn gains each second, gentle enough at the end for a person's keys.
+const TAPER: f64 = 0.3;
 /// A burn ends when it has this little left to gain, in m/s.
 const CLOSE_ENOUGH: f64 = 0.3;
 
@@ -107,7 +109,7 @@ pub fn direct(voyage: &Voyage, spot: &Spot) -> Option<Direction> {
         return if can_wait {
             later(Burn::Capture, to_low, half_burn_s)
         } else {
-            now(Burn::Capture, 2.0 * rounding)
+            now(Burn::Capture, TAPER * rounding)
         };
     }
 
@@ -122,7 +124,7 @@ pub fn direct(voyage: &Voyage, spot: &Spot) -> Option<Direction> {
     let is_there =
         (to_lowering > 352.0 && (is_burning || !is_low_enough)) || (to_lowering < 2.0 && is_burning);
     if is_there && lowering.length() > CLOSE_ENOUGH {
-        now(Burn::Lowering, 2.0 * lowering)
+        now(Burn::Lowering, TAPER * lowering)
     } else if is_low_enough {
         later(Burn::Braking, to_braking, 0.0)
     } else {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::battle::Battle;
 use super::commands::{Commands, Steering};
 use super::outcome::{Ending, Outcome};
-use super::site::Site;
+use super::site::{ClearAir, Site};
 use super::stages;
 use super::story::{Event, Figure, Happening};
 use super::tick::{Craft, Flatland, Physics, tick};
@@ -23,6 +23,9 @@ pub struct Episode {
     pub stages_done: usize,
     /// What happened in the last tick.
     pub events: Vec<Event>,
+    /// Battles train one flight at a time, and like lanes skip the judging inside this. For any other
+    /// flight it stays empty, so that lanes can be tested against a flight that skips nothing.
+    pub(super) clear_air: ClearAir<f32>,
 }
 
 #[derive(Debug, Clone)]
@@ -43,7 +46,16 @@ impl Episode {
         let battle = site.scenario.has_battle().then(|| {
             Box::new(Battle::new(&site.scenario, &site.ground, (start.position(), start.velocity())))
         });
-        Self { physics, state, battle, ending: None, stages_done: 0, events: Vec::new(), site }
+        Self {
+            physics,
+            state,
+            battle,
+            ending: None,
+            stages_done: 0,
+            events: Vec::new(),
+            clear_air: ClearAir::default(),
+            site,
+        }
     }
 
     pub fn voyage(&self) -> Option<&Voyage> {
@@ -123,9 +135,17 @@ impl Episode {
                     next = if is_slung { seen.seen_from(site.origin) } else { next };
                     destroyed = cause.map(|cause| site.ending(Outcome::Crashed(cause), seen));
                 }
-                if let Some(ending) = destroyed.or_else(|| site.judge(craft, &next)) {
+                let is_clear = self.clear_air.holds(craft)
+                    && self.clear_air.holds(&next)
+                    && next.ticks < site.last_tick as f32;
+                if let Some(ending) =
+                    destroyed.or_else(|| (!is_clear).then(|| site.judge(craft, &next)).flatten())
+                {
                     let toll = self.battle.as_ref().map(|battle| stages::toll(battle, &site.scenario));
                     self.ending = Some(Ending { toll: toll.unwrap_or_default(), ..ending });
+                }
+                if !is_clear && self.battle.is_some() {
+                    self.clear_air = site.clear_air(&next);
                 }
                 *craft = next;
             }

@@ -163,6 +163,39 @@ mod tests {
     }
 
     #[test]
+    fn the_files_of_format_1_open_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let copy = |name: &str, text: &str| {
+            fs::write(folder.path().join(name), text).map(|()| folder.path().join(name)).unwrap()
+        };
+        let (settings, _) =
+            Keepsake::<Preferences>::open(copy("a", include_str!("../../tests/formats/1/settings.json")), "");
+        let (scores, _) =
+            Keepsake::<Scores>::open(copy("b", include_str!("../../tests/formats/1/scores.json")), "");
+        let Preferences {
+            volume,
+            glow,
+            interface_scale,
+            reduced_motion,
+            fullscreen,
+            vsync,
+            arrows,
+            rivals,
+            ..
+        } = *settings;
+        assert_eq!(
+            ([volume, glow, interface_scale], [reduced_motion, fullscreen, vsync, arrows, rivals]),
+            ([0.4, 1.5, 1.2], [true, false, false, true, false])
+        );
+        assert_eq!(
+            (&*settings.theme, &settings.keys["thrust"][..]),
+            ("paper", &["KeyJ", "ArrowUp"].map(String::from)[..])
+        );
+        let record = Record { score: 2750.5, medal: 2, flight: Some("flat.flight".to_owned()) };
+        assert_eq!((&scores.records["touchdown"], scores.arcade), (&record, 9100.0));
+    }
+
+    #[test]
     fn a_newer_file_is_left_untouched() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("settings.json");

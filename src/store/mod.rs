@@ -17,3 +17,6 @@ pub mod run;
 pub mod scenario;
 pub mod session;
 mod table;
+
+#[cfg(test)]
+mod fuzz_tests;

@@ -134,8 +134,7 @@ fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer
     if layers.len() >= MAX_DEPTH || layers.iter().any(|other| other.text == *text && other.label == *label) {
         refuse!("{label}: extends itself, directly or through other files: break the loop in `extends`");
     }
-    // Counting brackets refuses a huge array before the parser spends memory on it.
-    if text.bytes().filter(|&byte| byte == b'[').count() > MAX_POINTS + 10_000 {
+    if count_points(text) > MAX_POINTS {
         refuse!("{label}: has more than {MAX_POINTS} terrain points, which is the limit");
     }
     let mut table = text.parse::<Table>().map(lower_keys).map_err(|error| {
@@ -213,6 +212,21 @@ fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer
     })?;
     scenario.terrain.points = points.or(scenario.terrain.points).or(inherited);
     Ok(scenario)
+}
+
+/// The items of the longest array of arrays, near enough. It refuses a huge one before the parser has spent
+/// a gigabyte on it.
+fn count_points(text: &str) -> usize {
+    let (mut depth, mut items, mut most) = (0usize, 0, 0);
+    for byte in text.lines().flat_map(|line| line.bytes().take_while(|&byte| byte != b'#')) {
+        match byte {
+            b'[' => (depth, items) = (depth + 1, if depth == 0 { 0 } else { items + 1 }),
+            b']' => depth = depth.saturating_sub(1),
+            _ => continue,
+        }
+        most = most.max(items);
+    }
+    most
 }
 
 /// A path written on Windows works everywhere.

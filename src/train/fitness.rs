@@ -121,13 +121,14 @@ fn plan(site: &Site, ending: &Ending, weights: Weights, time_scale_s: f64) -> Pa
     // Penalties must outweigh what breaking a limit saves, however the objective is weighted.
     let strictness = (weights.fuel + weights.time).max(1.0);
     // Under fire a plan can spend all its segments on the way, and must be pressed to keep one for braking.
-    let per_excess_speed = if scenario.has_battle() { 6.0 } else { 3.0 };
+    // With fuel nearly free, it would also learn to loiter out of sight.
+    let (per_excess_speed, least_thrift) = if scenario.has_battle() { (6.0, 0.6) } else { (3.0, 0.0) };
     [
         ("arrival", if ending.outcome.touched_ground() { 0.0 } else { -20.0 * strictness }),
         ("speed", -per_excess_speed * strictness * too_fast),
         ("tilt", -strictness * excess(ending.tilt(), limits.max_tilt)),
         ("distance", -20.0 * strictness * miss_m / time_scale_s),
-        ("fuel", -weights.fuel * scenario.craft.delta_v(craft.fuel_used)),
+        ("fuel", -weights.fuel.max(least_thrift) * scenario.craft.delta_v(craft.fuel_used)),
         ("time", -weights.time * push * craft.time_s()),
         ("precision", -weights.precision * 20.0 * ending.distance.min(room) / room.max(1.0)),
         battle(site, ending, 12.0 * strictness),

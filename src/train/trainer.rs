@@ -148,6 +148,18 @@ impl Trainer {
                 "the checkpoint does not belong to these settings: its genomes have another shape"
             );
         }
+        let flown = if state.row.generation == 0 { 0 } else { population.size() };
+        let has_champion = state.champion.as_ref().map_or(flown == 0, |champion| {
+            champion.genes.len() == design.gene_count() && champion.trial.landed <= champion.trial.flights
+        });
+        let is_in_range = state.row.generation.max(state.row.steps) < 1 << 62;
+        if !state.search.optimizer().is_sound()
+            || state.fitness.len() != flown
+            || !has_champion
+            || !is_in_range
+        {
+            crate::error::refuse!("the checkpoint is damaged: its parts do not fit each other");
+        }
         Ok(Self { recipe, design, stage, state, crew })
     }
 

@@ -4,7 +4,7 @@ use super::attempt::Attempt;
 use crate::game::bindings::Action;
 use crate::game::mode::Context;
 use crate::pilot::navigator::Burn;
-use crate::scenario::Handling;
+use crate::scenario::{Handling, StageSpec};
 use crate::scene::widgets::{Button, clock};
 use crate::sim::outcome::Outcome;
 use crate::sim::story::Role;
@@ -42,6 +42,12 @@ pub fn advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<S
         return Some(format!("{} drops the lander.", key(Action::Use)));
     }
     let direction = attempt.direction?;
+    if direction.burn == Burn::Braking
+        && direction.wait_s == 0.0
+        && moment.stage().is_some_and(StageSpec::is_orbital)
+    {
+        return Some(format!("This stage's goal was missed. {} retries it.", key(Action::Retry)));
+    }
     let name = match direction.burn {
         Burn::Capture => "Capture burn",
         Burn::Lowering => "Lowering burn",

@@ -8,6 +8,8 @@ use crate::scenario::Side;
 use crate::sim::story::Happening;
 use crate::sim::tick::TICK_S;
 
+/// A contact is held out to this many times the radar's range, or turning toward it could lose it.
+const PURSUIT: f64 = 1.5;
 /// A knock slower than this makes no sound.
 const AUDIBLE: f64 = 1.0;
 
@@ -20,7 +22,8 @@ impl Battle {
                 continue;
             }
             if round.is_glance_of(index) && !is_laden {
-                let radar = Gaze { from: ship.at, facing: ship.bow, cone: 180.0, range: spec.radar };
+                let range = spec.radar * if self.bridges[index].0.is_some() { PURSUIT } else { 1.0 };
+                let radar = Gaze { from: ship.at, facing: ship.bow, cone: 180.0, range };
                 let contact = self.targets.sighted(&radar, spec.side, ground);
                 let target = contact.and_then(|who| self.motion_of(who)).map(|(at, _)| at);
                 self.bridges[index] = (contact, captain::orders(&ship, spec, target, site));

@@ -1,0 +1,179 @@
+//! Limits, and what goes wrong around the program. Nothing that was saved before may be lost.
+#![cfg(target_os = "linux")]
+
+mod common;
+
+use std::process::{Command, Stdio};
+
+use common::{Folder, fail, succeed};
+
+/// The program with a resource limit of the shell's set on it.
+fn limited(folder: &Folder, limit: &str, words: &str) -> Command {
+    let mut command = Command::new("sh");
+    let script = format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" {words}");
+    command.args(["-c", &script, env!("CARGO_BIN_EXE_perilune")]).current_dir(folder.path(""));
+    command
+}
+
+fn names(folder: &Folder, inside: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(folder.path(inside)).unwrap();
+    let mut names: Vec<String> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn each_limit_is_refused_within_a_little_memory() {
+    let folder = Folder::new();
+    let rows = || (0..1_000_001).map(|index| format!("{index},{}", index % 7));
+    folder.write("long.csv", rows().collect::<Vec<_>>().join("\n"));
+    folder.write("long.toml", format!("[terrain]\npoints = [[{}]]", rows().collect::<Vec<_>>().join("],[")));
+    folder.write("fine.toml", "terrain.segments = 1000000");
+    folder.write("crowd.toml", "[[body]]\nmass = 1\nradius = 1\n".repeat(257));
+    folder.write("day.toml", "world.time_limit = 86400.1");
+    folder.write("self.toml", "extends = 'self.toml'");
+    std::fs::File::create(folder.path("huge.toml")).unwrap().set_len(65 << 20).unwrap();
+    let refusals = [
+        ("fly long.csv", "1000000"),
+        ("fly long.toml", "1000000 terrain points"),
+        ("fly fine.toml", "`terrain.segments`"),
+        ("fly crowd.toml", "at most 256 bodies"),
+        ("fly day.toml", "86400"),
+        ("fly self.toml", "extends itself"),
+        ("fly huge.toml", "64 MiB"),
+        ("fly classic --controls huge.toml", "64 MiB"),
+        ("fly classic --pilot huge.toml", "64 MiB"),
+        ("train scatter --out run --population 1000001", "--population"),
+        ("shot classic --out a.png --size 9x16385", "--size"),
+    ];
+    for (words, reason) in refusals {
+        fail(&mut limited(&folder, "-d 100000", words), 2, reason);
+    }
+}
+
+#[test]
+fn a_disk_that_fills_loses_nothing_and_the_run_goes_on_afterwards() {
+    let folder = Folder::new();
+    let train = "train scatter --population 40 --no-pictures";
+    folder.run("fly scatter --pilot champion --record old.flight --telemetry old.csv");
+    folder.run(&format!("{train} --out run --generations 3"));
+    let before = ["old.flight", "old.csv", "run/checkpoint.bin"].map(|name| folder.read(name));
+    for words in [
+        "fly classic --record old.flight",
+        "fly classic --telemetry old.csv",
+        &format!("{train} --out run --resume --generations 30"),
+    ] {
+        fail(&mut limited(&folder, "-f 16", words), 1, "cannot write");
+    }
+    assert!(before == ["old.flight", "old.csv", "run/checkpoint.bin"].map(|name| folder.read(name)));
+    assert_eq!(names(&folder, ""), ["old.csv", "old.flight", "run"]);
+    folder.run(&format!("{train} --out run --resume --generations 30"));
+    folder.run(&format!("{train} --out whole --generations 30"));
+    assert!(folder.results("run") == folder.results("whole"));
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_named() {
+    // Permissions do not stop root, but nobody can make a file in /proc.
+    let folder = Folder::new();
+    for words in [
+        "fly classic --record",
+        "fly classic --telemetry",
+        "train scatter --generations 1 --out",
+        "shot classic --size 64x64 --out",
+    ] {
+        fail(
+            &mut folder.command(&format!("{words} /proc/perilune.png")),
+            1,
+            "cannot write /proc/perilune.png",
+        );
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_a_listing_quietly_and_does_not_stop_training() {
+    let folder = Folder::new();
+    for words in [
+        "terrain orbit",
+        "scenarios",
+        "fly classic --json",
+        "train scatter --out run --generations 3 --no-pictures",
+    ] {
+        let closed = || std::io::pipe().map(|(_, writer)| Stdio::from(writer)).unwrap();
+        assert!(
+            folder.command(words).stdout(closed()).stderr(closed()).status().unwrap().success(),
+            "{words}"
+        );
+    }
+    assert_eq!(folder.read("run/history.csv").split(|&byte| byte == b'\n').count(), 5);
+}
+
+#[test]
+fn a_truncated_file_of_each_kind_is_named_and_left_as_it_is() {
+    let folder = Folder::new();
+    folder.run("train scatter --out run --population 20 --generations 3 --no-pictures");
+    folder.run("fly the-helm --pilot autopilot --record one.flight");
+    folder.write("mine.toml", "[terrain]\npoints = [[-500, 0], [0, 9], [500, 0]]");
+    let readers = [
+        ("one.flight", "shot one.flight --out a.png"),
+        ("mine.toml", "fly mine.toml"),
+        ("run/best.json", "fly classic --pilot run"),
+        ("run/manifest.json", "train --out run --resume"),
+        ("run/checkpoint.bin", "train --out run --resume"),
+        ("run/history.csv", "train --out run --resume"),
+    ];
+    for (name, words) in readers {
+        let whole = folder.read(name);
+        for kept in [3, whole.len() / 2, whole.len() - 3] {
+            folder.write(name, &whole[..kept]);
+            folder.refuses(words, name);
+            assert!(folder.read(name) == whole[..kept]);
+        }
+        folder.write(name, whole);
+    }
+}
+
+#[test]
+fn a_kill_during_a_save_leaves_the_old_file_or_the_new() {
+    let folder = Folder::new();
+    let fly = "fly classic --pilot champion --record one.flight --telemetry one.csv";
+    let both = || ["one.flight", "one.csv"].map(|name| folder.read(name));
+    folder.run(&format!("{fly} --seed 2"));
+    let new = both();
+    folder.run(&format!("{fly} --seed 1"));
+    let old = both();
+    for _ in 0..20 {
+        let mut child = folder.command(&format!("{fly} --seed 2")).stdout(Stdio::null()).spawn().unwrap();
+        let scraps = names(&folder, "").len();
+        while names(&folder, "").len() <= scraps && child.try_wait().unwrap().is_none() {}
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(both().iter().enumerate().all(|(index, bytes)| *bytes == old[index] || *bytes == new[index]));
+    }
+}
+
+#[test]
+fn a_name_in_a_file_stays_text() {
+    let folder = Folder::new();
+    folder.write("odd.toml", "name = \"=1+1/../../$(touch made)\\u001b[2J\"\n[world]\ntime_limit = 5");
+    folder.run("train odd.toml --out run --population 8 --generations 1 --no-pictures");
+    let said = [
+        folder.run("compare run run --episodes 2"),
+        folder.run("fly odd.toml --telemetry t.csv"),
+        folder.run("terrain odd.toml"),
+    ];
+    assert!(said.iter().all(|text| !text.contains('\u{1b}')));
+    assert!(["run/history.csv", "t.csv"].iter().all(|name| !folder.read(name).contains(&b'=')));
+
+    folder.write("$(touch made).toml", "");
+    succeed(folder.command("shot --size 64x64 --out first.png").arg("$(touch made).toml"));
+    let command =
+        common::Picture::open(&folder.path("first.png")).note("Command").replacen("perilune", "\"$0\"", 1);
+    succeed(
+        Command::new("sh")
+            .args(["-c", &command, env!("CARGO_BIN_EXE_perilune")])
+            .current_dir(folder.path("")),
+    );
+    assert!(folder.path("picture.png").exists() && !folder.path("made").exists());
+}

@@ -1,0 +1,73 @@
+//! What a release stored opens in every later one. The files under `formats` are never changed: a new format
+//! gets a new folder beside the old. Settings and scores are opened by the tests of their own module.
+
+mod common;
+
+use std::path::Path;
+
+use common::{Folder, Picture};
+
+fn with_files_of(format: &str) -> Folder {
+    fn copy(from: &Path, to: &Path) {
+        std::fs::create_dir_all(to).unwrap();
+        for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+            if entry.path().is_dir() {
+                copy(&entry.path(), &to.join(entry.file_name()));
+            } else {
+                std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+            }
+        }
+    }
+    let folder = Folder::new();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(format), &folder.path(""));
+    folder
+}
+
+#[test]
+fn scenarios_controls_and_pilots_of_format_1_fly_the_flights_that_were_stored() {
+    let folder = with_files_of("1");
+    for (name, flier) in
+        [("flat", "--pilot es"), ("round", "--controls controls.csv"), ("battle", "--controls controls.csv")]
+    {
+        let stored: serde_json::Value =
+            serde_json::from_slice(&folder.read(&format!("{name}.flight"))).unwrap();
+        let (flown, leg) = (folder.json(&format!("fly {name}.toml {flier}")), &stored["legs"][0]);
+        assert_eq!(flown["outcome"], leg["outcome"], "{name}");
+        assert_eq!(
+            [&flown["x"], &flown["y"]],
+            [1, 2].map(|column| &leg["craft"]["rows"][0][column]),
+            "{name}"
+        );
+    }
+    assert!(folder.run("terrain profile.csv").starts_with("x,y\n0,12.5\n100,14\n220,9.25\n"));
+}
+
+#[test]
+fn flights_and_runs_of_format_1_are_drawn() {
+    let folder = with_files_of("1");
+    for subject in [
+        "flat.flight --time 1",
+        "round.flight --time 1",
+        "battle.flight --time 3",
+        "ga",
+        "es",
+        "cma --generation all",
+    ] {
+        folder.run(&format!("shot {subject} --size 480x300 --no-ui --out seen.png"));
+        let bright =
+            Picture::open(&folder.path("seen.png")).pixels.into_iter().filter(|pixel| pixel[0] > 120).count();
+        assert!(bright > 100, "{subject}: {bright}");
+    }
+}
+
+#[test]
+fn runs_of_format_1_go_on_as_if_they_had_never_stopped() {
+    let folder = with_files_of("1");
+    for run in ["ga", "es", "cma"] {
+        folder.run(&format!("train {run} --out {run}-again --generations 6 --no-pictures"));
+        let stored = folder.read(&format!("{run}/history.csv"));
+        folder.run(&format!("train --out {run} --resume --generations 6 --no-pictures"));
+        assert!(folder.read(&format!("{run}/history.csv")).starts_with(&stored));
+        assert!(folder.results(run) == folder.results(&format!("{run}-again")), "{run}");
+    }
+}
