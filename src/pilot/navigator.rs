@@ -74,19 +74,12 @@ pub fn direct(voyage: &Voyage, spot: &Spot) -> Option<Direction> {
     let braking = (chart.vx * chart.vx - GATE_VELOCITY.x * GATE_VELOCITY.x)
         / (2.0 * (to_pad.to_radians() * spot.level - GATE.x));
     let is_committed = orbit.low() < pad_height + 0.2 * low_point;
-    let least = if is_committed {
-        0.2
-    } else if is_burning {
-        0.9 * BRAKING
-    } else {
-        BRAKING
-    };
+    // The speed at the low point as it will be: one that followed the burns would move their places.
+    let low_speed_squared = 1.03 * body.mu / (spot.level + low_point);
+    let braking_degrees = (low_speed_squared / (2.0 * BRAKING * push) / spot.level).to_degrees();
+    let is_due = to_pad < braking_degrees * if is_burning { 1.1 } else { 1.0 } && braking < 1.1 * push;
     let is_low = chart.y < 3.0 * low_point && orbit.ground_speed() < 1.2 * orbit.orbital_speed();
-    if is_low
-        && braking > least * push
-        && (is_committed || braking < 1.1 * push)
-        && chart.x.abs() > 1.05 * GATE.x
-    {
+    if is_low && (is_due || is_committed) && braking > 0.2 * push && chart.x.abs() > 1.05 * GATE.x {
         let parts = brake(&chart, braking, orbit.sense) + point(0.0, weight(&orbit));
         // Holding its height comes first; a little too much speed only overshoots.
         let up = parts.y.clamp(-0.6 * push, 0.85 * push);
@@ -97,39 +90,36 @@ pub fn direct(voyage: &Voyage, spot: &Spot) -> Option<Direction> {
         return None;
     }
 
-    let rounding = to_gain(orbit.orbital_speed());
-    let spread = orbit.high().map_or(f64::MAX, |high| high - orbit.low());
-    let has_excess = orbit.velocity.length() > orbit.orbital_speed() + CLOSE_ENOUGH;
-    let is_rounding = is_burning && has_excess && chart.y > 3.0 * low_point;
-    if spread > ROUND_ENOUGH * body.radius || is_committed || is_rounding {
-        let (to_low, half_burn_s) = (orbit.degrees_to_low(), rounding.length() / push / 2.0);
-        let can_wait = !is_burning
-            && !is_committed
-            && orbit.seconds_to(to_low).is_some_and(|wait_s| wait_s > half_burn_s);
-        return if can_wait {
-            later(Burn::Capture, to_low, half_burn_s)
-        } else {
-            now(Burn::Capture, TAPER * rounding)
-        };
-    }
-
-    // The speed at the low point as it will be: one that followed the burn would move the burn's own place.
-    let low_speed_squared = 1.03 * body.mu / (spot.level + low_point);
-    let braking_degrees = (low_speed_squared / (2.0 * BRAKING * push) / spot.level).to_degrees();
     let to_braking = (to_pad - braking_degrees).rem_euclid(360.0);
     let to_lowering = (to_braking + 180.0).rem_euclid(360.0);
     let (here, there) = (orbit.offset.length(), spot.level + low_point);
     let lowering = to_gain((2.0 * body.mu * there / (here * (here + there))).sqrt());
-    let is_low_enough = orbit.place_after(to_braking).is_some_and(|place| place.length() < there + low_point);
-    let is_there =
-        (to_lowering > 352.0 && (is_burning || !is_low_enough)) || (to_lowering < 2.0 && is_burning);
-    if is_there && lowering.length() > CLOSE_ENOUGH {
-        now(Burn::Lowering, TAPER * lowering)
-    } else if is_low_enough {
-        later(Burn::Braking, to_braking, 0.0)
-    } else {
-        later(Burn::Lowering, to_lowering, 0.0)
+    let spread = orbit.high().map_or(f64::MAX, |high| high - orbit.low()) / body.radius;
+    let is_low_enough = !is_committed
+        && spread < 1.0
+        && orbit.place_after(to_braking).is_some_and(|place| place.length() < there + low_point);
+    let has_excess = orbit.velocity.length() > orbit.orbital_speed() + CLOSE_ENOUGH;
+    // Lowering a high orbit makes it far from round, which must not be taken for a reason to round it.
+    let is_lowering = match is_burning {
+        true => {
+            !(2.0..=352.0).contains(&to_lowering) && !is_committed && (spread < ROUND_ENOUGH || !has_excess)
+        }
+        false => to_lowering > 352.0 && !is_committed && spread < ROUND_ENOUGH && !is_low_enough,
+    };
+    if is_lowering && lowering.length() > CLOSE_ENOUGH {
+        return now(Burn::Lowering, TAPER * lowering);
     }
+    if is_low_enough {
+        return later(Burn::Braking, to_braking, 0.0);
+    }
+    if spread < ROUND_ENOUGH && !is_committed && !(is_burning && has_excess) {
+        return later(Burn::Lowering, to_lowering, 0.0);
+    }
+    let rounding = to_gain(orbit.orbital_speed());
+    let (to_low, half_burn_s) = (orbit.degrees_to_low(), rounding.length() / push / 2.0);
+    let can_wait =
+        !is_burning && !is_committed && orbit.seconds_to(to_low).is_some_and(|wait_s| wait_s > half_burn_s);
+    if can_wait { later(Burn::Capture, to_low, half_burn_s) } else { now(Burn::Capture, TAPER * rounding) }
 }
 
 /// Gravity, less what going round the body takes off it.

@@ -13,6 +13,7 @@ use super::tests::{COAST, close};
 use super::voyage::Voyage;
 use super::walker::{JUMP_SPEED, TOP_FALL_SPEED, Walker};
 use crate::math::geometry::{Point, point};
+use crate::math::random::{Purpose, Random};
 use crate::math::real::normal_degrees;
 use crate::math::vectors::{bearing, heading};
 use crate::pilot::{Helm, Pilot, stroll};
@@ -163,6 +164,19 @@ fn the_autopilot_flies_the_whole_mission() {
         assert!((1_750.0..2_270.0).contains(&descent), "{descent}");
         assert!(flight.log.frames.len() < 20_000, "{}", flight.log.frames.len());
         assert_eq!(flight.script().fly(&site, seed).ending, flight.ending);
+    }
+}
+
+#[test]
+fn the_autopilot_lands_from_any_orbit_either_way_round() {
+    let mut random = Random::stream(0, Purpose::Decoration, 0, 0);
+    for _ in 0..40 {
+        let (up, radius) = (heading(random.range(0.0, 360.0)), RADIUS + random.range(60e3, 400e3));
+        let speed = ((MU / radius).sqrt() + random.range(-8.0, 250.0)).copysign(random.normal());
+        let (at, velocity) = (up * radius, up.perp() * speed + up * random.range(-10.0, 10.0));
+        let start = format!("x = {}, y = {}, vx = {}, vy = {}", at.x, at.y, velocity.x, velocity.y);
+        let ending = Pilot::autopilot().fly(&site(&start, ""), 0).ending;
+        assert_eq!(ending.outcome, Outcome::Landed, "{start}: {:?}", ending.local);
     }
 }
 

@@ -19,9 +19,9 @@ use crate::sim::site::Site;
 use crate::sim::story::Happening;
 use crate::train::batch::Crew;
 
-const EXTREMES: [&str; 20] = [
+const EXTREMES: [&str; 21] = [
     "0", "-0", "1", "-1", "2", "0.001", "0.02", "0.5", "7", "90", "180", "-360", "1000", "1e5", "1e6",
-    "-1e8", "1e12", "1e-300", "1e308", "nan",
+    "-1e8", "1e12", "1e30", "1e-300", "1e308", "nan",
 ];
 const TOKENS: [&str; 14] =
     ["\n", ",", ";", "\t", " ", "\"", "[", "]", "{", "}", "#", "null", "[]", "\u{feff}é\0"];
