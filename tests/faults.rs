@@ -31,6 +31,7 @@ fn each_limit_is_refused_within_a_little_memory() {
     folder.write("long.toml", format!("[terrain]\npoints = [[{}]]", rows().collect::<Vec<_>>().join("],[")));
     folder.write("fine.toml", "terrain.segments = 1000000");
     folder.write("crowd.toml", "[[body]]\nmass = 1\nradius = 1\n".repeat(257));
+    folder.write("horde.toml", "[[body]]\nmass = 1\nradius = 1\n".repeat(900_000));
     folder.write("day.toml", "world.time_limit = 86400.1");
     folder.write("self.toml", "extends = 'self.toml'");
     std::fs::File::create(folder.path("huge.toml")).unwrap().set_len(65 << 20).unwrap();
@@ -39,6 +40,7 @@ fn each_limit_is_refused_within_a_little_memory() {
         ("fly long.toml", "1000000 terrain points"),
         ("fly fine.toml", "`terrain.segments`"),
         ("fly crowd.toml", "at most 256 bodies"),
+        ("fly horde.toml", "at most 256 bodies"),
         ("fly day.toml", "86400"),
         ("fly self.toml", "extends itself"),
         ("fly huge.toml", "64 MiB"),
@@ -48,7 +50,7 @@ fn each_limit_is_refused_within_a_little_memory() {
         ("shot classic --out a.png --size 9x16385", "--size"),
     ];
     for (words, reason) in refusals {
-        fail(&mut limited(&folder, "-d 100000", words), 2, reason);
+        fail(&mut limited(&folder, "-d 150000", words), 2, reason);
     }
 }
 

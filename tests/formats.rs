@@ -1,5 +1,6 @@
 //! What a release stored opens in every later one. The files under `formats` are never changed: a new format
 //! gets a new folder beside the old. Settings and scores are opened by the tests of their own module.
+//! Two tests here also fly them, and so hold only until `PHYSICS_REVISION` is raised.
 
 mod common;
 

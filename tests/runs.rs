@@ -15,8 +15,8 @@ const GOLDEN: [(&str, u32); 7] = [
     ("scatter --optimizer es --objective fuel", 0xc4682b15),
     ("mars-gale --genome gains --optimizer cma", 0xf9ea45c0),
     ("last-resort --genome plan", 0xa326c5b5),
-    ("titan", 0),
-    ("tiny-moon", 0),
+    ("titan", 0x46b4af9f),
+    ("tiny-moon", 0xcce488a1),
 ];
 
 #[test]
@@ -85,6 +85,11 @@ fn a_run_is_not_overwritten_or_changed_unless_asked_and_damage_is_named() {
     folder.refuses("train scatter --out run", "--force");
     folder.refuses("train scatter --out run --resume --population 41", "--population 41 cannot change");
     folder.refuses("train classic --out run --resume", "another scenario");
+    let history = String::from_utf8(folder.read("run/history.csv")).unwrap();
+    folder.write("run/history.csv", history.replace('\n', "\r\n"));
+    folder.refuses("train --out run --resume", "history.csv: is cut short or has been changed");
+    folder.write("run/history.csv", history);
+    folder.write("run/manifest.json", ["\u{feff}".as_bytes(), &folder.read("run/manifest.json")].concat());
     folder.write("run/checkpoint.bin", &folder.read("run/checkpoint.bin")[..999]);
     folder.refuses("train --out run --resume", "checkpoint.bin: is damaged or cut short");
     std::fs::remove_file(folder.path("run/checkpoint.bin")).unwrap();

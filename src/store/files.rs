@@ -89,6 +89,11 @@ pub fn parse_json<T: DeserializeOwned>(text: &str, kind: &str, newest: u32) -> R
 /// Like `parse_json`, for a file of any size.
 pub fn stream_json<T: DeserializeOwned>(path: &Path, kind: &str, newest: u32) -> Result<T> {
     let open = || File::open(path).map(BufReader::new).map_err(|error| cannot_read(path, error));
+    // The program writes plain UTF-8. A file that begins otherwise has been through an editor.
+    let mut head = [0; 2];
+    if open()?.read_exact(&mut head).is_ok() && (!head[0].is_ascii() || head.contains(&0)) {
+        return parse_json(&read_text(path)?, kind, newest).map_err(|error| error.at(path.display()));
+    }
     let damaged = |error| not_a(kind, error).at(path.display());
     let Versioned { format } = serde_json::from_reader(open()?).map_err(damaged)?;
     check_format(format, newest, kind).map_err(|error| error.at(path.display()))?;

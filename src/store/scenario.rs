@@ -7,12 +7,14 @@ use toml::{Table, Value};
 
 use super::{builtin, files, profile};
 use crate::error::{Error, Result, nearest_name, refuse};
-use crate::scenario::{Flaw, MAX_POINTS, Scenario};
+use crate::scenario::{Flaw, MAX_BODIES, MAX_POINTS, Scenario};
 use crate::sim::course::Course;
 
 const FORMAT: u32 = 1;
 const ROOT: &str = "classic";
 const MAX_DEPTH: usize = 32;
+/// More than a scenario has with every list at its limit.
+const MAX_ENTRIES: usize = 100_000;
 /// Keys that say how to build the scenario, and are not part of it.
 const FILE_KEYS: [&str; 2] = ["format", "extends"];
 
@@ -134,9 +136,7 @@ fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer
     if layers.len() >= MAX_DEPTH || layers.iter().any(|other| other.text == *text && other.label == *label) {
         refuse!("{label}: extends itself, directly or through other files: break the loop in `extends`");
     }
-    if count_points(text) > MAX_POINTS {
-        refuse!("{label}: has more than {MAX_POINTS} terrain points, which is the limit");
-    }
+    check_size(text).map_err(|error| error.at(label))?;
     let mut table = text.parse::<Table>().map(lower_keys).map_err(|error| {
         let line = line_at(text, error.span().map_or(0, |span| span.start));
         Error::input(format!(
@@ -214,19 +214,28 @@ fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer
     Ok(scenario)
 }
 
-/// The items of the longest array of arrays, near enough. It refuses a huge one before the parser has spent
-/// a gigabyte on it.
-fn count_points(text: &str) -> usize {
-    let (mut depth, mut items, mut most) = (0usize, 0, 0);
+/// Refuses a file that holds far too much, by its punctuation, before the parser spends gigabytes on it.
+fn check_size(text: &str) -> Result<()> {
+    let (mut depth, mut items, mut commas, mut entries) = (0usize, 0, 0, 0);
     for byte in text.lines().flat_map(|line| line.bytes().take_while(|&byte| byte != b'#')) {
         match byte {
-            b'[' => (depth, items) = (depth + 1, if depth == 0 { 0 } else { items + 1 }),
+            b'[' if depth == 0 => (depth, items, entries) = (1, 0, entries + 1),
+            b'[' => (depth, items) = (depth + 1, items + 1),
             b']' => depth = depth.saturating_sub(1),
+            b',' => commas += 1,
+            b'=' | b'{' => entries += 1,
             _ => continue,
         }
-        most = most.max(items);
+        if items > MAX_POINTS || commas > 3 * MAX_POINTS + MAX_ENTRIES {
+            refuse!("has more than {MAX_POINTS} terrain points, which is the limit");
+        }
+        if entries > MAX_ENTRIES {
+            refuse!(
+                "has over {MAX_ENTRIES} keys and tables: a scenario may have at most {MAX_BODIES} bodies, and 1000 of any other thing"
+            );
+        }
     }
-    most
+    Ok(())
 }
 
 /// A path written on Windows works everywhere.

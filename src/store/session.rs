@@ -4,7 +4,7 @@
 //! atomically. So after a kill at any moment, the checkpoint continues to the same bytes.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -77,6 +77,22 @@ fn remove(path: &Path) -> Result<()> {
     }
 }
 
+fn line_of(Row { generation, steps, best, mean, spread, diversity, landed }: &Row) -> String {
+    format!("{generation},{steps},{best},{mean},{spread},{diversity},{landed}\n")
+}
+
+/// Whether the history has this row just where the checkpoint left off. One that a spreadsheet has saved
+/// does not, and cutting it there would spoil it.
+fn ends_with_row(path: &Path, bytes: u64, row: &Row) -> bool {
+    let line = line_of(row);
+    let mut found = vec![0; line.len()];
+    let read = File::open(path).and_then(|mut file| {
+        file.seek(SeekFrom::Start(bytes.saturating_sub(line.len() as u64)))?;
+        file.read_exact(&mut found)
+    });
+    read.is_ok() && found == line.as_bytes()
+}
+
 /// Keyframes are this many generations apart, which doubles whenever they would pass their budget.
 fn keyframe_stride(generation: u64, bytes_each: u64) -> u64 {
     let most = (KEYFRAME_BUDGET_BYTES / bytes_each.max(1)).clamp(1, MAX_KEYFRAMES);
@@ -119,9 +135,9 @@ impl Session {
 
     fn begin(run: Run, trainer: Trainer, history_bytes: u64, lock: File) -> Result<Self> {
         let path = run.folder.join(HISTORY);
-        if fs::metadata(&path).map_or(0, |about| about.len()) < history_bytes {
+        if history_bytes > 0 && !ends_with_row(&path, history_bytes, &trainer.state.row) {
             refuse!(
-                "{}: is cut short, so the run cannot go on: `perilune train {} --out NEW` repeats it",
+                "{}: is cut short or has been changed, so the run cannot go on: `perilune train {} --out NEW` repeats it",
                 path.display(),
                 run.folder.display()
             );
@@ -171,8 +187,8 @@ impl Session {
     /// Trains one generation, and saves what is due.
     pub fn step(&mut self) -> Result<Row> {
         let row = self.trainer.step()?;
-        let Row { generation, steps, best, mean, spread, diversity, landed } = row;
-        self.append(&format!("{generation},{steps},{best},{mean},{spread},{diversity},{landed}\n"))?;
+        let generation = row.generation;
+        self.append(&line_of(&row))?;
         let (population, ground) = (self.trainer.population(), &self.trainer.stage.showcase.ground);
         let bytes_each = population.size() * (4 * population.genome_length() + 8)
             + 16 * ground.points().len()
