@@ -2,7 +2,9 @@
 
 mod common;
 
-use common::{Folder, Picture, fail, succeed};
+use common::{Folder, Picture};
+#[cfg(target_os = "linux")]
+use common::{fail, succeed};
 
 #[test]
 fn telemetry_is_a_controls_file_that_repeats_the_flight() {
@@ -24,6 +26,19 @@ fn telemetry_is_a_controls_file_that_repeats_the_flight() {
             folder.read("first.csv").starts_with(format!("t,x,y,vx,vy,angle,fuel,{header}0,").as_bytes())
         );
     }
+}
+
+#[test]
+fn a_misspelt_command_is_ignored_with_a_warning_and_telemetry_draws_none() {
+    let folder = Folder::new();
+    folder.write("slip.csv", "t,Throtle,turn\n0,1,0");
+    folder.run("fly classic --telemetry sound.csv");
+    let said =
+        |name: &str| folder.command(&format!("fly classic --controls {name}")).output().unwrap().stderr;
+    assert!(
+        String::from_utf8(said("slip.csv")).unwrap().contains("did you mean `throttle`")
+            && said("sound.csv").is_empty()
+    );
 }
 
 #[test]
@@ -81,6 +96,7 @@ fn bad_input_gets_one_message_that_names_the_cause() {
         ("eval scatter --pilot nobody", "no such pilot"),
         ("train scatter --out run --population 1000001", "--population"),
         ("train scatter --out run --mutation-rate NaN", "--mutation-rate"),
+        ("train empty-space --out run", "nothing to land on"),
         ("train scatter --out run --resume", "no run here"),
         ("shot classic --out a.png --size 16385x9", "--size"),
         ("shot classic --out a.png --generation 2", "--generation is for a run"),

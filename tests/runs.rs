@@ -4,7 +4,7 @@ mod common;
 
 use std::process::Stdio;
 
-use common::{Folder, eventually, succeed};
+use common::{Folder, succeed};
 
 const SMALL: &str = "--population 40 --seed 3 --no-pictures";
 
@@ -66,7 +66,7 @@ fn a_run_has_one_writer_and_ctrl_c_saves_it() {
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    eventually("a checkpoint", || folder.path("run/checkpoint.bin").exists().then_some(()));
+    common::eventually("a checkpoint", || folder.path("run/checkpoint.bin").exists().then_some(()));
     folder.refuses("train scatter --out run --resume", "another process");
     folder.refuses("train scatter --out run --force", "another process");
     succeed(std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]));

@@ -241,3 +241,21 @@ fn the_lab_scrubs_zooms_picks_and_photographs_on_both_backends_and_trains_as_tra
         assert!(desktop.folder.results("watched") == desktop.folder.results("trained"));
     }
 }
+
+#[test]
+fn it_lands_on_the_tiny_moon_steps_out_and_a_screenshot_can_be_drawn_again() {
+    let mut desktop = Desktop::start("play tiny-moon --pilot autopilot --seed 0", "vulkan");
+    desktop.until("flying");
+    desktop.x("key --delay 100 period period");
+    desktop.until("parked");
+    desktop.x("key x");
+    desktop.until("on foot");
+    desktop.x("keydown d sleep 3 keyup d");
+    let command = desktop.screenshot().note("Command").to_owned();
+    assert!(command.contains("--roll="), "{command}");
+    desktop.folder.run(command.strip_prefix("perilune ").unwrap());
+    let again = Picture::open(&desktop.folder.path("picture.png"));
+    let middle = again.pixels.chunks(1024).skip(300).take(120).flat_map(|row| &row[490..535]);
+    assert!(middle.filter(|pixel| pixel[0] > 200).count() > 30, "the astronaut is in the middle");
+    desktop.quit();
+}

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::arguments::{Eval, Fly};
-use super::{check_outputs, print, report};
+use super::{check_outputs, note, print, report};
 use crate::error::{Error, Result};
 use crate::math::geometry::Point;
 use crate::sim::site::Site;
@@ -29,6 +29,9 @@ pub fn fly(arguments: &Fly) -> Result<()> {
     let seed = arguments.seed.seed;
     let site = showcase(&arguments.scenario, seed)?;
     let script = arguments.controls.as_deref().map(store::controls::load).transpose()?.unwrap_or_default();
+    for (column, meant) in arguments.controls.iter().flat_map(|path| store::controls::near_misses(path)) {
+        note(&format!("warning: the column `{column}` is ignored: did you mean `{meant}`?"));
+    }
     let pilot = arguments.pilot.as_ref().map(store::pilot::load).transpose()?;
     let recording = match pilot {
         Some(pilot) => pilot.fly(&site, seed),
@@ -63,14 +66,13 @@ pub fn fly(arguments: &Fly) -> Result<()> {
     let verdict = cause
         .map_or(ending.outcome.name().to_owned(), |cause| format!("crashed ({cause})"))
         .replace('_', " ");
+    let from_pad = ending.pad_distance().filter(|_| ending.outcome.touched_ground());
     let text = format!(
-        "{verdict} after {:.2} s at ({:.1}, {:.1}), {}\nspeed {:.2} m/s, tilt {:.1}°, fuel used {:.1} kg, score {score:.0}{progress}",
+        "{verdict} after {:.2} s at ({:.1}, {:.1}){}\nspeed {:.2} m/s, tilt {:.1}°, fuel used {:.1} kg, score {score:.0}{progress}",
         craft.time_s(),
         craft.x,
         craft.y,
-        ending
-            .pad_distance()
-            .map_or("with no pad near".to_owned(), |metres| format!("{metres:.1} m from a pad")),
+        from_pad.map_or(String::new(), |metres| format!(", {metres:.1} m from a pad")),
         ending.speed(),
         ending.tilt(),
         craft.fuel_used,

@@ -97,9 +97,15 @@ impl Gpu {
     }
 
     pub fn check(&self) -> Result<()> {
-        self.fault
-            .get()
-            .map_or(Ok(()), |fault| Err(Error::failure(format!("{} failed: {fault}", self.name()))))
+        let Some(fault) = self.fault.get() else { return Ok(()) };
+        // wgpu asks for OpenGL 3.3, and NVIDIA's driver gives just that, whatever else it could do.
+        let is_gl = self.adapter.get_info().backend == wgpu::Backend::Gl;
+        let advice = if is_gl {
+            "\nOpenGL works only where the driver gives 4.3: try WGPU_BACKEND=vulkan"
+        } else {
+            ""
+        };
+        Err(Error::failure(format!("{} failed: {fault}{advice}", self.name())))
     }
 
     /// Blocks until all submitted work is done.

@@ -23,7 +23,9 @@ impl Flaw {
 
 impl From<Flaw> for crate::error::Error {
     fn from(flaw: Flaw) -> Self {
-        Self::input(format!("`{}` {}", flaw.key, flaw.problem))
+        // An index is only for finding the line.
+        let parts: Vec<&str> = flaw.key.split('.').filter_map(|part| part.split('[').next()).collect();
+        Self::input(format!("`{}` {}", parts.join("."), flaw.problem))
     }
 }
 
@@ -36,7 +38,7 @@ pub(super) fn within(key: &str, value: f64, low: f64, high: f64) -> Checked {
     Err(Flaw::new(key, format!("must be a number from {low} to {high}, not {value:?}")))
 }
 
-fn draw_within(key: &str, draw: Draw, low: f64, high: f64) -> Checked {
+pub(super) fn draw_within(key: &str, draw: Draw, low: f64, high: f64) -> Checked {
     let [min, max] = draw.ends();
     within(key, min, low, high)?;
     within(key, max, low, high)?;

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Scenario;
 use super::check::{Checked, Flaw, within};
-use crate::error::nearest_name;
 
 /// The `weapon` channel can choose among this many.
 pub const MAX_CARRIED: usize = 16;
@@ -223,14 +222,16 @@ fn all_within(table: &str, numbers: &[(&str, f64, f64, f64)]) -> Checked {
 }
 
 fn check_named(scenario: &Scenario, key: &str, name: &str) -> Checked {
-    match nearest_name(name, scenario.weapons.iter().map(|weapon| &*weapon.name)) {
-        _ if scenario.weapon_named(name).is_some() => Ok(()),
-        Some(nearest) => Err(Flaw::new(
-            key,
-            format!("names `{name}`, which no `[[weapon]]` is called: did you mean `{nearest}`?"),
-        )),
-        None => Err(Flaw::new(key, "needs a `[[weapon]]` to name: add one, or extend `titan`")),
-    }
+    let names = scenario.weapons.iter().map(|weapon| &*weapon.name).collect::<Vec<_>>().join(", ");
+    let problem = match () {
+        () if scenario.weapon_named(name).is_some() => return Ok(()),
+        () if names.is_empty() => "needs a `[[weapon]]` to name: add one, or extend `titan`".to_owned(),
+        () if name.is_empty() => format!("must name one of: {names}"),
+        () => format!(
+            "names `{name}`, but the weapons are: {names}. A file's own `[[weapon]]` tables replace all that it inherits"
+        ),
+    };
+    Err(Flaw::new(key, problem))
 }
 
 fn check_turret(scenario: &Scenario, table: &str, turret: &TurretSpec) -> Checked {

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Scenario;
-use super::check::{Checked, Flaw, within};
+use super::check::{Checked, Flaw, draw_within, within};
+use super::{Draw, Scenario, Side};
 
 const MAX_STAGES: usize = 64;
 
@@ -75,6 +75,27 @@ pub(super) fn check(scenario: &Scenario) -> Checked {
         if let Some((name, _)) = needs_body.into_iter().find(|(_, given)| *given && bodies == 0) {
             return Err(Flaw::new(&key(name), "is for round worlds, and this one has no `[[body]]`"));
         }
+        let has_foes = scenario.airships.iter().any(|ship| ship.side == Side::Hostile);
+        let needs_foes = [
+            ("silenced", stage.silenced && scenario.turrets.is_empty(), "a `[[turret]]`"),
+            ("sunk", stage.sunk && !has_foes, "a hostile `[[airship]]`"),
+        ];
+        if let Some((name, _, foe)) = needs_foes.into_iter().find(|(_, lacks, _)| *lacks) {
+            return Err(Flaw::new(&key(name), format!("needs {foe} to destroy")));
+        }
+        if *stage
+            == (StageSpec {
+                name: stage.name.clone(),
+                goal: stage.goal.clone(),
+                body: stage.body,
+                ..StageSpec::default()
+            })
+        {
+            return Err(Flaw::new(
+                &format!("stage[{index}]"),
+                "asks for nothing: give it a condition, such as `landed = true`",
+            ));
+        }
         let numbers = [
             ("body", stage.body.map(|number| number as f64), 1.0, bodies as f64),
             ("within", stage.within, 0.0, 1e12),
@@ -85,10 +106,7 @@ pub(super) fn check(scenario: &Scenario) -> Checked {
             value.map_or(Ok(()), |value| within(&key(name), value, low, high))?;
         }
         for (name, range) in [("low", stage.low), ("high", stage.high)] {
-            if let Some([least, most]) = range {
-                within(&key(name), least, -1e12, 1e12)?;
-                within(&key(name), most, least, 1e12)?;
-            }
+            range.map_or(Ok(()), |ends| draw_within(&key(name), Draw::Uniform(ends), -1e12, 1e12))?;
         }
     }
     Ok(())

@@ -71,7 +71,7 @@ impl Camera {
             // A battle needs what is shooting to be in view, until the last of the landing.
             _ if moment.scenario.has_battle() && moment.ending.is_none() => {
                 let share = if moment.is_slung() { 1.0 } else { smooth((to_pad.length() - 25.0) / 130.0) };
-                mix(close.max(34.0 + 1.85 * altitude).min(BATTLE_M), BATTLE_M.max(1.35 * altitude), share)
+                mix(close.max(34.0 + 1.85 * altitude).min(BATTLE_M), BATTLE_M.max(1.7 * altitude), share)
             }
             _ if altitude.is_infinite() => close + 200.0,
             Some(globe) if globe.radius > LARGE_BODY_M => {

@@ -40,6 +40,13 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
     // The panel of results takes the right of the page once the flight is over.
     let (flying, is_round) = (moment.ending.is_none(), moment.scenario.is_round());
     scrim(canvas, Rect::new(0.0, 0.0, canvas.size().x, 30.0), point(0.0, 190.0), 0.6, theme);
+    if is_round || moment.scenario.has_battle() {
+        // Orbits and cones of sight run right across the page, and must not strike through the figures.
+        let (foot, width) = (if is_round && !flying { 190.0 } else { 340.0 }, MARGIN + COLUMN);
+        for (edge, foot) in [(0.0, foot), (canvas.size().x - width, 215.0)] {
+            soft_shade(canvas, Rect::new(edge, 0.0, width, foot), theme);
+        }
+    }
     let below = motion(canvas, moment, theme);
     mission::orbit_figures(canvas, moment, below, theme);
     mission::armament(canvas, moment, below, theme);
@@ -61,6 +68,16 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
         }
         warnings(canvas, moment, cockpit, theme);
         pad_pointers(canvas, moment, camera, theme);
+    }
+}
+
+/// Dims an area, and fades out all round it.
+fn soft_shade(canvas: &mut Canvas, inner: Rect, theme: &Theme) {
+    let (dark, clear) = (theme.space.faded(0.62), theme.space.faded(0.0));
+    let (near, far) = (inner.corners(), inner.grown(70.0).corners());
+    canvas.fill(&near, dark);
+    for (this, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+        canvas.shade(&[(near[this], dark), (near[next], dark), (far[next], clear), (far[this], clear)]);
     }
 }
 
@@ -201,16 +218,13 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         y += ROW;
     }
     let time_left = (moment.scenario.world.time_limit - craft.time_s()).max(0.0);
-    reading(
-        canvas,
-        point(left, y),
-        if time_left < 3_600.0 { "TIME LEFT" } else { "TIME" },
-        &clock(time_left.ceil()),
-        "",
-        if time_left < 15.0 { theme.astray } else { theme.text },
-        theme,
-    );
-    y += ROW;
+    if !moment.scenario.world.sandbox {
+        let style = Type::new(12.5, if time_left < 15.0 { theme.astray } else { theme.text });
+        // Hours need the room that a unit would take.
+        let sides = [left, if moment.scenario.world.time_limit < 3_600.0 { right - 36.0 } else { right }];
+        entry(canvas, sides, y, ("TIME LEFT", theme.label()), (&clock(time_left.ceil()), style));
+        y += ROW;
+    }
     let place = format!("{} · seed {}", theme.small().shortened(&moment.scenario.name, 110.0), moment.seed);
     canvas.text(point(left, y), &theme.small().shortened(&place, COLUMN + 20.0), theme.small());
     for note in &cockpit.notes {

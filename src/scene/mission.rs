@@ -3,7 +3,7 @@
 use super::camera::Camera;
 use super::hud::{self, COLUMN};
 use super::theme::{MARGIN, Theme};
-use super::widgets::{bar, entry, length, panel, rounded, scrim};
+use super::widgets::{bar, entry, length, panel, rounded};
 use crate::math::geometry::{Point, Rect, point};
 use crate::sim::story::Role;
 use crate::snapshot::flight::Moment;
@@ -46,7 +46,6 @@ pub fn orbit_figures(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &The
             energy("total energy", orbit.energy()),
         ],
     ];
-    scrim(canvas, Rect::new(0.0, top - 16.0, COLUMN, 170.0), point(90.0, 0.0), 0.35, theme);
     canvas.line(
         point(MARGIN, top - 8.0),
         point(MARGIN + COLUMN - 8.0, top - 8.0),

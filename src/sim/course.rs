@@ -68,9 +68,25 @@ impl Course {
                 terrain.pads.as_deref(),
             )?),
         };
+        self.check_forces(&ground)?;
         let gust_phase = random.index(100_000) as f32;
         let start = first_that_works(|| self.draw_start(&ground, &mut random))?;
         Ok(Site::new(self.scenario.clone(), ground, &start, gust_phase))
+    }
+
+    fn check_forces(&self, ground: &Ground) -> Result<(), Flaw> {
+        let (ends, Scenario { turrets, airships, .. }) = (ground.bounds(), &*self.scenario);
+        if let Some(index) = turrets.iter().position(|turret| !(ends.min.x..=ends.max.x).contains(&turret.x))
+        {
+            let problem = format!("is off the ground, which runs from {} to {}", ends.min.x, ends.max.x);
+            return Err(Flaw::new(&format!("turret[{index}].x"), problem));
+        }
+        match airships.iter().position(|ship| ground.is_rock(Point::new(ship.x, ship.y))) {
+            Some(index) => {
+                Err(Flaw::new(&format!("airship[{index}].y"), "puts it inside the rock: start it higher"))
+            }
+            None => Ok(()),
+        }
     }
 
     fn draw_start(&self, ground: &Ground, random: &mut Random) -> Result<Craft<f64>, Flaw> {

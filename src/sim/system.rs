@@ -78,6 +78,15 @@ impl System {
             body.at.y + (0..8).fold(globe.radius, rise)
         });
         let (at, ceiling) = (craft.position(), scenario.world.ceiling);
+        if let Some(body) =
+            bodies.first().filter(|body| scenario.start.altitude.is_some() && at.y <= body.at.y)
+        {
+            let problem = format!(
+                "is over the top of the first body, which is at x = {}, and x = {:.0} is not: give `start.x` too, or `start.y` in its place",
+                body.at.x, at.x
+            );
+            return Err(Flaw::new(key, problem));
+        }
         for (body, globe) in bodies.iter().zip(globes.iter()) {
             let (horizon, offset) = (Horizon::over(body, at), at - body.at);
             let patch = || globe.patch([bearing(offset); 2], REACH_M, |corner| horizon.parts(corner));

@@ -137,8 +137,12 @@ impl Voyage {
         let begins_using = !std::mem::replace(&mut self.using, uses) && uses;
         match self.parked {
             Some(berth) => {
-                let happened =
-                    [self.stand(berth, &was), begins_using.then(|| self.act(berth)), self.walk(commands)];
+                let happened = [
+                    self.stand(berth, &was),
+                    (begins_using && self.walker.is_none_or(|walker| walker.grounded))
+                        .then(|| self.act(berth)),
+                    self.walk(commands),
+                ];
                 let (ticks, at) = (self.craft.ticks, self.craft.position());
                 events.extend(happened.into_iter().flatten().map(|what| Event::new(what, ticks, at)));
                 None

@@ -16,6 +16,22 @@ pub fn load(path: &Path) -> Result<Script> {
     parse(&files::read_text(path)?).map_err(|error| error.at(path.display()))
 }
 
+/// Columns that are ignored, as unknown ones are, but look like a slip for a command that the file lacks.
+pub fn near_misses(path: &Path) -> Vec<(String, &'static str)> {
+    let text = files::read_text(path).unwrap_or_default();
+    let Ok(table) = table(&text) else { return Vec::new() };
+    let (found, names) = (channels(&table), table.header.iter().filter_map(|words| words.first()));
+    let lacking: Vec<_> =
+        Channel::ALL.iter().filter(|&channel| found.iter().all(|(_, other)| other != channel)).collect();
+    let slip = |name: &String| {
+        let meant = lacking
+            .iter()
+            .find(|channel| strsim::damerau_levenshtein(name, channel.name()) <= channel.name().len() / 4)?;
+        Some((name.clone(), meant.name()))
+    };
+    names.filter_map(slip).collect()
+}
+
 /// Whether a column has this name, alone or followed by a unit.
 fn is_called(words: &[String], name: &str) -> bool {
     let is_unit = |word: &String| {

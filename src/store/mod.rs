@@ -1,5 +1,6 @@
 //! Reading, checking and atomic writing of every file.
 
+mod blame;
 pub mod builtin;
 pub mod controls;
 pub mod files;

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
+use super::blame::{Layer, blame, explain, line_at};
 use super::{builtin, files, profile};
 use crate::error::{Error, Result, nearest_name, refuse};
 use crate::scenario::{Flaw, MAX_BODIES, MAX_POINTS, Scenario};
@@ -15,14 +15,6 @@ const ROOT: &str = "classic";
 const MAX_DEPTH: usize = 32;
 /// More than a scenario has with every list at its limit.
 const MAX_ENTRIES: usize = 100_000;
-/// Keys that say how to build the scenario, and are not part of it.
-const FILE_KEYS: [&str; 2] = ["format", "extends"];
-
-/// One file or built-in in a chain of `extends`.
-struct Layer {
-    label: String,
-    text: String,
-}
 
 /// A built-in name, a scenario file or an elevation profile. An existing file beats a built-in.
 pub fn load(name: impl AsRef<Path>) -> Result<Course> {
@@ -37,7 +29,9 @@ pub fn builtin(name: &str) -> Result<Course> {
 /// A scenario that is in no file, and so can refer only to built-ins.
 #[cfg(test)]
 pub fn parse(name: &str, text: &str) -> Result<Course> {
-    finish(|layers| apply(Layer { label: name.to_owned(), text: text.to_owned() }, name, None, layers))
+    finish(|layers| {
+        apply(Layer { label: name.to_owned(), text: text.to_owned(), is_builtin: false }, name, None, layers)
+    })
 }
 
 pub fn to_toml(scenario: &Scenario) -> Result<String> {
@@ -59,47 +53,13 @@ fn finish(resolve: impl FnOnce(&mut Vec<Layer>) -> Result<Scenario>) -> Result<C
     course.and_then(|course| can_start(&course).map(|_| course)).map_err(|flaw| blame(&layers, flaw))
 }
 
-/// Names the nearest layer that sets the key, or else the file that was opened.
-fn blame(layers: &[Layer], flaw: Flaw) -> Error {
-    let own = layers.iter().filter(|layer| layer.label != ROOT);
-    let found = own
-        .clone()
-        .find_map(|layer| Some(format!("{}: line {}", layer.label, line_of(&layer.text, &flaw.key)?)));
-    Error::from(flaw).at(found.or_else(|| own.map(|layer| layer.label.clone()).next()).unwrap_or_default())
-}
-
-fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-}
-
-/// The line of a dotted key. Inside an array, that of the item if the key gives its index.
-fn line_of(text: &str, key: &str) -> Option<usize> {
-    let root = DeTable::parse(text).ok()?;
-    let (mut table, mut offset) = (root.get_ref(), 0);
-    for part in key.split('.') {
-        let (part, index) = part.split_once('[').unwrap_or((part, ""));
-        let (name, value) = table.iter().find(|(name, _)| name.get_ref().eq_ignore_ascii_case(part))?;
-        offset = name.span().start;
-        let item = value
-            .get_ref()
-            .as_array()
-            .and_then(|items| items.get(index.trim_end_matches(']').parse::<usize>().ok()?));
-        offset = item.map_or(offset, |item| item.span().start);
-        match item.unwrap_or(value).get_ref() {
-            DeValue::Table(inner) => table = inner,
-            _ => break,
-        }
-    }
-    Some(line_at(text, offset))
-}
-
 fn resolve(name: &Path, folder: Option<&Path>, layers: &mut Vec<Layer>) -> Result<Scenario> {
     let path = folder.map(|folder| folder.join(name)).filter(|path| path.exists() && !path.is_dir());
     let Some(path) = path else {
         let typed = name.to_string_lossy();
         if let Some(found) = builtin::scenarios().find(|builtin| builtin.name.eq_ignore_ascii_case(&typed)) {
             return apply(
-                Layer { label: found.name.to_owned(), text: found.text.to_owned() },
+                Layer { label: found.name.to_owned(), text: found.text.to_owned(), is_builtin: true },
                 found.name,
                 None,
                 layers,
@@ -120,10 +80,10 @@ fn resolve(name: &Path, folder: Option<&Path>, layers: &mut Vec<Layer>) -> Resul
         let scenario = profile::parse(&text)
             .and_then(|points| profile::scenario(points, scatter))
             .map_err(|error| error.at(&label))?;
-        layers.push(Layer { label, text: String::new() });
+        layers.push(Layer { label, text: String::new(), is_builtin: false });
         return Ok(Scenario { name: stem.into_owned(), ..scenario });
     }
-    apply(Layer { label, text }, &stem, path.parent(), layers)
+    apply(Layer { label, text, is_builtin: false }, &stem, path.parent(), layers)
 }
 
 pub fn is_profile(path: &Path) -> bool {
@@ -132,7 +92,7 @@ pub fn is_profile(path: &Path) -> bool {
 }
 
 fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer>) -> Result<Scenario> {
-    let Layer { label, text } = &layer;
+    let Layer { label, text, is_builtin } = &layer;
     if layers.len() >= MAX_DEPTH || layers.iter().any(|other| other.text == *text && other.label == *label) {
         refuse!("{label}: extends itself, directly or through other files: break the loop in `extends`");
     }
@@ -144,7 +104,7 @@ fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer
             error.message().trim().replace('\n', "; ")
         ))
     })?;
-    let is_root = folder.is_none() && label == ROOT;
+    let is_root = *is_builtin && label == ROOT;
     let depth = layers.len();
     layers.push(layer);
     let flawed =
@@ -263,36 +223,6 @@ fn merge(base: &mut Table, over: Table) {
     }
 }
 
-/// Turns serde's message into the rest of a sentence that begins with the key.
-fn explain(key: &str, message: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    let unknown =
-        ["field", "variant"].into_iter().find(|what| message.starts_with(&format!("unknown {what}")));
-    match (unknown, quoted.next()) {
-        (Some("field"), Some(typed)) => {
-            let more: &[&str] = match key.rsplit_once('.') {
-                None => &FILE_KEYS,
-                Some(("terrain", _)) => &["file"],
-                Some(_) => &[],
-            };
-            format!(
-                "is not a known key: did you mean `{}`?",
-                nearest_name(typed, quoted.chain(more.iter().copied())).unwrap_or_default()
-            )
-        }
-        (Some(_), Some(typed)) => {
-            format!("is `{typed}`, but must be one of: {}", quoted.collect::<Vec<_>>().join(", "))
-        }
-        _ => format!(
-            "is wrong: {}",
-            message
-                .replace("f64", "a number")
-                .replace("usize", "a whole number")
-                .replace("u32", "a whole number")
-        ),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -332,6 +262,34 @@ mod tests {
             ("format = 2\nnew_thing = 1", "update Perilune"),
             ("\n[world", "mine.toml: line 2: this is not valid TOML"),
             ("extends = 'scater'", "line 1: `extends` cannot be followed: `scater` is neither"),
+            ("[body]\nmass = 1", "line 1: `body` is a list: write each as `[[body]]`"),
+            (
+                "[[body]]\nmass = 1\nradius = 1\n[[body]]\nmass = -1\nradius = 1",
+                "line 5: `body.mass` must be",
+            ),
+            (
+                "extends = 'orbit'\nstart.altitude = 100e3",
+                "line 2: `start.altitude` is over the top of the first body",
+            ),
+            (
+                "extends = 'orbit'\n[[stage]]\nlow = [9, 1]",
+                "line 3: `stage.low` must give the smaller number first",
+            ),
+            ("[[stage]]\nname = 'x'", "line 1: `stage` asks for nothing"),
+            ("[[stage]]\nsunk = true", "line 2: `stage.sunk` needs"),
+            (
+                "extends = 'titan'\n[[turret]]\nx = 0",
+                "mine.toml: line 2: `turret.weapon` must name one of: cannon, missiles, torpedoes",
+            ),
+            (
+                "extends = 'titan'\n[[weapon]]\nname = 'laser'",
+                "mine.toml: inherited from `titan`: `turret.weapon` names `cannon`",
+            ),
+            (
+                "extends = 'titan'\n[[turret]]\nweapon = 'cannon'\nx = 5e4",
+                "line 4: `turret.x` is off the ground",
+            ),
+            ("extends = 'titan'\n[[airship]]\ny = -100", "line 3: `airship.y` puts it inside the rock"),
             ("[terrain]\npads = [{ x = 900 }]", "where the ground does not reach"),
             ("[terrain]\npads = [{ x = 0 }, { x = 12 }]", "overlapping"),
             ("[terrain]\npoints = [[-99, 0], [50, 0], [20, 9], [20, -9], [99, -9]]", "cross themselves"),

@@ -115,6 +115,9 @@ settings! {
 
 impl Request {
     pub fn resolve(&self, scenario: &Scenario) -> Result<Settings> {
+        if scenario.bodies.as_ref().is_some_and(Vec::is_empty) {
+            refuse!("{} has nothing to land on, so there is nothing to learn", scenario.name);
+        }
         let preset = self.preset.unwrap_or(Preset::Default);
         // Blind spots are places, which a plan can learn and a network, sensing only its pad, hardly can.
         let is_gauntlet = scenario.has_battle()

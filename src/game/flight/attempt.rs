@@ -189,6 +189,9 @@ impl Attempt {
     }
 
     fn give(&mut self, helm: Helm, name: &'static str) {
+        if self.episode.voyage().is_some_and(|voyage| voyage.walker.is_some()) {
+            return;
+        }
         self.helm = Some((helm, name));
         self.controls.shut_throttle();
     }

@@ -79,7 +79,10 @@ impl Flight {
             let height = 62.0 + style.line_height() * style.wrapped(briefing, 592.0).len() as f64;
             let area = Rect::new(page.x / 2.0 - 320.0, page.y - 46.0 - height, 640.0, height);
             widgets::panel(canvas, area, &theme);
-            let title = (&*self.leg.title.to_uppercase(), Type::new(14.0, theme.landed).spaced(0.14));
+            let title = (
+                &*self.leg.title.to_uppercase().replace('-', " "),
+                Type::new(14.0, theme.landed).spaced(0.14),
+            );
             widgets::entry(
                 canvas,
                 [area.min.x + 24.0, area.max.x - 24.0],

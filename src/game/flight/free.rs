@@ -26,7 +26,7 @@ impl Occasion for FreeFlight {
         let checksum = crc32fast::hash(&serde_json::to_vec(scenario).unwrap_or_default());
         Ok(Leg {
             record: Some(format!("{} seed {} ({checksum:08x})", scenario.name, self.seed)),
-            briefing: (!scenario.stages.is_empty() && self.pilot.is_none())
+            briefing: ((scenario.has_battle() || !scenario.stages.is_empty()) && self.pilot.is_none())
                 .then(|| format!("{}.", scenario.description)),
             rival: (self.pilot.is_none() && !scenario.is_round()).then(store::pilot::champion).transpose()?,
             pilot: self.pilot.clone(),

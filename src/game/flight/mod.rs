@@ -1,6 +1,7 @@
 //! The mode in which a person flies.
 
 pub mod attempt;
+mod commands;
 mod controls;
 pub mod debrief;
 mod destination;
@@ -13,6 +14,7 @@ pub mod warp;
 use std::sync::Arc;
 
 use attempt::Attempt;
+use commands::Command;
 use debrief::Debrief;
 use occasion::{Leg, Occasion};
 use warp::Warp;
@@ -20,14 +22,10 @@ use warp::Warp;
 use super::bindings::Action;
 use super::chase::Chase;
 use super::input::{Event, Nav};
-use super::menu::{Item, Menu, Step};
+use super::menu::{Menu, Step};
 use super::mode::{Context, Description, Mode, Next};
-use super::pages;
-use super::replay::Replay;
 use super::sound::{Cue, Mix};
 use crate::error::Result;
-use crate::math::geometry::Point;
-use crate::pilot::Pilot;
 use crate::scene::result;
 use crate::scene::theme::MARGIN;
 use crate::scene::widgets::Button;
@@ -35,29 +33,13 @@ use crate::sim::outcome::Outcome;
 use crate::sim::recording::Recording;
 use crate::snapshot::flight::{FuelWarning, Moment};
 use crate::snapshot::scenery::Scenery;
-use crate::store;
 use crate::strokes::Canvas;
-use crate::train::batch::fits_lanes;
 use crate::train::settings::Choice;
 
 /// After this long the wreck has settled, and the picture is still.
 const AFTERMATH_S: f64 = 12.0;
 /// Rivals are flown in full before the start, which a very long flight would hold up.
 const LONGEST_RIVALRY_S: f64 = 3_600.0;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Command {
-    Resume,
-    Retry,
-    StartAgain,
-    CarryOn,
-    Onward,
-    Replay,
-    Time,
-    Settings,
-    Leave,
-    Quit,
-}
 
 pub struct Flight {
     occasion: Box<dyn Occasion>,
@@ -120,117 +102,6 @@ impl Flight {
 
     fn moment(&self) -> Moment<'_> {
         self.attempt.moment(&self.scenery, self.leg.seed)
-    }
-
-    fn commands(&self, context: &Context) -> Vec<Item<Command>> {
-        let onward = self.occasion.onward(self.debrief.is_some(), context);
-        let mut items = Vec::new();
-        let (label, hint) = match self.stage_start {
-            Some(_) => ("Retry this stage", "From the moment that it began."),
-            None => ("Retry", "The same ground, from the start."),
-        };
-        items.extend(
-            self.occasion
-                .can_retry()
-                .then(|| Item::new(Command::Retry, label, hint).showing(context.key_for(Action::Retry))),
-        );
-        items.extend(
-            onward.map(|label| {
-                Item::new(Command::Onward, label, "").showing(context.key_for(Action::NewGround))
-            }),
-        );
-        items
-    }
-
-    fn start_again(&self) -> Option<Item<Command>> {
-        self.stage_start
-            .is_some()
-            .then(|| Item::new(Command::StartAgain, "Start again", "From the first stage."))
-    }
-
-    fn pause_items(&self, context: &Context) -> Vec<Item<Command>> {
-        let mut items = vec![Item::new(Command::Resume, "Resume", "F1 lists every key.").showing("Esc")];
-        items.extend(self.commands(context));
-        items.extend(self.start_again());
-        items.extend([
-            Item::new(Command::Time, "Time", "A slowed flight sets no records.")
-                .adjustable(format!("×{}", self.warp.chosen)),
-            Item::new(Command::Settings, "Settings", "Keys, sound and picture."),
-            Item::new(Command::Leave, "Leave this flight", ""),
-            Item::new(Command::Quit, "Quit", ""),
-        ]);
-        items
-    }
-
-    fn debrief_items(&self, context: &Context) -> Vec<Item<Command>> {
-        let mut items = self.commands(context);
-        items.extend(self.start_again());
-        let step_out = Item::new(Command::CarryOn, "Step outside", "").showing(context.key_for(Action::Use));
-        items.extend((!self.attempt.episode.is_over()).then_some(step_out));
-        items.extend([Item::new(Command::Replay, "Replay", ""), Item::new(Command::Leave, "Leave", "")]);
-        items
-    }
-
-    fn obey(&mut self, command: Command, step: Step, context: &mut Context) -> Result<Next> {
-        match command {
-            Command::Resume => self.pause = None,
-            Command::Retry if self.stage_start.is_some() => {
-                let mut start = self.stage_start.clone().unwrap_or_else(|| first_attempt(&self.leg));
-                start.helm.take_if(|_| self.leg.pilot.is_none());
-                self.resume_from(start);
-            }
-            Command::Retry | Command::StartAgain if self.occasion.can_retry() => {
-                self.begin(false, context)?
-            }
-            Command::CarryOn if !self.attempt.episode.is_over() => {
-                (self.debrief, self.attempt.hands_off) = (None, false);
-                self.attempt.step_out();
-            }
-            Command::Onward if self.occasion.onward(self.debrief.is_some(), context).is_some() => {
-                self.occasion.advance()?;
-                self.begin(true, context)?;
-            }
-            Command::Retry | Command::StartAgain | Command::CarryOn | Command::Onward => {}
-            Command::Time => self.warp.step(step, &self.attempt),
-            Command::Replay => {
-                return Ok(self.debrief.as_ref().map_or(Next::Stay, |done| {
-                    Next::push(Replay::new(done.recording.clone(), done.file.clone()))
-                }));
-            }
-            Command::Settings => return Ok(pages::settings::open()),
-            Command::Leave => return Ok(Next::Pop),
-            Command::Quit => return Ok(Next::Quit),
-        }
-        context.input.forget_taps();
-        Ok(Next::Stay)
-    }
-
-    fn act(&mut self, action: Action, context: &mut Context) -> Result<Next> {
-        match action {
-            Action::Retry => return self.obey(Command::Retry, Step::Accept, context),
-            Action::NewGround => return self.obey(Command::Onward, Step::Accept, context),
-            Action::Slower => return self.obey(Command::Time, Step::Less, context),
-            Action::Faster => return self.obey(Command::Time, Step::More, context),
-            Action::Hold => self.attempt.controls.stability_hold ^= true,
-            Action::Arrows => context.preferences.change(|preferences| preferences.arrows ^= true)?,
-            Action::Rivals => context.preferences.change(|preferences| preferences.rivals ^= true)?,
-            Action::HandOver | Action::Autopilot if self.attempt.helm.is_some() => self.attempt.take_back(),
-            // The champion was bred on flat, quiet ground, and knows no other.
-            Action::HandOver | Action::Autopilot if !fits_lanes(&self.leg.site.scenario) => {
-                self.attempt.hand_over(Arc::new(Pilot::autopilot()), "AUTOPILOT")
-            }
-            Action::HandOver => {
-                self.attempt.hand_over(Arc::new(store::pilot::champion()?), "CHAMPION FLYING")
-            }
-            Action::Autopilot => {
-                let craft = self.attempt.episode.craft();
-                let pad =
-                    self.leg.site.ground.nearest_pad(craft.x).map_or(craft.position(), |pad| pad.centre);
-                self.attempt.send_to(pad + Point::Y, 0.0)?;
-            }
-            _ => {}
-        }
-        Ok(Next::Stay)
     }
 
     fn conclude(&mut self, context: &mut Context) {

@@ -2,6 +2,7 @@
 
 use super::cosmos::Member;
 use super::{Command, Fling, Sandbox};
+use crate::game::bindings::Action;
 use crate::game::mode::Context;
 use crate::math::geometry::{Point, Rect, point};
 use crate::scene::camera::Camera;
@@ -64,6 +65,16 @@ impl Sandbox {
     pub(super) fn draw_instruments(&mut self, canvas: &mut Canvas, context: &Context) {
         let (moment, theme, page) = (self.moment(), context.theme(), canvas.size());
         hud::draw(canvas, &moment, &self.attempt.cockpit(&self.warp), &self.chase.camera, &theme);
+        let craft = self.chase.camera.on_page(moment.craft.position(), page);
+        if !canvas.bounds().contains(craft) {
+            let (frame, way) = (
+                Rect::centred(page / 2.0, page - point(560.0, 250.0)),
+                (craft - page / 2.0).normalize_or_zero(),
+            );
+            let at = (page / 2.0).lerp(craft, frame.clip(page / 2.0, craft).map_or(0.0, |(_, leave)| leave));
+            canvas.arrow(at, at + way * 22.0, Pen::new(theme.hero, 1.4));
+            canvas.text(at - way * point(26.0, 12.0), "craft", theme.small().centred());
+        }
         let words = match (&self.fling, moment.ending.filter(|_| self.attempt.episode.is_over())) {
             (Some(fling), _) => {
                 Some(format!("{:.1} m/s. Let go to fling it.", self.flung(fling).body().velocity.length()))
@@ -71,9 +82,10 @@ impl Sandbox {
             (_, Some(ending)) => {
                 Some(format!("{}. A new craft is on its way.", result::headline(ending.outcome)))
             }
-            _ if !self.has_flung => {
-                Some("Drag to place a body and fling it. Drag one to fling it anew.".to_owned())
-            }
+            _ if !self.has_flung => Some(format!(
+                "Drag to place a body and fling it. {} thrusts, and F1 lists the keys.",
+                context.key_for(Action::Thrust)
+            )),
             _ => crate::game::flight::guide::advice(&self.attempt, &moment, context),
         };
         if let Some(words) = words {

@@ -82,7 +82,7 @@ impl Sandbox {
         };
         if !sandbox.cosmos.members.is_empty() {
             sandbox.chase.camera = *sandbox.overview.insert(sandbox.whole_view(point(16.0, 9.0)));
-            sandbox.warp.chosen = 4.0;
+            sandbox.warp.chosen = 10.0;
         }
         Ok(sandbox)
     }
@@ -300,7 +300,7 @@ impl Mode for Sandbox {
         ];
         let own = [
             (Command::Size, "The size of new bodies"),
-            (Command::Remove, "Remove the body pointed at, or the last"),
+            (Command::Remove, "Remove the body pointed at"),
             (Command::View, "See everything, or follow the craft"),
             (Command::Preset, "The next preset"),
             (Command::NewCraft, "A new craft"),

@@ -1,0 +1,142 @@
+//! What the flight mode can be told, by key, pause menu or end panel.
+
+use std::sync::Arc;
+
+use super::{Flight, first_attempt};
+use crate::error::Result;
+use crate::game::bindings::Action;
+use crate::game::menu::{Item, Step};
+use crate::game::mode::{Context, Next};
+use crate::game::pages;
+use crate::game::replay::Replay;
+use crate::math::geometry::Point;
+use crate::pilot::Pilot;
+use crate::store;
+use crate::train::batch::fits_lanes;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Command {
+    Resume,
+    Retry,
+    StartAgain,
+    CarryOn,
+    Onward,
+    Replay,
+    Time,
+    Settings,
+    Leave,
+    Quit,
+}
+
+impl Flight {
+    fn commands(&self, context: &Context) -> Vec<Item<Command>> {
+        let onward = self.occasion.onward(self.debrief.is_some(), context);
+        let mut items = Vec::new();
+        let (label, hint) = match self.stage_start {
+            Some(_) => ("Retry this stage", "From the moment that it began."),
+            None => ("Retry", "The same ground, from the start."),
+        };
+        items.extend(
+            self.occasion
+                .can_retry()
+                .then(|| Item::new(Command::Retry, label, hint).showing(context.key_for(Action::Retry))),
+        );
+        items.extend(
+            onward.map(|label| {
+                Item::new(Command::Onward, label, "").showing(context.key_for(Action::NewGround))
+            }),
+        );
+        items
+    }
+
+    fn start_again(&self) -> Option<Item<Command>> {
+        self.stage_start
+            .is_some()
+            .then(|| Item::new(Command::StartAgain, "Start again", "From the first stage."))
+    }
+
+    pub(super) fn pause_items(&self, context: &Context) -> Vec<Item<Command>> {
+        let mut items = vec![Item::new(Command::Resume, "Resume", "F1 lists every key.").showing("Esc")];
+        items.extend(self.commands(context));
+        items.extend(self.start_again());
+        items.extend([
+            Item::new(Command::Time, "Time", "A slowed flight sets no records.")
+                .adjustable(format!("×{}", self.warp.chosen)),
+            Item::new(Command::Settings, "Settings", "Keys, sound and picture."),
+            Item::new(Command::Leave, "Leave this flight", ""),
+            Item::new(Command::Quit, "Quit", ""),
+        ]);
+        items
+    }
+
+    pub(super) fn debrief_items(&self, context: &Context) -> Vec<Item<Command>> {
+        let mut items = self.commands(context);
+        items.extend(self.start_again());
+        let step_out = Item::new(Command::CarryOn, "Step outside", "").showing(context.key_for(Action::Use));
+        items.extend((!self.attempt.episode.is_over()).then_some(step_out));
+        items.extend([Item::new(Command::Replay, "Replay", ""), Item::new(Command::Leave, "Leave", "")]);
+        items
+    }
+
+    pub(super) fn obey(&mut self, command: Command, step: Step, context: &mut Context) -> Result<Next> {
+        match command {
+            Command::Resume => self.pause = None,
+            Command::Retry if self.stage_start.is_some() => {
+                let mut start = self.stage_start.clone().unwrap_or_else(|| first_attempt(&self.leg));
+                start.helm.take_if(|_| self.leg.pilot.is_none());
+                self.resume_from(start);
+            }
+            Command::Retry | Command::StartAgain if self.occasion.can_retry() => {
+                self.begin(false, context)?
+            }
+            Command::CarryOn if !self.attempt.episode.is_over() => {
+                (self.debrief, self.attempt.hands_off) = (None, false);
+                self.attempt.step_out();
+            }
+            Command::Onward if self.occasion.onward(self.debrief.is_some(), context).is_some() => {
+                self.occasion.advance()?;
+                self.begin(true, context)?;
+            }
+            Command::Retry | Command::StartAgain | Command::CarryOn | Command::Onward => {}
+            Command::Time => self.warp.step(step, &self.attempt),
+            Command::Replay => {
+                return Ok(self.debrief.as_ref().map_or(Next::Stay, |done| {
+                    Next::push(Replay::new(done.recording.clone(), done.file.clone()))
+                }));
+            }
+            Command::Settings => return Ok(pages::settings::open()),
+            Command::Leave => return Ok(Next::Pop),
+            Command::Quit => return Ok(Next::Quit),
+        }
+        context.input.forget_taps();
+        Ok(Next::Stay)
+    }
+
+    pub(super) fn act(&mut self, action: Action, context: &mut Context) -> Result<Next> {
+        match action {
+            Action::Retry => return self.obey(Command::Retry, Step::Accept, context),
+            Action::NewGround => return self.obey(Command::Onward, Step::Accept, context),
+            Action::Slower => return self.obey(Command::Time, Step::Less, context),
+            Action::Faster => return self.obey(Command::Time, Step::More, context),
+            Action::Hold => self.attempt.controls.stability_hold ^= true,
+            Action::Arrows => context.preferences.change(|preferences| preferences.arrows ^= true)?,
+            Action::Rivals => context.preferences.change(|preferences| preferences.rivals ^= true)?,
+            Action::HandOver | Action::Autopilot if self.attempt.helm.is_some() => self.attempt.take_back(),
+            // The champion was bred on flat, quiet ground, and knows no other.
+            Action::HandOver | Action::Autopilot if !fits_lanes(&self.leg.site.scenario) => {
+                self.attempt.hand_over(Arc::new(Pilot::autopilot()), "AUTOPILOT")
+            }
+            Action::HandOver => {
+                self.attempt.hand_over(Arc::new(store::pilot::champion()?), "CHAMPION FLYING")
+            }
+            Action::Autopilot => {
+                let craft = self.attempt.episode.craft();
+                let pad =
+                    self.leg.site.ground.nearest_pad(craft.x).map_or(craft.position(), |pad| pad.centre);
+                self.attempt.send_to(pad + Point::Y, 0.0)?;
+            }
+            _ => {}
+        }
+        Ok(Next::Stay)
+    }
+}
