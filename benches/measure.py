@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import subprocess
 import sys
 import tempfile
@@ -98,6 +99,26 @@ class Bench:
                 cells.append(f"{flight['outcome']} {excess:+.1f}% in {trained['seconds']:.1f} s")
             print(f"vx {vx}, pad at {pad}, bound {bound} kg: {', '.join(cells)}", flush=True)
 
+    def worlds(self) -> None:
+        record = self.scratch / "orbit.flight"
+        for seed in range(self.rounds):
+            words = ["--pilot", "autopilot", "--seed", str(seed), "--record", str(record)]
+            flight, stored = self.call("fly", "orbit", *words), json.loads(record.read_text())
+            lowered = [event["tick"] for event in stored["events"] if event["what"] == "stage_done"][1]
+            craft, column = stored["scenario"]["craft"], stored["craft"]["columns"].index("fuel_used")
+            before = next(row[column] for row in stored["craft"]["rows"] if row[0] >= lowered)
+            full = craft["dry_mass"] + craft["fuel"]
+            descent = craft["isp"] * 9.80665 * math.log((full - before) / (full - flight["fuel_used"]))
+            print(f"orbit: {flight['outcome']}, {flight['fuel_used']:.0f} kg, descent {descent:.0f} m/s")
+        for seed in range(self.rounds):
+            run, trained = self.train("descent", "", seed)
+            landed = self.call("eval", "descent", "--pilot", run)["landed"]
+            print(f"descent: {landed} of 1000 landed, after {trained['seconds']:.0f} s", flush=True)
+        for seed in range(2 * self.rounds):
+            run, trained = self.train("titan", "", seed)
+            flight = self.call("fly", "titan", "--pilot", run, "--seed", str(seed))
+            print(f"titan: {flight['outcome']}, after {trained['seconds']:.0f} s", flush=True)
+
     def render(self) -> None:
         counts = ["1000", "10000", "100000"]
         rounds = [
@@ -113,7 +134,7 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
-    parser.add_argument("what", choices=["speed", "learning", "plans", "render"])
+    parser.add_argument("what", choices=["speed", "learning", "plans", "worlds", "render"])
     parser.add_argument("--rounds", type=int, default=5, help="repeats, or seeds")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -42,8 +42,8 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
     scrim(canvas, Rect::new(0.0, 0.0, canvas.size().x, 30.0), point(0.0, 190.0), 0.6, theme);
     if is_round || moment.scenario.has_battle() {
         // Orbits and cones of sight run right across the page, and must not strike through the figures.
-        let (foot, width) = (if is_round && !flying { 190.0 } else { 340.0 }, MARGIN + COLUMN);
-        for (edge, foot) in [(0.0, foot), (canvas.size().x - width, 215.0)] {
+        let (foot, width) = (if is_round && flying { 340.0 } else { 220.0 }, MARGIN + COLUMN);
+        for (edge, foot) in [(0.0, foot), (canvas.size().x - width, 190.0)] {
             soft_shade(canvas, Rect::new(edge, 0.0, width, foot), theme);
         }
     }
@@ -74,7 +74,7 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
 /// Dims an area, and fades out all round it.
 fn soft_shade(canvas: &mut Canvas, inner: Rect, theme: &Theme) {
     let (dark, clear) = (theme.space.faded(0.62), theme.space.faded(0.0));
-    let (near, far) = (inner.corners(), inner.grown(70.0).corners());
+    let (near, far) = (inner.corners(), inner.grown(130.0).corners());
     canvas.fill(&near, dark);
     for (this, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
         canvas.shade(&[(near[this], dark), (near[next], dark), (far[next], clear), (far[this], clear)]);

@@ -55,7 +55,7 @@ pub fn draw_labels(
     let (page, centre) = (canvas.size(), moment.horizon.centre);
     let has_room = |radius_m: f64| radius_m * camera.scale(page) > 110.0;
     let mut marks: Vec<(Point, String, Color)> = Vec::new();
-    if let Some(direction) = direction.filter(|direction| direction.wait_s > 1.0) {
+    if let Some(direction) = direction.filter(|direction| direction.wait_s > 60.0) {
         marks.push((centre + direction.place, format!("burn in {}", clock(direction.wait_s)), theme.flame));
     }
     if let Some(spot) = moment

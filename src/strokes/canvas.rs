@@ -107,7 +107,7 @@ impl Canvas {
         self.opacity = outer;
     }
 
-    /// Lines drawn inside are cut to an area of the canvas.
+    /// Lines and fills drawn inside are cut to an area of the canvas.
     pub fn clipped(&mut self, area: Rect, draw: impl FnOnce(&mut Self)) {
         let outer = std::mem::replace(&mut self.clip, area);
         draw(self);
@@ -193,14 +193,19 @@ impl Canvas {
 
     /// A convex polygon whose colour blends between its corners.
     pub fn shade(&mut self, corners: &[(Point, Color)]) {
+        let mut placed: Vec<(Point, Color)> =
+            corners.iter().map(|&(at, color)| (self.to_canvas(at), color)).collect();
+        if !self.clip.contains(self.bounds().max) || !self.clip.contains(Point::ZERO) {
+            placed = cut_to(self.clip, placed);
+        }
         let start = self.list.vertices.len() as u32;
-        for index in 2..corners.len() {
-            for (at, color) in [corners[0], corners[index - 1], corners[index]] {
+        for index in 2..placed.len() {
+            for (at, color) in [placed[0], placed[index - 1], placed[index]] {
                 let [red, green, blue] = color.light(self.list.paper);
                 // Cover acts on light, so it is squared as colours are to dim by as much as it says.
                 let through = 1.0 - (color.alpha * self.opacity as f32).min(1.0);
-                let at = self.to_canvas(at).as_vec2().into();
-                self.list.vertices.push(Vertex { at, color: [red, green, blue, 1.0 - through * through] });
+                let color = [red, green, blue, 1.0 - through * through];
+                self.list.vertices.push(Vertex { at: at.as_vec2().into(), color });
             }
         }
         let end = self.list.vertices.len() as u32;
@@ -249,6 +254,22 @@ impl Canvas {
     }
 }
 
+/// The part of a convex polygon that is in an area, found by cutting along each side in turn.
+fn cut_to(area: Rect, mut corners: Vec<(Point, Color)>) -> Vec<(Point, Color)> {
+    for (axis, side, inward) in
+        [(0, area.min, 1.0), (1, area.min, 1.0), (0, area.max, -1.0), (1, area.max, -1.0)]
+    {
+        let (depth, mut kept) = (|at: Point| (at[axis] - side[axis]) * inward, Vec::new());
+        for (&(a, from), &(b, to)) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            kept.extend((depth(a) >= 0.0).then_some((a, from)));
+            let share = depth(a) / (depth(a) - depth(b));
+            kept.extend((depth(a) * depth(b) < 0.0).then(|| (mix(a, b, share), from.toward(to, share))));
+        }
+        corners = kept;
+    }
+    corners
+}
+
 /// Moves the origin to `at`, scales, and turns clockwise by `degrees` in a frame whose y is up.
 pub fn placed(at: Point, scale: f64, degrees: f64) -> DAffine2 {
     DAffine2::from_scale_angle_translation(point(scale, scale), -degrees.to_radians(), at)
@@ -271,6 +292,18 @@ mod tests {
             });
         });
         assert_eq!(canvas.to_canvas(Point::ONE), Point::ONE);
+    }
+
+    #[test]
+    fn a_fill_is_cut_to_the_clip() {
+        let (mut canvas, area) = (canvas(), Rect::new(10.0, 10.0, 30.0, 20.0));
+        canvas.clipped(area, |canvas| {
+            canvas.fill(&[(20.0, -90.0), (90.0, 90.0), (20.0, 90.0)], Color::hex(0xffffff))
+        });
+        let covered = Rect::around(
+            canvas.finish().vertices.iter().map(|vertex| glam::Vec2::from(vertex.at).as_dvec2()),
+        );
+        assert_eq!(covered, Rect::new(20.0, 10.0, 20.0, 20.0));
     }
 
     #[test]

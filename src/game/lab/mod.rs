@@ -241,9 +241,10 @@ impl Mode for Lab {
                 self.menu.is_none() && (self.picked.take().is_some() || std::mem::take(&mut self.editing));
             return if backed_out { Ok(Next::Stay) } else { self.obey(Command::Menu, Step::Accept, context) };
         }
-        let items = self.menu_items(context);
-        if let Some(menu) = &mut self.menu {
-            let Some((command, step)) = menu.handle(event, items, context) else { return Ok(Next::Stay) };
+        if let Some(mut menu) = self.menu.take() {
+            let chosen = menu.handle(event, self.menu_items(context), context);
+            self.menu = Some(menu);
+            let Some((command, step)) = chosen else { return Ok(Next::Stay) };
             self.menu.take_if(|_| {
                 matches!(
                     command,
@@ -320,17 +321,13 @@ impl Mode for Lab {
     }
 
     fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
-        let (items, run) = (self.menu_items(context), &self.player.status.run);
-        match &mut self.menu {
-            Some(menu) => menu.draw(
-                canvas,
-                ["THE LAB", &format!("{}, seed {}", run.recipe.scenario.name, run.recipe.settings.seed)],
-                items,
-                false,
-                context,
-            ),
-            None if self.interface => self.draw_instruments(canvas, context),
-            None => {}
+        if let Some(mut menu) = self.menu.take() {
+            let recipe = &self.player.status.run.recipe;
+            let subtitle = format!("{}, seed {}", recipe.scenario.name, recipe.settings.seed);
+            menu.draw(canvas, ["THE LAB", &subtitle], self.menu_items(context), false, context);
+            self.menu = Some(menu);
+        } else if self.interface {
+            self.draw_instruments(canvas, context);
         }
     }
 

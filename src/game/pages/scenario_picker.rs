@@ -1,6 +1,7 @@
 //! Choosing among the built-in scenarios and the player's own.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::error::Result;
 use crate::game::menu::{Item, Step};
@@ -22,6 +23,8 @@ pub struct ScenarioPicker {
     index: usize,
     /// A file that cannot be used can still be chosen, so that the reason can be shown.
     pub course: Result<Course>,
+    /// For which choice and seed, and what they draw.
+    preview: Option<((usize, u64), Arc<Scenery>)>,
 }
 
 impl Source {
@@ -47,7 +50,7 @@ impl ScenarioPicker {
                 matches!(source, Source::Given(_) | Source::Builtin(store::builtin::FOR_PEOPLE))
             })
             .unwrap_or(0);
-        Self { course: sources[index].load(), sources, index }
+        Self { course: sources[index].load(), sources, index, preview: None }
     }
 
     pub fn step(&mut self, step: Step) {
@@ -64,9 +67,12 @@ impl ScenarioPicker {
         }
     }
 
-    pub fn draw(&self, seed: u64, canvas: &mut Canvas, context: &Context) {
-        if let Some(site) = self.course.as_ref().ok().and_then(|course| course.showcase(seed).ok()) {
-            ghosts::thumbnail(canvas, menu::aside(canvas.size()), &Scenery::of(&site), &[], &context.theme());
+    pub fn draw(&mut self, seed: u64, canvas: &mut Canvas, context: &Context) {
+        let (choice, course) = ((self.index, seed), self.course.as_ref().ok());
+        let fresh = || Some((choice, Scenery::of(&course?.showcase(seed).ok()?)));
+        self.preview = self.preview.take().filter(|(shown, _)| *shown == choice).or_else(fresh);
+        if let Some((_, scenery)) = &self.preview {
+            ghosts::thumbnail(canvas, menu::aside(canvas.size()), scenery, &[], &context.theme());
         }
     }
 }
