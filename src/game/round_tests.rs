@@ -1,14 +1,16 @@
 use super::flight::attempt::Attempt;
+use super::flight::free::FreeFlight;
 use super::flight::warp::Warp;
 use super::input::Event;
 use super::opening;
 use super::tests::Player;
 use crate::math::geometry::point;
 use crate::math::vectors::signed_degrees;
+use crate::pilot::Pilot;
 use crate::sim::outcome::Outcome;
 use crate::sim::story::Happening;
 use crate::store::home::newest_first;
-use crate::store::scenario::{builtin, load};
+use crate::store::scenario::{builtin, load, parse};
 
 fn sandbox() -> Player {
     Player::new(|context| Some(opening::fly(builtin("sandbox").unwrap(), 0, None, context).unwrap()))
@@ -179,4 +181,21 @@ fn the_sandbox_outlives_a_swallowed_craft_and_a_rain_of_bodies() {
     player.wait(20.0);
     let left: usize = player.game.title().split(' ').nth_back(1).unwrap().parse().unwrap();
     assert!(player.game.context.notice.is_none() && (1..30).contains(&left), "{}", player.game.title());
+}
+
+#[test]
+fn a_mission_that_ends_on_foot_shows_its_result() {
+    let course = parse("flag", "extends = 'tiny-moon'\n[[stage]]\nflag = true").unwrap();
+    let mut player = Player::flying(FreeFlight::new(course, 0, Some(Pilot::autopilot())));
+    player.until("parked");
+    player.wait(20.0);
+    player.press("KeyX");
+    player.set("KeyD", true);
+    player.wait(2.0);
+    player.press("KeyX");
+    player.wait(0.5);
+    player.game.frame();
+    assert!(player.game.title().ends_with("landed") && player.game.needs_frame());
+    player.wait(1.0);
+    assert!(shows(&mut player, "LANDED") && player.last_flight().is_won());
 }

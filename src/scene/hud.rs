@@ -43,8 +43,9 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
     if is_round || moment.scenario.has_battle() {
         // Orbits and cones of sight run right across the page, and must not strike through the figures.
         let (foot, width) = (if is_round && flying { 340.0 } else { 220.0 }, MARGIN + COLUMN);
-        for (edge, foot) in [(0.0, foot), (canvas.size().x - width, 190.0)] {
-            soft_shade(canvas, Rect::new(edge, 0.0, width, foot), theme);
+        soft_shade(canvas, Rect::new(0.0, 0.0, width, foot), theme);
+        if flying || cockpit.carries_on {
+            soft_shade(canvas, Rect::new(canvas.size().x - width, 0.0, width, 190.0), theme);
         }
     }
     let below = motion(canvas, moment, theme);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Flight, first_attempt};
+use super::Flight;
 use crate::error::Result;
 use crate::game::bindings::Action;
 use crate::game::menu::{Item, Step};
@@ -81,13 +81,14 @@ impl Flight {
     pub(super) fn obey(&mut self, command: Command, step: Step, context: &mut Context) -> Result<Next> {
         match command {
             Command::Resume => self.pause = None,
-            Command::Retry if self.stage_start.is_some() => {
-                let mut start = self.stage_start.clone().unwrap_or_else(|| first_attempt(&self.leg));
-                start.helm.take_if(|_| self.leg.pilot.is_none());
-                self.resume_from(start);
-            }
             Command::Retry | Command::StartAgain if self.occasion.can_retry() => {
-                self.begin(false, context)?
+                match self.stage_start.clone().filter(|_| command == Command::Retry) {
+                    Some(mut start) => {
+                        start.helm.take_if(|_| self.leg.pilot.is_none());
+                        self.resume_from(start);
+                    }
+                    None => self.begin(false, context)?,
+                }
             }
             Command::CarryOn if !self.attempt.episode.is_over() => {
                 (self.debrief, self.attempt.hands_off) = (None, false);

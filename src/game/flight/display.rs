@@ -101,8 +101,7 @@ impl Flight {
             );
         }
 
-        let Some(debrief) = &self.debrief else { return };
-        let age_s = moment.time_s - debrief.recording.duration_s();
+        let (Some(debrief), Some(age_s)) = (&self.debrief, self.debrief_age_s()) else { return };
         let buttons: Vec<Button> = self
             .debrief_items(context)
             .into_iter()

@@ -104,6 +104,11 @@ impl Flight {
         self.attempt.moment(&self.scenery, self.leg.seed)
     }
 
+    /// A mission can end on foot, long after its last touchdown.
+    fn debrief_age_s(&self) -> Option<f64> {
+        self.debrief.as_ref().map(|debrief| self.attempt.clock_s - debrief.recording.duration_s())
+    }
+
     fn conclude(&mut self, context: &mut Context) {
         let mut debrief =
             Debrief::new(self.attempt.clone().into_recording(self.leg.seed), &self.leg, context);
@@ -127,6 +132,10 @@ fn first_attempt(leg: &Leg) -> Attempt {
 }
 
 fn rivals(leg: &Leg, context: &Context) -> [Option<Recording>; 2] {
+    // A rival is drawn as a craft alone, which under an airship would hang from nothing.
+    if leg.site.scenario.carrier().is_some() {
+        return [None, None];
+    }
     let pilot = leg.rival.as_ref().filter(|_| leg.site.scenario.world.time_limit <= LONGEST_RIVALRY_S);
     [
         debrief::best_flight(leg, context),
@@ -262,9 +271,7 @@ impl Mode for Flight {
     fn is_moving(&self, _context: &Context) -> bool {
         !self.waiting
             && self.pause.is_none()
-            && (self.debrief.is_none()
-                || self.moment().since_end_s().is_none_or(|age_s| age_s < AFTERMATH_S)
-                || self.chase.is_zooming())
+            && (self.debrief_age_s().is_none_or(|age_s| age_s < AFTERMATH_S) || self.chase.is_zooming())
     }
 
     fn interrupt(&mut self) {
