@@ -53,6 +53,7 @@ pub enum Command {
     Compare(Compare),
     /// Print a scenario's ground as CSV
     Terrain {
+        /// A built-in, a scenario file or an elevation profile
         scenario: PathBuf,
         #[command(flatten)]
         seed: Seed,
@@ -157,6 +158,7 @@ impl Window {
 
 #[derive(Args)]
 pub struct Play {
+    /// A built-in, a scenario file or an elevation profile
     #[arg(default_value = crate::store::builtin::FOR_PEOPLE)]
     pub scenario: PathBuf,
     /// Let a pilot fly; Tab takes the controls from it
@@ -276,10 +278,10 @@ pub struct Training {
     /// Our settings, or the usual teaching set-up
     #[arg(long, value_parser = choice::<Preset>())]
     preset: Option<Preset>,
-    /// What evolves: a neural network, a timed plan for one flight, or the autopilot's settings
+    /// What evolves: a neural network, a timed plan for one flight, or the autopilot's settings [default: network, and plan in a battle]
     #[arg(long, value_parser = choice::<Genome>())]
     genome: Option<Genome>,
-    /// A genetic algorithm, a natural evolution strategy, or CMA-ES [default: ga, and cma for plans]
+    /// A genetic algorithm, a natural evolution strategy, or CMA-ES [default: ga, and cma for plans outside battles]
     #[arg(long, value_parser = choice::<Method>())]
     optimizer: Option<Method>,
     /// What to be good at, besides landing
@@ -382,6 +384,7 @@ pub struct Unseen {
 
 #[derive(Args)]
 pub struct Eval {
+    /// A built-in, a scenario file or an elevation profile
     pub scenario: PathBuf,
     /// A pilot file, a run's folder, `champion` or `autopilot`
     #[arg(long)]
@@ -394,6 +397,7 @@ pub struct Eval {
 
 #[derive(Args)]
 pub struct Fly {
+    /// A built-in, a scenario file or an elevation profile
     pub scenario: PathBuf,
     /// A pilot file, a run's folder, `champion` or `autopilot`; with no pilot and no controls it coasts
     #[arg(long, conflicts_with = "controls")]
