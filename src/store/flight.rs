@@ -19,7 +19,8 @@ use crate::sim::tick::{Craft, TICKS_PER_SECOND};
 
 const FORMAT: u32 = 1;
 pub const EXTENSION: &str = "flight";
-pub(super) const MAX_MAGNITUDE: f64 = 1e18;
+/// Beyond where the densest bodies that a scenario may have can fling anything in the longest flight.
+const MAX_MAGNITUDE: f64 = 1e40;
 
 type Column<T> = (&'static str, fn(&mut T) -> &mut f64);
 const CRAFT: [Column<Craft<f64>>; 12] = [
@@ -250,7 +251,18 @@ fn restore(file: FlightFile) -> Result<Recording> {
 mod tests {
     use super::*;
     use crate::pilot::Pilot;
-    use crate::store::scenario::builtin;
+    use crate::store::scenario::{builtin, parse};
+
+    #[test]
+    fn a_flight_among_the_densest_bodies_can_be_opened() {
+        let body = |x: f64| format!("[[body]]\nmass = 1e32\nradius = 0.01\nx = {x}\n");
+        let text = format!("extends = 'orbit'\nstart = {{ x = 0, y = 500 }}\n{}{}", body(0.0), body(0.001));
+        let flown = Pilot::autopilot().fly(&Arc::new(parse("dense", &text).unwrap().showcase(0).unwrap()), 0);
+        let folder = tempfile::tempdir().unwrap();
+        save(&folder.path().join("one"), &flown).unwrap();
+        let tracks = load(&folder.path().join("one")).unwrap().log.story.tracks;
+        assert!(tracks == flown.log.story.tracks && tracks[0].pose_at(1.0).velocity.x > 1e20);
+    }
 
     #[test]
     fn a_flight_reads_back_as_it_was_flown_and_a_cut_one_is_refused() {

@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::flight::MAX_MAGNITUDE;
 use crate::error::{Result, refuse};
 use crate::scenario::{BodySpec, RoundPad, Scenario, check_bodies};
 use crate::sim::ground::{Ground, Pad};
 use crate::sim::site::Land;
 use crate::sim::system;
+
+const MAX_COORDINATE_M: f64 = 1e15;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -61,7 +62,8 @@ impl StoredLand {
         match self {
             Self::Flat { points, pads } => {
                 let mut numbers = points.iter().flatten().chain(pads.iter().flatten());
-                if points.len() < 2 || pads.is_empty() || !numbers.all(|value| value.abs() < MAX_MAGNITUDE) {
+                if points.len() < 2 || pads.is_empty() || !numbers.all(|value| value.abs() < MAX_COORDINATE_M)
+                {
                     refuse!("its ground is damaged");
                 }
                 let pads = pads.into_iter().map(|[x, y, width, multiplier]| Pad {
