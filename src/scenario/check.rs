@@ -38,6 +38,17 @@ pub(super) fn within(key: &str, value: f64, low: f64, high: f64) -> Checked {
     Err(Flaw::new(key, format!("must be a number from {low} to {high}, not {value:?}")))
 }
 
+pub(super) fn given_within(key: &str, value: Option<f64>, low: f64, high: f64) -> Checked {
+    value.map_or(Ok(()), |value| within(key, value, low, high))
+}
+
+pub(super) fn at_most(key: &str, count: usize, most: usize) -> Checked {
+    if count > most {
+        return Err(Flaw::new(key, format!("may list at most {most}")));
+    }
+    Ok(())
+}
+
 pub(super) fn draw_within(key: &str, draw: Draw, low: f64, high: f64) -> Checked {
     let [min, max] = draw.ends();
     within(key, min, low, high)?;
@@ -88,7 +99,7 @@ impl Scenario {
             ("objective.precision", Some(weights.precision), 0.0, 100.0),
         ];
         for (key, value, low, high) in numbers {
-            value.map_or(Ok(()), |value| within(key, value, low, high))?;
+            given_within(key, value, low, high)?;
         }
         coordinate("start.x", start.x)?;
         match (start.y, start.altitude) {
@@ -144,12 +155,7 @@ impl Terrain {
         for (kind, count) in
             kinds.iter().map(|(kind, list)| (*kind, list.len())).chain([("pads", pads.len())])
         {
-            if count > MAX_FEATURES {
-                return Err(Flaw::new(
-                    &format!("terrain.{kind}"),
-                    format!("may list at most {MAX_FEATURES}"),
-                ));
-            }
+            at_most(&format!("terrain.{kind}"), count, MAX_FEATURES)?;
         }
         for (kind, features) in kinds {
             for feature in features {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Scenario;
-use super::check::{Checked, Flaw, within};
+use super::check::{Checked, Flaw, at_most, within};
 
 /// The `weapon` channel can choose among this many.
 pub const MAX_CARRIED: usize = 16;
@@ -286,9 +286,7 @@ pub(super) fn check(scenario: &Scenario) -> Checked {
         ("airship", airships.iter().map(|ship| ship.turrets.len().max(1)).sum(), MAX_UNITS),
         ("combat.weapons", combat.weapons.len(), MAX_CARRIED),
     ];
-    if let Some((key, _, most)) = counts.into_iter().find(|(_, count, most)| count > most) {
-        return Err(Flaw::new(key, format!("may list at most {most}")));
-    }
+    counts.into_iter().try_for_each(|(key, count, most)| at_most(key, count, most))?;
     for (index, weapon) in weapons.iter().enumerate() {
         let table = format!("weapon[{index}]");
         if weapon.name.is_empty() || scenario.weapon_named(&weapon.name) != Some(index) {

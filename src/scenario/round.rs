@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::PadSpec;
-use super::check::{Checked, Flaw, within};
+use super::check::{Checked, Flaw, at_most, within};
 
 pub const MAX_BODIES: usize = 256;
 /// Out here an `f64` still resolves a tenth of a millimetre.
@@ -70,9 +70,7 @@ pub fn check_bodies(bodies: &[BodySpec]) -> Checked {
         number("vy", body.vy, -1e6, 1e6)?;
         number("relief", body.relief, 0.0, body.radius / 2.0)?;
         let pads = body.pads.as_deref().unwrap_or_default();
-        if pads.len() > MAX_PADS {
-            return Err(Flaw::new(&format!("body[{index}].pads"), format!("may list at most {MAX_PADS}")));
-        }
+        at_most(&format!("body[{index}].pads"), pads.len(), MAX_PADS)?;
         for pad in pads {
             number("pads.angle", pad.angle, -360.0, 360.0)?;
             number("pads.width", pad.width, 0.0, body.widest_pad())?;

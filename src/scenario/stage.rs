@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::check::{Checked, Flaw, draw_within, within};
+use super::check::{Checked, Flaw, draw_within, given_within};
 use super::{Draw, Scenario, Side};
 
 const MAX_STAGES: usize = 64;
@@ -103,7 +103,7 @@ pub(super) fn check(scenario: &Scenario) -> Checked {
             ("walk", stage.walk, 0.0, 1e6),
         ];
         for (name, value, low, high) in numbers {
-            value.map_or(Ok(()), |value| within(&key(name), value, low, high))?;
+            given_within(&key(name), value, low, high)?;
         }
         for (name, range) in [("low", stage.low), ("high", stage.high)] {
             range.map_or(Ok(()), |ends| draw_within(&key(name), Draw::Uniform(ends), -1e12, 1e12))?;

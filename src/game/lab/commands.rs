@@ -219,7 +219,8 @@ impl Lab {
                 self.viewport.chosen = None;
             }
             Further => {
-                self.source().map(drop).map(|()| self.player.order([Order::Extend(self.extension())]))?
+                self.source()?;
+                self.player.order([Order::Extend(self.extension())]);
             }
             PosterSide(side) => {
                 const SIDES: [u64; 12] =
