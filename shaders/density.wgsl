@@ -1,13 +1,13 @@
-// Turns counts of threads into light. Brightness follows the logarithm of the count, so that one thread
+// Turns counts of trails into light. Brightness follows the logarithm of the count, so that one trail
 // shows beside a river of fifty thousand and the river still shows its strands.
 
 struct Exposure {
     tones: array<vec4f, 4>,
     width: u32,
     cells_per_pixel: f32,
-    // Threads for each unit of the buffer. It is higher while only some of the threads have been counted.
+    // Threads for each unit of the buffer. It is higher while only some of the trails have been counted.
     threads_per_unit: f32,
-    // How many threads make a middling light.
+    // How many trails make a middling light.
     crowd: f32,
     lone_brightness: f32,
     brightness: f32,

@@ -1,4 +1,4 @@
-// Counts threads into the density buffer: four integers a pixel, one for each tone. Integers do not stop
+// Counts trails into the density buffer: four integers a pixel, one for each tone. Integers do not stop
 // counting as half floats do, and their sum does not depend on the order of the work.
 
 struct Splat {

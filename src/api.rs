@@ -6,21 +6,21 @@ use std::sync::Arc;
 use crate::error::{Error, Result, refuse};
 use crate::game::darkroom::{self, Framing};
 use crate::render::Renderer;
-use crate::scene::lab::Facts;
-use crate::sim::course::Course;
+use crate::scene::lab::RunSummary;
 use crate::sim::recording::Recording;
+use crate::sim::sampler::FlightSampler;
 use crate::snapshot::swarm::Swarm;
 use crate::store::{self, files, picture};
 use crate::strokes::image::{Image, MAX_SIDE};
 use crate::strokes::list::DisplayList;
-use crate::train::batch::Crew;
+use crate::train::batch::Executor;
 use crate::train::evaluation::{Evaluation, evaluate};
 use crate::train::history::History;
 use crate::train::settings::Request;
-use crate::train::trainer::{Recipe, Trainer};
+use crate::train::trainer::{RunConfig, Trainer};
 
 /// A world, a craft and a goal.
-pub struct Scenario(Course);
+pub struct Scenario(FlightSampler);
 
 /// Something that flies a craft.
 pub struct Pilot(crate::pilot::Pilot);
@@ -50,7 +50,7 @@ impl Scenario {
 
     /// Flies flights that training never sees, as `perilune eval` does.
     pub fn evaluate(&self, pilot: &Pilot, seed: u64, episodes: u64) -> Result<Evaluation> {
-        evaluate(&Crew::new(None)?, &self.0, &pilot.0, seed, episodes)
+        evaluate(&Executor::new(None)?, &self.0, &pilot.0, seed, episodes)
     }
 }
 
@@ -98,9 +98,10 @@ impl Flight {
 impl Evolution {
     /// Starts from random genomes, and flies the first generation.
     pub fn new(scenario: &Scenario, seed: u64) -> Result<Self> {
-        let recipe = Recipe::new(&scenario.0.scenario, &Request { seed: Some(seed), ..Request::default() })?;
+        let config =
+            RunConfig::new(&scenario.0.scenario, &Request { seed: Some(seed), ..Request::default() })?;
         let mut evolution =
-            Self { trainer: Trainer::new(recipe, Crew::new(None)?)?, history: History::default() };
+            Self { trainer: Trainer::new(config, Executor::new(None)?)?, history: History::default() };
         evolution.train(1).map(|_| evolution)
     }
 
@@ -114,8 +115,8 @@ impl Evolution {
 
     /// Draws the latest generation as ghosts. This needs a graphics adapter, but no display.
     pub fn picture(&self, width: u32, height: u32) -> Result<Picture> {
-        let Recipe { scenario, settings, .. } = &*self.trainer.recipe;
-        let facts = Facts {
+        let RunConfig { scenario, settings, .. } = &*self.trainer.config;
+        let summary = RunSummary {
             scenario: &scenario.name,
             seed: settings.seed,
             population: settings.population,
@@ -123,7 +124,7 @@ impl Evolution {
             history: self.history.rows(),
         };
         Picture::of([width, height], |framing| {
-            darkroom::swarm_picture(&Arc::new(Swarm::of(&self.trainer)), &facts, framing)
+            darkroom::swarm_picture(&Arc::new(Swarm::of(&self.trainer)), &summary, framing)
         })
     }
 }

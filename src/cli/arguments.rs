@@ -12,7 +12,7 @@ use crate::scene::theme::ThemeName;
 use crate::strokes::image::MAX_SIDE;
 use crate::train::batch::MAX_THREADS;
 use crate::train::ghosts::MAX_GHOSTS;
-use crate::train::settings::{Choice, Genome, Limits, Mating, Method, Objective, Preset, Request};
+use crate::train::settings::{Choice, Genome, Limits, Mating, Objective, OptimizerKind, Preset, Request};
 
 /// A lunar lander to fly, to evolve pilots for, and to photograph.
 ///
@@ -282,8 +282,8 @@ pub struct Training {
     #[arg(long, value_parser = choice::<Genome>())]
     genome: Option<Genome>,
     /// A genetic algorithm, a natural evolution strategy, or CMA-ES [default: ga, and cma for plans outside battles]
-    #[arg(long, value_parser = choice::<Method>())]
-    optimizer: Option<Method>,
+    #[arg(long, value_parser = choice::<OptimizerKind>())]
+    optimizer: Option<OptimizerKind>,
     /// What to be good at, besides landing
     #[arg(long, value_parser = choice::<Objective>())]
     objective: Option<Objective>,

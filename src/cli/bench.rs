@@ -10,15 +10,15 @@ use super::report;
 use crate::error::{Result, refuse};
 use crate::game::darkroom::{self, Framing};
 use crate::render::{PICTURE_FORMAT, Renderer};
-use crate::scene::lab::Facts;
+use crate::scene::lab::RunSummary;
 use crate::snapshot::swarm::Swarm;
 use crate::store;
-use crate::train::batch::Crew;
+use crate::train::batch::Executor;
 use crate::train::settings::Request;
-use crate::train::trainer::{Recipe, Trainer};
+use crate::train::trainer::{RunConfig, Trainer};
 
-fn scatter_trainer(request: Request, crew: Crew) -> Result<Trainer> {
-    Trainer::new(Recipe::new(&store::scenario::builtin("scatter")?.scenario, &request)?, crew)
+fn scatter_trainer(request: Request, executor: Executor) -> Result<Trainer> {
+    Trainer::new(RunConfig::new(&store::scenario::builtin("scatter")?.scenario, &request)?, executor)
 }
 
 pub fn sim(arguments: &BenchSim) -> Result<()> {
@@ -30,14 +30,15 @@ pub fn sim(arguments: &BenchSim) -> Result<()> {
         preset,
         ..Request::default()
     };
-    let mut trainer = scatter_trainer(request, Crew::new(arguments.threads.threads)?)?;
+    let mut trainer = scatter_trainer(request, Executor::new(arguments.threads.threads)?)?;
     let began = Instant::now();
     let mut row = trainer.step()?;
     while began.elapsed().as_secs_f64() < arguments.seconds {
         row = trainer.step()?;
     }
     let seconds = began.elapsed().as_secs_f64();
-    let (rate, threads, simd) = (row.steps as f64 / seconds, trainer.crew.threads(), trainer.crew.simd.name);
+    let (rate, threads, simd) =
+        (row.steps as f64 / seconds, trainer.executor.threads(), trainer.executor.simd.name);
     let json = json!({
         "steps_per_second": rate, "threads": threads, "simd": simd,
         "generations": row.generation, "steps": row.steps, "seconds": seconds,
@@ -63,10 +64,11 @@ pub fn render(arguments: &BenchRender) -> Result<()> {
         episodes: Some(1),
         ..Request::default()
     };
-    let mut trainer = scatter_trainer(request, Crew::new(None)?)?;
+    let mut trainer = scatter_trainer(request, Executor::new(None)?)?;
     let history = [trainer.step()?];
     let swarm = Arc::new(Swarm::of(&trainer));
-    let facts = Facts { scenario: "scatter", seed, population: ghosts, total: None, history: &history };
+    let summary =
+        RunSummary { scenario: "scatter", seed, population: ghosts, total: None, history: &history };
     let (framing, view) =
         (Framing { size, ..Framing::default() }, renderer.gpu.texture(size, PICTURE_FORMAT));
     let timed = |work: &mut dyn FnMut() -> Result<()>| {
@@ -77,12 +79,12 @@ pub fn render(arguments: &BenchRender) -> Result<()> {
     // Drawing only the flights' first moment compiles the shaders, under another colouring so that no count is kept.
     let warm_up =
         Framing { time_s: Some(0.5), color_by: Some(crate::scene::ghosts::ColorBy::Throttle), ..framing };
-    renderer.draw(&darkroom::swarm_picture(&swarm, &facts, &warm_up), &view);
+    renderer.draw(&darkroom::swarm_picture(&swarm, &summary, &warm_up), &view);
     renderer.gpu.wait()?;
-    let list = darkroom::swarm_picture(&swarm, &facts, &framing);
+    let list = darkroom::swarm_picture(&swarm, &summary, &framing);
     let accumulate_ms = timed(&mut || renderer.accumulate(&list, size))?;
     let mut frame = || {
-        renderer.draw(&darkroom::swarm_picture(&swarm, &facts, &framing), &view);
+        renderer.draw(&darkroom::swarm_picture(&swarm, &summary, &framing), &view);
         renderer.gpu.wait()
     };
     let mut frames_ms = (0..FRAMES).map(|_| timed(&mut frame)).collect::<Result<Vec<f64>>>()?;

@@ -14,12 +14,12 @@ use crate::render::Renderer;
 use crate::scenario::Scenario;
 use crate::scene::chart::{Chart, Series};
 use crate::scene::widgets::grouped;
-use crate::sim::course::Course;
+use crate::sim::sampler::FlightSampler;
 use crate::store;
 use crate::store::run::{self, Run};
 use crate::strokes::Pen;
 use crate::strokes::list::DisplayList;
-use crate::train::batch::Crew;
+use crate::train::batch::Executor;
 use crate::train::evaluation::{Evaluation, evaluate};
 use crate::train::history::{History, Row};
 
@@ -91,7 +91,7 @@ impl Group<'_> {
 }
 
 fn settings_of(run: &Run, scenarios: &mut Vec<Scenario>) -> Vec<(String, String)> {
-    let scenario = &run.recipe.scenario;
+    let scenario = &run.config.scenario;
     if !scenarios.contains(scenario) {
         scenarios.push(scenario.clone());
     }
@@ -109,11 +109,11 @@ fn settings_of(run: &Run, scenarios: &mut Vec<Scenario>) -> Vec<(String, String)
     let limit = |limit: Option<u64>| limit.map_or("unlimited".to_owned(), |limit| limit.to_string());
     let own = [
         ("scenario", name),
-        ("edits", run.recipe.edits.len().to_string()),
+        ("edits", run.config.edits.len().to_string()),
         ("generations", limit(run.limits.generations)),
         ("steps", limit(run.limits.steps)),
     ];
-    let listed = run.recipe.settings.listed().into_iter().filter(|(name, _)| name != "seed");
+    let listed = run.config.settings.listed().into_iter().filter(|(name, _)| name != "seed");
     listed.chain(own.map(|(name, value)| (name.to_owned(), value))).collect()
 }
 
@@ -186,22 +186,22 @@ fn chart(groups: &[Group], framing: &Framing) -> DisplayList {
 pub fn compare(arguments: &Compare) -> Result<()> {
     let (unseen, mut scenarios) = (&arguments.unseen, Vec::new());
     let runs = arguments.runs.iter().map(|folder| Run::open(folder)).collect::<Result<Vec<_>>>()?;
-    let course = arguments
+    let sampler = arguments
         .scenario
         .as_ref()
-        .map_or_else(|| Ok(Course::new(runs[0].recipe.scenario.clone())?), store::scenario::load)?;
-    let crew = Crew::new(unseen.threads.threads)?;
+        .map_or_else(|| Ok(FlightSampler::new(runs[0].config.scenario.clone())?), store::scenario::load)?;
+    let executor = Executor::new(unseen.threads.threads)?;
     let entry = |run: &Run| {
         let result = evaluate(
-            &crew,
-            &course,
+            &executor,
+            &sampler,
             &store::pilot::load(run.folder.join(run::BEST))?,
             unseen.seed.seed,
             unseen.episodes,
         )?;
         Ok(Entry {
             folder: run.folder.clone(),
-            seed: run.recipe.settings.seed,
+            seed: run.config.settings.seed,
             settings: settings_of(run, &mut scenarios),
             history: run.history()?,
             result,
@@ -212,7 +212,7 @@ pub fn compare(arguments: &Compare) -> Result<()> {
 
     let (mut listed, mut text) = (
         Vec::new(),
-        format!("Each pilot flew the same {} unseen flights of {}.", unseen.episodes, course.scenario.name),
+        format!("Each pilot flew the same {} unseen flights of {}.", unseen.episodes, sampler.scenario.name),
     );
     for group in &groups {
         let landed = group.spread(|entry| Some(entry.result.landed as f64 / entry.result.episodes as f64));
@@ -245,13 +245,13 @@ pub fn compare(arguments: &Compare) -> Result<()> {
     }
     report(
         &arguments.json,
-        json!({ "scenario": course.scenario.name, "episodes": unseen.episodes, "groups": listed }),
+        json!({ "scenario": sampler.scenario.name, "episodes": unseen.episodes, "groups": listed }),
         &text,
     )?;
     let Some(path) = &arguments.out else { return Ok(()) };
     let framing = Framing { size: arguments.size, theme: arguments.theme, ..Framing::default() };
     let notes = vec![
-        ("Scenario", course.scenario.name.clone()),
+        ("Scenario", sampler.scenario.name.clone()),
         ("Command", framing.command_of("compare", &arguments.runs, "")),
     ];
     save_png(&mut Renderer::offscreen()?, path, &(chart(&groups, &framing), notes), framing.size)

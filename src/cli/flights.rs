@@ -9,15 +9,15 @@ use super::arguments::{Eval, Fly};
 use super::{check_outputs, note, print, report};
 use crate::error::{Error, Result};
 use crate::math::geometry::Point;
-use crate::sim::site::Site;
+use crate::sim::setup::FlightSetup;
 use crate::sim::story::{Pose, Role};
 use crate::store;
-use crate::train::batch::Crew;
+use crate::train::batch::Executor;
 use crate::train::evaluation::{Evaluation, evaluate};
 
-pub fn showcase(scenario: &Path, seed: u64) -> Result<Arc<Site>> {
-    let site = store::scenario::load(scenario)?.showcase(seed);
-    site.map(Arc::new).map_err(|flaw| Error::from(flaw).at(scenario.display()))
+pub fn showcase(scenario: &Path, seed: u64) -> Result<Arc<FlightSetup>> {
+    let setup = store::scenario::load(scenario)?.showcase(seed);
+    setup.map(Arc::new).map_err(|invalid| Error::from(invalid).at(scenario.display()))
 }
 
 pub fn fly(arguments: &Fly) -> Result<()> {
@@ -27,18 +27,18 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         &[Some(&arguments.scenario), arguments.pilot.as_ref(), arguments.controls.as_ref()],
     )?;
     let seed = arguments.seed.seed;
-    let site = showcase(&arguments.scenario, seed)?;
+    let setup = showcase(&arguments.scenario, seed)?;
     let script = arguments.controls.as_deref().map(store::controls::load).transpose()?.unwrap_or_default();
     for (column, meant) in arguments.controls.iter().flat_map(|path| store::controls::near_misses(path)) {
         note(&format!("warning: the column `{column}` is ignored: did you mean `{meant}`?"));
     }
     let pilot = arguments.pilot.as_ref().map(store::pilot::load).transpose()?;
     let recording = match pilot {
-        Some(pilot) => pilot.fly(&site, seed),
-        None => script.fly(&site, seed),
+        Some(pilot) => pilot.fly(&setup, seed),
+        None => script.fly(&setup, seed),
     };
     if let Some(path) = &arguments.telemetry {
-        store::controls::save_telemetry(path, &site, &recording)?;
+        store::controls::save_telemetry(path, &setup, &recording)?;
     }
     if let Some(path) = &arguments.record {
         store::flight::save(path, &recording)?;
@@ -51,13 +51,13 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         "speed": ending.speed(), "tilt": ending.tilt(), "distance": ending.pad_distance(),
         "fuel_used": craft.fuel_used, "score": score,
     });
-    if site.scenario.is_round() {
+    if setup.scenario.is_round() {
         let tracks = recording.log.story.tracks.iter().filter(|track| track.role == Role::Body);
         let bodies = tracks.map(|track| track.pose_at(craft.ticks));
         json["bodies"] = bodies.map(|Pose { at, velocity, .. }| json!({ "x": at.x, "y": at.y, "vx": velocity.x, "vy": velocity.y })).collect();
         json["legs"] = recording.log.story.legs.iter().map(|(ending, _)| ending.outcome.name()).collect();
     }
-    let (done, stages) = (recording.log.story.stages_done(f64::MAX), site.scenario.stages.len());
+    let (done, stages) = (recording.log.story.stages_done(f64::MAX), setup.scenario.stages.len());
     let mut progress = String::new();
     if stages > 0 {
         (json["stages"], json["stages_done"]) = (stages.into(), done.into());
@@ -81,11 +81,16 @@ pub fn fly(arguments: &Fly) -> Result<()> {
 }
 
 pub fn eval(arguments: &Eval) -> Result<()> {
-    let (course, pilot) =
+    let (sampler, pilot) =
         (store::scenario::load(&arguments.scenario)?, store::pilot::load(&arguments.pilot)?);
     let unseen = &arguments.unseen;
-    let result =
-        evaluate(&Crew::new(unseen.threads.threads)?, &course, &pilot, unseen.seed.seed, unseen.episodes)?;
+    let result = evaluate(
+        &Executor::new(unseen.threads.threads)?,
+        &sampler,
+        &pilot,
+        unseen.seed.seed,
+        unseen.episodes,
+    )?;
     let Evaluation { episodes, landed, off_pad, crashed, timeout, lost, .. } = result;
     let percent = 100.0 * landed as f64 / episodes as f64;
     let mut text = format!(
@@ -102,14 +107,14 @@ pub fn eval(arguments: &Eval) -> Result<()> {
 }
 
 pub fn terrain(scenario: &Path, seed: u64) -> Result<()> {
-    let site = showcase(scenario, seed)?;
+    let setup = showcase(scenario, seed)?;
     // Each body's outline runs clockwise from its top, and back to it.
     let outlines: Box<dyn Iterator<Item = Point>> =
-        match &site.system {
+        match &setup.system {
             Some(system) => Box::new(system.globes.iter().zip(&system.bodies).flat_map(|(globe, body)| {
                 (0..=globe.corners).map(move |corner| body.at + globe.corner(corner))
             })),
-            None => Box::new(site.ground.points().iter().copied()),
+            None => Box::new(setup.ground.points().iter().copied()),
         };
     print(|out| {
         writeln!(out, "x,y")?;
@@ -122,8 +127,8 @@ pub fn scenarios() -> Result<()> {
         .map(|builtin| store::scenario::builtin(builtin.name))
         .collect::<Result<Vec<_>>>()?;
     print(|out| {
-        courses.iter().try_for_each(|course| {
-            writeln!(out, "{:<16} {}", course.scenario.name, course.scenario.description)
+        courses.iter().try_for_each(|sampler| {
+            writeln!(out, "{:<16} {}", sampler.scenario.name, sampler.scenario.description)
         })
     })
 }

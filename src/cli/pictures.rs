@@ -15,10 +15,10 @@ use crate::snapshot::swarm::Swarm;
 use crate::store::kind::Kind;
 use crate::store::picture::{Notes, write_gif, write_png};
 use crate::store::run::{self, Run};
-use crate::store::session::Session;
+use crate::store::writer::RunWriter;
 use crate::store::{self, files};
 use crate::strokes::list::DisplayList;
-use crate::train::batch::Crew;
+use crate::train::batch::Executor;
 
 const CLIP_GENERATIONS: u64 = 48;
 /// A flight's clip has this many frames a second, and is sped up to last no longer than this.
@@ -84,10 +84,10 @@ pub fn shot(arguments: &Shot) -> Result<()> {
                 &run,
                 arguments.generation.unwrap_or(Generation::Last),
                 history.rows(),
-                &Crew::new(None)?,
+                &Executor::new(None)?,
             )?;
             (
-                darkroom::swarm_picture(&swarm, &darkroom::facts(&run, history.rows()), &framing),
+                darkroom::swarm_picture(&swarm, &darkroom::summary(&run, history.rows()), &framing),
                 darkroom::run_notes(&run, &swarm, &framing),
             )
         }
@@ -100,12 +100,12 @@ pub fn shot(arguments: &Shot) -> Result<()> {
         }
         Kind::Scenario => {
             let seed = arguments.seed.unwrap_or(0);
-            let site = flights::showcase(source, seed)?;
-            let list = match framing.time_s.map(|_| Script::default().fly(&site, seed)) {
+            let setup = flights::showcase(source, seed)?;
+            let list = match framing.time_s.map(|_| Script::default().fly(&setup, seed)) {
                 Some(coasting) => darkroom::flight_picture(&coasting, &coasting.scenery(), &framing),
-                None => darkroom::site_picture(&site, seed, &framing),
+                None => darkroom::setup_picture(&setup, seed, &framing),
             };
-            (list, darkroom::scenario_notes(source, &site.scenario.name, seed, &framing))
+            (list, darkroom::scenario_notes(source, &setup.scenario.name, seed, &framing))
         }
         Kind::Pilot | Kind::Controls => return Err(not_drawable(source, "a run, a flight or a scenario")),
     };
@@ -114,25 +114,25 @@ pub fn shot(arguments: &Shot) -> Result<()> {
 }
 
 /// Leaves a long exposure and a chart of fitness in a run's folder.
-pub fn illustrate(session: &Session) -> Result<()> {
+pub fn illustrate(writer: &RunWriter) -> Result<()> {
     /// Enough to recompute the first generations of a usual run, without making `train` wait.
     const QUICK_STEPS: u64 = 60_000_000;
-    let (mut renderer, run, framing) = (Renderer::offscreen()?, &session.run, Framing::default());
-    let (history, trainer) = (run.history()?, &session.trainer);
-    let (facts, swarm) =
-        (darkroom::facts(run, history.rows()), long_exposure(run, trainer, QUICK_STEPS, |_| true)?);
+    let (mut renderer, run, framing) = (Renderer::offscreen()?, &writer.run, Framing::default());
+    let (history, trainer) = (run.history()?, &writer.trainer);
+    let (summary, swarm) =
+        (darkroom::summary(run, history.rows()), long_exposure(run, trainer, QUICK_STEPS, |_| true)?);
     let swarm = Arc::new(swarm.unwrap_or_else(|| Swarm::of(trainer)));
     let notes = darkroom::run_notes(run, &swarm, &framing);
     save_png(
         &mut renderer,
         &run.folder.join(run::FITNESS_CHART),
-        &(darkroom::fitness_chart(&facts, &framing), notes[..3].to_vec()),
+        &(darkroom::fitness_chart(&summary, &framing), notes[..3].to_vec()),
         framing.size,
     )?;
     save_png(
         &mut renderer,
         &run.folder.join(run::GHOST_PICTURE),
-        &(darkroom::swarm_picture(&swarm, &facts, &framing), notes),
+        &(darkroom::swarm_picture(&swarm, &summary, &framing), notes),
         framing.size,
     )
 }
@@ -141,7 +141,7 @@ pub fn illustrate(session: &Session) -> Result<()> {
 type Frames = Box<dyn Iterator<Item = Result<(DisplayList, u16)>>>;
 
 fn run_frames(run: Run, framing: Framing) -> Result<Frames> {
-    let (history, crew) = (run.history()?, Crew::new(None)?);
+    let (history, executor) = (run.history()?, Executor::new(None)?);
     let Some(last) = history.rows().last().map(|row| row.generation) else {
         refuse!("{}: has no generations yet", run.folder.display());
     };
@@ -151,13 +151,13 @@ fn run_frames(run: Run, framing: Framing) -> Result<Frames> {
         ((1..=CLIP_GENERATIONS.min(last)).map(move |index| spaced(index).max(index)), None);
     Ok(Box::new(generations.map(move |generation| {
         let swarm = if run.can_be_flown() {
-            let trainer = reach(&run, generation, cursor.take(), &crew)?;
+            let trainer = reach(&run, generation, cursor.take(), &executor)?;
             Swarm::of(cursor.insert(trainer))
         } else {
             stored_swarm(&run, Some(generation))?
         };
         let list =
-            darkroom::swarm_picture(&Arc::new(swarm), &darkroom::facts(&run, history.rows()), &framing);
+            darkroom::swarm_picture(&Arc::new(swarm), &darkroom::summary(&run, history.rows()), &framing);
         Ok((list, if generation == last { 200 } else { 10 + 70 / generation.min(70) as u16 }))
     })))
 }

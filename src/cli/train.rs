@@ -13,26 +13,29 @@ use super::{note, report};
 use crate::error::{Error, Result, refuse};
 use crate::store;
 use crate::store::run::{self, Run};
-use crate::store::session::{Session, is_vacant};
-use crate::train::batch::Crew;
+use crate::store::writer::{RunWriter, is_vacant};
+use crate::train::batch::Executor;
 use crate::train::history::Row;
 use crate::train::settings::{Limits, Request};
-use crate::train::trainer::Recipe;
+use crate::train::trainer::RunConfig;
 
 /// A scenario with the settings asked for, or a run's own recipe with those laid over it.
-pub fn recipe(source: &Path, request: &Request, limits: Limits) -> Result<(Arc<Recipe>, Limits)> {
+pub fn config(source: &Path, request: &Request, limits: Limits) -> Result<(Arc<RunConfig>, Limits)> {
     if run::is_run(source) {
         let run = Run::open(source)?;
-        let settings = request.over(run.recipe.settings);
+        let settings = request.over(run.config.settings);
         settings.check()?;
-        return Ok((Arc::new(Recipe { settings, ..Recipe::clone(&run.recipe) }), limits.or(run.limits)));
+        return Ok((
+            Arc::new(RunConfig { settings, ..RunConfig::clone(&run.config) }),
+            limits.or(run.limits),
+        ));
     }
-    Ok((Recipe::new(&store::scenario::load(source)?.scenario, request)?, limits))
+    Ok((RunConfig::new(&store::scenario::load(source)?.scenario, request)?, limits))
 }
 
 /// A run keeps its settings, so a flag that says otherwise is a mistake and not something to ignore.
 pub fn check_same_settings(run: &Run, training: &Training) -> Result<()> {
-    let own = run.recipe.settings;
+    let own = run.config.settings;
     match own
         .listed()
         .into_iter()
@@ -47,17 +50,17 @@ pub fn check_same_settings(run: &Run, training: &Training) -> Result<()> {
     }
 }
 
-fn open(arguments: &Train, crew: &Crew) -> Result<Session> {
+fn open(arguments: &Train, executor: &Executor) -> Result<RunWriter> {
     let Train { scenario, out, training, .. } = arguments;
     if let Some(scenario) = scenario.as_ref().filter(|_| !arguments.resume || is_vacant(out)) {
-        let (recipe, limits) = recipe(scenario, &training.request(), training.limits())?;
-        return Session::start(out, recipe, limits, crew, arguments.force);
+        let (config, limits) = config(scenario, &training.request(), training.limits())?;
+        return RunWriter::start(out, config, limits, executor, arguments.force);
     }
     let run = Run::open(out)?;
     check_same_settings(&run, training)?;
     // The run holds its whole scenario, so it can go on after the file is gone.
     if let Some(given) = scenario.as_ref().and_then(|scenario| store::scenario::load(scenario).ok()) {
-        let own = &run.recipe.scenario;
+        let own = &run.config.scenario;
         if *own
             != (crate::scenario::Scenario { name: own.name.clone(), ..Arc::unwrap_or_clone(given.scenario) })
         {
@@ -68,7 +71,7 @@ fn open(arguments: &Train, crew: &Crew) -> Result<Session> {
             );
         }
     }
-    Session::resume(out, training.limits(), crew)
+    RunWriter::resume(out, training.limits(), executor)
 }
 
 pub fn train(arguments: &Train) -> Result<()> {
@@ -82,13 +85,13 @@ pub fn train(arguments: &Train) -> Result<()> {
     ctrlc::set_handler(handler)
         .map_err(|error| Error::failure(format!("cannot listen for Ctrl-C: {error}")))?;
     let began = Instant::now();
-    let mut session = open(arguments, &Crew::new(arguments.training.threads.threads)?)?;
+    let mut writer = open(arguments, &Executor::new(arguments.training.threads.threads)?)?;
     let style = ProgressStyle::with_template("{bar:30.cyan} {percent:>3}% {eta:>4}  {msg}");
     let bar = ProgressBar::new(10_000).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let mut tenths_told = 0;
-    while !session.is_finished() {
-        let Row { generation, steps, best, landed, .. } = session.step()?;
-        let progress = session.run.limits.progress(generation, steps);
+    while !writer.is_finished() {
+        let Row { generation, steps, best, landed, .. } = writer.step()?;
+        let progress = writer.run.limits.progress(generation, steps);
         let message =
             format!("generation {generation}, best fitness {best:.3}, {:.1}% landed", 100.0 * landed);
         if bar.is_hidden() && (progress * 10.0) as u32 > tenths_told {
@@ -101,30 +104,30 @@ pub fn train(arguments: &Train) -> Result<()> {
             break;
         }
     }
-    session.save()?;
+    writer.save()?;
     bar.finish_and_clear();
     let (seconds, folder) = (began.elapsed().as_secs_f64(), arguments.out.display());
-    let Row { generation, steps, .. } = session.trainer.state.row;
-    if !session.is_finished() {
+    let Row { generation, steps, .. } = writer.trainer.state.row;
+    if !writer.is_finished() {
         note(&format!(
             "stopped and saved: `perilune train --out {folder} --resume` goes on from generation {generation}"
         ));
     } else if !arguments.no_pictures
-        && let Err(error) = super::pictures::illustrate(&session)
+        && let Err(error) = super::pictures::illustrate(&writer)
     {
         note(&format!("the run is saved, but without its pictures: {error}"));
     }
-    let trial = session.trainer.state.champion.as_ref().map(|champion| champion.trial).unwrap_or_default();
+    let tally = writer.trainer.state.champion.as_ref().map(|champion| champion.tally).unwrap_or_default();
     let json = json!({
-        "generations": generation, "steps": steps, "seconds": seconds, "best_fitness": trial.fitness(),
-        "validation_flights": trial.flights, "validation_landed": trial.landed, "finished": session.is_finished(),
+        "generations": generation, "steps": steps, "seconds": seconds, "best_fitness": tally.fitness(),
+        "validation_flights": tally.flights, "validation_landed": tally.landed, "finished": writer.is_finished(),
     });
     let text = format!(
         "{generation} generations, {steps} steps in {seconds:.1} s\n{}: fitness {:.3}, landed {} of {} validation flights",
         arguments.out.join(run::BEST).display(),
-        trial.fitness(),
-        trial.landed,
-        trial.flights,
+        tally.fitness(),
+        tally.landed,
+        tally.flights,
     );
     report(&arguments.json, json, &text)
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::{Play, Watch, Window};
-use super::train::{check_same_settings, recipe};
+use super::train::{check_same_settings, config};
 use crate::app;
 use crate::error::Result;
 use crate::game::lab::Lab;
@@ -14,8 +14,8 @@ use crate::game::replay::Replay;
 use crate::store;
 use crate::store::kind::Kind;
 use crate::store::run::Run;
-use crate::store::session;
-use crate::train::batch::Crew;
+use crate::store::writer;
+use crate::train::batch::Executor;
 use crate::train::settings::Request;
 
 fn open<M: Mode + 'static>(
@@ -30,14 +30,14 @@ pub fn title(window: &Window) -> Result<()> {
 }
 
 pub fn play(arguments: &Play) -> Result<()> {
-    let (course, pilot) = (
+    let (sampler, pilot) = (
         store::scenario::load(&arguments.scenario)?,
         arguments.pilot.as_ref().map(store::pilot::load).transpose()?,
     );
     let seed = arguments.seed.unwrap_or_else(fresh_seed);
     app::run(
         arguments.window.fullscreen(),
-        Box::new(move |context| opening::fly(course, seed, pilot, context).map(Some)),
+        Box::new(move |context| opening::fly(sampler, seed, pilot, context).map(Some)),
     )
 }
 
@@ -48,16 +48,16 @@ pub fn replay(path: &Path, window: &Window) -> Result<()> {
 
 pub fn watch(arguments: &Watch) -> Result<()> {
     let Watch { source, out, training, window } = arguments;
-    let (crew, out) = (Crew::new(training.threads.threads)?, out.clone());
+    let (executor, out) = (Executor::new(training.threads.threads)?, out.clone());
     if Kind::of(source) == Kind::Run && out.as_ref().is_none_or(|out| out == source) {
         let mut run = Run::open(source)?;
         check_same_settings(&run, training)?;
         run.limits = training.limits().or(run.limits);
-        return open(window, |context| Lab::open(run, crew, context));
+        return open(window, |context| Lab::open(run, executor, context));
     }
     // Only a run that is repeated has a seed of its own to keep.
     let seed = training.seed.or_else(|| (Kind::of(source) != Kind::Run).then(fresh_seed));
-    let (recipe, limits) = recipe(source, &Request { seed, ..training.request() }, training.limits())?;
-    out.as_deref().map_or(Ok(()), |out| session::check_free(out, false))?;
-    open(window, move |context| Lab::start(recipe, limits, out.as_deref(), crew, context))
+    let (config, limits) = config(source, &Request { seed, ..training.request() }, training.limits())?;
+    out.as_deref().map_or(Ok(()), |out| writer::check_free(out, false))?;
+    open(window, move |context| Lab::start(config, limits, out.as_deref(), executor, context))
 }

@@ -135,7 +135,7 @@ impl Optimizer for Cma {
         self.sample(random);
     }
 
-    fn unsettle(&mut self) {
+    fn widen_search(&mut self) {
         (self.record, self.stall) = (None, self.stall.as_ref().map(Stall::renewed));
     }
 

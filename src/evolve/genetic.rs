@@ -181,7 +181,7 @@ impl Optimizer for Genetic {
         }
     }
 
-    fn unsettle(&mut self) {
+    fn widen_search(&mut self) {
         (self.age, self.stall) = (0, self.stall.as_ref().map(Stall::renewed));
     }
 

@@ -15,7 +15,7 @@ pub trait Optimizer {
     /// The middle of the search, which under noisy fitness is often better than any one sample.
     fn centre(&self) -> Vec<f32>;
     /// The problem has changed: forget past fitness, and search widely again from where it stands.
-    fn unsettle(&mut self);
+    fn widen_search(&mut self);
     /// Whether its parts fit each other, which one that was read from a file might not.
     fn is_sound(&self) -> bool;
 }

@@ -66,7 +66,7 @@ impl Optimizer for Snes {
         self.sample(random);
     }
 
-    fn unsettle(&mut self) {
+    fn widen_search(&mut self) {
         self.steps.iter_mut().for_each(|step| *step = step.max(0.15));
     }
 

@@ -1,13 +1,13 @@
 //! One tank of fuel, spent across landings on ever harder ground.
 
-use super::flight::occasion::{Leg, Occasion};
+use super::flight::rules::{Assignment, FlightRules};
 use super::mode::{Context, fresh_seed};
 use crate::error::Result;
 use crate::math::random::{Purpose, Random};
 use crate::scenario::{Draw, Feature, PadSpec, Scenario};
-use crate::sim::course::Course;
 use crate::sim::outcome::Outcome;
 use crate::sim::recording::Recording;
+use crate::sim::sampler::FlightSampler;
 use crate::store;
 
 const TANK_KG: f64 = 2_500.0;
@@ -67,21 +67,21 @@ impl Arcade {
     }
 }
 
-impl Occasion for Arcade {
-    fn leg(&self) -> Result<Leg> {
+impl FlightRules for Arcade {
+    fn assignment(&self) -> Result<Assignment> {
         let seed = self.seed + self.flights;
         let rules = format!(
             "One tank for the whole game. Narrow pads multiply the score, and each landing makes the ground harder. A crash or a lost craft costs {MISHAP_KG} kg."
         );
-        Ok(Leg {
+        Ok(Assignment {
             briefing: Some(if self.flights == 0 {
                 rules
             } else {
                 format!("{:.0} kg of fuel left, and {:.0} points so far.", self.fuel, self.total)
             }),
             notes: vec![format!("LEVEL {} · {:.0} POINTS", self.level, self.total)],
-            ..Leg::new(
-                Course::new(self.scenario()?)?.showcase(seed)?,
+            ..Assignment::new(
+                FlightSampler::new(self.scenario()?)?.showcase(seed)?,
                 seed,
                 format!("Arcade, level {}", self.level),
             )
@@ -140,10 +140,11 @@ mod tests {
         let (mut context, mut arcade, mut widths) =
             (Context::new(Home::under(folder.path())), Arcade::new(5), Vec::new());
         loop {
-            let (leg, fuel) = (arcade.leg().unwrap(), arcade.fuel);
-            assert_eq!(leg.site.scenario.craft.fuel, fuel);
-            widths.push(leg.site.ground.pads()[0].width);
-            let flight = Recording { assisted: false, ..Pilot::autopilot().fly(&leg.site, leg.seed) };
+            let (assignment, fuel) = (arcade.assignment().unwrap(), arcade.fuel);
+            assert_eq!(assignment.setup.scenario.craft.fuel, fuel);
+            widths.push(assignment.setup.ground.pads()[0].width);
+            let flight =
+                Recording { assisted: false, ..Pilot::autopilot().fly(&assignment.setup, assignment.seed) };
             arcade.conclude(&flight, &mut context).unwrap();
             assert!(arcade.fuel < fuel);
             if arcade.is_over() {

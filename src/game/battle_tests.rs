@@ -1,11 +1,11 @@
-use super::campaign::{self, Sortie};
+use super::campaign::{self, CampaignMission};
 use super::tests::Player;
 use crate::sim::outcome::{Cause, Outcome};
-use crate::sim::story::{Happening, Role};
+use crate::sim::story::{EventKind, Role};
 use crate::store::builtin::CHAPTERS;
 
 fn mission(number: usize) -> Player {
-    let mut player = Player::flying(Sortie::new(CHAPTERS[1].1.start + number).unwrap());
+    let mut player = Player::flying(CampaignMission::new(CHAPTERS[1].1.start + number).unwrap());
     player.press("KeyJ");
     player
 }
@@ -23,16 +23,17 @@ fn a_battle_fought_by_keys_is_recorded_and_repeats_exactly() {
     player.press("KeyX");
     player.set("Space", false);
     player.until("crashed");
-    let (flight, site) = (player.last_flight(), Sortie::new(CHAPTERS[1].1.start + 2).unwrap().site);
+    let (flight, setup) =
+        (player.last_flight(), CampaignMission::new(CHAPTERS[1].1.start + 2).unwrap().setup);
     let story = &flight.log.story;
-    for what in [Happening::Fired, Happening::Hit, Happening::Destroyed, Happening::Dropped] {
+    for what in [EventKind::Fired, EventKind::Hit, EventKind::Destroyed, EventKind::Dropped] {
         assert!(story.events.iter().any(|event| event.what == what), "{what:?}");
     }
     let shots = story.tracks.iter().filter(|track| track.role == Role::Shot).map(|track| track.poses[0]);
     let own: std::collections::BTreeSet<u8> =
         shots.filter(|pose| pose.condition == 0.0).map(|pose| pose.action as u8).collect();
     assert_eq!(own.len(), 3);
-    let again = flight.script().fly(&site, 0).log.story;
+    let again = flight.script().fly(&setup, 0).log.story;
     assert!(again.tracks == story.tracks && again.events == story.events);
 }
 

@@ -1,7 +1,7 @@
 //! Which keys do what in flight.
 
 use super::input::Input;
-use crate::store::keepsake::Preferences;
+use crate::store::persisted::Preferences;
 use crate::train::settings::{Choice, choice};
 
 choice!(Action {

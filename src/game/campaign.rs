@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use super::bindings::Action;
 use super::flight::debrief::sets_records;
-use super::flight::occasion::{Leg, Occasion};
+use super::flight::rules::{Assignment, FlightRules};
 use super::mode::Context;
 use crate::error::Result;
 use crate::sim::recording::Recording;
-use crate::sim::site::Site;
+use crate::sim::setup::FlightSetup;
 use crate::snapshot::flight::Moment;
 use crate::store;
 use crate::store::builtin::{CHAPTERS, MISSIONS};
-use crate::store::keepsake::Scores;
+use crate::store::persisted::Scores;
 
 pub const MEDALS: [&str; 4] = ["", "bronze", "silver", "gold"];
 /// Fuel for silver and for gold: so many times what the evolved flight burns, and so many seconds of
@@ -50,23 +50,23 @@ pub fn title(index: usize) -> String {
 }
 
 /// One mission, ready to fly.
-pub struct Sortie {
+pub struct CampaignMission {
     index: usize,
-    pub site: Arc<Site>,
+    pub setup: Arc<FlightSetup>,
     pub evolved: Recording,
 }
 
-impl Sortie {
+impl CampaignMission {
     pub fn new(index: usize) -> Result<Self> {
-        let site = Arc::new(store::scenario::builtin(MISSIONS[index].scenario.name)?.showcase(SEED)?);
-        Ok(Self { index, evolved: store::pilot::parse(MISSIONS[index].plan)?.fly(&site, SEED), site })
+        let setup = Arc::new(store::scenario::builtin(MISSIONS[index].scenario.name)?.showcase(SEED)?);
+        Ok(Self { index, evolved: store::pilot::parse(MISSIONS[index].plan)?.fly(&setup, SEED), setup })
     }
 
     /// The most fuel that silver and gold allow, in round kilograms.
     pub fn fuel_limits(&self) -> [f64; 2] {
-        let (least, craft) = (self.evolved.ending.craft.fuel_used, &self.site.scenario.craft);
+        let (least, craft) = (self.evolved.ending.craft.fuel_used, &self.setup.scenario.craft);
         let (tank, hover_per_s) =
-            (craft.fuel, craft.full_mass() * self.site.scenario.world.gravity / craft.exhaust_speed());
+            (craft.fuel, craft.full_mass() * self.setup.scenario.world.gravity / craft.exhaust_speed());
         // Where the tank is the tighter limit, the better medals still have to leave something in it.
         let [silver, gold] = ALLOWANCES.map(|(factor, hover_s)| factor * least + hover_s * hover_per_s);
         [silver.min(0.97 * tank), gold.min(0.9 * tank)].map(|limit| (limit / 5.0).ceil() * 5.0)
@@ -84,11 +84,11 @@ impl Sortie {
     }
 }
 
-impl Occasion for Sortie {
-    fn leg(&self) -> Result<Leg> {
-        let (mission, description) = (&MISSIONS[self.index], &self.site.scenario.description);
+impl FlightRules for CampaignMission {
+    fn assignment(&self) -> Result<Assignment> {
+        let (mission, description) = (&MISSIONS[self.index], &self.setup.scenario.description);
         let is_lesson = self.index == 0;
-        Ok(Leg {
+        Ok(Assignment {
             briefing: Some(if is_lesson {
                 format!("{description}.")
             } else {
@@ -96,7 +96,7 @@ impl Occasion for Sortie {
             }),
             record: Some(mission.scenario.name.to_owned()),
             rival: (!is_lesson).then(|| store::pilot::parse(mission.plan)).transpose()?,
-            ..Leg::new(self.site.clone(), SEED, title(self.index))
+            ..Assignment::new(self.setup.clone(), SEED, title(self.index))
         })
     }
 
@@ -129,7 +129,7 @@ impl Occasion for Sortie {
     }
 
     fn coach(&self, moment: &Moment, context: &Context) -> Option<String> {
-        (self.index == 0).then(|| advice(moment, &self.site).words(context))
+        (self.index == 0).then(|| advice(moment, &self.setup).words(context))
     }
 }
 
@@ -143,8 +143,8 @@ pub enum Advice {
 }
 
 /// The one thing that a beginner should do now.
-pub fn advice(moment: &Moment, site: &Site) -> Advice {
-    let (craft, pad, altitude) = (&moment.craft, site.target, moment.altitude());
+pub fn advice(moment: &Moment, setup: &FlightSetup) -> Advice {
+    let (craft, pad, altitude) = (&moment.craft, setup.target, moment.altitude());
     let across = pad.centre.x - craft.x;
     let to_go = (across.abs() - 0.25 * pad.width).max(0.0).copysign(across);
     let wanted_lean = if altitude < 2.5 {

@@ -10,18 +10,18 @@ use crate::math::geometry::{Point, Rect, point};
 use crate::scene::camera::Camera;
 use crate::scene::ghosts::ColorBy;
 use crate::scene::hud::{self, Cockpit};
-use crate::scene::lab::{self, Facts};
+use crate::scene::lab::{self, RunSummary};
 use crate::scene::theme::{MARGIN, Theme, ThemeName};
 use crate::scene::{flight, lander, result, terrain};
 use crate::sim::recording::Recording;
-use crate::sim::site::Site;
+use crate::sim::setup::FlightSetup;
 use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::Swarm;
 use crate::store::picture::Notes;
 use crate::store::run::Run;
 use crate::strokes::Canvas;
 use crate::strokes::list::DisplayList;
-use crate::train::batch::Crew;
+use crate::train::batch::Executor;
 use crate::train::history::Row;
 use crate::train::settings::Choice;
 
@@ -135,22 +135,22 @@ pub fn run_notes(run: &Run, swarm: &Swarm, framing: &Framing) -> Notes {
     let generation = if swarm.is_exposure() { "all".to_owned() } else { swarm.row.generation.to_string() };
     let command = framing.command(&run.folder, &format!("--generation {generation}"));
     vec![
-        ("Scenario", run.recipe.scenario.name.clone()),
-        ("Seed", run.recipe.settings.seed.to_string()),
+        ("Scenario", run.config.scenario.name.clone()),
+        ("Seed", run.config.settings.seed.to_string()),
         ("Generation", generation),
         ("Command", command),
     ]
 }
 
-pub fn facts<'a>(run: &'a Run, history: &'a [Row]) -> Facts<'a> {
-    let (settings, last) = (&run.recipe.settings, history.last().copied().unwrap_or_default());
+pub fn summary<'a>(run: &'a Run, history: &'a [Row]) -> RunSummary<'a> {
+    let (settings, last) = (&run.config.settings, history.last().copied().unwrap_or_default());
     let total = if run.limits.reached(last.generation, last.steps) {
         Some(last.generation)
     } else {
         run.limits.generations
     };
-    Facts {
-        scenario: &run.recipe.scenario.name,
+    RunSummary {
+        scenario: &run.config.scenario.name,
         seed: settings.seed,
         population: settings.population,
         total,
@@ -158,7 +158,12 @@ pub fn facts<'a>(run: &'a Run, history: &'a [Row]) -> Facts<'a> {
     }
 }
 
-pub fn run_swarm(run: &Run, generation: Generation, history: &[Row], crew: &Crew) -> Result<Arc<Swarm>> {
+pub fn run_swarm(
+    run: &Run,
+    generation: Generation,
+    history: &[Row],
+    executor: &Executor,
+) -> Result<Arc<Swarm>> {
     let Some(last) = history.last().map(|row| row.generation) else {
         refuse!("{}: has no generations yet", run.folder.display());
     };
@@ -172,33 +177,33 @@ pub fn run_swarm(run: &Run, generation: Generation, history: &[Row], crew: &Crew
     if !run.can_be_flown() {
         return stored_swarm(run, Some(number)).map(Arc::new);
     }
-    let trainer = reach(run, number, run.latest(crew).ok(), crew)?;
+    let trainer = reach(run, number, run.latest(executor).ok(), executor)?;
     let exposure = (generation == Generation::All)
         .then(|| long_exposure(run, &trainer, THOROUGH_STEPS, |_| true))
         .transpose()?;
     Ok(Arc::new(exposure.flatten().unwrap_or_else(|| Swarm::of(&trainer))))
 }
 
-pub fn swarm_picture(swarm: &Arc<Swarm>, facts: &Facts, framing: &Framing) -> DisplayList {
+pub fn swarm_picture(swarm: &Arc<Swarm>, summary: &RunSummary, framing: &Framing) -> DisplayList {
     let ((mut canvas, theme), color_by) = (framing.canvas(), framing.color_by.unwrap_or(usual_colors(swarm)));
     let camera = framing.camera(canvas.size(), lab::overview(swarm, canvas.size(), framing.interface));
     lab::draw_swarm(&mut canvas, swarm, &camera, color_by, framing.time_s, &theme);
     if framing.interface {
-        lab::heading(&mut canvas, swarm, facts, color_by, &theme);
-        lab::sidebar(&mut canvas, swarm, facts, &theme);
+        lab::heading(&mut canvas, swarm, summary, color_by, &theme);
+        lab::sidebar(&mut canvas, swarm, summary, &theme);
     }
     canvas.finish()
 }
 
-pub fn fitness_chart(facts: &Facts, framing: &Framing) -> DisplayList {
+pub fn fitness_chart(summary: &RunSummary, framing: &Framing) -> DisplayList {
     let (mut canvas, theme) = framing.canvas();
     let area = caption(
         &mut canvas,
-        facts.scenario,
-        &format!("seed {}, {} pilots a generation", facts.seed, facts.population),
+        summary.scenario,
+        &format!("seed {}, {} pilots a generation", summary.seed, summary.population),
         &theme,
     );
-    lab::charts(&mut canvas, area, facts, None, &theme);
+    lab::charts(&mut canvas, area, summary, None, &theme);
     canvas.finish()
 }
 
@@ -238,7 +243,7 @@ pub fn flight_picture(recording: &Recording, scenery: &Scenery, framing: &Framin
         None => {
             let camera = framing.camera(
                 page,
-                Camera::on_stage(scenery, flight::extent(recording, scenery), wide_area(page), page),
+                Camera::on_extent(scenery, flight::extent(recording, scenery), wide_area(page), page),
             );
             flight::draw_strobed(&mut canvas, recording, scenery, &camera, &theme);
             if framing.interface {
@@ -253,24 +258,24 @@ pub fn flight_picture(recording: &Recording, scenery: &Scenery, framing: &Framin
 }
 
 /// The ground, its pads and the craft at its start.
-pub fn site_picture(site: &Site, seed: u64, framing: &Framing) -> DisplayList {
-    let ((mut canvas, theme), scenery) = (framing.canvas(), Scenery::of(site));
-    let (page, ends) = (canvas.size(), site.ground.bounds());
+pub fn setup_picture(setup: &FlightSetup, seed: u64, framing: &Framing) -> DisplayList {
+    let ((mut canvas, theme), scenery) = (framing.canvas(), Scenery::of(setup));
+    let (page, ends) = (canvas.size(), setup.ground.bounds());
     // Ground that goes on far past the flight would leave the craft a speck.
-    let world = if site.system.is_none() && ends.size().x < 12.0 * scenery.stage.size().max_element() {
-        scenery.stage.union(ends)
+    let world = if setup.system.is_none() && ends.size().x < 12.0 * scenery.extent.size().max_element() {
+        scenery.extent.union(ends)
     } else {
-        scenery.stage
+        scenery.extent
     };
-    let camera = framing.camera(page, Camera::on_stage(&scenery, world, wide_area(page), page));
+    let camera = framing.camera(page, Camera::on_extent(&scenery, world, wide_area(page), page));
     terrain::draw_world(&mut canvas, &scenery, &camera, &theme, |canvas| {
-        lander::draw(canvas, &site.first_craft(), theme.hero, &theme)
+        lander::draw(canvas, &setup.first_craft(), theme.hero, &theme)
     });
     if framing.interface {
         caption(
             &mut canvas,
-            &site.scenario.name,
-            &format!("seed {seed}   {}", site.scenario.description),
+            &setup.scenario.name,
+            &format!("seed {seed}   {}", setup.scenario.description),
             &theme,
         );
     }

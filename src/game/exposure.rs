@@ -4,9 +4,9 @@ use crate::error::Result;
 use crate::evolve::Population;
 use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::Swarm;
-use crate::store::keyframe::Glimpse;
+use crate::store::keyframe::KeyframePreview;
 use crate::store::run::Run;
-use crate::train::batch::Crew;
+use crate::train::batch::Executor;
 use crate::train::ghosts::Ghosts;
 use crate::train::trainer::Trainer;
 
@@ -18,16 +18,16 @@ pub const THOROUGH_STEPS: u64 = 1_000_000_000;
 
 /// The sample that was stored with a keyframe or the checkpoint. It needs no physics.
 pub fn stored_swarm(run: &Run, generation: Option<u64>) -> Result<Swarm> {
-    let Glimpse { row, land, origin, ghosts, leader } = run.glimpse(generation)?;
+    let KeyframePreview { row, land, origin, ghosts, leader } = run.preview(generation)?;
     let champion = ghosts.flights[leader].clone();
     let start = origin + glam::vec2(champion.path[0].x, champion.path[0].y).as_dvec2();
-    let scenery = Scenery::new(land, start, origin, &run.recipe.scenario);
+    let scenery = Scenery::new(land, start, origin, &run.config.scenario);
     Ok(Swarm::stored(scenery, origin, ghosts, champion, row))
 }
 
 /// The run at a generation, reached from the nearest keyframe, or from `near` if that is nearer.
-pub fn reach(run: &Run, generation: u64, near: Option<Trainer>, crew: &Crew) -> Result<Trainer> {
-    let mut trainer = run.approach(generation, near, crew)?;
+pub fn reach(run: &Run, generation: u64, near: Option<Trainer>, executor: &Executor) -> Result<Trainer> {
+    let mut trainer = run.approach(generation, near, executor)?;
     while trainer.generation() < generation {
         trainer.step()?;
     }
@@ -43,7 +43,7 @@ pub fn long_exposure(
     mut budget_steps: u64,
     mut carry_on: impl FnMut(f64) -> bool,
 ) -> Result<Option<Swarm>> {
-    let (first, end, keyframes) = (last.stage.since.max(1), last.generation(), run.keyframes());
+    let (first, end, keyframes) = (last.phase.since.max(1), last.generation(), run.keyframes());
     let steps_each = last.state.row.steps / end.max(1);
     let wanted = (0..MOST_GENERATIONS).map(|index| {
         first + ((end - first) as f64 * (index as f64 / MOST_GENERATIONS as f64).powi(2)) as u64
@@ -67,7 +67,7 @@ pub fn long_exposure(
     let (in_all, length) = (each * (generations.len() + 1), last.population().genome_length());
     let (mut genes, mut all) = (Vec::new(), Ghosts { ticks_per_sample: 1, flights: Vec::new() });
     let mut expose = |trainer: &Trainer| {
-        let genomes = trainer.population().chosen(trainer.cast(each));
+        let genomes = trainer.population().chosen(trainer.sample_indices(each));
         let ghosts = trainer.ghosts(&genomes, in_all);
         genes.extend(genomes.genomes().flatten());
         all.ticks_per_sample = ghosts.ticks_per_sample;
@@ -78,7 +78,7 @@ pub fn long_exposure(
         if !carry_on(done as f64 / generations.len() as f64) {
             return Ok(None);
         }
-        let trainer = reach(run, generation, cursor.take(), &last.crew)?;
+        let trainer = reach(run, generation, cursor.take(), &last.executor)?;
         expose(cursor.insert(trainer));
     }
     expose(last);

@@ -11,7 +11,7 @@ use crate::math::geometry::Point;
 use crate::scene::theme::{Theme, ThemeName};
 use crate::scene::widgets::Button;
 use crate::store::home::Home;
-use crate::store::keepsake::{Keepsake, Preferences, Scores};
+use crate::store::persisted::{Persisted, Preferences, Scores};
 use crate::store::picture::Notes;
 use crate::strokes::Canvas;
 use crate::strokes::list::DisplayList;
@@ -104,8 +104,8 @@ pub struct Notice {
 
 pub struct Context {
     pub home: Home,
-    pub preferences: Keepsake<Preferences>,
-    pub scores: Keepsake<Scores>,
+    pub preferences: Persisted<Preferences>,
+    pub scores: Persisted<Scores>,
     pub input: Input,
     /// The window's size, and the page's in logical pixels.
     pub pixels: [u32; 2],
@@ -121,8 +121,8 @@ pub struct Context {
 impl Context {
     pub fn new(home: Home) -> Self {
         let (preferences, first_problem) =
-            Keepsake::<Preferences>::open(home.config.join("settings.json"), "settings");
-        let (scores, second_problem) = Keepsake::open(home.data.join("scores.json"), "scores");
+            Persisted::<Preferences>::open(home.config.join("settings.json"), "settings");
+        let (scores, second_problem) = Persisted::open(home.data.join("scores.json"), "scores");
         let problems: Vec<String> =
             first_problem.into_iter().chain(second_problem).map(|problem| problem.to_string()).collect();
         Self {

@@ -11,17 +11,17 @@ use super::replay::Replay;
 use super::sandbox::Sandbox;
 use crate::error::Result;
 use crate::pilot::Pilot;
-use crate::sim::course::Course;
+use crate::sim::sampler::FlightSampler;
 use crate::store;
 use crate::store::kind::Kind;
 use crate::store::run::Run;
-use crate::train::batch::Crew;
+use crate::train::batch::Executor;
 
 /// Pilots and controls bring no world with them, so they fly the one that `play` would.
 pub fn open(path: &Path, context: &mut Context) -> Result<Box<dyn Mode>> {
     let usual = || store::scenario::builtin(store::builtin::FOR_PEOPLE);
     Ok(match Kind::of(path) {
-        Kind::Run => Box::new(Lab::open(Run::open(path)?, Crew::new(None)?, context)?),
+        Kind::Run => Box::new(Lab::open(Run::open(path)?, Executor::new(None)?, context)?),
         Kind::Flight => Box::new(Replay::new(Arc::new(store::flight::load(path)?), Some(path.to_owned()))),
         Kind::Pilot => fly(usual()?, fresh_seed(), Some(store::pilot::load(path)?), context)?,
         Kind::Controls => {
@@ -33,10 +33,15 @@ pub fn open(path: &Path, context: &mut Context) -> Result<Box<dyn Mode>> {
 }
 
 /// A free flight, or the sandbox if the scenario is one.
-pub fn fly(course: Course, seed: u64, pilot: Option<Pilot>, context: &Context) -> Result<Box<dyn Mode>> {
-    Ok(if course.scenario.world.sandbox && pilot.is_none() {
-        Box::new(Sandbox::new(course, seed)?)
+pub fn fly(
+    sampler: FlightSampler,
+    seed: u64,
+    pilot: Option<Pilot>,
+    context: &Context,
+) -> Result<Box<dyn Mode>> {
+    Ok(if sampler.scenario.world.sandbox && pilot.is_none() {
+        Box::new(Sandbox::new(sampler, seed)?)
     } else {
-        Box::new(Flight::new(FreeFlight::new(course, seed, pilot), context)?)
+        Box::new(Flight::new(FreeFlight::new(sampler, seed, pilot), context)?)
     })
 }

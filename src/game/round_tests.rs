@@ -8,7 +8,7 @@ use crate::math::geometry::point;
 use crate::math::vectors::signed_degrees;
 use crate::pilot::Pilot;
 use crate::sim::outcome::Outcome;
-use crate::sim::story::Happening;
+use crate::sim::story::EventKind;
 use crate::store::home::newest_first;
 use crate::store::scenario::{builtin, load, parse};
 
@@ -77,7 +77,7 @@ fn following_the_marker_by_keys_gets_from_arrival_to_the_approach() {
                 "{} {:?} {:?}",
                 attempt.episode.stages_done,
                 attempt.episode.level(),
-                attempt.episode.voyage().unwrap().anchor().distance(craft.position())
+                attempt.episode.round_flight().unwrap().anchor().distance(craft.position())
             )
         };
         let error = if direction.wait_s < 30.0 {
@@ -129,16 +129,16 @@ fn a_click_walks_the_astronaut_there_and_the_craft_lifts_off_again() {
     player.until("lost");
     let story = player.last_flight().log.story;
     let outcomes: Vec<Outcome> = story.legs.iter().map(|(ending, _)| ending.outcome).collect();
-    let deeds: Vec<Happening> = story.events.iter().map(|event| event.what).collect();
+    let deeds: Vec<EventKind> = story.events.iter().map(|event| event.what).collect();
     assert_eq!(outcomes, [Outcome::Landed, Outcome::Lost]);
     assert_eq!(
         deeds,
         [
-            Happening::StageDone,
-            Happening::SteppedOut,
-            Happening::Flag,
-            Happening::Boarded,
-            Happening::LiftOff
+            EventKind::StageDone,
+            EventKind::SteppedOut,
+            EventKind::Flag,
+            EventKind::Boarded,
+            EventKind::LiftOff
         ]
     );
 }
@@ -185,8 +185,8 @@ fn the_sandbox_outlives_a_swallowed_craft_and_a_rain_of_bodies() {
 
 #[test]
 fn a_mission_that_ends_on_foot_shows_its_result() {
-    let course = parse("flag", "extends = 'tiny-moon'\n[[stage]]\nflag = true").unwrap();
-    let mut player = Player::flying(FreeFlight::new(course, 0, Some(Pilot::autopilot())));
+    let sampler = parse("flag", "extends = 'tiny-moon'\n[[stage]]\nflag = true").unwrap();
+    let mut player = Player::flying(FreeFlight::new(sampler, 0, Some(Pilot::autopilot())));
     player.until("parked");
     player.wait(20.0);
     player.press("KeyX");

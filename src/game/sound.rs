@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use crate::math::random::{Purpose, Random};
 use crate::sim::outcome::Outcome;
-use crate::sim::story::{Happening, Story};
+use crate::sim::story::{EventKind, Story};
 use crate::sim::tick::TICKS_PER_SECOND;
 
 /// The sounds that last, each from 0 to 1.
@@ -36,14 +36,14 @@ pub fn cues_between(story: &Story, times_s: [f64; 2]) -> impl Iterator<Item = Cu
     let [from, to] = times_s.map(|time_s| time_s * TICKS_PER_SECOND + 1e-7);
     let events = story.events_until(to).iter().skip(story.events_until(from).len());
     let events = events.filter_map(|event| match event.what {
-        Happening::StageDone => Some(Cue::Chime),
-        Happening::SteppedOut | Happening::Boarded | Happening::Flag | Happening::Footfall => Some(Cue::Step),
-        Happening::Dropped | Happening::Burst => Some(Cue::Step),
-        Happening::Fired => Some(Cue::Shot),
-        Happening::Ricochet => Some(Cue::Whine),
-        Happening::Hit => Some(Cue::Hit),
-        Happening::Destroyed => Some(Cue::Crash),
-        Happening::LiftOff => None,
+        EventKind::StageDone => Some(Cue::Chime),
+        EventKind::SteppedOut | EventKind::Boarded | EventKind::Flag | EventKind::Footfall => Some(Cue::Step),
+        EventKind::Dropped | EventKind::Burst => Some(Cue::Step),
+        EventKind::Fired => Some(Cue::Shot),
+        EventKind::Ricochet => Some(Cue::Whine),
+        EventKind::Hit => Some(Cue::Hit),
+        EventKind::Destroyed => Some(Cue::Crash),
+        EventKind::LiftOff => None,
     });
     let endings =
         story.legs.iter().filter(move |(ending, _)| from < ending.craft.ticks && ending.craft.ticks <= to);

@@ -4,15 +4,15 @@ use tempfile::TempDir;
 
 use super::Game;
 use super::bindings::Action;
-use super::campaign::{self, Advice, Sortie};
+use super::campaign::{self, Advice, CampaignMission};
 use super::flight::Flight;
 use super::flight::free::FreeFlight;
-use super::flight::occasion::Occasion;
+use super::flight::rules::FlightRules;
 use super::input::{Event, PadEvent};
 use super::lab::Lab;
 use super::mode::Context;
 use crate::math::geometry::{Point, point};
-use crate::pilot::{Helm, Pilot};
+use crate::pilot::{Controller, Pilot};
 use crate::sim::commands::Commands;
 use crate::sim::episode::Episode;
 use crate::sim::outcome::Outcome;
@@ -23,10 +23,10 @@ use crate::store::builtin::MISSIONS;
 use crate::store::home::{Home, newest_first};
 use crate::store::run::Run;
 use crate::store::scenario::builtin;
-use crate::store::{self, session::Session};
-use crate::train::batch::Crew;
+use crate::store::{self, writer::RunWriter};
+use crate::train::batch::Executor;
 use crate::train::settings::{Limits, Request};
-use crate::train::trainer::Recipe;
+use crate::train::trainer::RunConfig;
 
 pub(super) struct Player {
     pub(super) game: Game,
@@ -41,8 +41,8 @@ impl Player {
         Self { game: Game::new(context, first), home }
     }
 
-    pub(super) fn flying(occasion: impl Occasion + 'static) -> Self {
-        Self::new(|context| Some(Box::new(Flight::new(occasion, context).unwrap())))
+    pub(super) fn flying(rules: impl FlightRules + 'static) -> Self {
+        Self::new(|context| Some(Box::new(Flight::new(rules, context).unwrap())))
     }
 
     pub(super) fn free(name: &str) -> Self {
@@ -50,14 +50,16 @@ impl Player {
     }
 
     fn watching() -> Self {
-        let recipe = Recipe::new(
+        let config = RunConfig::new(
             &builtin("scatter").unwrap().scenario,
             &Request { population: Some(60), ..Request::default() },
         )
         .unwrap();
         let limits = Limits { generations: Some(40), steps: None };
         Self::new(|context| {
-            Some(Box::new(Lab::start(recipe, limits, None, Crew::new(Some(1)).unwrap(), context).unwrap()))
+            Some(Box::new(
+                Lab::start(config, limits, None, Executor::new(Some(1)).unwrap(), context).unwrap(),
+            ))
         })
     }
 
@@ -215,7 +217,7 @@ fn the_throttle_carries_on_when_the_craft_is_taken_back_in_mid_burn() {
 
 #[test]
 fn a_click_sends_the_autopilot_there_and_sets_no_record() {
-    let mut player = Player::flying(Sortie::new(1).unwrap());
+    let mut player = Player::flying(CampaignMission::new(1).unwrap());
     player.press("KeyV KeyP");
     player.until("landed");
     assert!(player.last_flight().assisted && player.game.context.scores.records.is_empty());
@@ -229,8 +231,8 @@ fn a_click_sends_the_autopilot_there_and_sets_no_record() {
 #[test]
 fn every_mission_is_won_by_its_stored_flight_replayed_from_commands() {
     for (index, mission) in MISSIONS.iter().enumerate() {
-        let sortie = Sortie::new(index).unwrap();
-        let flight = sortie.evolved.script().fly(&sortie.site, 0);
+        let sortie = CampaignMission::new(index).unwrap();
+        let flight = sortie.evolved.script().fly(&sortie.setup, 0);
         assert_eq!(
             (flight.ending.outcome, sortie.medal_for(&flight)),
             (Outcome::Landed, 3),
@@ -244,8 +246,10 @@ fn every_mission_is_won_by_its_stored_flight_replayed_from_commands() {
 
 /// Flies a mission through the keys alone, looking again only every `every` ticks.
 fn fly_by_keys(index: usize, every: u32, mut keys: impl FnMut(&Episode, &Log) -> [bool; 3]) -> Player {
-    let (mut player, mut shadow) =
-        (Player::flying(Sortie::new(index).unwrap()), Episode::new(Sortie::new(index).unwrap().site));
+    let (mut player, mut shadow) = (
+        Player::flying(CampaignMission::new(index).unwrap()),
+        Episode::new(CampaignMission::new(index).unwrap().setup),
+    );
     let (mut held, mut throttle, mut past) = ([false; 3], 0f64, Log::new(&shadow));
     player.press("KeyJ");
     while shadow.ending.is_none() {
@@ -268,10 +272,10 @@ fn fly_by_keys(index: usize, every: u32, mut keys: impl FnMut(&Episode, &Log) ->
 
 #[test]
 fn doing_as_the_first_flight_says_lands_within_a_minute_and_opens_the_campaign() {
-    let scenery = Scenery::of(&Sortie::new(0).unwrap().site);
+    let scenery = Scenery::of(&CampaignMission::new(0).unwrap().setup);
     let player = fly_by_keys(0, 12, |episode, past| {
-        let moment = Moment::new((&episode.site.scenario, 0), &scenery, past, episode.craft().time_s());
-        match campaign::advice(&moment, &episode.site) {
+        let moment = Moment::new((&episode.setup.scenario, 0), &scenery, past, episode.craft().time_s());
+        match campaign::advice(&moment, &episode.setup) {
             Advice::Lean(turn) | Advice::Straighten(turn) => {
                 [false, turn == Action::TurnLeft, turn == Action::TurnRight]
             }
@@ -296,9 +300,9 @@ fn keys_for(wanted: Commands, episode: &Episode) -> [bool; 3] {
 #[test]
 fn gold_can_be_won_with_on_and_off_keys() {
     for index in [0, 1, 2, 3, 4, 5, 7, 8] {
-        let site = Sortie::new(index).unwrap().site;
-        let mut helm = Helm::new(Pilot::autopilot().into(), &site, site.target);
-        let player = fly_by_keys(index, 5, |episode, _| keys_for(helm.commands(episode), episode));
+        let setup = CampaignMission::new(index).unwrap().setup;
+        let mut controller = Controller::new(Pilot::autopilot().into(), &setup, setup.target);
+        let player = fly_by_keys(index, 5, |episode, _| keys_for(controller.commands(episode), episode));
         assert_eq!(
             campaign::medal(index, &player.game.context.scores),
             3,
@@ -310,9 +314,9 @@ fn gold_can_be_won_with_on_and_off_keys() {
 
 #[test]
 fn a_mission_is_raced_against_the_best_flight_and_the_evolved_one() {
-    let site = Sortie::new(2).unwrap().site;
-    let mut helm = Helm::new(Pilot::autopilot().into(), &site, site.target);
-    let mut player = fly_by_keys(2, 5, |episode, _| keys_for(helm.commands(episode), episode));
+    let setup = CampaignMission::new(2).unwrap().setup;
+    let mut controller = Controller::new(Pilot::autopilot().into(), &setup, setup.target);
+    let mut player = fly_by_keys(2, 5, |episode, _| keys_for(controller.commands(episode), episode));
     player.press("KeyR");
     ["Space", "KeyW"].into_iter().for_each(|key| player.set(key, true));
     let mut seen = Vec::new();
@@ -320,8 +324,10 @@ fn a_mission_is_raced_against_the_best_flight_and_the_evolved_one() {
         player.wait(0.5);
         seen.extend(player.texts());
     }
-    let best =
-        super::flight::debrief::best_flight(&Sortie::new(2).unwrap().leg().unwrap(), &player.game.context);
+    let best = super::flight::debrief::best_flight(
+        &CampaignMission::new(2).unwrap().assignment().unwrap(),
+        &player.game.context,
+    );
     assert_eq!(best, Some(player.last_flight()));
     assert!(seen.iter().any(|text| text == "YOUR BEST" || text == "EVOLVED"));
 }
@@ -374,7 +380,7 @@ fn no_text_overlaps_or_is_cut_off_in_menus_flights_or_replays() {
     player.check_layout();
     assert_eq!(player.game.title(), "Perilune - keys");
     for index in 0..MISSIONS.len() {
-        Player::flying(Sortie::new(index).unwrap()).check_layout();
+        Player::flying(CampaignMission::new(index).unwrap()).check_layout();
     }
 }
 
@@ -417,15 +423,16 @@ fn a_run_that_was_edited_in_the_lab_is_repeated_to_the_byte() {
     player.until("generation 140 - finished");
     player.game.close();
     let run = Run::open(&newest_first(&player.game.context.home.runs())[0]).unwrap();
-    assert!(run.recipe.edits[0].generation == 41 && run.recipe.edits[0].scenario.terrain.points.is_some());
+    assert!(run.config.edits[0].generation == 41 && run.config.edits[0].scenario.terrain.points.is_some());
 
     let again = player.home.path().join("again");
-    let mut session =
-        Session::start(&again, run.recipe.clone(), run.limits, &Crew::new(None).unwrap(), false).unwrap();
-    while !session.is_finished() {
-        session.step().unwrap();
+    let mut writer =
+        RunWriter::start(&again, run.config.clone(), run.limits, &Executor::new(None).unwrap(), false)
+            .unwrap();
+    while !writer.is_finished() {
+        writer.step().unwrap();
     }
-    session.save().unwrap();
+    writer.save().unwrap();
     for name in ["best.json", "history.csv"] {
         assert!(
             std::fs::read(run.folder.join(name)).unwrap() == std::fs::read(again.join(name)).unwrap(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use super::arcade::Arcade;
-use super::campaign::{self, Sortie};
+use super::campaign::{self, CampaignMission};
 use super::flight::Flight;
 use super::input::{Event, Nav};
 use super::lab::Lab;
@@ -22,9 +22,9 @@ use crate::snapshot::swarm::Swarm;
 use crate::store;
 use crate::store::builtin::CHAPTERS;
 use crate::strokes::Canvas;
-use crate::train::batch::Crew;
+use crate::train::batch::Executor;
 use crate::train::settings::Request;
-use crate::train::trainer::{Recipe, Trainer};
+use crate::train::trainer::{RunConfig, Trainer};
 
 const GENERATIONS_SHOWN: [u64; 9] = [1, 2, 4, 6, 9, 13, 18, 25, 40];
 const FLIGHT_S: f64 = 5.0;
@@ -42,15 +42,15 @@ pub struct Title {
     age_s: f64,
 }
 
-fn scatter(seed: u64, population: usize) -> Result<Arc<Recipe>> {
+fn scatter(seed: u64, population: usize) -> Result<Arc<RunConfig>> {
     let request = Request { seed: Some(seed), population: Some(population), ..Request::default() };
-    Recipe::new(&store::scenario::builtin("scatter")?.scenario, &request)
+    RunConfig::new(&store::scenario::builtin("scatter")?.scenario, &request)
 }
 
 fn evolve(swarms: &SyncSender<Arc<Swarm>>) -> Result<()> {
-    let crew = Crew::new(Some(1))?;
+    let executor = Executor::new(Some(1))?;
     loop {
-        let mut trainer = Trainer::new(scatter(fresh_seed(), 400)?, crew.clone())?;
+        let mut trainer = Trainer::new(scatter(fresh_seed(), 400)?, executor.clone())?;
         for generation in GENERATIONS_SHOWN {
             while trainer.generation() < generation {
                 trainer.step()?;
@@ -72,7 +72,7 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
     let arcade = context.scores.arcade;
     let mut items = vec![
         item("First flight", "Learn the controls in under a minute.", |context| {
-            Ok(Next::push(Flight::new(Sortie::new(0)?, context)?))
+            Ok(Next::push(Flight::new(CampaignMission::new(0)?, context)?))
         }),
         item("Campaign", "Missions that each have one idea of their own.", |context| {
             Ok(pages::missions::open(0, context))
@@ -90,7 +90,7 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
                 scatter(fresh_seed(), 1_000)?,
                 Default::default(),
                 None,
-                Crew::new(None)?,
+                Executor::new(None)?,
                 context,
             )?))
         }),
@@ -159,7 +159,7 @@ impl Mode for Title {
     fn draw_world(&mut self, canvas: &mut Canvas, context: &Context) {
         let (Some(swarm), theme, page) = (&self.swarm, context.theme(), canvas.size()) else { return };
         let camera = Camera::framing(
-            swarm.scenery.stage,
+            swarm.scenery.extent,
             Rect { min: page * point(0.42, 0.04), max: page * point(0.97, 0.9) },
             page,
         );

@@ -9,7 +9,7 @@ use super::view::View;
 use crate::math::real::Real;
 use crate::sim::commands::Steering;
 use crate::sim::shape::LEG_M;
-use crate::sim::tick::{Field, Flatland, TICK_S};
+use crate::sim::tick::{Field, FlatField, TICK_S};
 
 /// A gene of -1 gives `low`, and one of 1 gives `high`.
 pub struct Gain {
@@ -53,7 +53,7 @@ pub(super) fn braking_curve<R: Real>(gap: R, speed: R, braking: R, ease_s: f64) 
 
 #[inline(always)]
 pub fn decide<R: Real>(genes: &[R], view: &View<R>, decide_every: u32) -> Steering<R> {
-    let View { craft, bearings, beneath, physics } = view;
+    let View { craft, constants, ground_below, physics } = view;
     let (zero, one) = (craft.x.constant(0.0), craft.x.constant(1.0));
     let (thrust_gain, turn_gain) = (GAINS[0].value(genes[0]), GAINS[1].value(genes[1]));
     let (hover_height, touchdown_speed) = (GAINS[2].value(genes[2]), GAINS[3].value(genes[3]));
@@ -62,7 +62,7 @@ pub fn decide<R: Real>(genes: &[R], view: &View<R>, decide_every: u32) -> Steeri
     let inverse_mass = one / physics.mass(craft);
     let push = (physics.thrust * inverse_mass).plus(1e-6);
     let (pull_x, pull_y) =
-        Flatland { physics, gust_phase: bearings.gust_phase }.acceleration(craft, inverse_mass);
+        FlatField { physics, gust_phase: constants.gust_phase }.acceleration(craft, inverse_mass);
     let gravity = physics.gravity.at_least(push.times(0.1));
     let spare = (push - gravity).at_least(push.times(0.02));
     let daring = thrift.times(0.6).plus(0.35);
@@ -70,13 +70,13 @@ pub fn decide<R: Real>(genes: &[R], view: &View<R>, decide_every: u32) -> Steeri
     let lean =
         uprightness.times(-1.0).plus(1.25).at_most((spare * (push + gravity)).sqrt().times(0.7) / gravity);
 
-    let across = bearings.pad_x - craft.x;
+    let across = constants.pad_x - craft.x;
     // Even over a wide pad it waits until it is near the centre, since that is where it steers.
-    let room = bearings.pad_half_width.plus(-LEG_M).between(0.5, 10.0);
+    let room = constants.pad_half_width.plus(-LEG_M).between(0.5, 10.0);
     let astray = across.abs() + craft.vx.abs().times(1.5);
     let lined_up = (astray / room).times(-1.5).plus(1.6).between(0.0, 1.0);
-    let safe_height = (beneath.ridge.plus(LEG_M) + hover_height).at_least(bearings.pad_y);
-    let goal_height = safe_height + lined_up * (bearings.pad_y - safe_height);
+    let safe_height = (ground_below.ridge.plus(LEG_M) + hover_height).at_least(constants.pad_y);
+    let goal_height = safe_height + lined_up * (constants.pad_y - safe_height);
 
     let (curve_vy, lead_y) = braking_curve(goal_height - craft.y, craft.vy, spare * daring, 0.6);
     let wanted_vy = curve_vy.at_most((gravity * hover_height).sqrt().times(2.0)) - lined_up * touchdown_speed;

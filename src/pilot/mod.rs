@@ -1,32 +1,32 @@
 //! Senses in, commands out. A pilot is a design and its genes; how they were found is not its business.
 
-mod crew;
+mod combat;
+mod controller;
 mod crossing;
 pub mod guidance;
-mod helm;
 pub mod navigator;
 pub mod network;
 pub mod plan;
 pub mod senses;
-pub mod stroll;
 pub mod view;
+pub mod walking;
 
 use std::sync::Arc;
 
-pub use helm::Helm;
+pub use controller::Controller;
 use network::Network;
 use plan::Plan;
-use view::{Bearings, Beneath, View};
+use view::{FlightConstants, GroundBelow, View};
 
 use crate::math::real::Real;
 use crate::scenario::Handling;
 use crate::sim::commands::{Channel, Steering};
 use crate::sim::recording::Recording;
-use crate::sim::site::Site;
+use crate::sim::setup::FlightSetup;
 use crate::sim::tick::Physics;
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Brain {
+pub enum Policy {
     Network(Network),
     Plan(Plan),
     /// The guidance law, with its settings as genes.
@@ -35,55 +35,61 @@ pub enum Brain {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Design {
-    pub brain: Brain,
+    pub policy: Policy,
     /// Commands hold for this many ticks.
     pub decide_every: u32,
 }
 
 impl Design {
     pub fn gene_count(&self) -> usize {
-        match &self.brain {
-            Brain::Network(network) => network.gene_count(),
-            Brain::Plan(plan) => plan.gene_count(),
-            Brain::Gains => guidance::GAINS.len(),
+        match &self.policy {
+            Policy::Network(network) => network.gene_count(),
+            Policy::Plan(plan) => plan.gene_count(),
+            Policy::Gains => guidance::GAINS.len(),
         }
     }
 
     /// The commands that it can give.
     pub fn channels(&self) -> &[Channel] {
-        match &self.brain {
-            Brain::Network(network) => network.commands(),
-            Brain::Plan(_) => &[Channel::Throttle, Channel::Turn, Channel::Hold],
-            Brain::Gains => Channel::steering(Handling::Thrusters),
+        match &self.policy {
+            Policy::Network(network) => network.commands(),
+            Policy::Plan(_) => &[Channel::Throttle, Channel::Turn, Channel::Hold],
+            Policy::Gains => Channel::steering(Handling::Thrusters),
         }
     }
 
     pub fn neuron_count(&self) -> usize {
-        if let Brain::Network(network) = &self.brain { network.shape().iter().sum() } else { 0 }
+        if let Policy::Network(network) = &self.policy { network.shape().iter().sum() } else { 0 }
     }
 
     /// How far down it looks for ground, which spares the search at greater heights.
-    pub fn ray_m(&self, bearings: &Bearings<f32>) -> f32 {
-        match &self.brain {
-            Brain::Network(network) => {
-                network.senses().iter().map(|sense| sense.ray_m(bearings)).fold(f32::MIN, f32::max)
+    pub fn ray_m(&self, constants: &FlightConstants<f32>) -> f32 {
+        match &self.policy {
+            Policy::Network(network) => {
+                network.senses().iter().map(|sense| sense.ray_m(constants)).fold(f32::MIN, f32::max)
             }
-            Brain::Plan(_) => f32::MIN,
-            Brain::Gains => f32::MAX,
+            Policy::Plan(_) => f32::MIN,
+            Policy::Gains => f32::MAX,
         }
     }
 
-    pub fn beneath(&self, site: &Site, bearings: &Bearings<f32>, x: f32, y: f32) -> Beneath<f32> {
-        Beneath::find(site, x, y, (self.brain == Brain::Gains).then_some(bearings))
+    pub fn ground_below(
+        &self,
+        setup: &FlightSetup,
+        constants: &FlightConstants<f32>,
+        x: f32,
+        y: f32,
+    ) -> GroundBelow<f32> {
+        GroundBelow::find(setup, x, y, (self.policy == Policy::Gains).then_some(constants))
     }
 
     /// `neurons` is working space, and afterwards holds a network's inputs, hidden values and outputs.
     #[inline(always)]
     pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Steering<R> {
-        match &self.brain {
-            Brain::Network(network) => network.decide(genes, view, neurons),
-            Brain::Plan(plan) => plan.decide(genes, view, self.decide_every),
-            Brain::Gains => guidance::decide(genes, view, self.decide_every),
+        match &self.policy {
+            Policy::Network(network) => network.decide(genes, view, neurons),
+            Policy::Plan(plan) => plan.decide(genes, view, self.decide_every),
+            Policy::Gains => guidance::decide(genes, view, self.decide_every),
         }
     }
 }
@@ -107,11 +113,17 @@ pub struct Pilot {
 
 impl Pilot {
     pub fn autopilot() -> Self {
-        Self { design: Design { brain: Brain::Gains, decide_every: 5 }, genes: guidance::hand_tuned_genes() }
+        Self {
+            design: Design { policy: Policy::Gains, decide_every: 5 },
+            genes: guidance::hand_tuned_genes(),
+        }
     }
 
-    pub fn fly(&self, site: &Arc<Site>, seed: u64) -> Recording {
-        let mut helm = Helm::new(Arc::new(self.clone()), site, site.target);
-        Recording { assisted: true, ..Recording::fly(site.clone(), seed, |episode| helm.commands(episode)) }
+    pub fn fly(&self, setup: &Arc<FlightSetup>, seed: u64) -> Recording {
+        let mut controller = Controller::new(Arc::new(self.clone()), setup, setup.target);
+        Recording {
+            assisted: true,
+            ..Recording::fly(setup.clone(), seed, |episode| controller.commands(episode))
+        }
     }
 }

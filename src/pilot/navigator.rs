@@ -6,9 +6,9 @@ use crate::math::vectors::heading;
 use crate::sim::globe::Spot;
 use crate::sim::horizon::Horizon;
 use crate::sim::orbit::Orbit;
+use crate::sim::round_flight::RoundFlight;
 use crate::sim::system::unrolled;
 use crate::sim::tick::Craft;
-use crate::sim::voyage::Voyage;
 
 /// The low point's height above the pad, as a share of the body's radius: 15 km on the Moon.
 const LOW_POINT: f64 = 0.0086;
@@ -44,16 +44,17 @@ pub struct Direction {
 }
 
 /// Where a few seconds of engine make an orbit, the pad can simply be flown to.
-pub fn is_needed(voyage: &Voyage, spot: &Spot) -> bool {
-    (voyage.bodies[spot.body].mu / spot.level).sqrt() > 30.0 * voyage.push()
+pub fn is_needed(round_flight: &RoundFlight, spot: &Spot) -> bool {
+    (round_flight.bodies[spot.body].mu / spot.level).sqrt() > 30.0 * round_flight.push()
 }
 
 /// None once there is only the landing left.
-pub fn direct(voyage: &Voyage, spot: &Spot) -> Option<Direction> {
-    let (craft, body, push) = (&voyage.craft, &voyage.bodies[spot.body], voyage.push().max(1e-6));
+pub fn direct(round_flight: &RoundFlight, spot: &Spot) -> Option<Direction> {
+    let (craft, body, push) =
+        (&round_flight.craft, &round_flight.bodies[spot.body], round_flight.push().max(1e-6));
     let (orbit, horizon) =
         (Orbit::new(body, craft.position(), craft.velocity()), Horizon::over(body, craft.position()));
-    if !is_needed(voyage, spot) || voyage.parked.is_some() {
+    if !is_needed(round_flight, spot) || round_flight.parked.is_some() {
         return None;
     }
     let (chart, is_burning) = (unrolled(craft, body, spot), craft.valve > 0.0);

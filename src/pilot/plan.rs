@@ -5,7 +5,7 @@ use super::turn_toward;
 use super::view::View;
 use crate::math::real::Real;
 use crate::sim::commands::Steering;
-use crate::sim::site::Site;
+use crate::sim::setup::FlightSetup;
 use crate::sim::tick::{TICK_S, TICKS_PER_SECOND};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -18,10 +18,10 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn suited_to(site: &Site) -> Self {
-        let scenario = &site.scenario;
-        let pace = site.gravity().max(0.1 * scenario.craft.thrust / scenario.craft.full_mass()).max(1e-3);
-        let time_scale_s = 1.5 * (2.0 * site.way_to_target(site.start_position()).max(10.0) / pace).sqrt();
+    pub fn suited_to(setup: &FlightSetup) -> Self {
+        let scenario = &setup.scenario;
+        let pace = setup.gravity().max(0.1 * scenario.craft.thrust / scenario.craft.full_mass()).max(1e-3);
+        let time_scale_s = 1.5 * (2.0 * setup.way_to_target(setup.start_position()).max(10.0) / pace).sqrt();
         // A way round the guns has more turns in it.
         let segments = if scenario.has_battle() { 6 } else { 5 };
         Self { segments, time_scale_s, final_tilt: 0.95 * scenario.landing.max_tilt }

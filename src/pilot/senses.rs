@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::guidance::braking_curve;
-use super::view::{Bearings, View};
+use super::view::{FlightConstants, View};
 use crate::math::real::Real;
-use crate::sim::tick::Flatland;
+use crate::sim::tick::FlatField;
 
 const TEXTBOOK_RAY_M: f64 = 100.0;
 /// The scaled ray reaches this fraction of the flight's typical length.
@@ -55,24 +55,25 @@ impl Sense {
 
     #[inline(always)]
     pub fn read<R: Real>(self, view: &View<R>) -> R {
-        let View { craft, bearings, beneath, physics } = view;
+        let View { craft, constants, ground_below, physics } = view;
         let one = craft.x.constant(1.0);
         match self {
-            Self::PadAcross => ((bearings.pad_x - craft.x) * bearings.per_length).signed_sqrt().times(2.0),
-            Self::PadBelow => ((craft.y - bearings.pad_y) * bearings.per_length).signed_sqrt().times(2.0),
-            Self::Drift => (craft.vx * bearings.per_speed).times(2.0),
-            Self::Climb => (craft.vy * bearings.per_speed).times(2.0),
+            Self::PadAcross => ((constants.pad_x - craft.x) * constants.per_length).signed_sqrt().times(2.0),
+            Self::PadBelow => ((craft.y - constants.pad_y) * constants.per_length).signed_sqrt().times(2.0),
+            Self::Drift => (craft.vx * constants.per_speed).times(2.0),
+            Self::Climb => (craft.vy * constants.per_speed).times(2.0),
             Self::Sin => craft.sin,
             Self::Cos => craft.cos,
-            Self::PadAcrossFine => ((bearings.pad_x - craft.x) * bearings.per_pad).between(-1.0, 1.0),
-            Self::DriftFine => (craft.vx * bearings.per_safe_drift).times(0.4).between(-1.0, 1.0),
-            Self::ClimbFine => (craft.vy * bearings.per_safe_sink).times(0.4).between(-1.0, 1.0),
+            Self::PadAcrossFine => ((constants.pad_x - craft.x) * constants.per_pad).between(-1.0, 1.0),
+            Self::DriftFine => (craft.vx * constants.per_safe_drift).times(0.4).between(-1.0, 1.0),
+            Self::ClimbFine => (craft.vy * constants.per_safe_sink).times(0.4).between(-1.0, 1.0),
             Self::GroundNear => {
-                one - (view.clearance() * bearings.per_length).times(1.0 / RAY_FRACTION).at_most(one)
+                one - (view.clearance() * constants.per_length).times(1.0 / RAY_FRACTION).at_most(one)
             }
             Self::Spin => craft.spin.times(1.0 / 30.0).between(-2.0, 2.0),
             Self::Wind => {
-                Flatland { physics, gust_phase: bearings.gust_phase }.wind(craft.ticks) * bearings.per_speed
+                FlatField { physics, gust_phase: constants.gust_phase }.wind(craft.ticks)
+                    * constants.per_speed
             }
             Self::Valve => craft.valve,
             Self::Fuel => (physics.fuel - craft.fuel_used) / physics.fuel.plus(1e-20),
@@ -84,20 +85,20 @@ impl Sense {
                     x * craft.cos - y * craft.sin
                 }
             }
-            Self::Y500 => (craft.y + bearings.origin_y).times(1.0 / 500.0).between(0.0, 1.0),
+            Self::Y500 => (craft.y + constants.origin_y).times(1.0 / 500.0).between(0.0, 1.0),
             Self::Vy20 => craft.vy.times(1.0 / 20.0).between(-1.0, 1.0),
             Self::Vx20 => craft.vx.times(1.0 / 20.0).between(-1.0, 1.0),
             Self::Ray100 => view.clearance().times(1.0 / TEXTBOOK_RAY_M).at_most(one),
             Self::Normal100 => {
-                R::select(view.clearance().below(one.constant(TEXTBOOK_RAY_M)), beneath.normal_up, one)
+                R::select(view.clearance().below(one.constant(TEXTBOOK_RAY_M)), ground_below.normal_up, one)
             }
         }
     }
 
     /// Ground further down than this makes no difference to the sense.
-    pub fn ray_m(self, bearings: &Bearings<f32>) -> f32 {
+    pub fn ray_m(self, constants: &FlightConstants<f32>) -> f32 {
         match self {
-            Self::GroundNear => RAY_FRACTION as f32 / bearings.per_length,
+            Self::GroundNear => RAY_FRACTION as f32 / constants.per_length,
             Self::Ray100 | Self::Normal100 => TEXTBOOK_RAY_M as f32,
             _ => f32::MIN,
         }
@@ -132,11 +133,11 @@ impl Sense {
 /// length levels off at 3.
 #[inline(always)]
 fn lacking_velocity<R: Real>(view: &View<R>) -> (R, R) {
-    let View { craft, bearings, .. } = view;
-    let (across, height) = (bearings.pad_x - craft.x, craft.y - bearings.pad_y);
-    let (vx, _) = braking_curve(across, craft.vx, bearings.braking, 8.0);
-    let (steepest, _) = braking_curve(height, craft.vy, bearings.braking.times(0.4), 2.0);
-    let time_s = vx.abs() / bearings.braking + (across.abs() * bearings.per_pad).softsign().times(24.0);
+    let View { craft, constants, .. } = view;
+    let (across, height) = (constants.pad_x - craft.x, craft.y - constants.pad_y);
+    let (vx, _) = braking_curve(across, craft.vx, constants.braking, 8.0);
+    let (steepest, _) = braking_curve(height, craft.vy, constants.braking.times(0.4), 2.0);
+    let time_s = vx.abs() / constants.braking + (across.abs() * constants.per_pad).softsign().times(24.0);
     let (x, y) = (vx - craft.vx, -(height / time_s.plus(1.0)).at_most(steepest) - craft.vy);
     let scale = x.constant(3.0) / (x * x + y * y).sqrt().plus(12.0);
     (x * scale, y * scale)

@@ -4,14 +4,14 @@ use crate::math::geometry::{height_on_line, point};
 use crate::math::lanes::lane_struct;
 use crate::math::real::Real;
 use crate::sim::ground::Pad;
+use crate::sim::setup::FlightSetup;
 use crate::sim::shape::{LEG_M, REACH_M};
-use crate::sim::site::Site;
 use crate::sim::tick::{Craft, Physics};
 
 pub struct View<'a, R> {
     pub craft: &'a Craft<R>,
-    pub bearings: &'a Bearings<R>,
-    pub beneath: &'a Beneath<R>,
+    pub constants: &'a FlightConstants<R>,
+    pub ground_below: &'a GroundBelow<R>,
     pub physics: &'a Physics<R>,
 }
 
@@ -19,7 +19,8 @@ impl<R: Real> View<'_, R> {
     /// From the craft's position straight down to the ground; huge where there is none.
     #[inline(always)]
     pub fn clearance(&self) -> R {
-        self.craft.y - (self.beneath.height + self.beneath.slope * (self.craft.x - self.beneath.from))
+        self.craft.y
+            - (self.ground_below.height + self.ground_below.slope * (self.craft.x - self.ground_below.from))
     }
 }
 
@@ -36,18 +37,18 @@ pub struct Scales {
 }
 
 impl Scales {
-    pub fn of(site: &Site, target: &Pad) -> Self {
-        let scenario = &site.scenario;
-        let offset = (site.start_position() - target.centre).abs();
+    pub fn of(setup: &FlightSetup, target: &Pad) -> Self {
+        let scenario = &setup.scenario;
+        let offset = (setup.start_position() - target.centre).abs();
         let highest_start = scenario.start.y.map_or(offset.y, |y| y.ends()[1] - target.centre.y);
         // From orbit, the scales are those of the landing at the end, with the braking added.
         let (length_m, orbital_speed) = match scenario.is_round() {
-            true => (offset.y.clamp(50.0, 500.0), f64::from(site.start.vx.abs())),
+            true => (offset.y.clamp(50.0, 500.0), f64::from(setup.start.vx.abs())),
             false => (highest_start.max(offset.y).max(offset.x / 2.0).max(50.0), 0.0),
         };
         let push = (scenario.craft.thrust / scenario.craft.full_mass()).max(1e-3);
-        let braking = (push - site.gravity()).max(0.1 * push);
-        let gravity = site.gravity().max(0.1 * push);
+        let braking = (push - setup.gravity()).max(0.1 * push);
+        let gravity = setup.gravity().max(0.1 * push);
         let time_s = (2.0 * length_m * (1.0 / gravity + 1.0 / braking)).sqrt();
         Self {
             length_m,
@@ -60,7 +61,7 @@ impl Scales {
 
 lane_struct! {
     /// What stays the same through a flight. Fields named `per_` are reciprocals.
-    pub struct Bearings {
+    pub struct FlightConstants {
         /// Where the craft's position is when it stands on the middle of the target.
         pad_x,
         pad_y,
@@ -77,14 +78,14 @@ lane_struct! {
     }
 }
 
-impl Bearings<f32> {
-    pub fn new(site: &Site, target: &Pad) -> Self {
-        let (scales, limits) = (Scales::of(site, target), &site.scenario.landing);
-        let (craft, run_m) = (&site.scenario.craft, (site.start_position().x - target.centre.x).abs());
-        let (push, speed) = ((craft.thrust / craft.full_mass()).max(1e-3), f64::from(site.start.vx));
-        let bearings = Bearings {
-            pad_x: target.centre.x - site.origin.x,
-            pad_y: target.centre.y + LEG_M - site.origin.y,
+impl FlightConstants<f32> {
+    pub fn new(setup: &FlightSetup, target: &Pad) -> Self {
+        let (scales, limits) = (Scales::of(setup, target), &setup.scenario.landing);
+        let (craft, run_m) = (&setup.scenario.craft, (setup.start_position().x - target.centre.x).abs());
+        let (push, speed) = ((craft.thrust / craft.full_mass()).max(1e-3), f64::from(setup.start.vx));
+        let constants = FlightConstants {
+            pad_x: target.centre.x - setup.origin.x,
+            pad_y: target.centre.y + LEG_M - setup.origin.y,
             pad_half_width: target.width / 2.0,
             per_length: 1.0 / scales.length_m,
             per_speed: 1.0 / scales.speed,
@@ -92,17 +93,17 @@ impl Bearings<f32> {
             per_pad: 1.0 / target.width.clamp(scales.length_m / 50.0, (scales.length_m / 20.0).max(20.0)),
             per_safe_sink: 1.0 / limits.vertical_limit(),
             per_safe_drift: 1.0 / limits.horizontal_limit(),
-            origin_y: site.origin.y,
+            origin_y: setup.origin.y,
             braking: (speed * speed / (2.0 * run_m.max(1.0))).clamp(0.3 * push, 0.9 * push),
-            gust_phase: site.gust_phase.into(),
+            gust_phase: setup.gust_phase.into(),
         };
-        bearings.map(|value| value as f32)
+        constants.map(|value| value as f32)
     }
 }
 
 lane_struct! {
     /// The ground straight below, as a line. It stays the answer while x is between `from` and `to`.
-    pub struct Beneath {
+    pub struct GroundBelow {
         from,
         to,
         /// At `from`.
@@ -114,19 +115,19 @@ lane_struct! {
     }
 }
 
-impl Beneath<f32> {
+impl GroundBelow<f32> {
     pub const NOTHING: Self =
         Self { from: 0.0, to: 0.0, height: -1e12, slope: 0.0, normal_up: 1.0, ridge: 0.0 };
 
-    pub fn find(site: &Site, x: f32, y: f32, bound_for: Option<&Bearings<f32>>) -> Self {
-        let (ground, origin) = (&site.ground, site.origin);
+    pub fn find(setup: &FlightSetup, x: f32, y: f32, bound_for: Option<&FlightConstants<f32>>) -> Self {
+        let (ground, origin) = (&setup.ground, setup.origin);
         let at = origin + point(x.into(), y.into());
         let (Some([from, to]), Some((segment, _))) = (ground.column(at.x), ground.below(at)) else {
             return Self::NOTHING;
         };
         let (a, b) = ground.segment(segment);
-        let ridge = bound_for.map_or(origin.y, |bearings| {
-            let pad_x = origin.x + f64::from(bearings.pad_x);
+        let ridge = bound_for.map_or(origin.y, |constants| {
+            let pad_x = origin.x + f64::from(constants.pad_x);
             ground.highest_between(from.min(pad_x) - REACH_M, to.max(pad_x) + REACH_M)
         });
         Self {

@@ -1,7 +1,7 @@
-//! The cached count of threads over each pixel, paired with `splat.wgsl` and `density.wgsl`.
+//! The cached count of trails over each pixel, paired with `splat.wgsl` and `density.wgsl`.
 //!
 //! Counting is the slow part and is done once, a budget at a time. After that a frame costs the same for a
-//! hundred thousand threads as for one.
+//! hundred thousand trails as for one.
 
 use bytemuck::{Pod, Zeroable};
 use glam::DAffine2;
@@ -10,7 +10,7 @@ use super::Tile;
 use super::gpu::{ADD, Gpu, LIGHT_FORMAT, cover_screen, shader};
 use super::tracer::{Framing, Splat, Tracer, UNITS_PER_THREAD};
 use crate::math::geometry::Point;
-use crate::strokes::list::ThreadLayer;
+use crate::strokes::list::TrailLayer;
 
 pub const BYTES_PER_CELL: u64 = 16;
 const SPLATS_AT_ONCE: usize = 1 << 18;
@@ -76,8 +76,8 @@ impl Density {
         }
     }
 
-    /// Counts one budget's worth more. True when every thread is in.
-    pub fn advance(&mut self, gpu: &Gpu, layer: &ThreadLayer, tile: &Tile) -> bool {
+    /// Counts one budget's worth more. True when every trail is in.
+    pub fn advance(&mut self, gpu: &Gpu, layer: &TrailLayer, tile: &Tile) -> bool {
         // A window larger than the largest buffer gets coarser cells; pictures are tiled to avoid that.
         let most_cells = gpu.device.limits().max_storage_buffer_binding_size / BYTES_PER_CELL;
         let size_at = |coarseness: u32| tile.size.map(|side| side.div_ceil(coarseness));
@@ -94,7 +94,7 @@ impl Density {
         let half_width = (layer.width * scale as f32 / 2.0).max(0.5);
         let framing = Framing {
             identity: layer.identity,
-            cell_from_thread: cell_from_canvas * layer.canvas_from_thread,
+            cell_from_trail: cell_from_canvas * layer.canvas_from_trail,
             size,
             half_width,
         };
@@ -122,7 +122,7 @@ impl Density {
             cells_per_pixel: cells_per_pixel as f32,
             threads_per_unit: 1.0 / (UNITS_PER_THREAD * tracer.share_counted()),
             crowd: (0.018 * count).max(6.0),
-            // The more threads there are, the fainter one must be for the rest to have room above it.
+            // The more trails there are, the fainter one must be for the rest to have room above it.
             lone_brightness: (0.74 - 0.135 * count.log10()).clamp(0.15, 0.5),
             brightness: layer.brightness,
             padding: [0.0; 2],

@@ -76,7 +76,7 @@ impl Meshes {
             Layer::Sparks(range) => draw(&self.sparks, &self.line_buffer, 0..4, range),
             Layer::Fill(range) => draw(&self.fill, &self.vertex_buffer, range, 0..1),
             Layer::Solid(range) => draw(&self.solid, &self.vertex_buffer, range, 0..1),
-            Layer::Threads => {}
+            Layer::Trails => {}
         }
     }
 }

@@ -107,7 +107,7 @@ impl Renderer {
     }
 
     fn count_threads(&mut self, list: &DisplayList, tile: &Tile) -> bool {
-        let Some(layer) = &list.threads else { return true };
+        let Some(layer) = &list.trails else { return true };
         self.density.get_or_insert_with(|| Density::new(&self.gpu)).advance(&self.gpu, layer, tile)
     }
 
@@ -135,7 +135,7 @@ impl Renderer {
         let mut pass = begin_pass(&mut encoder, &self.scene, Some(list.background));
         for layer in &list.layers {
             match (layer, &self.density) {
-                (Layer::Threads, Some(density)) => density.draw(gpu, &mut pass),
+                (Layer::Trails, Some(density)) => density.draw(gpu, &mut pass),
                 _ => self.meshes.draw(&mut pass, layer),
             }
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::Renderer;
 use crate::math::geometry::{Point, point};
 use crate::strokes::image::Image;
-use crate::strokes::list::{DisplayList, ThreadPoint, Threads};
+use crate::strokes::list::{DisplayList, TrailPoint, Trails};
 use crate::strokes::{Canvas, Color, Pen};
 
 const WHITE: Color = Color::hex(0xffffff);
@@ -28,25 +28,25 @@ fn light_in_column(image: &Image, x: u32) -> f64 {
     (0..image.size[1]).map(|y| (f64::from(pixel(image, x, y)[0]) / 255.0).powi(2)).sum()
 }
 
-/// Level threads, so many at each height.
+/// Level trails, so many at each height.
 struct Bundles(Vec<f64>);
 
-impl Threads for Bundles {
+impl Trails for Bundles {
     fn count(&self) -> usize {
         self.0.len()
     }
 
-    fn points(&self, thread: usize, range: Range<usize>, out: &mut Vec<ThreadPoint>) {
+    fn points(&self, trail: usize, range: Range<usize>, out: &mut Vec<TrailPoint>) {
         out.extend(
             (range.start..range.end.min(5))
-                .map(|step| ThreadPoint { at: point(4.0 + 14.0 * step as f64, self.0[thread]), tone: 0.0 }),
+                .map(|step| TrailPoint { at: point(4.0 + 14.0 * step as f64, self.0[trail]), tone: 0.0 }),
         );
     }
 }
 
-fn bundles(canvas: &mut Canvas, counts: &[(f64, usize)], revealed: usize, marks: Vec<[ThreadPoint; 2]>) {
+fn bundles(canvas: &mut Canvas, counts: &[(f64, usize)], revealed: usize, marks: Vec<[TrailPoint; 2]>) {
     let heights = counts.iter().flat_map(|&(y, count)| std::iter::repeat_n(y, count)).collect();
-    canvas.threads((Arc::new(Bundles(heights)), 1), revealed, marks, [Color::hex(0x2ff0e0); 4]);
+    canvas.trails((Arc::new(Bundles(heights)), 1), revealed, marks, [Color::hex(0x2ff0e0); 4]);
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn fifty_thousand_ghosts_outshine_five_thousand_and_a_lone_one_still_shows() {
 
 #[test]
 fn threads_revealed_bit_by_bit_count_as_if_drawn_at_once_and_marks_leave_no_trace() {
-    let mark = [point(5.0, 3.3), point(50.0, 30.0)].map(|at| ThreadPoint { at, tone: 1.4 });
+    let mark = [point(5.0, 3.3), point(50.0, 30.0)].map(|at| TrailPoint { at, tone: 1.4 });
     let frame = |revealed, marks| {
         list([64, 64], 0.0, |canvas| bundles(canvas, &[(10.2, 7), (20.5, 1)], revealed, marks))
     };

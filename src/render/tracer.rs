@@ -1,15 +1,15 @@
-//! Turns threads into splats, a bounded amount at a time, and remembers how far each has got.
+//! Turns trails into splats, a bounded amount at a time, and remembers how far each has got.
 
 use bytemuck::{Pod, Zeroable};
 use glam::DAffine2;
 
 use crate::math::geometry::{Point, Rect, mix};
-use crate::strokes::list::{ThreadLayer, ThreadPoint};
+use crate::strokes::list::{TrailLayer, TrailPoint};
 
-/// What one thread adds to a pixel that it covers. A pixel can count 16 million of them.
+/// What one trail adds to a pixel that it covers. A pixel can count 16 million of them.
 pub const UNITS_PER_THREAD: f32 = 256.0;
 const THREADS_PER_MARK: f32 = 6.0;
-/// Very many equal threads blend into an even wash. So about this many, evenly chosen, each count for a
+/// Very many equal trails blend into an even wash. So about this many, evenly chosen, each count for a
 /// share of those passed over, and show as strands.
 const STRANDS: usize = 500;
 const STRAND_SHARE: f32 = 0.8;
@@ -37,7 +37,7 @@ const _: () = assert!(size_of::<Splat>() == 24);
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Framing {
     pub identity: u64,
-    pub cell_from_thread: DAffine2,
+    pub cell_from_trail: DAffine2,
     pub size: [u32; 2],
     pub half_width: f32,
 }
@@ -45,12 +45,12 @@ pub struct Framing {
 pub struct Tracer {
     pub framing: Framing,
     pub revealed: usize,
-    /// The last point drawn of each thread.
+    /// The last point drawn of each trail.
     reached: Vec<u32>,
     visits: usize,
     /// Threads not yet visited since more was revealed.
     behind: usize,
-    points: Vec<ThreadPoint>,
+    points: Vec<TrailPoint>,
 }
 
 impl Tracer {
@@ -62,35 +62,34 @@ impl Tracer {
         self.behind == 0
     }
 
-    /// The share of the threads that have been counted at all.
+    /// The share of the trails that have been counted at all.
     pub fn share_counted(&self) -> f32 {
         (self.visits.max(1) as f32 / self.reached.len().max(1) as f32).min(1.0)
     }
 
     /// Appends splats until about `budget` pixels' worth of work, or `most` splats.
-    pub fn trace(&mut self, layer: &ThreadLayer, budget: f64, most: usize, out: &mut Vec<Splat>) {
+    pub fn trace(&mut self, layer: &TrailLayer, budget: f64, most: usize, out: &mut Vec<Splat>) {
         if layer.revealed > self.revealed {
             (self.revealed, self.behind) = (layer.revealed, self.reached.len());
         }
         let mut work = 0.0;
         while self.behind > 0 && work < budget && out.len() < most {
-            let thread = (self.visits % self.reached.len()) * STRIDE % self.reached.len();
+            let trail = (self.visits % self.reached.len()) * STRIDE % self.reached.len();
             (self.visits, self.behind) = (self.visits + 1, self.behind - 1);
-            if self.reached[thread] == FINISHED {
+            if self.reached[trail] == FINISHED {
                 continue;
             }
-            let first = self.reached[thread] as usize;
+            let first = self.reached[trail] as usize;
             self.points.clear();
-            layer.source.points(thread, first..self.revealed, &mut self.points);
+            layer.source.points(trail, first..self.revealed, &mut self.points);
             let past = first + self.points.len();
-            self.reached[thread] =
-                if past < self.revealed { FINISHED } else { past.saturating_sub(1) as u32 };
+            self.reached[trail] = if past < self.revealed { FINISHED } else { past.saturating_sub(1) as u32 };
             for point in &mut self.points {
-                point.at = self.framing.cell_from_thread.transform_point2(point.at);
+                point.at = self.framing.cell_from_trail.transform_point2(point.at);
             }
             let every = (self.reached.len() / STRANDS).max(1);
             let weight = UNITS_PER_THREAD
-                * if thread % every == every / 2 { (STRAND_SHARE * every as f32).max(1.0) } else { 1.0 };
+                * if trail % every == every / 2 { (STRAND_SHARE * every as f32).max(1.0) } else { 1.0 };
             work += 0.25 * self.points.len() as f64;
             let Some(mut from) = self.points.first().copied() else { continue };
             for (index, &to) in self.points.iter().enumerate().skip(1) {
@@ -102,13 +101,13 @@ impl Tracer {
         }
     }
 
-    pub fn marks(&self, layer: &ThreadLayer) -> Vec<Splat> {
+    pub fn marks(&self, layer: &TrailLayer) -> Vec<Splat> {
         let (mut out, place) =
-            (Vec::new(), |point: &ThreadPoint| self.framing.cell_from_thread.transform_point2(point.at));
+            (Vec::new(), |point: &TrailPoint| self.framing.cell_from_trail.transform_point2(point.at));
         for [from, to] in &layer.marks {
             self.splat(
                 place(from),
-                ThreadPoint { at: place(to), ..*to },
+                TrailPoint { at: place(to), ..*to },
                 THREADS_PER_MARK * UNITS_PER_THREAD,
                 &mut out,
             );
@@ -117,7 +116,7 @@ impl Tracer {
     }
 
     /// Returns the work that it makes.
-    fn splat(&self, from: Point, to: ThreadPoint, weight: f32, out: &mut Vec<Splat>) -> f64 {
+    fn splat(&self, from: Point, to: TrailPoint, weight: f32, out: &mut Vec<Splat>) -> f64 {
         let [width, height] = self.framing.size.map(f64::from);
         let area = Rect::new(0.0, 0.0, width, height).grown(f64::from(self.framing.half_width) * 2.0 + 2.0);
         let (mut start, mut end) = (from, to.at);
@@ -137,7 +136,7 @@ impl Tracer {
 }
 
 /// Whether leaving out `middle` would show.
-fn is_needed(from: ThreadPoint, middle: ThreadPoint, next: ThreadPoint) -> bool {
+fn is_needed(from: TrailPoint, middle: TrailPoint, next: TrailPoint) -> bool {
     let (step, chord) = (middle.at - from.at, next.at - from.at);
     let bends = step.perp_dot(chord).powi(2) > STRAIGHT_ENOUGH.powi(2) * chord.length_squared()
         || step.dot(chord - step) < 0.0;

@@ -10,32 +10,32 @@ const MAX_FEATURES: usize = 1_000;
 
 /// What is wrong, and under which dotted key, so that a reader of files can find the line.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Flaw {
+pub struct ValidationError {
     pub key: String,
     pub problem: String,
 }
 
-impl Flaw {
+impl ValidationError {
     pub fn new(key: &str, problem: impl Into<String>) -> Self {
         Self { key: key.to_owned(), problem: problem.into() }
     }
 }
 
-impl From<Flaw> for crate::error::Error {
-    fn from(flaw: Flaw) -> Self {
+impl From<ValidationError> for crate::error::Error {
+    fn from(invalid: ValidationError) -> Self {
         // An index is only for finding the line.
-        let parts: Vec<&str> = flaw.key.split('.').filter_map(|part| part.split('[').next()).collect();
-        Self::input(format!("`{}` {}", parts.join("."), flaw.problem))
+        let parts: Vec<&str> = invalid.key.split('.').filter_map(|part| part.split('[').next()).collect();
+        Self::input(format!("`{}` {}", parts.join("."), invalid.problem))
     }
 }
 
-pub(super) type Checked = Result<(), Flaw>;
+pub(super) type Checked = Result<(), ValidationError>;
 
 pub(super) fn within(key: &str, value: f64, low: f64, high: f64) -> Checked {
     if (low..=high).contains(&value) {
         return Ok(());
     }
-    Err(Flaw::new(key, format!("must be a number from {low} to {high}, not {value:?}")))
+    Err(ValidationError::new(key, format!("must be a number from {low} to {high}, not {value:?}")))
 }
 
 pub(super) fn given_within(key: &str, value: Option<f64>, low: f64, high: f64) -> Checked {
@@ -44,7 +44,7 @@ pub(super) fn given_within(key: &str, value: Option<f64>, low: f64, high: f64) -
 
 pub(super) fn at_most(key: &str, count: usize, most: usize) -> Checked {
     if count > most {
-        return Err(Flaw::new(key, format!("may list at most {most}")));
+        return Err(ValidationError::new(key, format!("may list at most {most}")));
     }
     Ok(())
 }
@@ -54,7 +54,7 @@ pub(super) fn draw_within(key: &str, draw: Draw, low: f64, high: f64) -> Checked
     within(key, min, low, high)?;
     within(key, max, low, high)?;
     if min > max {
-        return Err(Flaw::new(key, format!("must give the smaller number first: [{max}, {min}]")));
+        return Err(ValidationError::new(key, format!("must give the smaller number first: [{max}, {min}]")));
     }
     Ok(())
 }
@@ -105,7 +105,12 @@ impl Scenario {
         match (start.y, start.altitude) {
             (Some(y), None) => coordinate("start.y", y)?,
             (None, Some(altitude)) => coordinate("start.altitude", altitude)?,
-            _ => return Err(Flaw::new("start.altitude", "and `start.y` both set the height: keep one")),
+            _ => {
+                return Err(ValidationError::new(
+                    "start.altitude",
+                    "and `start.y` both set the height: keep one",
+                ));
+            }
         }
         draw_within("start.vx", start.vx, -1e6, 1e6)?;
         draw_within("start.vy", start.vy, -1e6, 1e6)?;
@@ -137,7 +142,9 @@ impl Scenario {
         } else {
             (&for_round, "is for round worlds: add a `[[body]]`, or `body = []` for empty space")
         };
-        keys.iter().find(|(_, given)| *given).map_or(Ok(()), |(key, _)| Err(Flaw::new(key, problem)))
+        keys.iter()
+            .find(|(_, given)| *given)
+            .map_or(Ok(()), |(key, _)| Err(ValidationError::new(key, problem)))
     }
 }
 
@@ -145,7 +152,7 @@ impl Terrain {
     fn check(&self) -> Checked {
         coordinate("terrain.span", Draw::Uniform(self.span))?;
         if self.span[1] - self.span[0] < 1.0 {
-            return Err(Flaw::new("terrain.span", "must be at least 1 m long"));
+            return Err(ValidationError::new("terrain.span", "must be at least 1 m long"));
         }
         coordinate("terrain.heights", Draw::Uniform(self.heights))?;
         within("terrain.segments", self.segments as f64, 1.0, (MAX_POINTS - 1) as f64)?;
@@ -177,15 +184,20 @@ impl Terrain {
 fn check_points(points: &[[f64; 2]]) -> Checked {
     const KEY: &str = "terrain.points";
     if !(2..=MAX_POINTS).contains(&points.len()) {
-        return Err(Flaw::new(KEY, format!("needs from 2 to {MAX_POINTS} points, not {}", points.len())));
+        return Err(ValidationError::new(
+            KEY,
+            format!("needs from 2 to {MAX_POINTS} points, not {}", points.len()),
+        ));
     }
     points.iter().flatten().try_for_each(|&value| coordinate(KEY, Draw::Fixed(value)))?;
     let (left, right) = (points[0][0], points[points.len() - 1][0]);
     if left >= right {
-        return Err(Flaw::new(KEY, "must run from the left end to the right end"));
+        return Err(ValidationError::new(KEY, "must run from the left end to the right end"));
     }
     match points.iter().find(|[x, _]| !(left..=right).contains(x)) {
-        Some(outside) => Err(Flaw::new(KEY, format!("has {outside:?} beyond its first or last point"))),
+        Some(outside) => {
+            Err(ValidationError::new(KEY, format!("has {outside:?} beyond its first or last point")))
+        }
         None => Ok(()),
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Scenario;
-use super::check::{Checked, Flaw, at_most, within};
+use super::check::{Checked, ValidationError, at_most, within};
 
 /// The `weapon` channel can choose among this many.
 pub const MAX_CARRIED: usize = 16;
@@ -231,7 +231,7 @@ fn check_named(scenario: &Scenario, key: &str, name: &str) -> Checked {
             "names `{name}`, but the weapons are: {names}. A file's own `[[weapon]]` tables replace all that it inherits"
         ),
     };
-    Err(Flaw::new(key, problem))
+    Err(ValidationError::new(key, problem))
 }
 
 fn check_turret(scenario: &Scenario, table: &str, turret: &TurretSpec) -> Checked {
@@ -269,7 +269,7 @@ fn check_airship(scenario: &Scenario, table: &str, ship: &AirshipSpec) -> Checke
     let rises = |[a, b]: [[f64; 2]; 2]| b[0] >= a[0] + 1e-3 && b[1] >= a[1] && b[0].max(b[1]) < 1e15;
     let from_rest = [[0.0; 2]].into_iter().chain(ship.drag.iter().copied());
     if ship.drag.is_empty() || !from_rest.zip(&ship.drag).all(|(a, &b)| rises([a, b])) {
-        return Err(Flaw::new(
+        return Err(ValidationError::new(
             &format!("{table}.drag"),
             "must list [speed, newtons] pairs in which both rise, from above rest",
         ));
@@ -290,7 +290,7 @@ pub(super) fn check(scenario: &Scenario) -> Checked {
     for (index, weapon) in weapons.iter().enumerate() {
         let table = format!("weapon[{index}]");
         if weapon.name.is_empty() || scenario.weapon_named(&weapon.name) != Some(index) {
-            return Err(Flaw::new(&table, "needs a `name` that no other weapon has"));
+            return Err(ValidationError::new(&table, "needs a `name` that no other weapon has"));
         }
         let numbers = [
             ("speed", weapon.speed, 0.1, 1e5),
@@ -320,7 +320,7 @@ pub(super) fn check(scenario: &Scenario) -> Checked {
     combat.weapons.iter().try_for_each(|name| check_named(scenario, "combat.weapons", name))?;
     match combat.helm.map(|number| airships.get(number.wrapping_sub(1))) {
         None | Some(Some(AirshipSpec { side: Side::Own, .. })) => Ok(()),
-        Some(_) => Err(Flaw::new(
+        Some(_) => Err(ValidationError::new(
             "combat.helm",
             "must be the number, from 1, of an `[[airship]]` whose `side` is \"own\"",
         )),

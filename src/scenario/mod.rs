@@ -5,7 +5,7 @@ mod forces;
 mod round;
 mod stage;
 
-pub use check::{Flaw, MAX_POINTS};
+pub use check::{MAX_POINTS, ValidationError};
 pub use forces::{AirshipSpec, Combat, Look, MAX_CARRIED, Side, TurretSpec, WeaponSpec};
 pub use round::{BodySpec, MAX_BODIES, RoundPad, check_bodies};
 use serde::{Deserialize, Serialize};

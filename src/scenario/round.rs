@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::PadSpec;
-use super::check::{Checked, Flaw, at_most, within};
+use super::check::{Checked, ValidationError, at_most, within};
 
 pub const MAX_BODIES: usize = 256;
 /// Out here an `f64` still resolves a tenth of a millimetre.
@@ -58,7 +58,10 @@ impl BodySpec {
 
 pub fn check_bodies(bodies: &[BodySpec]) -> Checked {
     if bodies.len() > MAX_BODIES {
-        return Err(Flaw::new("body", format!("may list at most {MAX_BODIES} bodies, not {}", bodies.len())));
+        return Err(ValidationError::new(
+            "body",
+            format!("may list at most {MAX_BODIES} bodies, not {}", bodies.len()),
+        ));
     }
     for (index, body) in bodies.iter().enumerate() {
         let number = |key: &str, value, low, high| within(&format!("body[{index}].{key}"), value, low, high);

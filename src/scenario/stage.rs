@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::check::{Checked, Flaw, draw_within, given_within};
+use super::check::{Checked, ValidationError, draw_within, given_within};
 use super::{Draw, Scenario, Side};
 
 const MAX_STAGES: usize = 64;
@@ -60,7 +60,7 @@ impl StageSpec {
 
 pub(super) fn check(scenario: &Scenario) -> Checked {
     if scenario.stages.len() > MAX_STAGES {
-        return Err(Flaw::new("stage", format!("may list at most {MAX_STAGES} stages")));
+        return Err(ValidationError::new("stage", format!("may list at most {MAX_STAGES} stages")));
     }
     let bodies = scenario.bodies.as_ref().map_or(0, Vec::len);
     for (index, stage) in scenario.stages.iter().enumerate() {
@@ -73,7 +73,10 @@ pub(super) fn check(scenario: &Scenario) -> Checked {
             ("flag", stage.flag),
         ];
         if let Some((name, _)) = needs_body.into_iter().find(|(_, given)| *given && bodies == 0) {
-            return Err(Flaw::new(&key(name), "is for round worlds, and this one has no `[[body]]`"));
+            return Err(ValidationError::new(
+                &key(name),
+                "is for round worlds, and this one has no `[[body]]`",
+            ));
         }
         let has_foes = scenario.airships.iter().any(|ship| ship.side == Side::Hostile);
         let needs_foes = [
@@ -81,7 +84,7 @@ pub(super) fn check(scenario: &Scenario) -> Checked {
             ("sunk", stage.sunk && !has_foes, "a hostile `[[airship]]`"),
         ];
         if let Some((name, _, foe)) = needs_foes.into_iter().find(|(_, lacks, _)| *lacks) {
-            return Err(Flaw::new(&key(name), format!("needs {foe} to destroy")));
+            return Err(ValidationError::new(&key(name), format!("needs {foe} to destroy")));
         }
         if *stage
             == (StageSpec {
@@ -91,7 +94,7 @@ pub(super) fn check(scenario: &Scenario) -> Checked {
                 ..StageSpec::default()
             })
         {
-            return Err(Flaw::new(
+            return Err(ValidationError::new(
                 &format!("stage[{index}]"),
                 "asks for nothing: give it a condition, such as `landed = true`",
             ));

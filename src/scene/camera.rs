@@ -36,11 +36,11 @@ impl Camera {
     }
 
     /// `framing`, for the place where a flight happens.
-    pub fn on_stage(scenery: &Scenery, stage: Rect, area: Rect, page: Point) -> Self {
-        let camera = Self::framing(stage, area, page);
+    pub fn on_extent(scenery: &Scenery, extent: Rect, area: Rect, page: Point) -> Self {
+        let camera = Self::framing(extent, area, page);
         // A round world has no floor, so some of the room to spare is under it.
-        let spare = area.size().y - stage.size().y * camera.scale(page);
-        let lifted = camera.holding(stage.centre(), area.centre() + point(0.0, 0.3 * spare), page);
+        let spare = area.size().y - extent.size().y * camera.scale(page);
+        let lifted = camera.holding(extent.centre(), area.centre() + point(0.0, 0.3 * spare), page);
         if scenery.ground().is_some() { camera } else { lifted.rolled(scenery.roll) }
     }
 
@@ -88,7 +88,7 @@ impl Camera {
     pub fn whole_height(moment: &Moment) -> f64 {
         match moment.anchor {
             Some(_) => WHOLE_BODY * moment.subject().distance(moment.horizon.centre),
-            None => 2.0 * moment.scenery.stage.size().max_element(),
+            None => 2.0 * moment.scenery.extent.size().max_element(),
         }
     }
 

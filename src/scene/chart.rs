@@ -3,7 +3,7 @@
 use super::theme::Theme;
 use super::widgets::rounded;
 use crate::math::geometry::{Point, Rect, mix, point};
-use crate::strokes::{Canvas, Color, Pen, Type};
+use crate::strokes::{Canvas, Color, Pen, TextStyle};
 
 pub struct Series {
     pub name: String,
@@ -66,7 +66,7 @@ fn span(values: impl Iterator<Item = f64>) -> [f64; 2] {
 impl Chart {
     pub fn draw(&self, canvas: &mut Canvas, area: Rect, theme: &Theme) {
         let large = area.size().x > 600.0;
-        let text = if large { theme.body().colored(theme.dim) } else { Type::new(8.0, theme.dim) };
+        let text = if large { theme.body().colored(theme.dim) } else { TextStyle::new(8.0, theme.dim) };
         let footer = if self.x_name.is_some() { 3.8 * text.size } else { 0.6 * text.size };
         let plot = Rect { min: area.min + point(4.4, 2.6) * text.size, max: area.max - point(0.0, footer) };
         let points = || self.series.iter().flat_map(|series| &series.points);
@@ -117,7 +117,7 @@ impl Chart {
         let title_width = canvas.text(
             point(area.min.x, heading),
             &self.title,
-            Type { size: text.size + 0.5, ..theme.label() },
+            TextStyle { size: text.size + 0.5, ..theme.label() },
         );
         let mut right = area.max.x;
         for series in self.series.iter().rev() {

@@ -230,7 +230,7 @@ fn arrows(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) 
 pub fn extent(recording: &Recording, scenery: &Scenery) -> Rect {
     let path =
         Rect::around(recording.log.frames.iter().map(|frame| turned(frame.craft.position(), -scenery.roll)));
-    scenery.stage.union(path.grown(0.06 * path.size().max_element()))
+    scenery.extent.union(path.grown(0.06 * path.size().max_element()))
 }
 
 /// The whole path, with the craft strobed along it at even times wherever it has room. Bodies are where

@@ -10,7 +10,7 @@ use crate::scene::camera::Camera;
 use crate::sim::tick::Craft;
 use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::{Swarm, outcome_class};
-use crate::strokes::list::{ThreadPoint, Threads};
+use crate::strokes::list::{TrailPoint, Trails};
 use crate::strokes::{Canvas, Color, Pen};
 use crate::train::ghosts::{Ghost, Sample};
 use crate::train::settings::choice;
@@ -20,7 +20,7 @@ choice!(ColorBy { Outcome = "outcome", Fitness = "fitness", Throttle = "throttle
 /// Up to this many ghosts get a shape of their own; the rest of a larger swarm are points of light.
 const MOST_SHAPES: usize = 1_200;
 
-struct Strands {
+struct GhostTrails {
     swarm: Arc<Swarm>,
     color_by: ColorBy,
 }
@@ -36,7 +36,7 @@ impl ColorBy {
     }
 }
 
-impl Strands {
+impl GhostTrails {
     /// From 0 to 3. Throttle changes along the way, so it has no one tone.
     fn tone(&self, ghost: &Ghost) -> Option<f32> {
         let swarm = &self.swarm;
@@ -58,15 +58,15 @@ impl Strands {
     }
 }
 
-impl Threads for Strands {
+impl Trails for GhostTrails {
     fn count(&self) -> usize {
         self.swarm.ghosts.flights.len()
     }
 
-    fn points(&self, thread: usize, range: Range<usize>, out: &mut Vec<ThreadPoint>) {
-        let ghost = &self.swarm.ghosts.flights[thread];
+    fn points(&self, trail: usize, range: Range<usize>, out: &mut Vec<TrailPoint>) {
+        let ghost = &self.swarm.ghosts.flights[trail];
         let tone = self.tone(ghost);
-        let point = |sample: &Sample| ThreadPoint {
+        let point = |sample: &Sample| TrailPoint {
             at: self.swarm.place(sample),
             tone: tone.unwrap_or(f32::from(sample.thrust) * 3.0 / 255.0),
         };
@@ -76,7 +76,7 @@ impl Threads for Strands {
 
 /// In the world's coordinates. Without a time, every flight is whole.
 pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: Option<f64>, theme: &Theme) {
-    let (strands, tones) = (Strands { swarm: swarm.clone(), color_by }, color_by.tones(theme));
+    let (strands, tones) = (GhostTrails { swarm: swarm.clone(), color_by }, color_by.tones(theme));
     let (flights, pixel) = (&swarm.ghosts.flights, 1.0 / canvas.magnification());
     let now_s = time_s.unwrap_or(f64::MAX);
     let (mut marks, mut shapes) = (Vec::new(), Vec::new());
@@ -90,7 +90,7 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
             if index % shaped_every == 0 {
                 shapes.push((craft, tones[tone.round() as usize % 4], flying, ghost.outcome.rank() > 0));
             } else {
-                marks.push([-1.0, 1.0].map(|end| ThreadPoint {
+                marks.push([-1.0, 1.0].map(|end| TrailPoint {
                     at: craft.position() + point(craft.sin, craft.cos) * end * pixel,
                     tone,
                 }));
@@ -99,7 +99,7 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
     }
     let revealed =
         time_s.map_or(usize::MAX, |time_s| ((time_s / swarm.sample_s()).round() as usize).saturating_add(1));
-    canvas.threads((Arc::new(strands), 4 * swarm.identity + color_by as u64), revealed, marks, tones);
+    canvas.trails((Arc::new(strands), 4 * swarm.identity + color_by as u64), revealed, marks, tones);
     for (craft, color, flying, grounded) in shapes {
         if flying {
             dart(
@@ -152,7 +152,7 @@ pub fn thumbnail(
     theme: &Theme,
 ) {
     let page = canvas.size();
-    let camera = Camera::on_stage(scenery, scenery.stage, area.grown(-22.0), page);
+    let camera = Camera::on_extent(scenery, scenery.extent, area.grown(-22.0), page);
     canvas.fill(&area.corners(), theme.space);
     super::widgets::panel(canvas, area, theme);
     canvas.clipped(area.grown(-3.0), |canvas| {

@@ -9,7 +9,7 @@ use crate::pilot::navigator::Direction;
 use crate::scenario::Handling;
 use crate::sim::outcome::Cause;
 use crate::snapshot::flight::{FuelWarning, Moment};
-use crate::strokes::{Canvas, Color, Pen, Type, placed};
+use crate::strokes::{Canvas, Color, Pen, TextStyle, placed};
 
 pub(super) const COLUMN: f64 = 200.0;
 const ROW: f64 = 25.0;
@@ -92,7 +92,13 @@ fn reading(
     theme: &Theme,
 ) {
     let right = top_left.x + COLUMN - 36.0;
-    entry(canvas, [top_left.x, right], top_left.y, (name, theme.label()), (value, Type::new(12.5, color)));
+    entry(
+        canvas,
+        [top_left.x, right],
+        top_left.y,
+        (name, theme.label()),
+        (value, TextStyle::new(12.5, color)),
+    );
     canvas.text(point(right + 7.0, top_left.y + 1.5), unit, theme.small());
 }
 
@@ -103,7 +109,7 @@ fn motion(canvas: &mut Canvas, moment: &Moment, theme: &Theme) -> f64 {
     let altitude =
         if altitude.len() > 4 { altitude.split('.').next().unwrap_or_default() } else { &altitude };
     canvas.text(point(MARGIN, MARGIN + 4.0), "ALTITUDE", theme.label());
-    let width = canvas.text(point(MARGIN - 2.0, MARGIN + 35.0), altitude, Type::new(27.0, theme.text));
+    let width = canvas.text(point(MARGIN - 2.0, MARGIN + 35.0), altitude, TextStyle::new(27.0, theme.text));
     canvas.text(point(MARGIN + width + 5.0, MARGIN + 43.0), unit, theme.body().colored(theme.dim));
 
     let judged = |value: f64, limit: f64| if value.abs() < limit { theme.landed } else { theme.text };
@@ -220,7 +226,7 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
     }
     let time_left = (moment.scenario.world.time_limit - craft.time_s()).max(0.0);
     if !moment.scenario.world.sandbox {
-        let style = Type::new(12.5, if time_left < 15.0 { theme.astray } else { theme.text });
+        let style = TextStyle::new(12.5, if time_left < 15.0 { theme.astray } else { theme.text });
         // Hours need the room that a unit would take.
         let sides = [left, if moment.scenario.world.time_limit < 3_600.0 { right - 36.0 } else { right }];
         entry(canvas, sides, y, ("TIME LEFT", theme.label()), (&clock(time_left.ceil()), style));
@@ -247,14 +253,14 @@ fn safe_light(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
         if fault.is_none() { theme.space.toward(theme.landed, 0.2) } else { theme.space.faded(0.7) },
     );
     canvas.outline(&area.corners(), Pen::new(color, 1.4));
-    canvas.text(area.centre(), "SAFE", Type::new(13.0, color).spaced(0.3).centred());
+    canvas.text(area.centre(), "SAFE", TextStyle::new(13.0, color).spaced(0.3).centred());
     if let Some(cause) = fault {
         canvas.text(area.centre() + point(0.0, 29.0), &cause_words(cause), theme.small().centred());
     }
 }
 
 fn warnings(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &Theme) {
-    let style = Type::new(13.0, theme.crashed).spaced(0.22);
+    let style = TextStyle::new(13.0, theme.crashed).spaced(0.22);
     let pulse = style.colored(theme.crashed.faded(0.85 + 0.25 * (moment.time_s * 7.0).sin()));
     let fuel = moment.fuel_warning().map(|warning| {
         (if warning == FuelWarning::Low { "LOW FUEL" } else { "TANK EMPTY" }.to_owned(), pulse)
@@ -269,13 +275,15 @@ fn warnings(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         _ if moment.level().vy > -1.5 * moment.scenario.landing.vertical_limit() => None,
         _ if moment.altitude() < 12.0 || moment.craft.thrust > 0.95 => None,
         Some(..0.5) => Some(("BURN NOW".to_owned(), pulse)),
-        Some(seconds @ ..BURN_NOTICE_S) => {
-            Some((format!("BURN WITHIN {seconds:.1} s"), Type { size: 11.0, ..style.colored(theme.text) }))
-        }
+        Some(seconds @ ..BURN_NOTICE_S) => Some((
+            format!("BURN WITHIN {seconds:.1} s"),
+            TextStyle { size: 11.0, ..style.colored(theme.text) },
+        )),
         _ => None,
     };
-    let seen = battle::is_seen(moment)
-        .then(|| ("SEEN".to_owned(), Type { color: theme.hostile.faded(pulse.color.alpha.into()), ..pulse }));
+    let seen = battle::is_seen(moment).then(|| {
+        ("SEEN".to_owned(), TextStyle { color: theme.hostile.faded(pulse.color.alpha.into()), ..pulse })
+    });
     for (row, (text, style)) in seen.into_iter().chain(fuel).chain(burn).enumerate() {
         banner(canvas, point(canvas.size().x / 2.0, MARGIN + 74.0 + 36.0 * row as f64), &text, style, theme);
     }

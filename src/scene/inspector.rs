@@ -7,11 +7,11 @@ use super::widgets::{bar, entry, panel, rounded};
 use crate::math::geometry::{Point, Rect, mix, point};
 use crate::pilot::guidance::GAINS;
 use crate::pilot::network::Network;
-use crate::pilot::{Brain, Pilot};
+use crate::pilot::{Pilot, Policy};
 use crate::sim::commands::{Channel, Commands};
 use crate::sim::outcome::Ending;
 use crate::snapshot::flight::Moment;
-use crate::strokes::{Canvas, Pen, Type};
+use crate::strokes::{Canvas, Pen, TextStyle};
 use crate::train::fitness::Parts;
 
 pub const WIDTH: f64 = 310.0;
@@ -56,7 +56,7 @@ pub fn draw(canvas: &mut Canvas, inspection: &Inspection, theme: &Theme) {
     canvas.text(
         point(left, area.min.y + 46.0),
         headline(ending.outcome),
-        Type::new(14.0, theme.outcome(ending.outcome)).spaced(0.14),
+        TextStyle::new(14.0, theme.outcome(ending.outcome)).spaced(0.14),
     );
     let cause = ending.outcome.cause().map_or(String::new(), |cause| format!("{}, ", cause_words(cause)));
     let summary = format!(
@@ -82,9 +82,9 @@ pub fn draw(canvas: &mut Canvas, inspection: &Inspection, theme: &Theme) {
         );
     }
     let rest = Rect { min: point(left, y + 34.0), max: point(right, area.max.y - 16.0) };
-    match &pilot.design.brain {
-        Brain::Network(network) => draw_network(canvas, rest, network, inspection, theme),
-        brain => {
+    match &pilot.design.policy {
+        Policy::Network(network) => draw_network(canvas, rest, network, inspection, theme),
+        policy => {
             canvas.text(rest.min, "COMMANDS", theme.label());
             let mut y = rest.min.y;
             for channel in [Channel::Throttle, Channel::Turn] {
@@ -100,7 +100,7 @@ pub fn draw(canvas: &mut Canvas, inspection: &Inspection, theme: &Theme) {
                 let filled = if channel.is_sided() { (value + 1.0) / 2.0 } else { value };
                 bar(canvas, point(left + 84.0, y), point(right - 60.0, y), filled, theme.flame, theme);
             }
-            for (gain, &gene) in GAINS.iter().zip(&pilot.genes).filter(|_| *brain == Brain::Gains) {
+            for (gain, &gene) in GAINS.iter().zip(&pilot.genes).filter(|_| *policy == Policy::Gains) {
                 y += 20.0;
                 entry(
                     canvas,
@@ -152,7 +152,7 @@ fn draw_network(canvas: &mut Canvas, area: Rect, network: &Network, inspection: 
             Pen::new(theme.dim.toward(signed(value), 0.3 + value.abs()), 3.0 + 4.0 * value.abs().min(1.0)),
         );
     }
-    let small = Type::new(8.0, theme.dim);
+    let small = TextStyle::new(8.0, theme.dim);
     for (index, sense) in network.senses().iter().enumerate() {
         entry(
             canvas,

@@ -10,7 +10,7 @@ use super::theme::{MARGIN, Theme};
 use super::widgets::{entry, grouped, rounded, scrim};
 use crate::math::geometry::{Point, Rect, mix, point};
 use crate::snapshot::swarm::Swarm;
-use crate::strokes::{Canvas, Color, Pen, Type};
+use crate::strokes::{Canvas, Color, Pen, TextStyle};
 use crate::train::history::Row;
 use crate::train::settings::Choice;
 
@@ -19,7 +19,7 @@ const LEGEND_WIDTH: f64 = 176.0;
 pub const OUTCOME_NAMES: [&str; 4] = ["landed", "safe, off the pad", "crashed", "never arrived"];
 
 /// What is said about a swarm.
-pub struct Facts<'a> {
+pub struct RunSummary<'a> {
     pub scenario: &'a str,
     pub seed: u64,
     pub population: usize,
@@ -34,7 +34,7 @@ pub fn overview(swarm: &Swarm, page: Point, with_interface: bool) -> Camera {
         true => Rect { min: point(130.0, 20.0), max: page - point(SIDEBAR + MARGIN, 100.0) },
         false => Rect { min: Point::ZERO, max: page * point(1.0, 0.9) },
     };
-    Camera::on_stage(&swarm.scenery, swarm.scenery.stage, area, page)
+    Camera::on_extent(&swarm.scenery, swarm.scenery.extent, area, page)
 }
 
 pub fn draw_swarm(
@@ -51,7 +51,7 @@ pub fn draw_swarm(
     });
 }
 
-pub fn heading(canvas: &mut Canvas, swarm: &Swarm, facts: &Facts, color_by: ColorBy, theme: &Theme) {
+pub fn heading(canvas: &mut Canvas, swarm: &Swarm, summary: &RunSummary, color_by: ColorBy, theme: &Theme) {
     scrim(canvas, Rect::new(0.0, 0.0, 170.0, canvas.size().y), point(170.0, 0.0), 0.66, theme);
     let generation = swarm.row.generation;
     let (name, number) = match swarm.is_exposure() {
@@ -62,8 +62,8 @@ pub fn heading(canvas: &mut Canvas, swarm: &Swarm, facts: &Facts, color_by: Colo
         false => ("GENERATION", grouped(generation)),
     };
     canvas.text(point(MARGIN, MARGIN + 4.0), name, theme.label());
-    let width = canvas.text(point(MARGIN - 2.0, MARGIN + 35.0), &number, Type::new(27.0, theme.text));
-    if let Some(total) = facts.total.filter(|_| !swarm.is_exposure()) {
+    let width = canvas.text(point(MARGIN - 2.0, MARGIN + 35.0), &number, TextStyle::new(27.0, theme.text));
+    if let Some(total) = summary.total.filter(|_| !swarm.is_exposure()) {
         canvas.text(
             point(MARGIN + width + 8.0, MARGIN + 43.0),
             &format!("of {}", grouped(total.max(generation))),
@@ -79,8 +79,8 @@ pub fn heading(canvas: &mut Canvas, swarm: &Swarm, facts: &Facts, color_by: Colo
         (&rounded(swarm.row.best, 2), theme.body()),
     );
     let (shown, small) = (swarm.ghosts.flights.len(), theme.small());
-    let pilots = match shown < facts.population && !swarm.is_exposure() {
-        true => format!("{} of {} pilots", grouped(shown as u64), grouped(facts.population as u64)),
+    let pilots = match shown < summary.population && !swarm.is_exposure() {
+        true => format!("{} of {} pilots", grouped(shown as u64), grouped(summary.population as u64)),
         false => format!(
             "{} {}",
             grouped(shown as u64),
@@ -89,7 +89,10 @@ pub fn heading(canvas: &mut Canvas, swarm: &Swarm, facts: &Facts, color_by: Colo
     };
     canvas.text(
         point(MARGIN, MARGIN + 98.0),
-        &small.shortened(&format!("{} · seed {}", small.shortened(facts.scenario, 120.0), facts.seed), 230.0),
+        &small.shortened(
+            &format!("{} · seed {}", small.shortened(summary.scenario, 120.0), summary.seed),
+            230.0,
+        ),
         small,
     );
     canvas.text(point(MARGIN, MARGIN + 116.0), &pilots, small);
@@ -138,12 +141,12 @@ fn legend(canvas: &mut Canvas, mut y: f64, swarm: &Swarm, color_by: ColorBy, the
 }
 
 /// Fitness, landing rate and diversity, stacked over one axis of generations.
-pub fn charts(canvas: &mut Canvas, area: Rect, facts: &Facts, cursor: Option<u64>, theme: &Theme) {
-    let rows: Vec<&Row> = facts
+pub fn charts(canvas: &mut Canvas, area: Rect, summary: &RunSummary, cursor: Option<u64>, theme: &Theme) {
+    let rows: Vec<&Row> = summary
         .history
         .iter()
-        .step_by(facts.history.len() / area.size().x as usize + 1)
-        .chain(facts.history.last())
+        .step_by(summary.history.len() / area.size().x as usize + 1)
+        .chain(summary.history.last())
         .collect();
     let series = |name: &str, color: Color, value: fn(&Row) -> f64| {
         Series::new(name, color, rows.iter().map(|row| point(row.generation as f64, value(row))))
@@ -167,7 +170,7 @@ pub fn charts(canvas: &mut Canvas, area: Rect, facts: &Facts, cursor: Option<u64
     let mut top = area.min.y;
     for (index, (title, series, y_includes, share)) in charts.into_iter().enumerate() {
         let (x_includes, x_name) =
-            (vec![0.0, facts.total.unwrap_or(0) as f64], (index == 2).then(|| "generation".to_owned()));
+            (vec![0.0, summary.total.unwrap_or(0) as f64], (index == 2).then(|| "generation".to_owned()));
         let chart = Chart {
             title: title.to_owned(),
             series,
@@ -181,14 +184,14 @@ pub fn charts(canvas: &mut Canvas, area: Rect, facts: &Facts, cursor: Option<u64
     }
 }
 
-pub fn sidebar(canvas: &mut Canvas, swarm: &Swarm, facts: &Facts, theme: &Theme) {
+pub fn sidebar(canvas: &mut Canvas, swarm: &Swarm, summary: &RunSummary, theme: &Theme) {
     let page = canvas.size();
     scrim(canvas, Rect::new(page.x - SIDEBAR, 0.0, SIDEBAR, page.y), point(-150.0, 0.0), 0.66, theme);
     let cursor = (!swarm.is_exposure()).then_some(swarm.row.generation);
     charts(
         canvas,
         Rect::new(page.x - MARGIN - SIDEBAR + 10.0, MARGIN, SIDEBAR - 10.0, (0.56 * page.y).min(420.0)),
-        facts,
+        summary,
         cursor,
         theme,
     );

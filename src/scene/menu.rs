@@ -3,7 +3,7 @@
 use super::theme::Theme;
 use super::widgets::{entry, scrim};
 use crate::math::geometry::{Point, Rect, point};
-use crate::strokes::{Canvas, Pen, Type};
+use crate::strokes::{Canvas, Pen, TextStyle};
 
 const LEFT: f64 = 64.0;
 const WIDTH: f64 = 380.0;
@@ -55,12 +55,12 @@ impl Sheet<'_> {
             theme,
         );
         let (title, style, pitch) = match self.grand {
-            true => (Type::new(44.0, theme.hero).spaced(0.24), Type::new(13.5, theme.text), 33.0),
+            true => (TextStyle::new(44.0, theme.hero).spaced(0.24), TextStyle::new(13.5, theme.text), 33.0),
             false => (theme.heading(), theme.body(), 27.0),
         };
         let title_y = if self.grand { (page.y - 480.0) / 2.0 + 10.0 } else { 58.0 };
         canvas.text(point(LEFT, title_y), &title.shortened(self.title, 520.0), title);
-        let subtitle = Type::new(if self.grand { 11.0 } else { 9.5 }, theme.dim);
+        let subtitle = TextStyle::new(if self.grand { 11.0 } else { 9.5 }, theme.dim);
         canvas.text(
             point(LEFT, title_y + 0.7 * title.size + 17.0),
             &subtitle.shortened(self.subtitle, WIDTH + 40.0),
@@ -112,7 +112,7 @@ impl Sheet<'_> {
             canvas.line(along(*first), along(*first + shown), Pen::new(theme.dim, 2.5));
         }
         if let Some(row) = self.rows.get(self.selected).filter(|row| !row.hint.is_empty()) {
-            let style = Type::new(9.5, theme.dim);
+            let style = TextStyle::new(9.5, theme.dim);
             let lines: Vec<String> = style.wrapped(&row.hint, WIDTH + 20.0).into_iter().take(3).collect();
             canvas.line(
                 point(LEFT, bottom + 8.0),

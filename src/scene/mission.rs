@@ -7,7 +7,7 @@ use super::widgets::{bar, entry, length, panel, rounded};
 use crate::math::geometry::{Point, Rect, point};
 use crate::sim::story::Role;
 use crate::snapshot::flight::Moment;
-use crate::strokes::{Canvas, Pen, Type};
+use crate::strokes::{Canvas, Pen, TextStyle};
 
 const ROW: f64 = 18.0;
 const GOAL_WIDTH: f64 = 206.0;
@@ -54,7 +54,7 @@ pub fn orbit_figures(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &The
     let (mut y, right) = (top + 10.0, MARGIN + COLUMN - 36.0);
     for group in groups {
         for (name, value, unit, color) in group {
-            entry(canvas, [MARGIN, right], y, (name, theme.small()), (value, Type::new(10.0, *color)));
+            entry(canvas, [MARGIN, right], y, (name, theme.small()), (value, TextStyle::new(10.0, *color)));
             canvas.text(point(right + 7.0, y), unit, theme.small());
             y += ROW;
         }
@@ -76,7 +76,7 @@ pub fn armament(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &Theme) {
     };
     let (right, color) = (MARGIN + COLUMN - 8.0, if share <= 0.4 { theme.hostile } else { theme.text });
     let points = format!("{} / {full}", (share * full * 10.0).round() / 10.0);
-    entry(canvas, [MARGIN, right], top + 6.0, (name, theme.label()), (&points, Type::new(12.5, color)));
+    entry(canvas, [MARGIN, right], top + 6.0, (name, theme.label()), (&points, TextStyle::new(12.5, color)));
     bar(canvas, point(MARGIN, top + 23.0), point(right, top + 23.0), share, color, theme);
     let chosen = moment
         .past()
@@ -109,7 +109,7 @@ pub fn armament(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &Theme) {
 /// At the foot of the right-hand column.
 pub fn stage_card(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     let Some(stage) = moment.stage() else { return };
-    let (page, style, count) = (canvas.size(), Type::new(9.0, theme.text), moment.scenario.stages.len());
+    let (page, style, count) = (canvas.size(), TextStyle::new(9.0, theme.text), moment.scenario.stages.len());
     let goal: Vec<String> = style.wrapped(&stage.goal, GOAL_WIDTH).into_iter().take(6).collect();
     let corner = point(page.x - MARGIN - COLUMN, page.y - 128.0 - style.line_height() * goal.len() as f64);
     panel(canvas, Rect { min: corner - 14.0, max: point(page.x - 12.0, page.y - 86.0) }, theme);
@@ -124,7 +124,7 @@ pub fn stage_card(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     }
     let (name, title) = (
         format!("{}  {}", moment.stages_done() + 1, stage.name.to_uppercase()),
-        Type::new(9.5, theme.hero).spaced(0.06),
+        TextStyle::new(9.5, theme.hero).spaced(0.06),
     );
     canvas.text(corner + point(0.0, 20.0), &title.shortened(&name, GOAL_WIDTH + 6.0), title);
     canvas.paragraph(corner + point(0.0, 42.0), page.x, &goal.join("\n"), style);

@@ -19,7 +19,7 @@ fn shown(moment: &Moment) -> Option<Orbit> {
 }
 
 /// Degrees along it and places, as far as the ground. Steps start tiny, so it leaves the craft at any zoom.
-fn course(orbit: &Orbit, moment: &Moment) -> Vec<(f64, Point)> {
+fn sampler(orbit: &Orbit, moment: &Moment) -> Vec<(f64, Point)> {
     let steps =
         std::iter::successors(Some(0.0), |degrees: &f64| Some(degrees + (1e-4 + 0.12 * degrees).min(1.0)));
     let places = steps.take_while(|degrees| *degrees < 361.0).map(|degrees| degrees.min(360.0));
@@ -33,7 +33,7 @@ fn course(orbit: &Orbit, moment: &Moment) -> Vec<(f64, Point)> {
 /// In the world's coordinates.
 pub fn draw_path(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     let Some(orbit) = shown(moment) else { return };
-    for &[(_, from), (degrees, to)] in course(&orbit, moment).array_windows() {
+    for &[(_, from), (degrees, to)] in sampler(&orbit, moment).array_windows() {
         let to =
             if moment.is_rock(to) { from.lerp(to, moment.first_hit(from, to).unwrap_or(1.0)) } else { to };
         canvas.line(
@@ -66,7 +66,7 @@ pub fn draw_labels(
     }
     if let Some(orbit) = shown(moment).filter(|orbit| has_room(orbit.offset.length())) {
         let (to_low, reach) =
-            (orbit.degrees_to_low(), course(&orbit, moment).last().map_or(0.0, |last| last.0));
+            (orbit.degrees_to_low(), sampler(&orbit, moment).last().map_or(0.0, |last| last.0));
         for (name, degrees, height) in
             [("low", to_low, Some(orbit.low())), ("high", (to_low + 180.0) % 360.0, orbit.high())]
         {

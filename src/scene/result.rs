@@ -8,7 +8,7 @@ use crate::sim::outcome::{Cause, Outcome};
 use crate::sim::recording::Recording;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
-use crate::strokes::{Canvas, Pen, Type};
+use crate::strokes::{Canvas, Pen, TextStyle};
 
 pub const WIDTH: f64 = 400.0;
 const PADDING: f64 = 24.0;
@@ -131,7 +131,8 @@ pub fn draw(
     (buttons, selected): (&[Button], usize),
     theme: &Theme,
 ) -> Vec<Rect> {
-    let (page, rows, remark_style) = (canvas.size(), score_rows(recording), Type::new(10.0, theme.flame));
+    let (page, rows, remark_style) =
+        (canvas.size(), score_rows(recording), TextStyle::new(10.0, theme.flame));
     let remarks = remark_style.wrapped(&remarks.join("\n"), WIDTH - 2.0 * PADDING);
     let button_rows = buttons.len().div_ceil(2);
     let height = 256.0 + ROW * (rows.len() + remarks.len()) as f64 + 32.0 * button_rows as f64;
@@ -144,7 +145,7 @@ pub fn draw(
         headline(recording.ending.outcome),
         theme.heading().colored(color),
     );
-    let plain = Type::new(10.0, theme.text);
+    let plain = TextStyle::new(10.0, theme.text);
     canvas.text(
         point(left, area.min.y + 64.0),
         &plain.shortened(&explanation(recording), right - left),
@@ -163,7 +164,7 @@ pub fn draw(
         sides,
         y + 14.0,
         (name, theme.label()),
-        (&rounded(recording.score.total(), 0), Type::new(17.0, color)),
+        (&rounded(recording.score.total(), 0), TextStyle::new(17.0, color)),
     );
     y = canvas.paragraph(point(left, y + 40.0), WIDTH, &remarks.join("\n"), remark_style);
 
@@ -194,7 +195,7 @@ pub fn draw(
 pub fn summary(canvas: &mut Canvas, at: Point, recording: &Recording, theme: &Theme) {
     let Recording { ending, score, .. } = recording;
     canvas.text(at, headline(ending.outcome), theme.heading().colored(theme.outcome(ending.outcome)).right());
-    canvas.text(at + point(0.0, 30.0), &explanation(recording), Type::new(10.0, theme.text).right());
+    canvas.text(at + point(0.0, 30.0), &explanation(recording), TextStyle::new(10.0, theme.text).right());
     let figures = format!(
         "{:.1} s · {:.0} kg of fuel · score {:.0}",
         recording.duration_s(),

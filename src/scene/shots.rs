@@ -6,7 +6,7 @@ use super::sky::decoration;
 use super::theme::Theme;
 use crate::math::geometry::Point;
 use crate::scenario::Look;
-use crate::sim::story::{Happening, Role, Track};
+use crate::sim::story::{EventKind, Role, Track};
 use crate::sim::tick::TICKS_PER_SECOND;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Forces;
@@ -33,10 +33,10 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, forces: &Forces, theme: &Theme
     {
         // Sparks, their reach in logical pixels and in metres, and their life.
         let (count, reach_px, reach_m, life_s) = match event.what {
-            Happening::Ricochet => (5, 14.0, 4.0, 0.3),
-            Happening::Burst => (9, 12.0, 5.0, 0.5),
-            Happening::Hit => (18, 26.0, 7.0, 0.55),
-            Happening::Destroyed => (70, 60.0, 42.0, LONGEST_EFFECT_S),
+            EventKind::Ricochet => (5, 14.0, 4.0, 0.3),
+            EventKind::Burst => (9, 12.0, 5.0, 0.5),
+            EventKind::Hit => (18, 26.0, 7.0, 0.55),
+            EventKind::Destroyed => (70, 60.0, 42.0, LONGEST_EFFECT_S),
             _ => continue,
         };
         let (age, mut random) =

@@ -64,7 +64,7 @@ fn glow_over(canvas: &mut Canvas, horizon: f64, haze: Color, theme: &Theme) {
 
 pub fn draw(canvas: &mut Canvas, scenery: &Scenery, camera: &Camera, theme: &Theme) {
     let page = canvas.size();
-    let length = scenery.stage.size().max_element();
+    let length = scenery.extent.size().max_element();
     let horizon = camera.on_page(point(0.0, scenery.horizon), page).y.clamp(-page.y, 3.0 * page.y);
     let haze = match scenery.air {
         _ if theme.paper => theme.haze,
@@ -75,7 +75,7 @@ pub fn draw(canvas: &mut Canvas, scenery: &Scenery, camera: &Camera, theme: &The
     glow_over(canvas, horizon, haze, theme);
     stars(canvas, camera.centre / length * point(-26.0, 26.0), 0.0, theme);
     let planet = page * point(0.25, 0.42)
-        + ((camera.centre - scenery.stage.centre()) / length).clamp_length_max(2.0) * point(-9.0, 9.0);
+        + ((camera.centre - scenery.extent.centre()) / length).clamp_length_max(2.0) * point(-9.0, 9.0);
     match scenery.air {
         0.0 => canvas.with(placed(planet, 27.0, -20.0), |canvas| earth(canvas, theme)),
         THICK.. => canvas

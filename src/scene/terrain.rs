@@ -8,7 +8,7 @@ use super::theme::Theme;
 use crate::math::geometry::{Point, Rect, point};
 use crate::sim::ground::{Ground, Pad};
 use crate::snapshot::scenery::{Scenery, Slab};
-use crate::strokes::{Canvas, Color, Pen, Type};
+use crate::strokes::{Canvas, Color, Pen, TextStyle};
 
 /// Depths in logical pixels, with their brightness.
 pub(super) const STRATA: [(f64, f64); 4] = [(6.0, 0.3), (15.0, 0.21), (29.0, 0.15), (50.0, 0.11)];
@@ -53,7 +53,7 @@ pub fn draw_world_at(
     for pad in pads.iter().filter(|pad| pad.multiplier != 1.0) {
         let at = camera.on_page(pad.centre, page) + point(0.0, 20.0);
         if canvas.bounds().grown(-30.0).contains(at) {
-            canvas.text(at, &format!("×{}", pad.multiplier), Type::new(10.0, theme.landed).centred());
+            canvas.text(at, &format!("×{}", pad.multiplier), TextStyle::new(10.0, theme.landed).centred());
         }
     }
 }
@@ -91,7 +91,7 @@ pub(super) fn stratum(brightness: f64, theme: &Theme) -> Pen {
 
 /// Past its ends, where a craft is lost, the ground goes on as dim scenery.
 fn beyond(scenery: &Scenery, ground: &Ground, view: Rect) -> Vec<Slab> {
-    let (points, length) = (ground.points(), scenery.stage.size().max_element());
+    let (points, length) = (ground.points(), scenery.extent.size().max_element());
     let step = (length / 45.0).max(view.size().x / 300.0);
     let mut slabs = Vec::new();
     for (end, direction, layer) in [(points[0], -1.0, 3), (points[points.len() - 1], 1.0, 4)] {

@@ -3,7 +3,7 @@
 use crate::math::geometry::{Point, point};
 use crate::sim::outcome::Outcome;
 use crate::snapshot::swarm::outcome_class;
-use crate::strokes::{Canvas, Color, Type};
+use crate::strokes::{Canvas, Color, TextStyle};
 use crate::train::settings::choice;
 
 choice!(ThemeName { Dark = "dark", Paper = "paper", Projector = "projector", });
@@ -125,19 +125,19 @@ impl Theme {
     }
 
     /// Small capitals over or beside a value.
-    pub fn label(&self) -> Type {
-        Type::new(8.5, self.dim).spaced(0.16)
+    pub fn label(&self) -> TextStyle {
+        TextStyle::new(8.5, self.dim).spaced(0.16)
     }
 
-    pub fn small(&self) -> Type {
-        Type::new(9.0, self.dim)
+    pub fn small(&self) -> TextStyle {
+        TextStyle::new(9.0, self.dim)
     }
 
-    pub fn body(&self) -> Type {
-        Type::new(11.0, self.text)
+    pub fn body(&self) -> TextStyle {
+        TextStyle::new(11.0, self.text)
     }
 
-    pub fn heading(&self) -> Type {
-        Type::new(20.0, self.text).spaced(0.14)
+    pub fn heading(&self) -> TextStyle {
+        TextStyle::new(20.0, self.text).spaced(0.14)
     }
 }

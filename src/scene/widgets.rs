@@ -2,7 +2,7 @@
 
 use super::theme::{MARGIN, Theme};
 use crate::math::geometry::{Point, Rect, mix, point};
-use crate::strokes::{Canvas, Color, Pen, Type};
+use crate::strokes::{Canvas, Color, Pen, TextStyle};
 
 /// Digits in threes: 100,000.
 pub fn grouped(number: u64) -> String {
@@ -80,8 +80,8 @@ pub fn entry(
     canvas: &mut Canvas,
     [left, right]: [f64; 2],
     y: f64,
-    (name, name_style): (&str, Type),
-    (value, value_style): (&str, Type),
+    (name, name_style): (&str, TextStyle),
+    (value, value_style): (&str, TextStyle),
 ) {
     let value = value_style
         .shortened(value, (right - left - name_style.width(name) - 12.0).max(0.4 * (right - left)));
@@ -90,7 +90,7 @@ pub fn entry(
 }
 
 /// A word on a card of its own, centred on a point. Returns where it went.
-pub fn banner(canvas: &mut Canvas, centre: Point, text: &str, style: Type, theme: &Theme) -> Rect {
+pub fn banner(canvas: &mut Canvas, centre: Point, text: &str, style: TextStyle, theme: &Theme) -> Rect {
     let lines = style.wrapped(text, canvas.size().x - 560.0);
     let widest = lines.iter().map(|line| style.width(line)).fold(0.0, f64::max);
     let area = Rect::new(
@@ -108,7 +108,8 @@ pub fn banner(canvas: &mut Canvas, centre: Point, text: &str, style: Type, theme
 
 /// A message over everything else, such as where a picture was saved.
 pub fn notice(canvas: &mut Canvas, text: &str, is_problem: bool, theme: &Theme) {
-    let (page, style) = (canvas.size(), Type::new(10.0, if is_problem { theme.crashed } else { theme.text }));
+    let (page, style) =
+        (canvas.size(), TextStyle::new(10.0, if is_problem { theme.crashed } else { theme.text }));
     let lines: Vec<String> = style.wrapped(text, page.x - 200.0).into_iter().take(5).collect();
     let size = point(
         lines.iter().map(|line| style.width(line)).fold(0.0, f64::max) + 40.0,
@@ -145,7 +146,7 @@ pub fn toolbar(canvas: &mut Canvas, buttons: &[Button], pointer: Option<Point>, 
         |button: &Button| theme.small().width(&button.key) + theme.small().width(&button.label) + 6.0 + GAP;
     let total: f64 = buttons.iter().map(natural).sum();
     let shrink = ((page.x - 2.0 * MARGIN + GAP) / total).min(1.0);
-    let (style, y) = (Type { size: theme.small().size * shrink, ..theme.small() }, page.y - 21.0);
+    let (style, y) = (TextStyle { size: theme.small().size * shrink, ..theme.small() }, page.y - 21.0);
     let mut x = (page.x - total * shrink) / 2.0;
     let mut place = |button: &Button| {
         let area = Rect::new(x, y - 13.0, natural(button) * shrink, 26.0);
@@ -192,7 +193,7 @@ pub fn key_list(canvas: &mut Canvas, keys: &[Button], theme: &Theme) {
     canvas.text(area.min + point(32.0, 38.0), "KEYS", theme.heading());
     for (index, button) in keys.iter().enumerate() {
         let at = area.min + point(32.0 + COLUMN * (index / rows) as f64, 82.0 + 26.0 * (index % rows) as f64);
-        let style = Type::new(10.0, theme.landed);
+        let style = TextStyle::new(10.0, theme.landed);
         canvas.text(at, &style.shortened(&button.key, 124.0), style);
         canvas.text(
             at + point(134.0, 0.0),

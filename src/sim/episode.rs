@@ -5,16 +5,16 @@ use std::sync::Arc;
 use super::battle::Battle;
 use super::commands::{Commands, Steering};
 use super::outcome::{Ending, Outcome};
-use super::site::{ClearAir, Site};
+use super::round_flight::RoundFlight;
+use super::setup::{ClearAir, FlightSetup};
 use super::stages;
-use super::story::{Event, Figure, Happening};
-use super::tick::{Craft, Flatland, Physics, tick};
-use super::voyage::Voyage;
+use super::story::{Event, EventKind, Figure};
+use super::tick::{Craft, FlatField, Physics, tick};
 use crate::scenario::StageSpec;
 
 #[derive(Debug, Clone)]
 pub struct Episode {
-    pub site: Arc<Site>,
+    pub setup: Arc<FlightSetup>,
     pub physics: Physics<f32>,
     pub state: State,
     pub battle: Option<Box<Battle>>,
@@ -32,19 +32,19 @@ pub struct Episode {
 pub enum State {
     /// Measured from the site's origin.
     Flat(Craft<f32>),
-    Round(Box<Voyage>),
+    Round(Box<RoundFlight>),
 }
 
 impl Episode {
-    pub fn new(site: Arc<Site>) -> Self {
-        let state = match &site.system {
-            Some(system) => State::Round(Box::new(Voyage::new(site.scenario.clone(), system))),
-            None => State::Flat(site.start),
+    pub fn new(setup: Arc<FlightSetup>) -> Self {
+        let state = match &setup.system {
+            Some(system) => State::Round(Box::new(RoundFlight::new(setup.scenario.clone(), system))),
+            None => State::Flat(setup.start),
         };
-        let physics = Physics::new(&site.scenario, 0.0);
-        let start = site.first_craft();
-        let battle = site.scenario.has_battle().then(|| {
-            Box::new(Battle::new(&site.scenario, &site.ground, (start.position(), start.velocity())))
+        let physics = Physics::new(&setup.scenario, 0.0);
+        let start = setup.first_craft();
+        let battle = setup.scenario.has_battle().then(|| {
+            Box::new(Battle::new(&setup.scenario, &setup.ground, (start.position(), start.velocity())))
         });
         Self {
             physics,
@@ -54,44 +54,45 @@ impl Episode {
             stages_done: 0,
             events: Vec::new(),
             clear_air: ClearAir::default(),
-            site,
+            setup,
         }
     }
 
-    pub fn voyage(&self) -> Option<&Voyage> {
-        if let State::Round(voyage) = &self.state { Some(voyage) } else { None }
+    pub fn round_flight(&self) -> Option<&RoundFlight> {
+        if let State::Round(round_flight) = &self.state { Some(round_flight) } else { None }
     }
 
     pub fn ticks(&self) -> u32 {
         match &self.state {
             State::Flat(craft) => craft.ticks as u32,
-            State::Round(voyage) => voyage.craft.ticks as u32,
+            State::Round(round_flight) => round_flight.craft.ticks as u32,
         }
     }
 
     /// In the world's coordinates. After a contact that ends everything, at the instant of that contact.
     pub fn craft(&self) -> Craft<f64> {
         match (&self.state, &self.ending) {
-            (State::Round(voyage), _) if voyage.parked.is_some() => voyage.craft,
+            (State::Round(round_flight), _) if round_flight.parked.is_some() => round_flight.craft,
             (_, Some(ending)) => ending.craft,
-            (State::Flat(craft), None) => self.site.in_world(craft),
-            (State::Round(voyage), None) => voyage.craft,
+            (State::Flat(craft), None) => self.setup.in_world(craft),
+            (State::Round(round_flight), None) => round_flight.craft,
         }
     }
 
     /// The craft's motion and heading relative to the ground below.
     pub fn level(&self) -> Craft<f64> {
-        self.voyage().map_or_else(|| self.craft(), |voyage| voyage.horizon().level(&voyage.craft))
+        self.round_flight()
+            .map_or_else(|| self.craft(), |round_flight| round_flight.horizon().level(&round_flight.craft))
     }
 
     /// The craft measured from the site's anchor, which on a round world moves with its body.
     pub fn seen_from_anchor(&self) -> Craft<f32> {
         let craft = self.ending.map_or_else(|| self.craft(), |ending| ending.craft);
-        craft.seen_from(self.voyage().map_or(self.site.origin, Voyage::anchor))
+        craft.seen_from(self.round_flight().map_or(self.setup.origin, RoundFlight::anchor))
     }
 
-    pub fn world(&self) -> Flatland<'_, f32> {
-        Flatland { physics: &self.physics, gust_phase: self.site.gust_phase }
+    pub fn world(&self) -> FlatField<'_, f32> {
+        FlatField { physics: &self.physics, gust_phase: self.setup.gust_phase }
     }
 
     /// The craft hangs under an airship.
@@ -100,13 +101,13 @@ impl Episode {
     }
 
     pub fn stage(&self) -> Option<&StageSpec> {
-        self.site.scenario.stages.get(self.stages_done)
+        self.setup.scenario.stages.get(self.stages_done)
     }
 
     /// A safe landing on a round world ends a leg, but not the flight.
     pub fn is_over(&self) -> bool {
-        let is_parked = self.voyage().is_some_and(|voyage| voyage.parked.is_some());
-        self.ending.is_some() && (!is_parked || self.ticks() >= self.site.last_tick)
+        let is_parked = self.round_flight().is_some_and(|round_flight| round_flight.parked.is_some());
+        self.ending.is_some() && (!is_parked || self.ticks() >= self.setup.last_tick)
     }
 
     /// Flies one tick, unless the flight is over, and returns the leg's ending if it has one. Commands are
@@ -119,49 +120,51 @@ impl Episode {
         let (commands, is_slung) = (commands.clamped(), self.is_slung());
         match &mut self.state {
             State::Flat(craft) => {
-                let world = Flatland { physics: &self.physics, gust_phase: self.site.gust_phase };
+                let world = FlatField { physics: &self.physics, gust_phase: self.setup.gust_phase };
                 let steering = if is_slung { Steering::default() } else { commands.steering() };
-                let (site, mut next) = (&*self.site, tick(craft, &steering, &self.physics, &world));
+                let (setup, mut next) = (&*self.setup, tick(craft, &steering, &self.physics, &world));
                 let mut destroyed = None;
                 if let Some(battle) = &mut self.battle {
-                    let mut seen = site.in_world(&next);
+                    let mut seen = setup.in_world(&next);
                     let cause = battle.step(
-                        site,
+                        setup,
                         &commands,
                         world.wind(craft.ticks).into(),
                         &mut seen,
                         &mut self.events,
                     );
-                    next = if is_slung { seen.seen_from(site.origin) } else { next };
-                    destroyed = cause.map(|cause| site.ending(Outcome::Crashed(cause), seen));
+                    next = if is_slung { seen.seen_from(setup.origin) } else { next };
+                    destroyed = cause.map(|cause| setup.ending(Outcome::Crashed(cause), seen));
                 }
                 let is_clear = self.clear_air.holds(craft)
                     && self.clear_air.holds(&next)
-                    && next.ticks < site.last_tick as f32;
+                    && next.ticks < setup.last_tick as f32;
                 if let Some(ending) =
-                    destroyed.or_else(|| (!is_clear).then(|| site.judge(craft, &next)).flatten())
+                    destroyed.or_else(|| (!is_clear).then(|| setup.judge(craft, &next)).flatten())
                 {
-                    let toll = self.battle.as_ref().map(|battle| stages::toll(battle, &site.scenario));
-                    self.ending = Some(Ending { toll: toll.unwrap_or_default(), ..ending });
+                    let damage = self.battle.as_ref().map(|battle| stages::damage(battle, &setup.scenario));
+                    self.ending = Some(Ending { damage: damage.unwrap_or_default(), ..ending });
                 }
                 if !is_clear && self.battle.is_some() {
-                    self.clear_air = site.clear_air(&next);
+                    self.clear_air = setup.clear_air(&next);
                 }
                 *craft = next;
             }
-            State::Round(voyage) => {
-                if let Some(ending) = voyage.step(&commands, &mut self.events) {
+            State::Round(round_flight) => {
+                if let Some(ending) = round_flight.step(&commands, &mut self.events) {
                     self.ending = Some(*ending);
-                } else if voyage.parked.is_none() && voyage.craft.ticks >= self.site.last_tick.into() {
-                    self.ending = Some(voyage.adrift(Outcome::Timeout));
-                } else if voyage.parked.is_none() && self.ending.is_some() {
+                } else if round_flight.parked.is_none()
+                    && round_flight.craft.ticks >= self.setup.last_tick.into()
+                {
+                    self.ending = Some(round_flight.adrift(Outcome::Timeout));
+                } else if round_flight.parked.is_none() && self.ending.is_some() {
                     self.ending = None;
                 }
             }
         }
         while self.stage().is_some_and(|stage| stages::is_done(stage, self)) {
             let craft = self.craft();
-            self.events.push(Event::new(Happening::StageDone, craft.ticks, craft.position()));
+            self.events.push(Event::new(EventKind::StageDone, craft.ticks, craft.position()));
             self.stages_done += 1;
         }
         self.ending.as_ref()
@@ -179,9 +182,9 @@ impl Episode {
 
     /// Everything that moves, but the craft.
     pub fn figures(&self, visit: impl FnMut(Figure)) {
-        match (self.voyage(), &self.battle) {
-            (Some(voyage), _) => voyage.figures(visit),
-            (_, Some(battle)) => battle.figures(&self.site.scenario, self.ticks().into(), visit),
+        match (self.round_flight(), &self.battle) {
+            (Some(round_flight), _) => round_flight.figures(visit),
+            (_, Some(battle)) => battle.figures(&self.setup.scenario, self.ticks().into(), visit),
             _ => {}
         }
     }

@@ -35,11 +35,13 @@ impl Forecast {
         if episode.is_slung() {
             return forecast;
         }
-        let bodies = episode.voyage().map_or(&[][..], |voyage| &voyage.bodies);
+        let bodies = episode.round_flight().map_or(&[][..], |round_flight| &round_flight.bodies);
         let anchor = nearest(bodies, episode.craft().position()).map(|(body, _)| body);
         let place = |episode: &Episode| {
-            let centre =
-                episode.voyage().zip(anchor).map_or(Point::ZERO, |(voyage, body)| voyage.bodies[body].at);
+            let centre = episode
+                .round_flight()
+                .zip(anchor)
+                .map_or(Point::ZERO, |(round_flight, body)| round_flight.bodies[body].at);
             episode.craft().position() - centre
         };
         let horizon_s = HORIZON_S * (FEW_BODIES as f64 / bodies.len().max(FEW_BODIES) as f64).powi(2);
@@ -47,7 +49,7 @@ impl Forecast {
         let (mut coasting, mut chances) = (Episode { battle: None, ..episode.clone() }, Vec::new());
         match &mut coasting.state {
             State::Flat(craft) => craft.valve = 0.0,
-            State::Round(voyage) => voyage.craft.valve = 0.0,
+            State::Round(round_flight) => round_flight.craft.valve = 0.0,
         }
         for tick in 0..=(horizon_s * TICKS_PER_SECOND) as u32 {
             let over = coasting.ending.is_some();
@@ -65,7 +67,7 @@ impl Forecast {
         if let Some(ending) = coasting.ending.filter(|ending| ending.outcome.touched_ground()) {
             forecast.impact = Some(place(&coasting));
             forecast.impact_in_s = Some(ending.craft.time_s() - episode.craft().time_s());
-            let too_fast = speed_ratio(point(0.0, ending.local.vy), &episode.site.scenario.landing) >= 1.0;
+            let too_fast = speed_ratio(point(0.0, ending.local.vy), &episode.setup.scenario.landing) >= 1.0;
             forecast.burn_in_s = (too_fast && !chances.is_empty()).then(|| {
                 let saved = chances.partition_point(|chance| burn_stops_the_fall(chance.clone()));
                 saved.saturating_sub(1) as f64 * f64::from(TICKS_PER_CHANCE) * TICK_S
@@ -77,7 +79,7 @@ impl Forecast {
 
 /// Whether turning upright at full throttle slows the fall to a safe sink rate before the ground comes.
 fn burn_stops_the_fall(mut episode: Episode) -> bool {
-    let safe_sink = episode.site.scenario.landing.vertical_limit();
+    let safe_sink = episode.setup.scenario.landing.vertical_limit();
     for _ in 0..(2.0 * HORIZON_S * TICKS_PER_SECOND) as u32 {
         let craft = episode.level();
         if craft.vy > -safe_sink && craft.cos > 0.9 {

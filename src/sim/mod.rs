@@ -3,7 +3,6 @@
 pub mod battle;
 pub mod commands;
 mod contact;
-pub mod course;
 pub mod episode;
 pub mod forecast;
 pub mod globe;
@@ -15,14 +14,15 @@ pub mod orbit;
 pub mod outcome;
 pub mod pads;
 pub mod recording;
+pub mod round_flight;
 pub mod route;
+pub mod sampler;
+pub mod setup;
 pub mod shape;
-pub mod site;
 mod stages;
 pub mod story;
 pub mod system;
 pub mod tick;
-pub mod voyage;
 pub mod walker;
 
 #[cfg(test)]

@@ -127,12 +127,12 @@ pub struct Ending {
     pub distance: f64,
     /// The pad's, for a flight that landed; otherwise 1.
     pub multiplier: f64,
-    pub toll: Toll,
+    pub damage: Damage,
 }
 
 /// How a battle stood at the end, in hull points.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Toll {
+pub struct Damage {
     /// Lost by the craft.
     pub damage: f64,
     /// Left to those that the mission asks to have destroyed.

@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 
 use super::ground::{Ground, Pad};
 use crate::math::geometry::{Point, height_on_line, point};
-use crate::scenario::{Flaw, PadSpec};
+use crate::scenario::{PadSpec, ValidationError};
 
 const LEAST_NATURAL_WIDTH_M: f64 = 10.0;
 const CLEAR_OF_ENDS_M: f64 = 50.0;
 
 /// Finishes a line of points into ground with at least one pad.
-pub fn with_pads(mut points: Vec<Point>, wanted: Option<&[PadSpec]>) -> Result<Ground, Flaw> {
+pub fn with_pads(mut points: Vec<Point>, wanted: Option<&[PadSpec]>) -> Result<Ground, ValidationError> {
     points.dedup();
     let mut wanted = wanted.unwrap_or_default().to_vec();
     let mut pads = if wanted.is_empty() { level_stretches(&points) } else { Vec::new() };
@@ -27,7 +27,7 @@ pub fn with_pads(mut points: Vec<Point>, wanted: Option<&[PadSpec]>) -> Result<G
         [-0.499, 0.0, 0.499].into_iter().all(|side| level(side) == Some(pad.centre.y))
     };
     match ground.pads().iter().find(|pad| !intact(pad)) {
-        Some(pad) => Err(Flaw::new(
+        Some(pad) => Err(ValidationError::new(
             "terrain.pads",
             format!("has another pad overlapping the one at x = {}", pad.centre.x),
         )),
@@ -43,14 +43,14 @@ fn level_stretches(points: &[Point]) -> Vec<Pad> {
 }
 
 /// The pad-sized stretch with the least range of height, away from the ends where there is room.
-fn flattest(points: &[Point]) -> Result<PadSpec, Flaw> {
+fn flattest(points: &[Point]) -> Result<PadSpec, ValidationError> {
     let width = PadSpec::at(0.0).width;
     let (left, right) = (points[0].x, points[points.len() - 1].x);
     let margin = CLEAR_OF_ENDS_M.min((right - left - width) / 2.0).max(0.0);
     let runs = points.chunk_by(|a, b| a.x < b.x);
     let best = runs.filter_map(|run| flattest_in_run(run, left + margin, right - margin, width));
     let Some((_, x, y)) = best.min_by(|a, b| a.0.total_cmp(&b.0)) else {
-        return Err(Flaw::new(
+        return Err(ValidationError::new(
             "terrain.points",
             format!("has no {width} m of ground for a pad: give `pads`"),
         ));
@@ -114,7 +114,7 @@ fn mean_height(run: &[Point], left: f64, right: f64) -> f64 {
     base + area.sum::<f64>() / (right - left)
 }
 
-fn level(points: &mut Vec<Point>, spec: &PadSpec) -> Result<Pad, Flaw> {
+fn level(points: &mut Vec<Point>, spec: &PadSpec) -> Result<Pad, ValidationError> {
     let (left, right) = (spec.x - spec.width / 2.0, spec.x + spec.width / 2.0);
     let mut offset = 0;
     let runs = points.chunk_by(|a, b| a.x <= b.x).map(|run| {
@@ -125,7 +125,7 @@ fn level(points: &mut Vec<Point>, spec: &PadSpec) -> Result<Pad, Flaw> {
         |run: &[Point]| spec.y.map_or(height_in_run(run, spec.x), |y| (height_in_run(run, spec.x) - y).abs());
     let wide_enough = runs.filter(|(_, run)| run[0].x <= left + 1e-9 && right - 1e-9 <= run[run.len() - 1].x);
     let Some((offset, run)) = wide_enough.min_by(|a, b| rank(a.1).total_cmp(&rank(b.1))) else {
-        return Err(Flaw::new(
+        return Err(ValidationError::new(
             "terrain.pads",
             format!("has a pad from x = {left} to {right}, where the ground does not reach"),
         ));

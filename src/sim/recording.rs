@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::commands::{Commands, Script};
 use super::episode::Episode;
 use super::outcome::{Ending, Outcome, Score};
-use super::site::{Land, Site};
+use super::setup::{FlightSetup, Land};
 use super::story::{Story, Track, along_curve};
 use super::tick::{Craft, TICK_S, TICKS_PER_SECOND};
 use crate::scenario::Scenario;
@@ -62,7 +62,7 @@ impl Log {
     pub fn step(&mut self, episode: &mut Episode, commands: Commands) -> Option<Ending> {
         let (frame, had_ended) = (Frame { craft: self.last, commands }, episode.ending.is_some());
         if let [.., kept, latest] = &self.frames[..]
-            && episode.voyage().is_some()
+            && episode.round_flight().is_some()
         {
             let is_busy = |craft: &Craft<f64>| craft.thrust > 0.0 || craft.spin != 0.0 || craft.shove != 0.0;
             // Frames stay close round a touchdown, while the craft settles on its legs.
@@ -93,7 +93,7 @@ impl Log {
     }
 
     fn end_leg(&mut self, ending: Option<Ending>, episode: &Episode) {
-        self.story.legs.extend(ending.map(|ending| (ending, ending.score(&episode.site.scenario))));
+        self.story.legs.extend(ending.map(|ending| (ending, ending.score(&episode.setup.scenario))));
     }
 
     fn note_figures(&mut self, episode: &Episode) {
@@ -142,17 +142,17 @@ impl Log {
     /// stopped as out of time.
     pub fn into_recording(mut self, mut episode: Episode, seed: u64) -> Recording {
         let ending = loop {
-            match (episode.ending, episode.voyage()) {
+            match (episode.ending, episode.round_flight()) {
                 (Some(ending), _) => break ending,
-                (None, Some(voyage)) if !self.frames.is_empty() => {
-                    let ending = voyage.adrift(Outcome::Timeout);
+                (None, Some(round_flight)) if !self.frames.is_empty() => {
+                    let ending = round_flight.adrift(Outcome::Timeout);
                     self.end_leg(Some(ending), &episode);
                     break ending;
                 }
                 _ => _ = self.step(&mut episode, Commands::default()),
             }
         };
-        let (scenario, land) = (episode.site.scenario.clone(), episode.site.land());
+        let (scenario, land) = (episode.setup.scenario.clone(), episode.setup.land());
         self.open.clear();
         Recording { score: ending.score(&scenario), scenario, land, seed, log: self, ending, assisted: false }
     }
@@ -160,11 +160,11 @@ impl Log {
 
 impl Script {
     /// After a safe landing on a round world it goes on for as long as it has anything new to do.
-    pub fn fly(&self, site: &Arc<Site>, seed: u64) -> Recording {
+    pub fn fly(&self, setup: &Arc<FlightSetup>, seed: u64) -> Recording {
         let last_deed = self.0.iter().rposition(|(_, commands)| *commands != Commands::default());
         let [begins, ends] =
             [0, 1].map(|row| last_deed.map_or(0, |deed| self.0.get(deed + row).unwrap_or(&self.0[deed]).0));
-        Recording::fly_legs(site.clone(), seed, |episode| {
+        Recording::fly_legs(setup.clone(), seed, |episode| {
             let landed = episode.ending.map(|ending| ending.steps());
             let carries_on = landed.is_none_or(|steps| u64::from(begins) >= steps && episode.ticks() <= ends);
             carries_on.then(|| self.at(episode.ticks()))
@@ -174,17 +174,17 @@ impl Script {
 
 impl Recording {
     /// One leg.
-    pub fn fly(site: Arc<Site>, seed: u64, mut decide: impl FnMut(&Episode) -> Commands) -> Self {
-        Self::fly_legs(site, seed, |episode| episode.ending.is_none().then(|| decide(episode)))
+    pub fn fly(setup: Arc<FlightSetup>, seed: u64, mut decide: impl FnMut(&Episode) -> Commands) -> Self {
+        Self::fly_legs(setup, seed, |episode| episode.ending.is_none().then(|| decide(episode)))
     }
 
     /// Until the flight is over, or `decide` has no more to say.
     pub fn fly_legs(
-        site: Arc<Site>,
+        setup: Arc<FlightSetup>,
         seed: u64,
         mut decide: impl FnMut(&Episode) -> Option<Commands>,
     ) -> Self {
-        let mut episode = Episode::new(site);
+        let mut episode = Episode::new(setup);
         let mut log = Log::new(&episode);
         while !episode.is_over()
             && let Some(commands) = decide(&episode)

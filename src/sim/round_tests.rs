@@ -7,37 +7,37 @@ use super::gravity::G;
 use super::orbit::Orbit;
 use super::outcome::{Cause, Outcome};
 use super::recording::Recording;
-use super::site::Site;
-use super::story::{Happening, Role};
+use super::round_flight::RoundFlight;
+use super::setup::FlightSetup;
+use super::story::{EventKind, Role};
 use super::tests::{COAST, close};
-use super::voyage::Voyage;
 use super::walker::{JUMP_SPEED, TOP_FALL_SPEED, Walker};
 use crate::math::geometry::{Point, point};
 use crate::math::random::{Purpose, Random};
 use crate::math::real::normal_degrees;
 use crate::math::vectors::{bearing, heading};
-use crate::pilot::{Helm, Pilot, stroll};
+use crate::pilot::{Controller, Pilot, walking};
 use crate::store::scenario::{builtin, parse};
 
 const MU: f64 = G * 7.34e22;
 const RADIUS: f64 = 1_738e3;
 const MOON: &str = "[[body]]\nmass = 7.34e22\nradius = 1738e3\n";
 
-fn site(start: &str, rest: &str) -> Arc<Site> {
+fn setup(start: &str, rest: &str) -> Arc<FlightSetup> {
     let text = format!("extends = 'orbit'\nworld.time_limit = 86400\nstart = {{ {start} }}\n{rest}");
     Arc::new(parse("test", &text).unwrap().showcase(0).unwrap())
 }
 
 fn at_100_km(speed: f64) -> Episode {
-    Episode::new(site(&format!("x = 0, y = 1838e3, vx = {speed}, vy = 0"), MOON))
+    Episode::new(setup(&format!("x = 0, y = 1838e3, vx = {speed}, vy = 0"), MOON))
 }
 
-fn voyage(episode: &Episode) -> &Voyage {
-    episode.voyage().unwrap()
+fn round_flight(episode: &Episode) -> &RoundFlight {
+    episode.round_flight().unwrap()
 }
 
 fn orbit(episode: &Episode) -> Orbit {
-    Orbit::new(&voyage(episode).bodies[0], episode.craft().position(), episode.craft().velocity())
+    Orbit::new(&round_flight(episode).bodies[0], episode.craft().position(), episode.craft().velocity())
 }
 
 fn run(episode: &mut Episode, commands: Commands, seconds: f64) {
@@ -45,7 +45,7 @@ fn run(episode: &mut Episode, commands: Commands, seconds: f64) {
 }
 
 fn walker(episode: &Episode) -> Walker {
-    voyage(episode).walker.unwrap()
+    round_flight(episode).walker.unwrap()
 }
 
 fn press_use(episode: &mut Episode) {
@@ -53,22 +53,22 @@ fn press_use(episode: &mut Episode) {
     run(episode, COAST, 0.1);
 }
 
-fn landed(site: Arc<Site>) -> Episode {
-    let (mut helm, mut episode) =
-        (Helm::new(Arc::new(Pilot::autopilot()), &site, site.target), Episode::new(site));
-    assert_eq!(episode.finish(|episode| helm.commands(episode)).outcome, Outcome::Landed);
+fn landed(setup: Arc<FlightSetup>) -> Episode {
+    let (mut controller, mut episode) =
+        (Controller::new(Arc::new(Pilot::autopilot()), &setup, setup.target), Episode::new(setup));
+    assert_eq!(episode.finish(|episode| controller.commands(episode)).outcome, Outcome::Landed);
     run(&mut episode, COAST, 2.0);
     episode
 }
 
-fn on_foot(site: Arc<Site>) -> Episode {
-    let mut episode = landed(site);
+fn on_foot(setup: Arc<FlightSetup>) -> Episode {
+    let mut episode = landed(setup);
     press_use(&mut episode);
     run(&mut episode, COAST, 1.0);
     episode
 }
 
-fn tiny_moon() -> Arc<Site> {
+fn tiny_moon() -> Arc<FlightSetup> {
     Arc::new(builtin("tiny-moon").unwrap().showcase(0).unwrap())
 }
 
@@ -127,11 +127,12 @@ fn the_predicted_orbit_is_the_one_that_is_flown() {
 #[test]
 fn the_figure_eight_returns_after_a_period_with_its_momentum() {
     let mut episode = Episode::new(Arc::new(builtin("figure-eight").unwrap().showcase(0).unwrap()));
-    let momentum =
-        |episode: &Episode| voyage(episode).bodies.iter().map(|body| body.velocity * body.mu).sum::<Point>();
-    let (start, first) = (voyage(&episode).bodies.clone(), momentum(&episode));
+    let momentum = |episode: &Episode| {
+        round_flight(episode).bodies.iter().map(|body| body.velocity * body.mu).sum::<Point>()
+    };
+    let (start, first) = (round_flight(&episode).bodies.clone(), momentum(&episode));
     let miss = |episode: &Episode| {
-        voyage(episode)
+        round_flight(episode)
             .bodies
             .iter()
             .zip(&start)
@@ -148,8 +149,8 @@ fn the_figure_eight_returns_after_a_period_with_its_momentum() {
 #[test]
 fn the_autopilot_flies_the_whole_mission() {
     for seed in 0..3 {
-        let site = Arc::new(builtin("orbit").unwrap().showcase(seed).unwrap());
-        let flight = Pilot::autopilot().fly(&site, seed);
+        let setup = Arc::new(builtin("orbit").unwrap().showcase(seed).unwrap());
+        let flight = Pilot::autopilot().fly(&setup, seed);
         assert!(
             flight.is_won(),
             "{:?} after {} stages",
@@ -157,13 +158,13 @@ fn the_autopilot_flies_the_whole_mission() {
             flight.log.story.stages_done(f64::MAX)
         );
         let lowered =
-            flight.log.story.events.iter().filter(|event| event.what == Happening::StageDone).nth(1).unwrap();
-        let spent = |fuel_used| site.scenario.craft.delta_v(fuel_used);
+            flight.log.story.events.iter().filter(|event| event.what == EventKind::StageDone).nth(1).unwrap();
+        let spent = |fuel_used| setup.scenario.craft.delta_v(fuel_used);
         let descent =
             spent(flight.ending.craft.fuel_used) - spent(flight.log.craft_at(lowered.ticks / 50.0).fuel_used);
         assert!((1_750.0..2_270.0).contains(&descent), "{descent}");
         assert!(flight.log.frames.len() < 20_000, "{}", flight.log.frames.len());
-        assert_eq!(flight.script().fly(&site, seed).ending, flight.ending);
+        assert_eq!(flight.script().fly(&setup, seed).ending, flight.ending);
     }
 }
 
@@ -175,7 +176,7 @@ fn the_autopilot_lands_from_any_orbit_either_way_round() {
         let speed = ((MU / radius).sqrt() + random.range(-8.0, 250.0)).copysign(random.normal());
         let (at, velocity) = (up * radius, up.perp() * speed + up * random.range(-10.0, 10.0));
         let start = format!("x = {}, y = {}, vx = {}, vy = {}", at.x, at.y, velocity.x, velocity.y);
-        let ending = Pilot::autopilot().fly(&site(&start, ""), 0).ending;
+        let ending = Pilot::autopilot().fly(&setup(&start, ""), 0).ending;
         assert_eq!(ending.outcome, Outcome::Landed, "{start}: {:?}", ending.local);
     }
 }
@@ -184,7 +185,7 @@ fn the_autopilot_lands_from_any_orbit_either_way_round() {
 fn up_is_away_from_the_centre_and_speed_is_that_over_the_ground() {
     let drop = |angle: f64| {
         let start = format!("x = 502, y = 0, vx = 0, vy = 300, angle = {angle}");
-        Episode::new(site(&start, "[[body]]\nmass = 4e15\nradius = 500\nvy = 300\npads = [{ angle = 90 }]"))
+        Episode::new(setup(&start, "[[body]]\nmass = 4e15\nradius = 500\nvy = 300\npads = [{ angle = 90 }]"))
             .finish(|_| COAST)
     };
     let (upright, lying) = (drop(90.0), drop(70.0));
@@ -198,7 +199,7 @@ fn no_speed_passes_through_a_small_body() {
     for offset in 0..20 {
         let start = format!("x = {}, y = {}, vx = 50000, vy = 0", -3_000 - 50 * offset, offset - 10);
         let ending =
-            Episode::new(site(&start, "[[body]]\nmass = 1\nradius = 15\nrelief = 3")).finish(|_| COAST);
+            Episode::new(setup(&start, "[[body]]\nmass = 1\nradius = 15\nrelief = 3")).finish(|_| COAST);
         assert!(ending.outcome.cause().is_some() && ending.craft.x < 0.0, "{ending:?}");
     }
 }
@@ -206,9 +207,9 @@ fn no_speed_passes_through_a_small_body() {
 #[test]
 fn round_ground_keeps_within_its_relief_and_is_never_nearer_than_its_clearance() {
     for name in ["orbit", "tiny-moon"] {
-        let site = builtin(name).unwrap().showcase(0).unwrap();
+        let setup = builtin(name).unwrap().showcase(0).unwrap();
         let (globe, spec) =
-            (&site.system.as_ref().unwrap().globes[0], &site.scenario.bodies.as_ref().unwrap()[0]);
+            (&setup.system.as_ref().unwrap().globes[0], &setup.scenario.bodies.as_ref().unwrap()[0]);
         let heights: Vec<f64> =
             (0..720).map(|step| globe.surface(f64::from(step) / 2.0).length() - globe.radius).collect();
         assert!(
@@ -231,8 +232,8 @@ fn round_ground_keeps_within_its_relief_and_is_never_nearer_than_its_clearance()
 
 #[test]
 fn the_generator_of_round_ground_is_pinned() {
-    let site = builtin("orbit").unwrap().showcase(0).unwrap();
-    let globe = &site.system.as_ref().unwrap().globes[0];
+    let setup = builtin("orbit").unwrap().showcase(0).unwrap();
+    let globe = &setup.system.as_ref().unwrap().globes[0];
     assert_eq!(
         [1, 400_000].map(|corner| (globe.corner(corner).length() * 1e3).round()),
         [1_737_839_226.0, 1_736_737_223.0]
@@ -242,7 +243,7 @@ fn the_generator_of_round_ground_is_pinned() {
 #[test]
 fn a_walk_round_the_tiny_moon_returns_to_its_start_upright_all_the_way() {
     let mut episode = on_foot(tiny_moon());
-    let (start, globe) = (walker(&episode).offset, voyage(&episode).globes[0].clone());
+    let (start, globe) = (walker(&episode).offset, round_flight(&episode).globes[0].clone());
     while walker(&episode).travelled > -358.0 {
         episode.step(Commands { walk: -1.0, ..COAST });
         let now = walker(&episode);
@@ -253,7 +254,7 @@ fn a_walk_round_the_tiny_moon_returns_to_its_start_upright_all_the_way() {
     }
     assert_eq!(walker(&episode).facing, -1.0);
     for _ in 0..200 {
-        let walk = stroll::toward(&walker(&episode), bearing(start)).unwrap_or(0.0);
+        let walk = walking::toward(&walker(&episode), bearing(start)).unwrap_or(0.0);
         episode.step(Commands { walk, ..COAST });
     }
     assert!(walker(&episode).offset.distance(start) < 0.06 && walker(&episode).velocity == Point::ZERO);
@@ -262,7 +263,7 @@ fn a_walk_round_the_tiny_moon_returns_to_its_start_upright_all_the_way() {
 
 #[test]
 fn a_jump_reaches_v_squared_over_2g_and_can_be_steered() {
-    let mut episode = on_foot(site("x = 0, altitude = 20, vx = 0, vy = 0, angle = 0", MOON));
+    let mut episode = on_foot(setup("x = 0, altitude = 20, vx = 0, vy = 0, angle = 0", MOON));
     let mut top = 0f64;
     for _ in 0..400 {
         episode.step(Commands { jump: 1.0, ..COAST });
@@ -276,7 +277,7 @@ fn a_jump_reaches_v_squared_over_2g_and_can_be_steered() {
     run(&mut episode, Commands { walk: 1.0, ..COAST }, 1.0);
     close(walker(&episode).offset.x - from, 0.75, 0.01);
 
-    let (globe, mut falling) = (&voyage(&episode).globes[0], walker(&episode));
+    let (globe, mut falling) = (&round_flight(&episode).globes[0], walker(&episode));
     falling.offset.y += 100.0;
     (0..500).for_each(|_| falling.step(&COAST, globe, point(0.0, -1.62)));
     close(falling.velocity.y, -TOP_FALL_SPEED, 1e-3);
@@ -284,24 +285,31 @@ fn a_jump_reaches_v_squared_over_2g_and_can_be_steered() {
 
 #[test]
 fn the_tiny_moon_can_be_won_and_each_leg_has_its_own_outcome() {
-    let (site, autopilot) = (tiny_moon(), Arc::new(Pilot::autopilot()));
-    let mut helm = Helm::new(autopilot.clone(), &site, site.target);
-    let flight = Recording::fly_legs(site.clone(), 0, |episode| {
-        let (voyage, tap) =
-            (voyage(episode), Commands { r#use: f32::from(episode.ticks() % 50 == 0), ..COAST });
-        let gap = |walker: Walker| (voyage.bodies[0].at + walker.offset).distance(voyage.craft.position());
-        Some(match (episode.stages_done, voyage.walker) {
+    let (setup, autopilot) = (tiny_moon(), Arc::new(Pilot::autopilot()));
+    let mut controller = Controller::new(autopilot.clone(), &setup, setup.target);
+    let flight = Recording::fly_legs(setup.clone(), 0, |episode| {
+        let (round_flight, tap) =
+            (round_flight(episode), Commands { r#use: f32::from(episode.ticks() % 50 == 0), ..COAST });
+        let gap = |walker: Walker| {
+            (round_flight.bodies[0].at + walker.offset).distance(round_flight.craft.position())
+        };
+        Some(match (episode.stages_done, round_flight.walker) {
             (1, None) => tap,
             (2, Some(walker)) if gap(walker) > 6.0 => tap,
             (1 | 2, Some(_)) => Commands { walk: 1.0, ..COAST },
             (3, Some(walker)) if gap(walker) > 3.0 => Commands { walk: -1.0, ..COAST },
             (3, Some(_)) => tap,
-            (3, None) if voyage.parked.is_some() => {
-                helm = Helm::bound_for(autopilot.clone(), episode, voyage, Some(voyage.globes[1].pads[0]));
+            (3, None) if round_flight.parked.is_some() => {
+                controller = Controller::bound_for(
+                    autopilot.clone(),
+                    episode,
+                    round_flight,
+                    Some(round_flight.globes[1].pads[0]),
+                );
                 Commands { throttle: f32::from(episode.ticks() % 50 > 0), ..COAST }
             }
             (4, _) => return None,
-            _ => helm.commands(episode),
+            _ => controller.commands(episode),
         })
     });
     let story = &flight.log.story;
@@ -311,18 +319,18 @@ fn the_tiny_moon_can_be_won_and_each_leg_has_its_own_outcome() {
         story.tracks.iter().map(|track| track.role).collect::<Vec<_>>(),
         [Role::Body, Role::Body, Role::Walker, Role::Flag]
     );
-    assert_eq!(flight.script().fly(&site, 0).log.story.legs, story.legs);
+    assert_eq!(flight.script().fly(&setup, 0).log.story.legs, story.legs);
 }
 
 #[test]
 fn a_script_that_only_holds_its_throttle_ends_at_first_contact() {
-    let site = site("x = 0, altitude = 2, vx = 0, vy = -1.8, angle = 0", MOON);
+    let setup = setup("x = 0, altitude = 2, vx = 0, vy = -1.8, angle = 0", MOON);
     let burn = Commands { throttle: 1.0, ..COAST };
-    let held = Script(vec![(0, burn)]).fly(&site, 0);
+    let held = Script(vec![(0, burn)]).fly(&setup, 0);
     assert!(
         held.log.story.legs.len() == 1 && held.ending.outcome == Outcome::Landed && held.duration_s() < 1.0
     );
-    let hop = Script(vec![(0, burn), (50, COAST), (150, burn), (350, COAST)]).fly(&site, 0);
+    let hop = Script(vec![(0, burn), (50, COAST), (150, burn), (350, COAST)]).fly(&setup, 0);
     let outcomes: Vec<_> = hop.log.story.legs.iter().map(|(ending, _)| ending.outcome).collect();
     assert_eq!(outcomes, [Outcome::Landed, Outcome::Crashed(Cause::TooFast)]);
 }
@@ -344,12 +352,12 @@ fn empty_space_has_its_speed_cap_and_its_damping() {
 
 #[test]
 fn a_thinned_log_gives_back_every_tick() {
-    let (site, mut truth) = (tiny_moon(), Vec::new());
-    let mut helm = Helm::new(Arc::new(Pilot::autopilot()), &site, site.target);
-    let flight = Recording::fly_legs(site, 0, |episode| {
-        truth.push((episode.craft(), voyage(episode).bodies[1].at));
+    let (setup, mut truth) = (tiny_moon(), Vec::new());
+    let mut controller = Controller::new(Arc::new(Pilot::autopilot()), &setup, setup.target);
+    let flight = Recording::fly_legs(setup, 0, |episode| {
+        truth.push((episode.craft(), round_flight(episode).bodies[1].at));
         (episode.ticks() < 5_000)
-            .then(|| if episode.ending.is_none() { helm.commands(episode) } else { COAST })
+            .then(|| if episode.ending.is_none() { controller.commands(episode) } else { COAST })
     });
     assert!(flight.log.frames.len() < 500 && flight.log.story.tracks[1].poses.len() < 100);
     for (craft, moon) in truth {

@@ -3,8 +3,8 @@
 use super::battle::Battle;
 use super::episode::Episode;
 use super::orbit::Orbit;
-use super::outcome::{Outcome, Toll};
-use super::voyage::Voyage;
+use super::outcome::{Damage, Outcome};
+use super::round_flight::RoundFlight;
 use crate::scenario::{Scenario, StageSpec};
 
 pub fn is_done(stage: &StageSpec, episode: &Episode) -> bool {
@@ -16,27 +16,27 @@ pub fn is_done(stage: &StageSpec, episode: &Episode) -> bool {
     if episode
         .battle
         .as_ref()
-        .is_some_and(|battle| foes(battle, &episode.site.scenario, stage.silenced, stage.sunk) > 0.0)
+        .is_some_and(|battle| foes(battle, &episode.setup.scenario, stage.silenced, stage.sunk) > 0.0)
     {
         return false;
     }
     let (mut craft, body) = (episode.craft(), stage.body_index());
-    let voyage = episode.voyage().filter(|voyage| body < voyage.bodies.len());
-    let is_near = |within: f64| match voyage {
-        Some(voyage) => {
-            let offset = craft.position() - voyage.bodies[body].at;
-            voyage.globes[body].pads.iter().any(|pad| pad.offset().distance(offset) <= within)
+    let round_flight = episode.round_flight().filter(|round_flight| body < round_flight.bodies.len());
+    let is_near = |within: f64| match round_flight {
+        Some(round_flight) => {
+            let offset = craft.position() - round_flight.bodies[body].at;
+            round_flight.globes[body].pads.iter().any(|pad| pad.offset().distance(offset) <= within)
         }
-        None => episode.site.ground.pads().iter().any(|pad| pad.centre.distance(craft.position()) <= within),
+        None => episode.setup.ground.pads().iter().any(|pad| pad.centre.distance(craft.position()) <= within),
     };
     if !stage.within.is_none_or(is_near) {
         return false;
     }
-    if let Some(voyage) = voyage {
-        craft = craft.moved(craft.position(), craft.velocity() - voyage.bodies[body].velocity);
+    if let Some(round_flight) = round_flight {
+        craft = craft.moved(craft.position(), craft.velocity() - round_flight.bodies[body].velocity);
     }
     stage.slower.is_none_or(|limit| craft.velocity().length() < limit)
-        && voyage.is_none_or(|voyage| holds_on_a_round_world(stage, voyage))
+        && round_flight.is_none_or(|round_flight| holds_on_a_round_world(stage, round_flight))
 }
 
 fn foes(battle: &Battle, scenario: &Scenario, turrets: bool, airships: bool) -> f64 {
@@ -44,19 +44,19 @@ fn foes(battle: &Battle, scenario: &Scenario, turrets: bool, airships: bool) -> 
     on_ground.filter(|_| turrets).chain(aloft.filter(|_| airships)).map(|(_, hull)| hull).sum()
 }
 
-pub fn toll(battle: &Battle, scenario: &Scenario) -> Toll {
+pub fn damage(battle: &Battle, scenario: &Scenario) -> Damage {
     let asks = |what: fn(&StageSpec) -> bool| scenario.stages.iter().any(what);
     let full = battle.mounts[battle.mounts.len() - 1].spec.hull;
-    Toll {
+    Damage {
         damage: full - battle.craft().hull.max(0.0),
         foes: foes(battle, scenario, asks(|stage| stage.silenced), asks(|stage| stage.sunk)),
     }
 }
 
-fn holds_on_a_round_world(stage: &StageSpec, voyage: &Voyage) -> bool {
-    let (body, craft) = (stage.body_index(), &voyage.craft);
+fn holds_on_a_round_world(stage: &StageSpec, round_flight: &RoundFlight) -> bool {
+    let (body, craft) = (stage.body_index(), &round_flight.craft);
     let is_in_orbit = || {
-        let orbit = Orbit::new(&voyage.bodies[body], craft.position(), craft.velocity());
+        let orbit = Orbit::new(&round_flight.bodies[body], craft.position(), craft.velocity());
         let fits = |range: Option<[f64; 2]>, height: f64| {
             range.is_none_or(|[least, most]| (least..=most).contains(&height))
         };
@@ -65,10 +65,10 @@ fn holds_on_a_round_world(stage: &StageSpec, voyage: &Voyage) -> bool {
             && orbit.high().is_some_and(|high| fits(stage.high, high))
     };
     let walked =
-        voyage.walker.filter(|walker| walker.body == body).map_or(0.0, |walker| walker.travelled.abs());
+        round_flight.walker.filter(|walker| walker.body == body).map_or(0.0, |walker| walker.travelled.abs());
     (!stage.is_orbital() || is_in_orbit())
-        && (!stage.landed || voyage.parked.is_some_and(|berth| berth.body == body))
-        && (!stage.flag || voyage.flags.iter().any(|flag| flag.body == body))
-        && (!stage.aboard || voyage.walker.is_none())
+        && (!stage.landed || round_flight.parked.is_some_and(|resting| resting.body == body))
+        && (!stage.flag || round_flight.flags.iter().any(|flag| flag.body == body))
+        && (!stage.aboard || round_flight.walker.is_none())
         && stage.walk.is_none_or(|degrees| walked >= degrees)
 }

@@ -63,7 +63,7 @@ pub struct Track {
 /// The names are stored in flight files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Happening {
+pub enum EventKind {
     StageDone,
     LiftOff,
     SteppedOut,
@@ -81,7 +81,7 @@ pub enum Happening {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Event {
-    pub what: Happening,
+    pub what: EventKind,
     pub ticks: f64,
     pub at: Point,
 }
@@ -107,7 +107,7 @@ pub fn find_pose(figures: &[Figure], role: Role, index: usize) -> Option<Pose> {
 }
 
 impl Event {
-    pub fn new(what: Happening, ticks: f64, at: Point) -> Self {
+    pub fn new(what: EventKind, ticks: f64, at: Point) -> Self {
         Self { what, ticks, at }
     }
 }
@@ -179,12 +179,12 @@ impl Story {
     }
 
     pub fn stages_done(&self, ticks: f64) -> usize {
-        self.events_until(ticks).iter().filter(|event| event.what == Happening::StageDone).count()
+        self.events_until(ticks).iter().filter(|event| event.what == EventKind::StageDone).count()
     }
 
     /// The end of the latest leg, unless the craft has lifted off again.
     pub fn ending_at(&self, ticks: f64) -> Option<Ending> {
-        let lifted = self.events_until(ticks).iter().rfind(|event| event.what == Happening::LiftOff);
+        let lifted = self.events_until(ticks).iter().rfind(|event| event.what == EventKind::LiftOff);
         let latest = self.legs.iter().map(|(ending, _)| *ending).rfind(|ending| ending.craft.ticks <= ticks);
         latest.filter(|ending| lifted.is_none_or(|lifted| lifted.ticks <= ending.craft.ticks))
     }

@@ -11,7 +11,7 @@ use super::tick::Craft;
 use crate::math::geometry::{Point, point};
 use crate::math::random::Random;
 use crate::math::vectors::bearing;
-use crate::scenario::{BodySpec, Flaw, Scenario, StageSpec};
+use crate::scenario::{BodySpec, Scenario, StageSpec, ValidationError};
 
 #[derive(Debug, Clone)]
 pub struct System {
@@ -23,13 +23,16 @@ pub struct System {
 }
 
 /// Each body's ground, from its seed.
-pub fn globes(specs: &[BodySpec], seeds: impl IntoIterator<Item = u64>) -> Result<Arc<[Globe]>, Flaw> {
+pub fn globes(
+    specs: &[BodySpec],
+    seeds: impl IntoIterator<Item = u64>,
+) -> Result<Arc<[Globe]>, ValidationError> {
     let has_pads = specs.iter().any(|spec| spec.pads.is_some());
     let globe = |(index, (spec, seed)): (usize, (&BodySpec, u64))| {
         let usual = (index == 0 && !has_pads).then(|| spec.usual_pad());
         let globe = Globe::new(index, spec, spec.pads.as_deref().unwrap_or(usual.as_slice()), seed);
         match globe.crowded_pad() {
-            Some(pad) => Err(Flaw::new(
+            Some(pad) => Err(ValidationError::new(
                 &format!("body[{index}].pads"),
                 format!("has another pad too near the one at {}°", pad.bearing),
             )),
@@ -66,7 +69,11 @@ pub fn unrolled(craft: &Craft<f64>, body: &Body, spot: &Spot) -> Craft<f64> {
 }
 
 impl System {
-    pub fn draw(scenario: &Scenario, globes: &Arc<[Globe]>, random: &mut Random) -> Result<Self, Flaw> {
+    pub fn draw(
+        scenario: &Scenario,
+        globes: &Arc<[Globe]>,
+        random: &mut Random,
+    ) -> Result<Self, ValidationError> {
         let bodies: Vec<Body> = scenario.bodies.iter().flatten().map(Body::of).collect();
         let (key, craft) = Craft::drawn(&scenario.start, random, |x, altitude| {
             let (Some(body), Some(globe)) = (bodies.first(), globes.first()) else { return altitude };
@@ -85,7 +92,7 @@ impl System {
                 "is over the top of the first body, which is at x = {}, and x = {:.0} is not: give `start.x` too, or `start.y` in its place",
                 body.at.x, at.x
             );
-            return Err(Flaw::new(key, problem));
+            return Err(ValidationError::new(key, problem));
         }
         for (body, globe) in bodies.iter().zip(globes.iter()) {
             let (horizon, offset) = (Horizon::over(body, at), at - body.at);
@@ -94,7 +101,7 @@ impl System {
                 && (globe.is_rock(offset) || is_buried(&patch(), &horizon.level(&craft)))
             {
                 let (number, reach) = (globe.index + 1, globe.surface(bearing(offset)).length());
-                return Err(Flaw::new(
+                return Err(ValidationError::new(
                     key,
                     format!(
                         "puts the craft inside body {number}, {:.1} m from its centre: the ground there is at {reach:.1} m and the feet reach 1.5 m down, so start higher",
@@ -104,7 +111,7 @@ impl System {
             }
         }
         if let Some((_, height)) = nearest(&bodies, at).filter(|(_, height)| *height > ceiling) {
-            return Err(Flaw::new(
+            return Err(ValidationError::new(
                 key,
                 format!(
                     "puts the craft {height:.0} m above the nearest body, over the ceiling at {ceiling}: raise `world.ceiling`"

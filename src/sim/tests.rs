@@ -7,7 +7,7 @@ use super::episode::Episode;
 use super::forecast::Forecast;
 use super::outcome::{Cause, Ending, Outcome};
 use super::recording::Recording;
-use super::site::Site;
+use super::setup::FlightSetup;
 use crate::math::geometry::point;
 use crate::store::scenario::{builtin, parse};
 
@@ -25,16 +25,16 @@ pub const COAST: Commands = Commands {
 };
 const BURN: Commands = Commands { throttle: 1.0, ..COAST };
 
-fn site(text: &str) -> Arc<Site> {
+fn setup(text: &str) -> Arc<FlightSetup> {
     Arc::new(parse("test", text).unwrap().showcase(0).unwrap())
 }
 
 fn fly(text: &str, commands: Commands) -> Ending {
-    Episode::new(site(text)).finish(|_| commands)
+    Episode::new(setup(text)).finish(|_| commands)
 }
 
 fn after(text: &str, commands: Commands, ticks: u32) -> Episode {
-    let mut episode = Episode::new(site(text));
+    let mut episode = Episode::new(setup(text));
     (0..ticks).for_each(|_| assert_eq!(episode.step(commands), None));
     episode
 }
@@ -64,7 +64,7 @@ fn a_burn_to_empty_matches_the_rocket_equation() {
 #[test]
 fn a_throw_rises_and_returns_on_time() {
     let text = format!("[world]\ngravity = 9.81\n[start]\ny = 1.5\nvx = 0\nvy = 10\n{LEVEL}");
-    let flight = Recording::fly(site(&text), 0, |_| COAST);
+    let flight = Recording::fly(setup(&text), 0, |_| COAST);
     let top = flight.log.frames.iter().map(|frame| frame.craft).max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
     close(top.y - 1.5, 5.097, 5e-4);
     close(top.time_s(), 1.019, 2e-3);
@@ -106,13 +106,13 @@ fn a_roof_is_hit_from_below_and_distance_goes_around_it() {
     let ending = fly(&text, COAST);
     assert!(ending.outcome.cause().is_some());
     close(ending.craft.y, 39.5, 1e-3);
-    close(site(&text).way_to_target(point(0.0, 50.1)), 100.0 + 10.0 + 100f64.hypot(38.5), 0.5);
+    close(setup(&text).way_to_target(point(0.0, 50.1)), 100.0 + 10.0 + 100f64.hypot(38.5), 0.5);
 }
 
 #[test]
 fn scores_follow_the_rules() {
     let text = |vy: f64| format!("[world]\ngravity = 0\n[start]\nx = 4\ny = 3\nvx = 0\nvy = {vy}\n{LEVEL}");
-    let score = |vy: f64| fly(&text(vy), COAST).score(&site(&text(vy)).scenario).total();
+    let score = |vy: f64| fly(&text(vy), COAST).score(&setup(&text(vy)).scenario).total();
     assert_eq!([score(-1.0), score(-9.0), score(0.0)], [3.0 * (1000.0 + 1000.0 - 20.0 + 960.0), 1000.0, 0.0]);
 }
 
@@ -148,12 +148,12 @@ fn air_gives_a_terminal_speed_and_wind_carries_the_craft() {
 #[test]
 fn the_forecast_is_the_coasting_flight_and_its_cue_is_the_last_moment() {
     let text = format!("[start]\nvx = 0\n{LEVEL}");
-    let forecast = Forecast::of(&Episode::new(site(&text)));
+    let forecast = Forecast::of(&Episode::new(setup(&text)));
     assert_eq!(forecast.path.last(), Some(&after(&text, COAST, 500).craft().position()));
     assert_eq!(forecast.impact, Some(fly(&text, COAST).craft.position()));
     let outcome = |late_s: f64| {
         let burn_at = forecast.burn_in_s.unwrap() + late_s;
-        Episode::new(site(&text))
+        Episode::new(setup(&text))
             .finish(|episode| if episode.craft().time_s() < burn_at { COAST } else { BURN })
             .outcome
     };
@@ -162,9 +162,9 @@ fn the_forecast_is_the_coasting_flight_and_its_cue_is_the_last_moment() {
 
 #[test]
 fn generated_ground_uses_its_range_and_has_its_pads() {
-    let (course, mut tallest) = (builtin("classic").unwrap(), 0f64);
+    let (sampler, mut tallest) = (builtin("classic").unwrap(), 0f64);
     for seed in 0..50 {
-        let ground = course.showcase(seed).unwrap().ground;
+        let ground = sampler.showcase(seed).unwrap().ground;
         let bounds = ground.bounds();
         assert!(
             bounds.min.y >= -10.0
@@ -180,15 +180,15 @@ fn generated_ground_uses_its_range_and_has_its_pads() {
         tallest = tallest.max(bounds.size().y);
     }
     assert_eq!(tallest, 40.0);
-    assert_ne!(course.showcase(0).unwrap().ground, course.showcase(1).unwrap().ground);
+    assert_ne!(sampler.showcase(0).unwrap().ground, sampler.showcase(1).unwrap().ground);
 }
 
 #[test]
 fn mountains_rise_craters_sink_and_caves_have_a_roof_over_their_pad() {
     let features = "mountains = [{ x = -350, width = 200, height = 150 }]\ncraters = [{ x = 350, width = 150, depth = 90 }]\ncaves = [{ x = 0, width = 120, height = 40 }]";
-    let course = parse("test", &format!("[terrain]\npads = [{{ x = 0 }}]\n{features}")).unwrap();
+    let sampler = parse("test", &format!("[terrain]\npads = [{{ x = 0 }}]\n{features}")).unwrap();
     for seed in 0..30 {
-        let ground = course.showcase(seed).unwrap().ground;
+        let ground = sampler.showcase(seed).unwrap().ground;
         assert!(ground.surface(-350.0) > 130.0 && ground.surface(350.0) < -35.0 && ground.tangle().is_none());
         assert!(ground.surface(0.0) > ground.pads()[0].centre.y + 45.0);
     }
@@ -197,7 +197,7 @@ fn mountains_rise_craters_sink_and_caves_have_a_roof_over_their_pad() {
 #[test]
 fn ground_with_no_level_stretch_gets_a_pad_on_its_flattest_part_away_from_the_ends() {
     let ground =
-        &site("[terrain]\npoints = [[-500, 0], [-460, 0.1], [90, 200], [110, 202], [500, 0]]").ground;
+        &setup("[terrain]\npoints = [[-500, 0], [-460, 0.1], [90, 200], [110, 202], [500, 0]]").ground;
     assert_eq!(
         (ground.pads().len(), ground.pads()[0].centre, ground.pads()[0].width),
         (1, point(100.0, 101.0 + 100.0), 20.0)
@@ -209,16 +209,16 @@ fn a_pad_leaves_the_walls_and_pads_beside_it_alone() {
     for height in [50, -50] {
         let points =
             [(-500, 0), (-10, 0), (-10, height), (10, height), (10, 0), (500, 0)].map(|(x, y)| [x, y]);
-        let ground = &site(&format!("[terrain]\npoints = {points:?}\npads = [{{ x = 0 }}]")).ground;
+        let ground = &setup(&format!("[terrain]\npoints = {points:?}\npads = [{{ x = 0 }}]")).ground;
         assert_eq!(ground.points(), points.map(|[x, y]| point(x.into(), y.into())));
     }
-    assert_eq!(site("[terrain]\npads = [{ x = 0 }, { x = 20 }, { x = -20 }]").ground.pads().len(), 3);
+    assert_eq!(setup("[terrain]\npads = [{ x = 0 }, { x = 20 }, { x = -20 }]").ground.pads().len(), 3);
 }
 
 #[test]
 fn a_start_need_only_be_clear_of_its_own_seeds_ground() {
-    let course = parse("low", "[start]\ny = 20").unwrap();
-    assert!(course.showcase(0).is_err() && course.showcase(1).is_ok());
+    let sampler = parse("low", "[start]\ny = 20").unwrap();
+    assert!(sampler.showcase(0).is_err() && sampler.showcase(1).is_ok());
 }
 
 proptest! {
@@ -236,13 +236,13 @@ proptest! {
             "[world]\ngravity = {gravity:?}\ntime_limit = 30\n[air]\ndensity = {density:?}\ngusts = 20\n[craft]\nfuel = {fuel:?}\nthrust = {thrust:?}\nhandling = '{handling}'\n\
              [start]\ny = 90\nvx = {vx:?}\nvy = {vy:?}\nangle = {angle:?}\n[terrain]\npads = [{{ x = 0 }}]\ncaves = [{{ x = 0, width = 120, height = 40 }}]"
         );
-        let site = Arc::new(parse("test", &text).unwrap().showcase(seed).unwrap());
-        let flight = Recording::fly(site.clone(), seed, |episode| {
+        let setup = Arc::new(parse("test", &text).unwrap().showcase(seed).unwrap());
+        let flight = Recording::fly(setup.clone(), seed, |episode| {
             let [throttle, turn, side, hold] = commands[episode.ticks() as usize / 20 % commands.len()];
             Commands { throttle, turn, side, hold, ..COAST }
         });
         prop_assert!(flight.log.frames.is_sorted_by(|a, b| a.craft.fuel_used <= b.craft.fuel_used));
-        prop_assert!(flight.log.frames.iter().all(|frame| frame.craft.velocity().is_finite() && !site.ground.is_rock(frame.craft.position())));
+        prop_assert!(flight.log.frames.iter().all(|frame| frame.craft.velocity().is_finite() && !setup.ground.is_rock(frame.craft.position())));
         prop_assert!(flight.score.total().is_finite() && flight.duration_s() <= 30.0);
     }
 }

@@ -171,13 +171,13 @@ impl<R: Real> Physics<R> {
 
 /// Level ground: the same gravity everywhere, and perhaps air.
 #[derive(Clone, Copy)]
-pub struct Flatland<'a, R> {
+pub struct FlatField<'a, R> {
     pub physics: &'a Physics<R>,
     /// Where in the pattern of gusts this flight begins, in ticks.
     pub gust_phase: R,
 }
 
-impl<R: Real> Flatland<'_, R> {
+impl<R: Real> FlatField<'_, R> {
     /// A steady part and two waves whose periods, 11.3 s and 4.1 s, rarely line up.
     #[inline(always)]
     pub fn wind(&self, ticks: R) -> R {
@@ -194,7 +194,7 @@ fn wave<R: Real>(turns: R) -> R {
     (turns - turns.floor()).plus(-0.5).times(360.0).sin_cos_degrees().0
 }
 
-impl<R: Real> Field<R> for Flatland<'_, R> {
+impl<R: Real> Field<R> for FlatField<'_, R> {
     #[inline(always)]
     fn acceleration(&self, craft: &Craft<R>, inverse_mass: R) -> (R, R) {
         let gravity = self.physics.gravity;

@@ -13,9 +13,9 @@ use crate::sim::horizon::Horizon;
 use crate::sim::orbit::Orbit;
 use crate::sim::outcome::{Cause, Ending, Touchdown};
 use crate::sim::recording::{Frame, Log, Recording};
+use crate::sim::setup::Land;
 use crate::sim::shape::{FEET, HULL};
-use crate::sim::site::Land;
-use crate::sim::story::{Figure, Happening, Pose, Role, find_pose};
+use crate::sim::story::{EventKind, Figure, Pose, Role, find_pose};
 use crate::sim::system::goal_spot;
 use crate::sim::tick::{Craft, TICK_S, TICKS_PER_SECOND};
 
@@ -122,7 +122,7 @@ impl<'a> Moment<'a> {
             .story
             .events_until(self.craft.ticks)
             .iter()
-            .find(|event| event.what == Happening::Dropped);
+            .find(|event| event.what == EventKind::Dropped);
         dropped.map(|event| self.time_s - event.ticks * TICK_S)
     }
 

@@ -9,7 +9,7 @@ use crate::sim::battle::Battle;
 use crate::sim::battle::turret::Mount;
 use crate::sim::globe::Globe;
 use crate::sim::ground::Ground;
-use crate::sim::site::{Land, Site};
+use crate::sim::setup::{FlightSetup, Land};
 use crate::sim::story::{Figure, Role};
 
 /// Ground with no more points than this is always drawn whole.
@@ -20,7 +20,7 @@ pub struct Scenery {
     pub land: Land,
     pub start: Point,
     /// The part of the world where the flight takes place, along axes turned clockwise by `roll`.
-    pub stage: Rect,
+    pub extent: Rect,
     pub roll: f64,
     /// The mean height of the ground there, on which distant hills stand.
     pub horizon: f64,
@@ -66,17 +66,17 @@ pub struct Slab {
 }
 
 impl Scenery {
-    pub fn of(site: &Site) -> Arc<Self> {
-        let goal = if site.system.is_some() { site.anchor() } else { site.target.centre };
-        Self::new(site.land(), site.first_craft().position(), goal, &site.scenario)
+    pub fn of(setup: &FlightSetup) -> Arc<Self> {
+        let goal = if setup.system.is_some() { setup.anchor() } else { setup.target.centre };
+        Self::new(setup.land(), setup.first_craft().position(), goal, &setup.scenario)
     }
 
     pub fn new(land: Land, start: Point, goal: Point, scenario: &Scenario) -> Arc<Self> {
-        let ((stage, horizon), roll) = match &land {
-            Land::Flat(ground) => (flat_stage(ground, start, goal), 0.0),
+        let ((extent, horizon), roll) = match &land {
+            Land::Flat(ground) => (flat_extent(ground, start, goal), 0.0),
             Land::Round(globes) => {
-                let (stage, roll) = round_stage(globes, start, goal);
-                ((stage, 0.0), roll)
+                let (extent, roll) = round_extent(globes, start, goal);
+                ((extent, 0.0), roll)
             }
         };
         let forces = match &land {
@@ -87,12 +87,12 @@ impl Scenery {
             .iter()
             .flat_map(|forces| &forces.at_start)
             .filter(|figure| matches!(figure.role, Role::Airship | Role::Turret));
-        let stage =
-            places.fold(stage, |stage, figure| stage.union(Rect::around([figure.pose.at]).grown(60.0)));
+        let extent =
+            places.fold(extent, |extent, figure| extent.union(Rect::around([figure.pose.at]).grown(60.0)));
         Arc::new(Self {
             land,
             start,
-            stage,
+            extent,
             roll,
             horizon,
             air: scenario.air.density,
@@ -125,18 +125,21 @@ impl Scenery {
 }
 
 /// With the mean height of the ground there.
-fn flat_stage(ground: &Ground, start: Point, goal: Point) -> (Rect, f64) {
-    let mut stage = Rect::around([start, goal]);
-    let reach = stage.size().max_element().max(30.0);
-    let across = |step: u32| stage.centre().x + reach * (f64::from(step) / 16.0 - 0.5) * 1.4;
+fn flat_extent(ground: &Ground, start: Point, goal: Point) -> (Rect, f64) {
+    let mut extent = Rect::around([start, goal]);
+    let reach = extent.size().max_element().max(30.0);
+    let across = |step: u32| extent.centre().x + reach * (f64::from(step) / 16.0 - 0.5) * 1.4;
     let horizon = (0..=16).map(|step| ground.surface(across(step))).sum::<f64>() / 17.0;
-    stage.max.y = stage.max.y.max(ground.highest_between(stage.min.x, stage.max.x));
-    stage.min.y = stage.min.y.min(horizon);
-    (Rect { min: stage.min - point(0.25, 0.04) * reach, max: stage.max + point(0.25, 0.16) * reach }, horizon)
+    extent.max.y = extent.max.y.max(ground.highest_between(extent.min.x, extent.max.x));
+    extent.min.y = extent.min.y.min(horizon);
+    (
+        Rect { min: extent.min - point(0.25, 0.04) * reach, max: extent.max + point(0.25, 0.16) * reach },
+        horizon,
+    )
 }
 
 /// A flight over one small part of a body is seen level, with that roll. Any other takes in every body.
-fn round_stage(globes: &[Globe], start: Point, goal: Point) -> (Rect, f64) {
+fn round_extent(globes: &[Globe], start: Point, goal: Point) -> (Rect, f64) {
     let is_over = |globe: &&Globe| {
         let [from, to] = [start, goal].map(|at| at - globe.home);
         signed_degrees(from, to).abs() < 50.0 && from.length().max(to.length()) < 1.25 * globe.radius
@@ -145,12 +148,12 @@ fn round_stage(globes: &[Globe], start: Point, goal: Point) -> (Rect, f64) {
         let roll =
             bearing((start - globe.home).normalize_or_zero() + (goal - globe.home).normalize_or_zero());
         let ground = [bearing(start - globe.home), roll].map(|bearing| globe.home + globe.surface(bearing));
-        let stage = Rect::around([start, goal].into_iter().chain(ground).map(|at| turned(at, -roll)));
-        return (stage.grown(0.12 * stage.size().max_element().max(30.0)), roll);
+        let extent = Rect::around([start, goal].into_iter().chain(ground).map(|at| turned(at, -roll)));
+        return (extent.grown(0.12 * extent.size().max_element().max(30.0)), roll);
     }
     let discs = globes.iter().map(|globe| Rect::around([globe.home]).grown(globe.top));
-    let stage = discs.fold(Rect::around([start]), Rect::union);
-    (stage.grown(0.08 * stage.size().max_element().max(600.0 * f64::from(globes.is_empty()))), 0.0)
+    let extent = discs.fold(Rect::around([start]), Rect::union);
+    (extent.grown(0.08 * extent.size().max_element().max(600.0 * f64::from(globes.is_empty()))), 0.0)
 }
 
 impl Outline {

@@ -9,7 +9,7 @@ use crate::math::geometry::{Point, distance_to_segment, mix, point};
 use crate::math::real::normal_degrees;
 use crate::pilot::{Design, Pilot};
 use crate::sim::outcome::Outcome;
-use crate::sim::site::Site;
+use crate::sim::setup::FlightSetup;
 use crate::sim::tick::{Craft, TICK_S};
 use crate::train::fitness::Fitness;
 use crate::train::ghosts::{Ghost, Ghosts, MAX_GHOSTS, Sample};
@@ -37,7 +37,7 @@ pub struct Swarm {
 
 /// What it takes to fly any of the ghosts again, tick by tick.
 pub struct Source {
-    pub site: Arc<Site>,
+    pub setup: Arc<FlightSetup>,
     pub showcase_seed: u64,
     /// The generation at which the scenario last changed, or 0.
     pub since: u64,
@@ -54,24 +54,24 @@ pub fn outcome_class(outcome: Outcome) -> usize {
 
 impl Swarm {
     pub fn of(trainer: &Trainer) -> Self {
-        let genomes = trainer.population().chosen(trainer.cast(MAX_GHOSTS));
+        let genomes = trainer.population().chosen(trainer.sample_indices(MAX_GHOSTS));
         let in_all = genomes.size();
         Self::flown(trainer, trainer.ghosts(&genomes, in_all), genomes, in_all)
     }
 
     /// Ghosts of any generations up to the trainer's, on its showcase. `in_all` is as they were flown with.
     pub fn flown(trainer: &Trainer, ghosts: Ghosts, genomes: Population, in_all: usize) -> Self {
-        let (stage, design) = (&trainer.stage, trainer.design.clone());
+        let (phase, design) = (&trainer.phase, trainer.design.clone());
         let champion = trainer.best_pilot().map_or_else(|| genomes.genome(0).to_vec(), |pilot| pilot.genes);
         let hero =
             trainer.ghosts(&Population::new(champion.len(), champion.clone()), in_all).flights.swap_remove(0);
-        let (site, fitness) = (stage.showcase.clone(), trainer.fitness());
-        let swarm = Self::stored(Scenery::of(&site), site.anchor(), ghosts, hero, trainer.state.row);
+        let (setup, fitness) = (phase.showcase.clone(), trainer.fitness());
+        let swarm = Self::stored(Scenery::of(&setup), setup.anchor(), ghosts, hero, trainer.state.row);
         Self {
             source: Some(Source {
-                site,
-                showcase_seed: stage.showcase_seed,
-                since: stage.since,
+                setup,
+                showcase_seed: phase.showcase_seed,
+                since: phase.since,
                 design,
                 genomes,
                 champion,

@@ -3,7 +3,7 @@
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, nearest_name};
-use crate::scenario::Flaw;
+use crate::scenario::ValidationError;
 
 /// Keys that say how to build the scenario, and are not part of it.
 const FILE_KEYS: [&str; 2] = ["format", "extends"];
@@ -17,10 +17,10 @@ pub struct Layer {
 
 /// Names the nearest file that sets the key, or else the one that was opened. A built-in is never at fault,
 /// but may be where a key that no longer fits came from.
-pub fn blame(layers: &[Layer], flaw: Flaw) -> Error {
-    let setter = layers.iter().find_map(|layer| Some((layer, line_of(&layer.text, &flaw.key)?)));
+pub fn blame(layers: &[Layer], invalid: ValidationError) -> Error {
+    let setter = layers.iter().find_map(|layer| Some((layer, line_of(&layer.text, &invalid.key)?)));
     let opened = layers.first().map_or("", |layer| &layer.label);
-    Error::from(flaw).at(match setter {
+    Error::from(invalid).at(match setter {
         Some((layer, line)) if !layer.is_builtin => format!("{}: line {line}", layer.label),
         Some((layer, _)) if layer.label != opened => format!("{opened}: inherited from `{}`", layer.label),
         _ => opened.to_owned(),

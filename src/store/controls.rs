@@ -9,7 +9,7 @@ use crate::error::{Result, refuse};
 use crate::sim::commands::{Channel, Commands, Script};
 use crate::sim::episode::Episode;
 use crate::sim::recording::Recording;
-use crate::sim::site::Site;
+use crate::sim::setup::FlightSetup;
 use crate::sim::tick::{Craft, TICKS_PER_SECOND};
 
 pub fn load(path: &Path) -> Result<Script> {
@@ -106,13 +106,13 @@ pub(super) fn parse(text: &str) -> Result<Script> {
 }
 
 /// A recording may skip ticks, so the flight is flown again for its rows.
-pub fn save_telemetry(path: &Path, site: &Arc<Site>, recording: &Recording) -> Result<()> {
+pub fn save_telemetry(path: &Path, setup: &Arc<FlightSetup>, recording: &Recording) -> Result<()> {
     let (channels, script, tank) =
-        (Channel::used_in(&site.scenario), recording.script(), site.scenario.craft.fuel);
+        (Channel::used_in(&setup.scenario), recording.script(), setup.scenario.craft.fuel);
     files::save(path, |out| {
         let names: Vec<_> = channels.iter().map(|channel| channel.name()).collect();
         writeln!(out, "t,x,y,vx,vy,angle,fuel,{}", names.join(","))?;
-        let mut episode = Episode::new(site.clone());
+        let mut episode = Episode::new(setup.clone());
         for tick in 0..(recording.log.last.ticks.ceil() as u32).max(1) {
             let (craft @ Craft { x, y, vx, vy, angle, fuel_used, .. }, commands) =
                 (episode.craft(), script.at(tick));

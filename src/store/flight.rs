@@ -11,10 +11,10 @@ use super::land::StoredLand;
 use crate::error::{Error, Result, refuse};
 use crate::scenario::Scenario;
 use crate::sim::commands::Channel;
-use crate::sim::outcome::{Ending, Outcome, Score, Toll};
+use crate::sim::outcome::{Damage, Ending, Outcome, Score};
 use crate::sim::recording::{Frame, Log, Recording};
-use crate::sim::site::Land;
-use crate::sim::story::{Event, Happening, Pose, Role, Story, Track};
+use crate::sim::setup::Land;
+use crate::sim::story::{Event, EventKind, Pose, Role, Story, Track};
 use crate::sim::tick::{Craft, TICKS_PER_SECOND};
 
 const FORMAT: u32 = 1;
@@ -77,7 +77,7 @@ struct StoredLeg {
 
 #[derive(Serialize, Deserialize)]
 struct StoredEvent {
-    what: Happening,
+    what: EventKind,
     tick: f64,
     x: f64,
     y: f64,
@@ -149,8 +149,8 @@ pub fn write(out: &mut dyn Write, recording: &Recording) -> io::Result<()> {
         outcome: ending.outcome.name().to_owned(),
         cause: ending.outcome.cause().map(|cause| cause.name().to_owned()),
         distance: ending.distance,
-        damage: ending.toll.damage,
-        foes: ending.toll.foes,
+        damage: ending.damage.damage,
+        foes: ending.damage.foes,
         score: [score.base, score.fuel, score.speed, score.precision, score.multiplier],
         craft: Rows::of(&CRAFT, [ending.craft, ending.local]),
     };
@@ -196,7 +196,7 @@ fn restore_leg(leg: &StoredLeg, last_tick: f64) -> Result<(Ending, Score)> {
         local,
         distance: leg.distance,
         multiplier: pad_multiplier,
-        toll: Toll { damage: leg.damage, foes: leg.foes },
+        damage: Damage { damage: leg.damage, foes: leg.foes },
     };
     Ok((ending, Score { base, fuel, speed, precision, multiplier }))
 }

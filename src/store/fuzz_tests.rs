@@ -5,19 +5,19 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::keepsake::{Keepsake, Preferences, Scores};
+use super::persisted::{Persisted, Preferences, Scores};
 use super::run::Run;
 use super::{builtin, controls, files, flight, pilot, scenario};
 use crate::error::Result;
 use crate::game::darkroom::{self, Framing, Generation};
 use crate::math::random::{Purpose, Random};
-use crate::pilot::{Helm, Pilot};
+use crate::pilot::{Controller, Pilot};
 use crate::sim::commands::{Channel, Commands};
-use crate::sim::course::Course;
 use crate::sim::recording::Recording;
-use crate::sim::site::Site;
-use crate::sim::story::Happening;
-use crate::train::batch::Crew;
+use crate::sim::sampler::FlightSampler;
+use crate::sim::setup::FlightSetup;
+use crate::sim::story::EventKind;
+use crate::train::batch::Executor;
 
 const EXTREMES: [&str; 21] = [
     "0", "-0", "1", "-1", "2", "0.001", "0.02", "0.5", "7", "90", "180", "-360", "1000", "1e5", "1e6",
@@ -103,10 +103,10 @@ fn draw(recording: &Recording, random: &mut Random) {
     }
 }
 
-fn briefly(course: &Course, seed: u64) -> Result<Arc<Site>> {
-    let mut scenario = crate::scenario::Scenario::clone(&course.scenario);
+fn briefly(sampler: &FlightSampler, seed: u64) -> Result<Arc<FlightSetup>> {
+    let mut scenario = crate::scenario::Scenario::clone(&sampler.scenario);
     scenario.world.time_limit = scenario.world.time_limit.min(f64::from(TICKS) / 50.0);
-    Ok(Arc::new(Course::new(scenario)?.showcase(seed)?))
+    Ok(Arc::new(FlightSampler::new(scenario)?.showcase(seed)?))
 }
 
 /// What must hold of any flight at all.
@@ -126,7 +126,7 @@ fn check(flight: &Recording) {
     );
     assert_eq!(
         story.legs.len(),
-        1 + story.events.iter().filter(|event| event.what == Happening::LiftOff).count()
+        1 + story.events.iter().filter(|event| event.what == EventKind::LiftOff).count()
     );
     assert!(story.legs.iter().all(|(ending, score)| score.total().is_finite() && ending.speed().is_finite()));
 }
@@ -138,12 +138,13 @@ fn any_scenario_that_is_accepted_flies_finitely_under_any_commands_and_round_tri
     let originals: Vec<Vec<u8>> =
         whole.map(String::into_bytes).chain(read(&["flat.toml", "round.toml", "battle.toml"])).collect();
     fuzz(900, &originals, "spoilt.toml", |path, random| {
-        let course = scenario::load(path)?;
-        let again = scenario::parse("again", &scenario::to_toml(&course.scenario)?).unwrap();
-        assert_eq!(scenario::to_toml(&again.scenario)?, scenario::to_toml(&course.scenario)?);
-        let site = briefly(&course, 0)?;
-        let (mut helm, mut held) = (Helm::new(Arc::new(Pilot::autopilot()), &site, site.target), None);
-        let flown = Recording::fly_legs(site, 0, |episode| {
+        let sampler = scenario::load(path)?;
+        let again = scenario::parse("again", &scenario::to_toml(&sampler.scenario)?).unwrap();
+        assert_eq!(scenario::to_toml(&again.scenario)?, scenario::to_toml(&sampler.scenario)?);
+        let setup = briefly(&sampler, 0)?;
+        let (mut controller, mut held) =
+            (Controller::new(Arc::new(Pilot::autopilot()), &setup, setup.target), None);
+        let flown = Recording::fly_legs(setup, 0, |episode| {
             if episode.ticks() % 20 == 0 {
                 let mut commands = Commands::default();
                 Channel::ALL
@@ -152,9 +153,9 @@ fn any_scenario_that_is_accepted_flies_finitely_under_any_commands_and_round_tri
                 held = (random.unit() < 0.7).then_some(commands);
             }
             Some(
-                held.unwrap_or_else(|| helm.commands(episode))
+                held.unwrap_or_else(|| controller.commands(episode))
                     .clamped()
-                    .only(&Channel::used_in(&course.scenario)),
+                    .only(&Channel::used_in(&sampler.scenario)),
             )
         });
         check(&flown);
@@ -176,19 +177,19 @@ fn spoilt_profiles_and_controls_are_refused_or_flown() {
         draw(&flown, random);
         Ok(())
     });
-    let site = briefly(&scenario::load(stored("round.toml")).unwrap(), 0).unwrap();
+    let setup = briefly(&scenario::load(stored("round.toml")).unwrap(), 0).unwrap();
     fuzz(600, &read(&["controls.csv"]), "spoilt.csv", |path, _| {
-        controls::load(path).map(|script| check(&script.fly(&site, 0)))
+        controls::load(path).map(|script| check(&script.fly(&setup, 0)))
     });
 }
 
 #[test]
 fn spoilt_pilots_are_refused_or_fly_and_round_trip() {
-    let sites = ["spin", "descent"].map(|name| briefly(&scenario::builtin(name).unwrap(), 0).unwrap());
+    let setups = ["spin", "descent"].map(|name| briefly(&scenario::builtin(name).unwrap(), 0).unwrap());
     fuzz(600, &read(&["ga/best.json", "es/best.json", "cma/best.json"]), "spoilt.json", |path, _| {
         let read = pilot::load(path)?;
         assert_eq!(pilot::parse(&pilot::to_json(&read, serde_json::Value::Null)).unwrap(), read);
-        sites.iter().for_each(|site| check(&read.fly(site, 0)));
+        setups.iter().for_each(|setup| check(&read.fly(setup, 0)));
         Ok(())
     });
 }
@@ -206,10 +207,10 @@ fn spoilt_settings_and_scores_are_set_aside_or_round_trip() {
     where
         T: Default + PartialEq + serde::Serialize + serde::de::DeserializeOwned,
     {
-        let (mut keepsake, problem) = Keepsake::<T>::open(path.to_owned(), "test");
+        let (mut persisted, problem) = Persisted::<T>::open(path.to_owned(), "test");
         problem.map_or(Ok(()), Err)?;
-        keepsake.change(|_| {})?;
-        assert!(*Keepsake::<T>::open(path.to_owned(), "test").0 == *keepsake);
+        persisted.change(|_| {})?;
+        assert!(*Persisted::<T>::open(path.to_owned(), "test").0 == *persisted);
         Ok(())
     }
     fuzz(200, &read(&["settings.json"]), "settings.json", |path, _| reopen::<Preferences>(path));
@@ -218,7 +219,7 @@ fn spoilt_settings_and_scores_are_set_aside_or_round_trip() {
 
 #[test]
 fn spoilt_runs_are_refused_or_shown_and_continued() {
-    let crew = Crew::new(Some(1)).unwrap();
+    let executor = Executor::new(Some(1)).unwrap();
     for name in ["manifest.json", "history.csv", "checkpoint.bin"] {
         for run in ["ga", "es", "cma"] {
             fuzz(40, &read(&[&format!("{run}/{name}")]), name, |path, _| {
@@ -237,14 +238,18 @@ fn spoilt_runs_are_refused_or_shown_and_continued() {
                 std::fs::write(folder.join("checkpoint.bin"), bytes).unwrap();
 
                 let run = Run::open(folder)?;
-                let (history, settings) = (run.history()?, run.recipe.settings);
+                let (history, settings) = (run.history()?, run.config.settings);
                 let stored = Arc::new(crate::game::exposure::stored_swarm(&run, None)?);
-                darkroom::swarm_picture(&stored, &darkroom::facts(&run, history.rows()), &Framing::default());
+                darkroom::swarm_picture(
+                    &stored,
+                    &darkroom::summary(&run, history.rows()),
+                    &Framing::default(),
+                );
                 // What is merely a great deal of work is not wrong, but takes too long here.
                 let last = history.rows().last().map_or(0, |row| row.generation);
-                if settings.episodes <= 10 && run.recipe.scenario.world.time_limit <= 1e3 && last <= 10 {
-                    run.latest(&crew)?.step()?;
-                    darkroom::run_swarm(&run, Generation::Last, history.rows(), &crew)?;
+                if settings.episodes <= 10 && run.config.scenario.world.time_limit <= 1e3 && last <= 10 {
+                    run.latest(&executor)?.step()?;
+                    darkroom::run_swarm(&run, Generation::Last, history.rows(), &executor)?;
                 }
                 Ok(())
             });

@@ -12,7 +12,7 @@ use super::land::StoredLand;
 use crate::error::{Error, Result, refuse};
 use crate::math::geometry::Point;
 use crate::sim::outcome::Outcome;
-use crate::sim::site::Land;
+use crate::sim::setup::Land;
 use crate::train::ghosts::{Ghost, Ghosts, Sample};
 use crate::train::history::Row;
 use crate::train::trainer::{Checkpoint, Trainer};
@@ -44,7 +44,7 @@ struct StoredSample {
 }
 
 /// What a keyframe can show by itself.
-pub struct Glimpse {
+pub struct KeyframePreview {
     pub row: Row,
     pub land: Land,
     pub origin: Point,
@@ -59,20 +59,21 @@ pub struct Keyframe {
 }
 
 pub fn save(path: &Path, trainer: &Trainer, history_bytes: u64) -> Result<()> {
-    let (cast, site) = (trainer.cast(SAMPLED_GHOSTS), &trainer.stage.showcase);
-    let leader = cast.binary_search(&trainer.leader()).unwrap_or(0);
-    let Ghosts { ticks_per_sample, flights } = trainer.ghosts(&trainer.population().chosen(cast), 50_000);
+    let (sample_indices, setup) = (trainer.sample_indices(SAMPLED_GHOSTS), &trainer.phase.showcase);
+    let leader = sample_indices.binary_search(&trainer.leader()).unwrap_or(0);
+    let Ghosts { ticks_per_sample, flights } =
+        trainer.ghosts(&trainer.population().chosen(sample_indices), 50_000);
     let stored = |Ghost { path, outcome, duration_s, fitness, .. }| {
         let cause = outcome.cause().map(|cause| cause.name().to_owned());
         StoredGhost { outcome: outcome.name().to_owned(), cause, duration_s, fitness, path }
     };
     let (ground, ghosts) =
-        (StoredLand::of(&site.land(), &site.scenario), flights.into_iter().map(stored).collect());
+        (StoredLand::of(&setup.land(), &setup.scenario), flights.into_iter().map(stored).collect());
     let sample = StoredSample {
         row: trainer.state.row,
         history_bytes,
         ground,
-        origin: site.anchor().into(),
+        origin: setup.anchor().into(),
         ticks_per_sample,
         leader,
         ghosts,
@@ -118,7 +119,7 @@ impl Keyframe {
             .map_err(|error| Error::input(format!("{}: is damaged: {error}", self.label)))
     }
 
-    pub fn glimpse(self) -> Result<Glimpse> {
+    pub fn preview(self) -> Result<KeyframePreview> {
         let StoredSample { row, ground, origin, ticks_per_sample, leader, ghosts, .. } = self.sample;
         let restore = |StoredGhost { outcome, cause, duration_s, fitness, path }| {
             let outcome = Outcome::named(&outcome, cause.as_deref()).filter(|_| !path.is_empty())?;
@@ -128,7 +129,7 @@ impl Keyframe {
         let Some(flights) = flights.filter(|flights| leader < flights.len() && ticks_per_sample > 0) else {
             refuse!("{}: its ghosts are damaged", self.label);
         };
-        Ok(Glimpse {
+        Ok(KeyframePreview {
             row,
             land: ground.restore()?,
             origin: origin.into(),

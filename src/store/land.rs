@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Result, refuse};
 use crate::scenario::{BodySpec, RoundPad, Scenario, check_bodies};
 use crate::sim::ground::{Ground, Pad};
-use crate::sim::site::Land;
+use crate::sim::setup::Land;
 use crate::sim::system;
 
 const MAX_COORDINATE_M: f64 = 1e15;

@@ -6,18 +6,18 @@ pub mod controls;
 pub mod files;
 pub mod flight;
 pub mod home;
-pub mod keepsake;
 pub mod keyframe;
 pub mod kind;
 mod land;
 mod numbers;
+pub mod persisted;
 pub mod picture;
 pub mod pilot;
 mod profile;
 pub mod run;
 pub mod scenario;
-pub mod session;
 mod table;
+pub mod writer;
 
 #[cfg(test)]
 mod fuzz_tests;

@@ -11,7 +11,7 @@ use crate::pilot::guidance::GAINS;
 use crate::pilot::network::{Network, Wiring};
 use crate::pilot::plan::Plan;
 use crate::pilot::senses::Sense;
-use crate::pilot::{Brain, Design, Pilot};
+use crate::pilot::{Design, Pilot, Policy};
 use crate::sim::commands::Channel;
 use crate::train::settings::{Genome, MAX_DECIDE_EVERY};
 use crate::train::trainer::Trainer;
@@ -66,7 +66,7 @@ pub fn parse(text: &str) -> Result<Pilot> {
     let file: PilotFile = files::parse_json(text, "pilot", FORMAT)?;
     let PilotFile { senses, commands, decide_every, shape, genes, .. } = file;
     let fits = |count: usize| count <= genes.len();
-    let brain = match (file.genome, &shape[..], file.wiring, file.time_scale.zip(file.final_tilt)) {
+    let policy = match (file.genome, &shape[..], file.wiring, file.time_scale.zip(file.final_tilt)) {
         (Genome::Network, &[inputs, hidden, outputs], Some(wiring), _) if fits(hidden) => {
             if (inputs, outputs) != (senses.len(), commands.len()) {
                 refuse!(
@@ -75,20 +75,20 @@ pub fn parse(text: &str) -> Result<Pilot> {
                     commands.len()
                 );
             }
-            Brain::Network(Network::new(senses, hidden, commands, wiring).map_err(Error::input)?)
+            Policy::Network(Network::new(senses, hidden, commands, wiring).map_err(Error::input)?)
         }
         (Genome::Plan, &[segments], _, Some((time_scale_s, final_tilt))) if fits(segments) => {
             if !(0.0..=1e9).contains(&time_scale_s) || !(0.0..=180.0).contains(&final_tilt) {
                 refuse!("its `time_scale` or `final_tilt` is out of range");
             }
-            Brain::Plan(Plan { segments, time_scale_s, final_tilt })
+            Policy::Plan(Plan { segments, time_scale_s, final_tilt })
         }
-        (Genome::Gains, &[count], ..) if count == GAINS.len() => Brain::Gains,
+        (Genome::Gains, &[count], ..) if count == GAINS.len() => Policy::Gains,
         _ => refuse!(
             "its shape {shape:?} does not fit its kind of genome, or a key that the kind needs is missing"
         ),
     };
-    let design = Design { brain, decide_every };
+    let design = Design { policy, decide_every };
     if genes.len() != design.gene_count() {
         refuse!("its shape {shape:?} needs {} genes, but it has {}", design.gene_count(), genes.len());
     }
@@ -115,13 +115,13 @@ pub fn to_json(pilot: &Pilot, trained: serde_json::Value) -> String {
         trained,
         genes: pilot.genes.clone(),
     };
-    match pilot.design.brain.clone() {
-        Brain::Network(network) => {
+    match pilot.design.policy.clone() {
+        Policy::Network(network) => {
             let (senses, shape) = (network.senses().to_vec(), network.shape().to_vec());
             file =
                 PilotFile { genome: Genome::Network, senses, shape, wiring: Some(network.wiring()), ..file };
         }
-        Brain::Plan(Plan { segments, time_scale_s, final_tilt }) => {
+        Policy::Plan(Plan { segments, time_scale_s, final_tilt }) => {
             file = PilotFile {
                 genome: Genome::Plan,
                 shape: vec![segments],
@@ -130,7 +130,7 @@ pub fn to_json(pilot: &Pilot, trained: serde_json::Value) -> String {
                 ..file
             };
         }
-        Brain::Gains => {}
+        Policy::Gains => {}
     }
     serde_json::to_string_pretty(&file).unwrap_or_default() + "\n"
 }
@@ -139,12 +139,12 @@ pub fn to_json(pilot: &Pilot, trained: serde_json::Value) -> String {
 pub fn champion_json(trainer: &Trainer) -> Option<String> {
     let (pilot, champion) = (trainer.best_pilot()?, trainer.state.champion.as_ref()?);
     let mut trained = serde_json::json!({
-        "scenario": trainer.recipe.scenario.name,
-        "settings": trainer.recipe.settings,
+        "scenario": trainer.config.scenario.name,
+        "settings": trainer.config.settings,
         "generation": champion.generation,
-        "validation": { "flights": champion.trial.flights, "landed": champion.trial.landed, "fitness": champion.trial.fitness() },
+        "validation": { "flights": champion.tally.flights, "landed": champion.tally.landed, "fitness": champion.tally.fitness() },
     });
-    if pilot.design.brain == Brain::Gains {
+    if pilot.design.policy == Policy::Gains {
         let values =
             GAINS.iter().zip(&pilot.genes).map(|(gain, &gene)| (gain.name, gain.value(f64::from(gene))));
         trained["gains"] = serde_json::json!(values.collect::<BTreeMap<_, _>>());

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::files;
-use super::keyframe::{Glimpse, Keyframe};
+use super::keyframe::{Keyframe, KeyframePreview};
 use crate::error::{Error, Result, refuse};
 use crate::sim::PHYSICS_REVISION;
-use crate::train::batch::Crew;
+use crate::train::batch::Executor;
 use crate::train::history::{History, Row};
 use crate::train::settings::Limits;
-use crate::train::trainer::{Recipe, Trainer};
+use crate::train::trainer::{RunConfig, Trainer};
 
 const FORMAT: u32 = 1;
 pub const BEST: &str = "best.json";
@@ -29,13 +29,13 @@ struct Manifest {
     physics: u32,
     limits: Limits,
     #[serde(flatten)]
-    recipe: Recipe,
+    config: RunConfig,
 }
 
 #[derive(Debug, Clone)]
 pub struct Run {
     pub folder: PathBuf,
-    pub recipe: Arc<Recipe>,
+    pub config: Arc<RunConfig>,
     pub limits: Limits,
     pub(super) physics: u32,
 }
@@ -53,17 +53,17 @@ impl Run {
             );
         }
         let path = folder.join(MANIFEST);
-        let Manifest { physics, limits, recipe, .. } = files::stream_json(&path, "run", FORMAT)?;
-        let checked = recipe
+        let Manifest { physics, limits, config, .. } = files::stream_json(&path, "run", FORMAT)?;
+        let checked = config
             .edits
             .iter()
             .try_for_each(|edit| edit.scenario.check())
-            .and_then(|()| recipe.scenario.check());
+            .and_then(|()| config.scenario.check());
         checked
             .map_err(Error::from)
-            .and_then(|()| recipe.settings.check())
+            .and_then(|()| config.settings.check())
             .map_err(|error| error.at(path.display()))?;
-        Ok(Self { folder: folder.to_owned(), recipe: Arc::new(recipe), limits, physics })
+        Ok(Self { folder: folder.to_owned(), config: Arc::new(config), limits, physics })
     }
 
     pub(super) fn save_manifest(&self) -> Result<()> {
@@ -71,7 +71,7 @@ impl Run {
             format: FORMAT,
             physics: self.physics,
             limits: self.limits,
-            recipe: Recipe::clone(&self.recipe),
+            config: RunConfig::clone(&self.config),
         };
         files::save_json(&self.folder.join(MANIFEST), &manifest)
     }
@@ -130,7 +130,7 @@ impl Run {
         self.keyframes().last().map(|&generation| Keyframe::load(&self.keyframe_path(generation))).transpose()
     }
 
-    pub(super) fn trainer_from(&self, keyframe: Option<&Keyframe>, crew: &Crew) -> Result<Trainer> {
+    pub(super) fn trainer_from(&self, keyframe: Option<&Keyframe>, executor: &Executor) -> Result<Trainer> {
         if !self.can_be_flown() {
             refuse!(
                 "{}: was flown with physics revision {}, and this is {PHYSICS_REVISION}: it can be shown, but not continued",
@@ -139,39 +139,39 @@ impl Run {
             );
         }
         match keyframe {
-            Some(keyframe) => Trainer::resume(self.recipe.clone(), crew.clone(), keyframe.checkpoint()?),
-            None => Trainer::new(self.recipe.clone(), crew.clone()),
+            Some(keyframe) => Trainer::resume(self.config.clone(), executor.clone(), keyframe.checkpoint()?),
+            None => Trainer::new(self.config.clone(), executor.clone()),
         }
         .map_err(|error| error.at(self.folder.display()))
     }
 
     /// The run as it was last saved.
-    pub fn latest(&self, crew: &Crew) -> Result<Trainer> {
-        self.trainer_from(self.checkpoint()?.as_ref(), crew)
+    pub fn latest(&self, executor: &Executor) -> Result<Trainer> {
+        self.trainer_from(self.checkpoint()?.as_ref(), executor)
     }
 
     /// The nearest state from which stepping reaches `generation`: `near` if it is that, or a keyframe.
-    pub fn approach(&self, generation: u64, near: Option<Trainer>, crew: &Crew) -> Result<Trainer> {
+    pub fn approach(&self, generation: u64, near: Option<Trainer>, executor: &Executor) -> Result<Trainer> {
         let near = near.filter(|trainer| trainer.generation() <= generation);
         let floor = near.as_ref().map_or(0, Trainer::generation);
         // A keyframe may be thinned away or damaged; an earlier one only takes longer.
         let mut better =
             self.keyframes().into_iter().rev().filter(|&stored| floor < stored && stored <= generation);
         match (better.find_map(|stored| Keyframe::load(&self.keyframe_path(stored)).ok()), near) {
-            (None, Some(near)) => Ok(Trainer { recipe: self.recipe.clone(), ..near }),
-            (keyframe, _) => self.trainer_from(keyframe.as_ref(), crew),
+            (None, Some(near)) => Ok(Trainer { config: self.config.clone(), ..near }),
+            (keyframe, _) => self.trainer_from(keyframe.as_ref(), executor),
         }
     }
 
     /// The stored sample of the latest keyframe up to `generation`, or of the checkpoint.
-    pub fn glimpse(&self, generation: Option<u64>) -> Result<Glimpse> {
+    pub fn preview(&self, generation: Option<u64>) -> Result<KeyframePreview> {
         let latest = self
             .checkpoint()?
             .ok_or_else(|| Error::input(format!("{}: has no generations yet", self.folder.display())))?
-            .glimpse()?;
+            .preview()?;
         let earlier = generation.filter(|&wanted| wanted < latest.row.generation);
         match earlier.and_then(|wanted| self.keyframes().into_iter().rfind(|&stored| stored <= wanted)) {
-            Some(stored) => Keyframe::load(&self.keyframe_path(stored))?.glimpse(),
+            Some(stored) => Keyframe::load(&self.keyframe_path(stored))?.preview(),
             None => Ok(latest),
         }
     }

@@ -7,8 +7,8 @@ use toml::{Table, Value};
 use super::blame::{Layer, blame, explain, line_at};
 use super::{builtin, files, profile};
 use crate::error::{Error, Result, nearest_name, refuse};
-use crate::scenario::{Flaw, MAX_BODIES, MAX_POINTS, Scenario};
-use crate::sim::course::Course;
+use crate::scenario::{MAX_BODIES, MAX_POINTS, Scenario, ValidationError};
+use crate::sim::sampler::FlightSampler;
 
 const FORMAT: u32 = 1;
 const ROOT: &str = "classic";
@@ -17,18 +17,18 @@ const MAX_DEPTH: usize = 32;
 const MAX_ENTRIES: usize = 100_000;
 
 /// A built-in name, a scenario file or an elevation profile. An existing file beats a built-in.
-pub fn load(name: impl AsRef<Path>) -> Result<Course> {
+pub fn load(name: impl AsRef<Path>) -> Result<FlightSampler> {
     finish(|layers| resolve(name.as_ref(), Some(Path::new("")), layers))
 }
 
 /// A built-in, whatever files there are.
-pub fn builtin(name: &str) -> Result<Course> {
+pub fn builtin(name: &str) -> Result<FlightSampler> {
     finish(|layers| resolve(Path::new(name), None, layers))
 }
 
 /// A scenario that is in no file, and so can refer only to built-ins.
 #[cfg(test)]
-pub fn parse(name: &str, text: &str) -> Result<Course> {
+pub fn parse(name: &str, text: &str) -> Result<FlightSampler> {
     finish(|layers| {
         apply(Layer { label: name.to_owned(), text: text.to_owned(), is_builtin: false }, name, None, layers)
     })
@@ -42,15 +42,18 @@ pub fn to_toml(scenario: &Scenario) -> Result<String> {
     Ok(format!("format = {FORMAT}\n{body}"))
 }
 
-fn finish(resolve: impl FnOnce(&mut Vec<Layer>) -> Result<Scenario>) -> Result<Course> {
+fn finish(resolve: impl FnOnce(&mut Vec<Layer>) -> Result<Scenario>) -> Result<FlightSampler> {
     let mut layers = Vec::new();
-    let course = Course::new(resolve(&mut layers)?);
+    let sampler = FlightSampler::new(resolve(&mut layers)?);
     // A start may be in the rock on one seed's ground and clear on another's; only one that never works is wrong.
-    let can_start = |course: &Course| {
-        (1..16)
-            .fold(course.showcase(0), |site, seed| site.or_else(|flaw| course.showcase(seed).or(Err(flaw))))
+    let can_start = |sampler: &FlightSampler| {
+        (1..16).fold(sampler.showcase(0), |setup, seed| {
+            setup.or_else(|invalid| sampler.showcase(seed).or(Err(invalid)))
+        })
     };
-    course.and_then(|course| can_start(&course).map(|_| course)).map_err(|flaw| blame(&layers, flaw))
+    sampler
+        .and_then(|sampler| can_start(&sampler).map(|_| sampler))
+        .map_err(|invalid| blame(&layers, invalid))
 }
 
 fn resolve(name: &Path, folder: Option<&Path>, layers: &mut Vec<Layer>) -> Result<Scenario> {
@@ -107,8 +110,9 @@ fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer
     let is_root = *is_builtin && label == ROOT;
     let depth = layers.len();
     layers.push(layer);
-    let flawed =
-        |layers: &[Layer], key: &str, problem: &str| blame(&layers[depth..=depth], Flaw::new(key, problem));
+    let flawed = |layers: &[Layer], key: &str, problem: &str| {
+        blame(&layers[depth..=depth], ValidationError::new(key, problem))
+    };
 
     match table.remove("format") {
         None => {}
@@ -234,15 +238,15 @@ mod tests {
 
     #[test]
     fn tables_merge_and_new_ground_drops_the_old_pads() {
-        let course = parse(
+        let sampler = parse(
             "mine",
             "extends = 'scatter'\n[start]\naltitude = 40\n[terrain]\npoints = [[-400, 0], [400, 0]]",
         )
         .unwrap();
-        let Scenario { start, terrain, craft, .. } = &*course.scenario;
+        let Scenario { start, terrain, craft, .. } = &*sampler.scenario;
         assert_eq!((start.x, start.y, craft.thrust), (Draw::Uniform([-300.0, 300.0]), None, 45_000.0));
         assert_eq!(terrain.pads, None);
-        assert_eq!(course.showcase(0).unwrap().target.width, 800.0);
+        assert_eq!(sampler.showcase(0).unwrap().target.width, 800.0);
     }
 
     #[test]
@@ -310,9 +314,9 @@ mod tests {
     #[test]
     fn every_builtin_survives_being_saved() {
         for entry in builtin::scenarios() {
-            let course = builtin(entry.name).unwrap();
-            let again = parse("copy", &to_toml(&course.scenario).unwrap()).unwrap();
-            let (first, second) = (course.showcase(3).unwrap(), again.showcase(3).unwrap());
+            let sampler = builtin(entry.name).unwrap();
+            let again = parse("copy", &to_toml(&sampler.scenario).unwrap()).unwrap();
+            let (first, second) = (sampler.showcase(3).unwrap(), again.showcase(3).unwrap());
             assert_eq!(
                 (&first.ground, first.start, first.scenario.craft),
                 (&second.ground, second.start, second.scenario.craft)

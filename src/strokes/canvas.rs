@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DAffine2;
 
 use super::Color;
-use super::list::{DisplayList, Layer, Line, ThreadLayer, ThreadPoint, Threads, Vertex};
+use super::list::{DisplayList, Layer, Line, TrailLayer, TrailPoint, Trails, Vertex};
 use crate::math::geometry::{Point, Rect, mix, point};
 
 /// Width is in logical pixels, whatever the transform.
@@ -231,20 +231,20 @@ impl Canvas {
         self.fill(&self.arc_points(centre, radius, [0.0, TAU]), color);
     }
 
-    /// A picture has one layer of threads; see `ThreadLayer` for the arguments.
-    pub fn threads(
+    /// A picture has one layer of trails; see `TrailLayer` for the arguments.
+    pub fn trails(
         &mut self,
-        (source, identity): (Arc<dyn Threads>, u64),
+        (source, identity): (Arc<dyn Trails>, u64),
         revealed: usize,
-        marks: Vec<[ThreadPoint; 2]>,
+        marks: Vec<[TrailPoint; 2]>,
         tones: [Color; 4],
     ) {
-        self.list.layers.retain(|layer| *layer != Layer::Threads);
-        self.list.layers.push(Layer::Threads);
-        self.list.threads = Some(ThreadLayer {
+        self.list.layers.retain(|layer| *layer != Layer::Trails);
+        self.list.layers.push(Layer::Trails);
+        self.list.trails = Some(TrailLayer {
             source,
             identity,
-            canvas_from_thread: self.canvas_from_local,
+            canvas_from_trail: self.canvas_from_local,
             revealed,
             marks,
             tones: tones.map(|tone| tone.light(self.list.paper)),

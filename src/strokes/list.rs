@@ -36,33 +36,33 @@ pub enum Layer {
     Fill(Range<u32>),
     /// Triangles that cover it wholly, and so need not read it.
     Solid(Range<u32>),
-    Threads,
+    Trails,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct ThreadPoint {
+pub struct TrailPoint {
     pub at: Point,
     /// From 0 to 3, along the layer's four tones.
     pub tone: f32,
 }
 
 /// Polylines too many to draw each frame. A renderer counts how many cross each pixel, once.
-pub trait Threads: Send + Sync {
+pub trait Trails: Send + Sync {
     fn count(&self) -> usize;
-    /// Appends those of a thread's points that are in `range`.
-    fn points(&self, thread: usize, range: Range<usize>, out: &mut Vec<ThreadPoint>);
+    /// Appends those of a trail's points that are in `range`.
+    fn points(&self, trail: usize, range: Range<usize>, out: &mut Vec<TrailPoint>);
 }
 
 #[derive(Clone)]
-pub struct ThreadLayer {
-    pub source: Arc<dyn Threads>,
-    /// Equal identities promise equal threads, so that counts can be kept from frame to frame.
+pub struct TrailLayer {
+    pub source: Arc<dyn Trails>,
+    /// Equal identities promise equal trails, so that counts can be kept from frame to frame.
     pub identity: u64,
-    pub canvas_from_thread: DAffine2,
-    /// Only so many points of each thread are drawn. Raising it adds to the counts; lowering it starts again.
+    pub canvas_from_trail: DAffine2,
+    /// Only so many points of each trail are drawn. Raising it adds to the counts; lowering it starts again.
     pub revealed: usize,
     /// Short bright marks, counted for this frame only.
-    pub marks: Vec<[ThreadPoint; 2]>,
+    pub marks: Vec<[TrailPoint; 2]>,
     pub tones: [[f32; 3]; 4],
     pub width: f32,
     pub brightness: f32,
@@ -78,5 +78,5 @@ pub struct DisplayList {
     pub lines: Vec<Line>,
     pub vertices: Vec<Vertex>,
     pub layers: Vec<Layer>,
-    pub threads: Option<ThreadLayer>,
+    pub trails: Option<TrailLayer>,
 }

@@ -10,4 +10,4 @@ mod text;
 
 pub use canvas::{Canvas, Pen, placed};
 pub use color::Color;
-pub use text::Type;
+pub use text::TextStyle;

@@ -12,7 +12,7 @@ pub enum Align {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Type {
+pub struct TextStyle {
     /// The height of a capital.
     pub size: f64,
     pub color: Color,
@@ -21,7 +21,7 @@ pub struct Type {
     pub tracking: f64,
 }
 
-impl Type {
+impl TextStyle {
     pub fn new(size: f64, color: Color) -> Self {
         Self { size, color, align: Align::Left, tracking: 0.0 }
     }
@@ -90,7 +90,7 @@ impl Type {
 
 impl Canvas {
     /// One line, with the middle of its capitals at `at.y`. Returns its width.
-    pub fn text(&mut self, at: Point, text: &str, style: Type) -> f64 {
+    pub fn text(&mut self, at: Point, text: &str, style: TextStyle) -> f64 {
         let width = style.width(text);
         let mut cursor = match style.align {
             Align::Left => at,
@@ -116,7 +116,7 @@ impl Canvas {
     }
 
     /// Wrapped text whose first line is at `at.y`. Returns where a next line would be.
-    pub fn paragraph(&mut self, at: Point, room: f64, text: &str, style: Type) -> f64 {
+    pub fn paragraph(&mut self, at: Point, room: f64, text: &str, style: TextStyle) -> f64 {
         style.wrapped(text, room).iter().fold(at.y, |y, line| {
             self.text(point(at.x, y), line, style);
             y + style.line_height()
@@ -141,7 +141,7 @@ mod tests {
 
     #[test]
     fn wrapped_and_shortened_text_fits_and_wrapping_loses_nothing() {
-        let style = Type::new(10.0, Color::hex(0));
+        let style = TextStyle::new(10.0, Color::hex(0));
         let text = "saved /a/very/long/path/with/no/spaces/in/it/at/all.png just now";
         let lines = style.wrapped(text, 120.0);
         assert!(lines.iter().all(|line| style.width(line) <= 120.0));

@@ -6,15 +6,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::fleet::Fleet;
-use super::solo;
+use super::lane_runner::LaneRunner;
+use super::scalar_runner;
 use crate::error::{Error, Result};
 use crate::evolve::Population;
 use crate::math::simd::SimdLevel;
 use crate::pilot::Design;
 use crate::scenario::Scenario;
 use crate::sim::outcome::Ending;
-use crate::sim::site::Site;
+use crate::sim::setup::FlightSetup;
 use crate::sim::tick::Craft;
 
 pub const MAX_THREADS: usize = 1024;
@@ -26,7 +26,7 @@ pub fn fits_lanes(scenario: &Scenario) -> bool {
 
 /// The threads and the instruction set to fly with.
 #[derive(Debug, Clone)]
-pub struct Crew {
+pub struct Executor {
     pool: Arc<rayon::ThreadPool>,
     pub simd: SimdLevel,
 }
@@ -36,21 +36,21 @@ pub struct Batch<'a> {
     pub design: &'a Design,
     pub population: &'a Population,
     /// All from one scenario.
-    pub sites: &'a [Site],
+    pub setups: &'a [FlightSetup],
     /// Keeps the craft's state at every so many decisions.
     pub sample_every: Option<u32>,
 }
 
 /// One finished flight of a batch.
-pub struct Flown<'a> {
-    pub site: &'a Site,
+pub struct FinishedFlight<'a> {
+    pub setup: &'a FlightSetup,
     pub ending: &'a Ending,
     /// These are measured from the site's anchor.
     pub samples: &'a [Craft<f32>],
     pub last: Craft<f32>,
 }
 
-/// Hands out flight numbers: flight `n` is genome `n / sites` on site `n % sites`.
+/// Hands out flight numbers: flight `n` is genome `n / setups` on site `n % setups`.
 pub(super) struct Queue {
     next: AtomicUsize,
     total: usize,
@@ -65,7 +65,7 @@ impl Queue {
     }
 }
 
-impl Crew {
+impl Executor {
     /// All cores unless told otherwise. `PERILUNE_SIMD` names an instruction set to use instead of the widest.
     pub fn new(threads: Option<usize>) -> Result<Self> {
         let simd = match std::env::var("PERILUNE_SIMD") {
@@ -101,15 +101,17 @@ impl Crew {
     }
 
     /// What `summarise` makes of each flight, genome by genome and within that site by site.
-    pub fn fly<T: Send>(&self, batch: Batch, summarise: impl Fn(Flown) -> T + Sync) -> Vec<T> {
-        let total = batch.population.size() * batch.sites.len();
+    pub fn fly<T: Send>(&self, batch: Batch, summarise: impl Fn(FinishedFlight) -> T + Sync) -> Vec<T> {
+        let total = batch.population.size() * batch.setups.len();
         let queue = Queue { next: AtomicUsize::new(0), total };
         let shares = self.pool.broadcast(|_| {
             let mut share = Vec::new();
-            let mut report = |flight: usize, flown: Flown| share.push((flight, summarise(flown)));
-            match batch.sites.first() {
-                Some(site) if !fits_lanes(&site.scenario) => solo::fly(batch, &queue, &mut report),
-                Some(_) if total > 0 => self.simd.run(Fleet { batch, queue: &queue, report: &mut report }),
+            let mut report = |flight: usize, flown: FinishedFlight| share.push((flight, summarise(flown)));
+            match batch.setups.first() {
+                Some(setup) if !fits_lanes(&setup.scenario) => scalar_runner::fly(batch, &queue, &mut report),
+                Some(_) if total > 0 => {
+                    self.simd.run(LaneRunner { batch, queue: &queue, report: &mut report })
+                }
                 _ => {}
             }
             share

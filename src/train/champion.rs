@@ -11,25 +11,25 @@ const FEWEST_FLIGHTS: u64 = 32;
 pub struct Champion {
     pub genes: Vec<f32>,
     pub generation: u64,
-    pub trial: Trial,
+    pub tally: Tally,
 }
 
 /// One pilot's results on the first `flights` validation flights.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Trial {
+pub struct Tally {
     pub flights: u64,
     pub landed: u64,
     pub total_fitness: f64,
 }
 
-impl Trial {
+impl Tally {
     pub fn fitness(&self) -> f64 {
         self.total_fitness / self.flights.max(1) as f64
     }
 
     /// Between trials on the same flights.
     pub fn beats(&self, other: &Self, failure_cost: f64) -> bool {
-        let merit = |trial: &Self| trial.total_fitness - failure_cost * (trial.flights - trial.landed) as f64;
+        let merit = |tally: &Self| tally.total_fitness - failure_cost * (tally.flights - tally.landed) as f64;
         merit(self) > merit(other)
     }
 }

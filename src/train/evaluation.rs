@@ -1,41 +1,41 @@
 //! How one pilot does on flights that training never draws.
 
-use super::batch::{Batch, Crew};
+use super::batch::{Batch, Executor};
 use crate::error::{Error, Result};
 use crate::evolve::Population;
 use crate::math::random::{Purpose, Random};
 use crate::pilot::{Design, Pilot};
-use crate::sim::course::Course;
 use crate::sim::outcome::{Ending, Outcome};
-use crate::sim::site::Site;
+use crate::sim::sampler::FlightSampler;
+use crate::sim::setup::FlightSetup;
 
 /// Sites are drawn for about this many points of ground at a time, which bounds memory.
 const POINTS_AT_ONCE: usize = 400_000;
 
 /// Flies every genome on the first `count` flights of a stream, and hands over each genome's results in order.
 pub(super) fn fly_stream<T: Send>(
-    crew: &Crew,
+    executor: &Executor,
     (design, population): (&Design, &Population),
-    (course, count): (&Course, u64),
+    (sampler, count): (&FlightSampler, u64),
     stream: impl Fn(u64) -> Random + Sync,
-    summarise: impl Fn(&Site, &Ending) -> T + Sync,
+    summarise: impl Fn(&FlightSetup, &Ending) -> T + Sync,
     mut collect: impl FnMut(usize, T),
 ) -> Result<()> {
-    let at_once = (POINTS_AT_ONCE / course.scenario.terrain.segments.max(100)).max(1);
+    let at_once = (POINTS_AT_ONCE / sampler.scenario.terrain.segments.max(100)).max(1);
     for first in (0..count).step_by(at_once) {
         let indices = first..count.min(first + at_once as u64);
-        let sites = crew
-            .each(indices, |index| course.draw(stream(index)))
+        let setups = executor
+            .each(indices, |index| sampler.draw(stream(index)))
             .into_iter()
             .collect::<std::result::Result<Vec<_>, _>>()
-            .map_err(|flaw| {
-                Error::from(flaw).at(format!("{}, on one of its grounds", course.scenario.name))
+            .map_err(|invalid| {
+                Error::from(invalid).at(format!("{}, on one of its grounds", sampler.scenario.name))
             })?;
-        let batch = Batch { design, population, sites: &sites, sample_every: None };
+        let batch = Batch { design, population, setups: &setups, sample_every: None };
         for (flight, result) in
-            crew.fly(batch, |flown| summarise(flown.site, flown.ending)).into_iter().enumerate()
+            executor.fly(batch, |flown| summarise(flown.setup, flown.ending)).into_iter().enumerate()
         {
-            collect(flight / sites.len(), result);
+            collect(flight / setups.len(), result);
         }
     }
     Ok(())
@@ -65,15 +65,21 @@ pub struct Evaluation {
     pub mean_distance: Option<f64>,
 }
 
-pub fn evaluate(crew: &Crew, course: &Course, pilot: &Pilot, seed: u64, episodes: u64) -> Result<Evaluation> {
+pub fn evaluate(
+    executor: &Executor,
+    sampler: &FlightSampler,
+    pilot: &Pilot,
+    seed: u64,
+    episodes: u64,
+) -> Result<Evaluation> {
     let mut tally = Evaluation { episodes, ..Evaluation::default() };
     let mut sums = [0.0; 3];
     let alone = Population::new(pilot.genes.len(), pilot.genes.clone());
     let stream = |index| Random::stream(seed, Purpose::Evaluation, 0, index);
     fly_stream(
-        crew,
+        executor,
         (&pilot.design, &alone),
-        (course, episodes),
+        (sampler, episodes),
         stream,
         |_, ending| *ending,
         |_, ending| {

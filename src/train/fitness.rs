@@ -4,8 +4,8 @@ use crate::math::geometry::point;
 use crate::pilot::view::Scales;
 use crate::scenario::Weights;
 use crate::sim::outcome::{Cause, Ending, Outcome, speed_ratio};
+use crate::sim::setup::FlightSetup;
 use crate::sim::shape::LEG_M;
-use crate::sim::site::Site;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Fitness {
@@ -24,37 +24,37 @@ pub type Parts = [(&'static str, f64); 8];
 const UNUSED: (&str, f64) = ("", 0.0);
 
 impl Fitness {
-    pub fn total(&self, site: &Site, ending: &Ending) -> f64 {
-        self.parts(site, ending).iter().map(|(_, value)| value).sum()
+    pub fn total(&self, setup: &FlightSetup, ending: &Ending) -> f64 {
+        self.parts(setup, ending).iter().map(|(_, value)| value).sum()
     }
 
-    pub fn parts(&self, site: &Site, ending: &Ending) -> Parts {
+    pub fn parts(&self, setup: &FlightSetup, ending: &Ending) -> Parts {
         match *self {
-            Self::Textbook => textbook(site, ending),
-            Self::Graded(weights) => graded(site, ending, weights),
-            Self::Plan { weights, time_scale_s } => plan(site, ending, weights, time_scale_s),
+            Self::Textbook => textbook(setup, ending),
+            Self::Graded(weights) => graded(setup, ending, weights),
+            Self::Plan { weights, time_scale_s } => plan(setup, ending, weights, time_scale_s),
         }
     }
 }
 
 /// The cost of each hull point that was lost, and three times that for each that the foe should have lost.
-fn battle(site: &Site, ending: &Ending, per_point: f64) -> (&'static str, f64) {
-    if site.scenario.has_battle() {
-        ("battle", -per_point * (ending.toll.damage + 3.0 * ending.toll.foes))
+fn battle(setup: &FlightSetup, ending: &Ending, per_point: f64) -> (&'static str, f64) {
+    if setup.scenario.has_battle() {
+        ("battle", -per_point * (ending.damage.damage + 3.0 * ending.damage.foes))
     } else {
         UNUSED
     }
 }
 
-fn textbook(site: &Site, ending: &Ending) -> Parts {
+fn textbook(setup: &FlightSetup, ending: &Ending) -> Parts {
     let Ending { outcome, local: craft, distance, .. } = ending;
     let falling = |value: f64, full: f64, none: f64| ((none - value) / (none - full)).clamp(0.0, 1.0);
     let (safety, fuel_share) = match outcome {
         Outcome::Landed | Outcome::OffPad => (1.0, 1.0),
         Outcome::Crashed(_) | Outcome::Lost => (0.0, 0.5),
-        Outcome::Timeout => (falling(craft.y - site.ground.surface(craft.x), 0.0, 500.0), 0.7),
+        Outcome::Timeout => (falling(craft.y - setup.ground.surface(craft.x), 0.0, 500.0), 0.7),
     };
-    let fuel = fuel_share * site.scenario.craft.fuel_fraction(craft.fuel_used);
+    let fuel = fuel_share * setup.scenario.craft.fuel_fraction(craft.fuel_used);
     let speed = if outcome.touched_ground() { falling(ending.speed(), 2.0, 10.0) } else { 0.0 };
     let precision = if outcome.is_safe() { falling(*distance, 10.0, 100.0) } else { 0.0 };
     [
@@ -69,23 +69,23 @@ fn textbook(site: &Site, ending: &Ending) -> Parts {
     ]
 }
 
-fn graded(site: &Site, ending: &Ending, weights: Weights) -> Parts {
-    let (limits, craft) = (&site.scenario.landing, &ending.local);
-    let scales = Scales::of(site, &site.target);
+fn graded(setup: &FlightSetup, ending: &Ending, weights: Weights) -> Parts {
+    let (limits, craft) = (&setup.scenario.landing, &ending.local);
+    let scales = Scales::of(setup, &setup.target);
     let landed = ending.outcome == Outcome::Landed;
     let miss_m = if landed {
         ending.distance
-    } else if site.ground.has_overhangs() {
-        site.way_to_target(craft.position())
+    } else if setup.ground.has_overhangs() {
+        setup.way_to_target(craft.position())
     } else {
-        craft.position().distance(site.target.centre + point(0.0, LEG_M))
+        craft.position().distance(setup.target.centre + point(0.0, LEG_M))
     };
     // Well inside a limit there is nothing more to gain, which leaves room for the objective.
     let penalty = |ratio: f64, slack: f64| -libm::log1p((ratio - slack).max(0.0));
     let slack = 0.4;
     let speed = penalty(speed_ratio(craft.velocity(), limits), slack);
     let tilt = penalty(ending.tilt() / limits.max_tilt.max(5.0), slack) * 0.5;
-    let distance = penalty(miss_m / (site.target.width / 2.0).max(1.0), slack * 0.6);
+    let distance = penalty(miss_m / (setup.target.width / 2.0).max(1.0), slack * 0.6);
     let arrival = match ending.outcome {
         Outcome::Landed => 2.0,
         Outcome::Timeout | Outcome::Lost | Outcome::Crashed(Cause::ShotDown) => -2.0,
@@ -98,21 +98,24 @@ fn graded(site: &Site, ending: &Ending, weights: Weights) -> Parts {
         ("speed", speed),
         ("tilt", tilt),
         ("distance", distance),
-        ("fuel", reward(weights.fuel, site.scenario.craft.delta_v(craft.fuel_used) / scales.delta_v)),
+        ("fuel", reward(weights.fuel, setup.scenario.craft.delta_v(craft.fuel_used) / scales.delta_v)),
         ("time", reward(weights.time, craft.time_s() / scales.time_s)),
-        ("precision", reward(weights.precision * 0.5, (ending.distance / (0.05 * site.target.width)).sqrt())),
-        battle(site, ending, 0.3),
+        (
+            "precision",
+            reward(weights.precision * 0.5, (ending.distance / (0.05 * setup.target.width)).sqrt()),
+        ),
+        battle(setup, ending, 0.3),
     ]
 }
 
-fn plan(site: &Site, ending: &Ending, weights: Weights, time_scale_s: f64) -> Parts {
-    let (scenario, craft) = (&site.scenario, &ending.local);
+fn plan(setup: &FlightSetup, ending: &Ending, weights: Weights, time_scale_s: f64) -> Parts {
+    let (scenario, craft) = (&setup.scenario, &ending.local);
     let limits = &scenario.landing;
-    let room = (site.target.width / 2.0 - LEG_M).max(0.0);
+    let room = (setup.target.width / 2.0 - LEG_M).max(0.0);
     let miss_m = match ending.outcome {
         Outcome::Landed => 0.0,
-        outcome if !outcome.touched_ground() => site.way_to_target(craft.position()),
-        _ => (site.way_to_target(craft.position()) - 0.9 * room).max(0.0),
+        outcome if !outcome.touched_ground() => setup.way_to_target(craft.position()),
+        _ => (setup.way_to_target(craft.position()) - 0.9 * room).max(0.0),
     };
     let excess = |value: f64, limit: f64| (value.abs() - 0.98 * limit).max(0.0);
     let too_fast = excess(ending.speed(), limits.max_speed)
@@ -131,6 +134,6 @@ fn plan(site: &Site, ending: &Ending, weights: Weights, time_scale_s: f64) -> Pa
         ("fuel", -weights.fuel.max(least_thrift) * scenario.craft.delta_v(craft.fuel_used)),
         ("time", -weights.time * push * craft.time_s()),
         ("precision", -weights.precision * 20.0 * ending.distance.min(room) / room.max(1.0)),
-        battle(site, ending, 12.0 * strictness),
+        battle(setup, ending, 12.0 * strictness),
     ]
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::batch::{Batch, Flown};
+use super::batch::{Batch, FinishedFlight};
 use super::trainer::Trainer;
 use crate::evolve::{Population, ranking};
 use crate::sim::outcome::Outcome;
@@ -72,36 +72,40 @@ impl Trainer {
     }
 
     /// Which genomes stand for the generation when only `most` can be shown: evenly spread, and the leader.
-    pub fn cast(&self, most: usize) -> Vec<usize> {
+    pub fn sample_indices(&self, most: usize) -> Vec<usize> {
         let (size, leader) = (self.population().size(), self.leader());
-        let mut cast: Vec<usize> = (0..size.min(most)).map(|place| place * size / size.min(most)).collect();
-        if let Err(place) = cast.binary_search(&leader) {
-            cast[place.saturating_sub(1)] = leader;
+        let mut sample_indices: Vec<usize> =
+            (0..size.min(most)).map(|place| place * size / size.min(most)).collect();
+        if let Err(place) = sample_indices.binary_search(&leader) {
+            sample_indices[place.saturating_sub(1)] = leader;
         }
-        cast
+        sample_indices
     }
 
     /// `in_all` is how many ghosts will be held at once, which sets how finely each is sampled.
     pub fn ghosts(&self, population: &Population, in_all: usize) -> Ghosts {
-        let (site, fitness, generation) = (&self.stage.showcase, self.fitness(), self.generation());
-        let wanted_ticks = (u64::from(site.last_tick) * (in_all as u64).max(MAX_SAMPLES / LONGEST_PATH))
+        let (setup, fitness, generation) = (&self.phase.showcase, self.fitness(), self.generation());
+        let wanted_ticks = (u64::from(setup.last_tick) * (in_all as u64).max(MAX_SAMPLES / LONGEST_PATH))
             .div_ceil(MAX_SAMPLES)
             .max(FINEST_TICKS);
         let decisions = (wanted_ticks as u32).div_ceil(self.design.decide_every);
-        let flights =
-            self.fly_showcase(population, Some(decisions), |Flown { ending, samples, last, .. }| Ghost {
+        let flights = self.fly_showcase(
+            population,
+            Some(decisions),
+            |FinishedFlight { ending, samples, last, .. }| Ghost {
                 path: samples.iter().chain([&last]).map(Sample::of).collect(),
                 outcome: ending.outcome,
                 duration_s: ending.craft.time_s() as f32,
-                fitness: fitness.total(site, ending) as f32,
+                fitness: fitness.total(setup, ending) as f32,
                 generation,
-            });
+            },
+        );
         Ghosts { ticks_per_sample: decisions * self.design.decide_every, flights }
     }
 
     pub fn survey(&self) -> Survey {
         let results = self.fly_showcase(self.population(), None, |flown| {
-            (flown.ending.outcome, flown.ending.score(&flown.site.scenario).total())
+            (flown.ending.outcome, flown.ending.score(&flown.setup.scenario).total())
         });
         let mut survey = Survey { flights: results.len(), ..Survey::default() };
         for (outcome, score) in results {
@@ -118,9 +122,9 @@ impl Trainer {
         &self,
         population: &Population,
         sample_every: Option<u32>,
-        summarise: impl Fn(Flown) -> T + Sync,
+        summarise: impl Fn(FinishedFlight) -> T + Sync,
     ) -> Vec<T> {
-        let sites = std::slice::from_ref(Arc::as_ref(&self.stage.showcase));
-        self.crew.fly(Batch { design: &self.design, population, sites, sample_every }, summarise)
+        let setups = std::slice::from_ref(Arc::as_ref(&self.phase.showcase));
+        self.executor.fly(Batch { design: &self.design, population, setups, sample_every }, summarise)
     }
 }

@@ -4,11 +4,11 @@ pub mod batch;
 pub mod champion;
 pub mod evaluation;
 pub mod fitness;
-mod fleet;
 pub mod ghosts;
 pub mod history;
+mod lane_runner;
+mod scalar_runner;
 pub mod settings;
-mod solo;
 pub mod trainer;
 
 #[cfg(test)]

@@ -40,7 +40,7 @@ pub(crate) use choice;
 
 choice!(Preset { Default = "default", Textbook = "textbook", });
 choice!(Genome { Network = "network", Plan = "plan", Gains = "gains", });
-choice!(Method { Ga = "ga", Es = "es", Cma = "cma", });
+choice!(OptimizerKind { Ga = "ga", Es = "es", Cma = "cma", });
 choice!(Mating { Uniform = "uniform", None = "none", Line = "line", });
 choice!(Objective {
     Land = "land",
@@ -101,7 +101,7 @@ settings! {
     seed: u64,
     preset: Preset,
     genome: Genome,
-    optimizer: Method,
+    optimizer: OptimizerKind,
     objective: Objective,
     population: usize,
     episodes: usize,
@@ -126,9 +126,9 @@ impl Request {
         let genome = self.genome.unwrap_or(if is_gauntlet { Genome::Plan } else { Genome::Network });
         // Being seen or not makes cliffs in fitness, which the GA crosses sooner than CMA-ES does.
         let optimizer = self.optimizer.unwrap_or(if genome == Genome::Plan && !scenario.has_battle() {
-            Method::Cma
+            OptimizerKind::Cma
         } else {
-            Method::Ga
+            OptimizerKind::Ga
         });
         let mut base = Settings {
             seed: 0,
@@ -141,8 +141,8 @@ impl Request {
             decide_every: 5,
             mutation_rate: 0.1,
             mutation_strength: match (optimizer, preset) {
-                (Method::Ga, Preset::Textbook) => 0.2,
-                (Method::Ga, Preset::Default) => 0.3,
+                (OptimizerKind::Ga, Preset::Textbook) => 0.2,
+                (OptimizerKind::Ga, Preset::Default) => 0.3,
                 _ => 0.5,
             },
             elites: 4,
@@ -170,7 +170,7 @@ impl Request {
             (Preset::Default, Genome::Gains) => {
                 Settings { population: 48, episodes: 24, mutation_rate: 0.3, ..base }
             }
-            (Preset::Default, Genome::Network) if optimizer == Method::Ga => base,
+            (Preset::Default, Genome::Network) if optimizer == OptimizerKind::Ga => base,
             (Preset::Default, Genome::Network) => Settings { population: 128, episodes: 12, ..base },
             (Preset::Textbook, _) => Settings {
                 objective: Objective::Textbook,
@@ -202,7 +202,7 @@ impl Settings {
             (
                 "--mutation-strength",
                 self.mutation_strength,
-                if self.optimizer == Method::Ga { 0.0 } else { 0.001 },
+                if self.optimizer == OptimizerKind::Ga { 0.0 } else { 0.001 },
                 10.0,
             ),
             ("--elites", self.elites as f64, 0.0, self.population as f64 - 1.0),

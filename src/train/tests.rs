@@ -1,29 +1,29 @@
 use std::sync::Arc;
 
-use super::batch::{Batch, Crew};
+use super::batch::{Batch, Executor};
 use super::evaluation::{Evaluation, evaluate};
 use super::fitness::Fitness;
-use super::settings::{Genome, Method, Objective, Preset, Request};
-use super::trainer::{Recipe, Trainer};
+use super::settings::{Genome, Objective, OptimizerKind, Preset, Request};
+use super::trainer::{RunConfig, Trainer};
 use crate::math::simd::SimdLevel;
 use crate::pilot::Pilot;
-use crate::sim::course::Course;
 use crate::sim::outcome::Outcome;
-use crate::sim::site::Site;
+use crate::sim::sampler::FlightSampler;
+use crate::sim::setup::FlightSetup;
 use crate::store::{self, scenario::builtin, scenario::parse};
 
-fn crew() -> Crew {
-    Crew::new(None).unwrap()
+fn executor() -> Executor {
+    Executor::new(None).unwrap()
 }
 
-fn train(course: &Course, request: Request, steps: u64) -> Trainer {
-    let mut trainer = Trainer::new(Recipe::new(&course.scenario, &request).unwrap(), crew()).unwrap();
+fn train(sampler: &FlightSampler, request: Request, steps: u64) -> Trainer {
+    let mut trainer = Trainer::new(RunConfig::new(&sampler.scenario, &request).unwrap(), executor()).unwrap();
     while trainer.step().unwrap().steps < steps {}
     trainer
 }
 
-fn unseen(course: &Course, pilot: &Pilot) -> Evaluation {
-    evaluate(&crew(), course, pilot, 0, 1_000).unwrap()
+fn unseen(sampler: &FlightSampler, pilot: &Pilot) -> Evaluation {
+    evaluate(&executor(), sampler, pilot, 0, 1_000).unwrap()
 }
 
 #[test]
@@ -37,9 +37,9 @@ fn lanes_at_every_simd_level_fly_bit_for_bit_as_an_episode_does() {
     for (name, (genome, preset)) in
         ["scatter", "last-resort", "mars-gale"].into_iter().flat_map(|name| kinds.map(|kind| (name, kind)))
     {
-        let course = builtin(name).unwrap();
+        let sampler = builtin(name).unwrap();
         let trainer = train(
-            &course,
+            &sampler,
             Request {
                 genome: Some(genome),
                 preset: Some(preset),
@@ -48,23 +48,23 @@ fn lanes_at_every_simd_level_fly_bit_for_bit_as_an_episode_does() {
             },
             1_500_000,
         );
-        let sites: Vec<Site> = (0..2).map(|seed| course.showcase(seed).unwrap()).collect();
+        let setups: Vec<FlightSetup> = (0..2).map(|seed| sampler.showcase(seed).unwrap()).collect();
         let one_by_one = trainer.population().genomes().flat_map(|genes| {
             let pilot = Pilot { design: trainer.design.clone(), genes: genes.to_vec() };
-            sites.iter().map(move |site| pilot.fly(&Arc::new(site.clone()), 0).ending)
+            setups.iter().map(move |setup| pilot.fly(&Arc::new(setup.clone()), 0).ending)
         });
         let expected: Vec<_> = one_by_one.collect();
         for simd in SimdLevel::available() {
-            let mut crew = crew();
-            crew.simd = simd;
+            let mut executor = executor();
+            executor.simd = simd;
             let batch = Batch {
                 design: &trainer.design,
                 population: trainer.population(),
-                sites: &sites,
+                setups: &setups,
                 sample_every: None,
             };
             assert!(
-                crew.fly(batch, |flown| *flown.ending) == expected,
+                executor.fly(batch, |flown| *flown.ending) == expected,
                 "{name} {genome:?} {preset:?} {}",
                 simd.name
             );
@@ -74,22 +74,25 @@ fn lanes_at_every_simd_level_fly_bit_for_bit_as_an_episode_does() {
 
 #[test]
 fn the_default_algorithm_lands_99_percent_within_its_step_budget_for_five_seeds() {
-    let course = builtin("scatter").unwrap();
+    let sampler = builtin("scatter").unwrap();
     for seed in 0..5 {
-        let trainer = train(&course, Request { seed: Some(seed), ..Request::default() }, 300_000_000);
-        let landed = unseen(&course, &trainer.best_pilot().unwrap()).landed;
+        let trainer = train(&sampler, Request { seed: Some(seed), ..Request::default() }, 300_000_000);
+        let landed = unseen(&sampler, &trainer.best_pilot().unwrap()).landed;
         assert!(landed >= 990, "seed {seed}: {landed}");
     }
 }
 
 #[test]
 fn each_objective_wins_its_own_measure_and_still_lands() {
-    let course = builtin("scatter").unwrap();
+    let sampler = builtin("scatter").unwrap();
     let [land, fuel, time, precision] =
         [Objective::Land, Objective::Fuel, Objective::Time, Objective::Precision].map(|objective| {
-            let request =
-                Request { objective: Some(objective), optimizer: Some(Method::Es), ..Request::default() };
-            unseen(&course, &train(&course, request, 700_000_000).best_pilot().unwrap())
+            let request = Request {
+                objective: Some(objective),
+                optimizer: Some(OptimizerKind::Es),
+                ..Request::default()
+            };
+            unseen(&sampler, &train(&sampler, request, 700_000_000).best_pilot().unwrap())
         });
     assert!(
         [land, fuel, time, precision].iter().all(|result| result.landed >= 990),
@@ -105,8 +108,8 @@ fn each_objective_wins_its_own_measure_and_still_lands() {
 #[test]
 fn a_scenarios_weights_are_the_objective_unless_one_is_asked_for() {
     let weighted = parse("thrifty", "extends = 'scatter'\n[objective]\nfuel = 1").unwrap();
-    let fitness = |course: &Course, objective| {
-        train(course, Request { objective, population: Some(4), ..Request::default() }, 1).fitness()
+    let fitness = |sampler: &FlightSampler, objective| {
+        train(sampler, Request { objective, population: Some(4), ..Request::default() }, 1).fitness()
     };
     let scatter = builtin("scatter").unwrap();
     assert_eq!(fitness(&weighted, None), fitness(&scatter, Some(Objective::Fuel)));
@@ -116,25 +119,25 @@ fn a_scenarios_weights_are_the_objective_unless_one_is_asked_for() {
 
 #[test]
 fn training_needs_no_tuning_for_another_craft_and_gravity() {
-    let course = parse("heavy", "extends = 'scatter'\n[world]\ngravity = 9.81\n[craft]\ndry_mass = 200000\nfuel = 100000\nthrust = 5.5e6").unwrap();
+    let sampler = parse("heavy", "extends = 'scatter'\n[world]\ngravity = 9.81\n[craft]\ndry_mass = 200000\nfuel = 100000\nthrust = 5.5e6").unwrap();
     let landed =
-        unseen(&course, &train(&course, Request::default(), 300_000_000).best_pilot().unwrap()).landed;
+        unseen(&sampler, &train(&sampler, Request::default(), 300_000_000).best_pilot().unwrap()).landed;
     assert!(landed >= 950, "{landed}");
 }
 
 #[test]
 fn evolved_pilots_fly_a_craft_with_thrusters() {
-    let course = parse("spinning", "extends = 'scatter'\n[craft]\nhandling = 'thrusters'").unwrap();
+    let sampler = parse("spinning", "extends = 'scatter'\n[craft]\nhandling = 'thrusters'").unwrap();
     let landed =
-        unseen(&course, &train(&course, Request::default(), 600_000_000).best_pilot().unwrap()).landed;
+        unseen(&sampler, &train(&sampler, Request::default(), 600_000_000).best_pilot().unwrap()).landed;
     assert!(landed >= 950, "{landed}");
 }
 
 #[test]
 fn the_autopilot_and_the_champion_land_scatter() {
-    let course = builtin("scatter").unwrap();
-    let champion = unseen(&course, &store::pilot::champion().unwrap());
-    assert!(unseen(&course, &Pilot::autopilot()).landed >= 990 && champion.landed >= 995);
+    let sampler = builtin("scatter").unwrap();
+    let champion = unseen(&sampler, &store::pilot::champion().unwrap());
+    assert!(unseen(&sampler, &Pilot::autopilot()).landed >= 990 && champion.landed >= 995);
     assert!((260.0..300.0).contains(&champion.mean_fuel_used.unwrap()), "{champion:?}");
 }
 
@@ -152,7 +155,7 @@ fn the_autopilot_lands_on_pads_of_any_width() {
 #[test]
 fn a_plan_comes_close_to_the_least_possible_fuel_and_never_beats_it() {
     for (vx, pad, bound) in [(0, 0, 265.5), (10, 0, 309.3), (10, 250, 271.7)] {
-        let course = parse(
+        let sampler = parse(
             "level",
             &format!(
                 "[start]\nvx = {vx}\n[terrain]\npoints = [[-500, 0], [500, 0]]\npads = [{{ x = {pad} }}]"
@@ -161,8 +164,8 @@ fn a_plan_comes_close_to_the_least_possible_fuel_and_never_beats_it() {
         .unwrap();
         let request =
             Request { genome: Some(Genome::Plan), objective: Some(Objective::Fuel), ..Request::default() };
-        let trainer = train(&course, request, 400_000_000);
-        let ending = trainer.best_pilot().unwrap().fly(&trainer.stage.showcase, 0).ending;
+        let trainer = train(&sampler, request, 400_000_000);
+        let ending = trainer.best_pilot().unwrap().fly(&trainer.phase.showcase, 0).ending;
         assert!(
             ending.outcome == Outcome::Landed && (bound..1.05 * bound).contains(&ending.craft.fuel_used),
             "{bound}: {ending:?}"
@@ -177,7 +180,7 @@ fn a_ghost_is_the_flight_of_its_genome_saved_and_flown_alone() {
         Request { population: Some(40), seed: Some(9), ..Request::default() },
         5_000_000,
     );
-    let (ghosts, site) = (
+    let (ghosts, setup) = (
         trainer.ghosts(trainer.population(), 40),
         Arc::new(builtin("scatter").unwrap().showcase(9).unwrap()),
     );
@@ -186,7 +189,7 @@ fn a_ghost_is_the_flight_of_its_genome_saved_and_flown_alone() {
             &Pilot { design: trainer.design.clone(), genes: genes.to_vec() },
             serde_json::Value::Null,
         );
-        let flight = store::pilot::parse(&saved).unwrap().fly(&site, 9);
+        let flight = store::pilot::parse(&saved).unwrap().fly(&setup, 9);
         let flown = flight
             .log
             .frames
@@ -194,7 +197,7 @@ fn a_ghost_is_the_flight_of_its_genome_saved_and_flown_alone() {
             .step_by(ghosts.ticks_per_sample as usize)
             .map(|frame| &frame.craft)
             .chain([&flight.ending.craft]);
-        let places: Vec<_> = flown.map(|craft| (craft.position() - site.origin).as_vec2()).collect();
+        let places: Vec<_> = flown.map(|craft| (craft.position() - setup.origin).as_vec2()).collect();
         assert_eq!(
             ghost.path.iter().map(|sample| glam::vec2(sample.x, sample.y)).collect::<Vec<_>>(),
             places
@@ -215,24 +218,24 @@ fn the_textbook_has_134_genes_and_ranks_a_hover_above_a_near_miss() {
         let text = format!(
             "[world]\ngravity = 0\n[start]\ny = 5\nvx = 0\nvy = {vy}\n[terrain]\npoints = [[-500, 0], [500, 0]]"
         );
-        let site = Arc::new(parse("test", &text).unwrap().showcase(0).unwrap());
-        Fitness::Textbook.total(&site, &crate::sim::commands::Script::default().fly(&site, 0).ending)
+        let setup = Arc::new(parse("test", &text).unwrap().showcase(0).unwrap());
+        Fitness::Textbook.total(&setup, &crate::sim::commands::Script::default().fly(&setup, 0).ending)
     };
     assert_eq!([-1.0, 0.0, -4.0].map(|vy| (1e3 * fitness(vy)).round()), [1000.0, 536.0, 250.0]);
 }
 
 #[test]
 fn a_pilot_trained_on_the_descent_lands_nine_in_ten_unseen_flights() {
-    let course = builtin("descent").unwrap();
-    let pilot = train(&course, Request::default(), 120_000_000).best_pilot().unwrap();
-    assert!(evaluate(&crew(), &course, &pilot, 0, 200).unwrap().landed >= 180);
+    let sampler = builtin("descent").unwrap();
+    let pilot = train(&sampler, Request::default(), 120_000_000).best_pilot().unwrap();
+    assert!(evaluate(&executor(), &sampler, &pilot, 0, 200).unwrap().landed >= 180);
 }
 
 #[test]
 fn evolution_finds_a_way_past_the_guns_of_titan() {
     let trainer =
         train(&builtin("titan").unwrap(), Request { seed: Some(2), ..Request::default() }, 25_000_000);
-    let flight = trainer.best_pilot().unwrap().fly(&trainer.stage.showcase, 2);
+    let flight = trainer.best_pilot().unwrap().fly(&trainer.phase.showcase, 2);
     assert!(flight.is_won(), "{:?}", flight.ending);
 }
 
@@ -240,16 +243,16 @@ fn evolution_finds_a_way_past_the_guns_of_titan() {
 fn flights_off_the_lanes_are_those_that_fly_gives_on_any_number_of_threads() {
     for name in ["descent", "the-battery"] {
         let request = Request { population: Some(6), ..Request::default() };
-        let recipe = Recipe::new(&builtin(name).unwrap().scenario, &request).unwrap();
-        let [mut one, mut three] =
-            [1, 3].map(|threads| Trainer::new(recipe.clone(), Crew::new(Some(threads)).unwrap()).unwrap());
+        let config = RunConfig::new(&builtin(name).unwrap().scenario, &request).unwrap();
+        let [mut one, mut three] = [1, 3]
+            .map(|threads| Trainer::new(config.clone(), Executor::new(Some(threads)).unwrap()).unwrap());
         assert_eq!(one.step().unwrap(), three.step().unwrap());
         for (genes, ghost) in one.population().genomes().zip(three.ghosts(three.population(), 6).flights) {
             let ending = Pilot { design: one.design.clone(), genes: genes.to_vec() }
-                .fly(&one.stage.showcase, 0)
+                .fly(&one.phase.showcase, 0)
                 .ending;
             let (end, seen) =
-                (ghost.path[ghost.path.len() - 1], ending.craft.seen_from(one.stage.showcase.anchor()));
+                (ghost.path[ghost.path.len() - 1], ending.craft.seen_from(one.phase.showcase.anchor()));
             assert_eq!((ghost.outcome, end.x, end.y), (ending.outcome, seen.x, seen.y));
         }
     }

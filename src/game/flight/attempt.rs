@@ -13,7 +13,7 @@ use crate::game::sound::cues_between;
 use crate::math::geometry::Point;
 use crate::math::vectors::bearing;
 use crate::pilot::navigator::{self, Direction};
-use crate::pilot::{Helm, Pilot, stroll};
+use crate::pilot::{Controller, Pilot, walking};
 use crate::scenario::Handling;
 use crate::scene::camera::Camera;
 use crate::scene::hud::Cockpit;
@@ -22,8 +22,8 @@ use crate::sim::episode::Episode;
 use crate::sim::forecast::Forecast;
 use crate::sim::globe::Spot;
 use crate::sim::recording::{Log, Recording};
-use crate::sim::site::{Site, natural_target};
-use crate::sim::story::Happening;
+use crate::sim::setup::{FlightSetup, natural_target};
+use crate::sim::story::EventKind;
 use crate::sim::system::goal_spot;
 use crate::sim::tick::TICK_S;
 use crate::snapshot::flight::Moment;
@@ -34,9 +34,9 @@ pub struct Attempt {
     pub episode: Episode,
     pub controls: Controls,
     /// A machine at the controls, and what to call it.
-    pub helm: Option<(Helm, &'static str)>,
+    pub controller: Option<(Controller, &'static str)>,
     /// The bearing that the astronaut has been sent to.
-    pub errand: Option<f64>,
+    pub walk_goal: Option<f64>,
     pub assisted: bool,
     /// The keys belong to a menu.
     pub hands_off: bool,
@@ -50,14 +50,14 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    pub fn new(site: Arc<Site>) -> Self {
-        let (channels, episode) = (Channel::used_in(&site.scenario), Episode::new(site));
+    pub fn new(setup: Arc<FlightSetup>) -> Self {
+        let (channels, episode) = (Channel::used_in(&setup.scenario), Episode::new(setup));
         let mut attempt = Self {
             log: Log::new(&episode),
             episode,
             controls: Controls::default(),
-            helm: None,
-            errand: None,
+            controller: None,
+            walk_goal: None,
             assisted: false,
             hands_off: false,
             clock_s: 0.0,
@@ -72,14 +72,21 @@ impl Attempt {
     fn look_ahead(&mut self) {
         let is_flying = self.episode.ending.is_none();
         self.forecast = if is_flying { Forecast::of(&self.episode) } else { Forecast::default() };
-        let spot = self.helm.as_ref().and_then(|(helm, _)| helm.spot()).or_else(|| self.goal());
-        let voyage = self.episode.voyage().filter(|_| is_flying);
-        self.direction = voyage.zip(spot).and_then(|(voyage, spot)| navigator::direct(voyage, &spot));
+        let spot =
+            self.controller.as_ref().and_then(|(controller, _)| controller.spot()).or_else(|| self.goal());
+        let round_flight = self.episode.round_flight().filter(|_| is_flying);
+        self.direction =
+            round_flight.zip(spot).and_then(|(round_flight, spot)| navigator::direct(round_flight, &spot));
     }
 
     fn goal(&self) -> Option<Spot> {
-        let voyage = self.episode.voyage()?;
-        goal_spot(&voyage.globes, &voyage.bodies, self.episode.stage(), voyage.craft.position())
+        let round_flight = self.episode.round_flight()?;
+        goal_spot(
+            &round_flight.globes,
+            &round_flight.bodies,
+            self.episode.stage(),
+            round_flight.craft.position(),
+        )
     }
 
     /// Flies every tick that has begun by the new time, but stops as a stage is done.
@@ -92,10 +99,10 @@ impl Attempt {
                 (self.commands(context).only(&self.channels), self.episode.ending.is_none());
             context.input.forget_taps();
             if self.log.step(&mut self.episode, commands).is_some() && was_flying {
-                self.helm = None;
+                self.controller = None;
                 self.controls.shut_throttle();
             }
-            if self.episode.events.iter().any(|event| event.what == Happening::Dropped) {
+            if self.episode.events.iter().any(|event| event.what == EventKind::Dropped) {
                 self.controls.shut_throttle();
             }
             if self.episode.stages_done != stages_done {
@@ -112,19 +119,20 @@ impl Attempt {
         if self.hands_off {
             return Commands::default();
         }
-        if let Some(walker) = self.episode.voyage().and_then(|voyage| voyage.walker) {
+        if let Some(walker) = self.episode.round_flight().and_then(|round_flight| round_flight.walker) {
             let own = self.controls.on_foot(context);
-            let sent = self.errand.filter(|_| own.walk == 0.0).and_then(|goal| stroll::toward(&walker, goal));
-            self.errand.take_if(|_| sent.is_none());
+            let sent =
+                self.walk_goal.filter(|_| own.walk == 0.0).and_then(|goal| walking::toward(&walker, goal));
+            self.walk_goal.take_if(|_| sent.is_none());
             return Commands { walk: sent.unwrap_or(own.walk), ..own };
         }
-        self.errand = None;
+        self.walk_goal = None;
         let player = self.controls.tick(&self.episode, context);
-        let Some((helm, _)) = &mut self.helm else { return player };
+        let Some((controller, _)) = &mut self.controller else { return player };
         self.assisted = true;
         // The player can still add throttle, and a pilot that knows no stability hold gets it.
         let (own, knows_hold) =
-            (helm.commands(&self.episode), helm.pilot.design.channels().contains(&Channel::Hold));
+            (controller.commands(&self.episode), controller.pilot.design.channels().contains(&Channel::Hold));
         Commands {
             throttle: own.throttle.max(player.throttle),
             hold: if knows_hold { own.hold } else { 1.0 },
@@ -133,15 +141,15 @@ impl Attempt {
     }
 
     pub fn moment<'a>(&'a self, scenery: &'a Scenery, seed: u64) -> Moment<'a> {
-        let moment = Moment::new((&self.episode.site.scenario, seed), scenery, &self.log, self.clock_s);
+        let moment = Moment::new((&self.episode.setup.scenario, seed), scenery, &self.log, self.clock_s);
         Moment { forecast: Some(&self.forecast), ..moment }
     }
 
     pub fn cockpit(&self, warp: &Warp) -> Cockpit {
-        let has_thrusters = self.episode.site.scenario.craft.handling == Handling::Thrusters;
+        let has_thrusters = self.episode.setup.scenario.craft.handling == Handling::Thrusters;
         let hold = has_thrusters
             .then(|| format!("STABILITY HOLD {}", if self.controls.stability_hold { "ON" } else { "OFF" }));
-        let flier = self.helm.as_ref().map(|(_, name)| *name).or(self.assisted.then_some("ASSISTED"));
+        let flier = self.controller.as_ref().map(|(_, name)| *name).or(self.assisted.then_some("ASSISTED"));
         let notes = hold.into_iter().chain(warp.note()).chain(flier.map(str::to_owned)).collect();
         Cockpit {
             held_throttle: self.controls.held_throttle,
@@ -178,34 +186,40 @@ impl Attempt {
 
     /// It makes for the mission's pad, or the one that the craft is drifting toward.
     pub fn hand_over(&mut self, pilot: Arc<Pilot>, name: &'static str) {
-        let site = &self.episode.site;
-        let helm = match self.episode.voyage() {
-            Some(voyage) => Helm::bound_for(pilot, &self.episode, voyage, self.goal()),
-            None => {
-                Helm::new(pilot, site, natural_target(&site.ground, site.gravity(), &self.episode.craft()))
-            }
+        let setup = &self.episode.setup;
+        let controller = match self.episode.round_flight() {
+            Some(round_flight) => Controller::bound_for(pilot, &self.episode, round_flight, self.goal()),
+            None => Controller::new(
+                pilot,
+                setup,
+                natural_target(&setup.ground, setup.gravity(), &self.episode.craft()),
+            ),
         };
-        self.give(helm, name);
+        self.give(controller, name);
     }
 
-    fn give(&mut self, helm: Helm, name: &'static str) {
-        if self.episode.voyage().is_some_and(|voyage| voyage.walker.is_some()) {
+    fn give(&mut self, controller: Controller, name: &'static str) {
+        if self.episode.round_flight().is_some_and(|round_flight| round_flight.walker.is_some()) {
             return;
         }
-        self.helm = Some((helm, name));
+        self.controller = Some((controller, name));
         self.controls.shut_throttle();
     }
 
     /// The engine stays as the machine left it, and answers the keys from there.
     pub fn take_back(&mut self) {
-        self.helm = None;
+        self.controller = None;
         self.controls.throttle = self.episode.craft().valve;
     }
 
     /// Sends the astronaut, or else the autopilot, to the pad or the spot of ground at or under a point.
     pub fn send_to(&mut self, at: Point, metres_per_pixel: f64) -> Result<()> {
-        match self.episode.voyage().and_then(|voyage| Some(voyage.bodies[voyage.walker?.body].at)) {
-            Some(centre) => self.errand = Some(bearing(at - centre)),
+        match self
+            .episode
+            .round_flight()
+            .and_then(|round_flight| Some(round_flight.bodies[round_flight.walker?.body].at))
+        {
+            Some(centre) => self.walk_goal = Some(bearing(at - centre)),
             None => self.give(destination::autopilot_to(&self.episode, at, metres_per_pixel)?, "AUTOPILOT"),
         }
         Ok(())
@@ -213,21 +227,21 @@ impl Attempt {
 
     /// As if `use` had been pressed, unless the astronaut is out already.
     pub fn step_out(&mut self) {
-        if self.episode.voyage().is_some_and(|voyage| voyage.walker.is_none()) {
+        if self.episode.round_flight().is_some_and(|round_flight| round_flight.walker.is_none()) {
             self.log.step(&mut self.episode, Commands { r#use: 1.0, ..Commands::default() });
         }
     }
 
     /// Where the autopilot or the astronaut is bound.
     pub fn destination(&self, moment: &Moment) -> Option<Point> {
-        if let Some((goal, globe)) = self.errand.zip(moment.globe()) {
+        if let Some((goal, globe)) = self.walk_goal.zip(moment.globe()) {
             return Some(moment.horizon.centre + globe.surface(goal));
         }
-        let (helm, _) = self.helm.as_ref().filter(|_| moment.altitude() > 6.0)?;
+        let (controller, _) = self.controller.as_ref().filter(|_| moment.altitude() > 6.0)?;
         if moment.scenario.is_round() {
-            helm.spot().map(|spot| moment.place(&spot))
+            controller.spot().map(|spot| moment.place(&spot))
         } else {
-            Some(helm.target.centre)
+            Some(controller.target.centre)
         }
     }
 }

@@ -30,14 +30,14 @@ pub enum Command {
 
 impl Flight {
     fn commands(&self, context: &Context) -> Vec<Item<Command>> {
-        let onward = self.occasion.onward(self.debrief.is_some(), context);
+        let onward = self.rules.onward(self.debrief.is_some(), context);
         let mut items = Vec::new();
         let (label, hint) = match self.stage_start {
             Some(_) => ("Retry this stage", "From the moment that it began."),
             None => ("Retry", "The same ground, from the start."),
         };
         items.extend(
-            self.occasion
+            self.rules
                 .can_retry()
                 .then(|| Item::new(Command::Retry, label, hint).showing(context.key_for(Action::Retry))),
         );
@@ -81,10 +81,10 @@ impl Flight {
     pub(super) fn obey(&mut self, command: Command, step: Step, context: &mut Context) -> Result<Next> {
         match command {
             Command::Resume => self.pause = None,
-            Command::Retry | Command::StartAgain if self.occasion.can_retry() => {
+            Command::Retry | Command::StartAgain if self.rules.can_retry() => {
                 match self.stage_start.clone().filter(|_| command == Command::Retry) {
                     Some(mut start) => {
-                        start.helm.take_if(|_| self.leg.pilot.is_none());
+                        start.controller.take_if(|_| self.assignment.pilot.is_none());
                         self.resume_from(start);
                     }
                     None => self.begin(false, context)?,
@@ -94,8 +94,8 @@ impl Flight {
                 (self.debrief, self.attempt.hands_off) = (None, false);
                 self.attempt.step_out();
             }
-            Command::Onward if self.occasion.onward(self.debrief.is_some(), context).is_some() => {
-                self.occasion.advance()?;
+            Command::Onward if self.rules.onward(self.debrief.is_some(), context).is_some() => {
+                self.rules.advance()?;
                 self.begin(true, context)?;
             }
             Command::Retry | Command::StartAgain | Command::CarryOn | Command::Onward => {}
@@ -122,9 +122,11 @@ impl Flight {
             Action::Hold => self.attempt.controls.stability_hold ^= true,
             Action::Arrows => context.preferences.change(|preferences| preferences.arrows ^= true)?,
             Action::Rivals => context.preferences.change(|preferences| preferences.rivals ^= true)?,
-            Action::HandOver | Action::Autopilot if self.attempt.helm.is_some() => self.attempt.take_back(),
+            Action::HandOver | Action::Autopilot if self.attempt.controller.is_some() => {
+                self.attempt.take_back()
+            }
             // The champion was bred on flat, quiet ground, and knows no other.
-            Action::HandOver | Action::Autopilot if !fits_lanes(&self.leg.site.scenario) => {
+            Action::HandOver | Action::Autopilot if !fits_lanes(&self.assignment.setup.scenario) => {
                 self.attempt.hand_over(Arc::new(Pilot::autopilot()), "AUTOPILOT")
             }
             Action::HandOver => {
@@ -132,8 +134,12 @@ impl Flight {
             }
             Action::Autopilot => {
                 let craft = self.attempt.episode.craft();
-                let pad =
-                    self.leg.site.ground.nearest_pad(craft.x).map_or(craft.position(), |pad| pad.centre);
+                let pad = self
+                    .assignment
+                    .setup
+                    .ground
+                    .nearest_pad(craft.x)
+                    .map_or(craft.position(), |pad| pad.centre);
                 self.attempt.send_to(pad + Point::Y, 0.0)?;
             }
             _ => {}

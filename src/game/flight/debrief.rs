@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::occasion::Leg;
+use super::rules::Assignment;
 use crate::error::Result;
 use crate::game::input::{Event, Nav};
 use crate::game::mode::Context;
@@ -31,8 +31,8 @@ pub fn save(folder: &Path, recording: &Recording) -> Result<PathBuf> {
 }
 
 /// The player's best landing of a leg, if its file is still there.
-pub fn best_flight(leg: &Leg, context: &Context) -> Option<Recording> {
-    let name = context.scores.records.get(leg.record.as_ref()?)?.flight.as_ref()?;
+pub fn best_flight(assignment: &Assignment, context: &Context) -> Option<Recording> {
+    let name = context.scores.records.get(assignment.record.as_ref()?)?.flight.as_ref()?;
     store::flight::load(&context.home.flights().join(Path::new(name).file_name()?)).ok()
 }
 
@@ -41,10 +41,10 @@ pub fn sets_records(recording: &Recording) -> bool {
 }
 
 impl Debrief {
-    pub fn new(recording: Recording, leg: &Leg, context: &mut Context) -> Self {
+    pub fn new(recording: Recording, assignment: &Assignment, context: &mut Context) -> Self {
         let file = context.report(save(&context.home.flights(), &recording));
         let (mut remarks, score) = (Vec::new(), recording.score.total());
-        if let Some(name) = leg.record.as_ref().filter(|_| sets_records(&recording)) {
+        if let Some(name) = assignment.record.as_ref().filter(|_| sets_records(&recording)) {
             let saved = context.scores.change(|scores| {
                 let record = scores.records.entry(name.clone()).or_default();
                 remarks.extend((record.score > 0.0).then(|| {

@@ -8,7 +8,7 @@ use crate::scene::flight::{self, Aids};
 use crate::scene::hud::{self, Cockpit};
 use crate::scene::result;
 use crate::scene::widgets::{self, Button};
-use crate::strokes::{Canvas, Type};
+use crate::strokes::{Canvas, TextStyle};
 
 /// The row of keys fades once the flight is this old.
 const REMINDER_S: f64 = 10.0;
@@ -17,7 +17,7 @@ impl Flight {
     pub(super) fn draw_flight(&mut self, canvas: &mut Canvas, context: &Context) {
         if self.waiting {
             let area = Rect { min: point(240.0, 90.0), max: context.page() - point(240.0, 190.0) };
-            self.chase.camera = Camera::on_stage(&self.scenery, self.scenery.stage, area, context.page());
+            self.chase.camera = Camera::on_extent(&self.scenery, self.scenery.extent, area, context.page());
         }
         let (moment, theme, preferences) = (self.moment(), context.theme(), &context.preferences);
         let names = [("YOUR BEST", theme.hero), ("EVOLVED", theme.landed)];
@@ -32,24 +32,23 @@ impl Flight {
                 .filter(|flight| moment.time_s < flight.duration_s() + 1.0)
                 .map(|flight| (flight.log.craft_at(moment.time_s), name, color))
         });
-        let aids =
-            Aids {
-                arrows: preferences.arrows,
-                shake: !preferences.reduced_motion,
-                rivals: &racing.collect::<Vec<_>>(),
-                destination: self.attempt.destination(&moment),
-                direction: self.attempt.direction.as_ref().filter(|direction| {
-                    direction.wait_s < guide::TURN_NOTICE_S && self.attempt.helm.is_none()
-                }),
-            };
+        let aids = Aids {
+            arrows: preferences.arrows,
+            shake: !preferences.reduced_motion,
+            rivals: &racing.collect::<Vec<_>>(),
+            destination: self.attempt.destination(&moment),
+            direction: self.attempt.direction.as_ref().filter(|direction| {
+                direction.wait_s < guide::TURN_NOTICE_S && self.attempt.controller.is_none()
+            }),
+        };
         flight::draw(canvas, &moment, &self.chase.camera, &aids, &theme, |canvas| {
-            self.occasion.backdrop(canvas, moment.time_s, context)
+            self.rules.backdrop(canvas, moment.time_s, context)
         });
     }
 
     fn cockpit(&self) -> Cockpit {
         let mut cockpit = self.attempt.cockpit(&self.warp);
-        cockpit.notes.splice(..0, self.leg.notes.iter().cloned());
+        cockpit.notes.splice(..0, self.assignment.notes.iter().cloned());
         Cockpit { carries_on: self.debrief.is_none(), is_briefing: self.waiting, ..cockpit }
     }
 
@@ -74,14 +73,14 @@ impl Flight {
                 drop(widgets::toolbar(canvas, &guide::reminder(&moment, context), None, &theme))
             });
         }
-        if let Some(briefing) = self.leg.briefing.as_ref().filter(|_| self.waiting) {
-            let style = Type::new(10.5, theme.text);
+        if let Some(briefing) = self.assignment.briefing.as_ref().filter(|_| self.waiting) {
+            let style = TextStyle::new(10.5, theme.text);
             let height = 62.0 + style.line_height() * style.wrapped(briefing, 592.0).len() as f64;
             let area = Rect::new(page.x / 2.0 - 320.0, page.y - 46.0 - height, 640.0, height);
             widgets::panel(canvas, area, &theme);
             let title = (
-                &*self.leg.title.to_uppercase().replace('-', " "),
-                Type::new(14.0, theme.landed).spaced(0.14),
+                &*self.assignment.title.to_uppercase().replace('-', " "),
+                TextStyle::new(14.0, theme.landed).spaced(0.14),
             );
             widgets::entry(
                 canvas,
@@ -96,7 +95,7 @@ impl Flight {
                 canvas,
                 point(page.x / 2.0, page.y - 88.0),
                 advice,
-                Type::new(12.0, theme.hero),
+                TextStyle::new(12.0, theme.hero),
                 &theme,
             );
         }
@@ -108,7 +107,7 @@ impl Flight {
             .map(|item| Button::new(item.row.value, item.row.label))
             .collect();
         let remarks: Vec<String> =
-            debrief.remarks.iter().cloned().chain(self.occasion.news(&debrief.recording)).collect();
+            debrief.remarks.iter().cloned().chain(self.rules.news(&debrief.recording)).collect();
         let mut areas = Vec::new();
         canvas.faded(smooth((age_s - debrief::DELAY_S) / 0.35), |canvas| {
             areas = result::draw(

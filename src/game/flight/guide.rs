@@ -7,8 +7,8 @@ use crate::pilot::navigator::Burn;
 use crate::scenario::{Handling, StageSpec};
 use crate::scene::widgets::{Button, clock};
 use crate::sim::outcome::Outcome;
+use crate::sim::round_flight::LADDER_REACH_M;
 use crate::sim::story::Role;
-use crate::sim::voyage::LADDER_REACH_M;
 use crate::snapshot::flight::Moment;
 use crate::train::batch::fits_lanes;
 
@@ -21,7 +21,7 @@ pub fn advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<S
         let is_at_ladder = walker.at.distance(moment.craft.position()) < LADDER_REACH_M;
         return match moment.stage() {
             Some(stage) if stage.walk.is_some() => {
-                let walked = attempt.episode.voyage()?.walker?.travelled.abs();
+                let walked = attempt.episode.round_flight()?.walker?.travelled.abs();
                 Some(format!("{walked:.0}° of the way round."))
             }
             Some(stage) if stage.flag && is_at_ladder => Some("Walk a little way from the craft.".to_owned()),
@@ -57,7 +57,7 @@ pub fn advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<S
         TURN_NOTICE_S.. => {
             format!("{name} in {}. Press {} to warp time.", clock(direction.wait_s), key(Action::Faster))
         }
-        _ if attempt.helm.is_some() => return None,
+        _ if attempt.controller.is_some() => return None,
         0.0 => {
             format!("{name}: nose on the marker, throttle {:.0}%.", 5.0 * (20.0 * direction.throttle).round())
         }

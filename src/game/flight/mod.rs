@@ -8,7 +8,7 @@ mod destination;
 mod display;
 pub mod free;
 pub mod guide;
-pub mod occasion;
+pub mod rules;
 pub mod warp;
 
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use std::sync::Arc;
 use attempt::Attempt;
 use commands::Command;
 use debrief::Debrief;
-use occasion::{Leg, Occasion};
+use rules::{Assignment, FlightRules};
 use warp::Warp;
 
 use super::bindings::Action;
@@ -42,8 +42,8 @@ const AFTERMATH_S: f64 = 12.0;
 const LONGEST_RIVALRY_S: f64 = 3_600.0;
 
 pub struct Flight {
-    occasion: Box<dyn Occasion>,
-    leg: Leg,
+    rules: Box<dyn FlightRules>,
+    assignment: Assignment,
     scenery: Arc<Scenery>,
     /// The player's best and an evolved pilot's, where there are such.
     rivals: [Option<Recording>; 2],
@@ -63,15 +63,15 @@ pub struct Flight {
 }
 
 impl Flight {
-    pub fn new(occasion: impl Occasion + 'static, context: &Context) -> Result<Self> {
-        let leg = occasion.leg()?;
-        let (scenery, attempt) = (Scenery::of(&leg.site), first_attempt(&leg));
+    pub fn new(rules: impl FlightRules + 'static, context: &Context) -> Result<Self> {
+        let assignment = rules.assignment()?;
+        let (scenery, attempt) = (Scenery::of(&assignment.setup), first_attempt(&assignment));
         Ok(Self {
-            occasion: Box::new(occasion),
-            rivals: rivals(&leg, context),
-            chase: Chase::new(&attempt.moment(&scenery, leg.seed)),
-            waiting: leg.briefing.is_some(),
-            leg,
+            rules: Box::new(rules),
+            rivals: rivals(&assignment, context),
+            chase: Chase::new(&attempt.moment(&scenery, assignment.seed)),
+            waiting: assignment.briefing.is_some(),
+            assignment,
             scenery,
             attempt,
             stage_start: None,
@@ -84,16 +84,17 @@ impl Flight {
     }
 
     fn begin(&mut self, briefed: bool, context: &Context) -> Result<()> {
-        self.leg = self.occasion.leg()?;
-        (self.scenery, self.rivals) = (Scenery::of(&self.leg.site), rivals(&self.leg, context));
-        (self.stage_start, self.waiting) = (None, briefed && self.leg.briefing.is_some());
-        self.resume_from(first_attempt(&self.leg));
+        self.assignment = self.rules.assignment()?;
+        (self.scenery, self.rivals) =
+            (Scenery::of(&self.assignment.setup), rivals(&self.assignment, context));
+        (self.stage_start, self.waiting) = (None, briefed && self.assignment.briefing.is_some());
+        self.resume_from(first_attempt(&self.assignment));
         Ok(())
     }
 
     fn resume_from(&mut self, attempt: Attempt) {
         (self.pause, self.debrief, self.advice, self.legs_debriefed) = (None, None, None, 0);
-        if attempt.episode.voyage().is_some() {
+        if attempt.episode.round_flight().is_some() {
             self.warp = Warp::default();
         }
         self.attempt = attempt;
@@ -101,7 +102,7 @@ impl Flight {
     }
 
     fn moment(&self) -> Moment<'_> {
-        self.attempt.moment(&self.scenery, self.leg.seed)
+        self.attempt.moment(&self.scenery, self.assignment.seed)
     }
 
     /// A mission can end on foot, long after its last touchdown.
@@ -110,36 +111,40 @@ impl Flight {
     }
 
     fn conclude(&mut self, context: &mut Context) {
-        let mut debrief =
-            Debrief::new(self.attempt.clone().into_recording(self.leg.seed), &self.leg, context);
+        let mut debrief = Debrief::new(
+            self.attempt.clone().into_recording(self.assignment.seed),
+            &self.assignment,
+            context,
+        );
         let outcome = debrief.recording.ending.outcome;
         (self.legs_debriefed, self.attempt.hands_off) = (self.attempt.log.story.legs.len(), true);
-        let remarks = self.occasion.conclude(&debrief.recording, context);
+        let remarks = self.rules.conclude(&debrief.recording, context);
         debrief.remarks.extend(context.report(remarks).unwrap_or_default());
         // After a landing the way on, which follows Retry, is the one most likely wanted.
-        let moves_on = outcome == Outcome::Landed && self.occasion.onward(true, context).is_some();
-        debrief.selected = usize::from(moves_on && self.occasion.can_retry());
+        let moves_on = outcome == Outcome::Landed && self.rules.onward(true, context).is_some();
+        debrief.selected = usize::from(moves_on && self.rules.can_retry());
         self.debrief = Some(debrief);
     }
 }
 
-fn first_attempt(leg: &Leg) -> Attempt {
-    let mut attempt = Attempt::new(leg.site.clone());
-    if let Some(pilot) = &leg.pilot {
+fn first_attempt(assignment: &Assignment) -> Attempt {
+    let mut attempt = Attempt::new(assignment.setup.clone());
+    if let Some(pilot) = &assignment.pilot {
         attempt.hand_over(Arc::new(pilot.clone()), "PILOT FLYING");
     }
     attempt
 }
 
-fn rivals(leg: &Leg, context: &Context) -> [Option<Recording>; 2] {
+fn rivals(assignment: &Assignment, context: &Context) -> [Option<Recording>; 2] {
     // A rival is drawn as a craft alone, which under an airship would hang from nothing.
-    if leg.site.scenario.carrier().is_some() {
+    if assignment.setup.scenario.carrier().is_some() {
         return [None, None];
     }
-    let pilot = leg.rival.as_ref().filter(|_| leg.site.scenario.world.time_limit <= LONGEST_RIVALRY_S);
+    let pilot =
+        assignment.rival.as_ref().filter(|_| assignment.setup.scenario.world.time_limit <= LONGEST_RIVALRY_S);
     [
-        debrief::best_flight(leg, context),
-        pilot.map(|pilot| pilot.fly(&leg.site, leg.seed)).filter(Recording::is_won),
+        debrief::best_flight(assignment, context),
+        pilot.map(|pilot| pilot.fly(&assignment.setup, assignment.seed)).filter(Recording::is_won),
     ]
 }
 
@@ -167,7 +172,7 @@ impl Mode for Flight {
         };
         let stage = self.attempt.episode.stage().map(|stage| &stage.name);
         let advice = stage.or(self.advice.as_ref()).filter(|_| self.pause.is_none()).map(String::as_str);
-        [&*self.leg.title]
+        [&*self.assignment.title]
             .into_iter()
             .chain(advice)
             .chain([&*state.replace('_', " ")])
@@ -201,7 +206,7 @@ impl Mode for Flight {
                 return chosen.map_or(Ok(Next::Stay), |command| self.obey(command, Step::Accept, context));
             }
         }
-        self.chase.handle(event, &self.attempt.moment(&self.scenery, self.leg.seed), context);
+        self.chase.handle(event, &self.attempt.moment(&self.scenery, self.assignment.seed), context);
         let was_waiting = self.waiting;
         self.waiting &= event.pressed().is_none() && *event != Event::Press;
         match (event, action, context.input.pointer) {
@@ -237,16 +242,16 @@ impl Mode for Flight {
         // A person needs real time for the landing, and for whatever a new stage asks.
         let is_new_work =
             episode.stages_done != stages_done || (had_direction && self.attempt.direction.is_none());
-        if is_new_work && self.attempt.helm.is_none() {
+        if is_new_work && self.attempt.controller.is_none() {
             self.warp.chosen = self.warp.chosen.min(1.0);
         }
         let has_result = episode.ending.is_some() && episode.stage().is_none() && legs > self.legs_debriefed;
         if self.debrief.is_none() && (episode.is_over() || has_result) {
             self.conclude(context);
         }
-        let moment = self.attempt.moment(&self.scenery, self.leg.seed);
+        let moment = self.attempt.moment(&self.scenery, self.assignment.seed);
         let advice =
-            self.occasion.coach(&moment, context).or_else(|| guide::advice(&self.attempt, &moment, context));
+            self.rules.coach(&moment, context).or_else(|| guide::advice(&self.attempt, &moment, context));
         self.advice = advice.filter(|_| self.debrief.is_none());
         // The end panel takes the right of the page, so the craft moves to the middle of what is left.
         let aside_px = if self.debrief.is_some() { (result::WIDTH + MARGIN) / 2.0 } else { 0.0 };
@@ -264,7 +269,7 @@ impl Mode for Flight {
 
     fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
         let Some(mut menu) = self.pause.take() else { return self.draw_instruments(canvas, context) };
-        menu.draw(canvas, ["PAUSED", &self.leg.title], self.pause_items(context), false, context);
+        menu.draw(canvas, ["PAUSED", &self.assignment.title], self.pause_items(context), false, context);
         self.pause = Some(menu);
     }
 
@@ -296,6 +301,6 @@ impl Mode for Flight {
 
     fn describe(&self, size: [u32; 2], context: &Context) -> Description {
         let file = self.debrief.as_ref().and_then(|debrief| debrief.file.clone());
-        self.attempt.describe(self.leg.seed, file, (&self.chase.camera, size), context)
+        self.attempt.describe(self.assignment.seed, file, (&self.chase.camera, size), context)
     }
 }

@@ -29,7 +29,7 @@ impl Default for Warp {
 
 impl Warp {
     pub fn step(&mut self, step: Step, attempt: &Attempt) {
-        let most = if attempt.episode.voyage().is_some() { f64::MAX } else { NEAR_GROUND };
+        let most = if attempt.episode.round_flight().is_some() { f64::MAX } else { NEAR_GROUND };
         let from = if step == Step::Less { self.chosen.min(self.actual.max(2.0)) } else { self.chosen };
         self.chosen = step.climb(from, &SCALES[..SCALES.partition_point(|&scale| scale <= most)]);
         self.actual = self.chosen;
@@ -38,15 +38,16 @@ impl Warp {
     /// The scale for the coming frame.
     pub fn scale(&mut self, attempt: &Attempt) -> f64 {
         let mut most = f64::MAX;
-        if let Some(voyage) = attempt.episode.voyage() {
-            let (is_machine, level) = (attempt.helm.is_some(), attempt.episode.level());
-            let nearest = voyage.bodies.iter().zip(voyage.globes.iter());
+        if let Some(round_flight) = attempt.episode.round_flight() {
+            let (is_machine, level) = (attempt.controller.is_some(), attempt.episode.level());
+            let nearest = round_flight.bodies.iter().zip(round_flight.globes.iter());
             let height = nearest
-                .map(|(body, globe)| globe.height_of(voyage.craft.position() - body.at))
+                .map(|(body, globe)| globe.height_of(round_flight.craft.position() - body.at))
                 .fold(f64::MAX, f64::min);
-            let fall_s = if voyage.parked.is_some() { 0.0 } else { height / (-level.vy).max(1e-3) / 3.0 };
+            let fall_s =
+                if round_flight.parked.is_some() { 0.0 } else { height / (-level.vy).max(1e-3) / 3.0 };
             most = (fall_s / SLOWING_S)
-                .min(PAIR_BUDGET / voyage.bodies.len().pow(2).max(1) as f64)
+                .min(PAIR_BUDGET / round_flight.bodies.len().pow(2).max(1) as f64)
                 .max(NEAR_GROUND);
             if let Some(wait_s) = attempt.direction.map(|direction| direction.wait_s) {
                 let spare = (wait_s - NOTICE_S) / SLOWING_S;

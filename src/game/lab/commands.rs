@@ -6,7 +6,7 @@ use super::Lab;
 use super::pace::Pace;
 use super::picked::Picked;
 use super::race::Race;
-use super::worker::{Order, Wish};
+use super::worker::{Order, Request};
 use crate::error::{Error, Result};
 use crate::game::darkroom::{self, Framing};
 use crate::game::flight::Flight;
@@ -15,7 +15,7 @@ use crate::game::mode::{Context, Next, Photo, fresh_seed};
 use crate::game::pages;
 use crate::scenario::Scenario;
 use crate::scene::widgets::grouped;
-use crate::sim::course::Course;
+use crate::sim::sampler::FlightSampler;
 use crate::snapshot::swarm::Source;
 use crate::store::{self, files, home};
 use crate::strokes::image::MAX_SIDE;
@@ -153,12 +153,12 @@ impl Lab {
     }
 
     fn extension(&self) -> u64 {
-        let recipe = &self.player.status.run.recipe;
-        Limits::usual(&recipe.settings, &recipe.scenario).generations.unwrap_or(0) / 2
+        let config = &self.player.status.run.config;
+        Limits::usual(&config.settings, &config.scenario).generations.unwrap_or(0) / 2
     }
 
     pub(super) fn change_world(&mut self, scenario: Scenario, showcase_seed: u64) -> Result<()> {
-        Course::new(scenario.clone())?.showcase(showcase_seed)?;
+        FlightSampler::new(scenario.clone())?.showcase(showcase_seed)?;
         self.picked = None;
         self.player.order([Order::Edit(Box::new(scenario), showcase_seed), Order::Extend(self.extension())]);
         Ok(())
@@ -193,29 +193,31 @@ impl Lab {
             OneGeneration => self.player.step(),
             Play(pace) => self.player.play(pace),
             Pace => self.player.play(step.cycle(self.player.pace)),
-            Back => self.player.go_to(Wish::Generation(generation.saturating_sub(1).max(1))),
-            Forward => self.player.go_to(Wish::Generation((generation + 1).min(self.player.span()))),
-            First => self.player.go_to(Wish::Generation(1)),
-            Latest => self.player.go_to(Wish::Generation(head)),
+            Back => self.player.go_to(Request::Generation(generation.saturating_sub(1).max(1))),
+            Forward => self.player.go_to(Request::Generation((generation + 1).min(self.player.span()))),
+            First => self.player.go_to(Request::Generation(1)),
+            Latest => self.player.go_to(Request::Generation(head)),
             Restart => {
-                self.player.go_to(Wish::Generation(1));
+                self.player.go_to(Request::Generation(1));
                 self.player.paused = false;
             }
-            Exposure => {
-                self.player.go_to(if self.shows_exposure() { Wish::Generation(head) } else { Wish::Exposure })
-            }
+            Exposure => self.player.go_to(if self.shows_exposure() {
+                Request::Generation(head)
+            } else {
+                Request::Exposure
+            }),
             Colors => self.color_by = Some(step.cycle(self.color_by())),
             Interface => self.interface ^= true,
             Overview => (self.viewport.chosen, self.picked) = (None, None),
             Champion => {
                 self.picked = self.player.swarm.as_ref().and_then(|swarm| Picked::new(swarm, None, 0.0))
             }
-            Edit if self.source()?.site.system.is_some() => {
+            Edit if self.source()?.setup.system.is_some() => {
                 context.tell("Only flat ground can be edited here. Round worlds are built in the sandbox.")
             }
             Edit => self.editing ^= true,
             Showcase => {
-                self.change_world(Scenario::clone(&self.source()?.site.scenario), fresh_seed())?;
+                self.change_world(Scenario::clone(&self.source()?.setup.scenario), fresh_seed())?;
                 self.viewport.chosen = None;
             }
             Further => {
@@ -240,10 +242,10 @@ impl Lab {
             }
             Training => {
                 let run = &self.player.status.run;
-                let scenario = self.source().map_or(&run.recipe.scenario, |source| &source.site.scenario);
+                let scenario = self.source().map_or(&run.config.scenario, |source| &source.setup.scenario);
                 return Ok(pages::new_run::open(
-                    Course::new(scenario.clone())?,
-                    run.recipe.settings,
+                    FlightSampler::new(scenario.clone())?,
+                    run.config.settings,
                     run.limits,
                     self.threads,
                     context,
@@ -259,9 +261,9 @@ impl Lab {
 
     fn save(&self, what: Command, context: &mut Context) -> Result<()> {
         let (source, run) = (self.source()?, &self.player.status.run);
-        let stem = home::stamped(&run.recipe.scenario.name);
+        let stem = home::stamped(&run.config.scenario.name);
         let (folder, extension, text) = if what == Command::SavePilot {
-            let trained = serde_json::json!({ "scenario": run.recipe.scenario.name, "settings": run.recipe.settings, "generation": self.player.generation() });
+            let trained = serde_json::json!({ "scenario": run.config.scenario.name, "settings": run.config.settings, "generation": self.player.generation() });
             (context.home.pilots(), "json", store::pilot::to_json(&source.pilot(None), trained))
         } else {
             (
@@ -269,7 +271,7 @@ impl Lab {
                 "toml",
                 store::scenario::to_toml(&Scenario {
                     name: stem.clone(),
-                    ..Scenario::clone(&source.site.scenario)
+                    ..Scenario::clone(&source.setup.scenario)
                 })?,
             )
         };
@@ -295,7 +297,7 @@ impl Lab {
         let (Some(swarm), status) = (&self.player.swarm, Arc::as_ref(&self.player.status)) else { return };
         let framing = self.framing(self.poster_size.map(|side| side.max(1)), context);
         let list =
-            darkroom::swarm_picture(swarm, &darkroom::facts(&status.run, status.history.rows()), &framing);
+            darkroom::swarm_picture(swarm, &darkroom::summary(&status.run, status.history.rows()), &framing);
         let notes = darkroom::run_notes(&status.run, swarm, &framing);
         context.photos.push(Photo { list, size: framing.size, description: Box::new(|| Ok(notes)) });
         context.tell(format!("Drawing a poster of {} × {}…", framing.size[0], framing.size[1]));

@@ -1,8 +1,8 @@
 //! What the lab puts on the page.
 
-use super::chronicle::Milestone;
 use super::commands::{Command, key_for};
-use super::worker::Wish;
+use super::milestones::Milestone;
+use super::worker::Request;
 use super::{Gesture, Lab, editor};
 use crate::game::darkroom;
 use crate::game::mode::Context;
@@ -11,8 +11,8 @@ use crate::scene::theme::MARGIN;
 use crate::scene::widgets::{self, Button};
 use crate::scene::{battle, ghosts, inspector, lab, terrain};
 use crate::snapshot::swarm::Swarm;
-use crate::strokes::{Canvas, Type, placed};
-use crate::train::settings::{Choice, Genome, Method};
+use crate::strokes::{Canvas, TextStyle, placed};
+use crate::train::settings::{Choice, Genome, OptimizerKind};
 
 impl Lab {
     pub(super) fn draw_ghosts(&self, canvas: &mut Canvas, context: &Context) {
@@ -24,9 +24,9 @@ impl Lab {
             lab::draw_swarm(canvas, swarm, camera, self.color_by(), self.player.time_s, &theme);
             if let Some(source) = swarm.source.as_ref().filter(|_| self.editing && self.interface) {
                 canvas.with(camera.page_from_world(canvas.size()), |canvas| {
-                    editor::draw_handles(canvas, &source.site, &theme);
+                    editor::draw_handles(canvas, &source.setup, &theme);
                     if let Some(Gesture::Edit(drag)) = &self.gesture {
-                        drag.draw(canvas, &source.site, &theme);
+                        drag.draw(canvas, &source.setup, &theme);
                     }
                 });
             }
@@ -36,13 +36,13 @@ impl Lab {
         let moment = picked.recording.moment(&swarm.scenery, picked.time_s);
         let centres: Vec<_> = moment.bodies.iter().map(|body| body.at).collect();
         // Ghosts are measured from the target, which on a round world may have moved since they set out.
-        let spot = swarm.source.as_ref().and_then(|source| source.site.system.as_ref()?.target);
+        let spot = swarm.source.as_ref().and_then(|source| source.setup.system.as_ref()?.target);
         let moved = spot.map_or(Point::ZERO, |spot| moment.place(&spot) - swarm.origin);
         terrain::draw_world_at(canvas, (&swarm.scenery, &centres), camera, &theme, |canvas| {
             battle::draw(canvas, &moment, &theme);
             let ghost = picked.ghost.map_or(&swarm.champion, |index| &swarm.ghosts.flights[index]);
             if let Some(source) = swarm.source.as_ref().filter(|_| self.interface) {
-                let target = spot.map_or(source.site.target.centre, |spot| moment.place(&spot));
+                let target = spot.map_or(source.setup.target.centre, |spot| moment.place(&spot));
                 labels = inspector::draw_senses(canvas, &moment, target, &theme);
             }
             canvas.with(placed(moved, 1.0, 0.0), |canvas| {
@@ -64,9 +64,9 @@ impl Lab {
     /// A line for someone who has never heard of a genetic algorithm.
     fn narration(&self, swarm: &Swarm) -> Option<&'static str> {
         let (settings, since) =
-            (&self.player.status.run.recipe.settings, swarm.source.as_ref().map_or(0, |source| source.since));
+            (&self.player.status.run.config.settings, swarm.source.as_ref().map_or(0, |source| source.since));
         Some(match (swarm.row.generation, settings.optimizer) {
-            _ if self.player.awaited == Some(Wish::Exposure) || self.picked.is_some() => return None,
+            _ if self.player.awaited == Some(Request::Exposure) || self.picked.is_some() => return None,
             _ if self.editing => "Drag the start or a pad, or draw new ground. Esc ends editing.",
             _ if swarm.is_exposure() => return None,
             (generation, _) if since > 0 && generation < since + 3 => {
@@ -74,7 +74,7 @@ impl Lab {
             }
             (1, _) if settings.genome == Genome::Plan => "Every line is a flight plan made at random.",
             (1, _) => "Every line is a pilot with random genes. None knows how to fly.",
-            (2..=4, Method::Ga) => {
+            (2..=4, OptimizerKind::Ga) => {
                 "The least bad become parents. Their children are mixtures, with a few mutations."
             }
             (2..=4, _) => "Each new generation is drawn from around the least bad of the last.",
@@ -90,16 +90,16 @@ impl Lab {
         let Some(swarm) = self.player.swarm.clone() else {
             let words = format!(
                 "Flying the first {} pilots…",
-                widgets::grouped(status.run.recipe.settings.population as u64)
+                widgets::grouped(status.run.config.settings.population as u64)
             );
             canvas.text(page / 2.0, &words, theme.body().centred());
             return;
         };
-        let facts = darkroom::facts(&status.run, status.history.rows());
-        lab::heading(canvas, &swarm, &facts, self.color_by(), &theme);
+        let summary = darkroom::summary(&status.run, status.history.rows());
+        lab::heading(canvas, &swarm, &summary, self.color_by(), &theme);
         match &self.picked {
             Some(picked) => picked.draw_panel(canvas, &theme),
-            None => lab::sidebar(canvas, &swarm, &facts, &theme),
+            None => lab::sidebar(canvas, &swarm, &summary, &theme),
         }
 
         let foot = point(page.x / 2.0, page.y - 78.0);
@@ -110,17 +110,17 @@ impl Lab {
             0.75,
             &theme,
         );
-        if self.player.awaited == Some(Wish::Exposure) {
+        if self.player.awaited == Some(Request::Exposure) {
             canvas.text(
                 foot,
                 &format!("Exposing the whole run… {:.0}%", 100.0 * status.progress),
                 theme.body().centred(),
             );
         } else if let Some(words) = self.narration(&swarm) {
-            canvas.text(foot, words, Type::new(10.5, theme.text).centred());
+            canvas.text(foot, words, TextStyle::new(10.5, theme.text).centred());
         }
         if let Some((words, left_s)) = self.caption.as_ref().filter(|_| self.picked.is_none()) {
-            let style = Type::new(13.0, theme.landed);
+            let style = TextStyle::new(13.0, theme.landed);
             canvas.faded(left_s / 0.6, |canvas| {
                 _ = widgets::banner(canvas, point(page.x / 2.0, MARGIN + 14.0), words, style, &theme)
             });
@@ -133,12 +133,12 @@ impl Lab {
             Milestone::PadLanding | Milestone::HalfLanding => theme.landed,
         };
         let marks = status
-            .chronicle
             .milestones
+            .reached
             .iter()
             .map(|&(generation, milestone)| (along(generation), color(milestone)));
         let marks: Vec<_> = marks
-            .chain(status.run.recipe.edits.iter().map(|edit| (along(edit.generation), theme.hero)))
+            .chain(status.run.config.edits.iter().map(|edit| (along(edit.generation), theme.hero)))
             .collect();
         widgets::timeline(
             canvas,

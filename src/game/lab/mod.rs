@@ -1,9 +1,9 @@
 //! The evolution lab: a run's generations as ghosts, to be watched, scrubbed, looked into and changed.
 
-mod chronicle;
 mod commands;
 mod display;
 mod editor;
+mod milestones;
 mod pace;
 mod picked;
 mod player;
@@ -19,7 +19,7 @@ use editor::Drag;
 use picked::Picked;
 use player::Player;
 use viewport::Viewport;
-use worker::Wish;
+use worker::Request;
 
 use super::darkroom;
 use super::input::{Event, Nav};
@@ -32,11 +32,11 @@ use crate::scene::ghosts::ColorBy;
 use crate::scene::widgets::{self, Button};
 use crate::store::home;
 use crate::store::run::Run;
-use crate::store::session::Session;
+use crate::store::writer::RunWriter;
 use crate::strokes::Canvas;
-use crate::train::batch::Crew;
+use crate::train::batch::Executor;
 use crate::train::settings::Limits;
-use crate::train::trainer::Recipe;
+use crate::train::trainer::RunConfig;
 
 /// In logical pixels: how near a ghost a click must be, and how far a press may move and still be a click.
 const PICK_PX: f64 = 12.0;
@@ -72,27 +72,27 @@ pub struct Lab {
 impl Lab {
     /// A new run, in `folder` or else among the player's saved runs.
     pub fn start(
-        recipe: Arc<Recipe>,
+        config: Arc<RunConfig>,
         limits: Limits,
         folder: Option<&Path>,
-        crew: Crew,
+        executor: Executor,
         context: &mut Context,
     ) -> Result<Self> {
         let folder = folder.map_or_else(
-            || context.home.new_run_folder(&home::stamped(&recipe.scenario.name)),
+            || context.home.new_run_folder(&home::stamped(&config.scenario.name)),
             |folder| Ok(folder.to_owned()),
         )?;
-        let session = Session::start(&folder, recipe, limits, &crew, false)?;
-        Self::new(session.run.clone(), Some(session), crew, context)
+        let writer = RunWriter::start(&folder, config, limits, &executor, false)?;
+        Self::new(writer.run.clone(), Some(writer), executor, context)
     }
 
-    pub fn open(run: Run, crew: Crew, context: &mut Context) -> Result<Self> {
-        Self::new(run, None, crew, context)
+    pub fn open(run: Run, executor: Executor, context: &mut Context) -> Result<Self> {
+        Self::new(run, None, executor, context)
     }
 
-    fn new(run: Run, session: Option<Session>, crew: Crew, context: &mut Context) -> Result<Self> {
-        let threads = crew.threads();
-        let (shared, thread) = worker::spawn(run, session, crew)?;
+    fn new(run: Run, writer: Option<RunWriter>, executor: Executor, context: &mut Context) -> Result<Self> {
+        let threads = executor.threads();
+        let (shared, thread) = worker::spawn(run, writer, executor)?;
         context.savers.push(thread);
         Ok(Self {
             player: Player::new(shared),
@@ -112,7 +112,7 @@ impl Lab {
     }
 
     fn shows_exposure(&self) -> bool {
-        self.player.awaited == Some(Wish::Exposure)
+        self.player.awaited == Some(Request::Exposure)
             || self.player.swarm.as_ref().is_some_and(|swarm| swarm.is_exposure())
     }
 
@@ -148,7 +148,7 @@ impl Lab {
                     }
                     None if self.editing => {
                         self.gesture =
-                            Some(Gesture::Edit(Drag::begin(&self.source()?.site, world, metres_per_pixel)))
+                            Some(Gesture::Edit(Drag::begin(&self.source()?.setup, world, metres_per_pixel)))
                     }
                     None => self.gesture = Some(Gesture::Undecided(at)),
                 }
@@ -163,7 +163,7 @@ impl Lab {
             }
             (Event::Release, Some(Gesture::Edit(drag))) => {
                 let source = self.source()?;
-                if let Some(scenario) = drag.applied(&source.site, metres_per_pixel) {
+                if let Some(scenario) = drag.applied(&source.setup, metres_per_pixel) {
                     self.change_world(scenario, source.showcase_seed)
                         .map_err(|error| error.at("That cannot be flown"))?;
                     self.viewport.chosen = Some(camera);
@@ -184,7 +184,8 @@ impl Lab {
             Some(Gesture::Scrub) => {
                 let generation =
                     1.0 + (self.player.span() - 1) as f64 * (at.x - track.min.x) / track.size().x;
-                self.player.go_to(Wish::Generation((generation.round() as u64).clamp(1, self.player.span())));
+                self.player
+                    .go_to(Request::Generation((generation.round() as u64).clamp(1, self.player.span())));
                 self.picked = None;
             }
             _ => {}
@@ -211,7 +212,7 @@ impl Lab {
                 && (generation == now || (!self.player.paused && (before + 1..now).contains(&generation)))
         };
         if let Some((generation, milestone)) =
-            self.player.status.chronicle.milestones.iter().rfind(|(generation, _)| passed(*generation))
+            self.player.status.milestones.reached.iter().rfind(|(generation, _)| passed(*generation))
         {
             self.caption =
                 Some((format!("{}: generation {}", milestone.caption(), widgets::grouped(*generation)), 4.0));
@@ -322,8 +323,8 @@ impl Mode for Lab {
 
     fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
         if let Some(mut menu) = self.menu.take() {
-            let recipe = &self.player.status.run.recipe;
-            let subtitle = format!("{}, seed {}", recipe.scenario.name, recipe.settings.seed);
+            let config = &self.player.status.run.config;
+            let subtitle = format!("{}, seed {}", config.scenario.name, config.settings.seed);
             menu.draw(canvas, ["THE LAB", &subtitle], self.menu_items(context), false, context);
             self.menu = Some(menu);
         } else if self.interface {

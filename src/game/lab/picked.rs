@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::math::geometry::Point;
-use crate::pilot::{Helm, Pilot};
+use crate::pilot::{Controller, Pilot};
 use crate::scene::camera::Camera;
 use crate::scene::inspector::{self, Inspection};
 use crate::scene::theme::Theme;
@@ -36,15 +36,15 @@ impl Picked {
     pub fn new(swarm: &Arc<Swarm>, ghost: Option<usize>, time_s: f64) -> Option<Self> {
         let source = swarm.source.as_ref()?;
         let (pilot, mut thoughts) = (Arc::new(source.pilot(ghost)), Vec::new());
-        let mut helm = Helm::new(pilot.clone(), &source.site, source.site.target);
-        let recording = Recording::fly(source.site.clone(), source.showcase_seed, |episode| {
-            let commands = helm.commands(episode);
+        let mut controller = Controller::new(pilot.clone(), &source.setup, source.setup.target);
+        let recording = Recording::fly(source.setup.clone(), source.showcase_seed, |episode| {
+            let commands = controller.commands(episode);
             thoughts.extend(
-                episode.ticks().is_multiple_of(pilot.design.decide_every).then(|| helm.neurons.clone()),
+                episode.ticks().is_multiple_of(pilot.design.decide_every).then(|| controller.neurons.clone()),
             );
             commands
         });
-        let parts = source.fitness.parts(&source.site, &recording.ending);
+        let parts = source.fitness.parts(&source.setup, &recording.ending);
         Some(Self {
             swarm: swarm.clone(),
             ghost,

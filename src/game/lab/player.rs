@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::pace::{Beat, Pace};
-use super::worker::{Order, Shared, Status, Wish};
+use super::worker::{Order, Request, Shared, Status};
 use crate::error::Result;
 use crate::snapshot::swarm::Swarm;
 
@@ -20,7 +20,7 @@ pub struct Player {
     pub time_s: Option<f64>,
     held_s: f64,
     /// What the viewer asked for, and is to be shown as soon as it comes.
-    pub awaited: Option<Wish>,
+    pub awaited: Option<Request>,
     /// The next generation of the pace has been asked for.
     prefetched: bool,
     /// Pause after the next flight.
@@ -29,7 +29,7 @@ pub struct Player {
 
 impl Player {
     pub fn new(shared: Arc<Shared>) -> Self {
-        let status = shared.desk().status.clone();
+        let status = shared.mailbox().status.clone();
         let mut player = Self {
             shared,
             status,
@@ -42,14 +42,14 @@ impl Player {
             prefetched: false,
             once: false,
         };
-        player.request(Wish::Generation(1));
+        player.request(Request::Generation(1));
         player
     }
 
     /// The generation on show, or the one on its way.
     pub fn generation(&self) -> u64 {
         match self.awaited {
-            Some(Wish::Generation(wanted)) if wanted < u64::MAX => wanted,
+            Some(Request::Generation(wanted)) if wanted < u64::MAX => wanted,
             _ => self.swarm.as_ref().map_or(0, |swarm| swarm.row.generation),
         }
     }
@@ -82,22 +82,22 @@ impl Player {
         self.awaited.is_some() || (!self.paused && (self.time_s.is_some() || !self.is_at_end()))
     }
 
-    fn request(&mut self, wish: Wish) {
-        (self.awaited, self.prefetched) = (Some(wish), false);
-        self.shared.ask(|desk| (desk.wish, desk.ready) = (Some(wish), None));
+    fn request(&mut self, request: Request) {
+        (self.awaited, self.prefetched) = (Some(request), false);
+        self.shared.ask(|mailbox| (mailbox.request, mailbox.ready) = (Some(request), None));
     }
 
     /// Shows something whole, and pauses there.
-    pub fn go_to(&mut self, wish: Wish) {
+    pub fn go_to(&mut self, request: Request) {
         self.paused = true;
-        if self.awaited != Some(wish) {
-            self.request(wish);
+        if self.awaited != Some(request) {
+            self.request(request);
         }
     }
 
     /// Flies the next generation, and then pauses.
     pub fn step(&mut self) {
-        self.request(Wish::Generation(self.generation() + 1));
+        self.request(Request::Generation(self.generation() + 1));
         (self.paused, self.once) = (false, true);
     }
 
@@ -105,7 +105,7 @@ impl Player {
         let (from_exposure, generation) =
             (self.swarm.as_ref().is_some_and(|swarm| swarm.is_exposure()), self.generation());
         if self.is_at_end() && self.time_s.is_none() {
-            self.request(Wish::Generation(if matches!(pace, Pace::Slow | Pace::Real) {
+            self.request(Request::Generation(if matches!(pace, Pace::Slow | Pace::Real) {
                 generation
             } else {
                 1
@@ -115,7 +115,7 @@ impl Player {
             self.hold_position();
             self.time_s = time_s;
             if time_s.is_none() {
-                self.request(Wish::Generation(generation + 1));
+                self.request(Request::Generation(generation + 1));
             }
         }
         (self.pace, self.paused, self.once) = (pace, false, false);
@@ -131,18 +131,18 @@ impl Player {
     /// Takes back whatever was asked for.
     fn hold_position(&mut self) {
         (self.awaited, self.prefetched) = (None, false);
-        self.shared.ask(|desk| (desk.wish, desk.ready) = (None, None));
+        self.shared.ask(|mailbox| (mailbox.request, mailbox.ready) = (None, None));
     }
 
     /// Orders take effect at the head of the run, so the show goes on from there.
     pub fn order(&mut self, orders: impl IntoIterator<Item = Order>) {
         let mut next = 0;
-        self.shared.ask(|desk| {
-            desk.orders.extend(orders);
+        self.shared.ask(|mailbox| {
+            mailbox.orders.extend(orders);
             // A generation may be in training still, and the orders then come one later.
-            next = desk.status.head.generation + 1 + u64::from(desk.wish.is_some());
+            next = mailbox.status.head.generation + 1 + u64::from(mailbox.request.is_some());
         });
-        self.request(Wish::Generation(next));
+        self.request(Request::Generation(next));
         (self.paused, self.once) = (false, false);
     }
 
@@ -175,22 +175,22 @@ impl Player {
             }
             if !self.prefetched && !self.is_at_end() {
                 // The story never skips the generation of a milestone that is already known.
-                let (now, milestones) = (self.generation(), &self.status.chronicle.milestones);
-                let milestone = milestones
+                let (now, reached) = (self.generation(), &self.status.milestones.reached);
+                let milestone = reached
                     .iter()
                     .map(|(generation, _)| *generation)
                     .find(|&generation| generation > now && self.pace == Pace::Story);
                 let next = now.saturating_add(beat.stride).min(milestone.unwrap_or(u64::MAX));
-                self.shared.ask(|desk| desk.wish = Some(Wish::Generation(next)));
+                self.shared.ask(|mailbox| mailbox.request = Some(Request::Generation(next)));
                 self.prefetched = true;
             }
         }
 
-        let mut desk = self.shared.desk();
+        let mut mailbox = self.shared.mailbox();
         let (ready, granted, failure) =
-            (desk.ready.take_if(|_| due), desk.wish.is_none(), desk.failure.take());
-        self.status = desk.status.clone();
-        drop(desk);
+            (mailbox.ready.take_if(|_| due), mailbox.request.is_none(), mailbox.failure.take());
+        self.status = mailbox.status.clone();
+        drop(mailbox);
         if let Some(swarm) = ready {
             self.awaited.take_if(|_| granted);
             self.prefetched &= !granted;

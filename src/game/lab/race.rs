@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::worker::Shared;
 use crate::error::{Result, refuse};
-use crate::game::flight::occasion::{Leg, Occasion};
+use crate::game::flight::rules::{Assignment, FlightRules};
 use crate::game::mode::Context;
 use crate::scene::ghosts::{self, ColorBy};
 use crate::scene::widgets::grouped;
@@ -19,13 +19,13 @@ pub struct Race {
 
 impl Race {
     pub fn new(swarm: Arc<Swarm>, shared: Arc<Shared>) -> Self {
-        shared.ask(|desk| desk.wants_records = true);
+        shared.ask(|mailbox| mailbox.wants_records = true);
         Self { swarm, shared }
     }
 }
 
-impl Occasion for Race {
-    fn leg(&self) -> Result<Leg> {
+impl FlightRules for Race {
+    fn assignment(&self) -> Result<Assignment> {
         let Some(source) = &self.swarm.source else {
             refuse!("This run was flown with other physics, so it cannot be raced.");
         };
@@ -33,19 +33,22 @@ impl Occasion for Race {
             "You fly the same flight as generation {}. Land better than they do, and see how long evolution needed to beat you.",
             grouped(self.swarm.row.generation)
         );
-        Ok(Leg { briefing: Some(briefing), ..Leg::new(source.site.clone(), source.showcase_seed, "Race") })
+        Ok(Assignment {
+            briefing: Some(briefing),
+            ..Assignment::new(source.setup.clone(), source.showcase_seed, "Race")
+        })
     }
 
     fn news(&self, recording: &Recording) -> Option<String> {
-        let (status, since) = (self.shared.desk().status.clone(), self.swarm.source.as_ref()?.since);
+        let (status, since) = (self.shared.mailbox().status.clone(), self.swarm.source.as_ref()?.since);
         Some(
             match status
-                .chronicle
+                .milestones
                 .first_to_beat(since, (recording.ending.outcome.rank(), recording.score.total()))
             {
                 Some(generation) => format!("Generation {} was the first to beat you.", grouped(generation)),
                 None => {
-                    format!("No pilot up to generation {} beats you.", grouped(status.chronicle.surveyed))
+                    format!("No pilot up to generation {} beats you.", grouped(status.milestones.surveyed))
                 }
             },
         )

@@ -10,9 +10,9 @@ use crate::game::mode::{Context, Next, fresh_seed};
 use crate::game::opening;
 use crate::store::{self, home};
 use crate::strokes::Canvas;
-use crate::train::batch::Crew;
+use crate::train::batch::Executor;
 use crate::train::settings::Request;
-use crate::train::trainer::Recipe;
+use crate::train::trainer::RunConfig;
 
 struct Setup {
     scenario: ScenarioPicker,
@@ -71,19 +71,19 @@ impl Page for Setup {
             Row::Fly => {
                 let pilot =
                     (self.pilot > 0).then(|| store::pilot::load(&self.pilots[self.pilot])).transpose()?;
-                return opening::fly(self.scenario.course.clone()?, self.seed, pilot, context)
+                return opening::fly(self.scenario.sampler.clone()?, self.seed, pilot, context)
                     .map(Next::Push);
             }
             Row::Evolve => {
-                let recipe = Recipe::new(
-                    &self.scenario.course.clone()?.scenario,
+                let config = RunConfig::new(
+                    &self.scenario.sampler.clone()?.scenario,
                     &Request { seed: Some(self.seed), ..Request::default() },
                 )?;
                 return Ok(Next::push(Lab::start(
-                    recipe,
+                    config,
                     Default::default(),
                     None,
-                    Crew::new(None)?,
+                    Executor::new(None)?,
                     context,
                 )?));
             }

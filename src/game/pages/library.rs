@@ -15,7 +15,7 @@ use crate::scene::{ghosts, menu, result};
 use crate::snapshot::scenery::Scenery;
 use crate::store::run::{self, Run};
 use crate::store::{self, home};
-use crate::strokes::{Canvas, Color, Type};
+use crate::strokes::{Canvas, Color, TextStyle};
 use crate::train::settings::Choice;
 
 struct Preview {
@@ -66,7 +66,7 @@ pub fn flights(context: &Context) -> Next {
 
 fn preview_run(folder: &Path, theme: &Theme) -> Result<Preview> {
     let run = Run::open(folder)?;
-    let (last, settings) = (stored_swarm(&run, None)?, run.recipe.settings);
+    let (last, settings) = (stored_swarm(&run, None)?, run.config.settings);
     let first = stored_swarm(&run, Some(1)).ok().filter(|first| first.scenery.land == last.scenery.land);
     let mut paths = Vec::new();
     for (swarm, brightness) in first.iter().map(|first| (first, 0.4)).chain([(&last, 0.8)]) {
@@ -155,12 +155,15 @@ impl Page for Library {
                     point(area.min.x, area.max.y + 24.0),
                     area.size().x,
                     &preview.text,
-                    Type::new(10.0, theme.text),
+                    TextStyle::new(10.0, theme.text),
                 )
             }
-            Err(error) => {
-                canvas.paragraph(area.min, area.size().x, &error.to_string(), Type::new(10.0, theme.crashed))
-            }
+            Err(error) => canvas.paragraph(
+                area.min,
+                area.size().x,
+                &error.to_string(),
+                TextStyle::new(10.0, theme.crashed),
+            ),
         };
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::game::campaign::{self, MEDALS, Sortie};
+use crate::game::campaign::{self, CampaignMission, MEDALS};
 use crate::game::flight::Flight;
 use crate::game::menu::{Item, Page, PageMode, Step};
 use crate::game::mode::{Context, Next};
@@ -11,13 +11,13 @@ use crate::math::geometry::point;
 use crate::scene::{ghosts, menu};
 use crate::snapshot::scenery::Scenery;
 use crate::store::builtin::{CHAPTERS, MISSIONS};
-use crate::strokes::{Canvas, Type};
+use crate::strokes::{Canvas, TextStyle};
 
 struct Missions {
     name: &'static str,
     missions: Range<usize>,
     /// The last one looked at.
-    preview: Option<(usize, Sortie)>,
+    preview: Option<(usize, CampaignMission)>,
 }
 
 pub fn open(chapter: usize, context: &Context) -> Next {
@@ -62,7 +62,7 @@ impl Page for Missions {
     }
 
     fn choose(&mut self, index: usize, _step: Step, context: &mut Context) -> Result<Next> {
-        Ok(Next::push(Flight::new(Sortie::new(index)?, context)?))
+        Ok(Next::push(Flight::new(CampaignMission::new(index)?, context)?))
     }
 
     fn draw_aside(&mut self, index: usize, canvas: &mut Canvas, context: &Context) {
@@ -70,20 +70,20 @@ impl Page for Missions {
             .preview
             .take()
             .filter(|(shown, _)| *shown == index)
-            .or_else(|| Some((index, Sortie::new(index).ok()?)));
+            .or_else(|| Some((index, CampaignMission::new(index).ok()?)));
         let (Some((_, sortie)), theme, mut area) =
             (&self.preview, context.theme(), menu::aside(canvas.size()))
         else {
             return;
         };
         area.max.y -= 50.0;
-        ghosts::thumbnail(canvas, area, &Scenery::of(&sortie.site), &[], &theme);
-        let description = format!("{}.", sortie.site.scenario.description);
+        ghosts::thumbnail(canvas, area, &Scenery::of(&sortie.setup), &[], &theme);
+        let description = format!("{}.", sortie.setup.scenario.description);
         let y = canvas.paragraph(
             point(area.min.x, area.max.y + 24.0),
             area.size().x,
             &description,
-            Type::new(10.0, theme.text),
+            TextStyle::new(10.0, theme.text),
         );
         canvas.paragraph(point(area.min.x, y + 4.0), area.size().x, &sortie.medal_line(), theme.small());
     }

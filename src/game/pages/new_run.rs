@@ -6,11 +6,13 @@ use crate::game::lab::Lab;
 use crate::game::menu::{Item, Page, PageMode, Step};
 use crate::game::mode::{Context, Next};
 use crate::scene::widgets::grouped;
-use crate::sim::course::Course;
+use crate::sim::sampler::FlightSampler;
 use crate::strokes::Canvas;
-use crate::train::batch::{Crew, MAX_THREADS, fits_lanes};
-use crate::train::settings::{Choice, Genome, Limits, MAX_GENOMES, Method, Objective, Request, Settings};
-use crate::train::trainer::Recipe;
+use crate::train::batch::{Executor, MAX_THREADS, fits_lanes};
+use crate::train::settings::{
+    Choice, Genome, Limits, MAX_GENOMES, Objective, OptimizerKind, Request, Settings,
+};
+use crate::train::trainer::RunConfig;
 
 struct NewRun {
     scenario: ScenarioPicker,
@@ -41,9 +43,15 @@ enum Row {
     Threads,
 }
 
-pub fn open(course: Course, settings: Settings, limits: Limits, threads: usize, context: &Context) -> Next {
+pub fn open(
+    sampler: FlightSampler,
+    settings: Settings,
+    limits: Limits,
+    threads: usize,
+    context: &Context,
+) -> Next {
     PageMode::open(
-        NewRun { scenario: ScenarioPicker::new(Some(course), context), settings, limits, threads },
+        NewRun { scenario: ScenarioPicker::new(Some(sampler), context), settings, limits, threads },
         0,
     )
 }
@@ -60,7 +68,7 @@ impl NewRun {
             objective: (changed != Row::Preset && objective != Objective::Scenario).then_some(objective),
             ..Request::default()
         };
-        let scenario = self.scenario.course.clone()?.scenario;
+        let scenario = self.scenario.sampler.clone()?.scenario;
         self.settings = request.resolve(&scenario)?;
         self.limits = Limits::usual(&self.settings, &scenario);
         Ok(())
@@ -81,7 +89,7 @@ impl Page for NewRun {
     fn items(&self, _context: &Context) -> Vec<Item<Row>> {
         let (settings, limit) =
             (&self.settings, |limit: Option<u64>| limit.map_or("no limit".to_owned(), grouped));
-        let (unbred, planned) = (settings.optimizer != Method::Ga, settings.genome == Genome::Plan);
+        let (unbred, planned) = (settings.optimizer != OptimizerKind::Ga, settings.genome == Genome::Plan);
         vec![
             Item::new(Row::Start, "Start a new run", "The present run stays in Saved runs."),
             self.scenario.item(Row::Scenario),
@@ -177,19 +185,20 @@ impl Page for NewRun {
             .filter(|&limit| limit > 0)
         };
         let on_lanes = |picker: &ScenarioPicker| {
-            picker.course.as_ref().map_or(true, |course| fits_lanes(&course.scenario))
+            picker.sampler.as_ref().map_or(true, |sampler| fits_lanes(&sampler.scenario))
         };
         let (was_on_lanes, settings) = (on_lanes(&self.scenario), &mut self.settings);
         match row {
             Row::Start => {
-                let recipe = Recipe::new(&self.scenario.course.clone()?.scenario, &Request::from(*settings))?;
+                let config =
+                    RunConfig::new(&self.scenario.sampler.clone()?.scenario, &Request::from(*settings))?;
                 // With no limit at all, it runs until it is stopped.
                 let limits = self.limits.or(Limits { generations: None, steps: Some(u64::MAX) });
                 return Ok(Next::Home(Some(Box::new(Lab::start(
-                    recipe,
+                    config,
                     limits,
                     None,
-                    Crew::new(Some(self.threads))?,
+                    Executor::new(Some(self.threads))?,
                     context,
                 )?))));
             }
@@ -216,7 +225,7 @@ impl Page for NewRun {
             Row::Threads => self.threads = count(self.threads, &FEW[1..], MAX_THREADS).max(1),
         }
         if matches!(row, Row::Preset | Row::Genome | Row::Optimizer)
-            || (self.scenario.course.is_ok() && on_lanes(&self.scenario) != was_on_lanes)
+            || (self.scenario.sampler.is_ok() && on_lanes(&self.scenario) != was_on_lanes)
         {
             self.refit(row)?;
         }

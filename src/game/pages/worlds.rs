@@ -9,9 +9,9 @@ use crate::scene::{ghosts, menu};
 use crate::snapshot::scenery::Scenery;
 use crate::store;
 use crate::strokes::Canvas;
-use crate::train::batch::Crew;
+use crate::train::batch::Executor;
 use crate::train::settings::Request;
-use crate::train::trainer::Recipe;
+use crate::train::trainer::RunConfig;
 
 /// As missions are, these are the same for everyone, so that a record stands from one visit to the next.
 const SEED: u64 = 0;
@@ -63,8 +63,8 @@ impl Page for Worlds {
             }
             Visit::Evolve(name) => {
                 let request = Request { seed: Some(fresh_seed()), ..Request::default() };
-                let recipe = Recipe::new(&store::scenario::builtin(name)?.scenario, &request)?;
-                Lab::start(recipe, Default::default(), None, Crew::new(None)?, context).map(Next::push)
+                let config = RunConfig::new(&store::scenario::builtin(name)?.scenario, &request)?;
+                Lab::start(config, Default::default(), None, Executor::new(None)?, context).map(Next::push)
             }
         }
     }
@@ -75,9 +75,16 @@ impl Page for Worlds {
         canvas: &mut Canvas,
         context: &Context,
     ) {
-        if let Some(site) = store::scenario::builtin(name).ok().and_then(|course| course.showcase(SEED).ok())
+        if let Some(setup) =
+            store::scenario::builtin(name).ok().and_then(|sampler| sampler.showcase(SEED).ok())
         {
-            ghosts::thumbnail(canvas, menu::aside(canvas.size()), &Scenery::of(&site), &[], &context.theme());
+            ghosts::thumbnail(
+                canvas,
+                menu::aside(canvas.size()),
+                &Scenery::of(&setup),
+                &[],
+                &context.theme(),
+            );
         }
     }
 }

@@ -6,12 +6,12 @@ use std::collections::VecDeque;
 use crate::error::{Result, refuse};
 use crate::math::geometry::Point;
 use crate::scenario::{BodySpec, Draw, MAX_BODIES, Scenario, Start};
-use crate::sim::course::Course;
 use crate::sim::gravity::{Body, G};
-use crate::sim::site::Site;
+use crate::sim::round_flight::RoundFlight;
+use crate::sim::sampler::FlightSampler;
+use crate::sim::setup::FlightSetup;
 use crate::sim::system::{self, System, goal_spot};
 use crate::sim::tick::Craft;
-use crate::sim::voyage::Voyage;
 
 /// A new body pulls this hard at its surface for each metre of its radius, as the presets' planet does.
 const PULL_PER_METRE: f64 = 0.01;
@@ -54,23 +54,23 @@ impl Member {
 }
 
 impl Cosmos {
-    pub fn of(site: &Site) -> Self {
-        let globes = site.system.iter().flat_map(|system| system.globes.iter());
+    pub fn of(setup: &FlightSetup) -> Self {
+        let globes = setup.system.iter().flat_map(|system| system.globes.iter());
         let member = |(spec, globe): (&BodySpec, &crate::sim::globe::Globe)| {
             // Pads are written out, so that none appears or goes as bodies come and go.
             let usual = globe.pads.iter().map(|_| spec.usual_pad()).collect();
             let spec = BodySpec { pads: spec.pads.clone().or(Some(usual)), ..spec.clone() };
             Member { spec, seed: globe.seed, trail: VecDeque::new() }
         };
-        let members = site.scenario.bodies.iter().flatten().zip(globes).map(member).collect();
-        Self { scenario: Scenario::clone(&site.scenario), members, craft: site.first_craft() }
+        let members = setup.scenario.bodies.iter().flatten().zip(globes).map(member).collect();
+        Self { scenario: Scenario::clone(&setup.scenario), members, craft: setup.first_craft() }
     }
 
-    pub fn catch_up(&mut self, voyage: &Voyage) {
-        self.craft = voyage.craft;
+    pub fn catch_up(&mut self, round_flight: &RoundFlight) {
+        self.craft = round_flight.craft;
         self.members
             .iter_mut()
-            .zip(&voyage.bodies)
+            .zip(&round_flight.bodies)
             .for_each(|(member, body)| member.set(body.at, body.velocity));
     }
 
@@ -133,17 +133,17 @@ impl Cosmos {
     }
 
     /// With the same ground as before. A craft that a body has swallowed is replaced.
-    pub fn site(&mut self) -> Result<Site> {
+    pub fn setup(&mut self) -> Result<FlightSetup> {
         let specs: Vec<BodySpec> = self.members.iter().map(|member| member.spec.clone()).collect();
         let bodies: Vec<Body> = specs.iter().map(Body::of).collect();
-        Course::new(self.scenario())?;
+        FlightSampler::new(self.scenario())?;
         let globes = system::globes(&specs, self.members.iter().map(|member| member.seed))?;
         if globes.iter().zip(&bodies).any(|(globe, body)| globe.is_rock(self.craft.position() - body.at)) {
             self.new_craft();
         }
         let craft = Craft { ticks: 0.0, fuel_used: 0.0, ..self.craft };
         let target = goal_spot(&globes, &bodies, None, craft.position());
-        Ok(Site::round(self.scenario().into(), System { globes, bodies, craft, target }))
+        Ok(FlightSetup::round(self.scenario().into(), System { globes, bodies, craft, target }))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::scene::theme::Theme;
 use crate::scene::widgets::{self, Button};
 use crate::scene::{hud, result};
 use crate::sim::gravity::{self, Body};
-use crate::strokes::{Canvas, Color, Pen, Type};
+use crate::strokes::{Canvas, Color, Pen, TextStyle};
 
 /// How far ahead the way of a body that is about to be flung is shown, among a few others.
 const PREVIEW_TICKS: usize = 4_000;
@@ -93,7 +93,7 @@ impl Sandbox {
                 canvas,
                 point(page.x / 2.0, page.y - 88.0),
                 &words,
-                Type::new(11.0, theme.hero),
+                TextStyle::new(11.0, theme.hero),
                 &theme,
             );
         }

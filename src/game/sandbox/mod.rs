@@ -23,7 +23,7 @@ use crate::math::geometry::{Point, Rect, point};
 use crate::pilot::Pilot;
 use crate::scene::camera::Camera;
 use crate::scene::widgets::Button;
-use crate::sim::course::Course;
+use crate::sim::sampler::FlightSampler;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::Canvas;
@@ -63,9 +63,9 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(course: Course, seed: u64) -> Result<Self> {
-        let site = Arc::new(course.showcase(seed)?);
-        let (cosmos, scenery, attempt) = (Cosmos::of(&site), Scenery::of(&site), Attempt::new(site));
+    pub fn new(sampler: FlightSampler, seed: u64) -> Result<Self> {
+        let setup = Arc::new(sampler.showcase(seed)?);
+        let (cosmos, scenery, attempt) = (Cosmos::of(&setup), Scenery::of(&setup), Attempt::new(setup));
         let mut sandbox = Self {
             chase: Chase::new(&attempt.moment(&scenery, seed)),
             cosmos,
@@ -110,9 +110,9 @@ impl Sandbox {
     fn change(&mut self, change: impl FnOnce(&mut Cosmos) -> Result<()>) -> Result<()> {
         let mut cosmos = self.cosmos.clone();
         change(&mut cosmos)?;
-        let site = Arc::new(cosmos.site()?);
+        let setup = Arc::new(cosmos.setup()?);
         let controls = self.attempt.controls.clone();
-        (self.cosmos, self.scenery, self.attempt) = (cosmos, Scenery::of(&site), Attempt::new(site));
+        (self.cosmos, self.scenery, self.attempt) = (cosmos, Scenery::of(&setup), Attempt::new(setup));
         self.attempt.controls = controls;
         Ok(())
     }
@@ -171,7 +171,11 @@ impl Sandbox {
     }
 
     fn keep_up(&mut self) -> Result<()> {
-        self.attempt.episode.voyage().into_iter().for_each(|voyage| self.cosmos.catch_up(voyage));
+        self.attempt
+            .episode
+            .round_flight()
+            .into_iter()
+            .for_each(|round_flight| self.cosmos.catch_up(round_flight));
         for member in &mut self.cosmos.members {
             let body = member.body();
             if member
@@ -188,11 +192,12 @@ impl Sandbox {
             let has_mourned = self.attempt.clock_s > episode.craft().time_s() + MOURNING_S;
             return if has_mourned { self.replace_craft() } else { Ok(()) };
         }
-        let is_stale =
-            self.attempt.clock_s > LONGEST_LOG_S && episode.ending.is_none() && self.attempt.helm.is_none();
+        let is_stale = self.attempt.clock_s > LONGEST_LOG_S
+            && episode.ending.is_none()
+            && self.attempt.controller.is_none();
         if self.cosmos.merge() || is_stale {
             // Merging has changed the bodies already, so a world that cannot be flown starts afresh.
-            self.change(|_| Ok(())).inspect_err(|_| self.cosmos = Cosmos::of(&self.attempt.episode.site))?;
+            self.change(|_| Ok(())).inspect_err(|_| self.cosmos = Cosmos::of(&self.attempt.episode.setup))?;
         }
         Ok(())
     }
@@ -225,7 +230,7 @@ impl Mode for Sandbox {
         };
         let action = Action::of(key, &context.preferences);
         match action {
-            Some(Action::HandOver | Action::Autopilot) if self.attempt.helm.is_some() => {
+            Some(Action::HandOver | Action::Autopilot) if self.attempt.controller.is_some() => {
                 self.attempt.take_back()
             }
             Some(Action::HandOver | Action::Autopilot) => {

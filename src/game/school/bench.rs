@@ -5,7 +5,7 @@ use crate::math::geometry::{Point, point};
 use crate::scenario::Scenario;
 use crate::scene::chart::Series;
 use crate::sim::commands::Steering;
-use crate::sim::tick::{Craft, Flatland, Physics, TICK_S, TICKS_PER_SECOND, tick};
+use crate::sim::tick::{Craft, FlatField, Physics, TICK_S, TICKS_PER_SECOND, tick};
 use crate::store;
 use crate::strokes::Color;
 
@@ -33,7 +33,7 @@ impl Track {
         throttle: impl Fn(f64) -> f64,
     ) -> Self {
         let physics = Physics::new(scenario, 0.0);
-        let world = Flatland { physics: &physics, gust_phase: 0.0 };
+        let world = FlatField { physics: &physics, gust_phase: 0.0 };
         let next = |craft: &Craft<f64>| {
             let commands = Steering { throttle: throttle(craft.ticks), ..Steering::default() };
             Some(tick(craft, &commands, &physics, &world))

@@ -7,12 +7,12 @@ use crate::math::geometry::{Point, Rect, point};
 use crate::scene::theme::Theme;
 use crate::scene::widgets::rounded;
 use crate::strokes::list::DisplayList;
-use crate::strokes::{Canvas, Color, Pen, Type};
+use crate::strokes::{Canvas, Color, Pen, TextStyle};
 
 /// So many units are always in view, with y up.
 const BOARD: Point = point(16.0, 12.0);
 
-/// A live number, listed beside the stage.
+/// A live number, listed beside the diagram.
 pub struct Reading {
     pub name: String,
     pub value: String,
@@ -41,12 +41,12 @@ pub struct Board<'a> {
     pub canvas: &'a mut Canvas,
     pub theme: Theme,
     pub ink: Inks,
-    pub stage: Rect,
+    pub diagram: Rect,
     /// A step that shows a world replaces it with its camera's.
     pub page_from_board: DAffine2,
     /// The step has more to work out, and wants to be drawn again.
     pub is_busy: bool,
-    /// The point of the board that is in the middle of the stage.
+    /// The point of the board that is in the middle of the diagram.
     pub middle: Point,
     handles: &'a mut Handles,
     readings: Vec<Reading>,
@@ -59,15 +59,15 @@ pub fn pair(vector: Point, decimals: usize) -> String {
 }
 
 impl<'a> Board<'a> {
-    pub fn new(canvas: &'a mut Canvas, stage: Rect, handles: &'a mut Handles, theme: Theme) -> Self {
-        let scale = point(1.0, -1.0) * (stage.size() / BOARD).min_element();
+    pub fn new(canvas: &'a mut Canvas, diagram: Rect, handles: &'a mut Handles, theme: Theme) -> Self {
+        let scale = point(1.0, -1.0) * (diagram.size() / BOARD).min_element();
         let Theme { landed: first, crashed: second, hero: result, astray: other, dim: guide, .. } = theme;
         Self {
             canvas,
             theme,
             ink: Inks { first, second, result, other, guide },
-            stage,
-            page_from_board: DAffine2::from_scale_angle_translation(scale, 0.0, stage.centre()),
+            diagram,
+            page_from_board: DAffine2::from_scale_angle_translation(scale, 0.0, diagram.centre()),
             is_busy: false,
             middle: Point::ZERO,
             handles,
@@ -77,7 +77,7 @@ impl<'a> Board<'a> {
         }
     }
 
-    /// Slides the board, so that another point than its origin is in the middle of the stage.
+    /// Slides the board, so that another point than its origin is in the middle of the diagram.
     pub fn centre_on(&mut self, middle: Point) {
         self.page_from_board *= DAffine2::from_translation(self.middle - middle);
         self.middle = middle;
@@ -132,15 +132,15 @@ impl<'a> Board<'a> {
         self.page_from_board.matrix2.x_axis.length()
     }
 
-    /// In the board's units, and cut to the stage.
+    /// In the board's units, and cut to the diagram.
     pub fn draw(&mut self, draw: impl FnOnce(&mut Canvas)) {
-        self.canvas.clipped(self.stage, |canvas| canvas.with(self.page_from_board, draw));
+        self.canvas.clipped(self.diagram, |canvas| canvas.with(self.page_from_board, draw));
     }
 
     /// Draws, and returns what that adds to the display list.
     pub fn listed(&mut self, draw: impl Fn(&mut Board)) -> DisplayList {
         let mut apart = self.theme.canvas(self.canvas.size());
-        draw(&mut Board::new(&mut apart, self.stage, self.handles, self.theme));
+        draw(&mut Board::new(&mut apart, self.diagram, self.handles, self.theme));
         draw(self);
         apart.finish()
     }
@@ -170,13 +170,13 @@ impl<'a> Board<'a> {
         self.labels.extend((!text.is_empty()).then_some(label));
     }
 
-    /// The type for words on the stage, which grows a little with it.
-    pub fn lettering(&self, color: Color) -> Type {
-        Type::new((self.stage.size() / BOARD / 4.0).min_element().clamp(9.0, 11.0), color)
+    /// The type for words in the diagram, which grows a little with it.
+    pub fn lettering(&self, color: Color) -> TextStyle {
+        TextStyle::new((self.diagram.size() / BOARD / 4.0).min_element().clamp(9.0, 11.0), color)
     }
 
     /// Words in a fixed place.
-    pub fn caption(&mut self, at: Point, text: &str, style: Type) {
+    pub fn caption(&mut self, at: Point, text: &str, style: TextStyle) {
         self.canvas.text(self.on_page(at), text, style);
     }
 
@@ -206,7 +206,8 @@ impl<'a> Board<'a> {
                 Rect::centred(at + 13.0 * side + size / 2.0 * side / side.abs().max_element(), size)
             });
             let is_free = |place: &Rect| {
-                self.stage.union(*place) == self.stage && !self.taken.iter().any(|area| area.overlaps(*place))
+                self.diagram.union(*place) == self.diagram
+                    && !self.taken.iter().any(|area| area.overlaps(*place))
             };
             if let Some(place) = places.into_iter().find(is_free) {
                 self.canvas.text(place.centre(), &text, style);

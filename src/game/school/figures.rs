@@ -9,7 +9,7 @@ use crate::scene::chart::{Chart, Series};
 use crate::scene::lander;
 use crate::scene::widgets::{panel, rounded};
 use crate::sim::tick::Craft;
-use crate::strokes::{Canvas, Color, Pen, Type, placed};
+use crate::strokes::{Canvas, Color, Pen, TextStyle, placed};
 
 const MATRIX_CARD: Point = point(204.0, 84.0);
 
@@ -25,10 +25,10 @@ impl Board<'_> {
         self.lattice([Point::X, Point::Y]);
     }
 
-    /// Paper ruled along two axes, which fades toward the edges of the stage.
+    /// Paper ruled along two axes, which fades toward the edges of the diagram.
     pub fn lattice(&mut self, [first, second]: [Point; 2]) {
         const MOST_CELLS: i32 = 24;
-        let (reach, middle, faint) = (self.stage.size() / self.unit() / 2.0, self.middle, self.theme.faint);
+        let (reach, middle, faint) = (self.diagram.size() / self.unit() / 2.0, self.middle, self.theme.faint);
         let cells = || (-MOST_CELLS..=MOST_CELLS).map(f64::from);
         self.draw(|canvas| {
             for (x, y) in cells().flat_map(|x| cells().map(move |y| (x, y))) {
@@ -76,10 +76,10 @@ impl Board<'_> {
     }
 
     /// A matrix on a card, with its columns in the colours of `axes`. It goes so many cards `lower` than
-    /// a `corner` of the stage, which is from 0 to 1 each way.
+    /// a `corner` of the diagram, which is from 0 to 1 each way.
     pub fn matrix(&mut self, (corner, lower): (Point, i32), title: &str, matrix: DAffine2) {
-        let min = self.stage.min
-            + corner * (self.stage.size() - MATRIX_CARD)
+        let min = self.diagram.min
+            + corner * (self.diagram.size() - MATRIX_CARD)
             + point(0.0, f64::from(lower) * (MATRIX_CARD.y + 8.0));
         let card = Rect { min, max: min + MATRIX_CARD };
         panel(self.canvas, card, &self.theme);
@@ -92,7 +92,7 @@ impl Board<'_> {
             for (value, y) in column.into_iter().zip([41.0, 62.0]) {
                 let text =
                     rounded(value, [9.995, 99.95].iter().filter(|&&limit| value.abs() < limit).count());
-                self.canvas.text(min + point(right, y), &text, Type::new(10.0, color).right());
+                self.canvas.text(min + point(right, y), &text, TextStyle::new(10.0, color).right());
             }
         }
         for (x, lip) in [(14.0, 5.0), (190.0, -5.0)] {

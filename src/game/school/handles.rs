@@ -1,4 +1,4 @@
-//! What the student can move: pins on the stage, and dials beside it. One dial may run as a clock.
+//! What the student can move: pins in the diagram, and dials beside it. One dial may run as a clock.
 
 use glam::DAffine2;
 
@@ -6,7 +6,7 @@ use crate::math::geometry::{Point, Rect, mix, point};
 use crate::scene::widgets::rounded;
 use crate::strokes::Color;
 
-/// Pins stay within this of the middle of the stage.
+/// Pins stay within this of the middle of the diagram.
 const PIN_REACH: Point = point(7.5, 5.5);
 const PIN_KEY_STEP: f64 = 0.5;
 /// A dragged pin stops on tenths, so that the numbers shown are exact and zero can be hit.
@@ -68,7 +68,7 @@ impl Scale {
 pub struct Pin {
     pub color: Color,
     pub page_from_board: DAffine2,
-    /// The point of the board that is in the middle of the stage.
+    /// The point of the board that is in the middle of the diagram.
     pub middle: Point,
 }
 
@@ -88,7 +88,7 @@ pub enum Grip {
 pub struct Handle {
     pub name: &'static str,
     pub grip: Grip,
-    /// Its row beside the stage, and the track in that row, as last drawn.
+    /// Its row beside the diagram, and the track in that row, as last drawn.
     pub row: Rect,
     pub track: Rect,
 }

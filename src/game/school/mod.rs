@@ -2,9 +2,9 @@
 
 mod bench;
 mod board;
+mod demo_flight;
 mod figures;
 mod handles;
-mod outing;
 mod pages;
 mod sheet;
 
@@ -196,7 +196,7 @@ impl Mode for School {
 
     fn draw_world(&mut self, canvas: &mut Canvas, context: &Context) {
         let (layout, theme) = (Layout::of(canvas.size()), context.theme());
-        let mut board = Board::new(canvas, layout.stage, &mut self.handles, theme);
+        let mut board = Board::new(canvas, layout.diagram, &mut self.handles, theme);
         (self.steps[self.place.step].show)(&mut board);
         self.is_busy = board.is_busy;
         self.readings = board.finish();

@@ -9,7 +9,7 @@ use super::{Place, Step};
 use crate::math::geometry::{Point, Rect, mix, point};
 use crate::scene::theme::{MARGIN, SMALLEST_PAGE, Theme};
 use crate::scene::widgets::{entry, scrim};
-use crate::strokes::{Canvas, Pen, Type};
+use crate::strokes::{Canvas, Pen, TextStyle};
 
 /// The column's measures are for the smallest page, and grow with a larger one.
 const COLUMN: f64 = 300.0;
@@ -20,13 +20,13 @@ const TRACK: [f64; 2] = [118.0, 214.0];
 const TABS_Y: f64 = 28.0;
 const TOP: f64 = 62.0;
 const FOOT: f64 = 48.0;
-/// On a wider page the column and the stage stay together in the middle.
+/// On a wider page the column and the diagram stay together in the middle.
 const WIDEST: f64 = 1_360.0;
 
 pub struct Layout {
     page_from_column: DAffine2,
     content: Rect,
-    pub stage: Rect,
+    pub diagram: Rect,
 }
 
 impl Layout {
@@ -34,14 +34,14 @@ impl Layout {
         let side = MARGIN.max((page.x - WIDEST) / 2.0);
         let content = Rect { min: point(side, TOP), max: page - point(side, FOOT) };
         let growth = (page / SMALLEST_PAGE).min_element().min(MOST_GROWTH);
-        let stage = Rect { min: content.min + point((COLUMN + GUTTER) * growth, 0.0), ..content };
+        let diagram = Rect { min: content.min + point((COLUMN + GUTTER) * growth, 0.0), ..content };
         let page_from_column = DAffine2::from_scale_angle_translation(Point::splat(growth), 0.0, content.min);
-        Self { page_from_column, content, stage }
+        Self { page_from_column, content, diagram }
     }
 
     /// Darkens a world that reaches under the words.
     pub fn shade(&self, canvas: &mut Canvas, theme: &Theme) {
-        let (page, left) = (canvas.size(), self.stage.min.x - GUTTER);
+        let (page, left) = (canvas.size(), self.diagram.min.x - GUTTER);
         scrim(canvas, Rect::new(0.0, 0.0, left, page.y), point(GUTTER, 0.0), 1.0, theme);
         scrim(canvas, Rect::new(0.0, 0.0, page.x, TOP - 16.0), point(0.0, 16.0), 1.0, theme);
         scrim(canvas, Rect::new(0.0, page.y - FOOT + 12.0, page.x, FOOT), point(0.0, -12.0), 1.0, theme);
@@ -97,8 +97,8 @@ impl Layout {
                     Place { step: index, ..place },
                 ));
             }
-            canvas.text(point(0.0, 40.0), step.title, Type::new(16.0, theme.hero));
-            let prose = Type::new(9.6, theme.text.faded(0.9));
+            canvas.text(point(0.0, 40.0), step.title, TextStyle::new(16.0, theme.hero));
+            let prose = TextStyle::new(9.6, theme.text.faded(0.9));
             let mut y = 66.0;
             for paragraph in step.text.lines() {
                 y = canvas.paragraph(point(0.0, y + 8.0), COLUMN, paragraph, prose);
@@ -110,7 +110,7 @@ impl Layout {
             }
             y = rule(canvas, y - 2.0, theme);
             for Reading { name, value, color } in readings {
-                let style = Type::new(9.6, theme.dim);
+                let style = TextStyle::new(9.6, theme.dim);
                 entry(canvas, [0.0, COLUMN], y, (name, style), (value, style.colored(*color)));
                 y += ROW - 1.0;
             }
@@ -130,7 +130,7 @@ fn rule(canvas: &mut Canvas, y: f64, theme: &Theme) -> f64 {
 }
 
 fn handle_row(canvas: &mut Canvas, y: f64, handle: &mut Handle, selected: bool, theme: &Theme) {
-    let style = Type::new(9.6, if selected { theme.hero } else { theme.dim });
+    let style = TextStyle::new(9.6, if selected { theme.hero } else { theme.dim });
     let [left, right] = TRACK.map(|x| point(x, y));
     let (value, color) = match handle.grip {
         Grip::Pin { at, pin } => (pair(at, 1), pin.color),

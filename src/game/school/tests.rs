@@ -1,5 +1,5 @@
+use super::demo_flight::DemoFlight;
 use super::handles::Grip;
-use super::outing::Outing;
 use super::pages::PAGES;
 use super::sheet::Layout;
 use super::{Place, School};
@@ -59,11 +59,11 @@ impl Player {
         self
     }
 
-    /// On a board whose origin is in the middle of the stage.
+    /// On a board whose origin is in the middle of the diagram.
     pub(super) fn drag_pin(&mut self, from: (f64, f64), to: (f64, f64)) -> &mut Self {
-        let stage = Layout::of(self.game.context.page()).stage;
-        let unit = (stage.size() / point(16.0, 12.0)).min_element();
-        self.drag(&[from, to].map(|(x, y)| stage.centre() + point(x, -y) * unit));
+        let diagram = Layout::of(self.game.context.page()).diagram;
+        let unit = (diagram.size() / point(16.0, 12.0)).min_element();
+        self.drag(&[from, to].map(|(x, y)| diagram.centre() + point(x, -y) * unit));
         self
     }
 
@@ -92,8 +92,8 @@ fn the_title_leads_through_every_step_and_each_is_drawn() {
         player.wait(2.0);
         titles.push(player.game.title());
         let image = renderer.capture(&player.game.frame(), [320, 180]).unwrap();
-        let on_stage = image.pixels.chunks(320).skip(16).take(150).flat_map(|row| &row[110..]);
-        assert!(on_stage.filter(|pixel| pixel.iter().any(|&light| light > 70)).count() > 40, "{titles:?}");
+        let in_diagram = image.pixels.chunks(320).skip(16).take(150).flat_map(|row| &row[110..]);
+        assert!(in_diagram.filter(|pixel| pixel.iter().any(|&light| light > 70)).count() > 40, "{titles:?}");
         player.press("Enter");
     }
     for page in PAGES {
@@ -125,8 +125,8 @@ fn every_step_stays_legible_wherever_its_handles_are() {
 
 #[test]
 fn the_flights_that_pages_end_on_land() {
-    for outing in [Outing::fly(), Outing::round_a_moon()] {
-        assert_eq!(outing.unwrap().recording.ending.outcome, Outcome::Landed);
+    for demo_flight in [DemoFlight::fly(), DemoFlight::round_a_moon()] {
+        assert_eq!(demo_flight.unwrap().recording.ending.outcome, Outcome::Landed);
     }
 }
 

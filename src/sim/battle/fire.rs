@@ -2,9 +2,9 @@
 
 use super::shot::{Shot, lead};
 use super::turret::Base;
-use super::{Battle, Round};
+use super::{Battle, TickContext};
 use crate::math::vectors::heading;
-use crate::sim::story::Happening;
+use crate::sim::story::EventKind;
 
 /// Shots leave this far from a turret's pivot.
 const MUZZLE_M: f64 = 2.5;
@@ -12,24 +12,24 @@ const MUZZLE_M: f64 = 2.5;
 const MOST_SHOTS: usize = 10_000;
 
 impl Battle {
-    pub(super) fn fly_shots(&mut self, round: &mut Round) {
-        let (site, mut shots) = (round.site, std::mem::take(&mut self.shots));
+    pub(super) fn fly_shots(&mut self, context: &mut TickContext) {
+        let (setup, mut shots) = (context.setup, std::mem::take(&mut self.shots));
         shots.retain_mut(|shot| {
-            let (spec, from) = (&site.scenario.weapons[shot.weapon], shot.at);
-            shot.fly(spec, &round.weather, shot.quarry.and_then(|who| self.motion_of(who)));
-            let rock = site.ground.first_strike(from, shot.at);
+            let (spec, from) = (&setup.scenario.weapons[shot.weapon], shot.at);
+            shot.fly(spec, &context.weather, shot.tracked.and_then(|id| self.motion_of(id)));
+            let rock = setup.ground.first_strike(from, shot.at);
             let hit = self.targets.struck([from, shot.at], shot.side);
-            if let Some((fraction, who)) =
+            if let Some((fraction, id)) =
                 hit.filter(|(fraction, _)| rock.is_none_or(|(first, _)| *fraction <= first))
             {
-                round.note(Happening::Hit, from.lerp(shot.at, fraction));
-                self.harm(who, spec.damage, round);
+                context.note(EventKind::Hit, from.lerp(shot.at, fraction));
+                self.harm(id, spec.damage, context);
                 return false;
             }
             if let Some((fraction, segment)) = rock {
                 let spot = from.lerp(shot.at, fraction);
-                let goes_on = shot.ricochets(spec, &site.ground, segment, spot);
-                round.note(if goes_on { Happening::Ricochet } else { Happening::Burst }, spot);
+                let goes_on = shot.ricochets(spec, &setup.ground, segment, spot);
+                context.note(if goes_on { EventKind::Ricochet } else { EventKind::Burst }, spot);
                 return goes_on;
             }
             shot.age_s < spec.lifetime - 1e-9
@@ -37,40 +37,43 @@ impl Battle {
         self.shots = shots;
     }
 
-    pub(super) fn man_turrets(&mut self, round: &mut Round) {
-        let (site, mounts) = (round.site, self.mounts.clone());
+    pub(super) fn man_turrets(&mut self, context: &mut TickContext) {
+        let (setup, mounts) = (context.setup, self.mounts.clone());
         for (index, mount) in mounts.iter().enumerate().filter(|(_, mount)| !mount.weapons.is_empty()) {
             if self.turrets[index].hull <= 0.0 {
-                self.turrets[index].quarry = None;
+                self.turrets[index].tracked = None;
                 continue;
             }
-            if round.is_glance_of(index) {
-                self.turrets[index].quarry =
-                    self.targets.sighted(&self.turrets[index].gaze(&mount.spec), mount.side, &site.ground);
+            if context.is_glance_of(index) {
+                self.turrets[index].tracked = self.targets.sighted(
+                    &self.turrets[index].field_of_view(&mount.spec),
+                    mount.side,
+                    &setup.ground,
+                );
             }
             let is_manned = mount.base == Base::Craft;
             let chosen = if is_manned {
-                (round.commands.weapon.round() as usize).min(mount.weapons.len() - 1)
+                (context.commands.weapon.round() as usize).min(mount.weapons.len() - 1)
             } else {
                 0
             };
-            let (spec, quarry) = (
-                &site.scenario.weapons[mount.weapons[chosen]],
-                self.turrets[index].quarry.and_then(|who| self.motion_of(who)),
+            let (spec, tracked) = (
+                &setup.scenario.weapons[mount.weapons[chosen]],
+                self.turrets[index].tracked.and_then(|id| self.motion_of(id)),
             );
             let on_radar = match mount.base {
-                Base::Airship(ship, _) => self.bridges[ship].0.and_then(|who| self.motion_of(who)),
+                Base::Airship(ship, _) => self.bridges[ship].0.and_then(|id| self.motion_of(id)),
                 _ => None,
             };
             let turret = &mut self.turrets[index];
             let (from, velocity) = turret.motion;
-            let aim = quarry.and_then(|quarry| lead(spec, &round.weather, turret.motion, quarry));
+            let aim = tracked.and_then(|tracked| lead(spec, &context.weather, turret.motion, tracked));
             // It still turns toward what is out of its weapon's reach, or only on its ship's radar.
-            turret.lay(&mount.spec, aim.or(quarry.or(on_radar).map(|(at, _)| at - from)));
+            turret.lay(&mount.spec, aim.or(tracked.or(on_radar).map(|(at, _)| at - from)));
             turret.is_on_target &= aim.is_some();
-            let trigger = if is_manned { round.commands.fire > 0.5 } else { turret.is_on_target };
+            let trigger = if is_manned { context.commands.fire > 0.5 } else { turret.is_on_target };
             for (place, launcher) in turret.launchers.iter_mut().enumerate() {
-                let (weapon, spec) = (launcher.weapon, &site.scenario.weapons[launcher.weapon]);
+                let (weapon, spec) = (launcher.weapon, &setup.scenario.weapons[launcher.weapon]);
                 launcher.step(
                     spec,
                     trigger && place == chosen && self.shots.len() < MOST_SHOTS,
@@ -80,7 +83,7 @@ impl Battle {
                         let at = from
                             + way
                                 * MUZZLE_M
-                                * site
+                                * setup
                                     .ground
                                     .first_hit(from, from + way * MUZZLE_M)
                                     .map_or(1.0, |fraction| 0.9 * fraction);
@@ -92,11 +95,11 @@ impl Battle {
                             at,
                             velocity,
                             age_s: 0.0,
-                            quarry: turret.quarry,
+                            tracked: turret.tracked,
                         });
                         self.shots_fired += 1;
                         if std::mem::replace(&mut turret.recoil, 1.0) < 1.0 {
-                            round.note(Happening::Fired, at);
+                            context.note(EventKind::Fired, at);
                         }
                     },
                 );

@@ -1,11 +1,11 @@
 //! The airships' part of a tick: sailing, and running into things.
 
 use super::airship::{BOUNCE, Switches, harm_of_knock};
-use super::targets::{Gaze, Target, Who};
-use super::{Battle, Round, captain};
+use super::targets::{FieldOfView, Target, TargetId};
+use super::{Battle, TickContext, captain};
 use crate::math::geometry::{Point, Rect};
 use crate::scenario::Side;
-use crate::sim::story::Happening;
+use crate::sim::story::EventKind;
 use crate::sim::tick::TICK_S;
 
 /// A contact is held out to this many times the radar's range, or turning toward it could lose it.
@@ -14,53 +14,55 @@ const PURSUIT: f64 = 1.5;
 const AUDIBLE: f64 = 1.0;
 
 impl Battle {
-    pub(super) fn sail(&mut self, round: &mut Round) {
-        let (site, ground) = (round.site, &*round.site.ground);
-        for (index, spec) in site.scenario.airships.iter().enumerate() {
+    pub(super) fn sail(&mut self, context: &mut TickContext) {
+        let (setup, ground) = (context.setup, &*context.setup.ground);
+        for (index, spec) in setup.scenario.airships.iter().enumerate() {
             let (mut ship, is_laden) = (self.airships[index], self.carrier == Some(index));
             if ship.is_gone {
                 continue;
             }
-            if round.is_glance_of(index) && !is_laden {
+            if context.is_glance_of(index) && !is_laden {
                 let range = spec.radar * if self.bridges[index].0.is_some() { PURSUIT } else { 1.0 };
-                let radar = Gaze { from: ship.at, facing: ship.bow, cone: 180.0, range };
+                let radar = FieldOfView { from: ship.at, facing: ship.bow, cone: 180.0, range };
                 let contact = self.targets.sighted(&radar, spec.side, ground);
-                let target = contact.and_then(|who| self.motion_of(who)).map(|(at, _)| at);
-                self.bridges[index] = (contact, captain::orders(&ship, spec, target, site));
+                let target = contact.and_then(|id| self.motion_of(id)).map(|(at, _)| at);
+                self.bridges[index] = (contact, captain::orders(&ship, spec, target, setup));
             }
             let was = ship.at;
             ship.step(
                 spec,
-                if is_laden { Switches::from(round.commands) } else { self.bridges[index].1 },
-                &round.weather,
+                if is_laden { Switches::from(context.commands) } else { self.bridges[index].1 },
+                &context.weather,
             );
             let knock = ship.meet_ground(spec, was, is_laden, ground);
             ship.is_gone = !ship.is_afloat() && (knock.is_some() || ship.at.y < ground.bounds().min.y);
             self.airships[index] = ship;
             match knock {
-                Some(_) if ship.is_gone => round.note(Happening::Destroyed, ship.at),
-                Some((spot, speed)) => self.knock(&[index], spot, speed, round),
+                Some(_) if ship.is_gone => context.note(EventKind::Destroyed, ship.at),
+                Some((spot, speed)) => self.knock(&[index], spot, speed, context),
                 None => {}
             }
         }
     }
 
-    fn knock(&mut self, ships: &[usize], spot: Point, speed: f64, round: &mut Round) {
+    fn knock(&mut self, ships: &[usize], spot: Point, speed: f64, context: &mut TickContext) {
         if speed > AUDIBLE {
-            round.note(Happening::Burst, spot);
-            ships.iter().for_each(|&index| self.harm(Who::Airship(index), harm_of_knock(speed), round));
+            context.note(EventKind::Burst, spot);
+            ships
+                .iter()
+                .for_each(|&index| self.harm(TargetId::Airship(index), harm_of_knock(speed), context));
         }
     }
 
     /// Airships that overlap are parted, with equal and opposite impulses.
-    pub(super) fn jostle(&mut self, round: &mut Round) {
-        let specs = &round.site.scenario.airships;
+    pub(super) fn jostle(&mut self, context: &mut TickContext) {
+        let specs = &context.setup.scenario.airships;
         for (index, spec) in specs.iter().enumerate().skip(1) {
             let (ship, mut deepest) = (self.airships[index], None::<(f64, usize, Point, Point)>);
             self.targets.near(
                 Rect::around([ship.at]).grown(spec.length / 2.0),
-                |&Target { who, at, radius, .. }| {
-                    let Who::Airship(other) = who else { return };
+                |&Target { id, at, radius, .. }| {
+                    let TargetId::Airship(other) = id else { return };
                     for own in ship.circles(spec).into_iter().filter(|_| other < index && ship.is_afloat()) {
                         let depth = radius + spec.radius() - own.distance(at);
                         if depth > deepest.map_or(0.0, |(deepest, ..)| deepest) {
@@ -77,7 +79,7 @@ impl Battle {
                 self.airships[each].at += apart * depth * part;
                 self.airships[each].velocity += apart * speed * (1.0 + BOUNCE) * part;
             }
-            self.knock(&[index, other], spot, speed, round);
+            self.knock(&[index, other], spot, speed, context);
         }
     }
 

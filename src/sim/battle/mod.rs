@@ -15,14 +15,14 @@ use std::sync::Arc;
 
 use airship::{Airship, Switches, aboard};
 use shot::{Motion, Shot, Weather};
-use targets::{Target, Targets, Who};
+use targets::{Target, TargetId, Targets};
 use turret::{Base, Mount, Turret};
 
 use super::commands::Commands;
 use super::ground::Ground;
 use super::outcome::Cause;
-use super::site::Site;
-use super::story::{Event, Figure, Happening, Pose, Role};
+use super::setup::FlightSetup;
+use super::story::{Event, EventKind, Figure, Pose, Role};
 use super::tick::Craft;
 use crate::math::geometry::Point;
 use crate::scenario::{Scenario, Side};
@@ -44,14 +44,14 @@ pub struct Battle {
     /// The tick at which the craft began to fly by itself.
     pub free_since: u32,
     /// What each captain has on radar, and last ordered.
-    bridges: Vec<(Option<Who>, Switches)>,
+    bridges: Vec<(Option<TargetId>, Switches)>,
     targets: Targets,
     shots_fired: usize,
 }
 
 /// What the parts of one tick share.
-struct Round<'a> {
-    site: &'a Site,
+struct TickContext<'a> {
+    setup: &'a FlightSetup,
     commands: &'a Commands,
     weather: Weather,
     /// At its end.
@@ -59,8 +59,8 @@ struct Round<'a> {
     events: &'a mut Vec<Event>,
 }
 
-impl Round<'_> {
-    fn note(&mut self, what: Happening, at: Point) {
+impl TickContext<'_> {
+    fn note(&mut self, what: EventKind, at: Point) {
         self.events.push(Event::new(what, self.ticks.into(), at));
     }
 
@@ -93,35 +93,38 @@ impl Battle {
     }
 
     /// Where something is, while it is still in the fight.
-    pub fn motion_of(&self, who: Who) -> Option<Motion> {
-        match who {
-            Who::Craft => Some(self.craft().motion),
-            Who::Airship(index) => Some(&self.airships[index])
+    pub fn motion_of(&self, id: TargetId) -> Option<Motion> {
+        match id {
+            TargetId::Craft => Some(self.craft().motion),
+            TargetId::Airship(index) => Some(&self.airships[index])
                 .filter(|ship| ship.is_afloat())
                 .map(|ship| (ship.at, ship.velocity)),
-            Who::Turret(index) => {
+            TargetId::Turret(index) => {
                 Some(&self.turrets[index]).filter(|turret| turret.hull > 0.0).map(|turret| turret.motion)
             }
         }
     }
 
     /// The hull points of each hostile airship.
-    pub fn hostile_airships<'a>(&'a self, scenario: &'a Scenario) -> impl Iterator<Item = (Who, f64)> + 'a {
+    pub fn hostile_airships<'a>(
+        &'a self,
+        scenario: &'a Scenario,
+    ) -> impl Iterator<Item = (TargetId, f64)> + 'a {
         let ships = self
             .airships
             .iter()
             .zip(&scenario.airships)
             .enumerate()
             .filter(|(_, (_, spec))| spec.side == Side::Hostile);
-        ships.map(|(index, (ship, _))| (Who::Airship(index), ship.hull.max(0.0)))
+        ships.map(|(index, (ship, _))| (TargetId::Airship(index), ship.hull.max(0.0)))
     }
 
     /// And of each turret on the ground.
-    pub fn ground_turrets<'a>(&'a self, scenario: &Scenario) -> impl Iterator<Item = (Who, f64)> + 'a {
+    pub fn ground_turrets<'a>(&'a self, scenario: &Scenario) -> impl Iterator<Item = (TargetId, f64)> + 'a {
         self.turrets[..scenario.turrets.len()]
             .iter()
             .enumerate()
-            .map(|(index, turret)| (Who::Turret(index), turret.hull.max(0.0)))
+            .map(|(index, turret)| (TargetId::Turret(index), turret.hull.max(0.0)))
     }
 
     /// Carries the turrets to where their bases now are, and indexes everything there.
@@ -137,8 +140,8 @@ impl Battle {
                 Base::Craft => craft,
             };
         }
-        let circle = |who, side, (at, velocity): Motion, radius, is_centre| Target {
-            who,
+        let circle = |id, side, (at, velocity): Motion, radius, is_centre| Target {
+            id,
             side,
             at,
             velocity,
@@ -146,11 +149,11 @@ impl Battle {
             is_centre,
         };
         let craft =
-            self.carrier.is_none().then(|| circle(Who::Craft, Side::Own, craft, CRAFT_RADIUS_M, true));
+            self.carrier.is_none().then(|| circle(TargetId::Craft, Side::Own, craft, CRAFT_RADIUS_M, true));
         let turrets =
             self.turrets[..scenario.turrets.len()].iter().enumerate().filter(|(_, turret)| turret.hull > 0.0);
         let turrets = turrets.map(|(index, own)| {
-            circle(Who::Turret(index), Side::Hostile, own.motion, turret::RADIUS_M, true)
+            circle(TargetId::Turret(index), Side::Hostile, own.motion, turret::RADIUS_M, true)
         });
         let ships = self
             .airships
@@ -161,7 +164,7 @@ impl Battle {
         let ships = ships.flat_map(|(index, (ship, spec))| {
             let parts = ship.circles(spec).into_iter().enumerate();
             parts.map(move |(part, at)| {
-                circle(Who::Airship(index), spec.side, (at, ship.velocity), spec.radius(), part == 2)
+                circle(TargetId::Airship(index), spec.side, (at, ship.velocity), spec.radius(), part == 2)
             })
         });
         self.targets.rebuild(turrets.chain(ships).chain(craft));
@@ -171,47 +174,47 @@ impl Battle {
     /// Returns what, if anything, destroyed it.
     pub fn step(
         &mut self,
-        site: &Site,
+        setup: &FlightSetup,
         commands: &Commands,
         wind: f64,
         craft: &mut Craft<f64>,
         events: &mut Vec<Event>,
     ) -> Option<Cause> {
-        let scenario = &*site.scenario;
+        let scenario = &*setup.scenario;
         let weather =
             Weather { gravity: scenario.world.gravity, density: scenario.air.density, wind: Point::X * wind };
-        let round = &mut Round { site, commands, weather, ticks: craft.ticks as u32, events };
-        self.sail(round);
+        let context = &mut TickContext { setup, commands, weather, ticks: craft.ticks as u32, events };
+        self.sail(context);
         if let Some(index) = self.carrier {
             let ship = &self.airships[index];
             *craft = craft.moved(ship.at + airship::sling(&scenario.airships[index]), ship.velocity);
             if commands.r#use > 0.5 {
-                (self.carrier, self.free_since) = (None, round.ticks);
-                round.note(Happening::Dropped, craft.position());
+                (self.carrier, self.free_since) = (None, context.ticks);
+                context.note(EventKind::Dropped, craft.position());
             }
         }
         self.take_places(scenario, (craft.position(), craft.velocity()));
-        self.jostle(round);
-        self.fly_shots(round);
-        self.man_turrets(round);
+        self.jostle(context);
+        self.fly_shots(context);
+        self.man_turrets(context);
         let is_down =
             self.craft().hull <= 0.0 || self.carrier.is_some_and(|index| !self.airships[index].is_afloat());
         if is_down { Some(Cause::ShotDown) } else { self.has_rammed().then_some(Cause::HullStrike) }
     }
 
-    fn harm(&mut self, who: Who, points: f64, round: &mut Round) {
-        let Some((at, _)) = self.motion_of(who) else { return };
-        let hull = match who {
-            Who::Craft => {
+    fn harm(&mut self, id: TargetId, points: f64, context: &mut TickContext) {
+        let Some((at, _)) = self.motion_of(id) else { return };
+        let hull = match id {
+            TargetId::Craft => {
                 let last = self.turrets.len() - 1;
                 return self.turrets[last].hull -= points;
             }
-            Who::Airship(index) => &mut self.airships[index].hull,
-            Who::Turret(index) => &mut self.turrets[index].hull,
+            TargetId::Airship(index) => &mut self.airships[index].hull,
+            TargetId::Turret(index) => &mut self.turrets[index].hull,
         };
         *hull -= points;
         if *hull <= 0.0 {
-            round.note(Happening::Destroyed, at);
+            context.note(EventKind::Destroyed, at);
         }
     }
 
@@ -238,7 +241,7 @@ impl Battle {
                     [turret.angle, turret.hull.max(0.0) / mount.spec.hull, turret.recoil],
                 );
             }
-            if let Some(motion) = turret.quarry.and_then(|who| self.motion_of(who)) {
+            if let Some(motion) = turret.tracked.and_then(|id| self.motion_of(id)) {
                 show(Role::Lock, index, motion, [0.0; 3]);
             }
         }

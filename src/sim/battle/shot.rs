@@ -1,6 +1,6 @@
 //! The one model of launcher and projectile, and the aim that it needs.
 
-use super::targets::Who;
+use super::targets::TargetId;
 use crate::math::geometry::Point;
 use crate::math::vectors::{heading, reflected, signed_degrees, turned};
 use crate::scenario::{Side, WeaponSpec};
@@ -77,13 +77,13 @@ pub struct Shot {
     pub velocity: Point,
     pub age_s: f64,
     /// What it homes on.
-    pub quarry: Option<Who>,
+    pub tracked: Option<TargetId>,
 }
 
 impl Shot {
     /// One tick of flight, with no thought of what is in the way.
-    pub fn fly(&mut self, spec: &WeaponSpec, weather: &Weather, quarry: Option<Motion>) {
-        if let Some((at, velocity)) = quarry.filter(|_| spec.homing > 0.0) {
+    pub fn fly(&mut self, spec: &WeaponSpec, weather: &Weather, tracked: Option<Motion>) {
+        if let Some((at, velocity)) = tracked.filter(|_| spec.homing > 0.0) {
             let ahead_s = (at.distance(self.at) / self.velocity.length().max(1.0)).min(3.0);
             let most = spec.homing * TICK_S;
             self.velocity = turned(

@@ -8,7 +8,7 @@ use crate::sim::ground::Ground;
 use crate::sim::tick::TICK_S;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Who {
+pub enum TargetId {
     Craft,
     Airship(usize),
     Turret(usize),
@@ -17,7 +17,7 @@ pub enum Who {
 /// As a tick ends. An airship is a row of these.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Target {
-    pub who: Who,
+    pub id: TargetId,
     pub side: Side,
     pub at: Point,
     pub velocity: Point,
@@ -28,14 +28,14 @@ pub struct Target {
 
 /// What a watcher can see, but for rock.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Gaze {
+pub struct FieldOfView {
     pub from: Point,
     pub facing: Point,
     pub cone: f64,
     pub range: f64,
 }
 
-impl Gaze {
+impl FieldOfView {
     pub fn sees(&self, at: Point, ground: &Ground) -> bool {
         within_cone(at - self.from, self.facing, self.cone, self.range)
             && ground.first_hit(self.from, at).is_none()
@@ -84,26 +84,30 @@ impl Targets {
     }
 
     /// The nearest of the other side that is in sight.
-    pub fn sighted(&self, gaze: &Gaze, side: Side, ground: &Ground) -> Option<Who> {
+    pub fn sighted(&self, field_of_view: &FieldOfView, side: Side, ground: &Ground) -> Option<TargetId> {
         let (mut nearest, mut found) = (f64::MAX, None);
-        self.near(Rect::around([gaze.from]).grown(gaze.range), |target| {
-            let distance = target.at.distance_squared(gaze.from);
-            if target.is_centre && target.side != side && distance < nearest && gaze.sees(target.at, ground) {
-                (nearest, found) = (distance, Some(target.who));
+        self.near(Rect::around([field_of_view.from]).grown(field_of_view.range), |target| {
+            let distance = target.at.distance_squared(field_of_view.from);
+            if target.is_centre
+                && target.side != side
+                && distance < nearest
+                && field_of_view.sees(target.at, ground)
+            {
+                (nearest, found) = (distance, Some(target.id));
             }
         });
         found
     }
 
     /// The first of the other side that a shot meets in this tick, and how far through the tick.
-    pub fn struck(&self, [from, to]: [Point; 2], side: Side) -> Option<(f64, Who)> {
-        let mut first: Option<(f64, Who)> = None;
+    pub fn struck(&self, [from, to]: [Point; 2], side: Side) -> Option<(f64, TargetId)> {
+        let mut first: Option<(f64, TargetId)> = None;
         self.near(Rect::around([from, to]), |target| {
             let fraction = (target.side != side).then(|| target.swept(from, to)).flatten();
             if let Some(fraction) =
                 fraction.filter(|&fraction| first.is_none_or(|(earliest, _)| fraction < earliest))
             {
-                first = Some((fraction, target.who));
+                first = Some((fraction, target.id));
             }
         });
         first

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::Battle;
 use super::airship::{Airship, Switches};
 use super::shot::{REBOUND, Shot, Weather, lead};
-use super::targets::{Gaze, Target, Targets, Who};
+use super::targets::{FieldOfView, Target, TargetId, Targets};
 use crate::math::geometry::{Point, Rect, point};
 use crate::math::vectors::{bearing, signed_degrees};
 use crate::pilot::Pilot;
@@ -12,8 +12,8 @@ use crate::sim::commands::{Commands, Script};
 use crate::sim::episode::Episode;
 use crate::sim::ground::Ground;
 use crate::sim::outcome::{Cause, Outcome};
-use crate::sim::site::Site;
-use crate::sim::story::Happening;
+use crate::sim::setup::FlightSetup;
+use crate::sim::story::EventKind;
 use crate::sim::tests::{COAST, close};
 use crate::sim::tick::TICK_S;
 use crate::store::scenario::{builtin, parse};
@@ -37,7 +37,7 @@ fn battle(episode: &Episode) -> &Battle {
 }
 
 /// Everything that happened, with its time.
-fn run(episode: &mut Episode, commands: Commands, seconds: f64) -> Vec<(Happening, f64)> {
+fn run(episode: &mut Episode, commands: Commands, seconds: f64) -> Vec<(EventKind, f64)> {
     let mut happened = Vec::new();
     for _ in 0..(seconds / TICK_S).round() as u32 {
         episode.step(commands);
@@ -46,7 +46,7 @@ fn run(episode: &mut Episode, commands: Commands, seconds: f64) -> Vec<(Happenin
     happened
 }
 
-fn times(happened: &[(Happening, f64)], what: Happening) -> Vec<f64> {
+fn times(happened: &[(EventKind, f64)], what: EventKind) -> Vec<f64> {
     happened.iter().filter(|event| event.0 == what).map(|event| event.1).collect()
 }
 
@@ -56,18 +56,18 @@ fn weapon(name: &str) -> WeaponSpec {
 }
 
 fn shot(at: Point, velocity: Point) -> Shot {
-    Shot { serial: 0, weapon: 0, side: Side::Own, at, velocity, age_s: 0.0, quarry: None }
+    Shot { serial: 0, weapon: 0, side: Side::Own, at, velocity, age_s: 0.0, tracked: None }
 }
 
-fn circle(who: Who, at: Point, velocity: Point) -> Target {
-    Target { who, side: Side::Hostile, at, velocity, radius: 2.0, is_centre: true }
+fn circle(id: TargetId, at: Point, velocity: Point) -> Target {
+    Target { id, side: Side::Hostile, at, velocity, radius: 2.0, is_centre: true }
 }
 
 #[test]
 fn the_craft_and_a_shell_each_fall_at_their_terminal_speed() {
     let mut episode = arena("start = { y = 8000, vx = 0 }");
     run(&mut episode, COAST, 100.0);
-    let craft = episode.site.scenario.craft;
+    let craft = episode.setup.scenario.craft;
     close(episode.craft().vy, -(2.0 * craft.full_mass() * 1.352 / (5.3 * craft.drag_area)).sqrt(), 0.01);
     let (cannon, mut shell) = (weapon("cannon"), shot(Point::ZERO, Point::ZERO));
     (0..10_000).for_each(|_| shell.fly(&cannon, &CALM, None));
@@ -108,7 +108,7 @@ fn airships_collide_with_each_other_and_the_ground() {
     let ships = "airship = [{ side = 'own', x = -200, y = 100, drag = [[1, 0]], hull = 99 }, { side = 'own', x = 0, y = 100, mass = 120000, drag = [[1, 0]] }]";
     let mut episode = arena(&format!("combat.helm = 1\n{ships}"));
     run(&mut episode, Commands { throttle: 1.0, ..COAST }, 6.0);
-    assert_eq!(times(&run(&mut episode, COAST, 30.0), Happening::Burst).len(), 1);
+    assert_eq!(times(&run(&mut episode, COAST, 30.0), EventKind::Burst).len(), 1);
     let [first, second] = battle(&episode).airships[..] else { unreachable!() };
     close(first.velocity.x + 3.0 * second.velocity.x, 9.0, 1e-6);
     close(second.velocity.x - first.velocity.x, 0.3 * 9.0, 1e-6);
@@ -118,7 +118,7 @@ fn airships_collide_with_each_other_and_the_ground() {
         arena("combat.helm = 1\nairship = [{ side = 'own', x = 500, y = 100, heading = 150, hull = 99 }]");
     for _ in 0..60 {
         run(&mut episode, Commands { throttle: 1.0, ..COAST }, 0.5);
-        let (ship, spec) = (battle(&episode).airships[0], &episode.site.scenario.airships[0]);
+        let (ship, spec) = (battle(&episode).airships[0], &episode.setup.scenario.airships[0]);
         assert!(ship.circles(spec).iter().all(|at| at.y > spec.radius() - 1e-6) && episode.ending.is_none());
     }
     assert!(battle(&episode).airships[0].hull < 99.0);
@@ -140,15 +140,15 @@ fn a_captain_idles_until_radar_contact_then_turns_the_shorter_way_closes_and_cir
         let turned = battle(&near).airships[0].heading - heading;
         assert!(if turn == 0.0 { turned == 0.0 } else { turned * turn > 5.0 }, "{heading}: {turned}");
         run(&mut near, COAST, 90.0);
-        let mut round = 0.0;
+        let mut context = 0.0;
         for _ in 0..80 {
             let was = battle(&near).airships[0].at - near.craft().position();
             run(&mut near, COAST, 1.0);
             let is = battle(&near).airships[0].at - near.craft().position();
-            round += signed_degrees(was, is);
+            context += signed_degrees(was, is);
             close(is.length(), 130.0, 30.0);
         }
-        assert!(f64::abs(round) > 360.0);
+        assert!(f64::abs(context) > 360.0);
     }
 }
 
@@ -166,7 +166,7 @@ fn a_led_shot_hits_a_steadily_moving_target_that_a_direct_shot_misses() {
                 let from = shell.at;
                 shell.fly(&cannon, &weather, None);
                 targets.rebuild(
-                    [circle(Who::Craft, at + velocity * f64::from(tick) * TICK_S, velocity)].into_iter(),
+                    [circle(TargetId::Craft, at + velocity * f64::from(tick) * TICK_S, velocity)].into_iter(),
                 );
                 targets.struck([from, shell.at], Side::Own).is_some()
             })
@@ -196,9 +196,9 @@ fn a_ricochet_mirrors_its_angle_and_a_steep_shell_bursts() {
 fn sight_ends_at_range_cone_and_rock() {
     let points = [(-500.0, 0.0), (90.0, 0.0), (100.0, 60.0), (110.0, 0.0), (500.0, 0.0)];
     let ground = Ground::new(points.map(Point::from).to_vec(), Vec::new());
-    let gaze = Gaze { from: point(0.0, 10.0), facing: Point::X, cone: 40.0, range: 300.0 };
+    let field_of_view = FieldOfView { from: point(0.0, 10.0), facing: Point::X, cone: 40.0, range: 300.0 };
     let seen = [(80.0, 20.0), (200.0, 20.0), (200.0, 130.0), (270.0, 170.0), (50.0, 90.0)]
-        .map(|at| gaze.sees(at.into(), &ground));
+        .map(|at| field_of_view.sees(at.into(), &ground));
     assert_eq!(seen, [true, false, true, false, false]);
 }
 
@@ -207,7 +207,7 @@ fn a_turret_turns_at_its_rate_within_its_arc_and_fires_only_on_target_and_reload
     let watch = |arc: f64| {
         let turret = format!("{{ weapon = 'cannon', x = -200, arc = {arc}, cone = 60, turn_rate = 10 }}");
         let mut episode = arena(&format!("{STILL}combat.hull = 99\nturret = [{turret}]"));
-        let fired = times(&run(&mut episode, COAST, 12.0), Happening::Fired);
+        let fired = times(&run(&mut episode, COAST, 12.0), EventKind::Fired);
         (battle(&episode).turrets[0].angle, fired, battle(&episode).craft().hull)
     };
     assert_eq!(watch(30.0), (30.0, Vec::new(), 99.0));
@@ -227,8 +227,8 @@ fn missiles_leave_in_a_salvo_speed_up_and_home_and_torpedoes_fan_out_and_slow() 
     let mut happened = run(&mut episode, FIRE, 2.0);
     assert!(battle(&episode).shots[0].velocity.length() > 2.0 * missiles.speed);
     happened.extend(run(&mut episode, FIRE, missiles.reload - 1.9));
-    let fired = times(&happened, Happening::Fired);
-    assert_eq!((fired.len(), times(&happened, Happening::Hit).len()), (4, 3));
+    let fired = times(&happened, EventKind::Fired);
+    assert_eq!((fired.len(), times(&happened, EventKind::Hit).len()), (4, 3));
     close(fired[1] - fired[0], missiles.interval, 0.011);
     close(fired[3] - fired[0], missiles.reload, 0.011);
 
@@ -257,7 +257,7 @@ fn the_index_looks_at_few_of_many_targets_and_misses_none() {
     let all: Vec<Target> = (0..2_000)
         .map(|index| {
             circle(
-                Who::Turret(index),
+                TargetId::Turret(index),
                 point((index * 613 % 2_000) as f64 * 9.0, (index % 7) as f64 * 40.0),
                 Point::X,
             )
@@ -267,13 +267,13 @@ fn the_index_looks_at_few_of_many_targets_and_misses_none() {
     targets.rebuild(all.iter().copied());
     for target in all.iter().step_by(37) {
         let (area, mut looked_at) = (Rect::around([target.at]).grown(45.0), Vec::new());
-        targets.near(area, |target| looked_at.push(target.who));
+        targets.near(area, |target| looked_at.push(target.id));
         assert!(
             looked_at.len() < 24
                 && all
                     .iter()
                     .filter(|other| area.contains(other.at))
-                    .all(|other| looked_at.contains(&other.who))
+                    .all(|other| looked_at.contains(&other.id))
         );
     }
 }
@@ -281,11 +281,11 @@ fn the_index_looks_at_few_of_many_targets_and_misses_none() {
 #[test]
 fn a_straight_descent_on_titan_is_shot_down() {
     for seed in 0..3 {
-        let site: Arc<Site> = builtin("titan").unwrap().showcase(seed).unwrap().into();
+        let setup: Arc<FlightSetup> = builtin("titan").unwrap().showcase(seed).unwrap().into();
         for flight in [
-            Script::default().fly(&site, seed),
-            Pilot::autopilot().fly(&site, seed),
-            crate::store::pilot::champion().unwrap().fly(&site, seed),
+            Script::default().fly(&setup, seed),
+            Pilot::autopilot().fly(&setup, seed),
+            crate::store::pilot::champion().unwrap().fly(&setup, seed),
         ] {
             assert_eq!(flight.ending.outcome, Outcome::Crashed(Cause::ShotDown));
         }

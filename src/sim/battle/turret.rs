@@ -1,7 +1,7 @@
 //! A gun that looks, turns and fires: on the ground, on an airship or on the craft.
 
 use super::shot::{Launcher, Motion};
-use super::targets::{Gaze, Who};
+use super::targets::{FieldOfView, TargetId};
 use crate::math::geometry::Point;
 use crate::math::real::normal_degrees;
 use crate::math::vectors::{bearing, heading};
@@ -79,7 +79,7 @@ pub struct Turret {
     pub angle: f64,
     pub hull: f64,
     pub launchers: Vec<Launcher>,
-    pub quarry: Option<Who>,
+    pub tracked: Option<TargetId>,
     pub is_on_target: bool,
     /// From 1 as it fires to 0.
     pub recoil: f64,
@@ -94,15 +94,15 @@ impl Turret {
             angle: normal_degrees(mount.spec.facing),
             hull: mount.spec.hull,
             launchers: mount.weapons.iter().copied().map(Launcher::new).collect(),
-            quarry: None,
+            tracked: None,
             is_on_target: false,
             recoil: 0.0,
             sweeping: 1.0,
         }
     }
 
-    pub fn gaze(&self, spec: &TurretSpec) -> Gaze {
-        Gaze { from: self.motion.0, facing: heading(self.angle), cone: spec.cone, range: spec.range }
+    pub fn field_of_view(&self, spec: &TurretSpec) -> FieldOfView {
+        FieldOfView { from: self.motion.0, facing: heading(self.angle), cone: spec.cone, range: spec.range }
     }
 
     /// One tick's turning: toward an aim, or without one, to and fro along its arc.

@@ -10,9 +10,9 @@ use crate::scene::theme::Theme;
 use crate::snapshot::swarm::Swarm;
 use crate::store;
 use crate::strokes::Color;
-use crate::train::batch::Crew;
+use crate::train::batch::Executor;
 use crate::train::settings::Request;
-use crate::train::trainer::{Recipe, Trainer};
+use crate::train::trainer::{RunConfig, Trainer};
 
 /// Few enough to list, with tournaments and elites to match.
 pub const SIZE: usize = 12;
@@ -47,7 +47,7 @@ pub struct Generation {
 pub fn trainer(request: &Request) -> Result<Trainer> {
     let mut scenario = (*store::scenario::builtin("scatter")?.scenario).clone();
     (scenario.start.x, scenario.start.vx) = (Draw::Uniform([-60.0, 60.0]), Draw::Uniform([-4.0, 4.0]));
-    Trainer::new(Recipe::new(&scenario, request)?, Crew::new(Some(1))?)
+    Trainer::new(RunConfig::new(&scenario, request)?, Executor::new(Some(1))?)
 }
 
 /// A ghost's path, in the colour of its outcome.

@@ -4,8 +4,8 @@ use super::cannon::{Cannon, Fate};
 use crate::error::Result;
 use crate::game::school::Step;
 use crate::game::school::board::Board;
+use crate::game::school::demo_flight::{DemoFlight, Shot, first_body};
 use crate::game::school::handles::Scale;
-use crate::game::school::outing::{Outing, Shot, first_body};
 use crate::math::geometry::{Point, point};
 use crate::math::vectors::heading;
 use crate::sim::gravity::Body;
@@ -19,7 +19,7 @@ const SPEED: Scale = Scale::new([0.0, 2_600.0], 10.0, " m/s");
 
 pub fn steps() -> Result<Vec<Step>> {
     let moon = Body::of(&first_body(&store::scenario::builtin("orbit")?.scenario)?);
-    let (mut slow, mut fast, outing) = (Cannon::on(moon), Cannon::on(moon), Outing::round_a_moon()?);
+    let (mut slow, mut fast, demo_flight) = (Cannon::on(moon), Cannon::on(moon), DemoFlight::round_a_moon()?);
     Ok(vec![
         Step::new(
             "The inverse square",
@@ -45,7 +45,7 @@ pub fn steps() -> Result<Vec<Step>> {
             "With its engine off the craft is the cannonball, here round a moon 80 m across. To come down, \
              the autopilot gives up its orbital speed, and the same pull that held it in orbit brings it to \
              the pad.",
-            move |board| in_flight(board, &outing),
+            move |board| in_flight(board, &demo_flight),
         ),
     ])
 }
@@ -123,7 +123,7 @@ fn fire(board: &mut Board, cannon: &mut Cannon, first_speed: f64) -> Orbit {
     });
     draw_moon(board);
     let ball = flown[flown.len() - 1];
-    if board.stage.contains(board.on_page(ball.at * scale)) {
+    if board.diagram.contains(board.on_page(ball.at * scale)) {
         board.spot(ball.at * scale, "", ink.result);
         let is_aloft = ball.at.length() > cannon.moon.radius;
         board.arrow(ball.at * scale, ball.velocity * f64::from(is_aloft) / 1_600.0, "", ink.result);
@@ -149,8 +149,8 @@ fn escape(board: &mut Board, cannon: &mut Cannon) {
     board.measure("their sum", ball.energy() / 1e3, 0, " kJ/kg", ink.result);
 }
 
-fn in_flight(board: &mut Board, outing: &Outing) {
-    let (moment, ink) = (outing.show(board, Shot::WholeMoon), board.ink);
+fn in_flight(board: &mut Board, demo_flight: &DemoFlight) {
+    let (moment, ink) = (demo_flight.show(board, Shot::WholeMoon), board.ink);
     let Some(orbit) = moment.orbit() else { return };
     let (at, pull) = (moment.craft.position(), moment.gravity_at(moment.craft.position()));
     board.arrow(at, orbit.velocity * 4.0, "velocity", ink.first);

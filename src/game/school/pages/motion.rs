@@ -5,8 +5,8 @@ use crate::error::Result;
 use crate::game::school::Step;
 use crate::game::school::bench::{Track, classic, launched};
 use crate::game::school::board::{Board, pair};
+use crate::game::school::demo_flight::{DemoFlight, Shot};
 use crate::game::school::handles::Scale;
-use crate::game::school::outing::{Outing, Shot};
 use crate::math::geometry::{Point, Rect, point};
 use crate::scenario::Scenario;
 use crate::scene::widgets::{rounded, scrim};
@@ -14,12 +14,12 @@ use crate::sim::tick::{TICK_S, TICKS_PER_SECOND};
 use crate::strokes::Pen;
 
 pub fn steps() -> Result<Vec<Step>> {
-    let (scenario, outing) = (classic()?, Outing::fly()?);
+    let (scenario, demo_flight) = (classic()?, DemoFlight::fly()?);
     let with_craft = |show: fn(&mut Board, Scenario)| {
         let scenario = scenario.clone();
         move |board: &mut Board| show(board, scenario.clone())
     };
-    let flown = Track(outing.recording.log.frames.iter().map(|frame| frame.craft).collect());
+    let flown = Track(demo_flight.recording.log.frames.iter().map(|frame| frame.craft).collect());
     Ok(vec![
         Step::new(
             "Three linked charts",
@@ -52,7 +52,7 @@ pub fn steps() -> Result<Vec<Step>> {
         Step::about_flight(
             "The same three charts, for the up and down of a real landing. The autopilot can choose only the \
              acceleration, and must bring height and velocity to nearly nothing at the same moment.",
-            move |board| in_flight(board, &outing, &flown),
+            move |board| in_flight(board, &demo_flight, &flown),
         ),
     ])
 }
@@ -188,15 +188,15 @@ fn tank(board: &mut Board, mut scenario: Scenario) {
     board.measure("speed of the full twin", full.at(now_s).vy, 0, " m/s", ink.second);
 }
 
-fn in_flight(board: &mut Board, outing: &Outing, flown: &Track) {
+fn in_flight(board: &mut Board, demo_flight: &DemoFlight, flown: &Track) {
     const SHARE: f64 = 0.58;
-    let (moment, stage) = (outing.show(board, Shot::Wide(SHARE)), board.stage);
-    let card = Rect { min: stage.min + point(SHARE * stage.size().x, 0.0), ..stage };
+    let (moment, diagram) = (demo_flight.show(board, Shot::Wide(SHARE)), board.diagram);
+    let card = Rect { min: diagram.min + point(SHARE * diagram.size().x, 0.0), ..diagram };
     let at = moment.craft.position();
     board.arrow(at, moment.craft.velocity() * 2.0, "velocity", board.ink.first);
     board.arrow(at, flown.acceleration(moment.time_s) * 5.0, "acceleration", board.ink.second);
     let behind = Rect { min: card.min.with_y(0.0), max: board.canvas.size() };
     board.reserve(behind);
     scrim(board.canvas, behind, point(-50.0, 0.0), 1.0, &board.theme);
-    three_charts(board, card.grown(-8.0), flown, outing.recording.ending.craft.y, moment.time_s);
+    three_charts(board, card.grown(-8.0), flown, demo_flight.recording.ending.craft.y, moment.time_s);
 }

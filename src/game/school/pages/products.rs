@@ -4,8 +4,8 @@ use super::vectors::{given, way_to_pad};
 use crate::error::Result;
 use crate::game::school::Step;
 use crate::game::school::board::{Board, pair};
+use crate::game::school::demo_flight::Shot;
 use crate::game::school::handles::Scale;
-use crate::game::school::outing::Shot;
 use crate::math::geometry::{Point, nearest_on_segment, point};
 use crate::math::vectors::{
     bearing, crossings_above, heading, is_inside, projected, reflected, signed_degrees, within_cone,

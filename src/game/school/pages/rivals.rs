@@ -7,8 +7,8 @@ use crate::error::Result;
 use crate::evolve::ranking;
 use crate::game::school::Step;
 use crate::game::school::board::Board;
+use crate::game::school::demo_flight::site_from;
 use crate::game::school::handles::Scale;
-use crate::game::school::outing::site_from;
 use crate::math::geometry::{Point, mix, point};
 use crate::scene::ghosts::thumbnail;
 use crate::scene::theme::Theme;
@@ -16,8 +16,8 @@ use crate::scene::widgets::rounded;
 use crate::sim::commands::Commands;
 use crate::sim::episode::Episode;
 use crate::sim::outcome::{Ending, Outcome};
+use crate::sim::setup::FlightSetup;
 use crate::sim::shape::LEG_M;
-use crate::sim::site::Site;
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::{Color, Pen};
 use crate::train::fitness::Fitness;
@@ -31,7 +31,7 @@ const GENERATIONS: usize = 30;
 const FIRST_SEED: u64 = 9;
 
 pub fn steps() -> Result<[Step; 2]> {
-    let (site, mut runs) = (site_from("classic", point(0.0, 60.0), Point::ZERO)?, Run::both(FIRST_SEED)?);
+    let (setup, mut runs) = (site_from("classic", point(0.0, 60.0), Point::ZERO)?, Run::both(FIRST_SEED)?);
     let judges = runs.each_ref().map(|run| run.trainer.fitness());
     Ok([
         Step::new(
@@ -39,7 +39,7 @@ pub fn steps() -> Result<[Step; 2]> {
             "The obvious, textbook fitness pays for safety. So a hover beats even the gentlest crash, and a \
              pilot that nearly lands is bred out.\nThe game's default charges for never arriving, and less \
              for a crash the softer it is. Every step toward a landing pays.",
-            move |board| verdicts(board, &site, judges),
+            move |board| verdicts(board, &setup, judges),
         ),
         Step::about_flight(
             "Two real runs, alike in all but their fitness. The textbook's learns to hang in the air, while \
@@ -51,30 +51,30 @@ pub fn steps() -> Result<[Step; 2]> {
 }
 
 /// Straight down, at whatever rate of sinking is wanted at each height over the pad.
-fn descend(site: &Arc<Site>, sink_at: impl Fn(f64) -> f64) -> Ending {
-    let spec = site.scenario.craft;
-    Episode::new(site.clone()).finish(|episode| {
+fn descend(setup: &Arc<FlightSetup>, sink_at: impl Fn(f64) -> f64) -> Ending {
+    let spec = setup.scenario.craft;
+    Episode::new(setup.clone()).finish(|episode| {
         let craft = episode.craft();
-        let wanted =
-            site.scenario.world.gravity - 3.0 * (craft.vy + sink_at(craft.y - LEG_M - site.target.centre.y));
+        let wanted = setup.scenario.world.gravity
+            - 3.0 * (craft.vy + sink_at(craft.y - LEG_M - setup.target.centre.y));
         let throttle = wanted * (spec.full_mass() - craft.fuel_used) / spec.thrust;
         Commands { throttle: throttle as f32, ..Commands::default() }
     })
 }
 
-fn verdicts(board: &mut Board, site: &Arc<Site>, judges: [Fitness; 2]) {
+fn verdicts(board: &mut Board, setup: &Arc<FlightSetup>, judges: [Fitness; 2]) {
     const GROUND: f64 = 1.6;
     let sink = board.dial("crash at", 4.0, Scale::new([2.5, 12.0], 0.5, " m/s"));
     let height = board.dial("hover at", 10.0, Scale::new([2.0, 40.0], 2.0, " m"));
     let flights = [
-        ("hovers", descend(site, |now| 0.2 * (now - height))),
-        ("crashes", descend(site, |_| sink)),
-        ("lands", descend(site, |_| 1.0)),
+        ("hovers", descend(setup, |now| 0.2 * (now - height))),
+        ("crashes", descend(setup, |_| sink)),
+        ("lands", descend(setup, |_| 1.0)),
     ];
     let (theme, column) = (board.theme, |flight: usize| -2.6 + 4.2 * flight as f64);
     for (flight, (name, ending)) in flights.iter().enumerate() {
         let (x, color) = (column(flight), theme.outcome(ending.outcome));
-        let raised = (ending.craft.y - LEG_M - site.target.centre.y).max(0.0).sqrt() * 0.45;
+        let raised = (ending.craft.y - LEG_M - setup.target.centre.y).max(0.0).sqrt() * 0.45;
         let mut craft = ending.craft;
         craft.thrust *= f64::from(ending.outcome == Outcome::Timeout);
         board.craft(&craft, point(x, GROUND + 0.5 * LEG_M + raised), 0.5, color);
@@ -88,7 +88,7 @@ fn verdicts(board: &mut Board, site: &Arc<Site>, judges: [Fitness; 2]) {
         board.caption(point(x, GROUND - 0.7), name, board.lettering(color).centred());
     }
     for ((judge, (name, _)), y) in judges.into_iter().zip(RIVALS).zip([-1.4, -4.4]) {
-        let marks = flights.map(|(_, ending)| judge.total(site, &ending));
+        let marks = flights.map(|(_, ending)| judge.total(setup, &ending));
         let order = ranking(&marks);
         board.line(point(-7.9, y + 1.5), point(7.9, y + 1.5), theme.faint);
         board.caption(point(-7.9, y), &name.to_uppercase(), board.lettering(theme.text).spaced(0.14));
@@ -134,7 +134,7 @@ impl Run {
 
 /// Each flight, and a small diamond where it ended, without which a hover would not show.
 fn paths_and_ends(swarm: &Swarm, theme: &Theme) -> Vec<(Vec<Point>, Color)> {
-    let size_m = swarm.scenery.stage.size().y / 130.0;
+    let size_m = swarm.scenery.extent.size().y / 130.0;
     let marked = |ghost: usize| {
         let (points, color) = path(swarm, ghost, theme);
         let around = [Point::X, Point::Y, Point::NEG_X, Point::NEG_Y, Point::X];
@@ -149,7 +149,7 @@ fn race(board: &mut Board, runs: &mut [Run; 2]) {
     let (wanted, theme) =
         (board.clock("generation", Scale::counting(1, GENERATIONS), 2.0) as usize, board.theme);
     let seed = board.dial("seed", FIRST_SEED as f64, Scale::counting(1, 12)) as u64;
-    if seed != runs[0].trainer.recipe.settings.seed
+    if seed != runs[0].trainer.config.settings.seed
         && let Ok(fresh) = Run::both(seed)
     {
         *runs = fresh;

@@ -5,9 +5,9 @@ use glam::DAffine2;
 use crate::error::Result;
 use crate::game::school::Step;
 use crate::game::school::board::Board;
+use crate::game::school::demo_flight::{DemoFlight, Shot};
 use crate::game::school::figures::draw_parts;
 use crate::game::school::handles::Scale;
-use crate::game::school::outing::{Outing, Shot};
 use crate::math::geometry::{Point, point};
 use crate::strokes::list::{DisplayList, Line};
 use crate::strokes::{Canvas, Color, Pen, placed};
@@ -23,7 +23,7 @@ const ROCKET: &[&[(f64, f64)]] = &[
 ];
 
 pub fn steps() -> Result<Vec<Step>> {
-    let outing = Outing::fly()?;
+    let demo_flight = DemoFlight::fly()?;
     Ok(vec![
         Step::new(
             "Points, joined up",
@@ -48,7 +48,7 @@ pub fn steps() -> Result<Vec<Step>> {
         Step::about_flight(
             "Craft, flame, dust, rock and stars are all made like this, afresh for every frame. Nothing in \
              the game is a stored picture, which is why it is sharp at any size.",
-            move |board| in_flight(board, &outing),
+            move |board| in_flight(board, &demo_flight),
         ),
     ])
 }
@@ -170,13 +170,13 @@ fn mesh(board: &mut Board) {
     read_counts(board, &list);
 }
 
-fn in_flight(board: &mut Board, outing: &Outing) {
+fn in_flight(board: &mut Board, demo_flight: &DemoFlight) {
     let (vertices, triangles) = (board.switch("vertices", true), board.switch("triangles", false));
     let mut list = board.listed(|board| {
-        outing.show(board, Shot::Close);
+        demo_flight.show(board, Shot::Close);
     });
     read_counts(board, &list);
-    list.lines.retain(|line| line.from != line.to && board.stage.contains(wide(line.from)));
+    list.lines.retain(|line| line.from != line.to && board.diagram.contains(wide(line.from)));
     if triangles {
         draw_triangles(board, &list);
     }

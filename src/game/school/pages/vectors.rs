@@ -3,8 +3,8 @@
 use crate::error::Result;
 use crate::game::school::Step;
 use crate::game::school::board::{Board, pair};
+use crate::game::school::demo_flight::Shot;
 use crate::game::school::handles::Scale;
-use crate::game::school::outing::Shot;
 use crate::math::geometry::{Point, point};
 use crate::math::vectors::{components, heading};
 use crate::snapshot::flight::Moment;

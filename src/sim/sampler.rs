@@ -5,25 +5,25 @@ use std::sync::Arc;
 use super::battle::airship::sling;
 use super::contact::is_buried;
 use super::ground::Ground;
-use super::site::Site;
+use super::setup::FlightSetup;
 use super::system::{self, System};
 use super::tick::Craft;
 use super::{landscape, pads};
 use crate::math::geometry::Point;
 use crate::math::random::{Purpose, Random};
-use crate::scenario::{Flaw, Scenario};
+use crate::scenario::{Scenario, ValidationError};
 
 /// A spread of starts may brush a hill; a start is drawn this often before the scenario is blamed.
 const START_ATTEMPTS: usize = 64;
 
 #[derive(Debug, Clone)]
-pub struct Course {
+pub struct FlightSampler {
     pub scenario: Arc<Scenario>,
     fixed_ground: Option<Arc<Ground>>,
 }
 
-impl Course {
-    pub fn new(scenario: Scenario) -> Result<Self, Flaw> {
+impl FlightSampler {
+    pub fn new(scenario: Scenario) -> Result<Self, ValidationError> {
         scenario.check()?;
         let terrain = &scenario.terrain;
         let points = match (&terrain.points, terrain.seed) {
@@ -36,7 +36,7 @@ impl Course {
         };
         let ground = points.map(|points| pads::with_pads(points, terrain.pads.as_deref())).transpose()?;
         if let Some(at) = ground.as_ref().and_then(Ground::tangle) {
-            return Err(Flaw::new(
+            return Err(ValidationError::new(
                 "terrain.points",
                 format!("cross themselves at ({:.1}, {:.1})", at.x, at.y),
             ));
@@ -45,11 +45,11 @@ impl Course {
     }
 
     /// The flight that `fly`, `play` and a run's ghosts all get for this seed.
-    pub fn showcase(&self, seed: u64) -> Result<Site, Flaw> {
+    pub fn showcase(&self, seed: u64) -> Result<FlightSetup, ValidationError> {
         self.draw(Random::stream(seed, Purpose::Showcase, 0, 0))
     }
 
-    pub fn draw(&self, mut random: Random) -> Result<Site, Flaw> {
+    pub fn draw(&self, mut random: Random) -> Result<FlightSetup, ValidationError> {
         let terrain = &self.scenario.terrain;
         // A stream of its own keeps the start where it was when generated ground is replaced by points.
         let mut ground_random = Random::stream(random.bits(), Purpose::Ground, 1, 0);
@@ -59,7 +59,7 @@ impl Course {
             }
             let globes = system::globes(specs, std::iter::repeat_with(|| ground_random.bits()))?;
             let system = first_that_works(|| System::draw(&self.scenario, &globes, &mut random))?;
-            return Ok(Site::round(self.scenario.clone(), system));
+            return Ok(FlightSetup::round(self.scenario.clone(), system));
         }
         let ground = match &self.fixed_ground {
             Some(ground) => ground.clone(),
@@ -71,25 +71,26 @@ impl Course {
         self.check_forces(&ground)?;
         let gust_phase = random.index(100_000) as f32;
         let start = first_that_works(|| self.draw_start(&ground, &mut random))?;
-        Ok(Site::new(self.scenario.clone(), ground, &start, gust_phase))
+        Ok(FlightSetup::new(self.scenario.clone(), ground, &start, gust_phase))
     }
 
-    fn check_forces(&self, ground: &Ground) -> Result<(), Flaw> {
+    fn check_forces(&self, ground: &Ground) -> Result<(), ValidationError> {
         let (ends, Scenario { turrets, airships, .. }) = (ground.bounds(), &*self.scenario);
         if let Some(index) = turrets.iter().position(|turret| !(ends.min.x..=ends.max.x).contains(&turret.x))
         {
             let problem = format!("is off the ground, which runs from {} to {}", ends.min.x, ends.max.x);
-            return Err(Flaw::new(&format!("turret[{index}].x"), problem));
+            return Err(ValidationError::new(&format!("turret[{index}].x"), problem));
         }
         match airships.iter().position(|ship| ground.is_rock(Point::new(ship.x, ship.y))) {
-            Some(index) => {
-                Err(Flaw::new(&format!("airship[{index}].y"), "puts it inside the rock: start it higher"))
-            }
+            Some(index) => Err(ValidationError::new(
+                &format!("airship[{index}].y"),
+                "puts it inside the rock: start it higher",
+            )),
             None => Ok(()),
         }
     }
 
-    fn draw_start(&self, ground: &Ground, random: &mut Random) -> Result<Craft<f64>, Flaw> {
+    fn draw_start(&self, ground: &Ground, random: &mut Random) -> Result<Craft<f64>, ValidationError> {
         let drawn = Craft::drawn(&self.scenario.start, random, |x, altitude| ground.surface(x) + altitude);
         let carrier = self.scenario.carrier().map(|index| &self.scenario.airships[index]);
         let (key, craft @ Craft { x, y, .. }) = carrier.map_or(drawn, |ship| {
@@ -101,15 +102,18 @@ impl Course {
         let (ends, ceiling) = (ground.bounds(), self.scenario.world.ceiling);
         if !(ends.min.x..=ends.max.x).contains(&x) {
             let (left, right) = (ends.min.x, ends.max.x);
-            Err(Flaw::new("start.x", format!("is {x:.1}, off the ground, which runs from {left} to {right}")))
+            Err(ValidationError::new(
+                "start.x",
+                format!("is {x:.1}, off the ground, which runs from {left} to {right}"),
+            ))
         } else if y > ceiling {
-            Err(Flaw::new(
+            Err(ValidationError::new(
                 key,
                 format!("puts the craft at y = {y:.1}, over the ceiling at {ceiling}: raise `world.ceiling`"),
             ))
         } else if is_buried(ground, &craft) {
             let surface = ground.surface(x);
-            Err(Flaw::new(
+            Err(ValidationError::new(
                 key,
                 format!(
                     "puts the craft inside the rock at ({x:.1}, {y:.1}): the ground there is at y = {surface:.1} and the feet reach 1.5 m down, so start higher"
@@ -121,6 +125,6 @@ impl Course {
     }
 }
 
-fn first_that_works<T>(mut draw: impl FnMut() -> Result<T, Flaw>) -> Result<T, Flaw> {
+fn first_that_works<T>(mut draw: impl FnMut() -> Result<T, ValidationError>) -> Result<T, ValidationError> {
     (1..START_ATTEMPTS).fold(draw(), |drawn, _| drawn.or_else(|_| draw()))
 }

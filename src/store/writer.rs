@@ -15,11 +15,11 @@ use super::{keyframe, pilot};
 use crate::error::{Error, Result, refuse};
 use crate::scenario::Scenario;
 use crate::sim::PHYSICS_REVISION;
-use crate::sim::course::Course;
-use crate::train::batch::Crew;
+use crate::sim::sampler::FlightSampler;
+use crate::train::batch::Executor;
 use crate::train::history::Row;
 use crate::train::settings::Limits;
-use crate::train::trainer::{Edit, Recipe, Trainer};
+use crate::train::trainer::{Edit, RunConfig, Trainer};
 
 const LOCK: &str = ".lock";
 const HISTORY_HEADER: &str = "generation,steps,best,mean,spread,diversity,landed\n";
@@ -28,7 +28,7 @@ const KEYFRAME_BUDGET_BYTES: u64 = 256 << 20;
 const MAX_KEYFRAMES: u64 = 32;
 const DENSEST_STRIDE: u64 = 16;
 
-pub struct Session {
+pub struct RunWriter {
     pub run: Run,
     pub trainer: Trainer,
     history: File,
@@ -99,21 +99,21 @@ fn keyframe_stride(generation: u64, bytes_each: u64) -> u64 {
     generation.div_ceil(most).next_power_of_two().max(DENSEST_STRIDE)
 }
 
-impl Session {
+impl RunWriter {
     /// `replace` allows a folder that is in use; only a run's own files in it are removed.
     pub fn start(
         folder: &Path,
-        recipe: Arc<Recipe>,
+        config: Arc<RunConfig>,
         limits: Limits,
-        crew: &Crew,
+        executor: &Executor,
         replace: bool,
     ) -> Result<Self> {
-        let trainer = Trainer::new(recipe.clone(), crew.clone())?;
+        let trainer = Trainer::new(config.clone(), executor.clone())?;
         check_free(folder, replace)?;
         let lock = lock(folder)?;
         check_free(folder, replace)?;
-        let limits = limits.or(Limits::usual(&recipe.settings, &recipe.scenario));
-        let run = Run { folder: folder.to_owned(), recipe, limits, physics: PHYSICS_REVISION };
+        let limits = limits.or(Limits::usual(&config.settings, &config.scenario));
+        let run = Run { folder: folder.to_owned(), config, limits, physics: PHYSICS_REVISION };
         // The old manifest goes last, so that a kill here leaves the old run, able to start over.
         run.keyframes().into_iter().try_for_each(|generation| remove(&run.keyframe_path(generation)))?;
         [CHECKPOINT, BEST, HISTORY, GHOST_PICTURE, FITNESS_CHART]
@@ -123,13 +123,13 @@ impl Session {
     }
 
     /// Limits that are given replace the run's own.
-    pub fn resume(folder: &Path, limits: Limits, crew: &Crew) -> Result<Self> {
+    pub fn resume(folder: &Path, limits: Limits, executor: &Executor) -> Result<Self> {
         Run::open(folder)?;
         let lock = lock(folder)?;
         let mut run = Run::open(folder)?;
         run.limits = limits.or(run.limits);
         let checkpoint = run.checkpoint()?;
-        let trainer = run.trainer_from(checkpoint.as_ref(), crew)?;
+        let trainer = run.trainer_from(checkpoint.as_ref(), executor)?;
         Self::begin(run, trainer, checkpoint.map_or(0, |checkpoint| checkpoint.history_bytes()), lock)
     }
 
@@ -163,12 +163,12 @@ impl Session {
             .into_iter()
             .filter(|&stored| stored > trainer.generation())
             .try_for_each(|stored| remove(&run.keyframe_path(stored)))?;
-        let mut session =
+        let mut writer =
             Self { run, trainer, history, history_bytes, next_checkpoint: Instant::now(), _lock: lock };
         if history_bytes == 0 {
-            session.append(HISTORY_HEADER)?;
+            writer.append(HISTORY_HEADER)?;
         }
-        Ok(session)
+        Ok(writer)
     }
 
     fn append(&mut self, text: &str) -> Result<()> {
@@ -189,7 +189,7 @@ impl Session {
         let row = self.trainer.step()?;
         let generation = row.generation;
         self.append(&line_of(&row))?;
-        let (population, ground) = (self.trainer.population(), &self.trainer.stage.showcase.ground);
+        let (population, ground) = (self.trainer.population(), &self.trainer.phase.showcase.ground);
         let bytes_each = population.size() * (4 * population.genome_length() + 8)
             + 16 * ground.points().len()
             + (200 << 10);
@@ -223,12 +223,12 @@ impl Session {
 
     /// Changes the scenario or the showcase from the next generation on, and records that in the run.
     pub fn edit(&mut self, scenario: Scenario, showcase_seed: u64) -> Result<()> {
-        Course::new(scenario.clone())?.showcase(showcase_seed)?;
+        FlightSampler::new(scenario.clone())?.showcase(showcase_seed)?;
         let generation = self.trainer.generation() + 1;
-        let edits = &mut Arc::make_mut(&mut self.run.recipe).edits;
+        let edits = &mut Arc::make_mut(&mut self.run.config).edits;
         edits.retain(|edit| edit.generation < generation);
         edits.push(Edit { generation, scenario, showcase_seed });
-        self.trainer.recipe = self.run.recipe.clone();
+        self.trainer.config = self.run.config.clone();
         self.run.save_manifest()
     }
 

@@ -1,26 +1,26 @@
 //! One thread's flights, side by side on SIMD lanes.
 //!
 //! A lane whose flight is over takes the next one at the next decision. Lanes stay in step with an
-//! `Episode` bit for bit because they run the same tick and are judged by the same `Site::judge`; they only
+//! `Episode` bit for bit because they run the same tick and are judged by the same `FlightSetup::judge`; they only
 //! skip the judging while inside a box of clear air, and keep the ground beneath them until they leave it.
 
 use std::ops::Range;
 
-use super::batch::{Batch, Flown, Queue};
+use super::batch::{Batch, FinishedFlight, Queue};
 use crate::math::lanes::{Lanes, each_lane};
 use crate::math::simd::LaneWork;
-use crate::pilot::view::{Bearings, Beneath, View};
+use crate::pilot::view::{FlightConstants, GroundBelow, View};
 use crate::sim::commands::Steering;
-use crate::sim::site::{ClearAir, Site};
-use crate::sim::tick::{Craft, Flatland, Physics, tick};
+use crate::sim::setup::{ClearAir, FlightSetup};
+use crate::sim::tick::{Craft, FlatField, Physics, tick};
 
 /// Blocks of lanes take turns, so that the processor has one to work on while another waits for a result.
 const BLOCKS: usize = 2;
 
-pub(super) struct Fleet<'a> {
+pub(super) struct LaneRunner<'a> {
     pub batch: Batch<'a>,
     pub queue: &'a Queue,
-    pub report: &'a mut dyn FnMut(usize, Flown),
+    pub report: &'a mut dyn FnMut(usize, FinishedFlight),
 }
 
 struct Block<'a, L> {
@@ -28,30 +28,30 @@ struct Block<'a, L> {
     live: u32,
     craft: Craft<L>,
     commands: Steering<L>,
-    bearings: Bearings<L>,
-    beneath: Beneath<L>,
+    constants: FlightConstants<L>,
+    ground_below: GroundBelow<L>,
     clear_air: ClearAir<L>,
     /// Above this, no ground is within reach of the pilot's ray.
     out_of_sight: L,
     genes: Vec<L>,
-    seats: Vec<Seat<'a>>,
+    slots: Vec<Slot<'a>>,
 }
 
 #[derive(Clone)]
-struct Seat<'a> {
+struct Slot<'a> {
     flight: usize,
-    site: &'a Site,
+    setup: &'a FlightSetup,
     samples: Vec<Craft<f32>>,
 }
 
-impl LaneWork for Fleet<'_> {
+impl LaneWork for LaneRunner<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(mut self, zero: L) {
-        let Batch { design, sites, sample_every, .. } = self.batch;
-        let physics = Physics::new(&sites[0].scenario, zero);
-        let last_tick = zero.constant(sites[0].last_tick.into());
+        let Batch { design, setups, sample_every, .. } = self.batch;
+        let physics = Physics::new(&setups[0].scenario, zero);
+        let last_tick = zero.constant(setups[0].last_tick.into());
         let mut blocks: [Block<L>; BLOCKS] = std::array::repeat(Block::new(&self.batch, zero));
         let mut neurons = vec![zero; design.neuron_count()];
         let mut waiting = self.queue.take();
@@ -71,8 +71,8 @@ impl LaneWork for Fleet<'_> {
                 block.look_down(&self.batch);
                 let view = View {
                     craft: &block.craft,
-                    bearings: &block.bearings,
-                    beneath: &block.beneath,
+                    constants: &block.constants,
+                    ground_below: &block.ground_below,
                     physics: &physics,
                 };
                 block.commands = design.decide(&block.genes, &view, &mut neurons);
@@ -85,7 +85,7 @@ impl LaneWork for Fleet<'_> {
                     if block.live == 0 {
                         continue;
                     }
-                    let world = Flatland { physics: &physics, gust_phase: block.bearings.gust_phase };
+                    let world = FlatField { physics: &physics, gust_phase: block.constants.gust_phase };
                     let next = tick(&block.craft, &block.commands, &physics, &world);
                     let doubtful =
                         block.live & !L::bits(block.clear_air.holds(&next) & next.ticks.below(last_tick));
@@ -103,7 +103,7 @@ impl LaneWork for Fleet<'_> {
 
 impl<L: Lanes> Clone for Block<'_, L> {
     fn clone(&self) -> Self {
-        Self { genes: self.genes.clone(), seats: self.seats.clone(), ..*self }
+        Self { genes: self.genes.clone(), slots: self.slots.clone(), ..*self }
     }
 }
 
@@ -113,37 +113,37 @@ impl<'a, L: Lanes> Block<'a, L> {
             live: 0,
             craft: Craft::filled(zero),
             commands: Steering::filled(zero),
-            bearings: Bearings::filled(zero),
-            beneath: Beneath::filled(zero),
+            constants: FlightConstants::filled(zero),
+            ground_below: GroundBelow::filled(zero),
             clear_air: ClearAir::filled(zero),
             out_of_sight: zero,
             genes: vec![zero; batch.design.gene_count()],
-            seats: vec![Seat { flight: 0, site: &batch.sites[0], samples: Vec::new() }; L::WIDTH],
+            slots: vec![Slot { flight: 0, setup: &batch.setups[0], samples: Vec::new() }; L::WIDTH],
         }
     }
 
     #[inline(never)]
-    fn refill(&mut self, fleet: &Fleet<'a>, waiting: &mut Range<usize>) {
-        let Batch { design, population, sites, .. } = fleet.batch;
+    fn refill(&mut self, lane_runner: &LaneRunner<'a>, waiting: &mut Range<usize>) {
+        let Batch { design, population, setups, .. } = lane_runner.batch;
         for lane in each_lane(!self.live & (u32::MAX >> (32 - L::WIDTH))) {
             let Some(flight) = waiting.next() else { return };
             if Range::is_empty(waiting) {
-                *waiting = fleet.queue.take();
+                *waiting = lane_runner.queue.take();
             }
-            let site = &sites[flight % sites.len()];
-            for (lanes, &gene) in self.genes.iter_mut().zip(population.genome(flight / sites.len())) {
+            let setup = &setups[flight % setups.len()];
+            for (lanes, &gene) in self.genes.iter_mut().zip(population.genome(flight / setups.len())) {
                 lanes.set_lane(lane, gene);
             }
-            let bearings = Bearings::new(site, &site.target);
-            let top = (site.ground.bounds().max.y - site.origin.y) as f32;
-            self.out_of_sight.set_lane(lane, top + 1.0 + 1e-4 * top.abs() + design.ray_m(&bearings) * 1.001);
-            self.bearings.set_lane(lane, &bearings);
-            self.craft.set_lane(lane, &site.start);
-            self.beneath.set_lane(lane, &Beneath::NOTHING);
-            self.clear_air.set_lane(lane, &site.clear_air(&site.start));
-            let seat = &mut self.seats[lane];
-            (seat.flight, seat.site) = (flight, site);
-            seat.samples.clear();
+            let constants = FlightConstants::new(setup, &setup.target);
+            let top = (setup.ground.bounds().max.y - setup.origin.y) as f32;
+            self.out_of_sight.set_lane(lane, top + 1.0 + 1e-4 * top.abs() + design.ray_m(&constants) * 1.001);
+            self.constants.set_lane(lane, &constants);
+            self.craft.set_lane(lane, &setup.start);
+            self.ground_below.set_lane(lane, &GroundBelow::NOTHING);
+            self.clear_air.set_lane(lane, &setup.clear_air(&setup.start));
+            let slot = &mut self.slots[lane];
+            (slot.flight, slot.setup) = (flight, setup);
+            slot.samples.clear();
             self.live |= 1 << lane;
         }
     }
@@ -152,7 +152,7 @@ impl<'a, L: Lanes> Block<'a, L> {
     fn sample(&mut self, every_ticks: u32) {
         for lane in each_lane(self.live) {
             if (self.craft.ticks.lane(lane) as u32).is_multiple_of(every_ticks) {
-                self.seats[lane].samples.push(self.craft.lane(lane));
+                self.slots[lane].samples.push(self.craft.lane(lane));
             }
         }
     }
@@ -160,8 +160,8 @@ impl<'a, L: Lanes> Block<'a, L> {
     #[inline(always)]
     fn look_down(&mut self, batch: &Batch) {
         let (x, high) = (self.craft.x, self.craft.y.above(self.out_of_sight));
-        let known = x.above(self.beneath.from) & x.below(self.beneath.to);
-        let remembered = self.beneath.height.above(x.constant(Beneath::NOTHING.height.into()));
+        let known = x.above(self.ground_below.from) & x.below(self.ground_below.to);
+        let remembered = self.ground_below.height.above(x.constant(GroundBelow::NOTHING.height.into()));
         let stale = self.live & L::bits((high & remembered) | !(high | known));
         if stale != 0 {
             self.find_ground(stale, batch);
@@ -173,28 +173,33 @@ impl<'a, L: Lanes> Block<'a, L> {
         for lane in each_lane(lanes) {
             let (x, y) = (self.craft.x.lane(lane), self.craft.y.lane(lane));
             // Up high the ground is forgotten, since the craft may cross to another layer of rock unseen.
-            let beneath = if y > self.out_of_sight.lane(lane) {
-                Beneath::NOTHING
+            let ground_below = if y > self.out_of_sight.lane(lane) {
+                GroundBelow::NOTHING
             } else {
-                batch.design.beneath(self.seats[lane].site, &self.bearings.lane(lane), x, y)
+                batch.design.ground_below(self.slots[lane].setup, &self.constants.lane(lane), x, y)
             };
-            self.beneath.set_lane(lane, &beneath);
+            self.ground_below.set_lane(lane, &ground_below);
         }
     }
 
     #[inline(never)]
-    fn judge(&mut self, lanes: u32, before: &Craft<L>, fleet: &mut Fleet) {
+    fn judge(&mut self, lanes: u32, before: &Craft<L>, lane_runner: &mut LaneRunner) {
         for lane in each_lane(lanes) {
-            let (Seat { flight, site, samples }, after) = (&self.seats[lane], self.craft.lane(lane));
-            match site.judge(&before.lane(lane), &after) {
+            let (Slot { flight, setup, samples }, after) = (&self.slots[lane], self.craft.lane(lane));
+            match setup.judge(&before.lane(lane), &after) {
                 Some(ending) => {
-                    (fleet.report)(
+                    (lane_runner.report)(
                         *flight,
-                        Flown { site, ending: &ending, samples, last: ending.craft.seen_from(site.origin) },
+                        FinishedFlight {
+                            setup,
+                            ending: &ending,
+                            samples,
+                            last: ending.craft.seen_from(setup.origin),
+                        },
                     );
                     self.live &= !(1 << lane);
                 }
-                None => self.clear_air.set_lane(lane, &site.clear_air(&after)),
+                None => self.clear_air.set_lane(lane, &setup.clear_air(&after)),
             }
         }
     }

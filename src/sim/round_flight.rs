@@ -9,7 +9,7 @@ use super::gravity::{self, Body, nearest, pull_through_tick};
 use super::horizon::Horizon;
 use super::outcome::{Ending, NO_PAD_M, Outcome, Touchdown};
 use super::shape::{FEET, LEG_M, REACH_M};
-use super::story::{Event, Figure, Happening, Pose, Role};
+use super::story::{Event, EventKind, Figure, Pose, Role};
 use super::system::{System, unrolled};
 use super::tick::{Craft, Field, Physics, TICK_S, tick};
 use super::walker::Walker;
@@ -28,7 +28,7 @@ const TURNING_ROOM_M: f64 = 0.7;
 
 /// Where a craft stands, from a body's centre.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Berth {
+pub struct RestingPlace {
     pub body: usize,
     offset: Point,
     angle: f64,
@@ -37,18 +37,18 @@ pub struct Berth {
 }
 
 #[derive(Debug, Clone)]
-pub struct Voyage {
+pub struct RoundFlight {
     scenario: Arc<Scenario>,
     physics: Physics<f64>,
     target: Option<Spot>,
     pub globes: Arc<[Globe]>,
     pub bodies: Vec<Body>,
     pub craft: Craft<f64>,
-    pub parked: Option<Berth>,
+    pub parked: Option<RestingPlace>,
     pub walker: Option<Walker>,
     /// At most one on each body.
     pub flags: Vec<Spot>,
-    just_left: Option<Berth>,
+    just_left: Option<RestingPlace>,
     using: bool,
     /// The bodies a tick ago.
     before: Vec<Body>,
@@ -64,7 +64,7 @@ impl Field<f64> for Pull {
     }
 }
 
-impl Voyage {
+impl RoundFlight {
     pub fn new(scenario: Arc<Scenario>, system: &System) -> Self {
         Self {
             physics: Physics::new(&scenario, 0.0),
@@ -110,13 +110,13 @@ impl Voyage {
     /// One tick. Returns the ending of a leg if one ended in it, boxed so that other ticks have little to copy.
     pub fn step(&mut self, commands: &Commands, events: &mut Vec<Event>) -> Option<Box<Ending>> {
         let (was, mut steering) = (self.craft, commands.steering().map(f64::from));
-        if let Some(berth) = &mut self.parked {
-            berth.armed |= steering.throttle == 0.0;
-            let throttle = if berth.armed && self.walker.is_none() { steering.throttle } else { 0.0 };
+        if let Some(resting) = &mut self.parked {
+            resting.armed |= steering.throttle == 0.0;
+            let throttle = if resting.armed && self.walker.is_none() { steering.throttle } else { 0.0 };
             steering = Steering { throttle, ..Steering::default() };
         }
-        self.just_left.take_if(|berth| {
-            was.position().distance(self.bodies[berth.body].at + berth.offset) > TURNING_ROOM_M
+        self.just_left.take_if(|resting| {
+            was.position().distance(self.bodies[resting.body].at + resting.offset) > TURNING_ROOM_M
         });
         if self.just_left.is_some() {
             steering.turn = 0.0;
@@ -136,11 +136,11 @@ impl Voyage {
         let uses = commands.r#use > 0.5;
         let begins_using = !std::mem::replace(&mut self.using, uses) && uses;
         match self.parked {
-            Some(berth) => {
+            Some(resting) => {
                 let happened = [
-                    self.stand(berth, &was),
+                    self.stand(resting, &was),
                     (begins_using && self.walker.is_none_or(|walker| walker.grounded))
-                        .then(|| self.act(berth)),
+                        .then(|| self.act(resting)),
                     self.walk(commands),
                 ];
                 let (ticks, at) = (self.craft.ticks, self.craft.position());
@@ -152,47 +152,48 @@ impl Voyage {
     }
 
     /// Keeps the craft on its berth, unless the engine has just lifted it off.
-    fn stand(&mut self, berth: Berth, was: &Craft<f64>) -> Option<Happening> {
-        let (body, offset) = (self.bodies[berth.body], was.position() - self.before[berth.body].at);
+    fn stand(&mut self, resting: RestingPlace, was: &Craft<f64>) -> Option<EventKind> {
+        let (body, offset) = (self.bodies[resting.body], was.position() - self.before[resting.body].at);
         let rises = self.craft.thrust > 0.0 && (self.craft.velocity() - body.velocity).dot(offset) > 0.0;
-        if rises && offset.distance(berth.offset) < 0.01 {
+        if rises && offset.distance(resting.offset) < 0.01 {
             self.just_left = self.parked.take();
-            return Some(Happening::LiftOff);
+            return Some(EventKind::LiftOff);
         }
-        let angle = was.angle + normal_degrees(berth.angle - was.angle) * SETTLING;
+        let angle = was.angle + normal_degrees(resting.angle - was.angle) * SETTLING;
         self.craft =
-            self.craft.moved(body.at + mix(offset, berth.offset, SETTLING), body.velocity).turned_to(angle);
+            self.craft.moved(body.at + mix(offset, resting.offset, SETTLING), body.velocity).turned_to(angle);
         None
     }
 
     /// What `use` does: step out, board beside the craft, or else plant the flag.
-    fn act(&mut self, berth: Berth) -> Happening {
-        let globe = &self.globes[berth.body];
+    fn act(&mut self, resting: RestingPlace) -> EventKind {
+        let globe = &self.globes[resting.body];
         let beside = |offset: Point, metres: f64| bearing(offset) + (metres / offset.length()).to_degrees();
         match self.walker {
             None => {
-                self.walker = Some(Walker::standing(globe, beside(berth.offset, STEP_OUT_M), berth.angle));
-                Happening::SteppedOut
+                self.walker =
+                    Some(Walker::standing(globe, beside(resting.offset, STEP_OUT_M), resting.angle));
+                EventKind::SteppedOut
             }
-            Some(walker) if walker.offset.distance(berth.offset) < LADDER_REACH_M => {
+            Some(walker) if walker.offset.distance(resting.offset) < LADDER_REACH_M => {
                 self.walker = None;
-                Happening::Boarded
+                EventKind::Boarded
             }
             Some(walker) => {
-                self.flags.retain(|flag| flag.body != berth.body);
+                self.flags.retain(|flag| flag.body != resting.body);
                 self.flags.push(globe.spot(beside(walker.offset, 0.7 * walker.facing), 0.0));
-                Happening::Flag
+                EventKind::Flag
             }
         }
     }
 
-    fn walk(&mut self, commands: &Commands) -> Option<Happening> {
+    fn walk(&mut self, commands: &Commands) -> Option<EventKind> {
         let mut walker = self.walker?;
         let halfway = self.bodies[walker.body].at + walker.offset + walker.velocity * (TICK_S / 2.0);
         let was_grounded = walker.grounded;
         walker.step(commands, &self.globes[walker.body], self.pull_relative_to(walker.body, halfway));
         self.walker = Some(walker);
-        (walker.grounded && !was_grounded).then_some(Happening::Footfall)
+        (walker.grounded && !was_grounded).then_some(EventKind::Footfall)
     }
 
     fn judge(&mut self, was: &Craft<f64>) -> Option<Box<Ending>> {
@@ -275,7 +276,7 @@ impl Voyage {
             local,
             distance: distance.unwrap_or(NO_PAD_M),
             multiplier: 1.0,
-            toll: Default::default(),
+            damage: Default::default(),
         }
     }
 
@@ -287,7 +288,7 @@ impl Voyage {
         let [left, right] = FEET.map(|foot| globe.surface(bearing(touched.place(foot) - at)));
         let normal = (right - left).perp().normalize_or(touched.place(point(0.0, 1.0)) - touched.position());
         let offset = left.midpoint(right) + normal * (LEG_M + 0.03);
-        self.parked = Some(Berth { body, offset, angle: bearing(normal), armed: false });
+        self.parked = Some(RestingPlace { body, offset, angle: bearing(normal), armed: false });
         let ticks = self.craft.ticks;
         self.craft = Craft { ticks, valve: 0.0, thrust: 0.0, torque: 0.0, shove: 0.0, spin: 0.0, ..touched };
     }

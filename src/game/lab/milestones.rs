@@ -28,16 +28,16 @@ struct Best {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Chronicle {
+pub struct Milestones {
     /// Every generation up to this one has been looked at.
     pub surveyed: u64,
-    pub milestones: Vec<(u64, Milestone)>,
+    pub reached: Vec<(u64, Milestone)>,
     bests: Vec<Best>,
 }
 
-impl Chronicle {
+impl Milestones {
     pub fn has_reached(&self, milestone: Milestone, since: u64) -> bool {
-        self.milestones.iter().any(|&(generation, reached)| reached == milestone && generation >= since)
+        self.reached.iter().any(|&(generation, reached)| reached == milestone && generation >= since)
     }
 
     /// `since` is the generation of the last edit, after which everything has to be achieved again.
@@ -50,7 +50,7 @@ impl Chronicle {
         ];
         for (milestone, achieved) in achieved {
             if achieved && !self.has_reached(milestone, since) {
-                self.milestones.push((generation, milestone));
+                self.reached.push((generation, milestone));
             }
         }
         if self.bests.last().is_none_or(|best| best.since != since || survey.best > best.result) {
@@ -70,7 +70,7 @@ mod tests {
 
     #[test]
     fn firsts_are_marked_once_and_again_after_an_edit() {
-        let mut chronicle = Chronicle::default();
+        let mut milestones = Milestones::default();
         let surveys = [
             (0, (1, 900.0), 0, 0),
             (0, (2, 1500.0), 1, 0),
@@ -79,14 +79,15 @@ mod tests {
             (5, (2, 1400.0), 1, 0),
         ];
         for (generation, (since, best, safe, landed)) in (1..).zip(surveys) {
-            chronicle.add(generation, since, &Survey { best, safe, landed, flights: 10 });
+            milestones.add(generation, since, &Survey { best, safe, landed, flights: 10 });
         }
         use Milestone::*;
         assert_eq!(
-            chronicle.milestones,
+            milestones.reached,
             [(2, SoftTouchdown), (3, PadLanding), (4, HalfLanding), (5, SoftTouchdown)]
         );
-        let beaten = [(2, 9999.0), (3, 2100.0), (3, 2500.0)].map(|result| chronicle.first_to_beat(0, result));
+        let beaten =
+            [(2, 9999.0), (3, 2100.0), (3, 2500.0)].map(|result| milestones.first_to_beat(0, result));
         assert_eq!(beaten, [Some(3), Some(4), None]);
     }
 }

@@ -25,7 +25,7 @@ pub enum Land {
 /// Pilots and fitness know only flat ground. So a round world's site also holds a chart of it, unrolled
 /// round the target, and there `ground`, `target`, `origin` and `start` are all on that chart.
 #[derive(Debug, Clone)]
-pub struct Site {
+pub struct FlightSetup {
     pub scenario: Arc<Scenario>,
     pub system: Option<Arc<System>>,
     pub ground: Arc<Ground>,
@@ -68,7 +68,7 @@ pub fn natural_target(ground: &Ground, gravity: f64, craft: &Craft<f64>) -> Pad 
     ground.nearest_pad(craft.x + lead_s * craft.vx).copied().unwrap_or(fallback)
 }
 
-impl Site {
+impl FlightSetup {
     pub fn new(scenario: Arc<Scenario>, ground: Arc<Ground>, start: &Craft<f64>, gust_phase: f32) -> Self {
         let target = natural_target(&ground, scenario.world.gravity, start);
         // Whole metres, so that a start given in round numbers is held exactly.
@@ -169,7 +169,7 @@ impl Site {
 
     pub(super) fn ending(&self, outcome: Outcome, craft: Craft<f64>) -> Ending {
         let distance = self.ground.nearest_pad(craft.x).map_or(0.0, |pad| (pad.centre.x - craft.x).abs());
-        Ending { outcome, craft, local: craft, distance, multiplier: 1.0, toll: Default::default() }
+        Ending { outcome, craft, local: craft, distance, multiplier: 1.0, damage: Default::default() }
     }
 
     /// A box around the craft that spares its next ticks from being judged. Too close to rock, it is empty.

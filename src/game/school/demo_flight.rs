@@ -6,16 +6,16 @@ use super::Step;
 use super::board::Board;
 use crate::error::{Error, Result};
 use crate::math::geometry::{Point, Rect, point};
-use crate::pilot::{Helm, Pilot};
+use crate::pilot::{Controller, Pilot};
 use crate::scenario::{BodySpec, Draw, Scenario};
 use crate::scene::camera::Camera;
 use crate::scene::flight::{self, Aids};
 use crate::sim::commands::Commands;
-use crate::sim::course::Course;
 use crate::sim::gravity::Body;
 use crate::sim::orbit::Orbit;
 use crate::sim::recording::Recording;
-use crate::sim::site::Site;
+use crate::sim::sampler::FlightSampler;
+use crate::sim::setup::FlightSetup;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
 use crate::store;
@@ -25,24 +25,24 @@ const TITLE: &str = "In a flight";
 const ORBIT_M: f64 = 72.0;
 const COAST_S: f64 = 50.0;
 
-/// How much of the world is on the stage.
+/// How much of the world is in the diagram.
 #[derive(Clone, Copy)]
 pub enum Shot {
     Close,
-    /// The craft and its pad, in this share of the stage's width from the left.
+    /// The craft and its pad, in this share of the diagram's width from the left.
     Wide(f64),
     WholeMoon,
 }
 
-pub struct Outing {
+pub struct DemoFlight {
     pub recording: Recording,
     pub scenery: Arc<Scenery>,
 }
 
 /// The ground of a built-in scenario, with a start of the school's own beside its pad.
-pub fn site_from(name: &str, offset: Point, velocity: Point) -> Result<Arc<Site>> {
-    let course = store::scenario::builtin(name)?;
-    started((*course.scenario).clone(), course.showcase(0)?.target.centre + offset, velocity)
+pub fn site_from(name: &str, offset: Point, velocity: Point) -> Result<Arc<FlightSetup>> {
+    let sampler = store::scenario::builtin(name)?;
+    started((*sampler.scenario).clone(), sampler.showcase(0)?.target.centre + offset, velocity)
 }
 
 pub fn first_body(scenario: &Scenario) -> Result<BodySpec> {
@@ -50,18 +50,18 @@ pub fn first_body(scenario: &Scenario) -> Result<BodySpec> {
     body.ok_or_else(|| Error::failure(format!("`{}` is not a round world", scenario.name)))
 }
 
-fn started(mut scenario: Scenario, at: Point, velocity: Point) -> Result<Arc<Site>> {
+fn started(mut scenario: Scenario, at: Point, velocity: Point) -> Result<Arc<FlightSetup>> {
     let start = &mut scenario.start;
     (start.x, start.y) = (Draw::Fixed(at.x), Some(Draw::Fixed(at.y)));
     (start.vx, start.vy) = (Draw::Fixed(velocity.x), Draw::Fixed(velocity.y));
-    Ok(Arc::new(Course::new(scenario)?.showcase(0)?))
+    Ok(Arc::new(FlightSampler::new(scenario)?.showcase(0)?))
 }
 
-impl Outing {
+impl DemoFlight {
     /// Low and short, so that the craft is large and the ground is near.
     pub fn fly() -> Result<Self> {
-        let site = site_from("crosswise", point(-46.0, 30.0), point(3.0, 0.0))?;
-        Ok(Self { recording: Pilot::autopilot().fly(&site, 0), scenery: Scenery::of(&site) })
+        let setup = site_from("crosswise", point(-46.0, 30.0), point(3.0, 0.0))?;
+        Ok(Self { recording: Pilot::autopilot().fly(&setup, 0), scenery: Scenery::of(&setup) })
     }
 
     /// Most of an orbit round a tiny moon that is alone and at rest, and then down to its pad.
@@ -71,20 +71,24 @@ impl Outing {
         (scenario.bodies, scenario.stages) =
             (Some(vec![BodySpec { vx: 0.0, vy: 0.0, ..moon.clone() }]), Vec::new());
         let at = point(0.0, ORBIT_M);
-        let site =
+        let setup =
             started(scenario, at, Point::X * Orbit::new(&Body::of(&moon), at, Point::ZERO).orbital_speed())?;
-        let mut helm = Helm::new(Arc::new(Pilot::autopilot()), &site, site.target);
-        let recording = Recording::fly(site.clone(), 0, |episode| {
-            if episode.craft().time_s() < COAST_S { Commands::default() } else { helm.commands(episode) }
+        let mut controller = Controller::new(Arc::new(Pilot::autopilot()), &setup, setup.target);
+        let recording = Recording::fly(setup.clone(), 0, |episode| {
+            if episode.craft().time_s() < COAST_S {
+                Commands::default()
+            } else {
+                controller.commands(episode)
+            }
         });
-        Ok(Self { recording, scenery: Scenery::of(&site) })
+        Ok(Self { recording, scenery: Scenery::of(&setup) })
     }
 
     /// Draws the flight at the board's time, and leaves the board in the world's metres.
     pub fn show(&self, board: &mut Board, shot: Shot) -> Moment<'_> {
         let pace = if matches!(shot, Shot::WholeMoon) { 4.0 } else { 1.0 };
         let moment = self.recording.moment(&self.scenery, board.time(self.recording.duration_s(), pace));
-        let (at, page, mut area) = (moment.craft.position(), board.canvas.size(), board.stage);
+        let (at, page, mut area) = (moment.craft.position(), board.canvas.size(), board.diagram);
         let seen = match shot {
             Shot::Close => Rect::centred(at, Point::splat(11.0)),
             Shot::WholeMoon => Rect::centred(Point::ZERO, Point::splat(2.5 * ORBIT_M)),
@@ -108,9 +112,9 @@ impl Step {
         shot: Shot,
         overlay: fn(&mut Board, &Moment),
     ) -> Result<Self> {
-        let outing = Outing::fly()?;
+        let demo_flight = DemoFlight::fly()?;
         Ok(Self::about_flight(text, move |board| {
-            let moment = outing.show(board, shot);
+            let moment = demo_flight.show(board, shot);
             overlay(board, &moment);
         }))
     }

@@ -70,7 +70,7 @@ struct Stored<T> {
     content: T,
 }
 
-pub struct Keepsake<T> {
+pub struct Persisted<T> {
     content: T,
     /// `None` when the file must not be written.
     path: Option<PathBuf>,
@@ -78,7 +78,7 @@ pub struct Keepsake<T> {
     unsaved: bool,
 }
 
-impl<T> std::ops::Deref for Keepsake<T> {
+impl<T> std::ops::Deref for Persisted<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -86,23 +86,23 @@ impl<T> std::ops::Deref for Keepsake<T> {
     }
 }
 
-impl<T: Default + Serialize + DeserializeOwned> Keepsake<T> {
+impl<T: Default + Serialize + DeserializeOwned> Persisted<T> {
     /// Also returns what the player should be told, if the file could not be used.
     pub fn open(path: PathBuf, kind: &str) -> (Self, Option<Error>) {
-        let keepsake = |content, path| Self { content, path, unsaved: false };
+        let persisted = |content, path| Self { content, path, unsaved: false };
         let problem = match read(&path, kind) {
-            Ok(content) => return (keepsake(content, Some(path)), None),
-            Err(_) if !path.exists() => return (keepsake(T::default(), Some(path)), None),
+            Ok(content) => return (persisted(content, Some(path)), None),
+            Err(_) if !path.exists() => return (persisted(T::default(), Some(path)), None),
             Err(problem) => problem,
         };
         let is_newer = read_format(&path).is_some_and(|format| format > FORMAT.into());
         match if is_newer { None } else { set_aside(&path) } {
             Some(aside) => {
                 let told = format!("The {kind} file was damaged, so it was set aside as {}", aside.display());
-                (keepsake(T::default(), Some(path)), Some(Error::input(told)))
+                (persisted(T::default(), Some(path)), Some(Error::input(told)))
             }
             None => (
-                keepsake(T::default(), None),
+                persisted(T::default(), None),
                 Some(Error::input(format!("{problem}. It is left as it is, and changes will not be saved"))),
             ),
         }
@@ -154,12 +154,12 @@ mod tests {
             ("{\"format\":1,\"arcade\":\"x\"}", "scores.damaged-2.json"),
         ] {
             fs::write(&path, damage).unwrap();
-            let (mut scores, problem) = Keepsake::<Scores>::open(path.clone(), "scores");
+            let (mut scores, problem) = Persisted::<Scores>::open(path.clone(), "scores");
             assert!(problem.unwrap().to_string().contains(aside));
             scores.change(|scores| scores.arcade = 5.0).unwrap();
             assert_eq!(fs::read_to_string(folder.path().join(aside)).unwrap(), damage);
         }
-        assert_eq!(Keepsake::<Scores>::open(path, "scores").0.arcade, 5.0);
+        assert_eq!(Persisted::<Scores>::open(path, "scores").0.arcade, 5.0);
     }
 
     #[test]
@@ -168,10 +168,12 @@ mod tests {
         let copy = |name: &str, text: &str| {
             fs::write(folder.path().join(name), text).map(|()| folder.path().join(name)).unwrap()
         };
-        let (settings, _) =
-            Keepsake::<Preferences>::open(copy("a", include_str!("../../tests/formats/1/settings.json")), "");
+        let (settings, _) = Persisted::<Preferences>::open(
+            copy("a", include_str!("../../tests/formats/1/settings.json")),
+            "",
+        );
         let (scores, _) =
-            Keepsake::<Scores>::open(copy("b", include_str!("../../tests/formats/1/scores.json")), "");
+            Persisted::<Scores>::open(copy("b", include_str!("../../tests/formats/1/scores.json")), "");
         let Preferences {
             volume,
             glow,
@@ -200,7 +202,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("settings.json");
         fs::write(&path, "{\"format\": 99}").unwrap();
-        let (mut settings, problem) = Keepsake::<Preferences>::open(path.clone(), "settings");
+        let (mut settings, problem) = Persisted::<Preferences>::open(path.clone(), "settings");
         settings.change(|settings| settings.volume = 0.1).unwrap();
         assert!(problem.unwrap().to_string().contains("update Perilune") && settings.volume == 0.1);
         assert_eq!(fs::read_to_string(path).unwrap(), "{\"format\": 99}");
@@ -209,7 +211,7 @@ mod tests {
     #[test]
     fn two_windows_keep_each_others_records() {
         let folder = tempfile::tempdir().unwrap();
-        let open = || Keepsake::<Scores>::open(folder.path().join("scores.json"), "scores").0;
+        let open = || Persisted::<Scores>::open(folder.path().join("scores.json"), "scores").0;
         for (mut scores, name) in [(open(), "a"), (open(), "b")] {
             scores.change(|scores| drop(scores.records.insert(name.to_owned(), Record::default()))).unwrap();
         }

@@ -7,12 +7,12 @@ use crate::error::Result;
 use crate::game::mode::Context;
 use crate::pilot::Pilot;
 use crate::sim::recording::Recording;
-use crate::sim::site::Site;
+use crate::sim::setup::FlightSetup;
 use crate::snapshot::flight::Moment;
 use crate::strokes::Canvas;
 
-pub struct Leg {
-    pub site: Arc<Site>,
+pub struct Assignment {
+    pub setup: Arc<FlightSetup>,
     pub seed: u64,
     pub title: String,
     /// With one, the flight waits for a key.
@@ -26,10 +26,10 @@ pub struct Leg {
     pub notes: Vec<String>,
 }
 
-impl Leg {
-    pub fn new(site: impl Into<Arc<Site>>, seed: u64, title: impl Into<String>) -> Self {
+impl Assignment {
+    pub fn new(setup: impl Into<Arc<FlightSetup>>, seed: u64, title: impl Into<String>) -> Self {
         Self {
-            site: site.into(),
+            setup: setup.into(),
             seed,
             title: title.into(),
             briefing: None,
@@ -41,8 +41,8 @@ impl Leg {
     }
 }
 
-pub trait Occasion {
-    fn leg(&self) -> Result<Leg>;
+pub trait FlightRules {
+    fn assignment(&self) -> Result<Assignment>;
 
     /// Lines for the end panel.
     fn conclude(&mut self, _recording: &Recording, _context: &mut Context) -> Result<Vec<String>> {
@@ -63,7 +63,7 @@ pub trait Occasion {
         None
     }
 
-    /// Takes that way, so that `leg` gives the next flight.
+    /// Takes that way, so that `assignment` gives the next flight.
     fn advance(&mut self) -> Result<()> {
         Ok(())
     }

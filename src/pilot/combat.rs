@@ -4,7 +4,7 @@ use crate::math::geometry::Point;
 use crate::sim::battle::shot::Launcher;
 use crate::sim::battle::{Battle, captain};
 use crate::sim::commands::Commands;
-use crate::sim::site::Site;
+use crate::sim::setup::FlightSetup;
 
 /// The craft is let go within this of being over its pad.
 const DROP_ZONE_M: f64 = 40.0;
@@ -12,12 +12,12 @@ const DROP_ZONE_M: f64 = 40.0;
 const DROP_HEIGHT_M: f64 = 220.0;
 
 /// Chooses the loaded weapon that does most, or else the next to be loaded, and fires it when on target.
-pub fn gunner(battle: &Battle, site: &Site, commands: Commands) -> Commands {
-    let (gun, weapons) = (battle.craft(), &site.scenario.weapons);
+pub fn work_guns(battle: &Battle, setup: &FlightSetup, commands: Commands) -> Commands {
+    let (gun, weapons) = (battle.craft(), &setup.scenario.weapons);
     let range_m =
-        gun.quarry.and_then(|who| battle.motion_of(who)).map_or(0.0, |(at, _)| at.distance(gun.motion.0));
+        gun.tracked.and_then(|id| battle.motion_of(id)).map_or(0.0, |(at, _)| at.distance(gun.motion.0));
     let usable = gun.launchers.iter().enumerate().filter(|(_, launcher)| {
-        let (spec, air) = (&weapons[launcher.weapon], site.scenario.air.density);
+        let (spec, air) = (&weapons[launcher.weapon], setup.scenario.air.density);
         spec.reach(air) > 1.2 * range_m
     });
     let merit = |(_, launcher): &(usize, &Launcher)| {
@@ -29,13 +29,13 @@ pub fn gunner(battle: &Battle, site: &Site, commands: Commands) -> Commands {
 }
 
 /// While the craft is slung: hunts each hostile airship as a captain would, then drops the craft over its pad.
-pub fn skipper(battle: &Battle, site: &Site, pad: Point) -> Option<Commands> {
+pub fn steer_airship(battle: &Battle, setup: &FlightSetup, pad: Point) -> Option<Commands> {
     let (ship, spec) =
-        battle.carrier.map(|index| (&battle.airships[index], &site.scenario.airships[index]))?;
-    let foes = battle.hostile_airships(&site.scenario).filter_map(|(who, _)| Some(battle.motion_of(who)?.0));
+        battle.carrier.map(|index| (&battle.airships[index], &setup.scenario.airships[index]))?;
+    let foes = battle.hostile_airships(&setup.scenario).filter_map(|(id, _)| Some(battle.motion_of(id)?.0));
     Some(match foes.min_by(|a, b| a.distance(ship.at).total_cmp(&b.distance(ship.at))) {
-        Some(foe) => captain::orders(ship, spec, Some(foe), site).into(),
+        Some(foe) => captain::orders(ship, spec, Some(foe), setup).into(),
         None if (pad.x - ship.at.x).abs() < DROP_ZONE_M => Commands { r#use: 1.0, ..Commands::default() },
-        None => captain::steer(ship, spec, pad + Point::Y * DROP_HEIGHT_M - ship.at, site).into(),
+        None => captain::steer(ship, spec, pad + Point::Y * DROP_HEIGHT_M - ship.at, setup).into(),
     })
 }
