@@ -3,21 +3,25 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use image::RgbImage;
+
 use crate::error::{Error, Result, refuse};
-use crate::game::darkroom::{self, Framing};
+use crate::pictures;
+use crate::pictures::Framing;
+use crate::pictures::swarms::flown_swarm;
 use crate::render::Renderer;
 use crate::scene::lab::RunSummary;
 use crate::sim::recording::Recording;
 use crate::sim::sampler::FlightSampler;
-use crate::snapshot::swarm::Swarm;
+use crate::store::picture::MAX_SIDE;
 use crate::store::{self, files, picture};
-use crate::strokes::image::{Image, MAX_SIDE};
 use crate::strokes::list::DisplayList;
-use crate::train::batch::Executor;
+use crate::train::config::RunConfig;
 use crate::train::evaluation::{Evaluation, evaluate};
+use crate::train::executor::Executor;
 use crate::train::history::History;
 use crate::train::settings::Request;
-use crate::train::trainer::{RunConfig, Trainer};
+use crate::train::trainer::Trainer;
 
 /// A world, a craft and a goal.
 pub struct Scenario(FlightSampler);
@@ -35,7 +39,7 @@ pub struct Evolution {
 }
 
 /// A rendered image.
-pub struct Picture(Image);
+pub struct Picture(RgbImage);
 
 impl Scenario {
     /// Loads a built-in by name, a scenario file or an elevation profile.
@@ -91,7 +95,9 @@ impl Flight {
 
     /// Draws the whole path. This needs a graphics adapter, but no display.
     pub fn picture(&self, width: u32, height: u32) -> Result<Picture> {
-        Picture::of([width, height], |framing| darkroom::flight_picture(&self.0, &self.0.scenery(), framing))
+        Picture::of([width, height], |framing| {
+            pictures::flights::flight_picture(&self.0, &self.0.scenery(), framing)
+        })
     }
 }
 
@@ -124,7 +130,7 @@ impl Evolution {
             history: self.history.rows(),
         };
         Picture::of([width, height], |framing| {
-            darkroom::swarm_picture(&Arc::new(Swarm::of(&self.trainer)), &summary, framing)
+            pictures::runs::swarm_picture(&Arc::new(flown_swarm(&self.trainer)), &summary, framing)
         })
     }
 }
@@ -139,7 +145,7 @@ impl Picture {
 
     /// Rows from the top, with three bytes to a pixel.
     pub fn rgb(&self) -> &[u8] {
-        self.0.pixels.as_flattened()
+        self.0.as_raw()
     }
 
     /// Writes a PNG file.

@@ -23,13 +23,16 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod analysis;
 mod api;
 mod app;
+mod choice;
 mod cli;
 mod error;
 mod evolve;
 mod game;
 mod math;
+mod pictures;
 mod pilot;
 mod render;
 mod scenario;
@@ -39,6 +42,10 @@ mod snapshot;
 mod store;
 mod strokes;
 mod train;
+
+#[cfg(test)]
+#[path = "../tests/common/references.rs"]
+mod references;
 
 pub use api::{Evolution, Flight, Picture, Pilot, Scenario};
 pub use cli::run_command_line;

@@ -22,7 +22,7 @@ fn each_module_knows_only_what_it_may() {
     );
     for (place, &module) in order.iter().enumerate() {
         let allowed: &[&str] = match module {
-            "evolve" => &["math", "evolve"],
+            "evolve" => &["choice", "math", "evolve"],
             "strokes" => &["math", "strokes"],
             "render" => &["error", "math", "strokes", "render"],
             _ => &order[..=place],
@@ -40,6 +40,10 @@ fn each_module_knows_only_what_it_may() {
             {
                 assert!(allowed.contains(&used), "{} uses `{used}`", path.display());
             }
+            let opens_window = ["game", "app"].contains(&module) || path.ends_with("cli/windows.rs");
+            assert!(!code.contains("crate::game") || opens_window, "{} uses the game", path.display());
+            let flies = ["Trainer", "Episode", "Executor"].iter().any(|name| code.contains(name));
+            assert!(!flies || !["snapshot", "scene"].contains(&module), "{} flies", path.display());
             assert!(!code.contains("wgpu::") || ["render", "app"].contains(&module), "{}", path.display());
             assert!(!code.contains("winit::") || module == "app", "{}", path.display());
         }

@@ -5,6 +5,8 @@ mod common;
 use common::{Folder, Picture};
 #[cfg(target_os = "linux")]
 use common::{fail, succeed};
+use image::AnimationDecoder;
+use image::codecs::gif::GifDecoder;
 
 #[test]
 fn telemetry_is_a_controls_file_that_repeats_the_flight() {
@@ -163,12 +165,10 @@ fn a_picture_carries_the_command_that_draws_it_again() {
 fn vulkan_and_gl_draw_the_same_lab() {
     let folder = Folder::new();
     folder.run("train scatter --out run --generations 1 --no-pictures");
-    let [vulkan, gl] = ["vulkan", "gl"].map(|backend| {
-        succeed(folder.command("shot run --out lab.png --size 960x600").env("WGPU_BACKEND", backend));
-        Picture::open(&folder.path("lab.png"))
-    });
-    let differing = vulkan.pixels.iter().zip(&gl.pixels).filter(|(a, b)| a[0].abs_diff(b[0]) > 12).count();
-    assert!(vulkan.warm_pixels() > 2_000 && differing < 500, "{} {differing}", vulkan.warm_pixels());
+    for backend in ["gl", "vulkan"] {
+        succeed(folder.command("shot run --out lab.png --size 480x300").env("WGPU_BACKEND", backend));
+        common::references::assert_looks_like(&Picture::open(&folder.path("lab.png")).pixels, "lab");
+    }
 }
 
 #[test]
@@ -191,10 +191,8 @@ fn clips_move_and_compare_groups_runs_by_their_settings() {
     folder.run("fly drop.toml --record drop.flight");
     for (source, least) in [("a", 5), ("drop.flight", 60)] {
         folder.run(&format!("clip {source} --out clip.gif --size 120x80"));
-        let decoder = gif::DecodeOptions::new()
-            .read_info(std::fs::File::open(folder.path("clip.gif")).unwrap())
-            .unwrap();
-        let frames: Vec<_> = decoder.into_iter().map(|frame| frame.unwrap().buffer).collect();
+        let decoder = GifDecoder::new(std::io::Cursor::new(folder.read("clip.gif"))).unwrap();
+        let frames: Vec<_> = decoder.into_frames().map(|frame| frame.unwrap().into_buffer()).collect();
         assert!(frames.len() >= least && frames[0] != frames[4], "{source}: {}", frames.len());
     }
 }

@@ -6,7 +6,7 @@ mod common;
 
 use std::path::Path;
 
-use common::{Folder, Picture};
+use common::Folder;
 
 fn with_files_of(format: &str) -> Folder {
     fn copy(from: &Path, to: &Path) {
@@ -46,18 +46,15 @@ fn scenarios_controls_and_pilots_of_format_1_fly_the_flights_that_were_stored() 
 #[test]
 fn flights_and_runs_of_format_1_are_drawn() {
     let folder = with_files_of("1");
-    for subject in [
-        "flat.flight --time 1",
-        "round.flight --time 1",
-        "battle.flight --time 3",
-        "ga",
-        "es",
-        "cma --generation all",
+    for (subject, reference) in [
+        ("flat.flight --time 1", "flat-flight"),
+        ("round.flight --time 1", "round-flight"),
+        ("battle.flight --time 3", "battle-flight"),
+        ("ga", "ga-run"),
+        ("es", "es-run"),
+        ("cma --generation all", "cma-run"),
     ] {
-        folder.run(&format!("shot {subject} --size 480x300 --no-ui --out seen.png"));
-        let bright =
-            Picture::open(&folder.path("seen.png")).pixels.into_iter().filter(|pixel| pixel[0] > 120).count();
-        assert!(bright > 100, "{subject}: {bright}");
+        folder.shot_looks_like(subject, reference);
     }
 }
 

@@ -106,8 +106,7 @@ fn a_run_from_other_physics_shows_what_it_stored_and_a_newer_format_is_refused()
     let manifest = String::from_utf8(folder.read("run/manifest.json")).unwrap();
     folder.write("run/manifest.json", manifest.replace("\"physics\": ", "\"physics\": 9"));
     folder.refuses("train --out run --resume", "can be shown, but not continued");
-    folder.run("shot run --out old.png --size 640x400");
-    assert!(common::Picture::open(&folder.path("old.png")).warm_pixels() > 100);
+    folder.shot_looks_like("run --no-ui", "stored-ghosts");
     folder.write("run/manifest.json", manifest.replace("\"format\": ", "\"format\": 9"));
     folder.refuses("shot run --out new.png", "update Perilune");
 }

@@ -255,7 +255,7 @@ fn it_lands_on_the_tiny_moon_steps_out_and_a_screenshot_can_be_drawn_again() {
     assert!(command.contains("--roll="), "{command}");
     desktop.folder.run(command.strip_prefix("perilune ").unwrap());
     let again = Picture::open(&desktop.folder.path("picture.png"));
-    let middle = again.pixels.chunks(1024).skip(300).take(120).flat_map(|row| &row[490..535]);
+    let middle = (300..420).flat_map(|y| (490..535).map(move |x| (x, y))).map(|at| again.pixels[at]);
     assert!(middle.filter(|pixel| pixel[0] > 200).count() > 30, "the astronaut is in the middle");
     desktop.quit();
 }

@@ -1,26 +1,34 @@
 //! winit's events, as the game's.
 
 use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::PhysicalKey;
+use winit::keyboard::{KeyCode, PhysicalKey};
 
 use crate::game::input::Event;
+use crate::game::key::{Key, with_keyboard_keys};
 use crate::game::mode::Context;
 use crate::math::geometry::point;
 
 /// A touchpad's scrolling counts this many pixels to a notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 50.0;
 
+fn key_of(code: KeyCode) -> Option<Key> {
+    macro_rules! same_name {
+        ($($name:ident)*) => { match code { $(KeyCode::$name => Some(Key::$name),)* _ => None } };
+    }
+    with_keyboard_keys!(same_name)
+}
+
 pub fn translate(event: WindowEvent, context: &mut Context) -> Option<Event> {
     Some(match event {
         WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
             let PhysicalKey::Code(code) = event.physical_key else { return None };
-            let key = format!("{code:?}");
+            let key = key_of(code)?;
             let printed = event
                 .logical_key
                 .to_text()
                 .and_then(|text| text.chars().next())
                 .filter(char::is_ascii_alphabetic);
-            context.input.printed.extend(printed.map(|letter| (key.clone(), letter.to_ascii_uppercase())));
+            context.input.printed.extend(printed.map(|letter| (key, letter.to_ascii_uppercase())));
             match event.state {
                 // Keys that were down when the focus came belong to whatever had it before.
                 ElementState::Pressed if is_synthetic => return None,

@@ -18,6 +18,7 @@ mod present {
 
     use crate::game::Game;
     use crate::game::input::{Event, PadEvent};
+    use crate::game::key::Key;
 
     pub struct Gamepads(Option<Gilrs>);
 
@@ -41,10 +42,8 @@ mod present {
                     EventType::AxisChanged(Axis::LeftStickY, value, _) => {
                         Some(Event::Pad(PadEvent::Up(value.into())))
                     }
-                    EventType::ButtonPressed(button, _) => name(button).map(Event::key),
-                    EventType::ButtonReleased(button, _) => {
-                        name(button).map(|key| Event::KeyUp(key.to_owned()))
-                    }
+                    EventType::ButtonPressed(button, _) => key_of(button).map(Event::key),
+                    EventType::ButtonReleased(button, _) => key_of(button).map(Event::KeyUp),
                     // Whatever it was holding must not stay held.
                     EventType::Disconnected => Some(Event::FocusLost),
                     _ => None,
@@ -54,23 +53,23 @@ mod present {
         }
     }
 
-    fn name(button: Button) -> Option<&'static str> {
+    fn key_of(button: Button) -> Option<Key> {
         Some(match button {
-            Button::South => "PadSouth",
-            Button::East => "PadEast",
-            Button::West => "PadWest",
-            Button::North => "PadNorth",
-            Button::DPadUp => "PadUp",
-            Button::DPadDown => "PadDown",
-            Button::DPadLeft => "PadLeft",
-            Button::DPadRight => "PadRight",
-            Button::LeftTrigger => "PadLeftBumper",
-            Button::LeftTrigger2 => "PadLeftTrigger",
-            Button::RightTrigger => "PadRightBumper",
-            Button::LeftThumb => "PadLeftThumb",
-            Button::RightThumb => "PadRightThumb",
-            Button::Start => "PadStart",
-            Button::Select => "PadSelect",
+            Button::South => Key::PadSouth,
+            Button::East => Key::PadEast,
+            Button::West => Key::PadWest,
+            Button::North => Key::PadNorth,
+            Button::DPadUp => Key::PadUp,
+            Button::DPadDown => Key::PadDown,
+            Button::DPadLeft => Key::PadLeft,
+            Button::DPadRight => Key::PadRight,
+            Button::LeftTrigger => Key::PadLeftBumper,
+            Button::LeftTrigger2 => Key::PadLeftTrigger,
+            Button::RightTrigger => Key::PadRightBumper,
+            Button::LeftThumb => Key::PadLeftThumb,
+            Button::RightThumb => Key::PadRightThumb,
+            Button::Start => Key::PadStart,
+            Button::Select => Key::PadSelect,
             _ => return None,
         })
     }

@@ -5,14 +5,17 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
 
-use crate::game::darkroom::Generation;
+use crate::choice::Choice;
+use crate::evolve::OptimizerKind;
+use crate::evolve::genetic::Crossover;
 use crate::math::geometry::{Rect, point};
+use crate::pictures::swarms::Generation;
 use crate::scene::ghosts::ColorBy;
 use crate::scene::theme::ThemeName;
-use crate::strokes::image::MAX_SIDE;
-use crate::train::batch::MAX_THREADS;
+use crate::store::picture::MAX_SIDE;
+use crate::train::executor::MAX_THREADS;
 use crate::train::ghosts::MAX_GHOSTS;
-use crate::train::settings::{Choice, Genome, Limits, Mating, Objective, OptimizerKind, Preset, Request};
+use crate::train::settings::{Genome, Limits, Objective, Preset, Request};
 
 /// A lunar lander to fly, to evolve pilots for, and to photograph.
 ///
@@ -315,8 +318,8 @@ pub struct Training {
     #[arg(long, value_name = "N")]
     tournament: Option<usize>,
     /// How two parents' genes are mixed
-    #[arg(long, value_parser = choice::<Mating>())]
-    crossover: Option<Mating>,
+    #[arg(long, value_parser = choice::<Crossover>())]
+    crossover: Option<Crossover>,
     #[command(flatten)]
     pub threads: Threads,
 }

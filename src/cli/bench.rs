@@ -8,14 +8,16 @@ use serde_json::json;
 use super::arguments::{BenchRender, BenchSim};
 use super::report;
 use crate::error::{Result, refuse};
-use crate::game::darkroom::{self, Framing};
+use crate::pictures::Framing;
+use crate::pictures::runs::swarm_picture;
+use crate::pictures::swarms::flown_swarm;
 use crate::render::{PICTURE_FORMAT, Renderer};
 use crate::scene::lab::RunSummary;
-use crate::snapshot::swarm::Swarm;
 use crate::store;
-use crate::train::batch::Executor;
+use crate::train::config::RunConfig;
+use crate::train::executor::Executor;
 use crate::train::settings::Request;
-use crate::train::trainer::{RunConfig, Trainer};
+use crate::train::trainer::Trainer;
 
 fn scatter_trainer(request: Request, executor: Executor) -> Result<Trainer> {
     Trainer::new(RunConfig::new(&store::scenario::builtin("scatter")?.scenario, &request)?, executor)
@@ -66,7 +68,7 @@ pub fn render(arguments: &BenchRender) -> Result<()> {
     };
     let mut trainer = scatter_trainer(request, Executor::new(None)?)?;
     let history = [trainer.step()?];
-    let swarm = Arc::new(Swarm::of(&trainer));
+    let swarm = Arc::new(flown_swarm(&trainer));
     let summary =
         RunSummary { scenario: "scatter", seed, population: ghosts, total: None, history: &history };
     let (framing, view) =
@@ -79,12 +81,12 @@ pub fn render(arguments: &BenchRender) -> Result<()> {
     // Drawing only the flights' first moment compiles the shaders, under another colouring so that no count is kept.
     let warm_up =
         Framing { time_s: Some(0.5), color_by: Some(crate::scene::ghosts::ColorBy::Throttle), ..framing };
-    renderer.draw(&darkroom::swarm_picture(&swarm, &summary, &warm_up), &view);
+    renderer.draw(&swarm_picture(&swarm, &summary, &warm_up), &view);
     renderer.gpu.wait()?;
-    let list = darkroom::swarm_picture(&swarm, &summary, &framing);
+    let list = swarm_picture(&swarm, &summary, &framing);
     let accumulate_ms = timed(&mut || renderer.accumulate(&list, size))?;
     let mut frame = || {
-        renderer.draw(&darkroom::swarm_picture(&swarm, &summary, &framing), &view);
+        renderer.draw(&swarm_picture(&swarm, &summary, &framing), &view);
         renderer.gpu.wait()
     };
     let mut frames_ms = (0..FRAMES).map(|_| timed(&mut frame)).collect::<Result<Vec<f64>>>()?;

@@ -8,12 +8,11 @@ use serde_json::json;
 use super::arguments::{Eval, Fly};
 use super::{check_outputs, note, print, report};
 use crate::error::{Error, Result};
-use crate::math::geometry::Point;
 use crate::sim::setup::FlightSetup;
 use crate::sim::story::{Pose, Role};
 use crate::store;
-use crate::train::batch::Executor;
 use crate::train::evaluation::{Evaluation, evaluate};
+use crate::train::executor::Executor;
 
 pub fn showcase(scenario: &Path, seed: u64) -> Result<Arc<FlightSetup>> {
     let setup = store::scenario::load(scenario)?.showcase(seed);
@@ -51,7 +50,7 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         "speed": ending.speed(), "tilt": ending.tilt(), "distance": ending.pad_distance(),
         "fuel_used": craft.fuel_used, "score": score,
     });
-    if setup.scenario.is_round() {
+    if recording.world.has_orbits() {
         let tracks = recording.log.story.tracks.iter().filter(|track| track.role == Role::Body);
         let bodies = tracks.map(|track| track.pose_at(craft.ticks));
         json["bodies"] = bodies.map(|Pose { at, velocity, .. }| json!({ "x": at.x, "y": at.y, "vx": velocity.x, "vy": velocity.y })).collect();
@@ -107,18 +106,10 @@ pub fn eval(arguments: &Eval) -> Result<()> {
 }
 
 pub fn terrain(scenario: &Path, seed: u64) -> Result<()> {
-    let setup = showcase(scenario, seed)?;
-    // Each body's outline runs clockwise from its top, and back to it.
-    let outlines: Box<dyn Iterator<Item = Point>> =
-        match &setup.system {
-            Some(system) => Box::new(system.globes.iter().zip(&system.bodies).flat_map(|(globe, body)| {
-                (0..=globe.corners).map(move |corner| body.at + globe.corner(corner))
-            })),
-            None => Box::new(setup.ground.points().iter().copied()),
-        };
+    let world = showcase(scenario, seed)?.world();
     print(|out| {
         writeln!(out, "x,y")?;
-        { outlines }.try_for_each(|at| writeln!(out, "{},{}", at.x, at.y))
+        world.outline().try_for_each(|at| writeln!(out, "{},{}", at.x, at.y))
     })
 }
 

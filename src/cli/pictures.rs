@@ -7,18 +7,28 @@ use std::sync::Arc;
 use super::arguments::{Clip, Look, Shot};
 use super::{check_outputs, flights, print, printable};
 use crate::error::{Error, Result, refuse};
-use crate::game::darkroom::{self, Framing, Generation};
-use crate::game::exposure::{long_exposure, reach, stored_swarm};
+use crate::pictures::Framing;
+use crate::pictures::flights::flight_notes;
+use crate::pictures::flights::flight_picture;
+use crate::pictures::flights::scenario_notes;
+use crate::pictures::flights::setup_picture;
+use crate::pictures::runs::fitness_chart;
+use crate::pictures::runs::run_notes;
+use crate::pictures::runs::summary;
+use crate::pictures::runs::swarm_picture;
+use crate::pictures::swarms::Generation;
+use crate::pictures::swarms::flown_swarm;
+use crate::pictures::swarms::run_swarm;
+use crate::pictures::swarms::{long_exposure, reach, stored_swarm};
 use crate::render::Renderer;
 use crate::sim::commands::Script;
-use crate::snapshot::swarm::Swarm;
 use crate::store::kind::Kind;
 use crate::store::picture::{Notes, write_gif, write_png};
 use crate::store::run::{self, Run};
 use crate::store::writer::RunWriter;
 use crate::store::{self, files};
 use crate::strokes::list::DisplayList;
-use crate::train::batch::Executor;
+use crate::train::executor::Executor;
 
 const CLIP_GENERATIONS: u64 = 48;
 /// A flight's clip has this many frames a second, and is sped up to last no longer than this.
@@ -80,32 +90,32 @@ pub fn shot(arguments: &Shot) -> Result<()> {
         Kind::Run => {
             let run = Run::open(source)?;
             let history = run.history()?;
-            let swarm = darkroom::run_swarm(
+            let swarm = run_swarm(
                 &run,
                 arguments.generation.unwrap_or(Generation::Last),
                 history.rows(),
                 &Executor::new(None)?,
             )?;
             (
-                darkroom::swarm_picture(&swarm, &darkroom::summary(&run, history.rows()), &framing),
-                darkroom::run_notes(&run, &swarm, &framing),
+                swarm_picture(&swarm, &summary(&run, history.rows()), &framing),
+                run_notes(&run, &swarm, &framing),
             )
         }
         Kind::Flight => {
             let recording = store::flight::load(source)?;
             (
-                darkroom::flight_picture(&recording, &recording.scenery(), &framing),
-                darkroom::flight_notes(source, &recording, &framing),
+                flight_picture(&recording, &recording.scenery(), &framing),
+                flight_notes(source, &recording, &framing),
             )
         }
         Kind::Scenario => {
             let seed = arguments.seed.unwrap_or(0);
             let setup = flights::showcase(source, seed)?;
             let list = match framing.time_s.map(|_| Script::default().fly(&setup, seed)) {
-                Some(coasting) => darkroom::flight_picture(&coasting, &coasting.scenery(), &framing),
-                None => darkroom::setup_picture(&setup, seed, &framing),
+                Some(coasting) => flight_picture(&coasting, &coasting.scenery(), &framing),
+                None => setup_picture(&setup, seed, &framing),
             };
-            (list, darkroom::scenario_notes(source, &setup.scenario.name, seed, &framing))
+            (list, scenario_notes(source, &setup.scenario.name, seed, &framing))
         }
         Kind::Pilot | Kind::Controls => return Err(not_drawable(source, "a run, a flight or a scenario")),
     };
@@ -120,19 +130,19 @@ pub fn illustrate(writer: &RunWriter) -> Result<()> {
     let (mut renderer, run, framing) = (Renderer::offscreen()?, &writer.run, Framing::default());
     let (history, trainer) = (run.history()?, &writer.trainer);
     let (summary, swarm) =
-        (darkroom::summary(run, history.rows()), long_exposure(run, trainer, QUICK_STEPS, |_| true)?);
-    let swarm = Arc::new(swarm.unwrap_or_else(|| Swarm::of(trainer)));
-    let notes = darkroom::run_notes(run, &swarm, &framing);
+        (summary(run, history.rows()), long_exposure(run, trainer, QUICK_STEPS, |_| true)?);
+    let swarm = Arc::new(swarm.unwrap_or_else(|| flown_swarm(trainer)));
+    let notes = run_notes(run, &swarm, &framing);
     save_png(
         &mut renderer,
         &run.folder.join(run::FITNESS_CHART),
-        &(darkroom::fitness_chart(&summary, &framing), notes[..3].to_vec()),
+        &(fitness_chart(&summary, &framing), notes[..3].to_vec()),
         framing.size,
     )?;
     save_png(
         &mut renderer,
         &run.folder.join(run::GHOST_PICTURE),
-        &(darkroom::swarm_picture(&swarm, &summary, &framing), notes),
+        &(swarm_picture(&swarm, &summary, &framing), notes),
         framing.size,
     )
 }
@@ -152,12 +162,11 @@ fn run_frames(run: Run, framing: Framing) -> Result<Frames> {
     Ok(Box::new(generations.map(move |generation| {
         let swarm = if run.can_be_flown() {
             let trainer = reach(&run, generation, cursor.take(), &executor)?;
-            Swarm::of(cursor.insert(trainer))
+            flown_swarm(cursor.insert(trainer))
         } else {
             stored_swarm(&run, Some(generation))?
         };
-        let list =
-            darkroom::swarm_picture(&Arc::new(swarm), &darkroom::summary(&run, history.rows()), &framing);
+        let list = swarm_picture(&Arc::new(swarm), &summary(&run, history.rows()), &framing);
         Ok((list, if generation == last { 200 } else { 10 + 70 / generation.min(70) as u16 }))
     })))
 }
@@ -169,7 +178,7 @@ fn flight_frames(path: &Path, framing: Framing) -> Result<Frames> {
     Ok(Box::new((0..=count).map(move |frame| {
         let framing = Framing { time_s: Some(length_s * f64::from(frame) / f64::from(count)), ..framing };
         Ok((
-            darkroom::flight_picture(&recording, &scenery, &framing),
+            flight_picture(&recording, &scenery, &framing),
             if frame == count { 150 } else { (100.0 / CLIP_RATE) as u16 },
         ))
     })))
@@ -190,7 +199,6 @@ pub fn clip(arguments: &Clip) -> Result<()> {
             frames.map(|frame| frame.and_then(|(list, delay)| Ok((renderer.capture(&list, size)?, delay))));
         write_gif(
             out,
-            size,
             images.map(|image| image.map_err(|error| io::Error::other(failure.insert(error).to_string()))),
         )
     });

@@ -14,21 +14,18 @@ use crate::error::{Error, Result, refuse};
 use crate::store;
 use crate::store::run::{self, Run};
 use crate::store::writer::{RunWriter, is_vacant};
-use crate::train::batch::Executor;
+use crate::train::config::RunConfig;
+use crate::train::executor::Executor;
 use crate::train::history::Row;
 use crate::train::settings::{Limits, Request};
-use crate::train::trainer::RunConfig;
 
-/// A scenario with the settings asked for, or a run's own recipe with those laid over it.
+/// A scenario with the settings asked for, or a run's own config with those laid over it.
 pub fn config(source: &Path, request: &Request, limits: Limits) -> Result<(Arc<RunConfig>, Limits)> {
     if run::is_run(source) {
         let run = Run::open(source)?;
-        let settings = request.over(run.config.settings);
-        settings.check()?;
-        return Ok((
-            Arc::new(RunConfig { settings, ..RunConfig::clone(&run.config) }),
-            limits.or(run.limits),
-        ));
+        let config = run.config.repeated(request)?;
+        let was_usual = run.limits == Limits::usual(&run.config.settings, &run.config.scenario);
+        return Ok((config, if was_usual { limits } else { limits.or(run.limits) }));
     }
     Ok((RunConfig::new(&store::scenario::load(source)?.scenario, request)?, limits))
 }
@@ -107,7 +104,7 @@ pub fn train(arguments: &Train) -> Result<()> {
     writer.save()?;
     bar.finish_and_clear();
     let (seconds, folder) = (began.elapsed().as_secs_f64(), arguments.out.display());
-    let Row { generation, steps, .. } = writer.trainer.state.row;
+    let Row { generation, steps, .. } = writer.trainer.progress.row;
     if !writer.is_finished() {
         note(&format!(
             "stopped and saved: `perilune train --out {folder} --resume` goes on from generation {generation}"
@@ -117,16 +114,16 @@ pub fn train(arguments: &Train) -> Result<()> {
     {
         note(&format!("the run is saved, but without its pictures: {error}"));
     }
-    let tally = writer.trainer.state.champion.as_ref().map(|champion| champion.tally).unwrap_or_default();
+    let tally = writer.trainer.progress.champion.as_ref().map(|champion| champion.tally).unwrap_or_default();
     let json = json!({
         "generations": generation, "steps": steps, "seconds": seconds, "best_fitness": tally.fitness(),
-        "validation_flights": tally.flights, "validation_landed": tally.landed, "finished": writer.is_finished(),
+        "validation_flights": tally.flights, "validation_landed": tally.succeeded, "finished": writer.is_finished(),
     });
     let text = format!(
         "{generation} generations, {steps} steps in {seconds:.1} s\n{}: fitness {:.3}, landed {} of {} validation flights",
         arguments.out.join(run::BEST).display(),
         tally.fitness(),
-        tally.landed,
+        tally.succeeded,
         tally.flights,
     );
     report(&arguments.json, json, &text)

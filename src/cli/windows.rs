@@ -15,7 +15,7 @@ use crate::store;
 use crate::store::kind::Kind;
 use crate::store::run::Run;
 use crate::store::writer;
-use crate::train::batch::Executor;
+use crate::train::executor::Executor;
 use crate::train::settings::Request;
 
 fn open<M: Mode + 'static>(

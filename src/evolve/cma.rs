@@ -1,14 +1,12 @@
 //! CMA-ES with restarts, with the constants of Hansen's tutorial. The covariance is factored by Cholesky's
 //! method (Krause, Arbonès and Igel, 2016), which needs no eigenvectors.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Optimizer, Population, Stall, rank_weights, ranking};
+use super::stall::Stall;
+use super::{Optimizer, Population, SearchSettings, State, rank_weights, ranking};
 use crate::math::random::Random;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cma {
-    first_step: f64,
+    settings: SearchSettings,
     step: f64,
     mean: Vec<f64>,
     /// The lower triangle, a row each.
@@ -16,7 +14,7 @@ pub struct Cma {
     factor: Vec<Vec<f64>>,
     step_path: Vec<f64>,
     shape_path: Vec<f64>,
-    stall: Option<Stall>,
+    stall: Stall,
     restarts: u32,
     /// The fittest genome of any restart, kept only where fitness is free of noise.
     record: Option<(f64, Vec<f32>)>,
@@ -24,26 +22,6 @@ pub struct Cma {
 }
 
 impl Cma {
-    pub fn new(length: usize, size: usize, step: f64, stall: Option<Stall>, random: &mut Random) -> Self {
-        let identity: Vec<Vec<f64>> =
-            (0..length).map(|row| (0..=row).map(|column| f64::from(column == row)).collect()).collect();
-        let mut search = Self {
-            first_step: step,
-            step,
-            mean: (0..length).map(|_| random.range(-step, step)).collect(),
-            covariance: identity.clone(),
-            factor: identity,
-            step_path: vec![0.0; length],
-            shape_path: vec![0.0; length],
-            stall,
-            restarts: 0,
-            record: None,
-            population: Population::new(length, vec![0.0; length * size]),
-        };
-        search.sample(random);
-        search
-    }
-
     fn sample(&mut self, random: &mut Random) {
         let mut noise = vec![0.0; self.mean.len()];
         for genome in self.population.genes.chunks_exact_mut(self.mean.len()) {
@@ -56,8 +34,7 @@ impl Cma {
 
     /// Once from anywhere, then twice from near the best genome yet, where a better valley is often next door.
     fn restart(&mut self, random: &mut Random) {
-        let stall = self.stall.as_ref().map(Stall::renewed);
-        let fresh = Self::new(self.mean.len(), self.population.size(), self.first_step, stall, random);
+        let fresh = Self::start(&self.settings, random);
         *self = Self { restarts: self.restarts.wrapping_add(1), record: self.record.take(), ..fresh };
         if let Some((_, genes)) = self.record.as_ref().filter(|_| !self.restarts.is_multiple_of(3)) {
             self.mean = genes.iter().map(|&gene| f64::from(gene).clamp(-2.5, 2.5)).collect();
@@ -111,12 +88,62 @@ impl Cma {
 }
 
 impl Optimizer for Cma {
-    fn is_sound(&self) -> bool {
-        let length = self.population.genome_length();
-        let is_triangle = |rows: &Vec<Vec<f64>>| rows.iter().map(Vec::len).eq(1..=length);
-        [&self.mean, &self.step_path, &self.shape_path].iter().all(|vector| vector.len() == length)
-            && [&self.covariance, &self.factor].into_iter().all(is_triangle)
-            && self.record.as_ref().is_none_or(|(_, genes)| genes.len() == length)
+    fn start(settings: &SearchSettings, random: &mut Random) -> Self {
+        let SearchSettings { genome_length: length, step, .. } = *settings;
+        let identity: Vec<Vec<f64>> =
+            (0..length).map(|row| (0..=row).map(|column| f64::from(column == row)).collect()).collect();
+        let mut search = Self {
+            settings: settings.clone(),
+            step,
+            mean: (0..length).map(|_| random.range(-step, step)).collect(),
+            covariance: identity.clone(),
+            factor: identity,
+            step_path: vec![0.0; length],
+            shape_path: vec![0.0; length],
+            stall: Stall::new(settings),
+            restarts: 0,
+            record: None,
+            population: Population::new(length, vec![0.0; length * settings.population]),
+        };
+        search.sample(random);
+        search
+    }
+
+    fn restore(settings: &SearchSettings, population: Population, state: &State) -> Option<Self> {
+        let length = settings.genome_length;
+        let triangle = |name| {
+            let mut entries = state.list(name, length * (length + 1) / 2)?.into_iter();
+            Some((1..=length).map(|width| entries.by_ref().take(width).collect()).collect())
+        };
+        let record_genes =
+            state.list("record_genes", length).map(|genes| genes.iter().map(|&gene| gene as f32).collect());
+        Some(Self {
+            settings: settings.clone(),
+            step: state.number("step")?,
+            mean: state.list("mean", length)?,
+            covariance: triangle("covariance")?,
+            factor: triangle("factor")?,
+            step_path: state.list("step_path", length)?,
+            shape_path: state.list("shape_path", length)?,
+            stall: Stall::restore(settings, state)?,
+            restarts: state.number("restarts")? as u32,
+            record: state.number("record_fitness").zip(record_genes),
+            population,
+        })
+    }
+
+    fn state(&self) -> State {
+        let state = State::default()
+            .with("step", [self.step])
+            .with("mean", self.mean.clone())
+            .with("covariance", self.covariance.concat())
+            .with("factor", self.factor.concat())
+            .with("step_path", self.step_path.clone())
+            .with("shape_path", self.shape_path.clone())
+            .with("restarts", [self.restarts.into()])
+            .with("record_fitness", self.record.iter().map(|(fitness, _)| *fitness))
+            .with("record_genes", self.record.iter().flat_map(|(_, genes)| genes).map(|&gene| gene.into()));
+        self.stall.added_to(state)
     }
 
     fn ask(&self) -> &Population {
@@ -126,17 +153,20 @@ impl Optimizer for Cma {
     fn tell(&mut self, fitness: &[f64], random: &mut Random) {
         let leader = ranking(fitness)[0];
         let best = fitness[leader];
-        if self.stall.is_some() && self.record.as_ref().is_none_or(|(record, _)| best > *record) {
+        if self.settings.restart_after.is_some()
+            && self.record.as_ref().is_none_or(|(record, _)| best > *record)
+        {
             self.record = Some((best, self.population.genome(leader).to_vec()));
         }
-        if self.stall.as_mut().is_some_and(|stall| stall.is_over(best)) || !self.adapt(fitness) {
+        if self.stall.is_over(best) || !self.adapt(fitness) {
             self.restart(random);
         }
         self.sample(random);
     }
 
     fn widen_search(&mut self) {
-        (self.record, self.stall) = (None, self.stall.as_ref().map(Stall::renewed));
+        self.record = None;
+        self.stall.reset();
     }
 
     fn centre(&self) -> Vec<f32> {

@@ -1,40 +1,37 @@
 //! The genetic algorithm: elites, tournaments, crossover and mutation.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Optimizer, Population, Stall, ranking};
+use super::stall::Stall;
+use super::{Optimizer, Population, SearchSettings, State, ranking};
+use crate::choice::choice;
 use crate::math::random::Random;
 
 /// Cooling mutations are about half as strong after this many generations, and never weaker than this share.
 const COOLING_GENERATIONS: f64 = 36.0;
 const COLDEST: f64 = 0.12;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Crossover {
+choice!(Crossover {
     /// Each gene comes from either parent.
-    Uniform,
-    None,
+    Uniform = "uniform",
+    None = "none",
     /// A point on the line through both parents, which can follow a ridge that no single gene runs along.
-    Line,
-}
+    Line = "line",
+});
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Noise {
+choice!(Noise {
     /// Uniform, and genes stay within ±1.
-    Bounded,
+    Bounded = "bounded",
     /// Gaussian, and ever gentler as the generations go by, so that the population settles.
-    Cooling,
+    Cooling = "cooling",
     /// Gaussian, with each child's strength drawn from three orders of magnitude.
-    Mixed,
-}
+    Mixed = "mixed",
+});
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Breeding {
     pub elites: usize,
     pub tournament: usize,
     pub crossover: Crossover,
     pub mutation_rate: f64,
-    pub mutation_strength: f64,
     pub noise: Noise,
 }
 
@@ -61,31 +58,19 @@ pub enum Event {
     Born,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Genetic {
-    breeding: Breeding,
+    settings: SearchSettings,
     population: Population,
-    stall: Option<Stall>,
+    stall: Stall,
     /// Generations bred since the start, or since the problem changed.
     age: u32,
 }
 
 impl Genetic {
-    pub fn new(
-        length: usize,
-        size: usize,
-        breeding: Breeding,
-        stall: Option<Stall>,
-        random: &mut Random,
-    ) -> Self {
-        let genes = (0..length * size).map(|_| random.range(-1.0, 1.0) as f32).collect();
-        Self { breeding, population: Population::new(length, genes), stall, age: 0 }
-    }
-
     pub fn breed(&self, fitness: &[f64], random: &mut Random, mut observe: impl FnMut(Event)) -> Population {
-        let (parents, length) = (&self.population, self.population.length);
+        let (parents, length) = (&self.population, self.settings.genome_length);
         let mut genes = Vec::with_capacity(parents.genes.len());
-        for &genome in ranking(fitness).iter().take(self.breeding.elites) {
+        for &genome in ranking(fitness).iter().take(self.settings.breeding.elites) {
             observe(Event::Elite { genome });
             genes.extend_from_slice(parents.genome(genome));
         }
@@ -93,7 +78,7 @@ impl Genetic {
             let start = genes.len();
             genes.extend_from_slice(parents.genome(self.tournament(fitness, random, &mut observe)));
             let child = &mut genes[start..];
-            if self.breeding.crossover != Crossover::None {
+            if self.settings.breeding.crossover != Crossover::None {
                 let mate = parents.genome(self.tournament(fitness, random, &mut observe));
                 self.cross(child, mate, random, &mut observe);
             }
@@ -104,7 +89,7 @@ impl Genetic {
     }
 
     fn tournament(&self, fitness: &[f64], random: &mut Random, observe: &mut impl FnMut(Event)) -> usize {
-        let contestants = (0..self.breeding.tournament).map(|_| random.index(fitness.len()));
+        let contestants = (0..self.settings.breeding.tournament).map(|_| random.index(fitness.len()));
         let contestants = contestants.inspect(|&genome| observe(Event::Contestant { genome }));
         let genome = contestants.max_by(|&a, &b| fitness[a].total_cmp(&fitness[b])).unwrap_or(0);
         observe(Event::Parent { genome });
@@ -112,7 +97,7 @@ impl Genetic {
     }
 
     fn cross(&self, child: &mut [f32], mate: &[f32], random: &mut Random, observe: &mut impl FnMut(Event)) {
-        if self.breeding.crossover == Crossover::Line {
+        if self.settings.breeding.crossover == Crossover::Line {
             let along = random.range(-0.7, 1.7) as f32;
             child
                 .iter_mut()
@@ -131,7 +116,8 @@ impl Genetic {
     }
 
     fn mutate(&self, child: &mut [f32], random: &mut Random, observe: &mut impl FnMut(Event)) {
-        let Breeding { mutation_rate, mutation_strength: mut strength, noise, .. } = self.breeding;
+        let (Breeding { mutation_rate, noise, .. }, mut strength) =
+            (self.settings.breeding, self.settings.step);
         let cooled = f64::from(self.age) / COOLING_GENERATIONS;
         strength *= match noise {
             Noise::Bounded => 1.0,
@@ -162,8 +148,24 @@ impl Genetic {
 }
 
 impl Optimizer for Genetic {
-    fn is_sound(&self) -> bool {
-        self.breeding.elites < self.population.size() && (1..=1_000).contains(&self.breeding.tournament)
+    fn start(settings: &SearchSettings, random: &mut Random) -> Self {
+        let length = settings.genome_length;
+        let genes = (0..length * settings.population).map(|_| random.range(-1.0, 1.0) as f32).collect();
+        Self {
+            settings: settings.clone(),
+            population: Population::new(length, genes),
+            stall: Stall::new(settings),
+            age: 0,
+        }
+    }
+
+    fn restore(settings: &SearchSettings, population: Population, state: &State) -> Option<Self> {
+        let (stall, age) = (Stall::restore(settings, state)?, state.number("age")? as u32);
+        Some(Self { settings: settings.clone(), population, stall, age })
+    }
+
+    fn state(&self) -> State {
+        self.stall.added_to(State::default().with("age", [self.age.into()]))
     }
 
     fn ask(&self) -> &Population {
@@ -172,9 +174,8 @@ impl Optimizer for Genetic {
 
     fn tell(&mut self, fitness: &[f64], random: &mut Random) {
         let best = fitness.iter().copied().fold(f64::MIN, f64::max);
-        if self.stall.as_mut().is_some_and(|stall| stall.is_over(best)) {
-            *self =
-                Self::new(self.population.length, fitness.len(), self.breeding, self.stall.take(), random);
+        if self.stall.is_over(best) {
+            *self = Self::start(&self.settings, random);
         } else {
             self.population = self.breed(fitness, random, |_| {});
             self.age = self.age.saturating_add(1);
@@ -182,13 +183,14 @@ impl Optimizer for Genetic {
     }
 
     fn widen_search(&mut self) {
-        (self.age, self.stall) = (0, self.stall.as_ref().map(Stall::renewed));
+        self.age = 0;
+        self.stall.reset();
     }
 
     fn centre(&self) -> Vec<f32> {
         let size = self.population.size() as f64;
         let mean =
             |gene: usize| self.population.genomes().map(|genome| f64::from(genome[gene])).sum::<f64>() / size;
-        (0..self.population.length).map(|gene| mean(gene) as f32).collect()
+        (0..self.settings.genome_length).map(|gene| mean(gene) as f32).collect()
     }
 }

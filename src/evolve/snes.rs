@@ -1,12 +1,9 @@
 //! The separable natural evolution strategy (Schaul, Glasmachers and Schmidhuber, 2011), with mirrored
 //! samples: a mean and a step size for each gene, moved along the natural gradient of ranked fitness.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Optimizer, Population, rank_weights, ranking};
+use super::{Optimizer, Population, SearchSettings, State, rank_weights, ranking};
 use crate::math::random::Random;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Snes {
     mean: Vec<f64>,
     steps: Vec<f64>,
@@ -14,13 +11,6 @@ pub struct Snes {
 }
 
 impl Snes {
-    pub fn new(length: usize, size: usize, step: f64, random: &mut Random) -> Self {
-        let population = Population::new(length, vec![0.0; length * size]);
-        let mut search = Self { mean: vec![0.0; length], steps: vec![step; length], population };
-        search.sample(random);
-        search
-    }
-
     fn sample(&mut self, random: &mut Random) {
         let length = self.mean.len();
         for pair in self.population.genes.chunks_mut(2 * length) {
@@ -36,8 +26,21 @@ impl Snes {
 }
 
 impl Optimizer for Snes {
-    fn is_sound(&self) -> bool {
-        [self.mean.len(), self.steps.len()] == [self.population.genome_length(); 2]
+    fn start(settings: &SearchSettings, random: &mut Random) -> Self {
+        let length = settings.genome_length;
+        let population = Population::new(length, vec![0.0; length * settings.population]);
+        let mut search = Self { mean: vec![0.0; length], steps: vec![settings.step; length], population };
+        search.sample(random);
+        search
+    }
+
+    fn restore(settings: &SearchSettings, population: Population, state: &State) -> Option<Self> {
+        let list = |name| state.list(name, settings.genome_length);
+        Some(Self { mean: list("mean")?, steps: list("steps")?, population })
+    }
+
+    fn state(&self) -> State {
+        State::default().with("mean", self.mean.clone()).with("steps", self.steps.clone())
     }
 
     fn ask(&self) -> &Population {

@@ -142,7 +142,7 @@ mod tests {
         loop {
             let (assignment, fuel) = (arcade.assignment().unwrap(), arcade.fuel);
             assert_eq!(assignment.setup.scenario.craft.fuel, fuel);
-            widths.push(assignment.setup.ground.pads()[0].width);
+            widths.push(assignment.setup.approach().unwrap().ground().pads()[0].width);
             let flight =
                 Recording { assisted: false, ..Pilot::autopilot().fly(&assignment.setup, assignment.seed) };
             arcade.conclude(&flight, &mut context).unwrap();

@@ -1,5 +1,6 @@
 use super::campaign::{self, CampaignMission};
 use super::tests::Player;
+use crate::scenario::Side;
 use crate::sim::outcome::{Cause, Outcome};
 use crate::sim::story::{EventKind, Role};
 use crate::store::builtin::CHAPTERS;
@@ -29,9 +30,9 @@ fn a_battle_fought_by_keys_is_recorded_and_repeats_exactly() {
     for what in [EventKind::Fired, EventKind::Hit, EventKind::Destroyed, EventKind::Dropped] {
         assert!(story.events.iter().any(|event| event.what == what), "{what:?}");
     }
-    let shots = story.tracks.iter().filter(|track| track.role == Role::Shot).map(|track| track.poses[0]);
-    let own: std::collections::BTreeSet<u8> =
-        shots.filter(|pose| pose.condition == 0.0).map(|pose| pose.action as u8).collect();
+    let is_fired =
+        |weapon| story.tracks.iter().any(|track| track.role == Role::Shot { side: Side::Own, weapon });
+    let own: Vec<usize> = (0..flight.scenario.weapons.len()).filter(|&weapon| is_fired(weapon)).collect();
     assert_eq!(own.len(), 3);
     let again = flight.script().fly(&setup, 0).log.story;
     assert!(again.tracks == story.tracks && again.events == story.events);

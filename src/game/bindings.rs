@@ -1,8 +1,9 @@
 //! Which keys do what in flight.
 
 use super::input::Input;
+use crate::choice::{Choice, choice};
+use crate::game::key::Key;
 use crate::store::persisted::Preferences;
-use crate::train::settings::{Choice, choice};
 
 choice!(Action {
     Thrust = "thrust",
@@ -30,34 +31,36 @@ choice!(Action {
 });
 
 /// These work the same everywhere, and cannot be given to anything else.
-pub const RESERVED: [&str; 6] = ["Escape", "Enter", "F1", "F11", "F12", "KeyC"];
+pub const RESERVED: [Key; 6] = [Key::Escape, Key::Enter, Key::F1, Key::F11, Key::F12, Key::KeyC];
 
 impl Action {
     /// What it does, its usual keys, and its button on a gamepad.
-    fn details(self) -> (&'static str, &'static [&'static str], &'static str) {
+    fn details(self) -> (&'static str, &'static [Key], Option<Key>) {
         match self {
-            Self::Thrust => ("Thrust", &["Space", "ArrowUp"], "PadSouth"),
-            Self::TurnLeft => ("Turn left", &["KeyA", "ArrowLeft"], "PadLeft"),
-            Self::TurnRight => ("Turn right", &["KeyD", "ArrowRight"], "PadRight"),
-            Self::ThrottleUp => ("Raise the held throttle", &["KeyW"], "PadUp"),
-            Self::ThrottleDown => ("Lower the held throttle", &["KeyS", "ArrowDown"], "PadDown"),
-            Self::SideLeft => ("Side thrusters, left", &["KeyQ"], "PadLeftBumper"),
-            Self::SideRight => ("Side thrusters, right", &["KeyE"], "PadRightBumper"),
-            Self::Hold => ("Stability hold", &["KeyH"], "PadWest"),
-            Self::HandOver => ("Hand over, or take back", &["Tab"], "PadNorth"),
-            Self::Autopilot => ("Autopilot to the nearest pad", &["KeyP"], "PadLeftThumb"),
-            Self::Retry => ("Retry the same ground", &["KeyR"], "PadSelect"),
-            Self::NewGround => ("New ground", &["KeyN"], ""),
-            Self::Arrows => ("Arrows of the forces", &["KeyV"], "PadRightThumb"),
-            Self::Rivals => ("Ghosts to race", &["KeyG"], ""),
-            Self::Slower => ("Slow time down", &["Comma"], ""),
-            Self::Faster => ("Speed time up", &["Period"], ""),
-            Self::Use => ("Step out, board, plant, drop", &["KeyX"], "PadLeftTrigger"),
-            Self::Fire => ("Fire", &["KeyF"], "PadRightBumper"),
-            Self::Weapon => ("Next weapon", &["KeyZ"], "PadLeftBumper"),
-            Self::Map => ("Zoom right out or in, and back", &["KeyM"], ""),
-            Self::ZoomIn => ("Zoom in", &["Equal"], ""),
-            Self::ZoomOut => ("Zoom out", &["Minus"], ""),
+            Self::Thrust => ("Thrust", &[Key::Space, Key::ArrowUp], Some(Key::PadSouth)),
+            Self::TurnLeft => ("Turn left", &[Key::KeyA, Key::ArrowLeft], Some(Key::PadLeft)),
+            Self::TurnRight => ("Turn right", &[Key::KeyD, Key::ArrowRight], Some(Key::PadRight)),
+            Self::ThrottleUp => ("Raise the held throttle", &[Key::KeyW], Some(Key::PadUp)),
+            Self::ThrottleDown => {
+                ("Lower the held throttle", &[Key::KeyS, Key::ArrowDown], Some(Key::PadDown))
+            }
+            Self::SideLeft => ("Side thrusters, left", &[Key::KeyQ], Some(Key::PadLeftBumper)),
+            Self::SideRight => ("Side thrusters, right", &[Key::KeyE], Some(Key::PadRightBumper)),
+            Self::Hold => ("Stability hold", &[Key::KeyH], Some(Key::PadWest)),
+            Self::HandOver => ("Hand over, or take back", &[Key::Tab], Some(Key::PadNorth)),
+            Self::Autopilot => ("Autopilot to the nearest pad", &[Key::KeyP], Some(Key::PadLeftThumb)),
+            Self::Retry => ("Retry the same ground", &[Key::KeyR], Some(Key::PadSelect)),
+            Self::NewGround => ("New ground", &[Key::KeyN], None),
+            Self::Arrows => ("Arrows of the forces", &[Key::KeyV], Some(Key::PadRightThumb)),
+            Self::Rivals => ("Ghosts to race", &[Key::KeyG], None),
+            Self::Slower => ("Slow time down", &[Key::Comma], None),
+            Self::Faster => ("Speed time up", &[Key::Period], None),
+            Self::Use => ("Step out, board, plant, drop", &[Key::KeyX], Some(Key::PadLeftTrigger)),
+            Self::Fire => ("Fire", &[Key::KeyF], Some(Key::PadRightBumper)),
+            Self::Weapon => ("Next weapon", &[Key::KeyZ], Some(Key::PadLeftBumper)),
+            Self::Map => ("Zoom right out or in, and back", &[Key::KeyM], None),
+            Self::ZoomIn => ("Zoom in", &[Key::Equal], None),
+            Self::ZoomOut => ("Zoom out", &[Key::Minus], None),
         }
     }
 
@@ -65,41 +68,43 @@ impl Action {
         self.details().0
     }
 
-    pub fn keys(self, preferences: &Preferences) -> Vec<&str> {
-        preferences
-            .keys
-            .get(self.name())
-            .map_or_else(|| self.details().1.to_vec(), |keys| keys.iter().map(String::as_str).collect())
+    pub fn keys(self, preferences: &Preferences) -> Vec<Key> {
+        preferences.keys.get(self.name()).map_or_else(
+            || self.details().1.to_vec(),
+            |keys| keys.iter().filter_map(|name| Key::named(name)).collect(),
+        )
     }
 
-    pub fn of(key: &str, preferences: &Preferences) -> Option<Self> {
+    pub fn of(key: Key, preferences: &Preferences) -> Option<Self> {
         Self::ALL
             .iter()
             .copied()
-            .find(|action| action.keys(preferences).contains(&key) || action.details().2 == key)
+            .find(|action| action.keys(preferences).contains(&key) || action.details().2 == Some(key))
     }
 
     pub fn is_active(self, input: &Input, preferences: &Preferences) -> bool {
-        self.keys(preferences).into_iter().chain([self.details().2]).any(|key| input.is_active(key))
+        self.keys(preferences).into_iter().chain(self.details().2).any(|key| input.is_active(key))
     }
 
     /// Makes `key` this action's first. An action that had it gets the displaced key, so none is left without.
-    pub fn bind(self, key: &str, preferences: &mut Preferences) {
-        let displaced = self.keys(preferences).first().map(|&key| key.to_owned());
+    pub fn bind(self, key: Key, preferences: &mut Preferences) {
+        let displaced = self.keys(preferences).first().copied();
         for &action in Self::ALL {
-            let old: Vec<String> = action.keys(preferences).into_iter().map(str::to_owned).collect();
-            let swapped = |own: &String| match () {
-                () if own == key => displaced.clone(),
-                () if Some(own) == displaced.as_ref() => Some(key.to_owned()),
-                () => Some(own.clone()),
+            let old = action.keys(preferences);
+            let swapped = |&own: &Key| match () {
+                () if own == key => displaced,
+                () if Some(own) == displaced => Some(key),
+                () => Some(own),
             };
-            let new: Vec<String> = if action == self && old.is_empty() {
-                vec![key.to_owned()]
+            let new: Vec<Key> = if action == self && old.is_empty() {
+                vec![key]
             } else {
                 old.iter().filter_map(swapped).collect()
             };
             if new != old {
-                preferences.keys.insert(action.name().to_owned(), new);
+                preferences
+                    .keys
+                    .insert(action.name().to_owned(), new.iter().map(|key| key.name().to_owned()).collect());
             }
         }
     }
@@ -112,8 +117,8 @@ mod tests {
     #[test]
     fn taking_a_key_that_is_in_use_swaps_the_two() {
         let mut preferences = Preferences::default();
-        Action::Thrust.bind("KeyW", &mut preferences);
-        assert_eq!(Action::Thrust.keys(&preferences), ["KeyW", "ArrowUp"]);
-        assert_eq!(Action::of("Space", &preferences), Some(Action::ThrottleUp));
+        Action::Thrust.bind(Key::KeyW, &mut preferences);
+        assert_eq!(Action::Thrust.keys(&preferences), [Key::KeyW, Key::ArrowUp]);
+        assert_eq!(Action::of(Key::Space, &preferences), Some(Action::ThrottleUp));
     }
 }

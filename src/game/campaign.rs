@@ -8,6 +8,7 @@ use super::flight::debrief::sets_records;
 use super::flight::rules::{Assignment, FlightRules};
 use super::mode::Context;
 use crate::error::Result;
+use crate::sim::ground::Pad;
 use crate::sim::recording::Recording;
 use crate::sim::setup::FlightSetup;
 use crate::snapshot::flight::Moment;
@@ -129,7 +130,9 @@ impl FlightRules for CampaignMission {
     }
 
     fn coach(&self, moment: &Moment, context: &Context) -> Option<String> {
-        (self.index == 0).then(|| advice(moment, &self.setup).words(context))
+        (self.index == 0)
+            .then(|| self.setup.approach())?
+            .map(|approach| advice(moment, approach.target).words(context))
     }
 }
 
@@ -143,8 +146,8 @@ pub enum Advice {
 }
 
 /// The one thing that a beginner should do now.
-pub fn advice(moment: &Moment, setup: &FlightSetup) -> Advice {
-    let (craft, pad, altitude) = (&moment.craft, setup.target, moment.altitude());
+pub fn advice(moment: &Moment, pad: Pad) -> Advice {
+    let (craft, altitude) = (&moment.craft, moment.altitude());
     let across = pad.centre.x - craft.x;
     let to_go = (across.abs() - 0.25 * pad.width).max(0.0).copysign(across);
     let wanted_lean = if altitude < 2.5 {

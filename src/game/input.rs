@@ -1,20 +1,18 @@
 //! What the player does, with no trace of the window system.
-//!
-//! A key is named for its place on a US keyboard (`KeyA`, `Space`), whatever is printed on it. Gamepad
-//! buttons are keys too (`PadSouth`, `PadUp`).
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
+use crate::game::key::Key;
 use crate::math::geometry::Point;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Event {
     Key {
-        key: String,
+        key: Key,
         repeat: bool,
     },
-    KeyUp(String),
+    KeyUp(Key),
     /// In logical pixels.
     Pointer(Point),
     Press,
@@ -48,24 +46,24 @@ pub enum Nav {
 }
 
 impl Event {
-    pub fn key(key: &str) -> Self {
-        Self::Key { key: key.to_owned(), repeat: false }
+    pub fn key(key: Key) -> Self {
+        Self::Key { key, repeat: false }
     }
 
     /// The key, if this is a fresh press of one.
-    pub fn pressed(&self) -> Option<&str> {
-        if let Self::Key { key, repeat: false } = self { Some(key) } else { None }
+    pub fn pressed(&self) -> Option<Key> {
+        if let Self::Key { key, repeat: false } = self { Some(*key) } else { None }
     }
 
     pub fn nav(&self) -> Option<Nav> {
         let Self::Key { key, repeat } = self else { return None };
-        Some(match key.as_str() {
-            "ArrowUp" | "KeyW" | "PadUp" | "StickUp" => Nav::Up,
-            "ArrowDown" | "KeyS" | "PadDown" | "StickDown" => Nav::Down,
-            "ArrowLeft" | "KeyA" | "PadLeft" | "StickLeft" => Nav::Left,
-            "ArrowRight" | "KeyD" | "PadRight" | "StickRight" => Nav::Right,
-            "Enter" | "NumpadEnter" | "Space" | "PadSouth" if !repeat => Nav::Accept,
-            "Escape" | "PadEast" | "PadStart" if !repeat => Nav::Back,
+        Some(match key {
+            Key::ArrowUp | Key::KeyW | Key::PadUp | Key::StickUp => Nav::Up,
+            Key::ArrowDown | Key::KeyS | Key::PadDown | Key::StickDown => Nav::Down,
+            Key::ArrowLeft | Key::KeyA | Key::PadLeft | Key::StickLeft => Nav::Left,
+            Key::ArrowRight | Key::KeyD | Key::PadRight | Key::StickRight => Nav::Right,
+            Key::Enter | Key::NumpadEnter | Key::Space | Key::PadSouth if !repeat => Nav::Accept,
+            Key::Escape | Key::PadEast | Key::PadStart if !repeat => Nav::Back,
             _ => return None,
         })
     }
@@ -73,11 +71,11 @@ impl Event {
 
 #[derive(Debug, Default)]
 pub struct Input {
-    held: HashSet<String>,
+    held: HashSet<Key>,
     /// Pressed since the last tick, so that a tap shorter than a frame still counts.
-    tapped: HashSet<String>,
+    tapped: HashSet<Key>,
     /// What is printed on the keys that have been pressed, where that differs from a US keyboard.
-    pub printed: HashMap<String, char>,
+    pub printed: HashMap<Key, char>,
     pub pointer: Option<Point>,
     pub stick: Point,
     pub trigger: f64,
@@ -87,8 +85,8 @@ impl Input {
     pub fn note(&mut self, event: &Event) {
         match event {
             Event::Key { key, repeat: false } => {
-                self.held.insert(key.clone());
-                self.tapped.insert(key.clone());
+                self.held.insert(*key);
+                self.tapped.insert(*key);
             }
             Event::KeyUp(key) => drop(self.held.remove(key)),
             Event::Pointer(at) => self.pointer = Some(*at),
@@ -106,20 +104,20 @@ impl Input {
     pub fn flick(&self, event: &Event) -> Option<Event> {
         const THRESHOLD: f64 = 0.6;
         let (was, is, [less, more]) = match event {
-            Event::Pad(PadEvent::Across(value)) => (self.stick.x, *value, ["StickLeft", "StickRight"]),
-            Event::Pad(PadEvent::Up(value)) => (self.stick.y, *value, ["StickDown", "StickUp"]),
+            Event::Pad(PadEvent::Across(value)) => (self.stick.x, *value, [Key::StickLeft, Key::StickRight]),
+            Event::Pad(PadEvent::Up(value)) => (self.stick.y, *value, [Key::StickDown, Key::StickUp]),
             _ => return None,
         };
         (is.abs() > THRESHOLD && was * is.signum() <= THRESHOLD)
             .then(|| Event::key(if is < 0.0 { less } else { more }))
     }
 
-    pub fn is_held(&self, key: &str) -> bool {
-        self.held.contains(key)
+    pub fn is_held(&self, key: Key) -> bool {
+        self.held.contains(&key)
     }
 
-    pub fn is_active(&self, key: &str) -> bool {
-        self.is_held(key) || self.tapped.contains(key)
+    pub fn is_active(&self, key: Key) -> bool {
+        self.is_held(key) || self.tapped.contains(&key)
     }
 
     pub fn forget_taps(&mut self) {
@@ -127,22 +125,7 @@ impl Input {
     }
 
     /// A key as the player would call it.
-    pub fn key_name(&self, key: &str) -> String {
-        let signs = [
-            ("ArrowUp", "↑"),
-            ("ArrowDown", "↓"),
-            ("ArrowLeft", "←"),
-            ("ArrowRight", "→"),
-            ("Escape", "Esc"),
-            ("Minus", "-"),
-            ("Equal", "+"),
-            ("Slash", "/"),
-            ("Semicolon", ";"),
-        ];
-        match (self.printed.get(key), signs.iter().find(|(name, _)| *name == key)) {
-            (Some(letter), _) => letter.to_string(),
-            (_, Some((_, sign))) => (*sign).to_owned(),
-            _ => key.trim_start_matches("Key").trim_start_matches("Digit").to_owned(),
-        }
+    pub fn key_name(&self, key: Key) -> String {
+        self.printed.get(&key).map_or_else(|| key.label().to_owned(), char::to_string)
     }
 }

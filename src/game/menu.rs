@@ -3,10 +3,11 @@
 use super::input::{Event, Nav};
 use super::mode::{Context, Mode, Next};
 use super::sound::Cue;
+use crate::choice::Choice;
 use crate::error::Result;
+use crate::game::key::Key;
 use crate::scene::menu::{Row, Sheet, Target};
 use crate::strokes::Canvas;
-use crate::train::settings::Choice;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Step {
@@ -121,11 +122,8 @@ impl Menu {
             (_, Some(Nav::Left), _) => step = Some(Step::Less),
             (_, Some(Nav::Right), _) => step = Some(Step::More),
             (_, Some(Nav::Accept), _) => step = Some(Step::Accept),
-            (Event::Key { key, .. }, ..) if key == "Backspace" => step = Some(Step::Erase),
-            (Event::Key { key, .. }, ..) => {
-                step =
-                    key.trim_start_matches("Digit").trim_start_matches("Numpad").parse().ok().map(Step::Digit)
-            }
+            (Event::Key { key: Key::Backspace, .. }, ..) => step = Some(Step::Erase),
+            (Event::Key { key, .. }, ..) => step = key.digit().map(Step::Digit),
             (Event::Wheel(notches), ..) => {
                 self.selected = self.selected.saturating_add_signed(-notches.signum() as isize)
             }
@@ -182,7 +180,7 @@ pub trait Page {
         false
     }
 
-    fn capture(&mut self, _key: &str, _context: &mut Context) -> Result<()> {
+    fn capture(&mut self, _key: Key, _context: &mut Context) -> Result<()> {
         Ok(())
     }
 }
@@ -214,7 +212,7 @@ impl<P: Page + 'static> Mode for PageMode<P> {
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Result<Next> {
         if self.page.is_capturing() {
-            let key = if *event == Event::Press { Some("Escape") } else { event.pressed() };
+            let key = if *event == Event::Press { Some(Key::Escape) } else { event.pressed() };
             return key.map_or(Ok(()), |key| self.page.capture(key, context)).map(|()| Next::Stay);
         }
         match self.menu.handle(event, self.items(context), context) {

@@ -5,10 +5,9 @@ pub mod arcade;
 pub mod bindings;
 pub mod campaign;
 mod chase;
-pub mod darkroom;
-pub mod exposure;
 pub mod flight;
 pub mod input;
+pub mod key;
 pub mod lab;
 mod menu;
 pub mod mode;
@@ -36,6 +35,7 @@ use crate::math::geometry::smooth;
 use crate::scene::widgets::{self, Button};
 use crate::strokes::Canvas;
 use crate::strokes::list::DisplayList;
+use key::Key;
 
 const TRANSITION_S: f64 = 0.3;
 /// After a stall the game goes on from where it was, and does not race to catch up.
@@ -100,7 +100,7 @@ impl Game {
         }
         // The key that opened a flight must not also light its engine.
         if let Some(key) = event.pressed() {
-            self.context.input.note(&Event::KeyUp(key.to_owned()));
+            self.context.input.note(&Event::KeyUp(key));
         }
         self.context.input.forget_taps();
         self.mode_age_s = 0.0;
@@ -111,19 +111,19 @@ impl Game {
 
     fn route(&mut self, event: &Event) -> Result<Next> {
         let Some(top) = self.modes.last_mut() else { return Ok(Next::Stay) };
-        let alt = self.context.input.is_held("AltLeft") || self.context.input.is_held("AltRight");
+        let alt = self.context.input.is_held(Key::AltLeft) || self.context.input.is_held(Key::AltRight);
         match (event, event.pressed().filter(|_| !top.wants_every_key())) {
             (Event::FocusLost, _) => top.interrupt(),
             (Event::Dropped(path), _) => {
                 return opening::open(path, &mut self.context).map(|mode| Next::Home(Some(mode)));
             }
-            (_, Some("F11")) => self.context.toggle_fullscreen()?,
-            (_, Some("Enter" | "NumpadEnter")) if alt => self.context.toggle_fullscreen()?,
-            (_, Some("F12" | "KeyC")) => self.photograph(),
+            (_, Some(Key::F11)) => self.context.toggle_fullscreen()?,
+            (_, Some(Key::Enter | Key::NumpadEnter)) if alt => self.context.toggle_fullscreen()?,
+            (_, Some(Key::F12 | Key::KeyC)) => self.photograph(),
             // Alt belongs to the desktop: Alt+Tab must not hand the craft over.
-            (_, Some(key)) if alt || key.starts_with("Alt") => {}
+            (_, Some(key)) if alt || key.is_alt() => {}
             (Event::Press, _) | (_, Some(_)) if self.showing_keys => self.showing_keys = false,
-            (_, Some("F1")) => self.showing_keys = true,
+            (_, Some(Key::F1)) => self.showing_keys = true,
             _ if self.showing_keys => {}
             _ => return top.handle(event, &mut self.context),
         }

@@ -1,13 +1,15 @@
 //! What a screen of the game must do, and what it is given to do it with.
 
-use std::hash::{BuildHasher, RandomState};
 use std::thread::JoinHandle;
 
 use super::bindings::Action;
 use super::input::{Event, Input};
 use super::sound::{Cue, Mix};
+use crate::choice::Choice;
 use crate::error::Result;
 use crate::math::geometry::Point;
+use crate::pictures::Framing;
+use crate::scene::camera::Camera;
 use crate::scene::theme::{Theme, ThemeName};
 use crate::scene::widgets::Button;
 use crate::store::home::Home;
@@ -15,7 +17,6 @@ use crate::store::persisted::{Persisted, Preferences, Scores};
 use crate::store::picture::Notes;
 use crate::strokes::Canvas;
 use crate::strokes::list::DisplayList;
-use crate::train::settings::Choice;
 
 /// Modes are stacked. The top one gets the input and draws its interface over the nearest one with a world.
 pub trait Mode {
@@ -161,6 +162,12 @@ impl Context {
         self.theme().page(self.pixels)
     }
 
+    /// What a camera in the window shows at a moment of a flight.
+    pub fn framing(&self, camera: &Camera, size: [u32; 2], time_s: f64) -> Framing {
+        let (view, theme) = (Some(camera.view(self.page())), self.theme_name());
+        Framing { size, view, roll: camera.roll, time_s: Some(time_s), theme, ..Framing::default() }
+    }
+
     pub fn tell(&mut self, text: impl Into<String>) {
         self.notice = Some(Notice { text: text.into(), is_problem: false, left_s: 3.5 });
     }
@@ -182,7 +189,7 @@ impl Context {
 
     /// The first key of an action, as the player would call it.
     pub fn key_for(&self, action: Action) -> String {
-        action.keys(&self.preferences).first().map(|key| self.input.key_name(key)).unwrap_or_default()
+        action.keys(&self.preferences).first().map(|&key| self.input.key_name(key)).unwrap_or_default()
     }
 
     pub fn keys_for(&self, action: Action) -> String {
@@ -197,5 +204,5 @@ impl Context {
 
 /// Short enough to read off the screen and type again.
 pub fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(0) % 100_000
+    rand::random_range(0..100_000)
 }

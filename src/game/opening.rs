@@ -15,7 +15,7 @@ use crate::sim::sampler::FlightSampler;
 use crate::store;
 use crate::store::kind::Kind;
 use crate::store::run::Run;
-use crate::train::batch::Executor;
+use crate::train::executor::Executor;
 
 /// Pilots and controls bring no world with them, so they fly the one that `play` would.
 pub fn open(path: &Path, context: &mut Context) -> Result<Box<dyn Mode>> {

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::chase::Chase;
-use super::darkroom::{Framing, flight_notes};
 use super::flight::{debrief, sound_of};
 use super::input::{Event, Nav};
 use super::menu::{Item, Menu, Step};
 use super::mode::{Context, Description, Mode, Next};
 use super::sound::{Mix, cues_between};
 use crate::error::Result;
+use crate::game::key::Key;
 use crate::math::geometry::{Point, Rect, point};
+use crate::pictures::flights::flight_notes;
 use crate::scene::flight::{self, Aids};
 use crate::scene::hud::{self, Cockpit};
 use crate::scene::result;
@@ -37,16 +38,16 @@ pub struct Replay {
     toolbar: Vec<Rect>,
 }
 
-/// Each button's key and label, and the key that clicking it presses.
-const TOOLBAR: [(&str, &str, &str); 8] = [
-    ("Space", "pause", "Space"),
-    ("←", "back", "ArrowLeft"),
-    ("→", "on", "ArrowRight"),
-    ("↓", "slower", "ArrowDown"),
-    ("↑", "faster", "ArrowUp"),
-    ("R", "from the start", "KeyR"),
-    ("V", "arrows", "KeyV"),
-    ("Esc", "menu", "Escape"),
+/// The key that each button presses, and its label.
+const TOOLBAR: [(Key, &str); 8] = [
+    (Key::Space, "pause"),
+    (Key::ArrowLeft, "back"),
+    (Key::ArrowRight, "on"),
+    (Key::ArrowDown, "slower"),
+    (Key::ArrowUp, "faster"),
+    (Key::KeyR, "from the start"),
+    (Key::KeyV, "arrows"),
+    (Key::Escape, "menu"),
 ];
 
 fn menu_items() -> Vec<Item<Next>> {
@@ -119,23 +120,23 @@ impl Mode for Replay {
             (_, Some(Nav::Accept), _) => self.paused ^= true,
             (_, Some(Nav::Left), _) => self.seek(self.time_s - SKIP_S * self.speed),
             (_, Some(Nav::Right), _) => self.seek(self.time_s + SKIP_S * self.speed),
-            (_, Some(Nav::Down), _) | (.., Some("Comma")) => {
+            (_, Some(Nav::Down), _) | (.., Some(Key::Comma)) => {
                 self.speed = Step::Less.climb(self.speed, &SPEEDS)
             }
-            (_, Some(Nav::Up), _) | (.., Some("Period")) => {
+            (_, Some(Nav::Up), _) | (.., Some(Key::Period)) => {
                 // No faster than would show it all in a few seconds.
                 let useful = SPEEDS.partition_point(|&speed| speed <= (self.length_s() / 3.0).max(8.0));
                 self.speed = Step::More.climb(self.speed, &SPEEDS[..useful])
             }
-            (.., Some("KeyR" | "Home" | "PadSelect")) => self.seek(0.0),
-            (.., Some("End")) => self.seek(self.recording.duration_s()),
-            (.., Some("KeyV")) => context.preferences.change(|preferences| preferences.arrows ^= true)?,
+            (.., Some(Key::KeyR | Key::Home | Key::PadSelect)) => self.seek(0.0),
+            (.., Some(Key::End)) => self.seek(self.recording.duration_s()),
+            (.., Some(Key::KeyV)) => context.preferences.change(|preferences| preferences.arrows ^= true)?,
             (Event::Press, ..) if track.contains(pointer) => self.scrub(pointer, track),
             (Event::Pointer(_), ..) if self.scrubbing => self.scrub(pointer, track),
             (Event::Release, ..) => self.scrubbing = false,
             (Event::Press, ..) => {
                 if let Some(index) = self.toolbar.iter().position(|area| area.contains(pointer)) {
-                    return self.handle(&Event::key(TOOLBAR[index].2), context);
+                    return self.handle(&Event::key(TOOLBAR[index].0), context);
                 }
             }
             _ => {}
@@ -212,8 +213,9 @@ impl Mode for Replay {
             &endings,
             &theme,
         );
-        let buttons =
-            TOOLBAR.map(|(key, label, _)| Button::new(key, label).lit(key == "Space" && self.paused));
+        let buttons = TOOLBAR.map(|(key, label)| {
+            Button::new(context.input.key_name(key), label).lit(key == Key::Space && self.paused)
+        });
         self.toolbar = widgets::toolbar(canvas, &buttons, context.input.pointer, &theme);
     }
 
@@ -225,10 +227,10 @@ impl Mode for Replay {
         (self.paused, self.scrubbing) = (true, false);
     }
 
-    fn keys(&self, _context: &Context) -> Vec<Button> {
+    fn keys(&self, context: &Context) -> Vec<Button> {
         TOOLBAR
             .iter()
-            .map(|&(key, label, _)| Button::new(key, label))
+            .map(|&(key, label)| Button::new(context.input.key_name(key), label))
             .chain([Button::new("Drag", "scrub along the timeline"), Button::new("+ -, wheel", "zoom")])
             .collect()
     }
@@ -242,7 +244,7 @@ impl Mode for Replay {
     }
 
     fn describe(&self, size: [u32; 2], context: &Context) -> Description {
-        let framing = Framing::seen(&self.chase.camera, size, self.time_s, context);
+        let framing = context.framing(&self.chase.camera, size, self.time_s);
         let (file, recording, folder) = (self.file.clone(), self.recording.clone(), context.home.flights());
         Box::new(move || {
             Ok(flight_notes(

@@ -2,6 +2,7 @@ use super::flight::attempt::Attempt;
 use super::flight::free::FreeFlight;
 use super::flight::warp::Warp;
 use super::input::Event;
+use super::key::Key;
 use super::opening;
 use super::tests::Player;
 use crate::math::geometry::point;
@@ -87,18 +88,18 @@ fn following_the_marker_by_keys_gets_from_arrival_to_the_approach() {
         };
         let wanted = if error.abs() < 20.0 { direction.throttle } else { 0.0 };
         let keys = [
-            ("KeyD", error > 3.0),
-            ("KeyA", error < -3.0),
-            ("KeyW", wanted > craft.valve + 0.04),
-            ("KeyS", wanted < craft.valve - 0.04 || wanted == 0.0),
+            (Key::KeyD, error > 3.0),
+            (Key::KeyA, error < -3.0),
+            (Key::KeyW, wanted > craft.valve + 0.04),
+            (Key::KeyS, wanted < craft.valve - 0.04 || wanted == 0.0),
         ];
         for (key, _) in keys.iter().filter(|(_, down)| *down) {
-            context.input.note(&Event::key(key));
+            context.input.note(&Event::key(*key));
         }
         // A tap for a small correction, and the whole quarter second for a large one.
         let held_s = if error.abs() > 12.0 || (wanted - craft.valve).abs() > 0.15 { 0.25 } else { 0.1 };
         attempt.advance(held_s, context);
-        keys.iter().for_each(|(key, _)| context.input.note(&Event::KeyUp((*key).to_owned())));
+        keys.iter().for_each(|(key, _)| context.input.note(&Event::KeyUp(*key)));
         warp.chosen = if direction.wait_s > 60.0 { 1_000.0 } else { 1.0 };
         attempt.advance((0.25 - held_s) * warp.scale(&attempt), context);
     }

@@ -2,7 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use crate::math::random::{Purpose, Random};
+use rand::rngs::SmallRng;
+use rand::{RngExt, SeedableRng};
+
 use crate::sim::outcome::Outcome;
 use crate::sim::story::{EventKind, Story};
 use crate::sim::tick::TICKS_PER_SECOND;
@@ -68,7 +70,7 @@ pub struct Synth {
     level: Mix,
     /// Each with its age.
     cues: Vec<(Cue, f32)>,
-    noise: Random,
+    noise: SmallRng,
     rumble: [f32; 2],
     boom: [f32; 2],
     treble_cut: f32,
@@ -85,7 +87,7 @@ impl Synth {
             sample_s: 1.0 / sample_rate as f32,
             level: Mix::default(),
             cues: Vec::with_capacity(MOST_CUES),
-            noise: Random::stream(0, Purpose::Decoration, 0, 0),
+            noise: SmallRng::seed_from_u64(0),
             rumble: [0.0; 2],
             boom: [0.0; 2],
             treble_cut: 0.0,
@@ -119,7 +121,7 @@ impl Synth {
         let warning = follow(&mut self.level.warning, warning, glide);
         self.clock_s = (self.clock_s + f64::from(sample_s)).fract();
 
-        let (white, now) = (self.noise.range(-1.0, 1.0) as f32, self.clock_s as f32);
+        let (white, now) = (self.noise.random_range(-1.0f32..1.0), self.clock_s as f32);
         let rumble = low_pass(&mut self.rumble, white, 110.0 + 330.0 * engine);
         let boom = low_pass(&mut self.boom, white, 160.0);
         let hiss = white - follow(&mut self.treble_cut, white, 2_500.0);

@@ -9,8 +9,10 @@ use super::flight::Flight;
 use super::flight::free::FreeFlight;
 use super::flight::rules::FlightRules;
 use super::input::{Event, PadEvent};
+use super::key::Key;
 use super::lab::Lab;
 use super::mode::Context;
+use crate::choice::Choice;
 use crate::math::geometry::{Point, point};
 use crate::pilot::{Controller, Pilot};
 use crate::sim::commands::Commands;
@@ -24,9 +26,9 @@ use crate::store::home::{Home, newest_first};
 use crate::store::run::Run;
 use crate::store::scenario::builtin;
 use crate::store::{self, writer::RunWriter};
-use crate::train::batch::Executor;
+use crate::train::config::RunConfig;
+use crate::train::executor::Executor;
 use crate::train::settings::{Limits, Request};
-use crate::train::trainer::RunConfig;
 
 pub(super) struct Player {
     pub(super) game: Game,
@@ -64,7 +66,8 @@ impl Player {
     }
 
     pub(super) fn set(&mut self, key: &str, down: bool) {
-        self.game.handle(&if down { Event::key(key) } else { Event::KeyUp(key.to_owned()) });
+        let key = Key::named(key).expect(key);
+        self.game.handle(&if down { Event::key(key) } else { Event::KeyUp(key) });
     }
 
     pub(super) fn press(&mut self, keys: &str) {
@@ -167,7 +170,7 @@ fn the_same_keys_give_the_same_flight_at_any_frame_rate() {
 #[test]
 fn a_gamepad_gives_analogue_throttle_and_its_stick_works_menus() {
     let mut player = Player::new(|_| None);
-    for event in [Event::Pad(PadEvent::Up(-0.7)), Event::Pad(PadEvent::Up(-0.9)), Event::key("PadSouth")] {
+    for event in [Event::Pad(PadEvent::Up(-0.7)), Event::Pad(PadEvent::Up(-0.9)), Event::key(Key::PadSouth)] {
         player.game.handle(&event);
     }
     assert_eq!(player.game.title(), "Perilune - campaign");
@@ -230,17 +233,21 @@ fn a_click_sends_the_autopilot_there_and_sets_no_record() {
 
 #[test]
 fn every_mission_is_won_by_its_stored_flight_replayed_from_commands() {
-    for (index, mission) in MISSIONS.iter().enumerate() {
-        let sortie = CampaignMission::new(index).unwrap();
-        let flight = sortie.evolved.script().fly(&sortie.setup, 0);
+    for index in 0..MISSIONS.len() {
+        let mission = CampaignMission::new(index).unwrap();
+        let flight = mission.evolved.script().fly(&mission.setup, 0);
         assert_eq!(
-            (flight.ending.outcome, sortie.medal_for(&flight)),
+            (flight.ending.outcome, mission.medal_for(&flight)),
             (Outcome::Landed, 3),
             "{}",
-            mission.scenario.name
+            mission.setup.scenario.name
         );
-        let [silver, gold] = sortie.fuel_limits();
-        assert!(silver > gold && gold > 1.45 * flight.ending.craft.fuel_used, "{}", mission.scenario.name);
+        let [silver, gold] = mission.fuel_limits();
+        assert!(
+            silver > gold && gold > 1.45 * flight.ending.craft.fuel_used,
+            "{}",
+            mission.setup.scenario.name
+        );
     }
 }
 
@@ -274,8 +281,8 @@ fn fly_by_keys(index: usize, every: u32, mut keys: impl FnMut(&Episode, &Log) ->
 fn doing_as_the_first_flight_says_lands_within_a_minute_and_opens_the_campaign() {
     let scenery = Scenery::of(&CampaignMission::new(0).unwrap().setup);
     let player = fly_by_keys(0, 12, |episode, past| {
-        let moment = Moment::new((&episode.setup.scenario, 0), &scenery, past, episode.craft().time_s());
-        match campaign::advice(&moment, &episode.setup) {
+        let moment = Moment::new(&episode.setup.scenario, 0, &scenery, past, episode.craft().time_s());
+        match campaign::advice(&moment, episode.setup.approach().unwrap().target) {
             Advice::Lean(turn) | Advice::Straighten(turn) => {
                 [false, turn == Action::TurnLeft, turn == Action::TurnRight]
             }
@@ -301,7 +308,7 @@ fn keys_for(wanted: Commands, episode: &Episode) -> [bool; 3] {
 fn gold_can_be_won_with_on_and_off_keys() {
     for index in [0, 1, 2, 3, 4, 5, 7, 8] {
         let setup = CampaignMission::new(index).unwrap().setup;
-        let mut controller = Controller::new(Pilot::autopilot().into(), &setup, setup.target);
+        let mut controller = Controller::new(Pilot::autopilot().into(), &setup);
         let player = fly_by_keys(index, 5, |episode, _| keys_for(controller.commands(episode), episode));
         assert_eq!(
             campaign::medal(index, &player.game.context.scores),
@@ -315,7 +322,7 @@ fn gold_can_be_won_with_on_and_off_keys() {
 #[test]
 fn a_mission_is_raced_against_the_best_flight_and_the_evolved_one() {
     let setup = CampaignMission::new(2).unwrap().setup;
-    let mut controller = Controller::new(Pilot::autopilot().into(), &setup, setup.target);
+    let mut controller = Controller::new(Pilot::autopilot().into(), &setup);
     let mut player = fly_by_keys(2, 5, |episode, _| keys_for(controller.commands(episode), episode));
     player.press("KeyR");
     ["Space", "KeyW"].into_iter().for_each(|key| player.set(key, true));
@@ -347,7 +354,7 @@ fn settings_and_keys_persist() {
     let mut player = Player::new(|_| None);
     player.press("ArrowUp ArrowUp Enter ArrowLeft ArrowUp ArrowUp Enter Enter KeyZ");
     let preferences = Context::new(Home::under(player.home.path())).preferences;
-    assert_eq!((preferences.volume, Action::of("KeyZ", &preferences)), (0.6, Some(Action::Thrust)));
+    assert_eq!((preferences.volume, Action::of(Key::KeyZ, &preferences)), (0.6, Some(Action::Thrust)));
 }
 
 #[test]

@@ -14,6 +14,7 @@ use super::pages;
 use super::school::School;
 use crate::error::Result;
 use crate::math::geometry::{Rect, point, smooth};
+use crate::pictures::swarms::flown_swarm;
 use crate::scene::camera::Camera;
 use crate::scene::ghosts::{self, ColorBy};
 use crate::scene::terrain;
@@ -22,9 +23,10 @@ use crate::snapshot::swarm::Swarm;
 use crate::store;
 use crate::store::builtin::CHAPTERS;
 use crate::strokes::Canvas;
-use crate::train::batch::Executor;
+use crate::train::config::RunConfig;
+use crate::train::executor::Executor;
 use crate::train::settings::Request;
-use crate::train::trainer::{RunConfig, Trainer};
+use crate::train::trainer::Trainer;
 
 const GENERATIONS_SHOWN: [u64; 9] = [1, 2, 4, 6, 9, 13, 18, 25, 40];
 const FLIGHT_S: f64 = 5.0;
@@ -55,7 +57,7 @@ fn evolve(swarms: &SyncSender<Arc<Swarm>>) -> Result<()> {
             while trainer.generation() < generation {
                 trainer.step()?;
             }
-            if swarms.send(Arc::new(Swarm::of(&trainer))).is_err() {
+            if swarms.send(Arc::new(flown_swarm(&trainer))).is_err() {
                 return Ok(());
             }
         }

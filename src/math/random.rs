@@ -1,7 +1,7 @@
 //! Random streams. Each is named by a seed, a purpose and indices, never by a thread or a clock.
 
+use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// Keeps the streams of one seed apart. The numbers are part of every stored run: never change one.
 #[derive(Debug, Clone, Copy)]
@@ -15,6 +15,8 @@ pub enum Purpose {
     Decoration = 7,
 }
 
+/// A stream whose every draw is pinned. `rand`'s own distributions may change between its versions, so they
+/// serve only what need not repeat.
 #[derive(Debug, Clone)]
 pub struct Random(Xoshiro256PlusPlus);
 

@@ -6,62 +6,79 @@ use super::view::{FlightConstants, View};
 use super::{Pilot, Policy, combat, crossing, navigator, turn_toward};
 use crate::math::geometry::{Point, point};
 use crate::math::vectors::signed_degrees;
+use crate::sim::approach::Approach;
 use crate::sim::commands::Commands;
 use crate::sim::episode::{Episode, State};
+use crate::sim::flat_flight::FlatFlight;
 use crate::sim::globe::Spot;
 use crate::sim::ground::Pad;
 use crate::sim::round_flight::RoundFlight;
+use crate::sim::round_setup::RoundTarget;
 use crate::sim::setup::FlightSetup;
-use crate::sim::system::{System, unrolled};
 use crate::sim::tick::{Craft, Physics, TICK_S};
+use crate::sim::world::World;
 
 /// The craft turns toward a burn this long before it.
 const TURN_AHEAD_S: f64 = 20.0;
+/// The share of its error of heading that it closes a second, at most.
+const TURN_GAIN: f64 = 4.0;
+/// A burn is at full strength within this many degrees of its heading, and fades out over as many more.
+const ALIGNED_DEGREES: f64 = 15.0;
+/// A whisper of throttle while it turns keeps a burn that has begun from being taken for over.
+const WHISPER: f64 = 0.01;
 
+/// It shows its pilot an `Episode` as the same `View` that lanes build, and holds each decision until the next.
 #[derive(Debug, Clone)]
 pub struct Controller {
     pub pilot: Arc<Pilot>,
-    /// On the site's ground.
-    pub target: Pad,
+    /// A network's inputs, hidden values and outputs at its last decision.
     pub neurons: Vec<f32>,
-    setup: Arc<FlightSetup>,
-    constants: FlightConstants<f32>,
+    /// Where it is bound on a round world.
+    pub spot: Option<Spot>,
+    /// None with nowhere to land.
+    approach: Option<(Arc<Approach>, FlightConstants<f32>)>,
     held: Option<Commands>,
 }
 
 impl Controller {
-    pub fn new(pilot: Arc<Pilot>, setup: &Arc<FlightSetup>, target: Pad) -> Self {
-        let neurons = vec![0.0; pilot.design.neuron_count()];
-        Self {
-            pilot,
-            target,
-            neurons,
-            setup: setup.clone(),
-            constants: FlightConstants::new(setup, &target),
-            held: None,
+    fn on(pilot: Arc<Pilot>, approach: Option<Arc<Approach>>, spot: Option<Spot>) -> Self {
+        let approach = approach.map(|approach| (approach.clone(), FlightConstants::new(&approach)));
+        Self { neurons: vec![0.0; pilot.design.neuron_count()], pilot, spot, approach, held: None }
+    }
+
+    /// From the start of a flight, for its own target.
+    pub fn new(pilot: Arc<Pilot>, setup: &FlightSetup) -> Self {
+        Self::on(pilot, setup.approach().cloned(), setup.spot())
+    }
+
+    /// From the middle of a flight, for the mission's pad or the one that the craft is drifting toward.
+    pub fn taking_over(pilot: Arc<Pilot>, episode: &Episode) -> Self {
+        match &episode.state {
+            State::Flat(flight) => Self::bound_for_pad(
+                pilot,
+                &flight.approach,
+                flight.approach.world.natural_target(&episode.craft()),
+            ),
+            State::Round(flight) => match flight.world.goal(episode.stage(), flight.craft.position()) {
+                Some(spot) => Self::bound_for_spot(pilot, flight, spot),
+                None => Self::on(pilot, None, None),
+            },
         }
     }
 
-    /// From the middle of a voyage, with a chart of its own.
-    pub fn bound_for(
-        pilot: Arc<Pilot>,
-        episode: &Episode,
-        round_flight: &RoundFlight,
-        target: Option<Spot>,
-    ) -> Self {
-        let system = System {
-            globes: round_flight.globes.clone(),
-            bodies: round_flight.bodies.clone(),
-            craft: round_flight.craft,
-            target,
-        };
-        let setup = Arc::new(FlightSetup::round(episode.setup.scenario.clone(), system));
-        Self::new(pilot, &setup, setup.target)
+    pub fn bound_for_pad(pilot: Arc<Pilot>, approach: &Approach, pad: Pad) -> Self {
+        Self::on(pilot, Some(Arc::new(approach.bound_for(pad))), None)
     }
 
-    /// Where it is bound on a round world.
-    pub fn spot(&self) -> Option<Spot> {
-        self.setup.system.as_ref()?.target
+    pub fn bound_for_spot(pilot: Arc<Pilot>, flight: &RoundFlight, spot: Spot) -> Self {
+        let target = RoundTarget::new(flight.scenario.clone(), &flight.world, &flight.craft, spot);
+        Self::on(pilot, Some(target.approach), Some(spot))
+    }
+
+    /// Where it is bound, in the flight's world at some instant.
+    pub fn target_in(&self, world: &World) -> Option<Point> {
+        let on_body = world.round().zip(self.spot).map(|(world, spot)| world.place(&spot));
+        on_body.or(self.approach.as_ref().map(|(approach, _)| approach.target.centre))
     }
 
     pub fn commands(&mut self, episode: &Episode) -> Commands {
@@ -70,73 +87,62 @@ impl Controller {
         {
             return held;
         }
-        let commands = match (&episode.state, self.spot()) {
-            (State::Flat(craft), _) => match &episode.battle {
-                None => self.decide(craft, &episode.physics),
-                Some(battle) => {
-                    // A plan's clock starts when the craft is let go.
-                    let craft = Craft { ticks: craft.ticks - battle.free_since as f32, ..*craft };
-                    let at_helm = combat::steer_airship(battle, &episode.setup, self.target.centre);
-                    combat::work_guns(
-                        battle,
-                        &episode.setup,
-                        at_helm.unwrap_or_else(|| self.decide(&craft, &episode.physics)),
-                    )
-                }
-            },
-            (State::Round(round_flight), Some(spot)) => {
-                self.decide_on_chart(round_flight, &spot, episode.physics)
-            }
+        let commands = match (&episode.state, self.spot) {
+            (State::Flat(flight), _) => self.decide_over_flat_ground(flight),
+            (State::Round(flight), Some(spot)) => self.decide_among_bodies(flight, &spot),
             (State::Round(_), None) => Commands::default(),
         };
         *self.held.insert(commands)
     }
 
     fn decide(&mut self, craft: &Craft<f32>, physics: &Physics<f32>) -> Commands {
+        let Some((approach, constants)) = &self.approach else { return Commands::default() };
         let Pilot { design, genes } = &*self.pilot;
-        let ground_below = design.ground_below(&self.setup, &self.constants, craft.x, craft.y);
-        let view = View { craft, constants: &self.constants, ground_below: &ground_below, physics };
-        design.decide(genes, &view, &mut self.neurons).into()
+        let ground_below = &design.ground_below(approach, constants, craft.x, craft.y);
+        design.decide(genes, &View { craft, constants, ground_below, physics }, &mut self.neurons).into()
     }
 
-    fn decide_on_chart(
+    fn decide_over_flat_ground(
         &mut self,
-        round_flight: &RoundFlight,
-        spot: &Spot,
-        mut physics: Physics<f32>,
+        FlatFlight { craft, physics, battle, approach, .. }: &FlatFlight,
     ) -> Commands {
-        let (craft, design) = (&round_flight.craft, &self.pilot.design);
+        let Some(battle) = battle else { return self.decide(craft, physics) };
+        // A plan's clock starts when the craft is let go.
+        let craft = Craft { ticks: craft.ticks - battle.free_since as f32, ..*craft };
+        let own_approach = self.approach.as_ref().map_or(approach, |(own, _)| own);
+        let steering =
+            combat::steer_airship(battle, own_approach).unwrap_or_else(|| self.decide(&craft, physics));
+        combat::work_guns(battle, approach, steering)
+    }
+
+    fn decide_among_bodies(&mut self, flight: &RoundFlight, spot: &Spot) -> Commands {
+        let (RoundFlight { craft, world, scenario, .. }, design) = (flight, &self.pilot.design);
+        let mut physics = Physics::new(scenario, 0f32);
         if let Some((heading, throttle)) =
-            (design.policy == Policy::Gains).then(|| far_out(round_flight, spot)).flatten()
+            (design.policy == Policy::Gains).then(|| far_out(flight, spot)).flatten()
         {
             let error = signed_degrees(point(craft.sin, craft.cos), heading);
-            let gain = (1.0 / (TICK_S * f64::from(design.decide_every))).min(4.0);
-            // A whisper of throttle while it turns keeps a burn that has begun from being taken for over.
-            let aligned = (2.0 - error.abs() / 15.0).clamp(0.01, 1.0);
+            let gain = (1.0 / (TICK_S * f64::from(design.decide_every))).min(TURN_GAIN);
+            let aligned = (2.0 - error.abs() / ALIGNED_DEGREES).clamp(WHISPER, 1.0);
             let (turn, hold) =
                 (turn_toward(error as f32, gain as f32, &physics), physics.thrusters.is_some().into());
             return Commands { throttle: (throttle * aligned) as f32, turn, hold, ..Commands::default() };
         }
-        let (chart, offset) = (
-            unrolled(craft, &round_flight.bodies[spot.body], spot),
-            craft.position() - round_flight.bodies[spot.body].at,
-        );
-        let pull =
-            -round_flight.pull_relative_to(spot.body, craft.position()).dot(offset.normalize_or_zero());
-        physics.gravity = (pull - chart.vx * chart.vx / offset.length().max(1e-9)) as f32;
-        self.decide(&chart.map(|value| value as f32), &physics)
+        let (unrolled, offset) = (world.unrolled(craft, spot), craft.position() - world.bodies[spot.body].at);
+        let pull = -world.pull_relative_to(spot.body, craft.position()).dot(offset.normalize_or_zero());
+        physics.gravity = (pull - unrolled.vx * unrolled.vx / offset.length().max(1e-9)) as f32;
+        self.decide(&unrolled.map(|value| value as f32), &physics)
     }
 }
 
 /// The heading and throttle that bring the guidance law to where it can land. No heading is no turning.
-fn far_out(round_flight: &RoundFlight, spot: &Spot) -> Option<(Point, f64)> {
-    if navigator::is_needed(round_flight, spot) {
-        let direction = navigator::direct(round_flight, spot)?;
+fn far_out(flight: &RoundFlight, spot: &Spot) -> Option<(Point, f64)> {
+    if navigator::is_needed(flight, spot) {
+        let direction = navigator::direct(flight, spot)?;
         return Some((
             if direction.wait_s < TURN_AHEAD_S { direction.heading } else { Point::ZERO },
             direction.throttle,
         ));
     }
-    crossing::thrust_toward(round_flight, spot)
-        .map(|thrust| (thrust, (thrust.length() / round_flight.push()).min(1.0)))
+    crossing::thrust_toward(flight, spot).map(|thrust| (thrust, (thrust.length() / flight.push()).min(1.0)))
 }

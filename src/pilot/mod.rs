@@ -11,6 +11,9 @@ pub mod senses;
 pub mod view;
 pub mod walking;
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
 pub use controller::Controller;
@@ -20,11 +23,13 @@ use view::{FlightConstants, GroundBelow, View};
 
 use crate::math::real::Real;
 use crate::scenario::Handling;
+use crate::sim::approach::Approach;
 use crate::sim::commands::{Channel, Steering};
 use crate::sim::recording::Recording;
 use crate::sim::setup::FlightSetup;
 use crate::sim::tick::Physics;
 
+/// How genes turn what is sensed into commands.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Policy {
     Network(Network),
@@ -33,6 +38,7 @@ pub enum Policy {
     Gains,
 }
 
+/// All of a pilot but its genes. A whole population shares one.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Design {
     pub policy: Policy,
@@ -66,7 +72,7 @@ impl Design {
     pub fn ray_m(&self, constants: &FlightConstants<f32>) -> f32 {
         match &self.policy {
             Policy::Network(network) => {
-                network.senses().iter().map(|sense| sense.ray_m(constants)).fold(f32::MIN, f32::max)
+                network.senses().iter().map(|sense| sense.reach().down_m(constants)).fold(f32::MIN, f32::max)
             }
             Policy::Plan(_) => f32::MIN,
             Policy::Gains => f32::MAX,
@@ -75,12 +81,12 @@ impl Design {
 
     pub fn ground_below(
         &self,
-        setup: &FlightSetup,
+        approach: &Approach,
         constants: &FlightConstants<f32>,
         x: f32,
         y: f32,
     ) -> GroundBelow<f32> {
-        GroundBelow::find(setup, x, y, (self.policy == Policy::Gains).then_some(constants))
+        GroundBelow::find(approach, x, y, (self.policy == Policy::Gains).then_some(constants))
     }
 
     /// `neurons` is working space, and afterwards holds a network's inputs, hidden values and outputs.
@@ -97,14 +103,16 @@ impl Design {
 /// The `turn` that closes an error of heading at `gain` per second. Thrusters need the stability hold on.
 #[inline(always)]
 fn turn_toward<R: Real>(error_degrees: R, gain: R, physics: &Physics<R>) -> R {
+    /// The thrusters can stop a spin of `sqrt(2 * error * spin_step / TICK_S)`. This is 70% of that `2 / TICK_S`.
+    const STOPPING: f64 = 70.0;
     let mut rate = error_degrees * gain;
     if let Some(thrusters) = &physics.thrusters {
-        // No faster than the thrusters can stop again, with a margin.
-        rate = rate.within((error_degrees.abs() * thrusters.spin_step).times(70.0).sqrt());
+        rate = rate.within((error_degrees.abs() * thrusters.spin_step).times(STOPPING).sqrt());
     }
     (rate / physics.turn_rate.plus(1e-9)).between(-1.0, 1.0)
 }
 
+/// Something that can fly any flight. It keeps no state: a `Controller` does that for it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Pilot {
     pub design: Design,
@@ -120,7 +128,7 @@ impl Pilot {
     }
 
     pub fn fly(&self, setup: &Arc<FlightSetup>, seed: u64) -> Recording {
-        let mut controller = Controller::new(Arc::new(self.clone()), setup, setup.target);
+        let mut controller = Controller::new(Arc::new(self.clone()), setup);
         Recording {
             assisted: true,
             ..Recording::fly(setup.clone(), seed, |episode| controller.commands(episode))

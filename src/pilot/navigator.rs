@@ -7,7 +7,6 @@ use crate::sim::globe::Spot;
 use crate::sim::horizon::Horizon;
 use crate::sim::orbit::Orbit;
 use crate::sim::round_flight::RoundFlight;
-use crate::sim::system::unrolled;
 use crate::sim::tick::Craft;
 
 /// The low point's height above the pad, as a share of the body's radius: 15 km on the Moon.
@@ -23,6 +22,26 @@ const GATE_VELOCITY: Point = point(13.0, -13.0);
 const TAPER: f64 = 0.3;
 /// A burn ends when it has this little left to gain, in m/s.
 const CLOSE_ENOUGH: f64 = 0.3;
+/// Orbits matter once reaching one takes the engine longer than this.
+const ORBIT_WORTH_S: f64 = 30.0;
+/// In low points: an orbit that dips under the first will hit the ground, and a craft under the second is low.
+const COMMITTED_HEIGHT: f64 = 0.2;
+const LOW_HEIGHT: f64 = 3.0;
+/// In orbital speeds: braking begins only under the first, and under the second only the landing is left.
+const FASTEST_BRAKING: f64 = 1.2;
+const LANDING_SPEED: f64 = 0.6;
+/// The square of the speed at the low point, over that of a circular orbit there.
+const LOW_POINT_EXCESS: f64 = 1.03;
+/// Braking that has begun goes on this far outside its planned arc, and up to this near the gate.
+const ARC_MARGIN: f64 = 1.1;
+const GATE_MARGIN: f64 = 1.05;
+/// In shares of the engine: the braking that is worth beginning, and what may go to holding its height.
+const USEFUL_BRAKING: [f64; 2] = [0.2, 1.1];
+const LIFT: [f64; 2] = [-0.6, 0.85];
+/// The lowering burn may begin with this many degrees round to go (so, just passed), and goes on down to the other.
+const LOWERING_WINDOW: [f64; 2] = [352.0, 2.0];
+/// The curve in height is planned over at least this long, or it would grow wild near the gate.
+const SHORTEST_CURVE_S: f64 = 4.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Burn {
@@ -44,20 +63,19 @@ pub struct Direction {
 }
 
 /// Where a few seconds of engine make an orbit, the pad can simply be flown to.
-pub fn is_needed(round_flight: &RoundFlight, spot: &Spot) -> bool {
-    (round_flight.bodies[spot.body].mu / spot.level).sqrt() > 30.0 * round_flight.push()
+pub fn is_needed(flight: &RoundFlight, spot: &Spot) -> bool {
+    (flight.world.bodies[spot.body].mu / spot.level).sqrt() > ORBIT_WORTH_S * flight.push()
 }
 
 /// None once there is only the landing left.
-pub fn direct(round_flight: &RoundFlight, spot: &Spot) -> Option<Direction> {
-    let (craft, body, push) =
-        (&round_flight.craft, &round_flight.bodies[spot.body], round_flight.push().max(1e-6));
+pub fn direct(flight: &RoundFlight, spot: &Spot) -> Option<Direction> {
+    let (craft, body, push) = (&flight.craft, &flight.world.bodies[spot.body], flight.push().max(1e-6));
     let (orbit, horizon) =
         (Orbit::new(body, craft.position(), craft.velocity()), Horizon::over(body, craft.position()));
-    if !is_needed(round_flight, spot) || round_flight.parked.is_some() {
+    if !is_needed(flight, spot) || flight.parked.is_some() {
         return None;
     }
-    let (chart, is_burning) = (unrolled(craft, body, spot), craft.valve > 0.0);
+    let (unrolled, is_burning) = (flight.world.unrolled(craft, spot), craft.valve > 0.0);
     let now = |burn, acceleration: Point| {
         let (heading, throttle) =
             (acceleration.normalize_or(horizon.up), (acceleration.length() / push).min(1.0));
@@ -72,22 +90,28 @@ pub fn direct(round_flight: &RoundFlight, spot: &Spot) -> Option<Direction> {
 
     let (low_point, pad_height) = (LOW_POINT * body.radius, spot.level - body.radius);
     let to_pad = orbit.degrees_to(heading(spot.bearing));
-    let braking = (chart.vx * chart.vx - GATE_VELOCITY.x * GATE_VELOCITY.x)
+    let braking = (unrolled.vx * unrolled.vx - GATE_VELOCITY.x * GATE_VELOCITY.x)
         / (2.0 * (to_pad.to_radians() * spot.level - GATE.x));
-    let is_committed = orbit.low() < pad_height + 0.2 * low_point;
+    let is_committed = orbit.low() < pad_height + COMMITTED_HEIGHT * low_point;
     // The speed at the low point as it will be: one that followed the burns would move their places.
-    let low_speed_squared = 1.03 * body.mu / (spot.level + low_point);
+    let low_speed_squared = LOW_POINT_EXCESS * body.mu / (spot.level + low_point);
     let braking_degrees = (low_speed_squared / (2.0 * BRAKING * push) / spot.level).to_degrees();
-    let is_due = to_pad < braking_degrees * if is_burning { 1.1 } else { 1.0 } && braking < 1.1 * push;
-    let is_low = chart.y < 3.0 * low_point && orbit.ground_speed() < 1.2 * orbit.orbital_speed();
-    if is_low && (is_due || is_committed) && braking > 0.2 * push && chart.x.abs() > 1.05 * GATE.x {
-        let parts = brake(&chart, braking, orbit.sense) + point(0.0, weight(&orbit));
+    let is_due = to_pad < braking_degrees * if is_burning { ARC_MARGIN } else { 1.0 }
+        && braking < USEFUL_BRAKING[1] * push;
+    let is_low =
+        unrolled.y < LOW_HEIGHT * low_point && orbit.ground_speed() < FASTEST_BRAKING * orbit.orbital_speed();
+    if is_low
+        && (is_due || is_committed)
+        && braking > USEFUL_BRAKING[0] * push
+        && unrolled.x.abs() > GATE_MARGIN * GATE.x
+    {
+        let parts = brake(&unrolled, braking, orbit.sense) + point(0.0, weight(&orbit));
         // Holding its height comes first; a little too much speed only overshoots.
-        let up = parts.y.clamp(-0.6 * push, 0.85 * push);
+        let up = parts.y.clamp(LIFT[0] * push, LIFT[1] * push);
         let room = (push * push - up * up).sqrt();
         return now(Burn::Braking, horizon.whole(point(parts.x.clamp(-room, room), up)));
     }
-    if is_low && orbit.ground_speed() < 0.6 * orbit.orbital_speed() {
+    if is_low && orbit.ground_speed() < LANDING_SPEED * orbit.orbital_speed() {
         return None;
     }
 
@@ -103,9 +127,11 @@ pub fn direct(round_flight: &RoundFlight, spot: &Spot) -> Option<Direction> {
     // Lowering a high orbit makes it far from round, which must not be taken for a reason to round it.
     let is_lowering = match is_burning {
         true => {
-            !(2.0..=352.0).contains(&to_lowering) && !is_committed && (spread < ROUND_ENOUGH || !has_excess)
+            !(LOWERING_WINDOW[1]..=LOWERING_WINDOW[0]).contains(&to_lowering)
+                && !is_committed
+                && (spread < ROUND_ENOUGH || !has_excess)
         }
-        false => to_lowering > 352.0 && !is_committed && spread < ROUND_ENOUGH && !is_low_enough,
+        false => to_lowering > LOWERING_WINDOW[0] && !is_committed && spread < ROUND_ENOUGH && !is_low_enough,
     };
     if is_lowering && lowering.length() > CLOSE_ENOUGH {
         return now(Burn::Lowering, TAPER * lowering);
@@ -129,9 +155,9 @@ fn weight(orbit: &Orbit) -> f64 {
 }
 
 /// Steady braking along the ground, and the gentlest curve in height that meets the gate at the same time.
-fn brake(chart: &Craft<f64>, braking: f64, sense: f64) -> Point {
-    let time_s = ((chart.vx.abs() - GATE_VELOCITY.x) / braking).max(4.0);
-    let climb =
-        6.0 * (GATE.y - chart.y) / (time_s * time_s) - (4.0 * chart.vy + 2.0 * GATE_VELOCITY.y) / time_s;
+fn brake(unrolled: &Craft<f64>, braking: f64, sense: f64) -> Point {
+    let time_s = ((unrolled.vx.abs() - GATE_VELOCITY.x) / braking).max(SHORTEST_CURVE_S);
+    let climb = 6.0 * (GATE.y - unrolled.y) / (time_s * time_s)
+        - (4.0 * unrolled.vy + 2.0 * GATE_VELOCITY.y) / time_s;
     point(-sense * braking, climb)
 }

@@ -5,24 +5,22 @@
 //! second. Throttle reads each pair's sum and turning reads its difference. So there are half as many genes
 //! to learn and half as many products to work out.
 
-use serde::{Deserialize, Serialize};
-
 use super::senses::Sense;
 use super::view::View;
+use crate::choice::choice;
 use crate::math::real::Real;
-use crate::scenario::{Handling, Scenario};
+use crate::scenario::Handling;
 use crate::sim::commands::{Channel, Steering};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Wiring {
+choice!(Wiring {
     /// Every neuron has its own genes, and tanh.
-    Plain,
+    Plain = "plain",
     /// Hidden pairs with `x / (1 + |x|)`. Outputs are clamped to ±1, so the engine can shut fully, and
     /// sided ones have no bias. Sided senses come last.
-    Mirrored,
-}
+    Mirrored = "mirrored",
+});
 
+/// The shape of a network, without its genes.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Network {
     senses: Vec<Sense>,
@@ -52,30 +50,6 @@ impl Network {
             return Err("a network's commands can be only `throttle`, `turn`, `side` and `hold`");
         }
         Ok(Self { senses, unsided, hidden, commands, wiring })
-    }
-
-    pub fn textbook() -> Self {
-        let commands = vec![Channel::Throttle, Channel::Turn];
-        Self { senses: Sense::TEXTBOOK.to_vec(), unsided: 6, hidden: 12, commands, wiring: Wiring::Plain }
-    }
-
-    pub fn suited_to(scenario: &Scenario) -> Self {
-        use Sense::*;
-        let craft = &scenario.craft;
-        // From orbit, distance and speed each span four orders of magnitude, and only their balance matters.
-        let (unsided, sided): (&[Sense], &[Sense]) = if scenario.is_round() {
-            (&[LackAlong, Cos, ClimbFine, GroundNear], &[LackAcross, PadAcrossFine, DriftFine, Sin])
-        } else {
-            (&[PadBelow, Climb, ClimbFine, GroundNear], &[PadAcross, PadAcrossFine, Drift, DriftFine, Sin])
-        };
-        let mut senses = unsided.to_vec();
-        senses.extend(craft.throttle_rate.map(|_| Valve));
-        let unsided = senses.len();
-        senses.extend(sided);
-        senses.extend((craft.handling == Handling::Thrusters).then_some(Spin));
-        senses.extend((scenario.air.density > 0.0).then_some(Wind));
-        let commands = Channel::steering(craft.handling).to_vec();
-        Self { senses, unsided, hidden: 8, commands, wiring: Wiring::Mirrored }
     }
 
     pub fn senses(&self) -> &[Sense] {
@@ -120,6 +94,21 @@ impl Network {
             (rows * row + before + from % rows, from >= rows && self.commands[to].is_sided())
         };
         if negated { -genes[gene] } else { genes[gene] }
+    }
+
+    #[cfg(test)]
+    pub fn bias(&self, genes: &[f32], layer: usize, to: usize) -> f32 {
+        match layer {
+            0 => genes[to % self.rows() * (self.senses.len() + 1) + self.senses.len()],
+            _ if !self.has_bias(self.commands[to]) => 0.0,
+            _ => {
+                let after: usize = self.commands[to + 1..]
+                    .iter()
+                    .map(|&channel| self.rows() + usize::from(self.has_bias(channel)))
+                    .sum();
+                genes[genes.len() - after - 1]
+            }
+        }
     }
 
     /// `neurons` is filled with the inputs, the hidden values and the outputs.

@@ -4,8 +4,9 @@
 use super::turn_toward;
 use super::view::View;
 use crate::math::real::Real;
+use crate::scenario::Scenario;
+use crate::sim::approach::Approach;
 use crate::sim::commands::Steering;
-use crate::sim::setup::FlightSetup;
 use crate::sim::tick::{TICK_S, TICKS_PER_SECOND};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -18,13 +19,16 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn suited_to(setup: &FlightSetup) -> Self {
-        let scenario = &setup.scenario;
-        let pace = setup.gravity().max(0.1 * scenario.craft.thrust / scenario.craft.full_mass()).max(1e-3);
-        let time_scale_s = 1.5 * (2.0 * setup.way_to_target(setup.start_position()).max(10.0) / pace).sqrt();
-        // A way round the guns has more turns in it.
-        let segments = if scenario.has_battle() { 6 } else { 5 };
-        Self { segments, time_scale_s, final_tilt: 0.95 * scenario.landing.max_tilt }
+    /// Its time scale is half as long again as a free fall along the way to the pad.
+    pub fn suited_to(approach: &Approach, segments: usize) -> Self {
+        let Scenario { craft, landing, .. } = &*approach.scenario;
+        let pace = approach.world.gravity.max(0.1 * craft.thrust / craft.full_mass()).max(1e-3);
+        let way_m = approach.way_to_target(approach.start_position()).max(10.0);
+        Self {
+            segments,
+            time_scale_s: 1.5 * (2.0 * way_m / pace).sqrt(),
+            final_tilt: 0.95 * landing.max_tilt,
+        }
     }
 
     pub fn gene_count(&self) -> usize {

@@ -1,13 +1,13 @@
-//! All that a pilot may know of its flight, measured from the site's origin.
+//! All that a pilot may know of its flight, measured from the approach's origin.
 
 use crate::math::geometry::{height_on_line, point};
 use crate::math::lanes::lane_struct;
 use crate::math::real::Real;
-use crate::sim::ground::Pad;
-use crate::sim::setup::FlightSetup;
+use crate::sim::approach::Approach;
 use crate::sim::shape::{LEG_M, REACH_M};
-use crate::sim::tick::{Craft, Physics};
+use crate::sim::tick::{Craft, FlatField, Physics};
 
+/// One instant of a flight, on one lane or on many.
 pub struct View<'a, R> {
     pub craft: &'a Craft<R>,
     pub constants: &'a FlightConstants<R>,
@@ -16,46 +16,16 @@ pub struct View<'a, R> {
 }
 
 impl<R: Real> View<'_, R> {
+    #[inline(always)]
+    pub fn field(&self) -> FlatField<'_, R> {
+        FlatField { physics: self.physics, gust_phase: self.constants.gust_phase }
+    }
+
     /// From the craft's position straight down to the ground; huge where there is none.
     #[inline(always)]
     pub fn clearance(&self) -> R {
         self.craft.y
             - (self.ground_below.height + self.ground_below.slope * (self.craft.x - self.ground_below.from))
-    }
-}
-
-/// The sizes that are typical of a flight. Senses and fitness are measured in them, which is why training
-/// needs no tuning for another craft, gravity or distance.
-#[derive(Debug, Clone, Copy)]
-pub struct Scales {
-    pub length_m: f64,
-    /// The speed that the engine can take off within `length_m`.
-    pub speed: f64,
-    /// Roughly the least that a landing costs.
-    pub delta_v: f64,
-    pub time_s: f64,
-}
-
-impl Scales {
-    pub fn of(setup: &FlightSetup, target: &Pad) -> Self {
-        let scenario = &setup.scenario;
-        let offset = (setup.start_position() - target.centre).abs();
-        let highest_start = scenario.start.y.map_or(offset.y, |y| y.ends()[1] - target.centre.y);
-        // From orbit, the scales are those of the landing at the end, with the braking added.
-        let (length_m, orbital_speed) = match scenario.is_round() {
-            true => (offset.y.clamp(50.0, 500.0), f64::from(setup.start.vx.abs())),
-            false => (highest_start.max(offset.y).max(offset.x / 2.0).max(50.0), 0.0),
-        };
-        let push = (scenario.craft.thrust / scenario.craft.full_mass()).max(1e-3);
-        let braking = (push - setup.gravity()).max(0.1 * push);
-        let gravity = setup.gravity().max(0.1 * push);
-        let time_s = (2.0 * length_m * (1.0 / gravity + 1.0 / braking)).sqrt();
-        Self {
-            length_m,
-            speed: (braking * length_m).sqrt(),
-            delta_v: gravity * time_s + orbital_speed,
-            time_s: time_s + orbital_speed / push,
-        }
     }
 }
 
@@ -79,13 +49,13 @@ lane_struct! {
 }
 
 impl FlightConstants<f32> {
-    pub fn new(setup: &FlightSetup, target: &Pad) -> Self {
-        let (scales, limits) = (Scales::of(setup, target), &setup.scenario.landing);
-        let (craft, run_m) = (&setup.scenario.craft, (setup.start_position().x - target.centre.x).abs());
-        let (push, speed) = ((craft.thrust / craft.full_mass()).max(1e-3), f64::from(setup.start.vx));
+    pub fn new(approach: &Approach) -> Self {
+        let Approach { scenario, target, scales, .. } = approach;
+        let (limits, run_m) = (&scenario.landing, (approach.start_position().x - target.centre.x).abs());
+        let (push, speed) = (scenario.craft.first_acceleration().max(1e-3), f64::from(approach.start.vx));
         let constants = FlightConstants {
-            pad_x: target.centre.x - setup.origin.x,
-            pad_y: target.centre.y + LEG_M - setup.origin.y,
+            pad_x: target.centre.x - approach.origin.x,
+            pad_y: target.centre.y + LEG_M - approach.origin.y,
             pad_half_width: target.width / 2.0,
             per_length: 1.0 / scales.length_m,
             per_speed: 1.0 / scales.speed,
@@ -93,9 +63,9 @@ impl FlightConstants<f32> {
             per_pad: 1.0 / target.width.clamp(scales.length_m / 50.0, (scales.length_m / 20.0).max(20.0)),
             per_safe_sink: 1.0 / limits.vertical_limit(),
             per_safe_drift: 1.0 / limits.horizontal_limit(),
-            origin_y: setup.origin.y,
+            origin_y: approach.origin.y,
             braking: (speed * speed / (2.0 * run_m.max(1.0))).clamp(0.3 * push, 0.9 * push),
-            gust_phase: setup.gust_phase.into(),
+            gust_phase: approach.gust_phase.into(),
         };
         constants.map(|value| value as f32)
     }
@@ -119,8 +89,8 @@ impl GroundBelow<f32> {
     pub const NOTHING: Self =
         Self { from: 0.0, to: 0.0, height: -1e12, slope: 0.0, normal_up: 1.0, ridge: 0.0 };
 
-    pub fn find(setup: &FlightSetup, x: f32, y: f32, bound_for: Option<&FlightConstants<f32>>) -> Self {
-        let (ground, origin) = (&setup.ground, setup.origin);
+    pub fn find(approach: &Approach, x: f32, y: f32, bound_for: Option<&FlightConstants<f32>>) -> Self {
+        let (ground, origin) = (approach.ground(), approach.origin);
         let at = origin + point(x.into(), y.into());
         let (Some([from, to]), Some((segment, _))) = (ground.column(at.x), ground.below(at)) else {
             return Self::NOTHING;

@@ -1,10 +1,11 @@
 //! Pictures of any size, drawn offscreen in tiles that the adapter can hold.
 
+use image::RgbImage;
+
 use super::density::BYTES_PER_CELL;
 use super::gpu::size_of_view;
 use super::{Gpu, Renderer, Tile};
 use crate::error::{Error, Result};
-use crate::strokes::image::Image;
 use crate::strokes::list::DisplayList;
 
 pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -17,7 +18,7 @@ impl Renderer {
         Ok(Self::new(Gpu::headless()?, PICTURE_FORMAT))
     }
 
-    pub fn capture(&mut self, list: &DisplayList, size: [u32; 2]) -> Result<Image> {
+    pub fn capture(&mut self, list: &DisplayList, size: [u32; 2]) -> Result<RgbImage> {
         let limits = self.gpu.device.limits();
         let fits_counts = (limits.max_storage_buffer_binding_size / BYTES_PER_CELL).isqrt() as u32;
         self.capture_in_tiles(list, size, MAX_TILE_SIDE.min(self.gpu.largest_side()).min(fits_counts))
@@ -28,7 +29,7 @@ impl Renderer {
         list: &DisplayList,
         size: [u32; 2],
         tile_side: u32,
-    ) -> Result<Image> {
+    ) -> Result<RgbImage> {
         let (whole, longest) = (Tile::whole(list, size), size[0].max(size[1]));
         if longest > tile_side && list.glow > 0.0 {
             // The whole picture, drawn small, gives the glow for every tile.
@@ -37,7 +38,7 @@ impl Renderer {
                 &Tile::whole(list, size.map(|side| (side * tile_side).div_ceil(longest))),
             )?;
         }
-        let mut image = Image::black(size);
+        let mut image = RgbImage::new(size[0], size[1]);
         for top in (0..size[1]).step_by(tile_side as usize) {
             for left in (0..size[0]).step_by(tile_side as usize) {
                 let tile = Tile {
@@ -54,13 +55,13 @@ impl Renderer {
 
     fn draw_offscreen(&mut self, list: &DisplayList, tile: &Tile) -> Result<wgpu::TextureView> {
         let view = self.gpu.texture(tile.size, PICTURE_FORMAT);
-        self.count_all_threads(list, tile)?;
+        self.count_all_trails(list, tile)?;
         self.draw_tile(list, tile, &view);
         Ok(view)
     }
 }
 
-fn read_back(gpu: &Gpu, view: &wgpu::TextureView, [left, top]: [u32; 2], image: &mut Image) -> Result<()> {
+fn read_back(gpu: &Gpu, view: &wgpu::TextureView, [left, top]: [u32; 2], image: &mut RgbImage) -> Result<()> {
     let [width, height] = size_of_view(view);
     let row_bytes = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let buffer = gpu.buffer((row_bytes * height) as usize, wgpu::BufferUsages::MAP_READ);
@@ -79,11 +80,9 @@ fn read_back(gpu: &Gpu, view: &wgpu::TextureView, [left, top]: [u32; 2], image: 
         .get_mapped_range(..)
         .map_err(|error| Error::failure(format!("cannot read the picture from {}: {error}", gpu.name())))?;
     for (y, row) in (top..).zip(bytes.chunks_exact(row_bytes as usize)) {
-        let pixels = &mut image.row_mut(y)[left as usize..][..width as usize];
-        pixels
-            .iter_mut()
-            .zip(row.as_chunks().0)
-            .for_each(|(pixel, &[red, green, blue, _])| *pixel = [red, green, blue]);
+        for (x, &[red, green, blue, _]) in (left..left + width).zip(row.as_chunks().0) {
+            image.put_pixel(x, y, [red, green, blue].into());
+        }
     }
     Ok(())
 }

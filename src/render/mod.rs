@@ -95,10 +95,10 @@ impl Renderer {
 
     /// Counts all of a list's threads for a view of this size, however long that takes.
     pub fn accumulate(&mut self, list: &DisplayList, size: [u32; 2]) -> Result<()> {
-        self.count_all_threads(list, &Tile::whole(list, size))
+        self.count_all_trails(list, &Tile::whole(list, size))
     }
 
-    fn count_all_threads(&mut self, list: &DisplayList, tile: &Tile) -> Result<()> {
+    fn count_all_trails(&mut self, list: &DisplayList, tile: &Tile) -> Result<()> {
         // Waiting now and then bounds the memory that is queued for upload.
         while !(0..4).any(|_| self.count_threads(list, tile)) {
             self.gpu.wait()?;

@@ -1,9 +1,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use image::RgbImage;
+
 use super::Renderer;
 use crate::math::geometry::{Point, point};
-use crate::strokes::image::Image;
 use crate::strokes::list::{DisplayList, TrailPoint, Trails};
 use crate::strokes::{Canvas, Color, Pen};
 
@@ -15,17 +16,17 @@ fn list(size: [u32; 2], glow: f64, draw: impl FnOnce(&mut Canvas)) -> DisplayLis
     canvas.finish()
 }
 
-fn picture(size: [u32; 2], glow: f64, draw: impl FnOnce(&mut Canvas)) -> Image {
+fn picture(size: [u32; 2], glow: f64, draw: impl FnOnce(&mut Canvas)) -> RgbImage {
     Renderer::offscreen().unwrap().capture(&list(size, glow, draw), size).unwrap()
 }
 
-fn pixel(image: &Image, x: u32, y: u32) -> [u8; 3] {
-    image.pixels[(y * image.size[0] + x) as usize]
+fn pixel(image: &RgbImage, x: u32, y: u32) -> [u8; 3] {
+    image.get_pixel(x, y).0
 }
 
 /// The light in a column, in fully lit pixels.
-fn light_in_column(image: &Image, x: u32) -> f64 {
-    (0..image.size[1]).map(|y| (f64::from(pixel(image, x, y)[0]) / 255.0).powi(2)).sum()
+fn light_in_column(image: &RgbImage, x: u32) -> f64 {
+    (0..image.height()).map(|y| (f64::from(pixel(image, x, y)[0]) / 255.0).powi(2)).sum()
 }
 
 /// Level trails, so many at each height.
@@ -71,7 +72,7 @@ fn joins_are_no_brighter_than_lines_and_a_line_of_no_length_is_a_dot() {
         );
         canvas.dot(point(52.0, 52.0), Pen::new(WHITE.faded(0.5), 5.0));
     });
-    let brightest = image.pixels.iter().map(|pixel| pixel[0]).max().unwrap();
+    let brightest = image.pixels().map(|pixel| pixel[0]).max().unwrap();
     assert_eq!([pixel(&image, 32, 8)[0], pixel(&image, 32, 22)[0], pixel(&image, 52, 52)[0]], [brightest; 3]);
     assert!(brightest.abs_diff(128) <= 1);
 }
@@ -82,7 +83,7 @@ fn red_stays_red_in_a_capture_of_awkward_size() {
         canvas.line(point(990.5, 0.0), point(990.5, 701.0), Pen::new(Color::hex(0xff0000), 3.0));
         canvas.fill(&[(0.0, 600.0), (200.0, 600.0), (200.0, 701.0), (0.0, 701.0)], Color::hex(0x0000ff));
     });
-    assert_eq!((image.size, image.pixels.len()), ([1001, 701], 1001 * 701));
+    assert_eq!(image.dimensions(), (1001, 701));
     assert!(
         [0, 350, 700]
             .iter()
@@ -107,7 +108,7 @@ fn fifty_thousand_ghosts_outshine_five_thousand_and_a_lone_one_still_shows() {
 }
 
 #[test]
-fn threads_revealed_bit_by_bit_count_as_if_drawn_at_once_and_marks_leave_no_trace() {
+fn trails_revealed_bit_by_bit_count_as_if_drawn_at_once_and_marks_leave_no_trace() {
     let mark = [point(5.0, 3.3), point(50.0, 30.0)].map(|at| TrailPoint { at, tone: 1.4 });
     let frame = |revealed, marks| {
         list([64, 64], 0.0, |canvas| bundles(canvas, &[(10.2, 7), (20.5, 1)], revealed, marks))
@@ -136,7 +137,7 @@ fn tiles_meet_without_seams() {
         });
         let [whole, tiled] =
             [1_000, 170].map(|side| renderer.capture_in_tiles(&list, [480, 360], side).unwrap());
-        whole.pixels.iter().zip(&tiled.pixels).map(|(a, b)| i32::from(a[1]) - i32::from(b[1])).collect()
+        whole.pixels().zip(tiled.pixels()).map(|(a, b)| i32::from(a[1]) - i32::from(b[1])).collect()
     };
     assert!(difference(0.0).iter().all(|apart| apart.abs() <= 2));
     // The glow of tiles comes from a smaller drawing, so it may differ a little, but never by a step.

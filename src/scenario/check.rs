@@ -1,7 +1,7 @@
 //! The bounds within which a scenario can be flown with finite numbers.
 
 use super::round::MAX_DISTANCE_M;
-use super::{Draw, Scenario, Terrain, forces, round, stage};
+use super::{Draw, Scenario, Terrain, Weights, WorldKind, forces, round, stage};
 
 pub const MAX_POINTS: usize = 1_000_000;
 const MAX_FLIGHT_S: f64 = 86_400.0;
@@ -66,8 +66,7 @@ fn coordinate(key: &str, draw: Draw) -> Checked {
 impl Scenario {
     pub fn check(&self) -> Checked {
         let Self { world, air, craft, thrusters, start, landing, .. } = self;
-        let weights = self.objective.unwrap_or_default();
-        let reach = if self.is_round() { MAX_DISTANCE_M } else { MAX_COORDINATE_M };
+        let reach = if self.kind() == WorldKind::Round { MAX_DISTANCE_M } else { MAX_COORDINATE_M };
         let coordinate = |key: &str, draw: Draw| draw_within(key, draw, -reach, reach);
         let numbers = [
             ("world.gravity", Some(world.gravity), 0.0, 1e3),
@@ -94,13 +93,11 @@ impl Scenario {
             ("landing.max_slope", Some(landing.max_slope), 0.001, 90.0),
             ("landing.max_vertical_speed", landing.max_vertical_speed, 0.001, 1e6),
             ("landing.max_horizontal_speed", landing.max_horizontal_speed, 0.001, 1e6),
-            ("objective.fuel", Some(weights.fuel), 0.0, 100.0),
-            ("objective.time", Some(weights.time), 0.0, 100.0),
-            ("objective.precision", Some(weights.precision), 0.0, 100.0),
         ];
         for (key, value, low, high) in numbers {
             given_within(key, value, low, high)?;
         }
+        self.objective.unwrap_or_default().check()?;
         coordinate("start.x", start.x)?;
         match (start.y, start.altitude) {
             (Some(y), None) => coordinate("start.y", y)?,
@@ -137,7 +134,7 @@ impl Scenario {
             ("turret", !self.turrets.is_empty()),
             ("airship", !self.airships.is_empty()),
         ];
-        let (keys, problem): (&[_], _) = if self.is_round() {
+        let (keys, problem): (&[_], _) = if self.kind() == WorldKind::Round {
             (&for_flat, "is for flat ground, and this world has `[[body]]` tables")
         } else {
             (&for_round, "is for round worlds: add a `[[body]]`, or `body = []` for empty space")
@@ -145,6 +142,17 @@ impl Scenario {
         keys.iter()
             .find(|(_, given)| *given)
             .map_or(Ok(()), |(key, _)| Err(ValidationError::new(key, problem)))
+    }
+}
+
+impl Weights {
+    pub fn check(&self) -> Checked {
+        let weights = [
+            ("objective.fuel", self.fuel),
+            ("objective.time", self.time),
+            ("objective.precision", self.precision),
+        ];
+        weights.into_iter().try_for_each(|(key, weight)| within(key, weight, 0.0, 100.0))
     }
 }
 

@@ -201,13 +201,19 @@ impl AirshipSpec {
 }
 
 impl Scenario {
-    pub fn has_battle(&self) -> bool {
-        self.combat.is_some() || !self.turrets.is_empty() || !self.airships.is_empty()
-    }
-
     /// The airship that the craft starts under.
     pub fn carrier(&self) -> Option<usize> {
         self.combat.as_ref()?.helm.map(|number| number - 1)
+    }
+
+    /// The craft's hull points in a battle.
+    pub fn craft_hull(&self) -> f64 {
+        self.combat.as_ref().map_or_else(|| Combat::default().hull, |combat| combat.hull)
+    }
+
+    /// Of the guns on the ground and on airships. The craft's own mount comes after them.
+    pub fn turret_count(&self) -> usize {
+        self.turrets.len() + self.airships.iter().map(|ship| ship.turrets.len()).sum::<usize>()
     }
 
     pub fn weapon_named(&self, name: &str) -> Option<usize> {

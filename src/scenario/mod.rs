@@ -13,13 +13,16 @@ pub use stage::StageSpec;
 
 use crate::math::random::Random;
 
+/// All that a scenario file says, with every default filled in. It is plain data, and draws nothing itself.
+///
+/// It is also the stored form, in flights and runs, so a new key must be optional and left out when unused.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
     pub name: String,
     #[serde(default)]
     pub description: String,
-    pub world: World,
+    pub world: WorldSpec,
     pub air: Air,
     pub craft: CraftSpec,
     pub thrusters: Thrusters,
@@ -43,15 +46,35 @@ pub struct Scenario {
     pub airships: Vec<AirshipSpec>,
 }
 
+/// What a scenario has in it, which settles the keys that it may use and the defaults that suit it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WorldKind {
+    Flat,
+    /// Flat ground, with turrets or airships.
+    Battle,
+    Round,
+}
+
 impl Scenario {
-    pub fn is_round(&self) -> bool {
-        self.bodies.is_some()
+    pub fn kind(&self) -> WorldKind {
+        if self.bodies.is_some() {
+            WorldKind::Round
+        } else if self.combat.is_some() || !self.turrets.is_empty() || !self.airships.is_empty() {
+            WorldKind::Battle
+        } else {
+            WorldKind::Flat
+        }
+    }
+
+    /// The ground is flat, only the craft moves, and there is nothing to do but land.
+    pub fn is_plain_landing(&self) -> bool {
+        self.kind() == WorldKind::Flat && self.stages.iter().all(StageSpec::asks_only_to_land)
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct World {
+pub struct WorldSpec {
     pub gravity: f64,
     pub time_limit: f64,
     pub ceiling: f64,
@@ -249,6 +272,11 @@ impl CraftSpec {
 
     pub fn full_mass(&self) -> f64 {
         self.dry_mass + self.fuel
+    }
+
+    /// At full thrust with a full tank.
+    pub fn first_acceleration(&self) -> f64 {
+        self.thrust / self.full_mass()
     }
 
     /// From 0 to 1, and 0 with no tank.

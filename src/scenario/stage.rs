@@ -53,6 +53,19 @@ impl StageSpec {
         self.body.map_or(0, |number| number - 1)
     }
 
+    pub fn is_on_foot(&self) -> bool {
+        self.walk.is_some() || self.flag
+    }
+
+    /// With its words and its body, and none of its conditions.
+    fn blank(&self) -> Self {
+        Self { name: self.name.clone(), goal: self.goal.clone(), body: self.body, ..Self::default() }
+    }
+
+    pub(super) fn asks_only_to_land(&self) -> bool {
+        *self == Self { landed: true, ..self.blank() }
+    }
+
     pub fn is_orbital(&self) -> bool {
         self.low.is_some() || self.high.is_some()
     }
@@ -86,14 +99,7 @@ pub(super) fn check(scenario: &Scenario) -> Checked {
         if let Some((name, _, foe)) = needs_foes.into_iter().find(|(_, lacks, _)| *lacks) {
             return Err(ValidationError::new(&key(name), format!("needs {foe} to destroy")));
         }
-        if *stage
-            == (StageSpec {
-                name: stage.name.clone(),
-                goal: stage.goal.clone(),
-                body: stage.body,
-                ..StageSpec::default()
-            })
-        {
+        if *stage == stage.blank() {
             return Err(ValidationError::new(
                 &format!("stage[{index}]"),
                 "asks for nothing: give it a condition, such as `landed = true`",

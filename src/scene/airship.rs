@@ -24,7 +24,7 @@ fn girth(along: f64) -> f64 {
 /// In the world's coordinates.
 pub fn draw(canvas: &mut Canvas, spec: &AirshipSpec, pose: &Pose, color: Color, theme: &Theme) {
     let (bow, half) = (heading(pose.angle), spec.length / 2.0);
-    let color = if pose.condition > 0.0 { color } else { theme.crashed.faded(0.7) };
+    let color = if pose.health > 0.0 { color } else { theme.crashed.faded(0.7) };
     let (pen, fine) = (Pen::new(color, 1.4), Pen::new(color.faded(0.45), 0.9));
     canvas.with(DAffine2::from_cols(bow * half, bow.perp() * half, pose.at), |canvas| {
         // What hangs under it swings through its shadow as it rolls over.
@@ -53,7 +53,7 @@ pub fn draw(canvas: &mut Canvas, spec: &AirshipSpec, pose: &Pose, color: Color, 
             canvas.line(point(along, -girth(along)), point(along, girth(along)), fine);
         }
         canvas.path(envelope, pen);
-        let blade = 0.13 * if pose.action > 0.5 { (0.9 * pose.ticks).sin() } else { 0.8 };
+        let blade = 0.13 * if pose.drive > 0.5 { (0.9 * pose.ticks).sin() } else { 0.8 };
         canvas.line(point(-1.0, 0.0), point(-1.06, 0.0), pen);
         canvas.line(point(-1.06, -blade), point(-1.06, blade), Pen::new(theme.text, 1.3));
     });
@@ -71,7 +71,7 @@ pub fn draw_wake(canvas: &mut Canvas, spec: &AirshipSpec, track: &Track, ticks: 
         }
         let (pose, age) = (track.pose_at(then), (ticks - then) / TICKS_PER_SECOND / WAKE_S);
         let (bow, mut random) = (heading(pose.angle), decoration(7, ripple as u64));
-        if pose.condition <= 0.0 {
+        if pose.health <= 0.0 {
             let at = pose.at
                 + bow * random.range(-0.35, 0.35) * spec.length
                 + point(random.normal(), 2.0) * 8.0 * age;

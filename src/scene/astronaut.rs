@@ -45,9 +45,9 @@ fn flag(canvas: &mut Canvas, theme: &Theme) {
 
 fn walker(canvas: &mut Canvas, pose: &Pose, phase: f64, pace: f64, theme: &Theme) {
     let (pen, aloft) =
-        (Pen::new(theme.hero, (0.7 + canvas.magnification() / 40.0).min(1.7)), 1.0 - pose.condition);
+        (Pen::new(theme.hero, (0.7 + canvas.magnification() / 40.0).min(1.7)), 1.0 - pose.footing);
     let swing = |side: f64| {
-        (phase * pose.action.signum()).sin() * side * (pace / WALK_SPEED * 2.0).min(1.0) * pose.condition
+        (phase * pose.facing.signum()).sin() * side * (pace / WALK_SPEED * 2.0).min(1.0) * pose.footing
     };
     // Each limb is two joints on the matrix stack.
     let limb = |canvas: &mut Canvas, from: Point, [upper, lower]: [f64; 2], tip: Point, pen: Pen| {
@@ -71,7 +71,7 @@ fn walker(canvas: &mut Canvas, pose: &Pose, phase: f64, pace: f64, theme: &Theme
         limb(canvas, point(0.02, 0.4), [30.0 * stride - 10.0 - 55.0 * aloft, -40.0], Point::ZERO, pen);
     };
     // Turning about is a flip through the side view, which never quite vanishes.
-    let facing = DAffine2::from_scale(point(pose.action.abs().max(0.25).copysign(pose.action), 1.0));
+    let facing = DAffine2::from_scale(point(pose.facing.abs().max(0.25).copysign(pose.facing), 1.0));
     let hips = point(0.0, 2.0 * LIMB_M - 0.07 * swing(1.0).abs());
     canvas.with(facing * placed(hips, 1.0, 7.0 * (pace / WALK_SPEED).min(1.0)), |canvas| {
         limbs(canvas, -1.0, pen.faded(0.55));

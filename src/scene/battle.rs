@@ -50,10 +50,13 @@ pub fn draw_at_start(canvas: &mut Canvas, scenery: &Scenery, theme: &Theme) {
 pub fn draw_forces(canvas: &mut Canvas, scenery: &Scenery, figures: &[Figure], theme: &Theme) {
     let Some((forces, ground)) = scenery.forces.as_ref().zip(scenery.ground()) else { return };
     let of_role = |role: Role| figures.iter().filter(move |figure| figure.role == role);
-    let turrets =
-        || of_role(Role::Turret).filter_map(|figure| Some((figure, forces.mounts.get(figure.index)?)));
+    let turrets = || {
+        of_role(Role::Turret)
+            .chain(of_role(Role::ArmedCraft))
+            .filter_map(|figure| Some((figure, forces.mounts.get(figure.index)?)))
+    };
     for (Figure { index, pose, .. }, mount) in
-        turrets().filter(|(figure, mount)| figure.pose.condition > 0.0 && mount.side == Side::Hostile)
+        turrets().filter(|(figure, mount)| figure.pose.health > 0.0 && mount.side == Side::Hostile)
     {
         sight(canvas, mount, pose, find_pose(figures, Role::Lock, *index).is_some(), ground, theme);
     }
@@ -65,7 +68,7 @@ pub fn draw_forces(canvas: &mut Canvas, scenery: &Scenery, figures: &[Figure], t
             hull_bar(
                 canvas,
                 pose.at + Point::Y * (spec.radius() + 0.3 * spec.length * heading(pose.angle).y.abs()),
-                pose.condition,
+                pose.health,
                 theme,
             );
         }
@@ -125,7 +128,7 @@ fn hull_bar(canvas: &mut Canvas, under: Point, share: f64, theme: &Theme) {
 }
 
 fn turret(canvas: &mut Canvas, mount: &Mount, pose: &Pose, theme: &Theme) {
-    let is_whole = pose.condition > 0.0;
+    let is_whole = pose.health > 0.0;
     let color = if is_whole { color_of(mount.side, theme) } else { theme.faint };
     let (pen, mut size) = (Pen::new(color, 1.4), (LEAST_SCALE / canvas.magnification()).max(1.0));
     let mut pivot = pose.at;
@@ -137,14 +140,14 @@ fn turret(canvas: &mut Canvas, mount: &Mount, pose: &Pose, theme: &Theme) {
                 canvas.fill(&plinth, theme.space.toward(color, 0.12));
                 canvas.outline(&plinth, pen);
             });
-            hull_bar(canvas, pivot, pose.condition, theme);
+            hull_bar(canvas, pivot, pose.health, theme);
         }
         Base::Airship(..) => size *= 0.7,
         Base::Craft => return,
     }
     canvas.with(placed(pivot, size, pose.angle), |canvas| {
         if is_whole {
-            barrel(canvas, pose.action, pen, theme);
+            barrel(canvas, pose.recoil, pen, theme);
         }
         canvas.disc(Point::ZERO, 2.0, theme.space);
         canvas.circle(Point::ZERO, 2.0, pen);
@@ -180,11 +183,12 @@ pub fn draw_rigging(canvas: &mut Canvas, moment: &Moment, at: Point, size: f64, 
             );
         }
     }
-    if let Some(gun) =
-        moment.pose(Role::Turret, mounts.len() - 1).filter(|_| !mounts[mounts.len() - 1].weapons.is_empty())
+    if let Some(gun) = moment
+        .pose(Role::ArmedCraft, mounts.len() - 1)
+        .filter(|_| !mounts[mounts.len() - 1].weapons.is_empty())
     {
         canvas.with(placed(at, 0.36 * size, gun.angle), |canvas| {
-            barrel(canvas, gun.action, Pen::new(theme.landed, 1.2), theme)
+            barrel(canvas, gun.recoil, Pen::new(theme.landed, 1.2), theme)
         });
     }
 }

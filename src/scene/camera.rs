@@ -69,7 +69,7 @@ impl Camera {
         match moment.globe() {
             _ if moment.walker().is_some() => ON_FOOT_M,
             // A battle needs what is shooting to be in view, until the last of the landing.
-            _ if moment.scenario.has_battle() && moment.ending.is_none() => {
+            _ if moment.scenery.forces.is_some() && moment.ending.is_none() => {
                 let share = if moment.is_slung() { 1.0 } else { smooth((to_pad.length() - 25.0) / 130.0) };
                 mix(close.max(34.0 + 1.85 * altitude).min(BATTLE_M), BATTLE_M.max(1.7 * altitude), share)
             }
@@ -84,7 +84,7 @@ impl Camera {
         }
     }
 
-    /// Enough for the whole of the nearest body, or for all of flat ground's stage.
+    /// Enough for the whole of the nearest body, or for all of the extent of a flight on flat ground.
     pub fn whole_height(moment: &Moment) -> f64 {
         match moment.anchor {
             Some(_) => WHOLE_BODY * moment.subject().distance(moment.horizon.centre),
@@ -97,7 +97,7 @@ impl Camera {
         let craft = &moment.craft;
         let pad = match moment.scenery.ground() {
             Some(ground) => ground.nearest_pad(craft.x).map(|pad| pad.centre),
-            None => moment.goal().map(|spot| moment.place(&spot)),
+            None => moment.goal().map(|(_, pad)| pad),
         };
         let to_pad = pad.map_or(Point::ZERO, |pad| moment.horizon.parts(pad - craft.position()));
         if moment.ending.is_some() { Default::default() } else { (moment.level().velocity(), to_pad) }
@@ -107,7 +107,7 @@ impl Camera {
     pub fn following_at(moment: &Moment, height_m: f64) -> Self {
         let (subject, (velocity, to_pad)) = (moment.subject(), Self::prospect(moment));
         let horizon =
-            moment.anchor.map_or(moment.horizon, |body| Horizon::over(&moment.bodies[body], subject));
+            moment.anchor.map_or(moment.horizon, |body| Horizon::over(&moment.world.bodies()[body], subject));
         let lead = (2.0 * velocity.x + 0.2 * to_pad.x).clamp(-0.25 * height_m, 0.25 * height_m);
         let rise = (0.26 * height_m - moment.altitude()).clamp(-0.27 * height_m, 0.14 * height_m);
         let reach = subject.distance(horizon.centre);
@@ -116,7 +116,7 @@ impl Camera {
                 let far = point(0.0, -reach.min(height_m / WHOLE_BODY));
                 mix(point(lead, rise), far, smooth((height_m / reach - 0.9) / 1.5))
             }
-            None if moment.scenario.is_round() => (1.5 * velocity).clamp_length_max(0.2 * height_m),
+            None if moment.world.has_orbits() => (1.5 * velocity).clamp_length_max(0.2 * height_m),
             None if moment.is_slung() => {
                 (4.0 * velocity).clamp_length_max(0.2 * height_m) + point(0.0, 0.4 * rise)
             }

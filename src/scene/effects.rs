@@ -29,7 +29,7 @@ pub fn craft_size(canvas: &Canvas, moment: &Moment) -> f64 {
 /// The craft where it is drawn, which for an enlarged one is clear of the ground and of its airship.
 pub fn shown(canvas: &Canvas, moment: &Moment, craft: &Craft<f64>) -> Craft<f64> {
     // Where it has an orbit to be on or shots to be hit by, it stays as near its true place as it can.
-    let is_exact = moment.scenario.is_round() || moment.scenario.has_battle();
+    let is_exact = moment.world.has_orbits() || moment.scenery.forces.is_some();
     let size = craft_size(canvas, moment);
     let raised =
         lander::raised(craft, size, moment.horizon.up, if is_exact { moment.altitude() } else { 0.0 });
@@ -39,7 +39,7 @@ pub fn shown(canvas: &Canvas, moment: &Moment, craft: &Craft<f64>) -> Craft<f64>
 pub fn exhaust_and_dust(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     let (horizon, size) = (moment.horizon, craft_size(canvas, moment));
     let (fall, lift) = (
-        moment.gravity_at(moment.craft.position()) / 2.0,
+        moment.world.gravity_at(moment.craft.position()) / 2.0,
         shown(canvas, moment, &moment.craft).position() - moment.craft.position(),
     );
     let ticks =
@@ -57,13 +57,13 @@ pub fn exhaust_and_dust(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
             -point(craft.sin, craft.cos),
             lander::world_from_craft(craft, size).transform_point2(NOZZLE) + lift,
         );
-        let hit = moment.first_hit(craft.position(), craft.position() + down * DUST_REACH_M);
+        let hit = moment.world.first_hit(craft.position(), craft.position() + down * DUST_REACH_M);
         let mut random = decoration(3, tick.into());
         for _ in 0..3 {
             let (chance, life) = (random.unit(), EXHAUST_LIFE_S * random.range(0.4, 1.0));
             let blast = (down * random.range(9.0, 17.0) + down.perp() * random.normal() * 1.3) * size;
             let at = nozzle + (craft.velocity() + blast) * age;
-            if chance < craft.thrust && age < life && !moment.is_rock(at) {
+            if chance < craft.thrust && age < life && !moment.world.is_rock(at) {
                 let color =
                     theme.flame.toward(theme.crashed, age / life * 1.5).faded(0.85 * (1.0 - age / life));
                 canvas.line(at, at - blast * age.min(0.022), Pen::spark(color, 1.1));
@@ -76,7 +76,7 @@ pub fn exhaust_and_dust(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
             let throw = horizon
                 .whole(point(random.range(3.0, 15.0).copysign(random.normal()), random.range(0.4, 3.2)));
             let at = spot + horizon.up.perp() * random.normal() * 0.5 + (throw + fall * age) * age;
-            if chance < craft.thrust * (1.0 - fraction) && age < life && !moment.is_rock(at) {
+            if chance < craft.thrust * (1.0 - fraction) && age < life && !moment.world.is_rock(at) {
                 canvas.line(
                     at,
                     at - throw * age.min(0.03),
@@ -90,7 +90,7 @@ pub fn exhaust_and_dust(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
 /// The craft's own lines, thrown apart, each lying where it comes down.
 pub fn wreck(canvas: &mut Canvas, moment: &Moment, ending: &Ending, age_s: f64, theme: &Theme) {
     let (craft, horizon, size) = (&ending.craft, moment.horizon, craft_size(canvas, moment));
-    let fall = -horizon.up * moment.gravity_at(craft.position()).length().max(1.0) / 2.0;
+    let fall = -horizon.up * moment.world.gravity_at(craft.position()).length().max(1.0) / 2.0;
     let violence = (1.2 + 0.13 * ending.speed()).min(5.5);
     let world_from_craft = lander::world_from_craft(&shown(canvas, moment, craft), size);
     let mut random = decoration(4, craft.ticks as u64);
@@ -106,7 +106,7 @@ pub fn wreck(canvas: &mut Canvas, moment: &Moment, ending: &Ending, age_s: f64, 
             let place = |time_s: f64| middle + (throw + fall * time_s) * time_s;
             let mut times = (1..=300).map(|step| f64::from(step) * 0.05).take_while(|&time_s| time_s < age_s);
             let flown_s =
-                times.find(|&time_s| moment.is_rock(place(time_s + 0.05))).unwrap_or(age_s.min(15.0));
+                times.find(|&time_s| moment.world.is_rock(place(time_s + 0.05))).unwrap_or(age_s.min(15.0));
             let half = Point::from_angle(random.range(-5.0, 5.0) * flown_s).rotate((b - a) / 2.0);
             canvas.line(place(flown_s) - half, place(flown_s) + half, Pen::new(color, 1.3));
         }
@@ -120,7 +120,7 @@ pub fn wreck(canvas: &mut Canvas, moment: &Moment, ending: &Ending, age_s: f64, 
                 * size.sqrt(),
         );
         let at = craft.position() + (throw + fall * age_s) * age_s;
-        if age_s < life && !moment.is_rock(at) {
+        if age_s < life && !moment.world.is_rock(at) {
             canvas.line(
                 at,
                 at - throw * age_s.min(0.05),
@@ -146,7 +146,7 @@ pub fn wind(canvas: &mut Canvas, moment: &Moment, view: Rect, theme: &Theme) {
             let drifted = point(random.unit(), random.unit()) * field
                 + point(air.wind * moment.time_s * random.range(0.8, 1.2), 0.0);
             let at = view.min + (drifted - view.min).rem_euclid(Point::splat(field));
-            if !moment.is_rock(at) {
+            if !moment.world.is_rock(at) {
                 canvas.line(
                     at,
                     at - point(speed * view.size().x * 8e-4, 0.0),

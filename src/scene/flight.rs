@@ -8,7 +8,6 @@ use crate::math::vectors::{bearing, turned};
 use crate::pilot::navigator::Direction;
 use crate::sim::gravity::nearest;
 use crate::sim::recording::{Frame, Recording};
-use crate::sim::shape::LEG_M;
 use crate::sim::tick::Craft;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
@@ -41,8 +40,7 @@ pub fn draw(
     let page = canvas.size();
     let shake = if aids.shake { effects::shake(moment) } else { Point::ZERO };
     let camera = camera.shifted(shake * page.y, page);
-    let centres: Vec<Point> = moment.bodies.iter().map(|body| body.at).collect();
-    terrain::draw_world_at(canvas, (moment.scenery, &centres), &camera, theme, |canvas| {
+    terrain::draw_world_at(canvas, moment.scenery, &moment.world, &camera, theme, |canvas| {
         backdrop(canvas);
         limits(canvas, moment, theme);
         orbit::draw_path(canvas, moment, theme);
@@ -100,7 +98,8 @@ pub fn draw(
 
 /// Draws in logical pixels, upright on the ground at a point of the world.
 fn standing_at(canvas: &mut Canvas, moment: &Moment, at: Point, draw: impl FnOnce(&mut Canvas)) {
-    let lean = nearest(&moment.bodies, at).map_or(0.0, |(body, _)| bearing(at - moment.bodies[body].at));
+    let lean = nearest(moment.world.bodies(), at)
+        .map_or(0.0, |(body, _)| bearing(at - moment.world.bodies()[body].at));
     canvas.with(placed(at, 1.0 / canvas.magnification(), lean), draw);
 }
 
@@ -147,10 +146,14 @@ fn trail(canvas: &mut Canvas, moment: &Moment, brightness: f64, theme: &Theme) {
     };
     let (frames, anchor) = (moment.past(), moment.anchor.map(|body| &moment.log.story.tracks[body]));
     // Seen from one of several bodies, an old path means little.
-    let since = if moment.bodies.len() > 1 { moment.craft.ticks - RECENT_TICKS } else { 0.0 };
+    let since = if anchor.is_some() && moment.world.bodies().len() > 1 {
+        moment.craft.ticks - RECENT_TICKS
+    } else {
+        0.0
+    };
     let first = frames.partition_point(|frame| frame.craft.ticks < since);
     let stride =
-        if moment.scenario.is_round() { frames.len() / 6_000 + 1 } else { 5 * (frames.len() / 20_000 + 1) };
+        if moment.world.has_orbits() { frames.len() / 6_000 + 1 } else { 5 * (frames.len() / 20_000 + 1) };
     let mut points = frames[first..].iter().step_by(stride).map(|Frame { craft, .. }| {
         let carried = anchor.map_or(Point::ZERO, |body| moment.horizon.centre - body.pose_at(craft.ticks).at);
         (craft.position() + carried, craft.thrust)
@@ -177,16 +180,7 @@ fn prediction(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
         }
     }
     if let Some(impact) = forecast.impact.filter(|_| moment.altitude() > 3.0) {
-        let (spot, on_pad) = match (moment.scenery.ground(), moment.globe()) {
-            (Some(ground), _) => {
-                let spot = ground.nearest(impact).0;
-                (spot, ground.pads().iter().any(|pad| pad.spans(spot.x) && pad.centre.y == spot.y))
-            }
-            (_, Some(globe)) if globe.height_of(impact) < 2.0 * LEG_M => {
-                (centre + globe.surface(bearing(impact)), globe.pads.iter().any(|pad| pad.spans(impact)))
-            }
-            _ => return,
-        };
+        let Some((spot, on_pad)) = moment.world.ground_touched(centre + impact) else { return };
         let pen = Pen::new(if on_pad { theme.landed } else { theme.dim }, 1.3);
         standing_at(canvas, moment, spot, |canvas| canvas.path([(-5.0, 13.0), (0.0, 5.0), (5.0, 13.0)], pen));
     }
@@ -196,7 +190,7 @@ fn arrows(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) 
     let (craft, spec) = (&moment.craft, &moment.scenario.craft);
     let push = spec.thrust / (spec.full_mass() - craft.fuel_used);
     let (from, gravity) =
-        (camera.on_page(craft.position(), canvas.size()), moment.gravity_at(craft.position()));
+        (camera.on_page(craft.position(), canvas.size()), moment.world.gravity_at(craft.position()));
     let pixels_per_acceleration = 120.0 / push.max(gravity.length()).max(1e-6);
     let velocity = craft.velocity() - moment.horizon.velocity;
     let speed = velocity.length();
@@ -226,7 +220,7 @@ fn arrows(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) 
     }
 }
 
-/// A stage that holds a whole flight.
+/// An extent that holds a whole flight.
 pub fn extent(recording: &Recording, scenery: &Scenery) -> Rect {
     let path =
         Rect::around(recording.log.frames.iter().map(|frame| turned(frame.craft.position(), -scenery.roll)));
@@ -243,15 +237,14 @@ pub fn draw_strobed(
     theme: &Theme,
 ) {
     let last = recording.moment(scenery, recording.duration_s());
-    let centres: Vec<Point> = last.bodies.iter().map(|body| body.at).collect();
-    terrain::draw_world_at(canvas, (scenery, &centres), camera, theme, |canvas| {
+    terrain::draw_world_at(canvas, scenery, &last.world, camera, theme, |canvas| {
         let (outcome, size) = (recording.ending.outcome, lander::enlargement(canvas));
         let draw = |canvas: &mut Canvas, moment: &Moment, craft: &Craft<f64>, color| {
             lander::draw_sized(canvas, &effects::shown(canvas, moment, craft), size, color, theme)
         };
         battle::draw_forces(canvas, scenery, &last.figures, theme);
         // The path is left in the world's own frame, with no body to carry it along.
-        let inertial = Moment { anchor: None, bodies: Vec::new(), ..recording.moment(scenery, last.time_s) };
+        let inertial = Moment { anchor: None, ..recording.moment(scenery, last.time_s) };
         trail(canvas, &inertial, 0.6, theme);
         let mut later = last.craft.position();
         for flash in (0..60).rev() {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::theme::Theme;
 use super::{battle, lander, terrain};
+use crate::choice::choice;
 use crate::math::geometry::{Point, Rect, point};
 use crate::scene::camera::Camera;
 use crate::sim::tick::Craft;
@@ -13,7 +14,6 @@ use crate::snapshot::swarm::{Swarm, outcome_class};
 use crate::strokes::list::{TrailPoint, Trails};
 use crate::strokes::{Canvas, Color, Pen};
 use crate::train::ghosts::{Ghost, Sample};
-use crate::train::settings::choice;
 
 choice!(ColorBy { Outcome = "outcome", Fitness = "fitness", Throttle = "throttle", Generation = "generation", });
 
@@ -158,8 +158,7 @@ pub fn thumbnail(
     canvas.clipped(area.grown(-3.0), |canvas| {
         canvas.with(camera.page_from_world(page), |canvas| {
             paths.iter().for_each(|(path, color)| canvas.path(path.iter().copied(), Pen::new(*color, 1.0)));
-            let homes: Vec<Point> = scenery.globes().iter().map(|globe| globe.home).collect();
-            terrain::edges(canvas, (scenery, &homes), &camera, false, theme);
+            terrain::edges(canvas, scenery, &scenery.world, &camera, false, theme);
             battle::draw_at_start(canvas, scenery, theme);
             let start = Craft::default().moved(scenery.start, Point::ZERO).turned_to(camera.roll);
             lander::draw_smaller(canvas, &start, 0.7, theme.hero, theme);

@@ -38,11 +38,11 @@ pub fn cause_words(cause: Cause) -> String {
 
 pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Camera, theme: &Theme) {
     // The panel of results takes the right of the page once the flight is over.
-    let (flying, is_round) = (moment.ending.is_none(), moment.scenario.is_round());
+    let (flying, has_orbits) = (moment.ending.is_none(), moment.world.has_orbits());
     scrim(canvas, Rect::new(0.0, 0.0, canvas.size().x, 30.0), point(0.0, 190.0), 0.6, theme);
-    if is_round || moment.scenario.has_battle() {
+    if has_orbits || moment.scenery.forces.is_some() {
         // Orbits and cones of sight run right across the page, and must not strike through the figures.
-        let (foot, width) = (if is_round && flying { 340.0 } else { 220.0 }, MARGIN + COLUMN);
+        let (foot, width) = (if has_orbits && flying { 340.0 } else { 220.0 }, MARGIN + COLUMN);
         soft_shade(canvas, Rect::new(0.0, 0.0, width, foot), theme);
         if flying || cockpit.carries_on {
             soft_shade(canvas, Rect::new(canvas.size().x - width, 0.0, width, 190.0), theme);
@@ -60,7 +60,7 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
         }
     }
     if flying {
-        if (!is_round && !moment.is_slung())
+        if (!has_orbits && !moment.is_slung())
             || moment
                 .globe()
                 .is_some_and(|globe| moment.altitude() < LANDING_HEIGHT_M.min(60.0 + globe.radius / 3.0))
@@ -212,7 +212,7 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         let tip = point(left + COLUMN * direction.throttle, y - 22.0);
         canvas.outline(&[tip, tip + point(4.0, 7.0), tip + point(-4.0, 7.0)], Pen::new(theme.flame, 1.2));
     }
-    if moment.scenario.is_round() && !moment.scenario.world.sandbox {
+    if moment.world.has_orbits() && !moment.scenario.world.sandbox {
         reading(
             canvas,
             point(left, y),
@@ -294,7 +294,7 @@ fn pad_pointers(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &T
     let Some(ground) = moment.scenery.ground() else { return };
     let (page, from) = (canvas.size(), moment.craft.position());
     let foot = if moment.stage().is_some() { 250.0 } else { 110.0 };
-    let top = if moment.scenario.has_battle() { 375.0 } else { 280.0 };
+    let top = if moment.scenery.forces.is_some() { 375.0 } else { 280.0 };
     for (side, top, foot) in [(-1.0, top, 110.0), (1.0, 280.0, foot)] {
         let frame = Rect { min: point(MARGIN, top), max: page - point(MARGIN, foot) };
         let hidden = ground.pads().iter().filter(|pad| (pad.centre.x - from.x).signum() == side);
@@ -308,7 +308,7 @@ fn pad_pointers(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &T
         // A little above the pad's own level, which is where the ground's line runs.
         let at = (target - point(0.0, 40.0)).clamp(frame.min, frame.max);
         let toward = (target - camera.on_page(from, page)).normalize_or_zero();
-        pointer(canvas, at, toward, (from.distance(pad.centre), pad.multiplier), theme);
+        pointer(canvas, at, toward, from.distance(pad.centre), pad.multiplier, theme);
     }
 }
 
@@ -317,7 +317,8 @@ pub(super) fn pointer(
     canvas: &mut Canvas,
     at: Point,
     toward: Point,
-    (metres, multiplier): (f64, f64),
+    metres: f64,
+    multiplier: f64,
     theme: &Theme,
 ) {
     let (tip, (value, unit)) = (toward * 7.0, length(metres.round()));

@@ -12,7 +12,6 @@ use crate::sim::commands::{Channel, Commands};
 use crate::sim::outcome::Ending;
 use crate::snapshot::flight::Moment;
 use crate::strokes::{Canvas, Pen, TextStyle};
-use crate::train::fitness::Parts;
 
 pub const WIDTH: f64 = 310.0;
 
@@ -20,7 +19,7 @@ pub struct Inspection<'a> {
     pub name: &'a str,
     pub pilot: &'a Pilot,
     pub ending: &'a Ending,
-    pub parts: &'a Parts,
+    pub parts: &'a [(&'static str, f64)],
     pub commands: Commands,
     /// A network's inputs, hidden values and outputs at this moment.
     pub neurons: &'a [f32],
@@ -36,7 +35,7 @@ pub fn draw_senses(
     let (from, pixel) = (moment.craft.position(), 1.0 / canvas.magnification());
     canvas.dashed(target, from, 9.0, Pen::new(theme.landed.faded(0.8), 1.1));
     let mut labels = vec![(canvas.to_canvas(target) + point(0.0, 36.0), "target pad")];
-    if let Some([a, b]) = moment.ground_below() {
+    if let Some([a, b]) = moment.world.segment_below(from) {
         let spot = from + moment.horizon.up * (a - from).perp_dot(b - a) / moment.horizon.up.perp_dot(b - a);
         let normal = spot + (b - a).perp().normalize_or_zero() * 30.0 * pixel;
         canvas.dashed(spot, from, 5.0, Pen::new(theme.text.faded(0.85), 1.0));
@@ -71,7 +70,7 @@ pub fn draw(canvas: &mut Canvas, inspection: &Inspection, theme: &Theme) {
     let mut y = area.min.y + 96.0;
     entry(canvas, sides, y, ("FITNESS OF THIS FLIGHT", theme.label()), (&rounded(total, 2), theme.body()));
     let largest = parts.iter().fold(1e-9, |largest, (_, value)| value.abs().max(largest));
-    for (name, value) in parts.iter().filter(|(name, _)| !name.is_empty()) {
+    for (name, value) in parts.iter() {
         y += 16.0;
         entry(canvas, sides, y + 3.0, (name, small), (&rounded(*value, 2), small.colored(theme.text)));
         let zero = point(left + 142.0, y + 3.0);

@@ -8,11 +8,11 @@ use super::ghosts::{self, ColorBy};
 use super::terrain;
 use super::theme::{MARGIN, Theme};
 use super::widgets::{entry, grouped, rounded, scrim};
+use crate::choice::Choice;
 use crate::math::geometry::{Point, Rect, mix, point};
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::{Canvas, Color, Pen, TextStyle};
 use crate::train::history::Row;
-use crate::train::settings::Choice;
 
 pub const SIDEBAR: f64 = 236.0;
 const LEGEND_WIDTH: f64 = 176.0;

@@ -69,10 +69,12 @@ pub fn armament(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &Theme) {
     else {
         return;
     };
-    let condition = |role: Role, index: usize| moment.pose(role, index).map_or(0.0, |pose| pose.condition);
+    let pose = |role: Role, index: usize| moment.pose(role, index).unwrap_or_default();
     let (name, share, full) = match moment.scenario.carrier().filter(|_| moment.is_slung()) {
-        Some(ship) => ("AIRSHIP", condition(Role::Airship, ship), forces.airships[ship].hull),
-        None => ("HULL", condition(Role::Turret, forces.mounts.len() - 1), craft.spec.hull),
+        Some(ship) => ("AIRSHIP", pose(Role::Airship, ship).health, forces.airships[ship].hull),
+        None => {
+            ("HULL", pose(Role::ArmedCraft, forces.mounts.len() - 1).health, moment.scenario.craft_hull())
+        }
     };
     let (right, color) = (MARGIN + COLUMN - 8.0, if share <= 0.4 { theme.hostile } else { theme.text });
     let points = format!("{} / {full}", (share * full * 10.0).round() / 10.0);
@@ -86,7 +88,7 @@ pub fn armament(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &Theme) {
     for (row, (place, &weapon)) in
         craft.weapons.iter().enumerate().skip(chosen.saturating_sub(2)).take(3).enumerate()
     {
-        let (y, loaded) = (top + 44.0 + 19.0 * row as f64, condition(Role::Launcher, place));
+        let (y, loaded) = (top + 44.0 + 19.0 * row as f64, pose(Role::Launcher, place).loaded);
         let style = theme.small().colored(if place == chosen { theme.hero } else { theme.dim });
         canvas.text(point(MARGIN + 14.0, y), &style.shortened(&forces.weapons[weapon].name, 95.0), style);
         if place == chosen {
@@ -132,8 +134,8 @@ pub fn stage_card(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
 
 /// While the pad is out of view on a round world.
 pub fn pad_pointer(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) {
-    let Some(spot) = moment.goal().filter(|spot| spot.width > 0.0) else { return };
-    let (page, from, pad) = (canvas.size(), moment.subject(), moment.place(&spot));
+    let Some((spot, pad)) = moment.goal().filter(|(spot, _)| spot.width > 0.0) else { return };
+    let (page, from) = (canvas.size(), moment.subject());
     let (target, toward) = (camera.on_page(pad, page), camera.on_page_along(pad - from).normalize_or_zero());
     let frame = Rect { min: point(280.0, 190.0), max: page - point(280.0, 150.0) };
     let start = camera.on_page(from, page).clamp(frame.min, frame.max);
@@ -144,6 +146,6 @@ pub fn pad_pointer(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme:
         frame.clip(start, start + toward * page.length()).map_or(0.0, |(_, leave)| leave * page.length());
     let at: Point = start + toward * reach;
     if at.distance(camera.on_page(from, page)) > 70.0 {
-        hud::pointer(canvas, at, toward, (from.distance(pad), spot.multiplier), theme);
+        hud::pointer(canvas, at, toward, from.distance(pad), spot.multiplier, theme);
     }
 }

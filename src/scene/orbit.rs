@@ -19,23 +19,26 @@ fn shown(moment: &Moment) -> Option<Orbit> {
 }
 
 /// Degrees along it and places, as far as the ground. Steps start tiny, so it leaves the craft at any zoom.
-fn sampler(orbit: &Orbit, moment: &Moment) -> Vec<(f64, Point)> {
+fn course(orbit: &Orbit, moment: &Moment) -> Vec<(f64, Point)> {
     let steps =
         std::iter::successors(Some(0.0), |degrees: &f64| Some(degrees + (1e-4 + 0.12 * degrees).min(1.0)));
     let places = steps.take_while(|degrees| *degrees < 361.0).map(|degrees| degrees.min(360.0));
     let mut is_flying = true;
     places
         .map_while(|degrees| Some((degrees, orbit.body.at + orbit.place_after(degrees)?)))
-        .take_while(|(_, at)| std::mem::replace(&mut is_flying, !moment.is_rock(*at)))
+        .take_while(|(_, at)| std::mem::replace(&mut is_flying, !moment.world.is_rock(*at)))
         .collect()
 }
 
 /// In the world's coordinates.
 pub fn draw_path(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     let Some(orbit) = shown(moment) else { return };
-    for &[(_, from), (degrees, to)] in sampler(&orbit, moment).array_windows() {
-        let to =
-            if moment.is_rock(to) { from.lerp(to, moment.first_hit(from, to).unwrap_or(1.0)) } else { to };
+    for &[(_, from), (degrees, to)] in course(&orbit, moment).array_windows() {
+        let to = if moment.world.is_rock(to) {
+            from.lerp(to, moment.world.first_hit(from, to).unwrap_or(1.0))
+        } else {
+            to
+        };
         canvas.line(
             from,
             to,
@@ -58,15 +61,15 @@ pub fn draw_labels(
     if let Some(direction) = direction.filter(|direction| direction.wait_s > 60.0) {
         marks.push((centre + direction.place, format!("burn in {}", clock(direction.wait_s)), theme.flame));
     }
-    if let Some(spot) = moment
+    if let Some((_, pad)) = moment
         .goal()
-        .filter(|spot| spot.width > 0.0 && spot.width * camera.scale(page) < 4.0 && has_room(spot.level))
+        .filter(|(spot, _)| spot.width > 0.0 && spot.width * camera.scale(page) < 4.0 && has_room(spot.level))
     {
-        marks.push((moment.place(&spot), "pad".to_owned(), theme.landed));
+        marks.push((pad, "pad".to_owned(), theme.landed));
     }
     if let Some(orbit) = shown(moment).filter(|orbit| has_room(orbit.offset.length())) {
         let (to_low, reach) =
-            (orbit.degrees_to_low(), sampler(&orbit, moment).last().map_or(0.0, |last| last.0));
+            (orbit.degrees_to_low(), course(&orbit, moment).last().map_or(0.0, |last| last.0));
         for (name, degrees, height) in
             [("low", to_low, Some(orbit.low())), ("high", (to_low + 180.0) % 360.0, orbit.high())]
         {

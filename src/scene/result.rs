@@ -48,7 +48,7 @@ pub fn explanation(recording: &Recording) -> String {
             format!("Too tilted: {tilt:.1}°. The limit is {}°.", limits.max_tilt)
         }
         Outcome::Crashed(Cause::ShotDown) => format!("Shot down after {:.0} s.", craft.time_s()),
-        Outcome::Crashed(Cause::HullStrike) if recording.scenario.has_battle() => {
+        Outcome::Crashed(Cause::HullStrike) if recording.ending.damage.is_some() => {
             "Hull strike: it ran into something.".to_owned()
         }
         Outcome::Crashed(Cause::HullStrike) => "Hull strike: it met rock before the feet did.".to_owned(),
@@ -56,7 +56,7 @@ pub fn explanation(recording: &Recording) -> String {
             format!("Too steep: the ground slopes {}° or more.", limits.max_slope)
         }
         Outcome::Timeout => format!("Still flying after {:.0} s.", craft.time_s()),
-        Outcome::Lost if recording.scenario.is_round() || craft.y > recording.scenario.world.ceiling => {
+        Outcome::Lost if recording.world.has_orbits() || craft.y > recording.scenario.world.ceiling => {
             "Flew out through the ceiling.".to_owned()
         }
         Outcome::Lost => "Flew past the end of the ground.".to_owned(),

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use super::sky::decoration;
 use super::theme::Theme;
 use crate::math::geometry::Point;
-use crate::scenario::Look;
+use crate::scenario::{Look, Side};
 use crate::sim::story::{EventKind, Role, Track};
 use crate::sim::tick::TICKS_PER_SECOND;
 use crate::snapshot::flight::Moment;
@@ -18,12 +18,7 @@ const LONGEST_EFFECT_S: f64 = 1.8;
 pub fn draw(canvas: &mut Canvas, moment: &Moment, forces: &Forces, theme: &Theme) {
     // The battle stops with the flight, and its shots fade where they are.
     canvas.faded(1.0 - moment.since_end_s().unwrap_or(0.0) / 0.6, |canvas| {
-        let flying = moment
-            .log
-            .story
-            .tracks
-            .iter()
-            .filter(|track| track.role == Role::Shot && track.exists_at(moment.craft.ticks));
+        let flying = moment.log.story.tracks.iter().filter(|track| track.exists_at(moment.craft.ticks));
         flying.for_each(|track| shot(canvas, track, moment.craft.ticks, forces, theme));
     });
     let (now, pixel) = (moment.time_s * TICKS_PER_SECOND, 1.0 / canvas.magnification());
@@ -48,7 +43,7 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, forces: &Forces, theme: &Theme
         for _ in (0..count).filter(|_| age < 1.0) {
             let throw = Point::from_angle(random.range(0.0, TAU)) * reach * random.range(0.3, 1.0);
             let at = event.at + throw * age.sqrt();
-            if !moment.is_rock(at) {
+            if !moment.world.is_rock(at) {
                 canvas.line(at, at - throw * 0.2 * age.sqrt() * (1.0 - age), Pen::spark(color, 1.3));
             }
         }
@@ -56,10 +51,11 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, forces: &Forces, theme: &Theme
 }
 
 fn shot(canvas: &mut Canvas, track: &Track, ticks: f64, forces: &Forces, theme: &Theme) {
+    let Role::Shot { side, weapon } = track.role else { return };
     let (pose, pixel) = (track.pose_at(ticks), (1.0 / canvas.magnification()).max(0.08));
-    let Some(weapon) = forces.weapons.get(pose.action as usize) else { return };
+    let Some(weapon) = forces.weapons.get(weapon) else { return };
     let (color, way) = (
-        if pose.condition > 0.5 { theme.hostile } else { theme.landed },
+        if side == Side::Hostile { theme.hostile } else { theme.landed },
         pose.velocity.normalize_or_zero() * pixel,
     );
     let (trail_ticks, trail_color, length) = match weapon.look {

@@ -7,6 +7,7 @@ use super::sky::{self, skyline};
 use super::theme::Theme;
 use crate::math::geometry::{Point, Rect, point};
 use crate::sim::ground::{Ground, Pad};
+use crate::sim::world::World;
 use crate::snapshot::scenery::{Scenery, Slab};
 use crate::strokes::{Canvas, Color, Pen, TextStyle};
 
@@ -22,17 +23,17 @@ pub fn draw_world(
     theme: &Theme,
     subject: impl FnOnce(&mut Canvas),
 ) {
-    let homes: Vec<Point> = scenery.globes().iter().map(|globe| globe.home).collect();
-    draw_world_at(canvas, (scenery, &homes), camera, theme, |canvas| {
+    draw_world_at(canvas, scenery, &scenery.world, camera, theme, |canvas| {
         battle::draw_at_start(canvas, scenery, theme);
         subject(canvas);
     });
 }
 
-/// With the centres of the bodies given.
+/// With the scenery's world as it is at some instant.
 pub fn draw_world_at(
     canvas: &mut Canvas,
-    (scenery, centres): (&Scenery, &[Point]),
+    scenery: &Scenery,
+    world: &World,
     camera: &Camera,
     theme: &Theme,
     subject: impl FnOnce(&mut Canvas),
@@ -40,13 +41,18 @@ pub fn draw_world_at(
     let page = canvas.size();
     match scenery.ground() {
         Some(_) => sky::draw(canvas, scenery, camera, theme),
-        None => sky::draw_round(canvas, scenery.globes().iter().zip(centres.iter().copied()), camera, theme),
+        None => sky::draw_round(
+            canvas,
+            world.globes().iter().zip(world.bodies().iter().map(|body| body.at)),
+            camera,
+            theme,
+        ),
     }
     canvas.with(camera.page_from_world(page), |canvas| {
         if let Some(ground) = scenery.ground() {
-            rock(canvas, (scenery, ground), camera.view(page), theme);
+            rock(canvas, scenery, ground, camera.view(page), theme);
         }
-        edges(canvas, (scenery, centres), camera, true, theme);
+        edges(canvas, scenery, world, camera, true, theme);
         subject(canvas);
     });
     let pads = scenery.ground().map_or(&[][..], Ground::pads);
@@ -61,7 +67,8 @@ pub fn draw_world_at(
 /// In the world's coordinates: the bright line of the ground, and its pads. Bodies are filled if `solid`.
 pub fn edges(
     canvas: &mut Canvas,
-    (scenery, centres): (&Scenery, &[Point]),
+    scenery: &Scenery,
+    world: &World,
     camera: &Camera,
     solid: bool,
     theme: &Theme,
@@ -75,8 +82,8 @@ pub fn edges(
         ground.pads().iter().for_each(|pad| self::pad(canvas, pad, theme));
     }
     let sight = Sight { centre: camera.centre, radius: 0.52 * view.size().length() };
-    for (globe, &centre) in scenery.globes().iter().zip(centres) {
-        globe::draw(canvas, globe, centre, sight, solid, theme);
+    for (globe, body) in world.globes().iter().zip(world.bodies()) {
+        globe::draw(canvas, globe, body.at, sight, solid, theme);
     }
 }
 
@@ -110,7 +117,7 @@ fn beyond(scenery: &Scenery, ground: &Ground, view: Rect) -> Vec<Slab> {
     slabs
 }
 
-fn rock(canvas: &mut Canvas, (scenery, ground): (&Scenery, &Ground), view: Rect, theme: &Theme) {
+fn rock(canvas: &mut Canvas, scenery: &Scenery, ground: &Ground, view: Rect, theme: &Theme) {
     let metres_per_pixel = 1.0 / canvas.magnification();
     let (outer, inner) = (
         beyond(scenery, ground, view),

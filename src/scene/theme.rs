@@ -1,10 +1,10 @@
 //! Colours, each with one meaning, and the size of the page.
 
+use crate::choice::choice;
 use crate::math::geometry::{Point, point};
 use crate::sim::outcome::Outcome;
 use crate::snapshot::swarm::outcome_class;
 use crate::strokes::{Canvas, Color, TextStyle};
-use crate::train::settings::choice;
 
 choice!(ThemeName { Dark = "dark", Paper = "paper", Projector = "projector", });
 

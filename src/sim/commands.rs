@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::math::lanes::lane_struct;
-use crate::scenario::{Handling, MAX_CARRIED, Scenario};
+use crate::scenario::{Handling, MAX_CARRIED, Scenario, WorldKind};
 
 lane_struct! {
     /// The channels that move a craft, which are all that the tick and the lanes need.
@@ -67,7 +67,7 @@ impl Channel {
 
     pub fn used_in(scenario: &Scenario) -> Vec<Self> {
         let mut channels = Self::steering(scenario.craft.handling).to_vec();
-        if scenario.is_round() {
+        if scenario.kind() == WorldKind::Round {
             channels.extend([Self::Walk, Self::Jump, Self::Use]);
         }
         if scenario.combat.as_ref().is_some_and(|combat| !combat.weapons.is_empty()) {

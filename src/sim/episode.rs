@@ -3,101 +3,114 @@
 use std::sync::Arc;
 
 use super::battle::Battle;
-use super::commands::{Commands, Steering};
+use super::commands::Commands;
+use super::flat_flight::FlatFlight;
 use super::outcome::{Ending, Outcome};
 use super::round_flight::RoundFlight;
-use super::setup::{ClearAir, FlightSetup};
+use super::setup::{FlightSetup, SetupKind};
 use super::stages;
 use super::story::{Event, EventKind, Figure};
-use super::tick::{Craft, FlatField, Physics, tick};
+use super::tick::{Craft, last_tick};
+use super::walker::Walker;
+use super::world::World;
 use crate::scenario::StageSpec;
 
+/// A flight of any kind, for play, replay and whatever training does not fit on lanes. It takes commands and
+/// knows nothing of who gives them.
 #[derive(Debug, Clone)]
 pub struct Episode {
     pub setup: Arc<FlightSetup>,
-    pub physics: Physics<f32>,
     pub state: State,
-    pub battle: Option<Box<Battle>>,
     /// Of the present leg. Lifting off again clears it.
     pub ending: Option<Ending>,
     pub stages_done: usize,
     /// What happened in the last tick.
     pub events: Vec<Event>,
-    /// Battles train one flight at a time, and like lanes skip the judging inside this. For any other
-    /// flight it stays empty, so that lanes can be tested against a flight that skips nothing.
-    pub(super) clear_air: ClearAir<f32>,
+    last_tick: u32,
 }
 
 #[derive(Debug, Clone)]
 pub enum State {
-    /// Measured from the site's origin.
-    Flat(Craft<f32>),
+    Flat(Box<FlatFlight>),
     Round(Box<RoundFlight>),
 }
 
 impl Episode {
     pub fn new(setup: Arc<FlightSetup>) -> Self {
-        let state = match &setup.system {
-            Some(system) => State::Round(Box::new(RoundFlight::new(setup.scenario.clone(), system))),
-            None => State::Flat(setup.start),
+        let state = match &setup.kind {
+            SetupKind::Flat(approach) => State::Flat(Box::new(FlatFlight::new(approach.clone()))),
+            SetupKind::Round(round) => {
+                State::Round(Box::new(RoundFlight::new(setup.scenario.clone(), round)))
+            }
         };
-        let physics = Physics::new(&setup.scenario, 0.0);
-        let start = setup.first_craft();
-        let battle = setup.scenario.has_battle().then(|| {
-            Box::new(Battle::new(&setup.scenario, &setup.ground, (start.position(), start.velocity())))
-        });
-        Self {
-            physics,
-            state,
-            battle,
-            ending: None,
-            stages_done: 0,
-            events: Vec::new(),
-            clear_air: ClearAir::default(),
-            setup,
-        }
+        let last_tick = last_tick(&setup.scenario);
+        Self { setup, state, ending: None, stages_done: 0, events: Vec::new(), last_tick }
+    }
+
+    fn flat_flight(&self) -> Option<&FlatFlight> {
+        if let State::Flat(flight) = &self.state { Some(flight) } else { None }
     }
 
     pub fn round_flight(&self) -> Option<&RoundFlight> {
-        if let State::Round(round_flight) = &self.state { Some(round_flight) } else { None }
+        if let State::Round(flight) = &self.state { Some(flight) } else { None }
+    }
+
+    /// As it is now.
+    pub fn world(&self) -> World {
+        match &self.state {
+            State::Flat(flight) => World::Flat(flight.approach.world.clone()),
+            State::Round(flight) => World::Round(flight.world.clone()),
+        }
+    }
+
+    pub fn battle(&self) -> Option<&Battle> {
+        self.flat_flight()?.battle.as_deref()
+    }
+
+    /// The astronaut, while outside.
+    pub fn walker(&self) -> Option<Walker> {
+        self.round_flight()?.walker
+    }
+
+    pub fn wind(&self) -> f64 {
+        self.flat_flight().map_or(0.0, FlatFlight::wind)
+    }
+
+    /// The craft hangs under an airship.
+    pub fn is_slung(&self) -> bool {
+        self.flat_flight().is_some_and(FlatFlight::is_slung)
+    }
+
+    /// The craft stands on a body, and can lift off again.
+    pub fn is_parked(&self) -> bool {
+        self.round_flight().is_some_and(|flight| flight.parked.is_some())
     }
 
     pub fn ticks(&self) -> u32 {
         match &self.state {
-            State::Flat(craft) => craft.ticks as u32,
-            State::Round(round_flight) => round_flight.craft.ticks as u32,
+            State::Flat(flight) => flight.craft.ticks as u32,
+            State::Round(flight) => flight.craft.ticks as u32,
         }
     }
 
     /// In the world's coordinates. After a contact that ends everything, at the instant of that contact.
     pub fn craft(&self) -> Craft<f64> {
         match (&self.state, &self.ending) {
-            (State::Round(round_flight), _) if round_flight.parked.is_some() => round_flight.craft,
-            (_, Some(ending)) => ending.craft,
-            (State::Flat(craft), None) => self.setup.in_world(craft),
-            (State::Round(round_flight), None) => round_flight.craft,
+            (_, Some(ending)) if !self.is_parked() => ending.craft,
+            (State::Flat(flight), _) => flight.approach.in_world(&flight.craft),
+            (State::Round(flight), _) => flight.craft,
         }
     }
 
     /// The craft's motion and heading relative to the ground below.
     pub fn level(&self) -> Craft<f64> {
-        self.round_flight()
-            .map_or_else(|| self.craft(), |round_flight| round_flight.horizon().level(&round_flight.craft))
+        self.round_flight().map_or_else(|| self.craft(), |flight| flight.horizon().level(&flight.craft))
     }
 
-    /// The craft measured from the site's anchor, which on a round world moves with its body.
+    /// The craft measured from the setup's anchor, which on a round world moves with its body.
     pub fn seen_from_anchor(&self) -> Craft<f32> {
         let craft = self.ending.map_or_else(|| self.craft(), |ending| ending.craft);
-        craft.seen_from(self.round_flight().map_or(self.setup.origin, RoundFlight::anchor))
-    }
-
-    pub fn world(&self) -> FlatField<'_, f32> {
-        FlatField { physics: &self.physics, gust_phase: self.setup.gust_phase }
-    }
-
-    /// The craft hangs under an airship.
-    pub fn is_slung(&self) -> bool {
-        self.battle.as_ref().is_some_and(|battle| battle.carrier.is_some())
+        craft.seen_from(self.round_flight().map_or_else(|| self.setup.anchor(), RoundFlight::anchor))
     }
 
     pub fn stage(&self) -> Option<&StageSpec> {
@@ -106,8 +119,17 @@ impl Episode {
 
     /// A safe landing on a round world ends a leg, but not the flight.
     pub fn is_over(&self) -> bool {
-        let is_parked = self.round_flight().is_some_and(|round_flight| round_flight.parked.is_some());
-        self.ending.is_some() && (!is_parked || self.ticks() >= self.setup.last_tick)
+        self.ending.is_some() && (!self.is_parked() || self.ticks() >= self.last_tick)
+    }
+
+    /// A copy to look ahead with: its engine is shut, and nothing fires at it.
+    pub(super) fn coasting(&self) -> Self {
+        let mut copy = self.clone();
+        match &mut copy.state {
+            State::Flat(flight) => (flight.craft.valve, flight.battle) = (0.0, None),
+            State::Round(flight) => flight.craft.valve = 0.0,
+        }
+        copy
     }
 
     /// Flies one tick, unless the flight is over, and returns the leg's ending if it has one. Commands are
@@ -117,55 +139,27 @@ impl Episode {
         if self.is_over() {
             return self.ending.as_ref();
         }
-        let (commands, is_slung) = (commands.clamped(), self.is_slung());
+        let (commands, was_flying) = (commands.clamped(), self.ending.is_none());
         match &mut self.state {
-            State::Flat(craft) => {
-                let world = FlatField { physics: &self.physics, gust_phase: self.setup.gust_phase };
-                let steering = if is_slung { Steering::default() } else { commands.steering() };
-                let (setup, mut next) = (&*self.setup, tick(craft, &steering, &self.physics, &world));
-                let mut destroyed = None;
-                if let Some(battle) = &mut self.battle {
-                    let mut seen = setup.in_world(&next);
-                    let cause = battle.step(
-                        setup,
-                        &commands,
-                        world.wind(craft.ticks).into(),
-                        &mut seen,
-                        &mut self.events,
-                    );
-                    next = if is_slung { seen.seen_from(setup.origin) } else { next };
-                    destroyed = cause.map(|cause| setup.ending(Outcome::Crashed(cause), seen));
-                }
-                let is_clear = self.clear_air.holds(craft)
-                    && self.clear_air.holds(&next)
-                    && next.ticks < setup.last_tick as f32;
-                if let Some(ending) =
-                    destroyed.or_else(|| (!is_clear).then(|| setup.judge(craft, &next)).flatten())
-                {
-                    let damage = self.battle.as_ref().map(|battle| stages::damage(battle, &setup.scenario));
-                    self.ending = Some(Ending { damage: damage.unwrap_or_default(), ..ending });
-                }
-                if !is_clear && self.battle.is_some() {
-                    self.clear_air = setup.clear_air(&next);
-                }
-                *craft = next;
-            }
-            State::Round(round_flight) => {
-                if let Some(ending) = round_flight.step(&commands, &mut self.events) {
+            State::Flat(flight) => self.ending = flight.step(&commands, &mut self.events),
+            State::Round(flight) => {
+                if let Some(ending) = flight.step(&commands, &mut self.events) {
                     self.ending = Some(*ending);
-                } else if round_flight.parked.is_none()
-                    && round_flight.craft.ticks >= self.setup.last_tick.into()
-                {
-                    self.ending = Some(round_flight.adrift(Outcome::Timeout));
-                } else if round_flight.parked.is_none() && self.ending.is_some() {
+                } else if flight.parked.is_none() && flight.craft.ticks >= self.last_tick.into() {
+                    self.ending = Some(flight.adrift(Outcome::Timeout));
+                } else if flight.parked.is_none() && !was_flying {
                     self.ending = None;
                 }
             }
         }
+        let done_before = self.stages_done;
         while self.stage().is_some_and(|stage| stages::is_done(stage, self)) {
             let craft = self.craft();
             self.events.push(Event::new(EventKind::StageDone, craft.ticks, craft.position()));
             self.stages_done += 1;
+        }
+        if let Some(ending) = self.ending.as_mut().filter(|_| was_flying) {
+            ending.stages_left = stages::left_of_leg(&self.setup.scenario, [done_before, self.stages_done]);
         }
         self.ending.as_ref()
     }
@@ -182,8 +176,8 @@ impl Episode {
 
     /// Everything that moves, but the craft.
     pub fn figures(&self, visit: impl FnMut(Figure)) {
-        match (self.round_flight(), &self.battle) {
-            (Some(round_flight), _) => round_flight.figures(visit),
+        match (self.round_flight(), self.battle()) {
+            (Some(flight), _) => flight.figures(visit),
             (_, Some(battle)) => battle.figures(&self.setup.scenario, self.ticks().into(), visit),
             _ => {}
         }

@@ -1,7 +1,7 @@
 //! What would happen next, found by flying a copy of the episode.
 
 use super::commands::Commands;
-use super::episode::{Episode, State};
+use super::episode::Episode;
 use super::gravity::nearest;
 use super::outcome::speed_ratio;
 use super::tick::{TICK_S, TICKS_PER_SECOND};
@@ -30,27 +30,22 @@ pub struct Forecast {
 
 impl Forecast {
     pub fn of(episode: &Episode) -> Self {
-        let mut forecast =
-            Self { wind: episode.world().wind(episode.ticks() as f32).into(), ..Self::default() };
+        let mut forecast = Self { wind: episode.wind(), ..Self::default() };
         if episode.is_slung() {
             return forecast;
         }
-        let bodies = episode.round_flight().map_or(&[][..], |round_flight| &round_flight.bodies);
+        let bodies = episode.round_flight().map_or(&[][..], |round_flight| &round_flight.world.bodies);
         let anchor = nearest(bodies, episode.craft().position()).map(|(body, _)| body);
         let place = |episode: &Episode| {
             let centre = episode
                 .round_flight()
                 .zip(anchor)
-                .map_or(Point::ZERO, |(round_flight, body)| round_flight.bodies[body].at);
+                .map_or(Point::ZERO, |(round_flight, body)| round_flight.world.bodies[body].at);
             episode.craft().position() - centre
         };
         let horizon_s = HORIZON_S * (FEW_BODIES as f64 / bodies.len().max(FEW_BODIES) as f64).powi(2);
         let path_s = if bodies.len() > 1 { horizon_s } else { PATH_S };
-        let (mut coasting, mut chances) = (Episode { battle: None, ..episode.clone() }, Vec::new());
-        match &mut coasting.state {
-            State::Flat(craft) => craft.valve = 0.0,
-            State::Round(round_flight) => round_flight.craft.valve = 0.0,
-        }
+        let (mut coasting, mut chances) = (episode.coasting(), Vec::new());
         for tick in 0..=(horizon_s * TICKS_PER_SECOND) as u32 {
             let over = coasting.ending.is_some();
             if tick % TICKS_PER_PATH_POINT == 0 || over {

@@ -52,9 +52,8 @@ impl Spot {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Globe {
     pub index: usize,
-    /// Where its centre is as the flight begins.
-    pub home: Point,
     pub radius: f64,
+    pub relief: f64,
     pub seed: u64,
     pub pads: Vec<Spot>,
     /// A power of two.
@@ -84,8 +83,8 @@ impl Globe {
         let corners = corners as i64;
         let mut globe = Self {
             index,
-            home: point(spec.x, spec.y),
             radius,
+            relief,
             seed,
             pads: Vec::new(),
             corners,
@@ -202,7 +201,7 @@ impl Globe {
         Ground::new(corners.map(|corner| place(self.corner(corner))).collect(), Vec::new())
     }
 
-    /// A pilot's chart: the ground laid out straight with a spot at the origin, exact there and ever
+    /// What a pilot flies over: the ground laid out straight with a spot at the origin, exact there and ever
     /// coarser toward the far side.
     pub fn unrolled(&self, spot: &Spot) -> Ground {
         let steps: Vec<i64> = std::iter::successors(Some(1), |step| Some(step + 1 + step / 6))

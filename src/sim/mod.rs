@@ -1,9 +1,12 @@
 //! The physics: ground, the one tick, contact, outcomes and score. No clocks, threads or drawing.
 
+pub mod approach;
 pub mod battle;
 pub mod commands;
 mod contact;
 pub mod episode;
+pub mod flat_flight;
+pub mod flat_world;
 pub mod forecast;
 pub mod globe;
 pub mod gravity;
@@ -15,15 +18,18 @@ pub mod outcome;
 pub mod pads;
 pub mod recording;
 pub mod round_flight;
+pub mod round_setup;
+pub mod round_world;
 pub mod route;
 pub mod sampler;
+pub mod scales;
 pub mod setup;
 pub mod shape;
-mod stages;
+pub mod stages;
 pub mod story;
-pub mod system;
 pub mod tick;
 pub mod walker;
+pub mod world;
 
 #[cfg(test)]
 mod round_tests;

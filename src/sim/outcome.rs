@@ -94,6 +94,15 @@ impl Touchdown {
         Self { velocity: craft.velocity(), tilt: craft.angle.abs(), foot_first, slope: slope_of(edge) }
     }
 
+    /// The outcome and the multiplier of the score, given that of the pad which the craft stands on, if any.
+    pub fn judge(&self, limits: &Landing, pad_multiplier: Option<f64>) -> (Outcome, f64) {
+        match (self.fault(limits), pad_multiplier) {
+            (Some(cause), _) => (Outcome::Crashed(cause), 1.0),
+            (None, Some(multiplier)) => (Outcome::Landed, multiplier),
+            (None, None) => (Outcome::OffPad, 1.0),
+        }
+    }
+
     /// The touchdown test: the first reason, if any, why this is a crash.
     pub fn fault(&self, limits: &Landing) -> Option<Cause> {
         let faults = [
@@ -116,30 +125,43 @@ pub fn speed_ratio(velocity: Point, limits: &Landing) -> f64 {
 /// The `distance` of an ending on a body that has no pad.
 pub const NO_PAD_M: f64 = 1e14;
 
+/// How a leg ended. Only on a round world can a flight have more than one.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Ending {
     pub outcome: Outcome,
     /// At the instant of contact, or after the last tick.
     pub craft: Craft<f64>,
-    /// The same on the site's `ground`. On a round world its motion is relative to what it touched.
+    /// The same on the ground of the flight's `Approach`. On a round world its motion is relative to what it touched.
     pub local: Craft<f64>,
     /// Along the ground, to the nearest pad's centre.
     pub distance: f64,
     /// The pad's, for a flight that landed; otherwise 1.
     pub multiplier: f64,
-    pub damage: Damage,
+    /// None without a battle.
+    pub damage: Option<Damage>,
+    /// Of the mission's stages that this leg should have done.
+    pub stages_left: usize,
 }
 
 /// How a battle stood at the end, in hull points.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Damage {
     /// Lost by the craft.
-    pub damage: f64,
+    pub taken: f64,
     /// Left to those that the mission asks to have destroyed.
-    pub foes: f64,
+    pub foes_left: f64,
 }
 
 impl Ending {
+    pub fn new(outcome: Outcome, craft: Craft<f64>, distance: f64) -> Self {
+        Self { outcome, craft, local: craft, distance, multiplier: 1.0, damage: None, stages_left: 0 }
+    }
+
+    /// The one meaning of success, for training, `eval` and the game: on a pad, with every goal met.
+    pub fn succeeded(&self) -> bool {
+        self.outcome == Outcome::Landed && self.stages_left == 0
+    }
+
     pub fn speed(&self) -> f64 {
         self.local.velocity().length()
     }

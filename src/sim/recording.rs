@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::commands::{Commands, Script};
 use super::episode::Episode;
 use super::outcome::{Ending, Outcome, Score};
-use super::setup::{FlightSetup, Land};
+use super::setup::FlightSetup;
 use super::story::{Story, Track, along_curve};
 use super::tick::{Craft, TICK_S, TICKS_PER_SECOND};
+use super::world::World;
 use crate::scenario::Scenario;
 
 /// Flights on round worlds last for hours, so there frames are this many ticks apart while the commands
@@ -33,10 +34,12 @@ pub struct Log {
     open: Vec<usize>,
 }
 
+/// A finished flight: what replays, pictures and flight files are made from.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Recording {
     pub scenario: Arc<Scenario>,
-    pub land: Land,
+    /// As the flight began.
+    pub world: World,
     pub seed: u64,
     /// It has at least one frame and one leg.
     pub log: Log,
@@ -152,9 +155,17 @@ impl Log {
                 _ => _ = self.step(&mut episode, Commands::default()),
             }
         };
-        let (scenario, land) = (episode.setup.scenario.clone(), episode.setup.land());
+        let (scenario, world) = (episode.setup.scenario.clone(), episode.setup.world());
         self.open.clear();
-        Recording { score: ending.score(&scenario), scenario, land, seed, log: self, ending, assisted: false }
+        Recording {
+            score: ending.score(&scenario),
+            scenario,
+            world,
+            seed,
+            log: self,
+            ending,
+            assisted: false,
+        }
     }
 }
 
@@ -207,9 +218,9 @@ impl Recording {
         Script(self.log.frames.iter().map(|frame| (frame.craft.ticks as u32, frame.commands)).collect())
     }
 
-    /// It ended on a pad, with every stage done.
+    /// Whether the whole mission succeeded, and not only its last leg.
     pub fn is_won(&self) -> bool {
-        self.ending.outcome == Outcome::Landed
-            && self.log.story.stages_done(f64::MAX) >= self.scenario.stages.len()
+        let stages_left = self.scenario.stages.len().saturating_sub(self.log.story.stages_done(f64::MAX));
+        Ending { stages_left, ..self.ending }.succeeded()
     }
 }

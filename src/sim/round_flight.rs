@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::commands::{Commands, Steering};
-use super::contact::sweep;
-use super::globe::{Globe, Spot};
-use super::gravity::{self, Body, nearest, pull_through_tick};
+use super::globe::Spot;
+use super::gravity::{self, Body, pull_through_tick};
 use super::horizon::Horizon;
-use super::outcome::{Ending, NO_PAD_M, Outcome, Touchdown};
+use super::outcome::{Ending, Outcome};
+use super::round_setup::RoundSetup;
+use super::round_world::RoundWorld;
 use super::shape::{FEET, LEG_M, REACH_M};
 use super::story::{Event, EventKind, Figure, Pose, Role};
-use super::system::{System, unrolled};
 use super::tick::{Craft, Field, Physics, TICK_S, tick};
 use super::walker::Walker;
 use crate::math::geometry::{Point, distance_to_segment, mix, point};
@@ -38,11 +38,10 @@ pub struct RestingPlace {
 
 #[derive(Debug, Clone)]
 pub struct RoundFlight {
-    scenario: Arc<Scenario>,
+    pub scenario: Arc<Scenario>,
     physics: Physics<f64>,
     target: Option<Spot>,
-    pub globes: Arc<[Globe]>,
-    pub bodies: Vec<Body>,
+    pub world: RoundWorld,
     pub craft: Craft<f64>,
     pub parked: Option<RestingPlace>,
     pub walker: Option<Walker>,
@@ -65,28 +64,26 @@ impl Field<f64> for Pull {
 }
 
 impl RoundFlight {
-    pub fn new(scenario: Arc<Scenario>, system: &System) -> Self {
+    pub fn new(scenario: Arc<Scenario>, setup: &RoundSetup) -> Self {
         Self {
             physics: Physics::new(&scenario, 0.0),
             scenario,
-            target: system.target,
-            globes: system.globes.clone(),
-            bodies: system.bodies.clone(),
-            craft: system.craft,
+            target: setup.target.as_ref().map(|target| target.spot),
+            world: setup.world.clone(),
+            craft: setup.craft,
             parked: None,
             walker: None,
             flags: Vec::new(),
             just_left: None,
             using: false,
-            before: system.bodies.clone(),
-            clear: vec![(Point::ZERO, 0.0); system.bodies.len()],
+            before: setup.world.bodies.clone(),
+            clear: vec![(Point::ZERO, 0.0); setup.world.bodies.len()],
         }
     }
 
     /// Of the body nearest to the craft.
     pub fn horizon(&self) -> Horizon {
-        let at = self.craft.position();
-        nearest(&self.bodies, at).map_or(Horizon::FLAT, |(body, _)| Horizon::over(&self.bodies[body], at))
+        self.world.horizon_at(self.craft.position())
     }
 
     /// The most acceleration that the engine gives just now.
@@ -94,17 +91,9 @@ impl RoundFlight {
         self.physics.thrust / self.physics.mass(&self.craft)
     }
 
-    /// Where the site's target is by now.
+    /// Where the setup's target is by now.
     pub fn anchor(&self) -> Point {
-        self.target.map_or(Point::ZERO, |spot| self.bodies[spot.body].at + spot.offset())
-    }
-
-    /// What gravity does to the craft relative to one body.
-    pub fn pull_relative_to(&self, body: usize, at: Point) -> Point {
-        let felt = |(index, other): (usize, &Body)| {
-            other.pull_on(at) - if index == body { Point::ZERO } else { other.pull_on(self.bodies[body].at) }
-        };
-        self.bodies.iter().enumerate().map(felt).sum()
+        self.target.map_or(Point::ZERO, |spot| self.world.place(&spot))
     }
 
     /// One tick. Returns the ending of a leg if one ended in it, boxed so that other ticks have little to copy.
@@ -116,22 +105,22 @@ impl RoundFlight {
             steering = Steering { throttle, ..Steering::default() };
         }
         self.just_left.take_if(|resting| {
-            was.position().distance(self.bodies[resting.body].at + resting.offset) > TURNING_ROOM_M
+            was.position().distance(self.world.bodies[resting.body].at + resting.offset) > TURNING_ROOM_M
         });
         if self.just_left.is_some() {
             steering.turn = 0.0;
         }
         let world = &self.scenario.world;
         let drag = was.velocity() * world.damping.unwrap_or(0.0);
-        let pull = Pull(pull_through_tick(&self.bodies, was.position(), was.velocity()) - drag);
+        let pull = Pull(pull_through_tick(&self.world.bodies, was.position(), was.velocity()) - drag);
         self.craft = tick(&was, &steering, &self.physics, &pull);
         if let Some(cap) = world.speed_cap {
             let velocity = self.craft.velocity().clamp_length_max(cap);
             self.craft =
                 self.craft.moved(was.position() + was.velocity().midpoint(velocity) * TICK_S, velocity);
         }
-        self.before.copy_from_slice(&self.bodies);
-        gravity::advance(&mut self.bodies);
+        self.before.copy_from_slice(&self.world.bodies);
+        gravity::advance(&mut self.world.bodies);
 
         let uses = commands.r#use > 0.5;
         let begins_using = !std::mem::replace(&mut self.using, uses) && uses;
@@ -151,9 +140,9 @@ impl RoundFlight {
         }
     }
 
-    /// Keeps the craft on its berth, unless the engine has just lifted it off.
+    /// Keeps the craft on its resting place, unless the engine has just lifted it off.
     fn stand(&mut self, resting: RestingPlace, was: &Craft<f64>) -> Option<EventKind> {
-        let (body, offset) = (self.bodies[resting.body], was.position() - self.before[resting.body].at);
+        let (body, offset) = (self.world.bodies[resting.body], was.position() - self.before[resting.body].at);
         let rises = self.craft.thrust > 0.0 && (self.craft.velocity() - body.velocity).dot(offset) > 0.0;
         if rises && offset.distance(resting.offset) < 0.01 {
             self.just_left = self.parked.take();
@@ -167,7 +156,7 @@ impl RoundFlight {
 
     /// What `use` does: step out, board beside the craft, or else plant the flag.
     fn act(&mut self, resting: RestingPlace) -> EventKind {
-        let globe = &self.globes[resting.body];
+        let globe = &self.world.globes[resting.body];
         let beside = |offset: Point, metres: f64| bearing(offset) + (metres / offset.length()).to_degrees();
         match self.walker {
             None => {
@@ -189,32 +178,33 @@ impl RoundFlight {
 
     fn walk(&mut self, commands: &Commands) -> Option<EventKind> {
         let mut walker = self.walker?;
-        let halfway = self.bodies[walker.body].at + walker.offset + walker.velocity * (TICK_S / 2.0);
+        let halfway = self.world.bodies[walker.body].at + walker.offset + walker.velocity * (TICK_S / 2.0);
         let was_grounded = walker.grounded;
-        walker.step(commands, &self.globes[walker.body], self.pull_relative_to(walker.body, halfway));
+        walker.step(
+            commands,
+            &self.world.globes[walker.body],
+            self.world.pull_relative_to(walker.body, halfway),
+        );
         self.walker = Some(walker);
         (walker.grounded && !was_grounded).then_some(EventKind::Footfall)
     }
 
     fn judge(&mut self, was: &Craft<f64>) -> Option<Box<Ending>> {
-        let contacts = (0..self.bodies.len()).filter_map(|body| self.contact(body, was));
+        let contacts = (0..self.before.len()).filter_map(|body| Some((body, self.contact(body, was)?)));
         if let Some((body, ending)) = contacts.min_by(|a, b| a.1.craft.ticks.total_cmp(&b.1.craft.ticks)) {
             if ending.outcome.is_safe() {
                 self.park(body, &ending);
             }
             return Some(ending);
         }
-        let ceiling = self.scenario.world.ceiling;
-        let is_under = |body: &Body| {
-            let reach = (body.radius + ceiling).max(0.0);
-            body.at.distance_squared(self.craft.position()) <= reach * reach
-        };
-        (!self.bodies.is_empty() && !self.bodies.iter().any(is_under))
-            .then(|| Box::new(self.adrift(Outcome::Lost)))
+        let is_lost = self.world.is_lost(self.craft.position(), self.scenario.world.ceiling);
+        is_lost.then(|| Box::new(self.adrift(Outcome::Lost)))
     }
 
-    fn contact(&mut self, index: usize, was: &Craft<f64>) -> Option<(usize, Box<Ending>)> {
-        let (globe, [before, after]) = (&self.globes[index], [self.before[index], self.bodies[index]]);
+    /// Most ticks are far from the ground, and are passed without judging.
+    fn contact(&mut self, index: usize, was: &Craft<f64>) -> Option<Box<Ending>> {
+        let (globe, before, after) =
+            (&self.world.globes[index], &self.before[index], &self.world.bodies[index]);
         let ([from, to], (centre, radius)) =
             ([was.position() - before.at, self.craft.position() - after.at], self.clear[index]);
         if from.distance_squared(centre).max(to.distance_squared(centre)) < radius * radius {
@@ -225,64 +215,23 @@ impl RoundFlight {
         if from.distance(to) < room || distance_to_segment(Point::ZERO, from, to) > globe.top + REACH_M {
             return None;
         }
-        let frame = Horizon::over(&after, self.craft.position());
-        let ground = globe.patch([from, to].map(bearing), REACH_M, |corner| frame.parts(corner));
-        let contact =
-            sweep(&ground, &Horizon { centre: before.at, ..frame }.level(was), &frame.level(&self.craft))?;
-
-        let (at, velocity) = (
-            mix(before.at, after.at, contact.fraction),
-            mix(before.velocity, after.velocity, contact.fraction),
-        );
-        let (body, craft) = (Body { at, velocity, ..after }, was.toward(&self.craft, contact.fraction));
-        let (horizon, (a, b)) = (Horizon::over(&body, craft.position()), ground.segment(contact.segment));
-        let (level, edge) = (horizon.level(&craft), horizon.parts(frame.whole(b - a)));
-        let fault = Touchdown::of(&level, contact.by_foot, edge).fault(&self.scenario.landing);
-        let pad = globe.pads.iter().find(|pad| FEET.iter().all(|&foot| pad.spans(craft.place(foot) - at)));
-        let (outcome, multiplier) = match (fault, pad) {
-            (Some(cause), _) => (Outcome::Crashed(cause), 1.0),
-            (None, Some(pad)) => (Outcome::Landed, pad.multiplier),
-            (None, None) => (Outcome::OffPad, 1.0),
-        };
-        Some((
-            index,
-            Box::new(Ending { multiplier, ..self.ending(outcome, craft, level, Some((index, at))) }),
-        ))
+        let ending = self.world.judge_contact((index, before), [was, &self.craft], &self.scenario.landing)?;
+        Some(Box::new(self.placed_on_approach(ending)))
     }
 
-    /// An ending that touches nothing, whose speed is therefore that in the inertial frame.
+    /// An ending that touches nothing.
     pub fn adrift(&self, outcome: Outcome) -> Ending {
-        let level = Horizon { velocity: Point::ZERO, ..self.horizon() }.level(&self.craft);
-        let over = nearest(&self.bodies, self.craft.position()).map(|(body, _)| (body, self.bodies[body].at));
-        self.ending(outcome, self.craft, level, over)
+        self.placed_on_approach(self.world.ending_adrift(outcome, self.craft))
     }
 
-    fn ending(
-        &self,
-        outcome: Outcome,
-        craft: Craft<f64>,
-        level: Craft<f64>,
-        over: Option<(usize, Point)>,
-    ) -> Ending {
-        let distance = over.and_then(|(body, centre)| {
-            let offset = craft.position() - centre;
-            Some(self.globes[body].nearest_pad(offset)?.arc_to(offset).abs())
-        });
-        let on_chart = self.target.map_or(craft, |spot| unrolled(&craft, &self.bodies[spot.body], &spot));
-        let local = level.moved(on_chart.position(), level.velocity());
-        Ending {
-            outcome,
-            craft,
-            local,
-            distance: distance.unwrap_or(NO_PAD_M),
-            multiplier: 1.0,
-            damage: Default::default(),
-        }
+    fn placed_on_approach(&self, ending: Ending) -> Ending {
+        let unrolled = self.target.map_or(ending.craft, |spot| self.world.unrolled(&ending.craft, &spot));
+        Ending { local: ending.local.moved(unrolled.position(), ending.local.velocity()), ..ending }
     }
 
     /// Finds where the craft will stand on both feet, a hair above the ground so that it can leave again.
     fn park(&mut self, body: usize, ending: &Ending) {
-        let (globe, Body { at, velocity, .. }) = (&self.globes[body], self.bodies[body]);
+        let (globe, Body { at, velocity, .. }) = (&self.world.globes[body], self.world.bodies[body]);
         let since_s = (self.craft.ticks - ending.craft.ticks) * TICK_S;
         let touched = ending.craft.moved(ending.craft.position() + velocity * since_s, velocity);
         let [left, right] = FEET.map(|foot| globe.surface(bearing(touched.place(foot) - at)));
@@ -295,7 +244,7 @@ impl RoundFlight {
 
     pub fn figures(&self, mut visit: impl FnMut(Figure)) {
         let mut show = |role: Role, index: usize, body: usize, pose: Pose| {
-            let Body { at, velocity, .. } = self.bodies[body];
+            let Body { at, velocity, .. } = self.world.bodies[body];
             let pose = Pose {
                 ticks: self.craft.ticks,
                 at: at + pose.at,
@@ -304,9 +253,9 @@ impl RoundFlight {
             };
             visit(Figure { role, index, pose });
         };
-        (0..self.bodies.len()).for_each(|body| show(Role::Body, body, body, Pose::default()));
+        (0..self.world.bodies.len()).for_each(|body| show(Role::Body, body, body, Pose::default()));
         if let Some(Walker { body, offset: at, velocity, angle, facing, grounded, .. }) = self.walker {
-            let pose = Pose { at, velocity, angle, condition: grounded.into(), action: facing, ticks: 0.0 };
+            let pose = Pose { at, velocity, angle, footing: grounded.into(), facing, ..Pose::default() };
             show(Role::Walker, 0, body, pose);
         }
         for flag in &self.flags {

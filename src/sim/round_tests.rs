@@ -37,7 +37,7 @@ fn round_flight(episode: &Episode) -> &RoundFlight {
 }
 
 fn orbit(episode: &Episode) -> Orbit {
-    Orbit::new(&round_flight(episode).bodies[0], episode.craft().position(), episode.craft().velocity())
+    Orbit::new(&round_flight(episode).world.bodies[0], episode.craft().position(), episode.craft().velocity())
 }
 
 fn run(episode: &mut Episode, commands: Commands, seconds: f64) {
@@ -55,7 +55,7 @@ fn press_use(episode: &mut Episode) {
 
 fn landed(setup: Arc<FlightSetup>) -> Episode {
     let (mut controller, mut episode) =
-        (Controller::new(Arc::new(Pilot::autopilot()), &setup, setup.target), Episode::new(setup));
+        (Controller::new(Arc::new(Pilot::autopilot()), &setup), Episode::new(setup));
     assert_eq!(episode.finish(|episode| controller.commands(episode)).outcome, Outcome::Landed);
     run(&mut episode, COAST, 2.0);
     episode
@@ -128,11 +128,12 @@ fn the_predicted_orbit_is_the_one_that_is_flown() {
 fn the_figure_eight_returns_after_a_period_with_its_momentum() {
     let mut episode = Episode::new(Arc::new(builtin("figure-eight").unwrap().showcase(0).unwrap()));
     let momentum = |episode: &Episode| {
-        round_flight(episode).bodies.iter().map(|body| body.velocity * body.mu).sum::<Point>()
+        round_flight(episode).world.bodies.iter().map(|body| body.velocity * body.mu).sum::<Point>()
     };
-    let (start, first) = (round_flight(&episode).bodies.clone(), momentum(&episode));
+    let (start, first) = (round_flight(&episode).world.bodies.clone(), momentum(&episode));
     let miss = |episode: &Episode| {
         round_flight(episode)
+            .world
             .bodies
             .iter()
             .zip(&start)
@@ -208,8 +209,7 @@ fn no_speed_passes_through_a_small_body() {
 fn round_ground_keeps_within_its_relief_and_is_never_nearer_than_its_clearance() {
     for name in ["orbit", "tiny-moon"] {
         let setup = builtin(name).unwrap().showcase(0).unwrap();
-        let (globe, spec) =
-            (&setup.system.as_ref().unwrap().globes[0], &setup.scenario.bodies.as_ref().unwrap()[0]);
+        let (globe, spec) = (&setup.world().globes()[0].clone(), &setup.scenario.bodies.as_ref().unwrap()[0]);
         let heights: Vec<f64> =
             (0..720).map(|step| globe.surface(f64::from(step) / 2.0).length() - globe.radius).collect();
         assert!(
@@ -233,7 +233,7 @@ fn round_ground_keeps_within_its_relief_and_is_never_nearer_than_its_clearance()
 #[test]
 fn the_generator_of_round_ground_is_pinned() {
     let setup = builtin("orbit").unwrap().showcase(0).unwrap();
-    let globe = &setup.system.as_ref().unwrap().globes[0];
+    let globe = &setup.world().globes()[0].clone();
     assert_eq!(
         [1, 400_000].map(|corner| (globe.corner(corner).length() * 1e3).round()),
         [1_737_839_226.0, 1_736_737_223.0]
@@ -243,7 +243,7 @@ fn the_generator_of_round_ground_is_pinned() {
 #[test]
 fn a_walk_round_the_tiny_moon_returns_to_its_start_upright_all_the_way() {
     let mut episode = on_foot(tiny_moon());
-    let (start, globe) = (walker(&episode).offset, round_flight(&episode).globes[0].clone());
+    let (start, globe) = (walker(&episode).offset, round_flight(&episode).world.globes[0].clone());
     while walker(&episode).travelled > -358.0 {
         episode.step(Commands { walk: -1.0, ..COAST });
         let now = walker(&episode);
@@ -277,7 +277,7 @@ fn a_jump_reaches_v_squared_over_2g_and_can_be_steered() {
     run(&mut episode, Commands { walk: 1.0, ..COAST }, 1.0);
     close(walker(&episode).offset.x - from, 0.75, 0.01);
 
-    let (globe, mut falling) = (&round_flight(&episode).globes[0], walker(&episode));
+    let (globe, mut falling) = (&round_flight(&episode).world.globes[0], walker(&episode));
     falling.offset.y += 100.0;
     (0..500).for_each(|_| falling.step(&COAST, globe, point(0.0, -1.62)));
     close(falling.velocity.y, -TOP_FALL_SPEED, 1e-3);
@@ -286,12 +286,12 @@ fn a_jump_reaches_v_squared_over_2g_and_can_be_steered() {
 #[test]
 fn the_tiny_moon_can_be_won_and_each_leg_has_its_own_outcome() {
     let (setup, autopilot) = (tiny_moon(), Arc::new(Pilot::autopilot()));
-    let mut controller = Controller::new(autopilot.clone(), &setup, setup.target);
+    let mut controller = Controller::new(autopilot.clone(), &setup);
     let flight = Recording::fly_legs(setup.clone(), 0, |episode| {
         let (round_flight, tap) =
             (round_flight(episode), Commands { r#use: f32::from(episode.ticks() % 50 == 0), ..COAST });
         let gap = |walker: Walker| {
-            (round_flight.bodies[0].at + walker.offset).distance(round_flight.craft.position())
+            (round_flight.world.bodies[0].at + walker.offset).distance(round_flight.craft.position())
         };
         Some(match (episode.stages_done, round_flight.walker) {
             (1, None) => tap,
@@ -300,11 +300,10 @@ fn the_tiny_moon_can_be_won_and_each_leg_has_its_own_outcome() {
             (3, Some(walker)) if gap(walker) > 3.0 => Commands { walk: -1.0, ..COAST },
             (3, Some(_)) => tap,
             (3, None) if round_flight.parked.is_some() => {
-                controller = Controller::bound_for(
+                controller = Controller::bound_for_spot(
                     autopilot.clone(),
-                    episode,
                     round_flight,
-                    Some(round_flight.globes[1].pads[0]),
+                    round_flight.world.globes[1].pads[0],
                 );
                 Commands { throttle: f32::from(episode.ticks() % 50 > 0), ..COAST }
             }
@@ -353,9 +352,9 @@ fn empty_space_has_its_speed_cap_and_its_damping() {
 #[test]
 fn a_thinned_log_gives_back_every_tick() {
     let (setup, mut truth) = (tiny_moon(), Vec::new());
-    let mut controller = Controller::new(Arc::new(Pilot::autopilot()), &setup, setup.target);
+    let mut controller = Controller::new(Arc::new(Pilot::autopilot()), &setup);
     let flight = Recording::fly_legs(setup, 0, |episode| {
-        truth.push((episode.craft(), round_flight(episode).bodies[1].at));
+        truth.push((episode.craft(), round_flight(episode).world.bodies[1].at));
         (episode.ticks() < 5_000)
             .then(|| if episode.ending.is_none() { controller.commands(episode) } else { COAST })
     });

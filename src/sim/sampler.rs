@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use super::approach::Approach;
 use super::battle::airship::sling;
 use super::contact::is_buried;
+use super::flat_world::FlatWorld;
 use super::ground::Ground;
+use super::round_world::RoundWorld;
 use super::setup::FlightSetup;
-use super::system::{self, System};
 use super::tick::Craft;
-use super::{landscape, pads};
+use super::{landscape, pads, round_setup};
 use crate::math::geometry::Point;
 use crate::math::random::{Purpose, Random};
 use crate::scenario::{Scenario, ValidationError};
@@ -16,6 +18,7 @@ use crate::scenario::{Scenario, ValidationError};
 /// A spread of starts may brush a hill; a start is drawn this often before the scenario is blamed.
 const START_ATTEMPTS: usize = 64;
 
+/// The distribution of flights that a scenario describes. A random stream picks one `FlightSetup` from it.
 #[derive(Debug, Clone)]
 pub struct FlightSampler {
     pub scenario: Arc<Scenario>,
@@ -27,7 +30,7 @@ impl FlightSampler {
         scenario.check()?;
         let terrain = &scenario.terrain;
         let points = match (&terrain.points, terrain.seed) {
-            _ if scenario.is_round() => None,
+            _ if scenario.bodies.is_some() => None,
             (Some(points), _) => Some(points.iter().copied().map(Point::from).collect()),
             (None, Some(seed)) => {
                 Some(landscape::generate(terrain, &mut Random::stream(seed.into(), Purpose::Ground, 0, 0)))
@@ -57,9 +60,9 @@ impl FlightSampler {
             if let Some(seed) = terrain.seed {
                 ground_random = Random::stream(seed.into(), Purpose::Ground, 0, 0);
             }
-            let globes = system::globes(specs, std::iter::repeat_with(|| ground_random.bits()))?;
-            let system = first_that_works(|| System::draw(&self.scenario, &globes, &mut random))?;
-            return Ok(FlightSetup::round(self.scenario.clone(), system));
+            let world = RoundWorld::new(specs, std::iter::repeat_with(|| ground_random.bits()))?;
+            let start = first_that_works(|| round_setup::draw_start(&self.scenario, &world, &mut random))?;
+            return Ok(FlightSetup::round(self.scenario.clone(), world, start));
         }
         let ground = match &self.fixed_ground {
             Some(ground) => ground.clone(),
@@ -71,7 +74,8 @@ impl FlightSampler {
         self.check_forces(&ground)?;
         let gust_phase = random.index(100_000) as f32;
         let start = first_that_works(|| self.draw_start(&ground, &mut random))?;
-        Ok(FlightSetup::new(self.scenario.clone(), ground, &start, gust_phase))
+        let world = FlatWorld { ground, gravity: self.scenario.world.gravity };
+        Ok(FlightSetup::flat(Approach::new(self.scenario.clone(), world, &start, gust_phase)))
     }
 
     fn check_forces(&self, ground: &Ground) -> Result<(), ValidationError> {

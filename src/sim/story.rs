@@ -6,42 +6,53 @@ use super::outcome::{Ending, Score};
 use super::tick::TICK_S;
 use crate::math::geometry::{Point, mix};
 use crate::math::real::normal_degrees;
+use crate::scenario::Side;
 
 /// A pose is left out of a track if its neighbours give it to within this, in each of its units.
 const TOLERANCE: f64 = 1e-3;
 /// The test is made near one end of a gap, so gaps are bounded to bound the error in their middle.
 const LONGEST_GAP_TICKS: f64 = 100.0;
 
-/// The names are stored in flight files.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Body,
-    /// `condition` is 1 on the ground, and `action` the way they face.
     Walker,
     /// It has the number of the body that it stands on.
     Flag,
-    /// `condition` is the share of its hull that is left, and `action` is 1 while it is driven.
     Airship,
-    /// `condition` is as an airship's, and `action` its recoil. The last is the craft's, with the craft's hull.
+    /// It has the number of its mount.
     Turret,
-    /// What the turret of the same number has in sight.
+    /// The craft as a battle sees it: its health, and the angle and recoil of the gun on its mount.
+    ArmedCraft,
+    /// What the gun on the mount of the same number has in sight.
     Lock,
-    /// One of the craft's. `condition` is how far it has reloaded.
+    /// One of the craft's.
     Launcher,
-    /// `condition` is 1 if it is hostile, and `action` the number of its weapon.
-    Shot,
+    Shot {
+        side: Side,
+        weapon: usize,
+    },
 }
 
+/// Something at one instant. What its role does not have is zero.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Pose {
     pub ticks: f64,
     pub at: Point,
     pub velocity: Point,
     pub angle: f64,
-    /// These two mean something different for each role.
-    pub condition: f64,
-    pub action: f64,
+    /// The share of its hull that is left.
+    pub health: f64,
+    /// From 1 as a gun fires to 0.
+    pub recoil: f64,
+    /// 1 while an airship's engine runs.
+    pub drive: f64,
+    /// How far a launcher has reloaded, from 0 to 1.
+    pub loaded: f64,
+    /// 1 while the astronaut is on the ground.
+    pub footing: f64,
+    /// From -1, when the astronaut faces left, to 1.
+    pub facing: f64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -123,16 +134,24 @@ impl Pose {
             at,
             velocity,
             angle: self.angle + normal_degrees(next.angle - self.angle) * fraction,
-            condition: mix(self.condition, next.condition, fraction),
-            action: mix(self.action, next.action, fraction),
+            health: mix(self.health, next.health, fraction),
+            recoil: mix(self.recoil, next.recoil, fraction),
+            drive: mix(self.drive, next.drive, fraction),
+            loaded: mix(self.loaded, next.loaded, fraction),
+            footing: mix(self.footing, next.footing, fraction),
+            facing: mix(self.facing, next.facing, fraction),
         }
     }
 
     fn is_within(&self, tolerance: f64, other: &Self) -> bool {
         let gaps = [
             normal_degrees(self.angle - other.angle),
-            self.condition - other.condition,
-            self.action - other.action,
+            self.health - other.health,
+            self.recoil - other.recoil,
+            self.drive - other.drive,
+            self.loaded - other.loaded,
+            self.footing - other.footing,
+            self.facing - other.facing,
         ];
         self.at.abs_diff_eq(other.at, tolerance)
             && self.velocity.abs_diff_eq(other.velocity, tolerance)

@@ -12,7 +12,13 @@ pub const TICK_S: f64 = 1.0 / TICKS_PER_SECOND;
 /// Spin stops growing here, in °/s, which keeps the turn of one tick small enough to sweep.
 const MAX_SPIN: f64 = 720.0;
 
+/// The tick at which a flight is out of time.
+pub fn last_tick(scenario: &Scenario) -> u32 {
+    (scenario.world.time_limit * TICKS_PER_SECOND).round() as u32
+}
+
 lane_struct! {
+    /// All that changes about a lander from tick to tick. What does not change is in `Physics`.
     pub struct Craft {
         x,
         y,

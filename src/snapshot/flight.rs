@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::scenery::Scenery;
-use crate::math::geometry::{Point, mix};
-use crate::math::vectors::bearing;
+use crate::math::geometry::Point;
 use crate::scenario::{Scenario, StageSpec};
 use crate::sim::forecast::Forecast;
 use crate::sim::globe::{Globe, Spot};
@@ -13,16 +12,15 @@ use crate::sim::horizon::Horizon;
 use crate::sim::orbit::Orbit;
 use crate::sim::outcome::{Cause, Ending, Touchdown};
 use crate::sim::recording::{Frame, Log, Recording};
-use crate::sim::setup::Land;
-use crate::sim::shape::{FEET, HULL};
 use crate::sim::story::{EventKind, Figure, Pose, Role, find_pose};
-use crate::sim::system::goal_spot;
 use crate::sim::tick::{Craft, TICK_S, TICKS_PER_SECOND};
+use crate::sim::world::World;
 
 /// A conic is the way that the craft will go only while one body does this share of the pulling.
 const DOMINANCE: f64 = 0.9;
 const LOW_DELTA_V: f64 = 150.0;
 
+/// All that is needed to draw one instant. A live flight and a replay both make it from their log.
 pub struct Moment<'a> {
     pub scenario: &'a Scenario,
     pub scenery: &'a Scenery,
@@ -35,7 +33,7 @@ pub struct Moment<'a> {
     pub ending: Option<Ending>,
     pub forecast: Option<&'a Forecast>,
     pub figures: Vec<Figure>,
-    pub bodies: Vec<Body>,
+    pub world: World,
     /// The body that is nearest to the craft, and the craft's horizon there.
     pub anchor: Option<usize>,
     pub horizon: Horizon,
@@ -44,38 +42,21 @@ pub struct Moment<'a> {
 impl Recording {
     pub fn scenery(&self) -> Arc<Scenery> {
         let (start, end) = (self.log.frames[0].craft.position(), self.ending.craft.position());
-        let goal = match &self.land {
-            Land::Flat(ground) => ground.nearest_pad(end.x).map_or(end, |pad| pad.centre),
-            Land::Round(_) => end,
-        };
-        Scenery::new(self.land.clone(), start, goal, &self.scenario)
+        let pad = self.world.flat_ground().and_then(|ground| ground.nearest_pad(end.x));
+        Scenery::new(self.world.clone(), start, pad.map_or(end, |pad| pad.centre), &self.scenario)
     }
 
     pub fn moment<'a>(&'a self, scenery: &'a Scenery, time_s: f64) -> Moment<'a> {
-        Moment::new((&self.scenario, self.seed), scenery, &self.log, time_s)
+        Moment::new(&self.scenario, self.seed, scenery, &self.log, time_s)
     }
 }
 
 impl<'a> Moment<'a> {
-    pub fn new(
-        (scenario, seed): (&'a Scenario, u64),
-        scenery: &'a Scenery,
-        log: &'a Log,
-        time_s: f64,
-    ) -> Self {
+    pub fn new(scenario: &'a Scenario, seed: u64, scenery: &'a Scenery, log: &'a Log, time_s: f64) -> Self {
         let (craft, ticks) = (log.craft_at(time_s), time_s * TICKS_PER_SECOND + 1e-7);
-        let specs = scenario
-            .bodies
-            .iter()
-            .flatten()
-            .zip(log.story.tracks.iter().filter(|track| track.role == Role::Body));
-        let bodies: Vec<Body> = specs
-            .map(|(spec, track)| {
-                let Pose { at, velocity, .. } = track.pose_at(craft.ticks);
-                Body { at, velocity, ..Body::of(spec) }
-            })
-            .collect();
-        let anchor = nearest(&bodies, craft.position()).map(|(body, _)| body);
+        let bodies = log.story.tracks.iter().filter(|track| track.role == Role::Body);
+        let poses = bodies.map(|track| track.pose_at(craft.ticks));
+        let world = scenery.world.with_bodies_at(poses.map(|pose| (pose.at, pose.velocity)));
         Self {
             scenario,
             scenery,
@@ -86,9 +67,9 @@ impl<'a> Moment<'a> {
             ending: log.story.ending_at(ticks),
             forecast: None,
             figures: log.story.figures_at(craft.ticks),
-            horizon: anchor.map_or(Horizon::FLAT, |body| Horizon::over(&bodies[body], craft.position())),
-            bodies,
-            anchor,
+            horizon: world.horizon_at(craft.position()),
+            anchor: nearest(world.bodies(), craft.position()).map(|(body, _)| body),
+            world,
         }
     }
 
@@ -103,7 +84,7 @@ impl<'a> Moment<'a> {
     }
 
     pub fn globe(&self) -> Option<&Globe> {
-        self.scenery.globes().get(self.anchor?)
+        self.world.globes().get(self.anchor?)
     }
 
     /// Standing on a round world, from which it can go on.
@@ -147,80 +128,35 @@ impl<'a> Moment<'a> {
         self.scenario.stages.get(self.stages_done())
     }
 
-    /// On a round world, the pad to make for.
-    pub fn goal(&self) -> Option<Spot> {
-        goal_spot(self.scenery.globes(), &self.bodies, self.stage(), self.craft.position())
-    }
-
-    pub fn place(&self, spot: &Spot) -> Point {
-        self.bodies[spot.body].at + spot.offset()
-    }
-
-    pub fn gravity_at(&self, at: Point) -> Point {
-        match self.scenario.is_round() {
-            true => self.bodies.iter().map(|body| body.pull_on(at)).sum(),
-            false => Point::NEG_Y * self.scenario.world.gravity,
-        }
+    /// On a round world, the pad to make for and where it is.
+    pub fn goal(&self) -> Option<(Spot, Point)> {
+        let world = self.world.round()?;
+        world.goal(self.stage(), self.craft.position()).map(|spot| (spot, world.place(&spot)))
     }
 
     /// Round the nearest body, as if there were no other.
     pub fn orbit(&self) -> Option<Orbit> {
-        let body = self.anchor.map(|body| &self.bodies[body]).filter(|body| body.mu > 0.0)?;
+        let body = self.anchor.map(|body| &self.world.bodies()[body]).filter(|body| body.mu > 0.0)?;
         Some(Orbit::new(body, self.craft.position(), self.craft.velocity()))
     }
 
     pub fn is_ruled_by_one_body(&self) -> bool {
         let pull = |body: &Body| body.pull_on(self.craft.position()).length();
         self.anchor.is_some_and(|body| {
-            pull(&self.bodies[body]) >= DOMINANCE * self.bodies.iter().map(pull).sum::<f64>()
+            pull(&self.world.bodies()[body]) >= DOMINANCE * self.world.bodies().iter().map(pull).sum::<f64>()
         })
     }
 
-    pub fn is_rock(&self, at: Point) -> bool {
-        match self.scenery.ground() {
-            Some(ground) => ground.is_rock(at),
-            None => self.globe().is_some_and(|globe| globe.is_rock(at - self.horizon.centre)),
-        }
-    }
-
-    /// How far along a short way the ground is first met.
-    pub fn first_hit(&self, from: Point, to: Point) -> Option<f64> {
-        if let Some(ground) = self.scenery.ground() {
-            return ground.first_hit(from, to);
-        }
-        let halve = |[air, rock]: [f64; 2], _| match f64::midpoint(air, rock) {
-            middle if self.is_rock(mix(from, to, middle)) => [air, middle],
-            middle => [middle, rock],
-        };
-        self.is_rock(to).then(|| (0..9).fold([0.0, 1.0], halve)[0])
-    }
-
-    /// From the lowest part of the craft to the ground straight under that part. Infinite in empty space.
     pub fn altitude(&self) -> f64 {
-        let clearance = |part| {
-            let at = self.craft.place(part);
-            let Some(ground) = self.scenery.ground() else {
-                return self.globe().map_or(f64::INFINITY, |globe| globe.height_of(at - self.horizon.centre));
-            };
-            // Looking from the craft's own level finds the ground even under a foot that has just touched it.
-            let below = ground.below(at.with_y(at.y.max(self.craft.y)));
-            at.y - below.map_or_else(|| ground.surface(at.x), |(_, height)| height)
-        };
-        FEET.into_iter().chain(HULL.corners()).map(clearance).fold(f64::INFINITY, f64::min).max(0.0)
-    }
-
-    /// The ends of the stretch of ground under the craft.
-    pub fn ground_below(&self) -> Option<[Point; 2]> {
-        let (at, centre) = (self.craft.position(), self.horizon.centre);
-        match self.scenery.ground() {
-            Some(ground) => ground.below(at).map(|(segment, _)| ground.segment(segment).into()),
-            None => self.globe().map(|globe| globe.edge(bearing(at - centre)).map(|corner| centre + corner)),
-        }
+        self.world.altitude(&self.craft)
     }
 
     /// Why touching the ground below, just as the craft is now, would be a crash.
     pub fn fault(&self) -> Option<Cause> {
-        let edge = self.ground_below().map_or(Point::X, |[a, b]| self.horizon.parts(b - a));
+        let edge = self
+            .world
+            .segment_below(self.craft.position())
+            .map_or(Point::X, |[a, b]| self.horizon.parts(b - a));
         let supposed = Touchdown::of(&self.level(), true, edge);
         self.ending.map_or_else(|| supposed.fault(&self.scenario.landing), |ending| ending.outcome.cause())
     }
@@ -237,7 +173,7 @@ impl<'a> Moment<'a> {
     /// Under a fifth of the tank, and under `LOW_DELTA_V` on a round world, where most of a tank is meant to
     /// be gone by the landing. The `f32` tick may leave a crumb, so empty means under a millionth.
     pub fn fuel_warning(&self) -> Option<FuelWarning> {
-        let has_plenty = self.scenario.is_round() && self.delta_v_left() > LOW_DELTA_V;
+        let has_plenty = self.world.has_orbits() && self.delta_v_left() > LOW_DELTA_V;
         match self.fuel_fraction() {
             ..1e-6 => Some(FuelWarning::Empty),
             ..0.2 if !has_plenty => Some(FuelWarning::Low),

@@ -7,17 +7,20 @@ use crate::math::vectors::{bearing, signed_degrees, turned};
 use crate::scenario::{AirshipSpec, Scenario, WeaponSpec};
 use crate::sim::battle::Battle;
 use crate::sim::battle::turret::Mount;
-use crate::sim::globe::Globe;
 use crate::sim::ground::Ground;
-use crate::sim::setup::{FlightSetup, Land};
+use crate::sim::round_world::RoundWorld;
+use crate::sim::setup::FlightSetup;
 use crate::sim::story::{Figure, Role};
+use crate::sim::world::World;
 
 /// Ground with no more points than this is always drawn whole.
 const FEW_POINTS: usize = 1_500;
 const FINEST_TOLERANCE_M: f64 = 0.01;
 
+/// What stays the same through a flight, for whatever draws it.
 pub struct Scenery {
-    pub land: Land,
+    /// As the flight begins.
+    pub world: World,
     pub start: Point,
     /// The part of the world where the flight takes place, along axes turned clockwise by `roll`.
     pub extent: Rect,
@@ -40,15 +43,15 @@ pub struct Forces {
 }
 
 impl Forces {
-    fn of(scenario: &Scenario, ground: &Ground, start: Point) -> Self {
-        let (battle, mut at_start) = (Battle::new(scenario, ground, (start, Point::ZERO)), Vec::new());
+    fn of(scenario: &Scenario, ground: &Ground, start: Point) -> Option<Self> {
+        let (battle, mut at_start) = (Battle::new(scenario, ground, (start, Point::ZERO))?, Vec::new());
         battle.figures(scenario, 0.0, |figure| at_start.push(figure));
-        Self {
+        Some(Self {
             mounts: battle.mounts,
             airships: scenario.airships.clone(),
             weapons: scenario.weapons.clone(),
             at_start,
-        }
+        })
     }
 }
 
@@ -67,30 +70,26 @@ pub struct Slab {
 
 impl Scenery {
     pub fn of(setup: &FlightSetup) -> Arc<Self> {
-        let goal = if setup.system.is_some() { setup.anchor() } else { setup.target.centre };
-        Self::new(setup.land(), setup.first_craft().position(), goal, &setup.scenario)
+        Self::new(setup.world(), setup.first_craft().position(), setup.target(), &setup.scenario)
     }
 
-    pub fn new(land: Land, start: Point, goal: Point, scenario: &Scenario) -> Arc<Self> {
-        let ((extent, horizon), roll) = match &land {
-            Land::Flat(ground) => (flat_extent(ground, start, goal), 0.0),
-            Land::Round(globes) => {
-                let (extent, roll) = round_extent(globes, start, goal);
+    pub fn new(world: World, start: Point, goal: Point, scenario: &Scenario) -> Arc<Self> {
+        let ((extent, horizon), roll) = match &world {
+            World::Flat(flat) => (flat_extent(&flat.ground, start, goal), 0.0),
+            World::Round(round) => {
+                let (extent, roll) = round_extent(round, start, goal);
                 ((extent, 0.0), roll)
             }
         };
-        let forces = match &land {
-            Land::Flat(ground) if scenario.has_battle() => Some(Forces::of(scenario, ground, start)),
-            _ => None,
-        };
+        let forces = world.flat_ground().and_then(|ground| Forces::of(scenario, ground, start));
         let places = forces
             .iter()
             .flat_map(|forces| &forces.at_start)
-            .filter(|figure| matches!(figure.role, Role::Airship | Role::Turret));
+            .filter(|figure| matches!(figure.role, Role::Airship | Role::Turret | Role::ArmedCraft));
         let extent =
             places.fold(extent, |extent, figure| extent.union(Rect::around([figure.pose.at]).grown(60.0)));
         Arc::new(Self {
-            land,
+            world,
             start,
             extent,
             roll,
@@ -102,11 +101,7 @@ impl Scenery {
     }
 
     pub fn ground(&self) -> Option<&Ground> {
-        if let Land::Flat(ground) = &self.land { Some(ground) } else { None }
-    }
-
-    pub fn globes(&self) -> &[Globe] {
-        if let Land::Round(globes) = &self.land { globes } else { &[] }
+        self.world.flat_ground()
     }
 
     /// Of its flat ground, to within about `tolerance_m`.
@@ -139,21 +134,21 @@ fn flat_extent(ground: &Ground, start: Point, goal: Point) -> (Rect, f64) {
 }
 
 /// A flight over one small part of a body is seen level, with that roll. Any other takes in every body.
-fn round_extent(globes: &[Globe], start: Point, goal: Point) -> (Rect, f64) {
-    let is_over = |globe: &&Globe| {
-        let [from, to] = [start, goal].map(|at| at - globe.home);
+fn round_extent(world: &RoundWorld, start: Point, goal: Point) -> (Rect, f64) {
+    let globes = || world.globes.iter().zip(world.bodies.iter().map(|body| body.at));
+    let over = globes().find(|(globe, centre)| {
+        let [from, to] = [start, goal].map(|at| at - *centre);
         signed_degrees(from, to).abs() < 50.0 && from.length().max(to.length()) < 1.25 * globe.radius
-    };
-    if let Some(globe) = globes.iter().find(is_over) {
-        let roll =
-            bearing((start - globe.home).normalize_or_zero() + (goal - globe.home).normalize_or_zero());
-        let ground = [bearing(start - globe.home), roll].map(|bearing| globe.home + globe.surface(bearing));
+    });
+    if let Some((globe, centre)) = over {
+        let roll = bearing((start - centre).normalize_or_zero() + (goal - centre).normalize_or_zero());
+        let ground = [bearing(start - centre), roll].map(|bearing| centre + globe.surface(bearing));
         let extent = Rect::around([start, goal].into_iter().chain(ground).map(|at| turned(at, -roll)));
         return (extent.grown(0.12 * extent.size().max_element().max(30.0)), roll);
     }
-    let discs = globes.iter().map(|globe| Rect::around([globe.home]).grown(globe.top));
+    let discs = globes().map(|(globe, centre)| Rect::around([centre]).grown(globe.top));
     let extent = discs.fold(Rect::around([start]), Rect::union);
-    (extent.grown(0.08 * extent.size().max_element().max(600.0 * f64::from(globes.is_empty()))), 0.0)
+    (extent.grown(0.08 * extent.size().max_element().max(600.0 * f64::from(world.globes.is_empty()))), 0.0)
 }
 
 impl Outline {

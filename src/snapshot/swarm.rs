@@ -12,10 +12,10 @@ use crate::sim::outcome::Outcome;
 use crate::sim::setup::FlightSetup;
 use crate::sim::tick::{Craft, TICK_S};
 use crate::train::fitness::Fitness;
-use crate::train::ghosts::{Ghost, Ghosts, MAX_GHOSTS, Sample};
+use crate::train::ghosts::{Ghost, Ghosts, Sample};
 use crate::train::history::Row;
-use crate::train::trainer::Trainer;
 
+/// Flights that are over, ready to be drawn. `pictures::swarms` flies them.
 pub struct Swarm {
     /// No two swarms have the same.
     pub identity: u64,
@@ -53,35 +53,8 @@ pub fn outcome_class(outcome: Outcome) -> usize {
 }
 
 impl Swarm {
-    pub fn of(trainer: &Trainer) -> Self {
-        let genomes = trainer.population().chosen(trainer.sample_indices(MAX_GHOSTS));
-        let in_all = genomes.size();
-        Self::flown(trainer, trainer.ghosts(&genomes, in_all), genomes, in_all)
-    }
-
-    /// Ghosts of any generations up to the trainer's, on its showcase. `in_all` is as they were flown with.
-    pub fn flown(trainer: &Trainer, ghosts: Ghosts, genomes: Population, in_all: usize) -> Self {
-        let (phase, design) = (&trainer.phase, trainer.design.clone());
-        let champion = trainer.best_pilot().map_or_else(|| genomes.genome(0).to_vec(), |pilot| pilot.genes);
-        let hero =
-            trainer.ghosts(&Population::new(champion.len(), champion.clone()), in_all).flights.swap_remove(0);
-        let (setup, fitness) = (phase.showcase.clone(), trainer.fitness());
-        let swarm = Self::stored(Scenery::of(&setup), setup.anchor(), ghosts, hero, trainer.state.row);
-        Self {
-            source: Some(Source {
-                setup,
-                showcase_seed: phase.showcase_seed,
-                since: phase.since,
-                design,
-                genomes,
-                champion,
-                fitness,
-            }),
-            ..swarm
-        }
-    }
-
-    pub fn stored(scenery: Arc<Scenery>, origin: Point, ghosts: Ghosts, champion: Ghost, row: Row) -> Self {
+    /// Without a source.
+    pub fn new(scenery: Arc<Scenery>, origin: Point, ghosts: Ghosts, champion: Ghost, row: Row) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(0);
         let mut counts = [0; 4];
         ghosts.flights.iter().for_each(|ghost| counts[outcome_class(ghost.outcome)] += 1);

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::files;
-use super::land::StoredLand;
+use super::ground::StoredGround;
 use crate::error::{Error, Result, refuse};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Side, WorldKind};
 use crate::sim::commands::Channel;
 use crate::sim::outcome::{Damage, Ending, Outcome, Score};
 use crate::sim::recording::{Frame, Log, Recording};
-use crate::sim::setup::Land;
+use crate::sim::stages;
 use crate::sim::story::{Event, EventKind, Pose, Role, Story, Track};
 use crate::sim::tick::{Craft, TICKS_PER_SECOND};
 
@@ -37,16 +37,26 @@ const CRAFT: [Column<Craft<f64>>; 12] = [
     ("torque", |craft| &mut craft.torque),
     ("shove", |craft| &mut craft.shove),
 ];
-const POSE: [Column<Pose>; 8] = [
-    ("tick", |pose| &mut pose.ticks),
-    ("x", |pose| &mut pose.at.x),
-    ("y", |pose| &mut pose.at.y),
-    ("vx", |pose| &mut pose.velocity.x),
-    ("vy", |pose| &mut pose.velocity.y),
-    ("angle", |pose| &mut pose.angle),
-    ("condition", |pose| &mut pose.condition),
-    ("action", |pose| &mut pose.action),
-];
+
+/// A pose has two columns whose meaning depends on its track's role.
+fn pose_columns(role: StoredRole) -> Vec<Column<Pose>> {
+    let mut columns: Vec<Column<Pose>> = vec![
+        ("tick", |pose| &mut pose.ticks),
+        ("x", |pose| &mut pose.at.x),
+        ("y", |pose| &mut pose.at.y),
+        ("vx", |pose| &mut pose.velocity.x),
+        ("vy", |pose| &mut pose.velocity.y),
+        ("angle", |pose| &mut pose.angle),
+    ];
+    let [condition, action]: [fn(&mut Pose) -> &mut f64; 2] = match role {
+        StoredRole::Walker => [|pose| &mut pose.footing, |pose| &mut pose.facing],
+        StoredRole::Airship => [|pose| &mut pose.health, |pose| &mut pose.drive],
+        StoredRole::Launcher => [|pose| &mut pose.loaded, |pose| &mut pose.recoil],
+        _ => [|pose| &mut pose.health, |pose| &mut pose.recoil],
+    };
+    columns.extend([("condition", condition), ("action", action)]);
+    columns
+}
 
 #[derive(Serialize, Deserialize)]
 struct FlightFile {
@@ -54,7 +64,7 @@ struct FlightFile {
     seed: u64,
     assisted: bool,
     scenario: Scenario,
-    ground: StoredLand,
+    ground: StoredGround,
     legs: Vec<StoredLeg>,
     events: Vec<StoredEvent>,
     /// With the commands, which hold until the next row. The last row is where the flight was left.
@@ -83,11 +93,68 @@ struct StoredEvent {
     y: f64,
 }
 
+#[derive(Serialize, Deserialize, Clone, Copy)]
+#[serde(rename_all = "snake_case")]
+enum StoredRole {
+    Body,
+    Walker,
+    Flag,
+    Airship,
+    /// The one after the scenario's own is the craft.
+    Turret,
+    Lock,
+    Launcher,
+    /// Its `condition` is 1 if it is hostile, and its `action` is the number of its weapon.
+    Shot,
+}
+
 #[derive(Serialize, Deserialize)]
 struct StoredTrack {
-    role: Role,
+    role: StoredRole,
     index: usize,
     poses: Rows,
+}
+
+impl StoredTrack {
+    fn of(track: &Track) -> Self {
+        let role = match track.role {
+            Role::Body => StoredRole::Body,
+            Role::Walker => StoredRole::Walker,
+            Role::Flag => StoredRole::Flag,
+            Role::Airship => StoredRole::Airship,
+            Role::Turret | Role::ArmedCraft => StoredRole::Turret,
+            Role::Lock => StoredRole::Lock,
+            Role::Launcher => StoredRole::Launcher,
+            Role::Shot { .. } => StoredRole::Shot,
+        };
+        let mut poses = Rows::of(&pose_columns(role), track.poses.iter().copied());
+        if let Role::Shot { side, weapon } = track.role {
+            let last_two = poses.rows.iter_mut().filter_map(|row| row.last_chunk_mut());
+            last_two.for_each(|columns| *columns = [(side == Side::Hostile).into(), weapon as f64]);
+        }
+        Self { role, index: track.index, poses }
+    }
+
+    fn restore(&self, scenario: &Scenario, last_tick: f64) -> Result<Track> {
+        let (mut columns, first) =
+            (pose_columns(self.role), |name| self.poses.column(name).next().unwrap_or(0.0));
+        let role = match self.role {
+            StoredRole::Body => Role::Body,
+            StoredRole::Walker => Role::Walker,
+            StoredRole::Flag => Role::Flag,
+            StoredRole::Airship => Role::Airship,
+            StoredRole::Turret if self.index == scenario.turret_count() => Role::ArmedCraft,
+            StoredRole::Turret => Role::Turret,
+            StoredRole::Lock => Role::Lock,
+            StoredRole::Launcher => Role::Launcher,
+            StoredRole::Shot => {
+                columns.truncate(columns.len() - 2);
+                let side = if first("condition") > 0.5 { Side::Hostile } else { Side::Own };
+                Role::Shot { side, weapon: first("action") as usize }
+            }
+        };
+        Ok(Track { role, index: self.index, poses: self.poses.read(&columns, last_tick)? })
+    }
 }
 
 /// In order of `tick`. A column that is absent reads as zero.
@@ -149,27 +216,22 @@ pub fn write(out: &mut dyn Write, recording: &Recording) -> io::Result<()> {
         outcome: ending.outcome.name().to_owned(),
         cause: ending.outcome.cause().map(|cause| cause.name().to_owned()),
         distance: ending.distance,
-        damage: ending.damage.damage,
-        foes: ending.damage.foes,
+        damage: ending.damage.unwrap_or_default().taken,
+        foes: ending.damage.unwrap_or_default().foes_left,
         score: [score.base, score.fuel, score.speed, score.precision, score.multiplier],
         craft: Rows::of(&CRAFT, [ending.craft, ending.local]),
     };
     let event = |&Event { what, ticks, at }: &Event| StoredEvent { what, tick: ticks, x: at.x, y: at.y };
-    let track = |Track { role, index, poses }: &Track| StoredTrack {
-        role: *role,
-        index: *index,
-        poses: Rows::of(&POSE, poses.iter().copied()),
-    };
     let file = FlightFile {
         format: FORMAT,
         seed: recording.seed,
         assisted: recording.assisted,
         scenario: Scenario::clone(scenario),
-        ground: StoredLand::of(&recording.land, scenario),
+        ground: StoredGround::of(&recording.world),
         legs: story.legs.iter().map(leg).collect(),
         events: story.events.iter().map(event).collect(),
         craft,
-        tracks: story.tracks.iter().map(track).collect(),
+        tracks: story.tracks.iter().map(StoredTrack::of).collect(),
     };
     serde_json::to_writer(&mut *out, &file)?;
     writeln!(out)
@@ -183,20 +245,28 @@ pub fn load(path: &Path) -> Result<Recording> {
     restore(files::stream_json(path, "flight", FORMAT)?).map_err(|error| error.at(path.display()))
 }
 
-fn restore_leg(leg: &StoredLeg, last_tick: f64) -> Result<(Ending, Score)> {
+fn restore_leg(
+    leg: &StoredLeg,
+    scenario: &Scenario,
+    story: &Story,
+    last_tick: f64,
+) -> Result<(Ending, Score)> {
     let Some(outcome) = Outcome::named(&leg.outcome, leg.cause.as_deref()) else {
         refuse!("its outcome `{}` is not one that this version knows", leg.outcome);
     };
     let [craft, local] = leg.craft.crafts(last_tick)?[..] else { refuse!("the end of a leg is damaged") };
     let [base, fuel, speed, precision, multiplier] = leg.score;
     let pad_multiplier = if outcome == Outcome::Landed { multiplier } else { 1.0 };
+    let stages_done = [craft.ticks.ceil() - 1.0, craft.ticks.ceil()].map(|ticks| story.stages_done(ticks));
     let ending = Ending {
         outcome,
         craft,
         local,
         distance: leg.distance,
         multiplier: pad_multiplier,
-        damage: Damage { damage: leg.damage, foes: leg.foes },
+        damage: (scenario.kind() == WorldKind::Battle)
+            .then_some(Damage { taken: leg.damage, foes_left: leg.foes }),
+        stages_left: stages::left_of_leg(scenario, stages_done),
     };
     Ok((ending, Score { base, fuel, speed, precision, multiplier }))
 }
@@ -220,25 +290,23 @@ fn restore(file: FlightFile) -> Result<Recording> {
     }
     let last =
         frames.pop().filter(|_| !frames.is_empty()).ok_or_else(|| Error::input("its track is empty"))?.craft;
-    let track = |StoredTrack { role, index, poses }: &StoredTrack| {
-        Ok(Track { role: *role, index: *index, poses: poses.read(&POSE, last_tick)? })
-    };
     let event = |StoredEvent { what, tick, x, y }| Event::new(what, tick, [x, y].into());
-    let story = Story {
-        tracks: file.tracks.iter().map(track).collect::<Result<_>>()?,
+    let mut story = Story {
+        tracks: file.tracks.iter().map(|track| track.restore(&scenario, last_tick)).collect::<Result<_>>()?,
         events: file.events.into_iter().map(event).collect(),
-        legs: file.legs.iter().map(|leg| restore_leg(leg, last_tick)).collect::<Result<_>>()?,
+        legs: Vec::new(),
     };
+    story.legs =
+        file.legs.iter().map(|leg| restore_leg(leg, &scenario, &story, last_tick)).collect::<Result<_>>()?;
     let Some(&(ending, score)) = story.legs.last() else { refuse!("holds no flight: its ending is missing") };
-    let land = file.ground.restore()?;
+    let world = file.ground.restore(&scenario)?;
     let bodies = story.tracks.iter().filter(|track| track.role == Role::Body).map(|track| track.index);
-    let globes = if let Land::Round(globes) = &land { Some(globes.len()) } else { None };
-    if globes != scenario.bodies.as_ref().map(Vec::len) || !bodies.eq(0..globes.unwrap_or(0)) {
-        refuse!("its ground and its tracks do not belong to its scenario");
+    if !bodies.eq(0..world.bodies().len()) {
+        refuse!("its tracks do not belong to its scenario");
     }
     Ok(Recording {
         scenario: Arc::new(scenario),
-        land,
+        world,
         seed,
         log: Log::restored(frames, last, story),
         ending,
@@ -273,8 +341,8 @@ mod tests {
             save(&path, &flown).unwrap();
             let read = load(&path).unwrap();
             assert_eq!(
-                (&read.scenario, &read.land, read.score, read.ending.speed()),
-                (&flown.scenario, &flown.land, flown.score, flown.ending.speed())
+                (&read.scenario, &read.world, read.score, read.ending.speed()),
+                (&flown.scenario, &flown.world, flown.score, flown.ending.speed())
             );
             assert_eq!(
                 (&read.log.story.tracks, &read.log.story.events),

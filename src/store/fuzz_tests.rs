@@ -9,15 +9,17 @@ use super::persisted::{Persisted, Preferences, Scores};
 use super::run::Run;
 use super::{builtin, controls, files, flight, pilot, scenario};
 use crate::error::Result;
-use crate::game::darkroom::{self, Framing, Generation};
 use crate::math::random::{Purpose, Random};
+use crate::pictures;
+use crate::pictures::Framing;
+use crate::pictures::swarms::Generation;
 use crate::pilot::{Controller, Pilot};
 use crate::sim::commands::{Channel, Commands};
 use crate::sim::recording::Recording;
 use crate::sim::sampler::FlightSampler;
 use crate::sim::setup::FlightSetup;
 use crate::sim::story::EventKind;
-use crate::train::batch::Executor;
+use crate::train::executor::Executor;
 
 const EXTREMES: [&str; 21] = [
     "0", "-0", "1", "-1", "2", "0.001", "0.02", "0.5", "7", "90", "180", "-360", "1000", "1e5", "1e6",
@@ -98,7 +100,8 @@ fn read(names: &[&str]) -> Vec<Vec<u8>> {
 fn draw(recording: &Recording, random: &mut Random) {
     let scenery = recording.scenery();
     for time_s in [None, Some(random.unit() * recording.duration_s()), Some(recording.duration_s() + 0.3)] {
-        let list = darkroom::flight_picture(recording, &scenery, &Framing { time_s, ..Framing::default() });
+        let list =
+            pictures::flights::flight_picture(recording, &scenery, &Framing { time_s, ..Framing::default() });
         assert!(list.lines.len() + list.vertices.len() < 2_000_000);
     }
 }
@@ -142,8 +145,7 @@ fn any_scenario_that_is_accepted_flies_finitely_under_any_commands_and_round_tri
         let again = scenario::parse("again", &scenario::to_toml(&sampler.scenario)?).unwrap();
         assert_eq!(scenario::to_toml(&again.scenario)?, scenario::to_toml(&sampler.scenario)?);
         let setup = briefly(&sampler, 0)?;
-        let (mut controller, mut held) =
-            (Controller::new(Arc::new(Pilot::autopilot()), &setup, setup.target), None);
+        let (mut controller, mut held) = (Controller::new(Arc::new(Pilot::autopilot()), &setup), None);
         let flown = Recording::fly_legs(setup, 0, |episode| {
             if episode.ticks() % 20 == 0 {
                 let mut commands = Commands::default();
@@ -239,17 +241,17 @@ fn spoilt_runs_are_refused_or_shown_and_continued() {
 
                 let run = Run::open(folder)?;
                 let (history, settings) = (run.history()?, run.config.settings);
-                let stored = Arc::new(crate::game::exposure::stored_swarm(&run, None)?);
-                darkroom::swarm_picture(
+                let stored = Arc::new(pictures::swarms::stored_swarm(&run, None)?);
+                pictures::runs::swarm_picture(
                     &stored,
-                    &darkroom::summary(&run, history.rows()),
+                    &pictures::runs::summary(&run, history.rows()),
                     &Framing::default(),
                 );
                 // What is merely a great deal of work is not wrong, but takes too long here.
                 let last = history.rows().last().map_or(0, |row| row.generation);
                 if settings.episodes <= 10 && run.config.scenario.world.time_limit <= 1e3 && last <= 10 {
                     run.latest(&executor)?.step()?;
-                    darkroom::run_swarm(&run, Generation::Last, history.rows(), &executor)?;
+                    pictures::swarms::run_swarm(&run, Generation::Last, history.rows(), &executor)?;
                 }
                 Ok(())
             });

@@ -2,13 +2,19 @@
 
 use std::io::{self, Write};
 
-use crate::strokes::image::Image;
+use image::buffer::ConvertBuffer;
+use image::codecs::gif::{GifEncoder, Repeat};
+use image::{Delay, Frame, RgbImage};
+
+pub const MAX_SIDE: u32 = 16_384;
+/// From 1, which chooses a frame's colours most carefully, to 30.
+const GIF_SPEED: i32 = 8;
 
 /// Keywords and their texts, such as the command that draws a picture again.
 pub type Notes = Vec<(&'static str, String)>;
 
-pub fn write_png(out: &mut dyn Write, image: &Image, notes: &Notes) -> io::Result<()> {
-    let mut encoder = png::Encoder::new(out, image.size[0], image.size[1]);
+pub fn write_png(out: &mut dyn Write, image: &RgbImage, notes: &Notes) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(out, image.width(), image.height());
     encoder.set_color(png::ColorType::Rgb);
     let software = ("Software", format!("Perilune {}", env!("CARGO_PKG_VERSION")));
     for (keyword, text) in notes.iter().cloned().chain([software]) {
@@ -19,24 +25,23 @@ pub fn write_png(out: &mut dyn Write, image: &Image, notes: &Notes) -> io::Resul
         }
     }
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(image.pixels.as_flattened())?;
+    writer.write_image_data(image.as_raw())?;
     Ok(writer.finish()?)
 }
 
 /// An endless loop. Each frame has how long it shows, in hundredths of a second.
 pub fn write_gif(
     out: &mut dyn Write,
-    size: [u32; 2],
-    frames: impl Iterator<Item = io::Result<(Image, u16)>>,
+    frames: impl Iterator<Item = io::Result<(RgbImage, u16)>>,
 ) -> io::Result<()> {
-    let [width, height] = size.map(|side| side as u16);
-    let mut encoder = gif::Encoder::new(out, width, height, &[]).map_err(io::Error::other)?;
-    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+    let mut encoder = GifEncoder::new_with_speed(&mut *out, GIF_SPEED);
+    encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
     for frame in frames {
         let (image, delay) = frame?;
-        let frame =
-            gif::Frame { delay, ..gif::Frame::from_rgb_speed(width, height, image.pixels.as_flattened(), 8) };
-        encoder.write_frame(&frame).map_err(io::Error::other)?;
+        let delay = Delay::from_numer_denom_ms(10 * u32::from(delay), 1);
+        encoder.encode_frame(Frame::from_parts(image.convert(), 0, 0, delay)).map_err(io::Error::other)?;
     }
-    encoder.into_inner().map(drop).map_err(io::Error::other)
+    // Dropping the encoder ends the file, and any failure of that shows in the flush.
+    drop(encoder);
+    out.flush()
 }

@@ -5,49 +5,147 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::manifest::StoredSettings;
 use super::{builtin, files, run};
+use crate::choice::{Choice, choice};
 use crate::error::{Error, Result, refuse};
 use crate::pilot::guidance::GAINS;
 use crate::pilot::network::{Network, Wiring};
 use crate::pilot::plan::Plan;
 use crate::pilot::senses::Sense;
 use crate::pilot::{Design, Pilot, Policy};
+use crate::scenario::{Scenario, WorldKind};
 use crate::sim::commands::Channel;
+use crate::train::champion::Champion;
+use crate::train::config::RunConfig;
 use crate::train::settings::{Genome, MAX_DECIDE_EVERY};
-use crate::train::trainer::Trainer;
 
 const FORMAT: u32 = 1;
 const MAX_GENE: f32 = 1e9;
+const MAX_LAYER: usize = 100_000;
 
 #[derive(Serialize, Deserialize)]
 struct PilotFile {
     format: u32,
-    genome: Genome,
-    senses: Vec<Sense>,
-    commands: Vec<Channel>,
-    decide_every: u32,
-    /// A network's layers, a plan's timed segments, or the number of gains.
-    shape: Vec<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    wiring: Option<Wiring>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    time_scale: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    final_tilt: Option<f64>,
+    #[serde(flatten)]
+    design: StoredDesign,
     /// For people to read; flying needs nothing in it.
     #[serde(default)]
     trained: serde_json::Value,
     genes: Vec<f32>,
 }
 
+/// As pilot files and runs store it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredDesign {
+    pub genome: Genome,
+    pub senses: Vec<Sense>,
+    pub commands: Vec<Channel>,
+    pub decide_every: u32,
+    /// A network's layers, a plan's timed segments, or the number of gains.
+    pub shape: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wiring: Option<Wiring>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_scale: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub final_tilt: Option<f64>,
+}
+
+impl StoredDesign {
+    pub fn blank(genome: Genome, decide_every: u32) -> Self {
+        let (senses, commands, shape) = Default::default();
+        Self {
+            genome,
+            senses,
+            commands,
+            decide_every,
+            shape,
+            wiring: None,
+            time_scale: None,
+            final_tilt: None,
+        }
+    }
+
+    pub fn of(design: &Design) -> Self {
+        let blank = |genome| Self {
+            commands: design.channels().to_vec(),
+            ..Self::blank(genome, design.decide_every)
+        };
+        match &design.policy {
+            Policy::Network(network) => Self {
+                senses: network.senses().to_vec(),
+                shape: network.shape().to_vec(),
+                wiring: Some(network.wiring()),
+                ..blank(Genome::Network)
+            },
+            Policy::Plan(plan) => Self {
+                shape: vec![plan.segments],
+                time_scale: Some(plan.time_scale_s),
+                final_tilt: Some(plan.final_tilt),
+                ..blank(Genome::Plan)
+            },
+            Policy::Gains => Self { shape: vec![GAINS.len()], ..blank(Genome::Gains) },
+        }
+    }
+
+    pub fn restore(self) -> Result<Design> {
+        let Self { senses, commands, decide_every, shape, .. } = self;
+        if shape.iter().any(|&count| count > MAX_LAYER) {
+            refuse!("its shape {shape:?} is too large: each number may be at most {MAX_LAYER}");
+        }
+        let policy = match (self.genome, &shape[..], self.wiring, self.time_scale.zip(self.final_tilt)) {
+            (Genome::Network, &[inputs, hidden, outputs], Some(wiring), _) => {
+                if (inputs, outputs) != (senses.len(), commands.len()) {
+                    refuse!(
+                        "its shape {shape:?} does not match its {} senses and {} commands",
+                        senses.len(),
+                        commands.len()
+                    );
+                }
+                Policy::Network(Network::new(senses, hidden, commands, wiring).map_err(Error::input)?)
+            }
+            (Genome::Plan, &[segments], _, Some((time_scale_s, final_tilt))) => {
+                if !(0.0..=1e9).contains(&time_scale_s) || !(0.0..=180.0).contains(&final_tilt) {
+                    refuse!("its `time_scale` or `final_tilt` is out of range");
+                }
+                Policy::Plan(Plan { segments, time_scale_s, final_tilt })
+            }
+            (Genome::Gains, &[count], ..) if count == GAINS.len() => Policy::Gains,
+            _ => refuse!(
+                "its shape {shape:?} does not fit its kind of genome, or a key that the kind needs is missing"
+            ),
+        };
+        if !(1..=MAX_DECIDE_EVERY).contains(&decide_every) {
+            refuse!("`decide_every` must be from 1 to {MAX_DECIDE_EVERY}, not {decide_every}");
+        }
+        Ok(Design { policy, decide_every })
+    }
+}
+
+choice!(BuiltinPilot { Champion = "champion", Autopilot = "autopilot", });
+
+impl BuiltinPilot {
+    /// The one to hand a flight to. The champion was bred on flat, quiet ground, and knows no other.
+    pub fn for_scenario(scenario: &Scenario) -> Self {
+        if scenario.kind() == WorldKind::Flat { Self::Champion } else { Self::Autopilot }
+    }
+
+    pub fn load(self) -> Result<Pilot> {
+        match self {
+            Self::Champion => parse(builtin::CHAMPION),
+            Self::Autopilot => Ok(Pilot::autopilot()),
+        }
+    }
+}
+
 /// A pilot file, a run, `champion` or `autopilot`. An existing file beats a built-in.
 pub fn load(name: impl AsRef<Path>) -> Result<Pilot> {
     let name = name.as_ref();
-    let path = match name.to_str() {
+    let path = match name.to_str().and_then(BuiltinPilot::named) {
         _ if name.is_file() => name.to_owned(),
         _ if run::is_run(name) => name.join(run::BEST),
-        Some("autopilot") => return Ok(Pilot::autopilot()),
-        Some("champion") => return champion(),
+        Some(builtin) => return builtin.load(),
         _ if name.is_dir() => name.join(run::BEST),
         _ if name.exists() => name.to_owned(),
         _ => refuse!(
@@ -58,98 +156,43 @@ pub fn load(name: impl AsRef<Path>) -> Result<Pilot> {
     parse(&files::read_text(&path)?).map_err(|error| error.at(path.display()))
 }
 
-pub fn champion() -> Result<Pilot> {
-    parse(builtin::CHAMPION)
-}
-
 pub fn parse(text: &str) -> Result<Pilot> {
-    let file: PilotFile = files::parse_json(text, "pilot", FORMAT)?;
-    let PilotFile { senses, commands, decide_every, shape, genes, .. } = file;
-    let fits = |count: usize| count <= genes.len();
-    let policy = match (file.genome, &shape[..], file.wiring, file.time_scale.zip(file.final_tilt)) {
-        (Genome::Network, &[inputs, hidden, outputs], Some(wiring), _) if fits(hidden) => {
-            if (inputs, outputs) != (senses.len(), commands.len()) {
-                refuse!(
-                    "its shape {shape:?} does not match its {} senses and {} commands",
-                    senses.len(),
-                    commands.len()
-                );
-            }
-            Policy::Network(Network::new(senses, hidden, commands, wiring).map_err(Error::input)?)
-        }
-        (Genome::Plan, &[segments], _, Some((time_scale_s, final_tilt))) if fits(segments) => {
-            if !(0.0..=1e9).contains(&time_scale_s) || !(0.0..=180.0).contains(&final_tilt) {
-                refuse!("its `time_scale` or `final_tilt` is out of range");
-            }
-            Policy::Plan(Plan { segments, time_scale_s, final_tilt })
-        }
-        (Genome::Gains, &[count], ..) if count == GAINS.len() => Policy::Gains,
-        _ => refuse!(
-            "its shape {shape:?} does not fit its kind of genome, or a key that the kind needs is missing"
-        ),
-    };
-    let design = Design { policy, decide_every };
+    let PilotFile { design, genes, .. } = files::parse_json(text, "pilot", FORMAT)?;
+    let (shape, design) = (design.shape.clone(), design.restore()?);
     if genes.len() != design.gene_count() {
         refuse!("its shape {shape:?} needs {} genes, but it has {}", design.gene_count(), genes.len());
     }
     if let Some(index) = genes.iter().position(|gene| gene.abs() > MAX_GENE) {
         refuse!("gene {index} is too large: genes lie within ±{MAX_GENE}");
     }
-    if !(1..=MAX_DECIDE_EVERY).contains(&decide_every) {
-        refuse!("`decide_every` must be from 1 to {MAX_DECIDE_EVERY}, not {decide_every}");
-    }
     Ok(Pilot { design, genes })
 }
 
 pub fn to_json(pilot: &Pilot, trained: serde_json::Value) -> String {
-    let mut file = PilotFile {
+    let file = PilotFile {
         format: FORMAT,
-        genome: Genome::Gains,
-        senses: Vec::new(),
-        commands: pilot.design.channels().to_vec(),
-        decide_every: pilot.design.decide_every,
-        shape: vec![GAINS.len()],
-        wiring: None,
-        time_scale: None,
-        final_tilt: None,
+        design: StoredDesign::of(&pilot.design),
         trained,
         genes: pilot.genes.clone(),
     };
-    match pilot.design.policy.clone() {
-        Policy::Network(network) => {
-            let (senses, shape) = (network.senses().to_vec(), network.shape().to_vec());
-            file =
-                PilotFile { genome: Genome::Network, senses, shape, wiring: Some(network.wiring()), ..file };
-        }
-        Policy::Plan(Plan { segments, time_scale_s, final_tilt }) => {
-            file = PilotFile {
-                genome: Genome::Plan,
-                shape: vec![segments],
-                time_scale: Some(time_scale_s),
-                final_tilt: Some(final_tilt),
-                ..file
-            };
-        }
-        Policy::Gains => {}
-    }
     serde_json::to_string_pretty(&file).unwrap_or_default() + "\n"
 }
 
-/// A run's best pilot, with how it was trained. It holds no clock time, path, thread count or limit.
-pub fn champion_json(trainer: &Trainer) -> Option<String> {
-    let (pilot, champion) = (trainer.best_pilot()?, trainer.state.champion.as_ref()?);
-    let mut trained = serde_json::json!({
-        "scenario": trainer.config.scenario.name,
-        "settings": trainer.config.settings,
-        "generation": champion.generation,
-        "validation": { "flights": champion.tally.flights, "landed": champion.tally.landed, "fitness": champion.tally.fitness() },
-    });
-    if pilot.design.policy == Policy::Gains {
-        let values =
-            GAINS.iter().zip(&pilot.genes).map(|(gain, &gene)| (gain.name, gain.value(f64::from(gene))));
+/// A pilot file's `trained`. It holds no clock time, path, thread count or limit.
+pub fn provenance(config: &RunConfig, generation: u64) -> serde_json::Value {
+    let settings = StoredSettings::of(&config.settings);
+    serde_json::json!({ "scenario": config.scenario.name, "settings": settings, "generation": generation })
+}
+
+/// A run's best pilot, with how it was trained.
+pub fn champion_json(config: &RunConfig, Champion { genes, generation, tally }: &Champion) -> String {
+    let mut trained = provenance(config, *generation);
+    trained["validation"] = serde_json::json!({ "flights": tally.flights, "landed": tally.succeeded, "fitness": tally.fitness() });
+    if config.design.policy == Policy::Gains {
+        let values = GAINS.iter().zip(genes).map(|(gain, &gene)| (gain.name, gain.value(f64::from(gene))));
         trained["gains"] = serde_json::json!(values.collect::<BTreeMap<_, _>>());
     }
-    Some(to_json(&pilot, trained))
+    to_json(&Pilot { design: config.design.clone(), genes: genes.clone() }, trained)
 }
 
 #[cfg(test)]

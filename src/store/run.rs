@@ -3,18 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::files;
-use super::keyframe::{Keyframe, KeyframePreview};
+use super::keyframe::{Keyframe, KeyframePreview, StoredRow};
+use super::manifest::{self, Manifest};
 use crate::error::{Error, Result, refuse};
 use crate::sim::PHYSICS_REVISION;
-use crate::train::batch::Executor;
-use crate::train::history::{History, Row};
+use crate::train::config::RunConfig;
+use crate::train::executor::Executor;
+use crate::train::history::History;
 use crate::train::settings::Limits;
-use crate::train::trainer::{RunConfig, Trainer};
+use crate::train::trainer::Trainer;
 
-const FORMAT: u32 = 1;
 pub const BEST: &str = "best.json";
 pub const GHOST_PICTURE: &str = "ghosts.png";
 pub const FITNESS_CHART: &str = "fitness.png";
@@ -23,15 +21,7 @@ pub(super) const HISTORY: &str = "history.csv";
 pub(super) const CHECKPOINT: &str = "checkpoint.bin";
 pub(super) const KEYFRAMES: &str = "keyframes";
 
-#[derive(Serialize, Deserialize)]
-struct Manifest {
-    format: u32,
-    physics: u32,
-    limits: Limits,
-    #[serde(flatten)]
-    config: RunConfig,
-}
-
+/// A run on disk. A `RunWriter` is what adds to it.
 #[derive(Debug, Clone)]
 pub struct Run {
     pub folder: PathBuf,
@@ -52,28 +42,12 @@ impl Run {
                 folder.display()
             );
         }
-        let path = folder.join(MANIFEST);
-        let Manifest { physics, limits, config, .. } = files::stream_json(&path, "run", FORMAT)?;
-        let checked = config
-            .edits
-            .iter()
-            .try_for_each(|edit| edit.scenario.check())
-            .and_then(|()| config.scenario.check());
-        checked
-            .map_err(Error::from)
-            .and_then(|()| config.settings.check())
-            .map_err(|error| error.at(path.display()))?;
+        let Manifest { physics, limits, config } = manifest::load(&folder.join(MANIFEST))?;
         Ok(Self { folder: folder.to_owned(), config: Arc::new(config), limits, physics })
     }
 
     pub(super) fn save_manifest(&self) -> Result<()> {
-        let manifest = Manifest {
-            format: FORMAT,
-            physics: self.physics,
-            limits: self.limits,
-            config: RunConfig::clone(&self.config),
-        };
-        files::save_json(&self.folder.join(MANIFEST), &manifest)
+        manifest::save(&self.folder.join(MANIFEST), self.physics, self.limits, &self.config)
     }
 
     /// False for a run from another physics revision, which can only show what it stored.
@@ -92,7 +66,7 @@ impl Run {
     pub fn history_until(&self, generation: u64) -> Result<History> {
         let (path, mut history) = (self.folder.join(HISTORY), History::default());
         let Ok(mut reader) = csv::Reader::from_path(&path) else { return Ok(history) };
-        let mut rows = reader.deserialize::<Row>().peekable();
+        let mut rows = reader.deserialize().map(|row| row.map(StoredRow::restore)).peekable();
         while let Some(row) = rows.next() {
             match row {
                 Ok(row) if row.generation > generation => break,
@@ -168,10 +142,10 @@ impl Run {
         let latest = self
             .checkpoint()?
             .ok_or_else(|| Error::input(format!("{}: has no generations yet", self.folder.display())))?
-            .preview()?;
+            .preview(&self.config.scenario)?;
         let earlier = generation.filter(|&wanted| wanted < latest.row.generation);
         match earlier.and_then(|wanted| self.keyframes().into_iter().rfind(|&stored| stored <= wanted)) {
-            Some(stored) => Keyframe::load(&self.keyframe_path(stored))?.preview(),
+            Some(stored) => Keyframe::load(&self.keyframe_path(stored))?.preview(&self.config.scenario),
             None => Ok(latest),
         }
     }

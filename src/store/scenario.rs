@@ -26,6 +26,11 @@ pub fn builtin(name: &str) -> Result<FlightSampler> {
     finish(|layers| resolve(Path::new(name), None, layers))
 }
 
+/// The scenario that every other extends, which therefore holds the defaults.
+pub(super) fn root() -> Result<Scenario> {
+    resolve(Path::new(ROOT), None, &mut Vec::new())
+}
+
 /// A scenario that is in no file, and so can refer only to built-ins.
 #[cfg(test)]
 pub fn parse(name: &str, text: &str) -> Result<FlightSampler> {
@@ -246,7 +251,7 @@ mod tests {
         let Scenario { start, terrain, craft, .. } = &*sampler.scenario;
         assert_eq!((start.x, start.y, craft.thrust), (Draw::Uniform([-300.0, 300.0]), None, 45_000.0));
         assert_eq!(terrain.pads, None);
-        assert_eq!(sampler.showcase(0).unwrap().target.width, 800.0);
+        assert_eq!(sampler.showcase(0).unwrap().approach().unwrap().target.width, 800.0);
     }
 
     #[test]
@@ -318,8 +323,8 @@ mod tests {
             let again = parse("copy", &to_toml(&sampler.scenario).unwrap()).unwrap();
             let (first, second) = (sampler.showcase(3).unwrap(), again.showcase(3).unwrap());
             assert_eq!(
-                (&first.ground, first.start, first.scenario.craft),
-                (&second.ground, second.start, second.scenario.craft)
+                (first.world(), first.first_craft(), first.scenario.craft),
+                (second.world(), second.first_craft(), second.scenario.craft)
             );
         }
     }

@@ -16,10 +16,11 @@ use crate::error::{Error, Result, refuse};
 use crate::scenario::Scenario;
 use crate::sim::PHYSICS_REVISION;
 use crate::sim::sampler::FlightSampler;
-use crate::train::batch::Executor;
+use crate::train::config::{Edit, RunConfig};
+use crate::train::executor::Executor;
 use crate::train::history::Row;
 use crate::train::settings::Limits;
-use crate::train::trainer::{Edit, RunConfig, Trainer};
+use crate::train::trainer::Trainer;
 
 const LOCK: &str = ".lock";
 const HISTORY_HEADER: &str = "generation,steps,best,mean,spread,diversity,landed\n";
@@ -135,7 +136,7 @@ impl RunWriter {
 
     fn begin(run: Run, trainer: Trainer, history_bytes: u64, lock: File) -> Result<Self> {
         let path = run.folder.join(HISTORY);
-        if history_bytes > 0 && !ends_with_row(&path, history_bytes, &trainer.state.row) {
+        if history_bytes > 0 && !ends_with_row(&path, history_bytes, &trainer.progress.row) {
             refuse!(
                 "{}: is cut short or has been changed, so the run cannot go on: `perilune train {} --out NEW` repeats it",
                 path.display(),
@@ -181,7 +182,7 @@ impl RunWriter {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.run.limits.reached(self.trainer.generation(), self.trainer.state.row.steps)
+        self.run.limits.reached(self.trainer.generation(), self.trainer.progress.row.steps)
     }
 
     /// Trains one generation, and saves what is due.
@@ -189,9 +190,9 @@ impl RunWriter {
         let row = self.trainer.step()?;
         let generation = row.generation;
         self.append(&line_of(&row))?;
-        let (population, ground) = (self.trainer.population(), &self.trainer.phase.showcase.ground);
+        let (population, world) = (self.trainer.population(), self.trainer.phase.showcase.world());
         let bytes_each = population.size() * (4 * population.genome_length() + 8)
-            + 16 * ground.points().len()
+            + 16 * world.flat_ground().map_or(0, |ground| ground.points().len())
             + (200 << 10);
         let stride = keyframe_stride(generation, bytes_each as u64);
         let on_stride = |generation: u64| generation.saturating_sub(1).is_multiple_of(stride);
@@ -211,8 +212,8 @@ impl RunWriter {
     }
 
     pub fn save(&mut self) -> Result<()> {
-        let Some(best) = pilot::champion_json(&self.trainer) else { return Ok(()) };
-        let began = Instant::now();
+        let Some(champion) = &self.trainer.progress.champion else { return Ok(()) };
+        let (best, began) = (pilot::champion_json(&self.run.config, champion), Instant::now());
         self.history.sync_data().map_err(|error| self.history_error(error))?;
         files::save(&self.run.folder.join(BEST), |out| out.write_all(best.as_bytes()))?;
         keyframe::save(&self.run.folder.join(CHECKPOINT), &self.trainer, self.history_bytes)?;

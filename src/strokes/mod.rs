@@ -4,7 +4,6 @@
 mod canvas;
 mod color;
 mod font;
-pub mod image;
 pub mod list;
 mod text;
 

@@ -1,45 +1,12 @@
 //! How one pilot does on flights that training never draws.
 
-use super::batch::{Batch, Executor};
-use crate::error::{Error, Result};
+use super::executor::{Executor, FlightStream, Pilots};
+use crate::error::Result;
 use crate::evolve::Population;
 use crate::math::random::{Purpose, Random};
-use crate::pilot::{Design, Pilot};
-use crate::sim::outcome::{Ending, Outcome};
+use crate::pilot::Pilot;
+use crate::sim::outcome::Outcome;
 use crate::sim::sampler::FlightSampler;
-use crate::sim::setup::FlightSetup;
-
-/// Sites are drawn for about this many points of ground at a time, which bounds memory.
-const POINTS_AT_ONCE: usize = 400_000;
-
-/// Flies every genome on the first `count` flights of a stream, and hands over each genome's results in order.
-pub(super) fn fly_stream<T: Send>(
-    executor: &Executor,
-    (design, population): (&Design, &Population),
-    (sampler, count): (&FlightSampler, u64),
-    stream: impl Fn(u64) -> Random + Sync,
-    summarise: impl Fn(&FlightSetup, &Ending) -> T + Sync,
-    mut collect: impl FnMut(usize, T),
-) -> Result<()> {
-    let at_once = (POINTS_AT_ONCE / sampler.scenario.terrain.segments.max(100)).max(1);
-    for first in (0..count).step_by(at_once) {
-        let indices = first..count.min(first + at_once as u64);
-        let setups = executor
-            .each(indices, |index| sampler.draw(stream(index)))
-            .into_iter()
-            .collect::<std::result::Result<Vec<_>, _>>()
-            .map_err(|invalid| {
-                Error::from(invalid).at(format!("{}, on one of its grounds", sampler.scenario.name))
-            })?;
-        let batch = Batch { design, population, setups: &setups, sample_every: None };
-        for (flight, result) in
-            executor.fly(batch, |flown| summarise(flown.setup, flown.ending)).into_iter().enumerate()
-        {
-            collect(flight / setups.len(), result);
-        }
-    }
-    Ok(())
-}
 
 /// Counts of outcomes over many flights, and means over those that landed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
@@ -75,13 +42,11 @@ pub fn evaluate(
     let mut tally = Evaluation { episodes, ..Evaluation::default() };
     let mut sums = [0.0; 3];
     let alone = Population::new(pilot.genes.len(), pilot.genes.clone());
-    let stream = |index| Random::stream(seed, Purpose::Evaluation, 0, index);
-    fly_stream(
-        executor,
-        (&pilot.design, &alone),
-        (sampler, episodes),
-        stream,
-        |_, ending| *ending,
+    let random = &|index| Random::stream(seed, Purpose::Evaluation, 0, index);
+    executor.fly_stream(
+        Pilots { design: &pilot.design, population: &alone },
+        FlightStream { sampler, count: episodes, random },
+        |flight| *flight.ending,
         |_, ending| {
             *match ending.outcome {
                 Outcome::Landed => &mut tally.landed,

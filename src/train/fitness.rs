@@ -1,8 +1,7 @@
-//! What a finished flight is worth to evolution, in named parts that add up to its fitness.
+//! What a finished flight is worth to evolution: the sum of a list of named parts.
 
-use crate::math::geometry::point;
-use crate::pilot::view::Scales;
 use crate::scenario::Weights;
+use crate::sim::approach::Approach;
 use crate::sim::outcome::{Cause, Ending, Outcome, speed_ratio};
 use crate::sim::setup::FlightSetup;
 use crate::sim::shape::LEG_M;
@@ -19,121 +18,223 @@ pub enum Fitness {
     },
 }
 
-/// Unused places have an empty name.
-pub type Parts = [(&'static str, f64); 8];
-const UNUSED: (&str, f64) = ("", 0.0);
+/// What the parts are worked out from.
+struct Flight<'a> {
+    approach: &'a Approach,
+    ending: &'a Ending,
+    weights: Weights,
+    /// A plan's own, or else the flight's.
+    time_scale_s: f64,
+}
+
+/// A name and a value, which is None for a flight that the part does not apply to.
+type Part = (&'static str, fn(&Flight) -> Option<f64>);
 
 impl Fitness {
     pub fn total(&self, setup: &FlightSetup, ending: &Ending) -> f64 {
-        self.parts(setup, ending).iter().map(|(_, value)| value).sum()
+        self.parts(setup, ending).map(|(_, value)| value).sum()
     }
 
-    pub fn parts(&self, setup: &FlightSetup, ending: &Ending) -> Parts {
-        match *self {
-            Self::Textbook => textbook(setup, ending),
-            Self::Graded(weights) => graded(setup, ending, weights),
-            Self::Plan { weights, time_scale_s } => plan(setup, ending, weights, time_scale_s),
+    /// A flight with nowhere to land has none.
+    pub fn parts<'a>(
+        &self,
+        setup: &'a FlightSetup,
+        ending: &'a Ending,
+    ) -> impl Iterator<Item = (&'static str, f64)> + use<'a> {
+        let (parts, weights, own_time_s) = match *self {
+            Self::Textbook => (textbook::PARTS, Weights::default(), None),
+            Self::Graded(weights) => (graded::PARTS, weights, None),
+            Self::Plan { weights, time_scale_s } => (plan::PARTS, weights, Some(time_scale_s)),
+        };
+        let flight = setup.approach().map(|approach| Flight {
+            approach,
+            ending,
+            weights,
+            time_scale_s: own_time_s.unwrap_or(approach.scales.time_s),
+        });
+        parts.iter().filter_map(move |(name, value)| Some((*name, value(flight.as_ref()?)?)))
+    }
+}
+
+impl Flight<'_> {
+    fn delta_v(&self) -> f64 {
+        self.approach.scenario.craft.delta_v(self.ending.local.fuel_used)
+    }
+
+    /// The hull points that were lost, and three times those that the foe should have lost.
+    fn battle_points(&self) -> Option<f64> {
+        self.ending.damage.map(|damage| damage.taken + 3.0 * damage.foes_left)
+    }
+}
+
+mod textbook {
+    use super::*;
+
+    pub const PARTS: &[Part] = &[
+        ("safety", |flight| Some(0.4 * safety(flight))),
+        ("fuel", |flight| Some(0.2 * fuel(flight))),
+        ("speed", |flight| Some(0.2 * speed(flight.ending))),
+        ("precision", |flight| Some(0.2 * precision(flight.ending))),
+    ];
+
+    /// 1 up to `full`, and 0 from `none` on.
+    fn falling(value: f64, full: f64, none: f64) -> f64 {
+        ((none - value) / (none - full)).clamp(0.0, 1.0)
+    }
+
+    fn safety(Flight { approach, ending, .. }: &Flight) -> f64 {
+        match ending.outcome {
+            Outcome::Timeout => {
+                falling(ending.local.y - approach.ground().surface(ending.local.x), 0.0, 500.0)
+            }
+            outcome => outcome.is_safe().into(),
         }
     }
-}
 
-/// The cost of each hull point that was lost, and three times that for each that the foe should have lost.
-fn battle(setup: &FlightSetup, ending: &Ending, per_point: f64) -> (&'static str, f64) {
-    if setup.scenario.has_battle() {
-        ("battle", -per_point * (ending.damage.damage + 3.0 * ending.damage.foes))
-    } else {
-        UNUSED
+    fn fuel(Flight { approach, ending, .. }: &Flight) -> f64 {
+        let share = match ending.outcome {
+            Outcome::Landed | Outcome::OffPad => 1.0,
+            Outcome::Crashed(_) | Outcome::Lost => 0.5,
+            Outcome::Timeout => 0.7,
+        };
+        share * approach.scenario.craft.fuel_fraction(ending.local.fuel_used)
+    }
+
+    fn speed(ending: &Ending) -> f64 {
+        if ending.outcome.touched_ground() { falling(ending.speed(), 2.0, 10.0) } else { 0.0 }
+    }
+
+    fn precision(ending: &Ending) -> f64 {
+        if ending.outcome.is_safe() { falling(ending.distance, 10.0, 100.0) } else { 0.0 }
     }
 }
 
-fn textbook(setup: &FlightSetup, ending: &Ending) -> Parts {
-    let Ending { outcome, local: craft, distance, .. } = ending;
-    let falling = |value: f64, full: f64, none: f64| ((none - value) / (none - full)).clamp(0.0, 1.0);
-    let (safety, fuel_share) = match outcome {
-        Outcome::Landed | Outcome::OffPad => (1.0, 1.0),
-        Outcome::Crashed(_) | Outcome::Lost => (0.0, 0.5),
-        Outcome::Timeout => (falling(craft.y - setup.ground.surface(craft.x), 0.0, 500.0), 0.7),
-    };
-    let fuel = fuel_share * setup.scenario.craft.fuel_fraction(craft.fuel_used);
-    let speed = if outcome.touched_ground() { falling(ending.speed(), 2.0, 10.0) } else { 0.0 };
-    let precision = if outcome.is_safe() { falling(*distance, 10.0, 100.0) } else { 0.0 };
-    [
-        ("safety", 0.4 * safety),
-        ("fuel", 0.2 * fuel),
-        ("speed", 0.2 * speed),
-        ("precision", 0.2 * precision),
-        UNUSED,
-        UNUSED,
-        UNUSED,
-        UNUSED,
-    ]
+mod graded {
+    use super::*;
+
+    /// Within this share of a limit there is nothing more to gain, which leaves room for the objective.
+    const SLACK: f64 = 0.4;
+
+    pub const PARTS: &[Part] = &[
+        ("arrival", |flight| Some(arrival(flight.ending.outcome))),
+        ("speed", |flight| Some(speed(flight))),
+        ("tilt", |flight| Some(tilt(flight))),
+        ("distance", |flight| Some(distance(flight))),
+        ("fuel", |flight| {
+            Some(reward(flight, flight.weights.fuel, flight.delta_v() / flight.approach.scales.delta_v))
+        }),
+        ("time", |flight| {
+            Some(reward(flight, flight.weights.time, flight.ending.local.time_s() / flight.time_scale_s))
+        }),
+        ("precision", |flight| Some(precision(flight))),
+        ("battle", |flight| Some(-0.3 * flight.battle_points()?)),
+    ];
+
+    fn penalty(ratio: f64, slack: f64) -> f64 {
+        -libm::log1p((ratio - slack).max(0.0))
+    }
+
+    /// Positive and only for a landing, so that no crash can be cheaper than flying on.
+    fn reward(flight: &Flight, weight: f64, cost: f64) -> f64 {
+        if flight.ending.outcome == Outcome::Landed { weight * 8.0 / (1.0 + cost * cost) } else { 0.0 }
+    }
+
+    fn arrival(outcome: Outcome) -> f64 {
+        match outcome {
+            Outcome::Landed => 2.0,
+            Outcome::Timeout | Outcome::Lost | Outcome::Crashed(Cause::ShotDown) => -2.0,
+            Outcome::OffPad | Outcome::Crashed(_) => 0.0,
+        }
+    }
+
+    fn speed(Flight { approach, ending, .. }: &Flight) -> f64 {
+        penalty(speed_ratio(ending.local.velocity(), &approach.scenario.landing), SLACK)
+    }
+
+    fn tilt(Flight { approach, ending, .. }: &Flight) -> f64 {
+        penalty(ending.tilt() / approach.scenario.landing.max_tilt.max(5.0), SLACK) * 0.5
+    }
+
+    fn distance(Flight { approach, ending, .. }: &Flight) -> f64 {
+        let miss_m = match ending.outcome {
+            Outcome::Landed => ending.distance,
+            _ if approach.ground().has_overhangs() => approach.way_to_target(ending.local.position()),
+            _ => ending.local.position().distance(approach.goal()),
+        };
+        penalty(miss_m / (approach.target.width / 2.0).max(1.0), SLACK * 0.6)
+    }
+
+    fn precision(flight: &Flight) -> f64 {
+        let cost = (flight.ending.distance / (0.05 * flight.approach.target.width)).sqrt();
+        reward(flight, flight.weights.precision * 0.5, cost)
+    }
 }
 
-fn graded(setup: &FlightSetup, ending: &Ending, weights: Weights) -> Parts {
-    let (limits, craft) = (&setup.scenario.landing, &ending.local);
-    let scales = Scales::of(setup, &setup.target);
-    let landed = ending.outcome == Outcome::Landed;
-    let miss_m = if landed {
-        ending.distance
-    } else if setup.ground.has_overhangs() {
-        setup.way_to_target(craft.position())
-    } else {
-        craft.position().distance(setup.target.centre + point(0.0, LEG_M))
-    };
-    // Well inside a limit there is nothing more to gain, which leaves room for the objective.
-    let penalty = |ratio: f64, slack: f64| -libm::log1p((ratio - slack).max(0.0));
-    let slack = 0.4;
-    let speed = penalty(speed_ratio(craft.velocity(), limits), slack);
-    let tilt = penalty(ending.tilt() / limits.max_tilt.max(5.0), slack) * 0.5;
-    let distance = penalty(miss_m / (setup.target.width / 2.0).max(1.0), slack * 0.6);
-    let arrival = match ending.outcome {
-        Outcome::Landed => 2.0,
-        Outcome::Timeout | Outcome::Lost | Outcome::Crashed(Cause::ShotDown) => -2.0,
-        Outcome::OffPad | Outcome::Crashed(_) => 0.0,
-    };
-    // Each reward is positive and only for a landing, so that no crash can be cheaper than flying on.
-    let reward = |weight: f64, cost: f64| if landed { weight * 8.0 / (1.0 + cost * cost) } else { 0.0 };
-    [
-        ("arrival", arrival),
-        ("speed", speed),
-        ("tilt", tilt),
-        ("distance", distance),
-        ("fuel", reward(weights.fuel, setup.scenario.craft.delta_v(craft.fuel_used) / scales.delta_v)),
-        ("time", reward(weights.time, craft.time_s() / scales.time_s)),
-        (
-            "precision",
-            reward(weights.precision * 0.5, (ending.distance / (0.05 * setup.target.width)).sqrt()),
-        ),
-        battle(setup, ending, 0.3),
-    ]
-}
+mod plan {
+    use super::*;
 
-fn plan(setup: &FlightSetup, ending: &Ending, weights: Weights, time_scale_s: f64) -> Parts {
-    let (scenario, craft) = (&setup.scenario, &ending.local);
-    let limits = &scenario.landing;
-    let room = (setup.target.width / 2.0 - LEG_M).max(0.0);
-    let miss_m = match ending.outcome {
-        Outcome::Landed => 0.0,
-        outcome if !outcome.touched_ground() => setup.way_to_target(craft.position()),
-        _ => (setup.way_to_target(craft.position()) - 0.9 * room).max(0.0),
-    };
-    let excess = |value: f64, limit: f64| (value.abs() - 0.98 * limit).max(0.0);
-    let too_fast = excess(ending.speed(), limits.max_speed)
-        .max(excess(craft.vy, limits.vertical_limit()) + excess(craft.vx, limits.horizontal_limit()));
-    let push = scenario.craft.thrust / scenario.craft.full_mass();
-    // Penalties must outweigh what breaking a limit saves, however the objective is weighted.
-    let strictness = (weights.fuel + weights.time).max(1.0);
-    // Under fire a plan can spend all its segments on the way, and must be pressed to keep one for braking.
-    // With fuel nearly free, it would also learn to loiter out of sight.
-    let (per_excess_speed, least_thrift) = if scenario.has_battle() { (6.0, 0.6) } else { (3.0, 0.0) };
-    [
-        ("arrival", if ending.outcome.touched_ground() { 0.0 } else { -20.0 * strictness }),
-        ("speed", -per_excess_speed * strictness * too_fast),
-        ("tilt", -strictness * excess(ending.tilt(), limits.max_tilt)),
-        ("distance", -20.0 * strictness * miss_m / time_scale_s),
-        ("fuel", -weights.fuel.max(least_thrift) * scenario.craft.delta_v(craft.fuel_used)),
-        ("time", -weights.time * push * craft.time_s()),
-        ("precision", -weights.precision * 20.0 * ending.distance.min(room) / room.max(1.0)),
-        battle(setup, ending, 12.0 * strictness),
-    ]
+    pub const PARTS: &[Part] = &[
+        ("arrival", |flight| {
+            Some(if flight.ending.outcome.touched_ground() { 0.0 } else { -20.0 * strictness(flight) })
+        }),
+        ("speed", |flight| Some(speed(flight))),
+        ("tilt", |flight| Some(tilt(flight))),
+        ("distance", |flight| Some(distance(flight))),
+        ("fuel", |flight| Some(fuel(flight))),
+        ("time", |flight| Some(time(flight))),
+        ("precision", |flight| Some(precision(flight))),
+        ("battle", |flight| Some(-(12.0 * strictness(flight)) * flight.battle_points()?)),
+    ];
+
+    /// Penalties must outweigh what breaking a limit saves, however the objective is weighted.
+    fn strictness(flight: &Flight) -> f64 {
+        (flight.weights.fuel + flight.weights.time).max(1.0)
+    }
+
+    fn excess(value: f64, limit: f64) -> f64 {
+        (value.abs() - 0.98 * limit).max(0.0)
+    }
+
+    /// How far from the pad's centre the craft can stand.
+    fn room_m(flight: &Flight) -> f64 {
+        (flight.approach.target.width / 2.0 - LEG_M).max(0.0)
+    }
+
+    fn speed(flight: &Flight) -> f64 {
+        let (limits, craft) = (&flight.approach.scenario.landing, &flight.ending.local);
+        let too_fast = excess(flight.ending.speed(), limits.max_speed)
+            .max(excess(craft.vy, limits.vertical_limit()) + excess(craft.vx, limits.horizontal_limit()));
+        // Under fire a plan can spend all its segments on the way, and must be pressed to keep one for braking.
+        let cost = if flight.ending.damage.is_some() { 6.0 } else { 3.0 };
+        -cost * strictness(flight) * too_fast
+    }
+
+    fn tilt(flight: &Flight) -> f64 {
+        -strictness(flight) * excess(flight.ending.tilt(), flight.approach.scenario.landing.max_tilt)
+    }
+
+    fn distance(flight: &Flight) -> f64 {
+        let way_m = || flight.approach.way_to_target(flight.ending.local.position());
+        let miss_m = match flight.ending.outcome {
+            Outcome::Landed => 0.0,
+            outcome if !outcome.touched_ground() => way_m(),
+            _ => (way_m() - 0.9 * room_m(flight)).max(0.0),
+        };
+        -20.0 * strictness(flight) * miss_m / flight.time_scale_s
+    }
+
+    fn fuel(flight: &Flight) -> f64 {
+        // With fuel nearly free, a plan under fire would learn to loiter out of sight.
+        let least_weight = if flight.ending.damage.is_some() { 0.6 } else { 0.0 };
+        -flight.weights.fuel.max(least_weight) * flight.delta_v()
+    }
+
+    fn time(Flight { approach, ending, weights, .. }: &Flight) -> f64 {
+        -weights.time * approach.scenario.craft.first_acceleration() * ending.local.time_s()
+    }
+
+    fn precision(flight: &Flight) -> f64 {
+        -flight.weights.precision * 20.0 * flight.ending.distance.min(room_m(flight))
+            / room_m(flight).max(1.0)
+    }
 }

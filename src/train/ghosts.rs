@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::batch::{Batch, FinishedFlight};
+use super::executor::{Batch, FinishedFlight};
 use super::trainer::Trainer;
 use crate::evolve::{Population, ranking};
 use crate::sim::outcome::Outcome;
-use crate::sim::tick::Craft;
+use crate::sim::tick::{Craft, last_tick};
 
 pub const MAX_GHOSTS: usize = 100_000;
 /// Paths are sampled more thinly as they get more, so that a full set of time-outs stays within this.
@@ -18,7 +16,7 @@ const FINEST_TICKS: u64 = 5;
 const LONGEST_PATH: u64 = 2_000;
 
 /// A moment of a ghost's flight, measured from the showcase's anchor.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Sample {
     pub x: f32,
     pub y: f32,
@@ -68,27 +66,28 @@ pub struct Survey {
 impl Trainer {
     /// The index of the genome with the best training fitness.
     pub fn leader(&self) -> usize {
-        ranking(&self.state.fitness).first().copied().unwrap_or(0)
+        ranking(&self.progress.fitness).first().copied().unwrap_or(0)
     }
 
     /// Which genomes stand for the generation when only `most` can be shown: evenly spread, and the leader.
     pub fn sample_indices(&self, most: usize) -> Vec<usize> {
         let (size, leader) = (self.population().size(), self.leader());
-        let mut sample_indices: Vec<usize> =
+        let mut indices: Vec<usize> =
             (0..size.min(most)).map(|place| place * size / size.min(most)).collect();
-        if let Err(place) = sample_indices.binary_search(&leader) {
-            sample_indices[place.saturating_sub(1)] = leader;
+        if let Err(place) = indices.binary_search(&leader) {
+            indices[place.saturating_sub(1)] = leader;
         }
-        sample_indices
+        indices
     }
 
     /// `in_all` is how many ghosts will be held at once, which sets how finely each is sampled.
     pub fn ghosts(&self, population: &Population, in_all: usize) -> Ghosts {
-        let (setup, fitness, generation) = (&self.phase.showcase, self.fitness(), self.generation());
-        let wanted_ticks = (u64::from(setup.last_tick) * (in_all as u64).max(MAX_SAMPLES / LONGEST_PATH))
-            .div_ceil(MAX_SAMPLES)
-            .max(FINEST_TICKS);
-        let decisions = (wanted_ticks as u32).div_ceil(self.design.decide_every);
+        let (setup, generation) = (&self.phase.showcase, self.generation());
+        let wanted_ticks = (u64::from(last_tick(&setup.scenario))
+            * (in_all as u64).max(MAX_SAMPLES / LONGEST_PATH))
+        .div_ceil(MAX_SAMPLES)
+        .max(FINEST_TICKS);
+        let decisions = (wanted_ticks as u32).div_ceil(self.config.design.decide_every);
         let flights = self.fly_showcase(
             population,
             Some(decisions),
@@ -96,16 +95,16 @@ impl Trainer {
                 path: samples.iter().chain([&last]).map(Sample::of).collect(),
                 outcome: ending.outcome,
                 duration_s: ending.craft.time_s() as f32,
-                fitness: fitness.total(setup, ending) as f32,
+                fitness: self.config.method.fitness.total(setup, ending) as f32,
                 generation,
             },
         );
-        Ghosts { ticks_per_sample: decisions * self.design.decide_every, flights }
+        Ghosts { ticks_per_sample: decisions * self.config.design.decide_every, flights }
     }
 
     pub fn survey(&self) -> Survey {
-        let results = self.fly_showcase(self.population(), None, |flown| {
-            (flown.ending.outcome, flown.ending.score(&flown.setup.scenario).total())
+        let results = self.fly_showcase(self.population(), None, |flight| {
+            (flight.ending.outcome, flight.ending.score(&flight.setup.scenario).total())
         });
         let mut survey = Survey { flights: results.len(), ..Survey::default() };
         for (outcome, score) in results {
@@ -125,6 +124,6 @@ impl Trainer {
         summarise: impl Fn(FinishedFlight) -> T + Sync,
     ) -> Vec<T> {
         let setups = std::slice::from_ref(Arc::as_ref(&self.phase.showcase));
-        self.executor.fly(Batch { design: &self.design, population, setups, sample_every }, summarise)
+        self.executor.fly(Batch { pilots: self.pilots(population), setups, sample_every }, summarise)
     }
 }

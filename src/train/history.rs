@@ -1,9 +1,7 @@
 //! A run's figures, generation by generation.
 
-use serde::{Deserialize, Serialize};
-
-/// The field names are the columns of `history.csv`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+/// Of one generation.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Row {
     pub generation: u64,
     /// Since the run began, validation flights included.

@@ -1,17 +1,17 @@
 //! One thread's flights, side by side on SIMD lanes.
 //!
 //! A lane whose flight is over takes the next one at the next decision. Lanes stay in step with an
-//! `Episode` bit for bit because they run the same tick and are judged by the same `FlightSetup::judge`; they only
+//! `Episode` bit for bit because they run the same tick and are judged by the same `Approach::judge`; they only
 //! skip the judging while inside a box of clear air, and keep the ground beneath them until they leave it.
 
 use std::ops::Range;
 
-use super::batch::{Batch, FinishedFlight, Queue};
+use super::executor::{Batch, FinishedFlight, Pilots, Queue};
 use crate::math::lanes::{Lanes, each_lane};
 use crate::math::simd::LaneWork;
 use crate::pilot::view::{FlightConstants, GroundBelow, View};
+use crate::sim::approach::{Approach, ClearAir};
 use crate::sim::commands::Steering;
-use crate::sim::setup::{ClearAir, FlightSetup};
 use crate::sim::tick::{Craft, FlatField, Physics, tick};
 
 /// Blocks of lanes take turns, so that the processor has one to work on while another waits for a result.
@@ -19,6 +19,8 @@ const BLOCKS: usize = 2;
 
 pub(super) struct LaneRunner<'a> {
     pub batch: Batch<'a>,
+    /// Of each of the batch's setups.
+    pub approaches: &'a [&'a Approach],
     pub queue: &'a Queue,
     pub report: &'a mut dyn FnMut(usize, FinishedFlight),
 }
@@ -40,7 +42,7 @@ struct Block<'a, L> {
 #[derive(Clone)]
 struct Slot<'a> {
     flight: usize,
-    setup: &'a FlightSetup,
+    approach: &'a Approach,
     samples: Vec<Craft<f32>>,
 }
 
@@ -49,10 +51,10 @@ impl LaneWork for LaneRunner<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(mut self, zero: L) {
-        let Batch { design, setups, sample_every, .. } = self.batch;
-        let physics = Physics::new(&setups[0].scenario, zero);
-        let last_tick = zero.constant(setups[0].last_tick.into());
-        let mut blocks: [Block<L>; BLOCKS] = std::array::repeat(Block::new(&self.batch, zero));
+        let Batch { pilots: Pilots { design, .. }, sample_every, .. } = self.batch;
+        let physics = Physics::new(&self.approaches[0].scenario, zero);
+        let last_tick = zero.constant(self.approaches[0].last_tick.into());
+        let mut blocks: [Block<L>; BLOCKS] = std::array::repeat(Block::new(&self, zero));
         let mut neurons = vec![zero; design.neuron_count()];
         let mut waiting = self.queue.take();
         loop {
@@ -108,7 +110,7 @@ impl<L: Lanes> Clone for Block<'_, L> {
 }
 
 impl<'a, L: Lanes> Block<'a, L> {
-    fn new(batch: &Batch<'a>, zero: L) -> Self {
+    fn new(runner: &LaneRunner<'a>, zero: L) -> Self {
         Self {
             live: 0,
             craft: Craft::filled(zero),
@@ -117,32 +119,32 @@ impl<'a, L: Lanes> Block<'a, L> {
             ground_below: GroundBelow::filled(zero),
             clear_air: ClearAir::filled(zero),
             out_of_sight: zero,
-            genes: vec![zero; batch.design.gene_count()],
-            slots: vec![Slot { flight: 0, setup: &batch.setups[0], samples: Vec::new() }; L::WIDTH],
+            genes: vec![zero; runner.batch.pilots.design.gene_count()],
+            slots: vec![Slot { flight: 0, approach: runner.approaches[0], samples: Vec::new() }; L::WIDTH],
         }
     }
 
     #[inline(never)]
-    fn refill(&mut self, lane_runner: &LaneRunner<'a>, waiting: &mut Range<usize>) {
-        let Batch { design, population, setups, .. } = lane_runner.batch;
+    fn refill(&mut self, runner: &LaneRunner<'a>, waiting: &mut Range<usize>) {
+        let (Pilots { design, population }, approaches) = (runner.batch.pilots, runner.approaches);
         for lane in each_lane(!self.live & (u32::MAX >> (32 - L::WIDTH))) {
             let Some(flight) = waiting.next() else { return };
             if Range::is_empty(waiting) {
-                *waiting = lane_runner.queue.take();
+                *waiting = runner.queue.take();
             }
-            let setup = &setups[flight % setups.len()];
-            for (lanes, &gene) in self.genes.iter_mut().zip(population.genome(flight / setups.len())) {
+            let approach = approaches[flight % approaches.len()];
+            for (lanes, &gene) in self.genes.iter_mut().zip(population.genome(flight / approaches.len())) {
                 lanes.set_lane(lane, gene);
             }
-            let constants = FlightConstants::new(setup, &setup.target);
-            let top = (setup.ground.bounds().max.y - setup.origin.y) as f32;
+            let constants = FlightConstants::new(approach);
+            let top = (approach.ground().bounds().max.y - approach.origin.y) as f32;
             self.out_of_sight.set_lane(lane, top + 1.0 + 1e-4 * top.abs() + design.ray_m(&constants) * 1.001);
             self.constants.set_lane(lane, &constants);
-            self.craft.set_lane(lane, &setup.start);
+            self.craft.set_lane(lane, &approach.start);
             self.ground_below.set_lane(lane, &GroundBelow::NOTHING);
-            self.clear_air.set_lane(lane, &setup.clear_air(&setup.start));
+            self.clear_air.set_lane(lane, &approach.clear_air(&approach.start));
             let slot = &mut self.slots[lane];
-            (slot.flight, slot.setup) = (flight, setup);
+            (slot.flight, slot.approach) = (flight, approach);
             slot.samples.clear();
             self.live |= 1 << lane;
         }
@@ -176,30 +178,24 @@ impl<'a, L: Lanes> Block<'a, L> {
             let ground_below = if y > self.out_of_sight.lane(lane) {
                 GroundBelow::NOTHING
             } else {
-                batch.design.ground_below(self.slots[lane].setup, &self.constants.lane(lane), x, y)
+                batch.pilots.design.ground_below(self.slots[lane].approach, &self.constants.lane(lane), x, y)
             };
             self.ground_below.set_lane(lane, &ground_below);
         }
     }
 
     #[inline(never)]
-    fn judge(&mut self, lanes: u32, before: &Craft<L>, lane_runner: &mut LaneRunner) {
+    fn judge(&mut self, lanes: u32, before: &Craft<L>, runner: &mut LaneRunner) {
         for lane in each_lane(lanes) {
-            let (Slot { flight, setup, samples }, after) = (&self.slots[lane], self.craft.lane(lane));
-            match setup.judge(&before.lane(lane), &after) {
+            let (Slot { flight, approach, samples }, after) = (&self.slots[lane], self.craft.lane(lane));
+            match approach.judge(&before.lane(lane), &after) {
                 Some(ending) => {
-                    (lane_runner.report)(
-                        *flight,
-                        FinishedFlight {
-                            setup,
-                            ending: &ending,
-                            samples,
-                            last: ending.craft.seen_from(setup.origin),
-                        },
-                    );
+                    let (ending, last) = (&ending, ending.craft.seen_from(approach.origin));
+                    let setup = &runner.batch.setups[flight % runner.approaches.len()];
+                    (runner.report)(*flight, FinishedFlight { setup, ending, samples, last });
                     self.live &= !(1 << lane);
                 }
-                None => self.clear_air.set_lane(lane, &setup.clear_air(&after)),
+                None => self.clear_air.set_lane(lane, &approach.clear_air(&after)),
             }
         }
     }

@@ -1,12 +1,19 @@
-//! Fitness, batches of flights and the threads that fly them. It saves nothing and waits for no frame.
+//! Evolving pilots. It saves nothing and waits for no frame.
+//!
+//! `presets` turns a request into a `RunConfig`. Each generation, the `Trainer` has its `FlightPolicy` choose
+//! flights, the `Executor` flies them on a `LaneRunner` a thread, `Fitness` scores each ending, and its
+//! `ChampionPolicy` keeps the best pilot.
 
-pub mod batch;
 pub mod champion;
+pub mod config;
 pub mod evaluation;
+pub mod executor;
 pub mod fitness;
+pub mod flights;
 pub mod ghosts;
 pub mod history;
 mod lane_runner;
+pub mod presets;
 mod scalar_runner;
 pub mod settings;
 pub mod trainer;

@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use super::batch::{Batch, FinishedFlight, Queue};
+use super::executor::{Batch, FinishedFlight, Pilots, Queue};
 use crate::pilot::{Controller, Pilot};
 use crate::sim::episode::Episode;
 
 pub(super) fn fly(batch: Batch, queue: &Queue, report: &mut dyn FnMut(usize, FinishedFlight)) {
-    let Batch { design, population, setups, sample_every } = batch;
+    let Batch { pilots: Pilots { design, population }, setups, sample_every } = batch;
     let (mut samples, every) = (Vec::new(), sample_every.map(|decisions| decisions * design.decide_every));
     for flight in std::iter::repeat_with(|| queue.take()).take_while(|taken| !taken.is_empty()).flatten() {
         let setup = Arc::new(setups[flight % setups.len()].clone());
         let pilot =
             Pilot { design: design.clone(), genes: population.genome(flight / setups.len()).to_vec() };
         let (mut controller, mut episode) =
-            (Controller::new(Arc::new(pilot), &setup, setup.target), Episode::new(setup.clone()));
+            (Controller::new(Arc::new(pilot), &setup), Episode::new(setup.clone()));
         samples.clear();
         let ending = episode.finish(|episode| {
             samples.extend(

@@ -1,10 +1,12 @@
 use std::sync::Arc;
 
-use super::batch::{Batch, Executor};
+use super::config::RunConfig;
 use super::evaluation::{Evaluation, evaluate};
+use super::executor::{Batch, Executor};
 use super::fitness::Fitness;
-use super::settings::{Genome, Objective, OptimizerKind, Preset, Request};
-use super::trainer::{RunConfig, Trainer};
+use super::settings::{Genome, Objective, Preset, Request};
+use super::trainer::Trainer;
+use crate::evolve::OptimizerKind;
 use crate::math::simd::SimdLevel;
 use crate::pilot::Pilot;
 use crate::sim::outcome::Outcome;
@@ -50,19 +52,15 @@ fn lanes_at_every_simd_level_fly_bit_for_bit_as_an_episode_does() {
         );
         let setups: Vec<FlightSetup> = (0..2).map(|seed| sampler.showcase(seed).unwrap()).collect();
         let one_by_one = trainer.population().genomes().flat_map(|genes| {
-            let pilot = Pilot { design: trainer.design.clone(), genes: genes.to_vec() };
+            let pilot = Pilot { design: trainer.config.design.clone(), genes: genes.to_vec() };
             setups.iter().map(move |setup| pilot.fly(&Arc::new(setup.clone()), 0).ending)
         });
         let expected: Vec<_> = one_by_one.collect();
         for simd in SimdLevel::available() {
             let mut executor = executor();
             executor.simd = simd;
-            let batch = Batch {
-                design: &trainer.design,
-                population: trainer.population(),
-                setups: &setups,
-                sample_every: None,
-            };
+            let batch =
+                Batch { pilots: trainer.pilots(trainer.population()), setups: &setups, sample_every: None };
             assert!(
                 executor.fly(batch, |flown| *flown.ending) == expected,
                 "{name} {genome:?} {preset:?} {}",
@@ -109,7 +107,10 @@ fn each_objective_wins_its_own_measure_and_still_lands() {
 fn a_scenarios_weights_are_the_objective_unless_one_is_asked_for() {
     let weighted = parse("thrifty", "extends = 'scatter'\n[objective]\nfuel = 1").unwrap();
     let fitness = |sampler: &FlightSampler, objective| {
-        train(sampler, Request { objective, population: Some(4), ..Request::default() }, 1).fitness()
+        train(sampler, Request { objective, population: Some(4), ..Request::default() }, 1)
+            .config
+            .method
+            .fitness
     };
     let scatter = builtin("scatter").unwrap();
     assert_eq!(fitness(&weighted, None), fitness(&scatter, Some(Objective::Fuel)));
@@ -136,7 +137,7 @@ fn evolved_pilots_fly_a_craft_with_thrusters() {
 #[test]
 fn the_autopilot_and_the_champion_land_scatter() {
     let sampler = builtin("scatter").unwrap();
-    let champion = unseen(&sampler, &store::pilot::champion().unwrap());
+    let champion = unseen(&sampler, &store::pilot::BuiltinPilot::Champion.load().unwrap());
     assert!(unseen(&sampler, &Pilot::autopilot()).landed >= 990 && champion.landed >= 995);
     assert!((260.0..300.0).contains(&champion.mean_fuel_used.unwrap()), "{champion:?}");
 }
@@ -186,7 +187,7 @@ fn a_ghost_is_the_flight_of_its_genome_saved_and_flown_alone() {
     );
     for (genes, ghost) in trainer.population().genomes().zip(&ghosts.flights) {
         let saved = store::pilot::to_json(
-            &Pilot { design: trainer.design.clone(), genes: genes.to_vec() },
+            &Pilot { design: trainer.config.design.clone(), genes: genes.to_vec() },
             serde_json::Value::Null,
         );
         let flight = store::pilot::parse(&saved).unwrap().fly(&setup, 9);
@@ -197,7 +198,7 @@ fn a_ghost_is_the_flight_of_its_genome_saved_and_flown_alone() {
             .step_by(ghosts.ticks_per_sample as usize)
             .map(|frame| &frame.craft)
             .chain([&flight.ending.craft]);
-        let places: Vec<_> = flown.map(|craft| (craft.position() - setup.origin).as_vec2()).collect();
+        let places: Vec<_> = flown.map(|craft| (craft.position() - setup.anchor()).as_vec2()).collect();
         assert_eq!(
             ghost.path.iter().map(|sample| glam::vec2(sample.x, sample.y)).collect::<Vec<_>>(),
             places
@@ -213,7 +214,7 @@ fn the_textbook_has_134_genes_and_ranks_a_hover_above_a_near_miss() {
         Request { preset: Some(Preset::Textbook), ..Request::default() },
         1,
     );
-    assert_eq!((textbook.design.gene_count(), textbook.population().size()), (134, 50));
+    assert_eq!((textbook.config.design.gene_count(), textbook.population().size()), (134, 50));
     let fitness = |vy: f64| {
         let text = format!(
             "[world]\ngravity = 0\n[start]\ny = 5\nvx = 0\nvy = {vy}\n[terrain]\npoints = [[-500, 0], [500, 0]]"
@@ -248,7 +249,7 @@ fn flights_off_the_lanes_are_those_that_fly_gives_on_any_number_of_threads() {
             .map(|threads| Trainer::new(config.clone(), Executor::new(Some(threads)).unwrap()).unwrap());
         assert_eq!(one.step().unwrap(), three.step().unwrap());
         for (genes, ghost) in one.population().genomes().zip(three.ghosts(three.population(), 6).flights) {
-            let ending = Pilot { design: one.design.clone(), genes: genes.to_vec() }
+            let ending = Pilot { design: one.config.design.clone(), genes: genes.to_vec() }
                 .fly(&one.phase.showcase, 0)
                 .ending;
             let (end, seen) =
@@ -256,4 +257,48 @@ fn flights_off_the_lanes_are_those_that_fly_gives_on_any_number_of_threads() {
             assert_eq!((ghost.outcome, end.x, end.y), (ending.outcome, seen.x, seen.y));
         }
     }
+}
+
+#[test]
+fn a_repeated_run_takes_the_defaults_of_what_is_asked_and_keeps_its_own_choices() {
+    let scenario = &builtin("scatter").unwrap().scenario;
+    let own = Request { seed: Some(3), population: Some(40), ..Request::default() };
+    let run = RunConfig::new(scenario, &own).unwrap();
+    assert_eq!(run.repeated(&Request::default()).unwrap(), run);
+    for asked in [
+        Request { preset: Some(Preset::Textbook), ..Request::default() },
+        Request { genome: Some(Genome::Plan), ..Request::default() },
+        Request { optimizer: Some(OptimizerKind::Es), ..Request::default() },
+        Request { objective: Some(Objective::Textbook), population: Some(4), ..Request::default() },
+    ] {
+        assert_eq!(run.repeated(&asked).unwrap(), RunConfig::new(scenario, &asked.or(&own)).unwrap());
+    }
+    let impossible = Request { objective: Some(Objective::Scenario), ..Request::default() };
+    assert!(run.repeated(&impossible).unwrap_err().to_string().contains("[objective]"));
+}
+
+#[test]
+fn a_run_keeps_a_design_and_a_method_that_are_not_todays_defaults() {
+    let config = |name, preset| {
+        RunConfig::new(&builtin(name).unwrap().scenario, &Request { preset, ..Request::default() })
+    };
+    let (usual, other) = (config("scatter", None).unwrap(), config("spin", Some(Preset::Textbook)).unwrap());
+    let design = crate::pilot::Design { decide_every: usual.design.decide_every, ..other.design.clone() };
+    let old = Arc::new(RunConfig { design, method: other.method, ..RunConfig::clone(&usual) });
+    let folder = tempfile::tempdir().unwrap();
+    store::writer::RunWriter::start(folder.path(), old.clone(), Default::default(), &executor(), false)
+        .unwrap();
+    let read = store::run::Run::open(folder.path()).unwrap().config;
+    assert!(read == old && read.repeated(&Request::default()).unwrap() == old);
+}
+
+#[test]
+fn a_flight_succeeds_only_with_the_stages_of_its_leg_done() {
+    let ending = |text: &str| {
+        let flight = Pilot::autopilot().fly(&Arc::new(parse("test", text).unwrap().showcase(0).unwrap()), 0);
+        (flight.ending.outcome, flight.ending.succeeded(), flight.is_won())
+    };
+    assert_eq!(ending("stage = [{ within = 90 }, { landed = true }]"), (Outcome::Landed, true, true));
+    assert_eq!(ending("stage = [{ within = 0.1 }, { landed = true }]"), (Outcome::Landed, false, false));
+    assert_eq!(ending("extends = 'tiny-moon'"), (Outcome::Landed, true, false), "the walk is left");
 }

@@ -1,6 +1,8 @@
 //! Runs the real program in a folder of its own.
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+pub mod references;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
@@ -49,6 +51,13 @@ impl Folder {
         fail(&mut self.command(words), 2, reason);
     }
 
+    /// Draws something small, and compares it with a reference.
+    #[track_caller]
+    pub fn shot_looks_like(&self, subject: &str, reference: &str) {
+        self.run(&format!("shot {subject} --size 320x200 --out seen.png"));
+        references::assert_looks_like(&Picture::open(&self.path("seen.png")).pixels, reference);
+    }
+
     /// The two files of a run that must not depend on how it was made.
     pub fn results(&self, run: &str) -> Vec<u8> {
         [self.read(&format!("{run}/best.json")), self.read(&format!("{run}/history.csv"))].concat()
@@ -87,34 +96,33 @@ pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
 
 pub struct Picture {
     pub size: (u32, u32),
-    pub pixels: Vec<[u8; 3]>,
+    pub pixels: image::RgbImage,
     notes: Vec<(String, String)>,
 }
 
 impl Picture {
     pub fn open(path: &Path) -> Self {
-        let mut reader = png::Decoder::new(std::io::BufReader::new(std::fs::File::open(path).unwrap()))
+        let reader = png::Decoder::new(std::io::BufReader::new(std::fs::File::open(path).unwrap()))
             .read_info()
             .unwrap();
-        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-        reader.next_frame(&mut bytes).unwrap();
         let notes = reader
             .info()
             .uncompressed_latin1_text
             .iter()
             .map(|chunk| (chunk.keyword.clone(), chunk.text.clone()))
             .collect();
-        Self { size: reader.info().size(), pixels: bytes.as_chunks().0.to_vec(), notes }
+        Self { size: reader.info().size(), pixels: image::open(path).unwrap().into_rgb8(), notes }
     }
 
     pub fn note(&self, keyword: &str) -> &str {
         &self.notes.iter().find(|(own, _)| own == keyword).unwrap().1
     }
 
-    /// Pixels the colour of a flame or a crash, away from the instruments at the sides.
+    /// Pixels the colour of a flame or a crash, away from the instruments at the sides. This is for a live
+    /// window, whose picture depends on timing and so has no reference.
     pub fn warm_pixels(&self) -> usize {
-        let width = self.size.0 as usize;
-        let middle = self.pixels.chunks(width).flat_map(|row| &row[width / 4..3 * width / 4]);
-        middle.filter(|&&[red, _, blue]| red > 110 && red.saturating_sub(blue) > 70).count()
+        let middle = self.size.0 / 4..3 * self.size.0 / 4;
+        let pixels = self.pixels.enumerate_pixels().filter(|(x, ..)| middle.contains(x));
+        pixels.filter(|(.., pixel)| pixel[0] > 110 && pixel[0].saturating_sub(pixel[2]) > 70).count()
     }
 }

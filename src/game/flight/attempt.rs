@@ -7,11 +7,11 @@ use super::controls::Controls;
 use super::warp::Warp;
 use super::{debrief, destination};
 use crate::error::Result;
-use crate::game::darkroom::{Framing, flight_notes};
 use crate::game::mode::{Context, Description};
 use crate::game::sound::cues_between;
 use crate::math::geometry::Point;
 use crate::math::vectors::bearing;
+use crate::pictures::flights::flight_notes;
 use crate::pilot::navigator::{self, Direction};
 use crate::pilot::{Controller, Pilot, walking};
 use crate::scenario::Handling;
@@ -20,11 +20,9 @@ use crate::scene::hud::Cockpit;
 use crate::sim::commands::{Channel, Commands};
 use crate::sim::episode::Episode;
 use crate::sim::forecast::Forecast;
-use crate::sim::globe::Spot;
 use crate::sim::recording::{Log, Recording};
-use crate::sim::setup::{FlightSetup, natural_target};
+use crate::sim::setup::FlightSetup;
 use crate::sim::story::EventKind;
-use crate::sim::system::goal_spot;
 use crate::sim::tick::TICK_S;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
@@ -72,21 +70,12 @@ impl Attempt {
     fn look_ahead(&mut self) {
         let is_flying = self.episode.ending.is_none();
         self.forecast = if is_flying { Forecast::of(&self.episode) } else { Forecast::default() };
-        let spot =
-            self.controller.as_ref().and_then(|(controller, _)| controller.spot()).or_else(|| self.goal());
-        let round_flight = self.episode.round_flight().filter(|_| is_flying);
-        self.direction =
-            round_flight.zip(spot).and_then(|(round_flight, spot)| navigator::direct(round_flight, &spot));
-    }
-
-    fn goal(&self) -> Option<Spot> {
-        let round_flight = self.episode.round_flight()?;
-        goal_spot(
-            &round_flight.globes,
-            &round_flight.bodies,
-            self.episode.stage(),
-            round_flight.craft.position(),
-        )
+        let own_spot = self.controller.as_ref().and_then(|(controller, _)| controller.spot);
+        self.direction = self.episode.round_flight().filter(|_| is_flying).and_then(|flight| {
+            let spot =
+                own_spot.or_else(|| flight.world.goal(self.episode.stage(), flight.craft.position()))?;
+            navigator::direct(flight, &spot)
+        });
     }
 
     /// Flies every tick that has begun by the new time, but stops as a stage is done.
@@ -119,7 +108,7 @@ impl Attempt {
         if self.hands_off {
             return Commands::default();
         }
-        if let Some(walker) = self.episode.round_flight().and_then(|round_flight| round_flight.walker) {
+        if let Some(walker) = self.episode.walker() {
             let own = self.controls.on_foot(context);
             let sent =
                 self.walk_goal.filter(|_| own.walk == 0.0).and_then(|goal| walking::toward(&walker, goal));
@@ -141,7 +130,7 @@ impl Attempt {
     }
 
     pub fn moment<'a>(&'a self, scenery: &'a Scenery, seed: u64) -> Moment<'a> {
-        let moment = Moment::new((&self.episode.setup.scenario, seed), scenery, &self.log, self.clock_s);
+        let moment = Moment::new(&self.episode.setup.scenario, seed, scenery, &self.log, self.clock_s);
         Moment { forecast: Some(&self.forecast), ..moment }
     }
 
@@ -169,10 +158,11 @@ impl Attempt {
         &self,
         seed: u64,
         file: Option<PathBuf>,
-        (camera, size): (&Camera, [u32; 2]),
+        camera: &Camera,
+        size: [u32; 2],
         context: &Context,
     ) -> Description {
-        let framing = Framing::seen(camera, size, self.clock_s, context);
+        let framing = context.framing(camera, size, self.clock_s);
         let (attempt, folder) = (self.clone(), context.home.flights().join("photographed"));
         Box::new(move || {
             let recording = attempt.into_recording(seed);
@@ -184,22 +174,12 @@ impl Attempt {
         })
     }
 
-    /// It makes for the mission's pad, or the one that the craft is drifting toward.
     pub fn hand_over(&mut self, pilot: Arc<Pilot>, name: &'static str) {
-        let setup = &self.episode.setup;
-        let controller = match self.episode.round_flight() {
-            Some(round_flight) => Controller::bound_for(pilot, &self.episode, round_flight, self.goal()),
-            None => Controller::new(
-                pilot,
-                setup,
-                natural_target(&setup.ground, setup.gravity(), &self.episode.craft()),
-            ),
-        };
-        self.give(controller, name);
+        self.give(Controller::taking_over(pilot, &self.episode), name);
     }
 
     fn give(&mut self, controller: Controller, name: &'static str) {
-        if self.episode.round_flight().is_some_and(|round_flight| round_flight.walker.is_some()) {
+        if self.episode.walker().is_some() {
             return;
         }
         self.controller = Some((controller, name));
@@ -214,12 +194,10 @@ impl Attempt {
 
     /// Sends the astronaut, or else the autopilot, to the pad or the spot of ground at or under a point.
     pub fn send_to(&mut self, at: Point, metres_per_pixel: f64) -> Result<()> {
-        match self
-            .episode
-            .round_flight()
-            .and_then(|round_flight| Some(round_flight.bodies[round_flight.walker?.body].at))
-        {
-            Some(centre) => self.walk_goal = Some(bearing(at - centre)),
+        match self.episode.walker() {
+            Some(walker) => {
+                self.walk_goal = Some(bearing(at - self.episode.world().bodies()[walker.body].at))
+            }
             None => self.give(destination::autopilot_to(&self.episode, at, metres_per_pixel)?, "AUTOPILOT"),
         }
         Ok(())
@@ -227,7 +205,7 @@ impl Attempt {
 
     /// As if `use` had been pressed, unless the astronaut is out already.
     pub fn step_out(&mut self) {
-        if self.episode.round_flight().is_some_and(|round_flight| round_flight.walker.is_none()) {
+        if self.episode.is_parked() && self.episode.walker().is_none() {
             self.log.step(&mut self.episode, Commands { r#use: 1.0, ..Commands::default() });
         }
     }
@@ -238,10 +216,6 @@ impl Attempt {
             return Some(moment.horizon.centre + globe.surface(goal));
         }
         let (controller, _) = self.controller.as_ref().filter(|_| moment.altitude() > 6.0)?;
-        if moment.scenario.is_round() {
-            controller.spot().map(|spot| moment.place(&spot))
-        } else {
-            Some(controller.target.centre)
-        }
+        controller.target_in(&moment.world)
     }
 }

@@ -11,8 +11,7 @@ use crate::game::pages;
 use crate::game::replay::Replay;
 use crate::math::geometry::Point;
 use crate::pilot::Pilot;
-use crate::store;
-use crate::train::batch::fits_lanes;
+use crate::store::pilot::BuiltinPilot;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Command {
@@ -125,23 +124,20 @@ impl Flight {
             Action::HandOver | Action::Autopilot if self.attempt.controller.is_some() => {
                 self.attempt.take_back()
             }
-            // The champion was bred on flat, quiet ground, and knows no other.
-            Action::HandOver | Action::Autopilot if !fits_lanes(&self.assignment.setup.scenario) => {
-                self.attempt.hand_over(Arc::new(Pilot::autopilot()), "AUTOPILOT")
-            }
             Action::HandOver => {
-                self.attempt.hand_over(Arc::new(store::pilot::champion()?), "CHAMPION FLYING")
+                let copilot = BuiltinPilot::for_scenario(&self.assignment.setup.scenario);
+                let note = if copilot == BuiltinPilot::Autopilot { "AUTOPILOT" } else { "CHAMPION FLYING" };
+                self.attempt.hand_over(Arc::new(copilot.load()?), note)
             }
-            Action::Autopilot => {
-                let craft = self.attempt.episode.craft();
-                let pad = self
-                    .assignment
-                    .setup
-                    .ground
-                    .nearest_pad(craft.x)
-                    .map_or(craft.position(), |pad| pad.centre);
-                self.attempt.send_to(pad + Point::Y, 0.0)?;
-            }
+            Action::Autopilot => match self.assignment.setup.plain_approach() {
+                Some(approach) => {
+                    let craft = self.attempt.episode.craft();
+                    let pad =
+                        approach.ground().nearest_pad(craft.x).map_or(craft.position(), |pad| pad.centre);
+                    self.attempt.send_to(pad + Point::Y, 0.0)?;
+                }
+                None => self.attempt.hand_over(Arc::new(Pilot::autopilot()), "AUTOPILOT"),
+            },
             _ => {}
         }
         Ok(Next::Stay)

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::rules::Assignment;
 use crate::error::Result;
 use crate::game::input::{Event, Nav};
+use crate::game::key::Key;
 use crate::game::mode::Context;
 use crate::math::geometry::Rect;
 use crate::sim::outcome::Outcome;
@@ -75,7 +76,7 @@ impl Debrief {
             self.buttons.iter().position(|area| context.input.pointer.is_some_and(|at| area.contains(at)));
         self.selected = match (event, event.pressed().and(event.nav())) {
             (Event::Press, _) => return hovered,
-            (_, Some(Nav::Accept)) if event.pressed() != Some("Space") => return Some(self.selected),
+            (_, Some(Nav::Accept)) if event.pressed() != Some(Key::Space) => return Some(self.selected),
             (Event::Pointer(_), _) => hovered.unwrap_or(self.selected),
             (_, Some(Nav::Left)) => self.selected + count - 1,
             (_, Some(Nav::Right)) => self.selected + 1,

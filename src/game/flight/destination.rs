@@ -6,8 +6,7 @@ use crate::error::{Result, refuse};
 use crate::math::geometry::{Point, point};
 use crate::math::vectors::bearing;
 use crate::pilot::{Controller, Pilot};
-use crate::sim::episode::Episode;
-use crate::sim::gravity::nearest;
+use crate::sim::episode::{Episode, State};
 use crate::sim::ground::{Ground, Pad};
 use crate::sim::shape::FEET;
 
@@ -18,17 +17,20 @@ const SPOT_WIDTH_M: f64 = 6.0;
 pub fn autopilot_to(episode: &Episode, at: Point, metres_per_pixel: f64) -> Result<Controller> {
     let (pilot, snap_m) = (Arc::new(Pilot::autopilot()), PAD_SNAP_PX * metres_per_pixel);
     let max_slope = episode.setup.scenario.landing.max_slope;
-    if let Some(round_flight) = episode.round_flight() {
-        let Some((body, _)) = nearest(&round_flight.bodies, at) else {
-            refuse!("There is nothing to land on.")
-        };
-        let (globe, offset) = (&round_flight.globes[body], at - round_flight.bodies[body].at);
-        let pad = globe.nearest_pad(offset).filter(|pad| pad.arc_to(offset).abs() < pad.width / 2.0 + snap_m);
-        let spot = pad.copied().unwrap_or_else(|| globe.spot(bearing(offset), SPOT_WIDTH_M));
-        check_slope(&globe.unrolled(&spot), 0.0, max_slope)?;
-        return Ok(Controller::bound_for(pilot, episode, round_flight, Some(spot)));
-    }
-    let (ground, craft) = (&episode.setup.ground, episode.craft());
+    let approach = match &episode.state {
+        State::Flat(flight) => &flight.approach,
+        State::Round(flight) => {
+            let Some((globe, offset)) = flight.world.globe_under(at) else {
+                refuse!("There is nothing to land on.")
+            };
+            let pad =
+                globe.nearest_pad(offset).filter(|pad| pad.arc_to(offset).abs() < pad.width / 2.0 + snap_m);
+            let spot = pad.copied().unwrap_or_else(|| globe.spot(bearing(offset), SPOT_WIDTH_M));
+            check_slope(&globe.unrolled(&spot), 0.0, max_slope)?;
+            return Ok(Controller::bound_for_spot(pilot, flight, spot));
+        }
+    };
+    let (ground, craft) = (approach.ground(), episode.craft());
     let spot = match ground.below(at) {
         Some((_, height)) if !ground.is_rock(at) => at.with_y(height),
         _ => ground.nearest(at).0,
@@ -39,7 +41,7 @@ pub fn autopilot_to(episode: &Episode, at: Point, metres_per_pixel: f64) -> Resu
         refuse!("The autopilot flies only under open sky.");
     }
     check_slope(ground, target.centre.x, max_slope)?;
-    Ok(Controller::new(pilot, &episode.setup, target))
+    Ok(Controller::bound_for_pad(pilot, approach, target))
 }
 
 fn check_slope(ground: &Ground, x: f64, max_slope: f64) -> Result<()> {

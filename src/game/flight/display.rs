@@ -57,7 +57,7 @@ impl Flight {
         hud::draw(canvas, &moment, &self.cockpit(), &self.chase.camera, &theme);
         if self.debrief.is_none() {
             // A mission in stages has more to remember.
-            let age_s = if moment.scenario.is_round() || !moment.scenario.stages.is_empty() {
+            let age_s = if moment.world.has_orbits() || !moment.scenario.stages.is_empty() {
                 0.0
             } else {
                 moment.time_s

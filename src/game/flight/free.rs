@@ -4,8 +4,9 @@ use super::rules::{Assignment, FlightRules};
 use crate::error::Result;
 use crate::game::mode::{Context, fresh_seed};
 use crate::pilot::Pilot;
+use crate::scenario::WorldKind;
 use crate::sim::sampler::FlightSampler;
-use crate::store;
+use crate::store::{self, pilot::BuiltinPilot};
 
 pub struct FreeFlight {
     sampler: FlightSampler,
@@ -22,13 +23,12 @@ impl FreeFlight {
 impl FlightRules for FreeFlight {
     fn assignment(&self) -> Result<Assignment> {
         let scenario = &self.sampler.scenario;
-        // The checksum keeps a record from passing to a scenario that has been edited under the same name.
-        let checksum = crc32fast::hash(&serde_json::to_vec(scenario).unwrap_or_default());
+        let has_goals = scenario.kind() == WorldKind::Battle || !scenario.stages.is_empty();
+        let has_rival = self.pilot.is_none() && scenario.kind() != WorldKind::Round;
         Ok(Assignment {
-            record: Some(format!("{} seed {} ({checksum:08x})", scenario.name, self.seed)),
-            briefing: ((scenario.has_battle() || !scenario.stages.is_empty()) && self.pilot.is_none())
-                .then(|| format!("{}.", scenario.description)),
-            rival: (self.pilot.is_none() && !scenario.is_round()).then(store::pilot::champion).transpose()?,
+            record: Some(store::record_key::of(scenario, self.seed)),
+            briefing: (has_goals && self.pilot.is_none()).then(|| format!("{}.", scenario.description)),
+            rival: has_rival.then(|| BuiltinPilot::Champion.load()).transpose()?,
             pilot: self.pilot.clone(),
             ..Assignment::new(self.sampler.showcase(self.seed)?, self.seed, &scenario.name)
         })

@@ -1,6 +1,7 @@
 //! What to tell the player, and which keys to remind them of.
 
 use super::attempt::Attempt;
+use crate::choice::Choice;
 use crate::game::bindings::Action;
 use crate::game::mode::Context;
 use crate::pilot::navigator::Burn;
@@ -10,7 +11,7 @@ use crate::sim::outcome::Outcome;
 use crate::sim::round_flight::LADDER_REACH_M;
 use crate::sim::story::Role;
 use crate::snapshot::flight::Moment;
-use crate::train::batch::fits_lanes;
+use crate::store::pilot::BuiltinPilot;
 
 /// With less than this to wait, it is time to turn and not to warp.
 pub const TURN_NOTICE_S: f64 = 45.0;
@@ -21,7 +22,7 @@ pub fn advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<S
         let is_at_ladder = walker.at.distance(moment.craft.position()) < LADDER_REACH_M;
         return match moment.stage() {
             Some(stage) if stage.walk.is_some() => {
-                let walked = attempt.episode.round_flight()?.walker?.travelled.abs();
+                let walked = attempt.episode.walker()?.travelled.abs();
                 Some(format!("{walked:.0}° of the way round."))
             }
             Some(stage) if stage.flag && is_at_ladder => Some("Walk a little way from the craft.".to_owned()),
@@ -70,7 +71,7 @@ pub fn reminder(moment: &Moment, context: &Context) -> Vec<Button> {
     let pair = |first, second, label| {
         Button::new(format!("{} {}", context.key_for(first), context.key_for(second)), label)
     };
-    let (mut keys, is_classic) = (Vec::new(), fits_lanes(moment.scenario));
+    let mut keys = Vec::new();
     if moment.walker().is_some() {
         keys.extend([
             pair(Action::TurnLeft, Action::TurnRight, "walk"),
@@ -96,12 +97,12 @@ pub fn reminder(moment: &Moment, context: &Context) -> Vec<Button> {
                 one(Action::Hold, "stability hold"),
             ]);
         }
-        keys.push(one(Action::HandOver, if is_classic { "champion" } else { "autopilot" }));
+        keys.push(one(Action::HandOver, BuiltinPilot::for_scenario(moment.scenario).name()));
     }
     if moment.figures.iter().any(|figure| figure.role == Role::Launcher) {
         keys.extend([one(Action::Fire, "fire"), one(Action::Weapon, "next weapon")]);
     }
-    if moment.scenario.is_round() {
+    if moment.world.has_orbits() {
         keys.extend([pair(Action::Slower, Action::Faster, "time"), one(Action::Map, "zoom")]);
     }
     keys.extend([Button::new("Esc", "menu"), Button::new("F1", "all keys")]);

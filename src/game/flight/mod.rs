@@ -25,6 +25,7 @@ use super::input::{Event, Nav};
 use super::menu::{Menu, Step};
 use super::mode::{Context, Description, Mode, Next};
 use super::sound::{Cue, Mix};
+use crate::choice::Choice;
 use crate::error::Result;
 use crate::scene::result;
 use crate::scene::theme::MARGIN;
@@ -34,7 +35,6 @@ use crate::sim::recording::Recording;
 use crate::snapshot::flight::{FuelWarning, Moment};
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::Canvas;
-use crate::train::settings::Choice;
 
 /// After this long the wreck has settled, and the picture is still.
 const AFTERMATH_S: f64 = 12.0;
@@ -94,7 +94,7 @@ impl Flight {
 
     fn resume_from(&mut self, attempt: Attempt) {
         (self.pause, self.debrief, self.advice, self.legs_debriefed) = (None, None, None, 0);
-        if attempt.episode.round_flight().is_some() {
+        if self.scenery.world.has_orbits() {
             self.warp = Warp::default();
         }
         self.attempt = attempt;
@@ -301,6 +301,6 @@ impl Mode for Flight {
 
     fn describe(&self, size: [u32; 2], context: &Context) -> Description {
         let file = self.debrief.as_ref().and_then(|debrief| debrief.file.clone());
-        self.attempt.describe(self.assignment.seed, file, (&self.chase.camera, size), context)
+        self.attempt.describe(self.assignment.seed, file, &self.chase.camera, size, context)
     }
 }

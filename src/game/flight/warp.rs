@@ -40,14 +40,14 @@ impl Warp {
         let mut most = f64::MAX;
         if let Some(round_flight) = attempt.episode.round_flight() {
             let (is_machine, level) = (attempt.controller.is_some(), attempt.episode.level());
-            let nearest = round_flight.bodies.iter().zip(round_flight.globes.iter());
+            let nearest = round_flight.world.bodies.iter().zip(round_flight.world.globes.iter());
             let height = nearest
                 .map(|(body, globe)| globe.height_of(round_flight.craft.position() - body.at))
                 .fold(f64::MAX, f64::min);
             let fall_s =
                 if round_flight.parked.is_some() { 0.0 } else { height / (-level.vy).max(1e-3) / 3.0 };
             most = (fall_s / SLOWING_S)
-                .min(PAIR_BUDGET / round_flight.bodies.len().pow(2).max(1) as f64)
+                .min(PAIR_BUDGET / round_flight.world.bodies.len().pow(2).max(1) as f64)
                 .max(NEAR_GROUND);
             if let Some(wait_s) = attempt.direction.map(|direction| direction.wait_s) {
                 let spare = (wait_s - NOTICE_S) / SLOWING_S;

@@ -6,20 +6,24 @@ use super::Lab;
 use super::pace::Pace;
 use super::picked::Picked;
 use super::race::Race;
-use super::worker::{Order, Request};
+use super::worker::{Request, Subject};
+use crate::choice::Choice;
 use crate::error::{Error, Result};
-use crate::game::darkroom::{self, Framing};
 use crate::game::flight::Flight;
+use crate::game::key::Key;
 use crate::game::menu::{Item, Step};
 use crate::game::mode::{Context, Next, Photo, fresh_seed};
 use crate::game::pages;
+use crate::pictures;
+use crate::pictures::Framing;
 use crate::scenario::Scenario;
 use crate::scene::widgets::grouped;
+use crate::sim::approach::Approach;
 use crate::sim::sampler::FlightSampler;
 use crate::snapshot::swarm::Source;
+use crate::store::picture::MAX_SIDE;
 use crate::store::{self, files, home};
-use crate::strokes::image::MAX_SIDE;
-use crate::train::settings::{Choice, Limits};
+use crate::train::settings::Limits;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Command {
@@ -54,29 +58,29 @@ pub enum Command {
 }
 
 /// Keys, the first of which is shown, with what they do.
-pub const KEYS: [(&[&str], &str, Command); 22] = [
-    (&["Space", "PadSouth"], "Pause or play", Command::Pause),
-    (&["Enter", "NumpadEnter"], "Fly one generation", Command::OneGeneration),
-    (&["ArrowLeft", "PadLeft"], "A generation back", Command::Back),
-    (&["ArrowRight", "PadRight"], "A generation on", Command::Forward),
-    (&["Home"], "The first generation", Command::First),
-    (&["End"], "The latest generation", Command::Latest),
-    (&["Digit1"], "Slow motion", Command::Play(Pace::Slow)),
-    (&["Digit2"], "Real time", Command::Play(Pace::Real)),
-    (&["Digit3"], "Story: the run in a minute", Command::Play(Pace::Story)),
-    (&["Digit4"], "Fast", Command::Play(Pace::Fast)),
-    (&["Digit5"], "Flat out", Command::Play(Pace::FlatOut)),
-    (&["KeyK", "PadWest"], "What the colours show", Command::Colors),
-    (&["KeyL", "PadNorth"], "Long exposure of the run", Command::Exposure),
-    (&["KeyH", "PadSelect"], "Hide the interface", Command::Interface),
-    (&["KeyF", "Digit0"], "Frame the whole flight", Command::Overview),
-    (&["KeyB"], "Follow the champion", Command::Champion),
-    (&["KeyE"], "Edit the world", Command::Edit),
-    (&["KeyG"], "Race the ghosts", Command::Race),
-    (&["KeyN"], "Another showcase flight", Command::Showcase),
-    (&["KeyR"], "Watch again from the start", Command::Restart),
-    (&["KeyP"], "Export a poster", Command::Poster),
-    (&["Tab"], "Training settings", Command::Training),
+pub const KEYS: [(&[Key], &str, Command); 22] = [
+    (&[Key::Space, Key::PadSouth], "Pause or play", Command::Pause),
+    (&[Key::Enter, Key::NumpadEnter], "Fly one generation", Command::OneGeneration),
+    (&[Key::ArrowLeft, Key::PadLeft], "A generation back", Command::Back),
+    (&[Key::ArrowRight, Key::PadRight], "A generation on", Command::Forward),
+    (&[Key::Home], "The first generation", Command::First),
+    (&[Key::End], "The latest generation", Command::Latest),
+    (&[Key::Digit1], "Slow motion", Command::Play(Pace::Slow)),
+    (&[Key::Digit2], "Real time", Command::Play(Pace::Real)),
+    (&[Key::Digit3], "Story: the run in a minute", Command::Play(Pace::Story)),
+    (&[Key::Digit4], "Fast", Command::Play(Pace::Fast)),
+    (&[Key::Digit5], "Flat out", Command::Play(Pace::FlatOut)),
+    (&[Key::KeyK, Key::PadWest], "What the colours show", Command::Colors),
+    (&[Key::KeyL, Key::PadNorth], "Long exposure of the run", Command::Exposure),
+    (&[Key::KeyH, Key::PadSelect], "Hide the interface", Command::Interface),
+    (&[Key::KeyF, Key::Digit0], "Frame the whole flight", Command::Overview),
+    (&[Key::KeyB], "Follow the champion", Command::Champion),
+    (&[Key::KeyE], "Edit the world", Command::Edit),
+    (&[Key::KeyG], "Race the ghosts", Command::Race),
+    (&[Key::KeyN], "Another showcase flight", Command::Showcase),
+    (&[Key::KeyR], "Watch again from the start", Command::Restart),
+    (&[Key::KeyP], "Export a poster", Command::Poster),
+    (&[Key::Tab], "Training settings", Command::Training),
 ];
 
 pub fn key_for(command: Command, context: &Context) -> String {
@@ -152,21 +156,32 @@ impl Lab {
         })
     }
 
+    pub(super) fn editable(&self) -> Result<&Approach> {
+        let setup = &self.source()?.setup;
+        let approach = setup.approach().filter(|_| setup.spot().is_none()).map(Arc::as_ref);
+        approach.ok_or_else(|| {
+            Error::input("Only flat ground can be edited here. Round worlds are built in the sandbox.")
+        })
+    }
+
     fn extension(&self) -> u64 {
-        let config = &self.player.status.run.config;
+        let config = &self.player.status().run.config;
         Limits::usual(&config.settings, &config.scenario).generations.unwrap_or(0) / 2
     }
 
     pub(super) fn change_world(&mut self, scenario: Scenario, showcase_seed: u64) -> Result<()> {
         FlightSampler::new(scenario.clone())?.showcase(showcase_seed)?;
         self.picked = None;
-        self.player.order([Order::Edit(Box::new(scenario), showcase_seed), Order::Extend(self.extension())]);
+        self.player.change_run([
+            Request::Edit(Box::new(scenario), showcase_seed),
+            Request::Extend(self.extension()),
+        ]);
         Ok(())
     }
 
     pub(super) fn obey(&mut self, command: Command, step: Step, context: &mut Context) -> Result<Next> {
         use Command::*;
-        let (generation, head) = (self.player.generation(), self.player.status.head.generation);
+        let (generation, head) = (self.player.generation(), self.player.status().head.generation);
         if matches!(
             command,
             OneGeneration
@@ -193,18 +208,18 @@ impl Lab {
             OneGeneration => self.player.step(),
             Play(pace) => self.player.play(pace),
             Pace => self.player.play(step.cycle(self.player.pace)),
-            Back => self.player.go_to(Request::Generation(generation.saturating_sub(1).max(1))),
-            Forward => self.player.go_to(Request::Generation((generation + 1).min(self.player.span()))),
-            First => self.player.go_to(Request::Generation(1)),
-            Latest => self.player.go_to(Request::Generation(head)),
+            Back => self.player.go_to(Subject::Generation(generation.saturating_sub(1).max(1))),
+            Forward => self.player.go_to(Subject::Generation((generation + 1).min(self.player.span()))),
+            First => self.player.go_to(Subject::Generation(1)),
+            Latest => self.player.go_to(Subject::Generation(head)),
             Restart => {
-                self.player.go_to(Request::Generation(1));
+                self.player.go_to(Subject::Generation(1));
                 self.player.paused = false;
             }
             Exposure => self.player.go_to(if self.shows_exposure() {
-                Request::Generation(head)
+                Subject::Generation(head)
             } else {
-                Request::Exposure
+                Subject::Exposure
             }),
             Colors => self.color_by = Some(step.cycle(self.color_by())),
             Interface => self.interface ^= true,
@@ -212,17 +227,14 @@ impl Lab {
             Champion => {
                 self.picked = self.player.swarm.as_ref().and_then(|swarm| Picked::new(swarm, None, 0.0))
             }
-            Edit if self.source()?.setup.system.is_some() => {
-                context.tell("Only flat ground can be edited here. Round worlds are built in the sandbox.")
-            }
-            Edit => self.editing ^= true,
+            Edit => self.editing = self.editable().map(|_| !self.editing)?,
             Showcase => {
                 self.change_world(Scenario::clone(&self.source()?.setup.scenario), fresh_seed())?;
                 self.viewport.chosen = None;
             }
             Further => {
                 self.source()?;
-                self.player.order([Order::Extend(self.extension())]);
+                self.player.change_run([Request::Extend(self.extension())]);
             }
             PosterSide(side) => {
                 const SIDES: [u64; 12] =
@@ -236,12 +248,12 @@ impl Lab {
                 let Some(swarm) = self.player.swarm.clone() else { return Ok(Next::Stay) };
                 self.player.pause();
                 return Ok(Next::push(Flight::new(
-                    self::Race::new(swarm, self.player.shared.clone()),
+                    self::Race::new(swarm, self.player.link.clone()),
                     context,
                 )?));
             }
             Training => {
-                let run = &self.player.status.run;
+                let run = &self.player.status().run;
                 let scenario = self.source().map_or(&run.config.scenario, |source| &source.setup.scenario);
                 return Ok(pages::new_run::open(
                     FlightSampler::new(scenario.clone())?,
@@ -260,10 +272,10 @@ impl Lab {
     }
 
     fn save(&self, what: Command, context: &mut Context) -> Result<()> {
-        let (source, run) = (self.source()?, &self.player.status.run);
+        let (source, run) = (self.source()?, &self.player.status().run);
         let stem = home::stamped(&run.config.scenario.name);
         let (folder, extension, text) = if what == Command::SavePilot {
-            let trained = serde_json::json!({ "scenario": run.config.scenario.name, "settings": run.config.settings, "generation": self.player.generation() });
+            let trained = store::pilot::provenance(&run.config, self.player.generation());
             (context.home.pilots(), "json", store::pilot::to_json(&source.pilot(None), trained))
         } else {
             (
@@ -294,11 +306,14 @@ impl Lab {
     }
 
     fn export_poster(&self, context: &mut Context) {
-        let (Some(swarm), status) = (&self.player.swarm, Arc::as_ref(&self.player.status)) else { return };
+        let (Some(swarm), status) = (&self.player.swarm, self.player.status()) else { return };
         let framing = self.framing(self.poster_size.map(|side| side.max(1)), context);
-        let list =
-            darkroom::swarm_picture(swarm, &darkroom::summary(&status.run, status.history.rows()), &framing);
-        let notes = darkroom::run_notes(&status.run, swarm, &framing);
+        let list = pictures::runs::swarm_picture(
+            swarm,
+            &pictures::runs::summary(&status.run, status.history.rows()),
+            &framing,
+        );
+        let notes = pictures::runs::run_notes(&status.run, swarm, &framing);
         context.photos.push(Photo { list, size: framing.size, description: Box::new(|| Ok(notes)) });
         context.tell(format!("Drawing a poster of {} × {}…", framing.size[0], framing.size[1]));
     }

@@ -2,17 +2,19 @@
 
 use super::commands::{Command, key_for};
 use super::milestones::Milestone;
-use super::worker::Request;
+use super::worker::Subject;
 use super::{Gesture, Lab, editor};
-use crate::game::darkroom;
+use crate::choice::Choice;
+use crate::evolve::OptimizerKind;
 use crate::game::mode::Context;
 use crate::math::geometry::{Point, point};
+use crate::pictures;
 use crate::scene::theme::MARGIN;
 use crate::scene::widgets::{self, Button};
 use crate::scene::{battle, ghosts, inspector, lab, terrain};
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::{Canvas, TextStyle, placed};
-use crate::train::settings::{Choice, Genome, OptimizerKind};
+use crate::train::settings::Genome;
 
 impl Lab {
     pub(super) fn draw_ghosts(&self, canvas: &mut Canvas, context: &Context) {
@@ -22,11 +24,11 @@ impl Lab {
         };
         let Some(picked) = &self.picked else {
             lab::draw_swarm(canvas, swarm, camera, self.color_by(), self.player.time_s, &theme);
-            if let Some(source) = swarm.source.as_ref().filter(|_| self.editing && self.interface) {
+            if let Some(approach) = self.editable().ok().filter(|_| self.editing && self.interface) {
                 canvas.with(camera.page_from_world(canvas.size()), |canvas| {
-                    editor::draw_handles(canvas, &source.setup, &theme);
+                    editor::draw_handles(canvas, approach, &theme);
                     if let Some(Gesture::Edit(drag)) = &self.gesture {
-                        drag.draw(canvas, &source.setup, &theme);
+                        drag.draw(canvas, approach, &theme);
                     }
                 });
             }
@@ -34,16 +36,14 @@ impl Lab {
         };
         let (swarm, mut labels) = (&picked.swarm, Vec::new());
         let moment = picked.recording.moment(&swarm.scenery, picked.time_s);
-        let centres: Vec<_> = moment.bodies.iter().map(|body| body.at).collect();
         // Ghosts are measured from the target, which on a round world may have moved since they set out.
-        let spot = swarm.source.as_ref().and_then(|source| source.setup.system.as_ref()?.target);
-        let moved = spot.map_or(Point::ZERO, |spot| moment.place(&spot) - swarm.origin);
-        terrain::draw_world_at(canvas, (&swarm.scenery, &centres), camera, &theme, |canvas| {
+        let setup = swarm.source.as_ref().map(|source| &source.setup);
+        let moved = setup.map_or(Point::ZERO, |setup| setup.target_in(&moment.world) - setup.target());
+        terrain::draw_world_at(canvas, &swarm.scenery, &moment.world, camera, &theme, |canvas| {
             battle::draw(canvas, &moment, &theme);
             let ghost = picked.ghost.map_or(&swarm.champion, |index| &swarm.ghosts.flights[index]);
-            if let Some(source) = swarm.source.as_ref().filter(|_| self.interface) {
-                let target = spot.map_or(source.setup.target.centre, |spot| moment.place(&spot));
-                labels = inspector::draw_senses(canvas, &moment, target, &theme);
+            if let Some(setup) = setup.filter(|_| self.interface) {
+                labels = inspector::draw_senses(canvas, &moment, setup.target_in(&moment.world), &theme);
             }
             canvas.with(placed(moved, 1.0, 0.0), |canvas| {
                 canvas.faded(0.45, |canvas| ghosts::draw(canvas, swarm, self.color_by(), None, &theme));
@@ -63,10 +63,12 @@ impl Lab {
 
     /// A line for someone who has never heard of a genetic algorithm.
     fn narration(&self, swarm: &Swarm) -> Option<&'static str> {
-        let (settings, since) =
-            (&self.player.status.run.config.settings, swarm.source.as_ref().map_or(0, |source| source.since));
+        let (settings, since) = (
+            self.player.status().run.config.settings,
+            swarm.source.as_ref().map_or(0, |source| source.since),
+        );
         Some(match (swarm.row.generation, settings.optimizer) {
-            _ if self.player.awaited == Some(Request::Exposure) || self.picked.is_some() => return None,
+            _ if self.player.awaited == Some(Subject::Exposure) || self.picked.is_some() => return None,
             _ if self.editing => "Drag the start or a pad, or draw new ground. Esc ends editing.",
             _ if swarm.is_exposure() => return None,
             (generation, _) if since > 0 && generation < since + 3 => {
@@ -86,7 +88,7 @@ impl Lab {
     }
 
     pub(super) fn draw_instruments(&mut self, canvas: &mut Canvas, context: &Context) {
-        let (theme, page, status) = (context.theme(), canvas.size(), self.player.status.clone());
+        let (theme, page, status) = (context.theme(), canvas.size(), self.player.status());
         let Some(swarm) = self.player.swarm.clone() else {
             let words = format!(
                 "Flying the first {} pilots…",
@@ -95,7 +97,7 @@ impl Lab {
             canvas.text(page / 2.0, &words, theme.body().centred());
             return;
         };
-        let summary = darkroom::summary(&status.run, status.history.rows());
+        let summary = pictures::runs::summary(&status.run, status.history.rows());
         lab::heading(canvas, &swarm, &summary, self.color_by(), &theme);
         match &self.picked {
             Some(picked) => picked.draw_panel(canvas, &theme),
@@ -110,10 +112,10 @@ impl Lab {
             0.75,
             &theme,
         );
-        if self.player.awaited == Some(Request::Exposure) {
+        if self.player.awaited == Some(Subject::Exposure) {
             canvas.text(
                 foot,
-                &format!("Exposing the whole run… {:.0}%", 100.0 * status.progress),
+                &format!("Exposing the whole run… {:.0}%", 100.0 * self.player.exposure_progress()),
                 theme.body().centred(),
             );
         } else if let Some(words) = self.narration(&swarm) {

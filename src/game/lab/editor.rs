@@ -3,8 +3,8 @@
 use crate::math::geometry::{Point, point, simplified};
 use crate::scenario::{Draw, PadSpec, Scenario};
 use crate::scene::theme::Theme;
+use crate::sim::approach::Approach;
 use crate::sim::ground::Pad;
-use crate::sim::setup::FlightSetup;
 use crate::strokes::{Canvas, Pen};
 
 const GRIP_PX: f64 = 20.0;
@@ -19,13 +19,13 @@ pub enum Drag {
 }
 
 impl Drag {
-    pub fn begin(setup: &FlightSetup, at: Point, metres_per_pixel: f64) -> Self {
+    pub fn begin(approach: &Approach, at: Point, metres_per_pixel: f64) -> Self {
         let grip = GRIP_PX * metres_per_pixel;
         let is_gripped = |pad: &Pad| {
             (at.x - pad.centre.x).abs() < pad.width / 2.0 + grip / 2.0 && (at.y - pad.centre.y).abs() < grip
         };
-        match setup.ground.pads().iter().position(is_gripped) {
-            _ if setup.start_position().distance(at) < grip => Self::Start(at),
+        match approach.ground().pads().iter().position(is_gripped) {
+            _ if approach.start_position().distance(at) < grip => Self::Start(at),
             Some(index) => Self::Pad(index, at.x),
             None => Self::Ground(vec![at]),
         }
@@ -40,11 +40,11 @@ impl Drag {
     }
 
     /// The scenario with this change, or `None` if it was only a click. It has yet to be checked.
-    pub fn applied(&self, setup: &FlightSetup, metres_per_pixel: f64) -> Option<Scenario> {
-        let (mut scenario, ends) = (Scenario::clone(&setup.scenario), setup.ground.bounds());
+    pub fn applied(&self, approach: &Approach, metres_per_pixel: f64) -> Option<Scenario> {
+        let (mut scenario, ends) = (Scenario::clone(&approach.scenario), approach.ground().bounds());
         let spec = |pad: &Pad| PadSpec {
             x: pad.centre.x,
-            y: setup.ground.has_overhangs().then_some(pad.centre.y),
+            y: approach.ground().has_overhangs().then_some(pad.centre.y),
             width: pad.width,
             multiplier: pad.multiplier,
         };
@@ -53,10 +53,10 @@ impl Drag {
             .pads
             .clone()
             .filter(|pads| !pads.is_empty())
-            .unwrap_or_else(|| setup.ground.pads().iter().map(spec).collect());
+            .unwrap_or_else(|| approach.ground().pads().iter().map(spec).collect());
         match self {
             Self::Start(to) => {
-                let (from, start) = (setup.start_position(), &mut scenario.start);
+                let (from, start) = (approach.start_position(), &mut scenario.start);
                 start.x = moved(start.x, from.x, to.x, [ends.min.x + CLEARANCE_M, ends.max.x - CLEARANCE_M]);
                 let heights = [ends.max.y + CLEARANCE_M, scenario.world.ceiling - CLEARANCE_M];
                 (start.y, start.altitude) =
@@ -67,7 +67,7 @@ impl Drag {
                 (pad.x, pad.y) = (x.round(), None);
             }
             Self::Ground(stroke) => {
-                let points = redrawn(setup, stroke, metres_per_pixel)?;
+                let points = redrawn(approach, stroke, metres_per_pixel)?;
                 let terrain = &mut scenario.terrain;
                 (terrain.points, terrain.pads) =
                     (Some(points.into_iter().map(Into::into).collect()), Some(pads));
@@ -78,16 +78,16 @@ impl Drag {
     }
 
     /// In the world's coordinates.
-    pub fn draw(&self, canvas: &mut Canvas, setup: &FlightSetup, theme: &Theme) {
+    pub fn draw(&self, canvas: &mut Canvas, approach: &Approach, theme: &Theme) {
         let (pen, pixel) = (Pen::new(theme.hero, 1.8), 1.0 / canvas.magnification());
         match self {
             Self::Start(to) => {
-                canvas.dashed(setup.start_position(), *to, 8.0, pen.faded(0.5));
+                canvas.dashed(approach.start_position(), *to, 8.0, pen.faded(0.5));
                 canvas.circle(*to, 12.0 * pixel, pen);
             }
             Self::Pad(index, x) => {
-                let half = setup.ground.pads().get(*index).map_or(0.0, |pad| pad.width / 2.0);
-                let centre = point(*x, setup.ground.surface(*x));
+                let half = approach.ground().pads().get(*index).map_or(0.0, |pad| pad.width / 2.0);
+                let centre = point(*x, approach.ground().surface(*x));
                 canvas.line(
                     centre - point(half, 0.0),
                     centre + point(half, 0.0),
@@ -101,9 +101,9 @@ impl Drag {
 }
 
 /// In the world's coordinates: rings around what can be dragged.
-pub fn draw_handles(canvas: &mut Canvas, setup: &FlightSetup, theme: &Theme) {
+pub fn draw_handles(canvas: &mut Canvas, approach: &Approach, theme: &Theme) {
     let (radius, pen) = (14.0 / canvas.magnification(), Pen::new(theme.hero.faded(0.8), 1.2));
-    for at in setup.ground.pads().iter().map(|pad| pad.centre).chain([setup.start_position()]) {
+    for at in approach.ground().pads().iter().map(|pad| pad.centre).chain([approach.start_position()]) {
         canvas.circle(at, radius, pen);
     }
 }
@@ -121,8 +121,8 @@ fn moved(draw: Draw, from: f64, to: f64, [least, most]: [f64; 2]) -> Draw {
 }
 
 /// The ground with the stretch between a stroke's ends replaced by the stroke, which may double back.
-fn redrawn(setup: &FlightSetup, stroke: &[Point], metres_per_pixel: f64) -> Option<Vec<Point>> {
-    let (ground, ends) = (&setup.ground, setup.ground.bounds());
+fn redrawn(approach: &Approach, stroke: &[Point], metres_per_pixel: f64) -> Option<Vec<Point>> {
+    let (ground, ends) = (approach.ground(), approach.ground().bounds());
     let inside: Vec<Point> =
         stroke.iter().copied().filter(|at| ends.min.x < at.x && at.x < ends.max.x).collect();
     let mut line = simplified(&inside, 1.5 * metres_per_pixel);
@@ -143,34 +143,42 @@ mod tests {
     use crate::sim::sampler::FlightSampler;
     use crate::store::scenario::builtin;
 
-    fn after(from: Point, path: &[Point]) -> FlightSetup {
-        let setup = builtin("scatter").unwrap().showcase(4).unwrap();
+    fn approach_of(setup: crate::sim::setup::FlightSetup) -> Approach {
+        Approach::clone(setup.approach().unwrap())
+    }
+
+    fn after(from: Point, path: &[Point]) -> Approach {
+        let approach = builtin("scatter").unwrap().showcase(4).map(approach_of).unwrap();
         let mut drag = Drag::begin(
-            &setup,
+            &approach,
             if from.is_nan() {
-                setup.start_position()
+                approach.start_position()
             } else {
-                from.with_y(from.y + setup.ground.surface(from.x))
+                from.with_y(from.y + approach.ground().surface(from.x))
             },
             1.0,
         );
         path.iter().for_each(|&at| drag.follow(at));
-        FlightSampler::new(drag.applied(&setup, 1.0).unwrap()).unwrap().showcase(4).unwrap()
+        FlightSampler::new(drag.applied(&approach, 1.0).unwrap())
+            .unwrap()
+            .showcase(4)
+            .map(approach_of)
+            .unwrap()
     }
 
     #[test]
     fn the_showcase_starts_where_the_start_was_dropped_and_training_keeps_a_spread() {
-        let setup = after(Point::NAN, &[point(-450.0, 120.0)]);
-        assert!(setup.start_position().abs_diff_eq(point(-450.0, 120.0), 1e-3));
-        let [left, right] = setup.scenario.start.x.ends();
+        let approach = after(Point::NAN, &[point(-450.0, 120.0)]);
+        assert!(approach.start_position().abs_diff_eq(point(-450.0, 120.0), 1e-3));
+        let [left, right] = approach.scenario.start.x.ends();
         assert!(left >= -490.001 && right > left + 30.0);
     }
 
     #[test]
     fn a_pad_moves_and_drawn_ground_is_flown_over() {
-        let pads = after(point(250.0, 0.0), &[point(400.0, 90.0)]).ground.pads().to_vec();
+        let pads = after(point(250.0, 0.0), &[point(400.0, 90.0)]).ground().pads().to_vec();
         assert_eq!(pads.iter().map(|pad| pad.centre.x).collect::<Vec<_>>(), [-250.0, 0.0, 400.0]);
-        let setup = after(point(200.0, 40.0), &[point(120.0, 200.0), point(60.0, 50.0)]);
-        assert_eq!((setup.ground.surface(120.0), setup.ground.pads().len()), (200.0, 3));
+        let approach = after(point(200.0, 40.0), &[point(120.0, 200.0), point(60.0, 50.0)]);
+        assert_eq!((approach.ground().surface(120.0), approach.ground().pads().len()), (200.0, 3));
     }
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod display;
 mod editor;
+mod link;
 mod milestones;
 mod pace;
 mod picked;
@@ -19,14 +20,14 @@ use editor::Drag;
 use picked::Picked;
 use player::Player;
 use viewport::Viewport;
-use worker::Request;
+use worker::Subject;
 
-use super::darkroom;
 use super::input::{Event, Nav};
 use super::menu::{Menu, Step};
 use super::mode::{Context, Description, Mode, Next};
 use crate::error::Result;
 use crate::math::geometry::{Point, Rect};
+use crate::pictures;
 use crate::scene::camera::Camera;
 use crate::scene::ghosts::ColorBy;
 use crate::scene::widgets::{self, Button};
@@ -34,9 +35,9 @@ use crate::store::home;
 use crate::store::run::Run;
 use crate::store::writer::RunWriter;
 use crate::strokes::Canvas;
-use crate::train::batch::Executor;
+use crate::train::config::RunConfig;
+use crate::train::executor::Executor;
 use crate::train::settings::Limits;
-use crate::train::trainer::RunConfig;
 
 /// In logical pixels: how near a ghost a click must be, and how far a press may move and still be a click.
 const PICK_PX: f64 = 12.0;
@@ -92,10 +93,10 @@ impl Lab {
 
     fn new(run: Run, writer: Option<RunWriter>, executor: Executor, context: &mut Context) -> Result<Self> {
         let threads = executor.threads();
-        let (shared, thread) = worker::spawn(run, writer, executor)?;
+        let (link, thread) = worker::spawn(run, writer, executor)?;
         context.savers.push(thread);
         Ok(Self {
-            player: Player::new(shared),
+            player: Player::new(link),
             viewport: Viewport::default(),
             color_by: None,
             interface: true,
@@ -112,12 +113,14 @@ impl Lab {
     }
 
     fn shows_exposure(&self) -> bool {
-        self.player.awaited == Some(Request::Exposure)
+        self.player.awaited == Some(Subject::Exposure)
             || self.player.swarm.as_ref().is_some_and(|swarm| swarm.is_exposure())
     }
 
     fn color_by(&self) -> ColorBy {
-        self.color_by.or(self.player.swarm.as_deref().map(darkroom::usual_colors)).unwrap_or(ColorBy::Outcome)
+        self.color_by
+            .or(self.player.swarm.as_deref().map(pictures::runs::usual_colors))
+            .unwrap_or(ColorBy::Outcome)
     }
 
     fn zoom(&mut self, factor: f64, around: Point, page: Point) {
@@ -148,7 +151,7 @@ impl Lab {
                     }
                     None if self.editing => {
                         self.gesture =
-                            Some(Gesture::Edit(Drag::begin(&self.source()?.setup, world, metres_per_pixel)))
+                            Some(Gesture::Edit(Drag::begin(self.editable()?, world, metres_per_pixel)))
                     }
                     None => self.gesture = Some(Gesture::Undecided(at)),
                 }
@@ -163,7 +166,7 @@ impl Lab {
             }
             (Event::Release, Some(Gesture::Edit(drag))) => {
                 let source = self.source()?;
-                if let Some(scenario) = drag.applied(&source.setup, metres_per_pixel) {
+                if let Some(scenario) = drag.applied(self.editable()?, metres_per_pixel) {
                     self.change_world(scenario, source.showcase_seed)
                         .map_err(|error| error.at("That cannot be flown"))?;
                     self.viewport.chosen = Some(camera);
@@ -185,7 +188,7 @@ impl Lab {
                 let generation =
                     1.0 + (self.player.span() - 1) as f64 * (at.x - track.min.x) / track.size().x;
                 self.player
-                    .go_to(Request::Generation((generation.round() as u64).clamp(1, self.player.span())));
+                    .go_to(Subject::Generation((generation.round() as u64).clamp(1, self.player.span())));
                 self.picked = None;
             }
             _ => {}
@@ -212,7 +215,7 @@ impl Lab {
                 && (generation == now || (!self.player.paused && (before + 1..now).contains(&generation)))
         };
         if let Some((generation, milestone)) =
-            self.player.status.milestones.reached.iter().rfind(|(generation, _)| passed(*generation))
+            self.player.status().milestones.reached.iter().rfind(|(generation, _)| passed(*generation))
         {
             self.caption =
                 Some((format!("{}: generation {}", milestone.caption(), widgets::grouped(*generation)), 4.0));
@@ -260,10 +263,7 @@ impl Mode for Lab {
             return self.obey(command, step, context);
         }
         match (event, context.input.pointer.zip(self.viewport.camera)) {
-            (Event::Key { key, repeat }, _) => match KEYS
-                .iter()
-                .find(|(keys, ..)| keys.contains(&key.as_str()))
-            {
+            (Event::Key { key, repeat }, _) => match KEYS.iter().find(|(keys, ..)| keys.contains(key)) {
                 Some(&(.., command)) if !repeat || matches!(command, Command::Back | Command::Forward) => {
                     self.obey(command, Step::Accept, context)
                 }
@@ -323,7 +323,7 @@ impl Mode for Lab {
 
     fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
         if let Some(mut menu) = self.menu.take() {
-            let config = &self.player.status.run.config;
+            let config = &self.player.status().run.config;
             let subtitle = format!("{}, seed {}", config.scenario.name, config.settings.seed);
             menu.draw(canvas, ["THE LAB", &subtitle], self.menu_items(context), false, context);
             self.menu = Some(menu);
@@ -358,10 +358,9 @@ impl Mode for Lab {
     }
 
     fn describe(&self, size: [u32; 2], context: &Context) -> Description {
-        let notes =
-            self.player.swarm.as_ref().map(|swarm| {
-                darkroom::run_notes(&self.player.status.run, swarm, &self.framing(size, context))
-            });
+        let notes = self.player.swarm.as_ref().map(|swarm| {
+            pictures::runs::run_notes(&self.player.status().run, swarm, &self.framing(size, context))
+        });
         Box::new(|| Ok(notes.unwrap_or_default()))
     }
 }

@@ -1,6 +1,6 @@
 //! How fast generations go by.
 
-use crate::train::settings::choice;
+use crate::choice::choice;
 
 choice!(Pace {
     Slow = "slow motion",

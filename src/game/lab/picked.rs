@@ -11,7 +11,6 @@ use crate::scene::widgets::grouped;
 use crate::sim::recording::Recording;
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::Canvas;
-use crate::train::fitness::Parts;
 
 /// It stays where it ended for this long, and then flies again.
 const REST_S: f64 = 2.5;
@@ -26,25 +25,25 @@ pub struct Picked {
     pub following: Option<f64>,
     pub recording: Recording,
     pilot: Arc<Pilot>,
-    parts: Parts,
+    parts: Vec<(&'static str, f64)>,
     /// A network's neurons at each decision.
-    thoughts: Vec<Vec<f32>>,
+    neurons: Vec<Vec<f32>>,
 }
 
 impl Picked {
     /// `None` for a swarm that cannot be flown again.
     pub fn new(swarm: &Arc<Swarm>, ghost: Option<usize>, time_s: f64) -> Option<Self> {
         let source = swarm.source.as_ref()?;
-        let (pilot, mut thoughts) = (Arc::new(source.pilot(ghost)), Vec::new());
-        let mut controller = Controller::new(pilot.clone(), &source.setup, source.setup.target);
+        let (pilot, mut neurons) = (Arc::new(source.pilot(ghost)), Vec::new());
+        let mut controller = Controller::new(pilot.clone(), &source.setup);
         let recording = Recording::fly(source.setup.clone(), source.showcase_seed, |episode| {
             let commands = controller.commands(episode);
-            thoughts.extend(
+            neurons.extend(
                 episode.ticks().is_multiple_of(pilot.design.decide_every).then(|| controller.neurons.clone()),
             );
             commands
         });
-        let parts = source.fitness.parts(&source.setup, &recording.ending);
+        let parts = source.fitness.parts(&source.setup, &recording.ending).collect();
         Some(Self {
             swarm: swarm.clone(),
             ghost,
@@ -54,7 +53,7 @@ impl Picked {
             recording,
             pilot,
             parts,
-            thoughts,
+            neurons,
         })
     }
 
@@ -91,7 +90,7 @@ impl Picked {
             ending: &self.recording.ending,
             parts: &self.parts,
             commands: frame.commands,
-            neurons: &self.thoughts[frame.craft.ticks as usize / self.pilot.design.decide_every as usize],
+            neurons: &self.neurons[frame.craft.ticks as usize / self.pilot.design.decide_every as usize],
         };
         inspector::draw(canvas, &inspection, theme);
     }

@@ -1,9 +1,12 @@
 //! Which generation is on show and how far into its flight, kept in step with the training thread.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
+use super::link::Link;
 use super::pace::{Beat, Pace};
-use super::worker::{Order, Request, Shared, Status};
+use super::worker::{Request, Status, Subject};
 use crate::error::Result;
 use crate::snapshot::swarm::Swarm;
 
@@ -11,8 +14,8 @@ use crate::snapshot::swarm::Swarm;
 const FINALE_S: f64 = 7.0;
 
 pub struct Player {
-    pub shared: Arc<Shared>,
-    pub status: Arc<Status>,
+    /// A race that is opened from the lab shares it.
+    pub link: Rc<RefCell<Link>>,
     pub swarm: Option<Arc<Swarm>>,
     pub pace: Pace,
     pub paused: bool,
@@ -20,7 +23,7 @@ pub struct Player {
     pub time_s: Option<f64>,
     held_s: f64,
     /// What the viewer asked for, and is to be shown as soon as it comes.
-    pub awaited: Option<Request>,
+    pub awaited: Option<Subject>,
     /// The next generation of the pace has been asked for.
     prefetched: bool,
     /// Pause after the next flight.
@@ -28,11 +31,9 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(shared: Arc<Shared>) -> Self {
-        let status = shared.mailbox().status.clone();
+    pub fn new(link: Link) -> Self {
         let mut player = Self {
-            shared,
-            status,
+            link: Rc::new(RefCell::new(link)),
             swarm: None,
             pace: Pace::Story,
             paused: false,
@@ -42,21 +43,29 @@ impl Player {
             prefetched: false,
             once: false,
         };
-        player.request(Request::Generation(1));
+        player.request(Subject::Generation(1));
         player
+    }
+
+    pub fn status(&self) -> Arc<Status> {
+        self.link.borrow().status.clone()
+    }
+
+    pub fn exposure_progress(&self) -> f64 {
+        self.link.borrow().exposure_progress
     }
 
     /// The generation on show, or the one on its way.
     pub fn generation(&self) -> u64 {
         match self.awaited {
-            Some(Request::Generation(wanted)) if wanted < u64::MAX => wanted,
+            Some(Subject::Generation(wanted)) if wanted < u64::MAX => wanted,
             _ => self.swarm.as_ref().map_or(0, |swarm| swarm.row.generation),
         }
     }
 
     /// How many generations the run is expected to have.
     pub fn span(&self) -> u64 {
-        let (head, limits) = (self.status.head, self.status.run.limits);
+        let (head, limits) = (self.status().head, self.status().run.limits);
         let by_steps = limits
             .steps
             .map(|steps| (steps as f64 / head.steps.max(1) as f64 * head.generation as f64) as u64);
@@ -66,7 +75,7 @@ impl Player {
             .into_iter()
             .chain(by_steps.map(|far| if far > 1 << 32 { (2 * head.generation).max(200) } else { far }))
             .min();
-        if self.status.is_finished() {
+        if self.status().is_finished() {
             head.generation
         } else {
             expected.unwrap_or(0).max(head.generation + 1)
@@ -75,29 +84,29 @@ impl Player {
     }
 
     pub fn is_at_end(&self) -> bool {
-        self.status.is_finished() && self.generation() >= self.status.head.generation
+        self.status().is_finished() && self.generation() >= self.status().head.generation
     }
 
     pub fn is_moving(&self) -> bool {
         self.awaited.is_some() || (!self.paused && (self.time_s.is_some() || !self.is_at_end()))
     }
 
-    fn request(&mut self, request: Request) {
-        (self.awaited, self.prefetched) = (Some(request), false);
-        self.shared.ask(|mailbox| (mailbox.request, mailbox.ready) = (Some(request), None));
+    fn request(&mut self, subject: Subject) {
+        (self.awaited, self.prefetched) = (Some(subject), false);
+        self.link.borrow_mut().show(Some(subject));
     }
 
     /// Shows something whole, and pauses there.
-    pub fn go_to(&mut self, request: Request) {
+    pub fn go_to(&mut self, subject: Subject) {
         self.paused = true;
-        if self.awaited != Some(request) {
-            self.request(request);
+        if self.awaited != Some(subject) {
+            self.request(subject);
         }
     }
 
     /// Flies the next generation, and then pauses.
     pub fn step(&mut self) {
-        self.request(Request::Generation(self.generation() + 1));
+        self.request(Subject::Generation(self.generation() + 1));
         (self.paused, self.once) = (false, true);
     }
 
@@ -105,7 +114,7 @@ impl Player {
         let (from_exposure, generation) =
             (self.swarm.as_ref().is_some_and(|swarm| swarm.is_exposure()), self.generation());
         if self.is_at_end() && self.time_s.is_none() {
-            self.request(Request::Generation(if matches!(pace, Pace::Slow | Pace::Real) {
+            self.request(Subject::Generation(if matches!(pace, Pace::Slow | Pace::Real) {
                 generation
             } else {
                 1
@@ -115,7 +124,7 @@ impl Player {
             self.hold_position();
             self.time_s = time_s;
             if time_s.is_none() {
-                self.request(Request::Generation(generation + 1));
+                self.request(Subject::Generation(generation + 1));
             }
         }
         (self.pace, self.paused, self.once) = (pace, false, false);
@@ -131,18 +140,13 @@ impl Player {
     /// Takes back whatever was asked for.
     fn hold_position(&mut self) {
         (self.awaited, self.prefetched) = (None, false);
-        self.shared.ask(|mailbox| (mailbox.request, mailbox.ready) = (None, None));
+        self.link.borrow_mut().show(None);
     }
 
-    /// Orders take effect at the head of the run, so the show goes on from there.
-    pub fn order(&mut self, orders: impl IntoIterator<Item = Order>) {
-        let mut next = 0;
-        self.shared.ask(|mailbox| {
-            mailbox.orders.extend(orders);
-            // A generation may be in training still, and the orders then come one later.
-            next = mailbox.status.head.generation + 1 + u64::from(mailbox.request.is_some());
-        });
-        self.request(Request::Generation(next));
+    /// Changes take effect at the head of the run, so the show goes on from there.
+    pub fn change_run(&mut self, changes: impl IntoIterator<Item = Request>) {
+        changes.into_iter().for_each(|change| self.link.borrow().send(change));
+        self.request(Subject::Next);
         (self.paused, self.once) = (false, false);
     }
 
@@ -175,22 +179,22 @@ impl Player {
             }
             if !self.prefetched && !self.is_at_end() {
                 // The story never skips the generation of a milestone that is already known.
-                let (now, reached) = (self.generation(), &self.status.milestones.reached);
+                let (now, reached) = (self.generation(), &self.status().milestones.reached);
                 let milestone = reached
                     .iter()
                     .map(|(generation, _)| *generation)
                     .find(|&generation| generation > now && self.pace == Pace::Story);
                 let next = now.saturating_add(beat.stride).min(milestone.unwrap_or(u64::MAX));
-                self.shared.ask(|mailbox| mailbox.request = Some(Request::Generation(next)));
+                self.link.borrow_mut().show(Some(Subject::Generation(next)));
                 self.prefetched = true;
             }
         }
 
-        let mut mailbox = self.shared.mailbox();
-        let (ready, granted, failure) =
-            (mailbox.ready.take_if(|_| due), mailbox.request.is_none(), mailbox.failure.take());
-        self.status = mailbox.status.clone();
-        drop(mailbox);
+        let (ready, granted, failure) = {
+            let mut link = self.link.borrow_mut();
+            link.collect();
+            (link.ready.take_if(|_| due), !link.is_pending, link.failure.take())
+        };
         if let Some(swarm) = ready {
             self.awaited.take_if(|_| granted);
             self.prefetched &= !granted;
@@ -211,6 +215,6 @@ impl Player {
 
 impl Drop for Player {
     fn drop(&mut self) {
-        self.shared.close();
+        self.link.borrow().send(Request::Close);
     }
 }

@@ -1,8 +1,11 @@
 //! The showcase flight, flown by a person among a generation's ghosts.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use super::worker::Shared;
+use super::link::Link;
+use super::worker::Request;
 use crate::error::{Result, refuse};
 use crate::game::flight::rules::{Assignment, FlightRules};
 use crate::game::mode::Context;
@@ -14,13 +17,13 @@ use crate::strokes::Canvas;
 
 pub struct Race {
     swarm: Arc<Swarm>,
-    shared: Arc<Shared>,
+    link: Rc<RefCell<Link>>,
 }
 
 impl Race {
-    pub fn new(swarm: Arc<Swarm>, shared: Arc<Shared>) -> Self {
-        shared.ask(|mailbox| mailbox.wants_records = true);
-        Self { swarm, shared }
+    pub fn new(swarm: Arc<Swarm>, link: Rc<RefCell<Link>>) -> Self {
+        link.borrow().send(Request::SurveyAll);
+        Self { swarm, link }
     }
 }
 
@@ -40,7 +43,8 @@ impl FlightRules for Race {
     }
 
     fn news(&self, recording: &Recording) -> Option<String> {
-        let (status, since) = (self.shared.mailbox().status.clone(), self.swarm.source.as_ref()?.since);
+        self.link.borrow_mut().collect();
+        let (status, since) = (self.link.borrow().status.clone(), self.swarm.source.as_ref()?.since);
         Some(
             match status
                 .milestones

@@ -1,6 +1,7 @@
 //! The lab's camera: on the whole flight until the viewer pans or zooms.
 
 use crate::game::input::Input;
+use crate::game::key::Key;
 use crate::math::geometry::{Point, point};
 use crate::scene::camera::Camera;
 
@@ -36,13 +37,13 @@ impl Viewport {
 
 /// How far the held keys pan, in heights of the page, and by what factor they zoom.
 pub fn steering(input: &Input, elapsed_s: f64) -> Option<(Point, f64)> {
-    let on = |keys: &[&str]| f64::from(keys.iter().any(|key| input.is_active(key)));
+    let on = |keys: &[Key]| f64::from(keys.iter().any(|&key| input.is_active(key)));
     let pan = point(
-        on(&["KeyD"]) - on(&["KeyA"]),
-        on(&["KeyW", "ArrowUp", "PadUp"]) - on(&["KeyS", "ArrowDown", "PadDown"]),
+        on(&[Key::KeyD]) - on(&[Key::KeyA]),
+        on(&[Key::KeyW, Key::ArrowUp, Key::PadUp]) - on(&[Key::KeyS, Key::ArrowDown, Key::PadDown]),
     ) + input.stick;
-    let zoom =
-        on(&["Equal", "NumpadAdd", "PadRightBumper"]) - on(&["Minus", "NumpadSubtract", "PadLeftBumper"]);
+    let zoom = on(&[Key::Equal, Key::NumpadAdd, Key::PadRightBumper])
+        - on(&[Key::Minus, Key::NumpadSubtract, Key::PadLeftBumper]);
     (pan != Point::ZERO || zoom != 0.0)
         .then(|| (pan * PAN_PAGES_PER_S * elapsed_s, ZOOM_PER_S.powf(zoom * elapsed_s)))
 }

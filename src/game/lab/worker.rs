@@ -1,37 +1,68 @@
-//! The lab's training thread. The window says what it wishes to see and collects swarms when they are
-//! ready; neither ever waits for the other.
+//! The lab's training thread. It takes requests and sends answers, and neither it nor the window ever waits
+//! for the other.
 
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use super::link::Link;
 use super::milestones::{Milestone, Milestones};
 use crate::error::{Error, Result};
-use crate::game::exposure::{THOROUGH_STEPS, long_exposure, reach, stored_swarm};
+use crate::pictures::swarms::{THOROUGH_STEPS, flown_swarm, long_exposure, reach, stored_swarm};
 use crate::scenario::Scenario;
 use crate::snapshot::swarm::Swarm;
 use crate::store::run::Run;
 use crate::store::writer::RunWriter;
-use crate::train::batch::Executor;
+use crate::train::executor::Executor;
 use crate::train::history::{History, Row};
 use crate::train::settings::Limits;
 use crate::train::trainer::Trainer;
 
 /// On the way to a distant generation, those passed are shown about this often.
-const GLANCE_EVERY: Duration = Duration::from_millis(120);
+const PASSING_EVERY: Duration = Duration::from_millis(120);
+/// A run that is left paused is saved after this long, but one that only waits for the next frame is not.
+const SAVE_AFTER: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Request {
+pub enum Subject {
     /// Training as far as is needed and allowed.
     Generation(u64),
+    /// The one after all that have been trained by the time that this is read.
+    Next,
     Exposure,
 }
 
-pub enum Order {
+pub enum Request {
+    /// With a ticket for the answer to carry. It replaces the one before, and None only withdraws that.
+    Show(Option<(Subject, u64)>),
     /// A scenario and a showcase seed, from the next generation on.
     Edit(Box<Scenario>, u64),
     /// Train for at least this many more generations.
     Extend(u64),
+    /// Survey every generation, as a race needs, and not only those up to the last milestone.
+    SurveyAll,
+    /// Answered once, when there is news. So news cannot pile up while the window is not looking.
+    Report,
+    /// Save and end.
+    Close,
+}
+
+pub enum Answer {
+    /// With a generation that was passed on the way to what a ticket asked for.
+    Report {
+        status: Arc<Status>,
+        passing: Option<(Arc<Swarm>, u64)>,
+    },
+    Shown {
+        status: Arc<Status>,
+        swarm: Arc<Swarm>,
+        ticket: u64,
+    },
+    /// From 0 to 1.
+    Exposing(f64),
+    Failed(Error),
 }
 
 #[derive(Clone)]
@@ -41,8 +72,6 @@ pub struct Status {
     pub head: Row,
     pub history: History,
     pub milestones: Milestones,
-    /// Of a long exposure that is being made, from 0 to 1.
-    pub progress: f64,
 }
 
 impl Status {
@@ -51,129 +80,125 @@ impl Status {
     }
 }
 
-pub struct Mailbox {
-    /// Cleared once it is granted.
-    pub request: Option<Request>,
-    pub orders: Vec<Order>,
-    /// A race needs every generation surveyed, and not only those up to the last milestone.
-    pub wants_records: bool,
-    pub ready: Option<Arc<Swarm>>,
-    pub failure: Option<Error>,
-    pub status: Arc<Status>,
-    closing: bool,
+struct Mailbox {
+    requests: Receiver<Request>,
+    /// Received during long work, and not yet served.
+    unread: VecDeque<Request>,
+    answers: Sender<Answer>,
 }
 
-pub struct Shared {
-    mailbox: Mutex<Mailbox>,
-    bell: Condvar,
-}
-
-impl Shared {
-    pub fn mailbox(&self) -> MutexGuard<'_, Mailbox> {
-        self.mailbox.lock().unwrap_or_else(PoisonError::into_inner)
+impl Mailbox {
+    /// None if nothing came in time.
+    fn next(&mut self, wait: Duration) -> Option<Request> {
+        self.unread.pop_front().or_else(|| match self.requests.recv_timeout(wait) {
+            Ok(request) => Some(request),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => Some(Request::Close),
+        })
     }
 
-    pub fn ask(&self, change: impl FnOnce(&mut Mailbox)) {
-        change(&mut self.mailbox());
-        self.bell.notify_all();
+    /// Whether a request has come that makes the present work pointless.
+    fn is_superseded(&mut self) -> bool {
+        self.unread.extend(self.requests.try_iter());
+        self.unread.iter().any(|request| matches!(request, Request::Show(_) | Request::Close))
     }
 
-    /// The thread finishes its generation, saves and ends.
-    pub fn close(&self) {
-        self.ask(|mailbox| mailbox.closing = true);
+    fn send(&self, answer: Answer) {
+        let _window_has_gone = self.answers.send(answer);
     }
 }
 
 struct Worker {
-    shared: Arc<Shared>,
+    mailbox: Mailbox,
     status: Status,
     executor: Executor,
+    /// What it is on its way to, and the ticket for that.
+    goal: Option<(Subject, u64)>,
     /// Opened only when there is training to do, so that a run can be looked at without being written.
     writer: Option<RunWriter>,
     unsaved: bool,
-    /// For generations behind the head: one that follows the timeline, and one that fills the chronicle.
+    /// For generations behind the head: one that follows the timeline, and one that finds the milestones.
     cursor: Option<Trainer>,
     surveyor: Option<Trainer>,
-    /// When to show a generation that is only being passed; unset while the worker is not on its way anywhere.
-    next_glance: Option<Instant>,
+    surveying: Surveying,
+    reporting: Reporting,
 }
 
-pub fn spawn(
-    run: Run,
-    writer: Option<RunWriter>,
-    executor: Executor,
-) -> Result<(Arc<Shared>, JoinHandle<()>)> {
+#[derive(PartialEq)]
+enum Surveying {
+    Nothing,
+    ToLastMilestone,
+    Everything,
+}
+
+#[derive(Default)]
+struct Reporting {
+    is_asked: bool,
+    has_news: bool,
+    passing: Option<Arc<Swarm>>,
+    /// Unset until the worker passes a generation on its way to a goal.
+    next_passing: Option<Instant>,
+}
+
+pub fn spawn(run: Run, writer: Option<RunWriter>, executor: Executor) -> Result<(Link, JoinHandle<()>)> {
     // Rows past the checkpoint were lost with a killed process, and will be trained again.
     let head = if run.has_generations() { run.preview(None)?.row } else { Row::default() };
-    let history = run.history_until(head.generation)?;
-    let status = Status { run, head, history, milestones: Milestones::default(), progress: 0.0 };
-    let mailbox = Mailbox {
-        request: None,
-        orders: Vec::new(),
-        wants_records: false,
-        ready: None,
-        failure: None,
-        status: Arc::new(status.clone()),
-        closing: false,
-    };
-    let shared = Arc::new(Shared { mailbox: Mutex::new(mailbox), bell: Condvar::new() });
+    let surveying = if run.can_be_flown() { Surveying::ToLastMilestone } else { Surveying::Nothing };
+    let status =
+        Status { history: run.history_until(head.generation)?, run, head, milestones: Milestones::default() };
+    let ((ask, requests), (answers, answered)) = (channel(), channel());
+    let link = Link::new(ask, answered, Arc::new(status.clone()));
     let worker = Worker {
-        shared: shared.clone(),
+        mailbox: Mailbox { requests, unread: VecDeque::new(), answers },
         status,
         executor,
+        goal: None,
         writer,
         unsaved: false,
         cursor: None,
         surveyor: None,
-        next_glance: None,
+        surveying,
+        reporting: Reporting::default(),
     };
-    Ok((shared, std::thread::spawn(move || worker.work())))
+    Ok((link, std::thread::spawn(move || worker.work())))
 }
 
 impl Worker {
+    /// Requests come first, and between them it takes one small step, so that none is kept waiting long.
     fn work(mut self) {
-        let shared = self.shared.clone();
-        let mut can_survey = self.status.run.can_be_flown();
         loop {
-            let mut mailbox = shared.mailbox();
-            let Status { milestones, head, run, .. } = &self.status;
-            let since = run.config.edits.last().map_or(0, |edit| edit.generation);
-            let curious = mailbox.wants_records || !milestones.has_reached(Milestone::HalfLanding, since);
-            let (orders, request) = (std::mem::take(&mut mailbox.orders), mailbox.request);
-            let done = match request {
-                _ if !orders.is_empty() => {
-                    drop(mailbox);
-                    orders.into_iter().try_for_each(|order| self.obey(order))
+            let is_busy = self.goal.is_some() || self.has_surveying();
+            let done = match (self.mailbox.next(if is_busy { Duration::ZERO } else { SAVE_AFTER }), self.goal)
+            {
+                (Some(Request::Close), _) => break,
+                (Some(request), _) => self.serve(request),
+                (None, Some((subject, ticket))) => self.pursue(subject, ticket),
+                (None, None) if is_busy => {
+                    self.survey_next().inspect_err(|_| self.surveying = Surveying::Nothing)
                 }
-                _ if mailbox.closing => break,
-                Some(request) => {
-                    drop(mailbox);
-                    self.pursue(request)
-                }
-                None if can_survey && curious && milestones.surveyed < head.generation => {
-                    drop(mailbox);
-                    self.survey_next().inspect_err(|_| can_survey = false)
-                }
-                None => {
-                    self.next_glance = None;
-                    // A run that is left paused is saved, but one that only waits for the next frame is not.
-                    let (mailbox, waited) = shared
-                        .bell
-                        .wait_timeout(mailbox, Duration::from_secs(if self.unsaved { 2 } else { 3_600 }))
-                        .unwrap_or_else(PoisonError::into_inner);
-                    drop(mailbox);
-                    if waited.timed_out() { self.save() } else { Ok(()) }
-                }
+                (None, None) => self.save(),
             };
             if let Err(error) = done {
                 // What is on disk is whole, so whoever asks again starts from there.
-                self.writer = None;
-                shared.ask(|mailbox| (mailbox.failure, mailbox.request) = (Some(error), None));
+                (self.writer, self.goal) = (None, None);
+                self.mailbox.send(Answer::Failed(error));
             }
+            self.report();
         }
         if let Err(error) = self.save() {
             eprintln!("error: {error}");
         }
+    }
+
+    fn has_surveying(&self) -> bool {
+        let Status { milestones, head, run, .. } = &self.status;
+        let since = run.config.edits.last().map_or(0, |edit| edit.generation);
+        milestones.surveyed < head.generation
+            && match self.surveying {
+                Surveying::Nothing => false,
+                Surveying::ToLastMilestone => !milestones.has_reached(Milestone::HalfLanding, since),
+                Surveying::Everything => true,
+            }
     }
 
     fn save(&mut self) -> Result<()> {
@@ -186,52 +211,77 @@ impl Worker {
             None => {
                 let writer =
                     RunWriter::resume(&self.status.run.folder, self.status.run.limits, &self.executor)?;
-                (self.status.head, self.status.history) = (writer.trainer.state.row, writer.run.history()?);
+                (self.status.head, self.status.history) =
+                    (writer.trainer.progress.row, writer.run.history()?);
                 writer
             }
         };
         Ok(self.writer.insert(writer))
     }
 
-    fn obey(&mut self, order: Order) -> Result<()> {
-        let writer = self.writer()?;
-        match order {
-            Order::Edit(scenario, seed) => writer.edit(*scenario, seed)?,
-            Order::Extend(more) => {
-                let (head, limits) = (writer.trainer.generation(), writer.run.limits);
-                let generations = Some(limits.generations.unwrap_or(0).max(head + more));
-                writer.set_limits(Limits { generations, steps: None })?;
+    fn serve(&mut self, request: Request) -> Result<()> {
+        match request {
+            Request::Show(goal) => {
+                let next = Subject::Generation(self.status.head.generation + 1);
+                self.goal = goal
+                    .map(|(subject, ticket)| (if subject == Subject::Next { next } else { subject }, ticket));
+                self.reporting.passing = None;
             }
+            Request::Edit(scenario, seed) => self.change_run(|writer| writer.edit(*scenario, seed))?,
+            Request::Extend(more) => self.change_run(|writer| {
+                let least = writer.trainer.generation() + more;
+                writer.set_limits(Limits {
+                    generations: writer.run.limits.generations.max(Some(least)),
+                    steps: None,
+                })
+            })?,
+            Request::SurveyAll if self.surveying != Surveying::Nothing => {
+                self.surveying = Surveying::Everything
+            }
+            Request::Report => self.reporting.is_asked = true,
+            Request::SurveyAll | Request::Close => {}
         }
-        self.status.run = writer.run.clone();
-        self.publish(None, None);
         Ok(())
     }
 
-    fn publish(&mut self, swarm: Option<Swarm>, granted: Option<Request>) {
-        let (status, mut mailbox) = (Arc::new(self.status.clone()), self.shared.mailbox());
-        mailbox.status = status;
-        let replaced = swarm.and_then(|swarm| mailbox.ready.replace(Arc::new(swarm)));
-        let is_current = mailbox.orders.is_empty();
-        mailbox.request.take_if(|request| is_current && Some(*request) == granted);
-        // Freeing a large swarm takes a while, so the window is let in first.
-        drop(mailbox);
-        drop(replaced);
+    fn change_run(&mut self, change: impl FnOnce(&mut RunWriter) -> Result<()>) -> Result<()> {
+        let writer = self.writer()?;
+        change(writer)?;
+        (self.status.run, self.reporting.has_news) = (writer.run.clone(), true);
+        Ok(())
     }
 
-    /// Takes one step toward a wish, so that a new one is never kept waiting long.
-    fn pursue(&mut self, request: Request) -> Result<()> {
+    fn report(&mut self) {
+        let Reporting { is_asked, has_news, passing, next_passing } = &mut self.reporting;
+        next_passing.take_if(|_| self.goal.is_none());
+        if *is_asked && *has_news {
+            (*is_asked, *has_news) = (false, false);
+            let passing = passing.take().zip(self.goal.map(|(_, ticket)| ticket));
+            self.mailbox.send(Answer::Report { status: Arc::new(self.status.clone()), passing });
+        }
+    }
+
+    fn arrive(&mut self, swarm: Swarm, ticket: u64) {
+        self.goal = None;
+        self.mailbox.send(Answer::Shown {
+            status: Arc::new(self.status.clone()),
+            swarm: Arc::new(swarm),
+            ticket,
+        });
+    }
+
+    /// Takes one step toward what is to be shown.
+    fn pursue(&mut self, subject: Subject, ticket: u64) -> Result<()> {
         let (head, run) = (self.status.head.generation, self.status.run.clone());
-        let generation = match request {
-            Request::Generation(wanted) if wanted > head && !self.status.is_finished() => {
-                return self.train();
+        let generation = match subject {
+            Subject::Generation(wanted) if wanted > head && !self.status.is_finished() => {
+                return self.train(wanted);
             }
-            Request::Generation(wanted) => wanted.clamp(1, head.max(1)),
-            Request::Exposure => head.max(1),
+            Subject::Generation(wanted) => wanted.clamp(1, head.max(1)),
+            Subject::Next | Subject::Exposure => head.max(1),
         };
         if !run.can_be_flown() {
-            self.publish(Some(stored_swarm(&run, Some(generation))?), Some(request));
-            return Ok(());
+            return stored_swarm(&run, Some(generation)).map(|swarm| self.arrive(swarm, ticket));
         }
         let trainer = match &self.writer {
             Some(writer) if writer.trainer.generation() == generation => &writer.trainer,
@@ -250,32 +300,29 @@ impl Worker {
                 &*self.cursor.insert(cursor)
             }
         };
-        let swarm = match request {
-            _ if trainer.generation() < generation => glance(&mut self.next_glance, trainer),
-            Request::Generation(_) => Some(Swarm::of(trainer)),
-            Request::Exposure => long_exposure(&run, trainer, THOROUGH_STEPS, |progress| {
-                let mut mailbox = self.shared.mailbox();
-                Arc::make_mut(&mut mailbox.status).progress = progress;
-                mailbox.request == Some(request) && !mailbox.closing
+        let swarm = match subject {
+            _ if trainer.generation() < generation => {
+                self.reporting.pass(trainer);
+                None
+            }
+            Subject::Exposure => long_exposure(&run, trainer, THOROUGH_STEPS, |progress| {
+                self.mailbox.send(Answer::Exposing(progress));
+                !self.mailbox.is_superseded()
             })?,
+            _ => Some(flown_swarm(trainer)),
         };
-        let arrived = trainer.generation() == generation && swarm.is_some();
-        self.next_glance.take_if(|_| arrived);
-        if swarm.is_some() {
-            self.publish(swarm, arrived.then_some(request));
-        }
+        swarm.into_iter().for_each(|swarm| self.arrive(swarm, ticket));
         Ok(())
     }
 
-    fn train(&mut self) -> Result<()> {
+    fn train(&mut self, wanted: u64) -> Result<()> {
         let row = self.writer()?.step()?;
         (self.status.head, self.unsaved) = (row, true);
         self.status.history.push(row);
         let Some(writer) = &self.writer else { return Ok(()) };
         note(&mut self.status.milestones, &writer.trainer);
-        let passing = matches!(self.shared.mailbox().request, Some(Request::Generation(wanted)) if wanted > row.generation);
-        if let Some(swarm) = passing.then(|| glance(&mut self.next_glance, &writer.trainer)).flatten() {
-            self.publish(Some(swarm), None);
+        if wanted > row.generation {
+            self.reporting.pass(&writer.trainer);
         }
         if self.status.is_finished() { self.save() } else { Ok(()) }
     }
@@ -288,7 +335,7 @@ impl Worker {
             &self.executor,
         )?;
         note(&mut self.status.milestones, self.surveyor.insert(trainer));
-        self.publish(None, None);
+        self.reporting.has_news = true;
         Ok(())
     }
 }
@@ -299,10 +346,14 @@ fn note(milestones: &mut Milestones, trainer: &Trainer) {
     }
 }
 
-/// A swarm, if one is due. Making them takes no more than a fifth of the time.
-fn glance(due: &mut Option<Instant>, trainer: &Trainer) -> Option<Swarm> {
-    let began = Instant::now();
-    let swarm = (began >= *due.get_or_insert(began + GLANCE_EVERY)).then(|| Swarm::of(trainer))?;
-    *due = Some(Instant::now() + GLANCE_EVERY.max(4 * began.elapsed()));
-    Some(swarm)
+impl Reporting {
+    /// Flies the swarm of a generation that is being passed, if one is due and the window is looking. That
+    /// takes no more than a fifth of the time.
+    fn pass(&mut self, trainer: &Trainer) {
+        let began = Instant::now();
+        if self.is_asked && began >= *self.next_passing.get_or_insert(began + PASSING_EVERY) {
+            (self.passing, self.has_news) = (Some(Arc::new(flown_swarm(trainer))), true);
+            self.next_passing = Some(Instant::now() + PASSING_EVERY.max(4 * began.elapsed()));
+        }
+    }
 }

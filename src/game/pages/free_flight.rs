@@ -10,9 +10,9 @@ use crate::game::mode::{Context, Next, fresh_seed};
 use crate::game::opening;
 use crate::store::{self, home};
 use crate::strokes::Canvas;
-use crate::train::batch::Executor;
+use crate::train::config::RunConfig;
+use crate::train::executor::Executor;
 use crate::train::settings::Request;
-use crate::train::trainer::RunConfig;
 
 struct Setup {
     scenario: ScenarioPicker,

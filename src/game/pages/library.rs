@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::choice::Choice;
 use crate::error::Result;
-use crate::game::exposure::stored_swarm;
 use crate::game::menu::{Item, Page, PageMode, Step};
 use crate::game::mode::{Context, Next};
 use crate::game::opening;
 use crate::math::geometry::{Point, point};
+use crate::pictures::swarms::stored_swarm;
 use crate::scene::theme::Theme;
 use crate::scene::widgets::grouped;
 use crate::scene::{ghosts, menu, result};
@@ -16,7 +17,6 @@ use crate::snapshot::scenery::Scenery;
 use crate::store::run::{self, Run};
 use crate::store::{self, home};
 use crate::strokes::{Canvas, Color, TextStyle};
-use crate::train::settings::Choice;
 
 struct Preview {
     scenery: Arc<Scenery>,
@@ -67,7 +67,7 @@ pub fn flights(context: &Context) -> Next {
 fn preview_run(folder: &Path, theme: &Theme) -> Result<Preview> {
     let run = Run::open(folder)?;
     let (last, settings) = (stored_swarm(&run, None)?, run.config.settings);
-    let first = stored_swarm(&run, Some(1)).ok().filter(|first| first.scenery.land == last.scenery.land);
+    let first = stored_swarm(&run, Some(1)).ok().filter(|first| first.scenery.world == last.scenery.world);
     let mut paths = Vec::new();
     for (swarm, brightness) in first.iter().map(|first| (first, 0.4)).chain([(&last, 0.8)]) {
         let path = |ghost: &crate::train::ghosts::Ghost| {

@@ -71,20 +71,20 @@ impl Page for Missions {
             .take()
             .filter(|(shown, _)| *shown == index)
             .or_else(|| Some((index, CampaignMission::new(index).ok()?)));
-        let (Some((_, sortie)), theme, mut area) =
+        let (Some((_, mission)), theme, mut area) =
             (&self.preview, context.theme(), menu::aside(canvas.size()))
         else {
             return;
         };
         area.max.y -= 50.0;
-        ghosts::thumbnail(canvas, area, &Scenery::of(&sortie.setup), &[], &theme);
-        let description = format!("{}.", sortie.setup.scenario.description);
+        ghosts::thumbnail(canvas, area, &Scenery::of(&mission.setup), &[], &theme);
+        let description = format!("{}.", mission.setup.scenario.description);
         let y = canvas.paragraph(
             point(area.min.x, area.max.y + 24.0),
             area.size().x,
             &description,
             TextStyle::new(10.0, theme.text),
         );
-        canvas.paragraph(point(area.min.x, y + 4.0), area.size().x, &sortie.medal_line(), theme.small());
+        canvas.paragraph(point(area.min.x, y + 4.0), area.size().x, &mission.medal_line(), theme.small());
     }
 }

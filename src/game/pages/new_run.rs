@@ -1,18 +1,18 @@
 //! The lab's panel of training settings, each explained in a line.
 
 use super::scenario_picker::ScenarioPicker;
+use crate::choice::Choice;
 use crate::error::Result;
+use crate::evolve::OptimizerKind;
 use crate::game::lab::Lab;
 use crate::game::menu::{Item, Page, PageMode, Step};
 use crate::game::mode::{Context, Next};
 use crate::scene::widgets::grouped;
 use crate::sim::sampler::FlightSampler;
 use crate::strokes::Canvas;
-use crate::train::batch::{Executor, MAX_THREADS, fits_lanes};
-use crate::train::settings::{
-    Choice, Genome, Limits, MAX_GENOMES, Objective, OptimizerKind, Request, Settings,
-};
-use crate::train::trainer::RunConfig;
+use crate::train::config::RunConfig;
+use crate::train::executor::{Executor, MAX_THREADS};
+use crate::train::settings::{Genome, Limits, MAX_GENOMES, Objective, Request, Settings};
 
 struct NewRun {
     scenario: ScenarioPicker,
@@ -184,10 +184,9 @@ impl Page for NewRun {
             ))
             .filter(|&limit| limit > 0)
         };
-        let on_lanes = |picker: &ScenarioPicker| {
-            picker.sampler.as_ref().map_or(true, |sampler| fits_lanes(&sampler.scenario))
-        };
-        let (was_on_lanes, settings) = (on_lanes(&self.scenario), &mut self.settings);
+        let kind =
+            |picker: &ScenarioPicker| picker.sampler.as_ref().ok().map(|sampler| sampler.scenario.kind());
+        let (old_kind, settings) = (kind(&self.scenario), &mut self.settings);
         match row {
             Row::Start => {
                 let config =
@@ -225,7 +224,7 @@ impl Page for NewRun {
             Row::Threads => self.threads = count(self.threads, &FEW[1..], MAX_THREADS).max(1),
         }
         if matches!(row, Row::Preset | Row::Genome | Row::Optimizer)
-            || (self.scenario.sampler.is_ok() && on_lanes(&self.scenario) != was_on_lanes)
+            || (self.scenario.sampler.is_ok() && kind(&self.scenario) != old_kind)
         {
             self.refit(row)?;
         }

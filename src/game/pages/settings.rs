@@ -1,10 +1,11 @@
 //! The player's settings, and their keys. Every change is saved at once.
 
+use crate::choice::Choice;
 use crate::error::{Result, refuse};
 use crate::game::bindings::{Action, RESERVED};
+use crate::game::key::Key;
 use crate::game::menu::{Item, Page, PageMode, Step};
 use crate::game::mode::{Context, Next};
-use crate::train::settings::Choice;
 
 struct Settings;
 
@@ -132,13 +133,9 @@ impl Page for Keys {
         self.waiting.is_some()
     }
 
-    fn capture(&mut self, key: &str, context: &mut Context) -> Result<()> {
-        match self
-            .waiting
-            .take()
-            .filter(|_| key != "Escape" && !key.starts_with("Pad") && !key.starts_with("Stick"))
-        {
-            Some(_) if RESERVED.contains(&key) || key.starts_with("Alt") => {
+    fn capture(&mut self, key: Key, context: &mut Context) -> Result<()> {
+        match self.waiting.take().filter(|_| key != Key::Escape && !key.is_on_gamepad()) {
+            Some(_) if RESERVED.contains(&key) || key.is_alt() => {
                 refuse!("{} has the same job everywhere: choose another key.", context.input.key_name(key))
             }
             Some(action) => context.preferences.change(|preferences| action.bind(key, preferences)),

@@ -9,9 +9,9 @@ use crate::scene::{ghosts, menu};
 use crate::snapshot::scenery::Scenery;
 use crate::store;
 use crate::strokes::Canvas;
-use crate::train::batch::Executor;
+use crate::train::config::RunConfig;
+use crate::train::executor::Executor;
 use crate::train::settings::Request;
-use crate::train::trainer::RunConfig;
 
 /// As missions are, these are the same for everyone, so that a record stands from one visit to the next.
 const SEED: u64 = 0;

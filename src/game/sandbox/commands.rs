@@ -4,6 +4,7 @@ use super::Sandbox;
 use super::cosmos::Cosmos;
 use crate::error::Result;
 use crate::game::bindings::Action;
+use crate::game::key::Key;
 use crate::game::menu::{Item, Step};
 use crate::game::mode::{Context, Next};
 use crate::game::pages;
@@ -40,15 +41,15 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn of(key: &str, action: Option<Action>) -> Option<(Self, Step)> {
+    pub fn of(key: Key, action: Option<Action>) -> Option<(Self, Step)> {
         Some(match (action, key) {
             (Some(Action::NewGround), _) => (Self::Preset, Step::More),
             (Some(Action::Retry), _) => (Self::NewCraft, Step::Accept),
             (Some(Action::Map), _) => (Self::View, Step::Accept),
             (Some(Action::Slower), _) => (Self::Time, Step::Less),
             (Some(Action::Faster), _) => (Self::Time, Step::More),
-            (None, "KeyB") => (Self::Size, Step::Accept),
-            (None, "Delete" | "Backspace") => (Self::Remove, Step::Accept),
+            (None, Key::KeyB) => (Self::Size, Step::Accept),
+            (None, Key::Delete | Key::Backspace) => (Self::Remove, Step::Accept),
             _ => return None,
         })
     }
@@ -59,7 +60,7 @@ impl Command {
             Self::NewCraft => context.key_for(Action::Retry),
             Self::View => context.key_for(Action::Map),
             Self::Time => format!("{} {}", context.key_for(Action::Slower), context.key_for(Action::Faster)),
-            Self::Size => context.input.key_name("KeyB"),
+            Self::Size => context.input.key_name(Key::KeyB),
             Self::Remove => "Del".to_owned(),
             _ => "Esc".to_owned(),
         }

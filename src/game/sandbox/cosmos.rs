@@ -6,11 +6,11 @@ use std::collections::VecDeque;
 use crate::error::{Result, refuse};
 use crate::math::geometry::Point;
 use crate::scenario::{BodySpec, Draw, MAX_BODIES, Scenario, Start};
+use crate::sim::episode::Episode;
 use crate::sim::gravity::{Body, G};
-use crate::sim::round_flight::RoundFlight;
+use crate::sim::round_world::RoundWorld;
 use crate::sim::sampler::FlightSampler;
 use crate::sim::setup::FlightSetup;
-use crate::sim::system::{self, System, goal_spot};
 use crate::sim::tick::Craft;
 
 /// A new body pulls this hard at its surface for each metre of its radius, as the presets' planet does.
@@ -55,22 +55,22 @@ impl Member {
 
 impl Cosmos {
     pub fn of(setup: &FlightSetup) -> Self {
-        let globes = setup.system.iter().flat_map(|system| system.globes.iter());
+        let world = setup.world();
         let member = |(spec, globe): (&BodySpec, &crate::sim::globe::Globe)| {
             // Pads are written out, so that none appears or goes as bodies come and go.
             let usual = globe.pads.iter().map(|_| spec.usual_pad()).collect();
             let spec = BodySpec { pads: spec.pads.clone().or(Some(usual)), ..spec.clone() };
             Member { spec, seed: globe.seed, trail: VecDeque::new() }
         };
-        let members = setup.scenario.bodies.iter().flatten().zip(globes).map(member).collect();
+        let members = setup.scenario.bodies.iter().flatten().zip(world.globes()).map(member).collect();
         Self { scenario: Scenario::clone(&setup.scenario), members, craft: setup.first_craft() }
     }
 
-    pub fn catch_up(&mut self, round_flight: &RoundFlight) {
-        self.craft = round_flight.craft;
+    pub fn catch_up(&mut self, episode: &Episode) {
+        self.craft = episode.round_flight().map_or(self.craft, |flight| flight.craft);
         self.members
             .iter_mut()
-            .zip(&round_flight.bodies)
+            .zip(episode.world().bodies())
             .for_each(|(member, body)| member.set(body.at, body.velocity));
     }
 
@@ -135,15 +135,13 @@ impl Cosmos {
     /// With the same ground as before. A craft that a body has swallowed is replaced.
     pub fn setup(&mut self) -> Result<FlightSetup> {
         let specs: Vec<BodySpec> = self.members.iter().map(|member| member.spec.clone()).collect();
-        let bodies: Vec<Body> = specs.iter().map(Body::of).collect();
         FlightSampler::new(self.scenario())?;
-        let globes = system::globes(&specs, self.members.iter().map(|member| member.seed))?;
-        if globes.iter().zip(&bodies).any(|(globe, body)| globe.is_rock(self.craft.position() - body.at)) {
+        let world = RoundWorld::new(&specs, self.members.iter().map(|member| member.seed))?;
+        if world.is_rock(self.craft.position()) {
             self.new_craft();
         }
         let craft = Craft { ticks: 0.0, fuel_used: 0.0, ..self.craft };
-        let target = goal_spot(&globes, &bodies, None, craft.position());
-        Ok(FlightSetup::round(self.scenario().into(), System { globes, bodies, craft, target }))
+        Ok(FlightSetup::round(self.scenario().into(), world, craft))
     }
 }
 

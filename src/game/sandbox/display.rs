@@ -27,11 +27,11 @@ impl Sandbox {
             ..Aids::default()
         };
         flight::draw(canvas, &moment, &camera, &aids, &theme, |canvas| {
-            if moment.bodies.is_empty() {
+            if moment.world.bodies().is_empty() {
                 grid(canvas, &camera, &theme);
             }
             for ((member, body), color) in
-                self.cosmos.members.iter().zip(&moment.bodies).zip(theme.ramp.iter().rev().cycle())
+                self.cosmos.members.iter().zip(moment.world.bodies()).zip(theme.ramp.iter().rev().cycle())
             {
                 trail(canvas, member, body, *color);
             }

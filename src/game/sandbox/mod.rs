@@ -171,11 +171,7 @@ impl Sandbox {
     }
 
     fn keep_up(&mut self) -> Result<()> {
-        self.attempt
-            .episode
-            .round_flight()
-            .into_iter()
-            .for_each(|round_flight| self.cosmos.catch_up(round_flight));
+        self.cosmos.catch_up(&self.attempt.episode);
         for member in &mut self.cosmos.members {
             let body = member.body();
             if member
@@ -320,6 +316,6 @@ impl Mode for Sandbox {
     }
 
     fn describe(&self, size: [u32; 2], context: &Context) -> Description {
-        self.attempt.describe(self.seed, None, (&self.chase.camera, size), context)
+        self.attempt.describe(self.seed, None, &self.chase.camera, size, context)
     }
 }

@@ -40,9 +40,9 @@ pub struct DemoFlight {
 }
 
 /// The ground of a built-in scenario, with a start of the school's own beside its pad.
-pub fn site_from(name: &str, offset: Point, velocity: Point) -> Result<Arc<FlightSetup>> {
+pub fn setup_from(name: &str, offset: Point, velocity: Point) -> Result<Arc<FlightSetup>> {
     let sampler = store::scenario::builtin(name)?;
-    started((*sampler.scenario).clone(), sampler.showcase(0)?.target.centre + offset, velocity)
+    started((*sampler.scenario).clone(), sampler.showcase(0)?.target() + offset, velocity)
 }
 
 pub fn first_body(scenario: &Scenario) -> Result<BodySpec> {
@@ -60,7 +60,7 @@ fn started(mut scenario: Scenario, at: Point, velocity: Point) -> Result<Arc<Fli
 impl DemoFlight {
     /// Low and short, so that the craft is large and the ground is near.
     pub fn fly() -> Result<Self> {
-        let setup = site_from("crosswise", point(-46.0, 30.0), point(3.0, 0.0))?;
+        let setup = setup_from("crosswise", point(-46.0, 30.0), point(3.0, 0.0))?;
         Ok(Self { recording: Pilot::autopilot().fly(&setup, 0), scenery: Scenery::of(&setup) })
     }
 
@@ -73,7 +73,7 @@ impl DemoFlight {
         let at = point(0.0, ORBIT_M);
         let setup =
             started(scenario, at, Point::X * Orbit::new(&Body::of(&moon), at, Point::ZERO).orbital_speed())?;
-        let mut controller = Controller::new(Arc::new(Pilot::autopilot()), &setup, setup.target);
+        let mut controller = Controller::new(Arc::new(Pilot::autopilot()), &setup);
         let recording = Recording::fly(setup.clone(), 0, |episode| {
             if episode.craft().time_s() < COAST_S {
                 Commands::default()

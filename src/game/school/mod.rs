@@ -20,6 +20,7 @@ use super::input::{Event, Nav};
 use super::mode::{Context, Mode, Next};
 use super::sound::Cue;
 use crate::error::Result;
+use crate::game::key::Key;
 use crate::math::geometry::{Point, Rect};
 use crate::scene::widgets::{self, Button};
 use crate::strokes::Canvas;
@@ -55,16 +56,17 @@ enum Command {
 }
 
 impl Command {
-    fn of(key: &str) -> Option<Self> {
+    fn of(key: Key) -> Option<Self> {
         Some(match key {
-            "Enter" | "NumpadEnter" | "PageDown" | "PadSouth" | "PadRightBumper" => Self::Forward,
-            "Backspace" | "PageUp" | "PadLeftBumper" => Self::Backward,
-            "Tab" | "PadWest" => Self::NextHandle,
-            "Space" | "PadNorth" => Self::Play,
-            "KeyR" | "PadSelect" => Self::Reset,
+            Key::Enter | Key::NumpadEnter | Key::PageDown | Key::PadSouth | Key::PadRightBumper => {
+                Self::Forward
+            }
+            Key::Backspace | Key::PageUp | Key::PadLeftBumper => Self::Backward,
+            Key::Tab | Key::PadWest => Self::NextHandle,
+            Key::Space | Key::PadNorth => Self::Play,
+            Key::KeyR | Key::PadSelect => Self::Reset,
             _ => {
-                let digit: usize =
-                    key.trim_start_matches("Digit").trim_start_matches("Numpad").parse().ok()?;
+                let digit = usize::from(key.digit()?);
                 Self::Go(Place { page: digit.checked_sub(1).filter(|&page| page < PAGES.len())?, step: 0 })
             }
         })

@@ -87,15 +87,16 @@ impl Player {
 fn the_title_leads_through_every_step_and_each_is_drawn() {
     let (mut player, mut renderer) = (Player::new(|_| None), Renderer::offscreen().unwrap());
     player.click("Flight school");
-    let mut titles = Vec::new();
+    let (mut titles, mut sheet) = (Vec::new(), image::RgbImage::new(5 * 160, 8 * 90));
     while player.game.title() != "Perilune" {
         player.wait(2.0);
         titles.push(player.game.title());
-        let image = renderer.capture(&player.game.frame(), [320, 180]).unwrap();
-        let in_diagram = image.pixels.chunks(320).skip(16).take(150).flat_map(|row| &row[110..]);
-        assert!(in_diagram.filter(|pixel| pixel.iter().any(|&light| light > 70)).count() > 40, "{titles:?}");
+        let (place, image) =
+            (titles.len() as i64 - 1, renderer.capture(&player.game.frame(), [160, 90]).unwrap());
+        image::imageops::replace(&mut sheet, &image, place % 5 * 160, place / 5 * 90);
         player.press("Enter");
     }
+    crate::references::assert_looks_like(&sheet, "school");
     for page in PAGES {
         let last = titles.iter().rfind(|title| title.contains(&format!("- {} -", page.name)));
         assert!(last.is_some_and(|title| title.ends_with("In a flight")), "{}", page.name);

@@ -13,11 +13,11 @@ const MOST_SHOTS: usize = 10_000;
 
 impl Battle {
     pub(super) fn fly_shots(&mut self, context: &mut TickContext) {
-        let (setup, mut shots) = (context.setup, std::mem::take(&mut self.shots));
+        let (approach, mut shots) = (context.approach, std::mem::take(&mut self.shots));
         shots.retain_mut(|shot| {
-            let (spec, from) = (&setup.scenario.weapons[shot.weapon], shot.at);
+            let (spec, from) = (&approach.scenario.weapons[shot.weapon], shot.at);
             shot.fly(spec, &context.weather, shot.tracked.and_then(|id| self.motion_of(id)));
-            let rock = setup.ground.first_strike(from, shot.at);
+            let rock = approach.ground().first_strike(from, shot.at);
             let hit = self.targets.struck([from, shot.at], shot.side);
             if let Some((fraction, id)) =
                 hit.filter(|(fraction, _)| rock.is_none_or(|(first, _)| *fraction <= first))
@@ -28,7 +28,7 @@ impl Battle {
             }
             if let Some((fraction, segment)) = rock {
                 let spot = from.lerp(shot.at, fraction);
-                let goes_on = shot.ricochets(spec, &setup.ground, segment, spot);
+                let goes_on = shot.ricochets(spec, approach.ground(), segment, spot);
                 context.note(if goes_on { EventKind::Ricochet } else { EventKind::Burst }, spot);
                 return goes_on;
             }
@@ -38,9 +38,9 @@ impl Battle {
     }
 
     pub(super) fn man_turrets(&mut self, context: &mut TickContext) {
-        let (setup, mounts) = (context.setup, self.mounts.clone());
+        let (approach, mounts) = (context.approach, self.mounts.clone());
         for (index, mount) in mounts.iter().enumerate().filter(|(_, mount)| !mount.weapons.is_empty()) {
-            if self.turrets[index].hull <= 0.0 {
+            if (if mount.base == Base::Craft { self.craft_hull } else { self.turrets[index].hull }) <= 0.0 {
                 self.turrets[index].tracked = None;
                 continue;
             }
@@ -48,7 +48,7 @@ impl Battle {
                 self.turrets[index].tracked = self.targets.sighted(
                     &self.turrets[index].field_of_view(&mount.spec),
                     mount.side,
-                    &setup.ground,
+                    approach.ground(),
                 );
             }
             let is_manned = mount.base == Base::Craft;
@@ -58,7 +58,7 @@ impl Battle {
                 0
             };
             let (spec, tracked) = (
-                &setup.scenario.weapons[mount.weapons[chosen]],
+                &approach.scenario.weapons[mount.weapons[chosen]],
                 self.turrets[index].tracked.and_then(|id| self.motion_of(id)),
             );
             let on_radar = match mount.base {
@@ -73,7 +73,7 @@ impl Battle {
             turret.is_on_target &= aim.is_some();
             let trigger = if is_manned { context.commands.fire > 0.5 } else { turret.is_on_target };
             for (place, launcher) in turret.launchers.iter_mut().enumerate() {
-                let (weapon, spec) = (launcher.weapon, &setup.scenario.weapons[launcher.weapon]);
+                let (weapon, spec) = (launcher.weapon, &approach.scenario.weapons[launcher.weapon]);
                 launcher.step(
                     spec,
                     trigger && place == chosen && self.shots.len() < MOST_SHOTS,
@@ -83,8 +83,8 @@ impl Battle {
                         let at = from
                             + way
                                 * MUZZLE_M
-                                * setup
-                                    .ground
+                                * approach
+                                    .ground()
                                     .first_hit(from, from + way * MUZZLE_M)
                                     .map_or(1.0, |fraction| 0.9 * fraction);
                         let (serial, velocity) = (self.shots_fired, velocity + way * spec.speed);

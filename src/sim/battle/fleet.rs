@@ -15,8 +15,8 @@ const AUDIBLE: f64 = 1.0;
 
 impl Battle {
     pub(super) fn sail(&mut self, context: &mut TickContext) {
-        let (setup, ground) = (context.setup, &*context.setup.ground);
-        for (index, spec) in setup.scenario.airships.iter().enumerate() {
+        let (approach, ground) = (context.approach, context.approach.ground());
+        for (index, spec) in approach.scenario.airships.iter().enumerate() {
             let (mut ship, is_laden) = (self.airships[index], self.carrier == Some(index));
             if ship.is_gone {
                 continue;
@@ -26,7 +26,7 @@ impl Battle {
                 let radar = FieldOfView { from: ship.at, facing: ship.bow, cone: 180.0, range };
                 let contact = self.targets.sighted(&radar, spec.side, ground);
                 let target = contact.and_then(|id| self.motion_of(id)).map(|(at, _)| at);
-                self.bridges[index] = (contact, captain::orders(&ship, spec, target, setup));
+                self.bridges[index] = (contact, captain::orders(&ship, spec, target, approach));
             }
             let was = ship.at;
             ship.step(
@@ -56,7 +56,7 @@ impl Battle {
 
     /// Airships that overlap are parted, with equal and opposite impulses.
     pub(super) fn jostle(&mut self, context: &mut TickContext) {
-        let specs = &context.setup.scenario.airships;
+        let specs = &context.approach.scenario.airships;
         for (index, spec) in specs.iter().enumerate().skip(1) {
             let (ship, mut deepest) = (self.airships[index], None::<(f64, usize, Point, Point)>);
             self.targets.near(
@@ -85,7 +85,7 @@ impl Battle {
 
     /// Whether the craft, flying by itself, has run into a hostile airship or turret.
     pub(super) fn has_rammed(&self) -> bool {
-        let (at, velocity) = self.craft().motion;
+        let (at, velocity) = self.craft_motion;
         self.carrier.is_none() && self.targets.struck([at - velocity * TICK_S, at], Side::Own).is_some()
     }
 }

@@ -18,14 +18,14 @@ use shot::{Motion, Shot, Weather};
 use targets::{Target, TargetId, Targets};
 use turret::{Base, Mount, Turret};
 
+use super::approach::Approach;
 use super::commands::Commands;
 use super::ground::Ground;
-use super::outcome::Cause;
-use super::setup::FlightSetup;
+use super::outcome::{Cause, Damage};
 use super::story::{Event, EventKind, Figure, Pose, Role};
 use super::tick::Craft;
 use crate::math::geometry::Point;
-use crate::scenario::{Scenario, Side};
+use crate::scenario::{Scenario, Side, StageSpec, WorldKind};
 
 /// Shots hit the craft within this of its position.
 const CRAFT_RADIUS_M: f64 = 2.0;
@@ -35,8 +35,11 @@ const TICKS_PER_GLANCE: usize = 5;
 #[derive(Debug, Clone)]
 pub struct Battle {
     pub mounts: Arc<[Mount]>,
-    /// One for each mount. The last is the craft's, whose hull and motion are the craft's own.
+    /// One for each mount.
     pub turrets: Vec<Turret>,
+    /// The craft's hull points.
+    pub craft_hull: f64,
+    craft_motion: Motion,
     pub airships: Vec<Airship>,
     pub shots: Vec<Shot>,
     /// The airship that the craft is slung under.
@@ -51,7 +54,7 @@ pub struct Battle {
 
 /// What the parts of one tick share.
 struct TickContext<'a> {
-    setup: &'a FlightSetup,
+    approach: &'a Approach,
     commands: &'a Commands,
     weather: Weather,
     /// At its end.
@@ -71,11 +74,17 @@ impl TickContext<'_> {
 }
 
 impl Battle {
-    pub fn new(scenario: &Scenario, ground: &Ground, craft: Motion) -> Self {
+    /// None for a scenario without one.
+    pub fn new(scenario: &Scenario, ground: &Ground, craft: Motion) -> Option<Self> {
+        if scenario.kind() != WorldKind::Battle {
+            return None;
+        }
         let mounts: Arc<[Mount]> = turret::mounts(scenario, ground).into();
         let mut battle = Self {
             turrets: mounts.iter().map(Turret::new).collect(),
             mounts,
+            craft_hull: scenario.craft_hull(),
+            craft_motion: craft,
             airships: scenario.airships.iter().map(Airship::new).collect(),
             shots: Vec::new(),
             carrier: scenario.carrier(),
@@ -85,17 +94,17 @@ impl Battle {
             shots_fired: 0,
         };
         battle.take_places(scenario, craft);
-        battle
+        Some(battle)
     }
 
-    pub fn craft(&self) -> &Turret {
+    pub fn craft_gun(&self) -> &Turret {
         &self.turrets[self.turrets.len() - 1]
     }
 
     /// Where something is, while it is still in the fight.
     pub fn motion_of(&self, id: TargetId) -> Option<Motion> {
         match id {
-            TargetId::Craft => Some(self.craft().motion),
+            TargetId::Craft => Some(self.craft_motion),
             TargetId::Airship(index) => Some(&self.airships[index])
                 .filter(|ship| ship.is_afloat())
                 .map(|ship| (ship.at, ship.velocity)),
@@ -119,16 +128,23 @@ impl Battle {
         ships.map(|(index, (ship, _))| (TargetId::Airship(index), ship.hull.max(0.0)))
     }
 
-    /// And of each turret on the ground.
-    pub fn ground_turrets<'a>(&'a self, scenario: &Scenario) -> impl Iterator<Item = (TargetId, f64)> + 'a {
-        self.turrets[..scenario.turrets.len()]
-            .iter()
-            .enumerate()
-            .map(|(index, turret)| (TargetId::Turret(index), turret.hull.max(0.0)))
+    /// The hull points left to those that any of these stages asks to have destroyed.
+    pub fn foes_left(&self, scenario: &Scenario, stages: &[StageSpec]) -> f64 {
+        let (silenced, sunk) =
+            (stages.iter().any(|stage| stage.silenced), stages.iter().any(|stage| stage.sunk));
+        let on_ground = self.turrets[..scenario.turrets.len()].iter().map(|turret| turret.hull.max(0.0));
+        let aloft = self.hostile_airships(scenario).map(|(_, hull)| hull);
+        on_ground.filter(|_| silenced).chain(aloft.filter(|_| sunk)).sum()
+    }
+
+    pub fn damage(&self, scenario: &Scenario) -> Damage {
+        let taken = scenario.craft_hull() - self.craft_hull.max(0.0);
+        Damage { taken, foes_left: self.foes_left(scenario, &scenario.stages) }
     }
 
     /// Carries the turrets to where their bases now are, and indexes everything there.
     fn take_places(&mut self, scenario: &Scenario, craft: Motion) {
+        self.craft_motion = craft;
         for (turret, mount) in self.turrets.iter_mut().zip(self.mounts.iter()) {
             turret.motion = match mount.base {
                 Base::Ground(at, _) => (at, Point::ZERO),
@@ -174,16 +190,16 @@ impl Battle {
     /// Returns what, if anything, destroyed it.
     pub fn step(
         &mut self,
-        setup: &FlightSetup,
+        approach: &Approach,
         commands: &Commands,
         wind: f64,
         craft: &mut Craft<f64>,
         events: &mut Vec<Event>,
     ) -> Option<Cause> {
-        let scenario = &*setup.scenario;
+        let scenario = &*approach.scenario;
         let weather =
             Weather { gravity: scenario.world.gravity, density: scenario.air.density, wind: Point::X * wind };
-        let context = &mut TickContext { setup, commands, weather, ticks: craft.ticks as u32, events };
+        let context = &mut TickContext { approach, commands, weather, ticks: craft.ticks as u32, events };
         self.sail(context);
         if let Some(index) = self.carrier {
             let ship = &self.airships[index];
@@ -198,17 +214,14 @@ impl Battle {
         self.fly_shots(context);
         self.man_turrets(context);
         let is_down =
-            self.craft().hull <= 0.0 || self.carrier.is_some_and(|index| !self.airships[index].is_afloat());
+            self.craft_hull <= 0.0 || self.carrier.is_some_and(|index| !self.airships[index].is_afloat());
         if is_down { Some(Cause::ShotDown) } else { self.has_rammed().then_some(Cause::HullStrike) }
     }
 
     fn harm(&mut self, id: TargetId, points: f64, context: &mut TickContext) {
         let Some((at, _)) = self.motion_of(id) else { return };
         let hull = match id {
-            TargetId::Craft => {
-                let last = self.turrets.len() - 1;
-                return self.turrets[last].hull -= points;
-            }
+            TargetId::Craft => return self.craft_hull -= points,
             TargetId::Airship(index) => &mut self.airships[index].hull,
             TargetId::Turret(index) => &mut self.turrets[index].hull,
         };
@@ -219,43 +232,42 @@ impl Battle {
     }
 
     pub fn figures(&self, scenario: &Scenario, ticks: f64, mut visit: impl FnMut(Figure)) {
-        let mut show = |role, index, (at, velocity): Motion, [angle, condition, action]: [f64; 3]| {
-            visit(Figure { role, index, pose: Pose { ticks, at, velocity, angle, condition, action } })
+        let mut show = |role, index, (at, velocity): Motion, pose: Pose| {
+            visit(Figure { role, index, pose: Pose { ticks, at, velocity, ..pose } })
         };
-        for (index, (ship, spec)) in
-            self.airships.iter().zip(&scenario.airships).enumerate().filter(|(_, (ship, _))| !ship.is_gone)
-        {
+        let (blank, ships) = (Pose::default(), self.airships.iter().zip(&scenario.airships).enumerate());
+        for (index, (ship, spec)) in ships.filter(|(_, (ship, _))| !ship.is_gone) {
+            let (health, drive) = (ship.hull.max(0.0) / spec.hull, ship.is_driven.into());
             show(
                 Role::Airship,
                 index,
                 (ship.at, ship.velocity),
-                [ship.heading, ship.hull.max(0.0) / spec.hull, ship.is_driven.into()],
+                Pose { angle: ship.heading, health, drive, ..blank },
             );
         }
         for (index, (turret, mount)) in self.turrets.iter().zip(self.mounts.iter()).enumerate() {
-            if turret.hull > 0.0 || !matches!(mount.base, Base::Airship(..)) {
+            let (role, health) = match mount.base {
+                Base::Craft => (Role::ArmedCraft, self.craft_hull.max(0.0) / scenario.craft_hull()),
+                _ => (Role::Turret, turret.hull.max(0.0) / mount.spec.hull),
+            };
+            if health > 0.0 || !matches!(mount.base, Base::Airship(..)) {
                 show(
-                    Role::Turret,
+                    role,
                     index,
                     turret.motion,
-                    [turret.angle, turret.hull.max(0.0) / mount.spec.hull, turret.recoil],
+                    Pose { angle: turret.angle, health, recoil: turret.recoil, ..blank },
                 );
             }
             if let Some(motion) = turret.tracked.and_then(|id| self.motion_of(id)) {
-                show(Role::Lock, index, motion, [0.0; 3]);
+                show(Role::Lock, index, motion, blank);
             }
         }
-        for (index, launcher) in self.craft().launchers.iter().enumerate() {
+        for (index, launcher) in self.craft_gun().launchers.iter().enumerate() {
             let loaded = 1.0 - launcher.wait_s / scenario.weapons[launcher.weapon].reload;
-            show(Role::Launcher, index, Motion::default(), [0.0, loaded, 0.0]);
+            show(Role::Launcher, index, Motion::default(), Pose { loaded, ..blank });
         }
-        for shot in &self.shots {
-            show(
-                Role::Shot,
-                shot.serial,
-                (shot.at, shot.velocity),
-                [0.0, (shot.side == Side::Hostile).into(), shot.weapon as f64],
-            );
+        for &Shot { serial, side, weapon, at, velocity, .. } in &self.shots {
+            show(Role::Shot { side, weapon }, serial, (at, velocity), blank);
         }
     }
 }

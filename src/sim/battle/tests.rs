@@ -33,7 +33,7 @@ fn arena(text: &str) -> Episode {
 }
 
 fn battle(episode: &Episode) -> &Battle {
-    episode.battle.as_ref().unwrap()
+    episode.battle().unwrap()
 }
 
 /// Everything that happened, with its time.
@@ -208,7 +208,7 @@ fn a_turret_turns_at_its_rate_within_its_arc_and_fires_only_on_target_and_reload
         let turret = format!("{{ weapon = 'cannon', x = -200, arc = {arc}, cone = 60, turn_rate = 10 }}");
         let mut episode = arena(&format!("{STILL}combat.hull = 99\nturret = [{turret}]"));
         let fired = times(&run(&mut episode, COAST, 12.0), EventKind::Fired);
-        (battle(&episode).turrets[0].angle, fired, battle(&episode).craft().hull)
+        (battle(&episode).turrets[0].angle, fired, battle(&episode).craft_hull)
     };
     assert_eq!(watch(30.0), (30.0, Vec::new(), 99.0));
     let ((angle, fired, hull), cannon) = (watch(60.0), weapon("cannon"));
@@ -285,7 +285,7 @@ fn a_straight_descent_on_titan_is_shot_down() {
         for flight in [
             Script::default().fly(&setup, seed),
             Pilot::autopilot().fly(&setup, seed),
-            crate::store::pilot::champion().unwrap().fly(&setup, seed),
+            crate::store::pilot::BuiltinPilot::Champion.load().unwrap().fly(&setup, seed),
         ] {
             assert_eq!(flight.ending.outcome, Outcome::Crashed(Cause::ShotDown));
         }

@@ -64,7 +64,7 @@ pub fn mounts(scenario: &Scenario, ground: &Ground) -> Vec<Mount> {
         ..TurretSpec::default()
     };
     let craft = Mount {
-        spec: TurretSpec { range: combat.range, hull: combat.hull, ..all_round },
+        spec: TurretSpec { range: combat.range, ..all_round },
         base: Base::Craft,
         side: Side::Own,
         weapons: combat.weapons.iter().filter_map(|name| scenario.weapon_named(name)).collect(),

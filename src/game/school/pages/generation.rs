@@ -1,18 +1,22 @@
 //! A small population bred by the game's own algorithm, with notes on every birth.
 
+use std::any::Any;
+
 use crate::error::Result;
-use crate::evolve::genetic::Event;
-use crate::evolve::{Population, Search};
+use crate::evolve::genetic::{Event, Genetic};
+use crate::evolve::{Optimizer, Population};
 use crate::math::geometry::Point;
 use crate::math::random::{Purpose, Random};
+use crate::pictures::swarms::flown_swarm;
 use crate::scenario::Draw;
 use crate::scene::theme::Theme;
 use crate::snapshot::swarm::Swarm;
 use crate::store;
 use crate::strokes::Color;
-use crate::train::batch::Executor;
+use crate::train::config::RunConfig;
+use crate::train::executor::Executor;
 use crate::train::settings::Request;
-use crate::train::trainer::{RunConfig, Trainer};
+use crate::train::trainer::Trainer;
 
 /// Few enough to list, with tournaments and elites to match.
 pub const SIZE: usize = 12;
@@ -67,20 +71,20 @@ impl Generation {
             ..Request::default()
         })?;
         let next = |number: u64| {
-            let swarm = Swarm::of(&trainer);
+            let swarm = flown_swarm(&trainer);
             let fitness = swarm.ghosts.flights.iter().map(|ghost| ghost.fitness.into()).collect();
             let genomes = trainer.population().clone();
             let mut generation = Self { genomes, swarm, fitness, elites: Vec::new(), births: Vec::new() };
             let random = Random::stream(SEED, Purpose::Breeding, number, 0);
-            generation.watch(&trainer.state.search, random.clone());
-            trainer.state.search.optimizer_mut().tell(&generation.fitness, &mut { random });
+            generation.watch(&*trainer.optimizer, random.clone());
+            trainer.optimizer.tell(&generation.fitness, &mut { random });
             generation
         };
         Ok((1..=count).map(next).collect())
     }
 
-    fn watch(&mut self, search: &Search, mut random: Random) {
-        let Search::Genetic(genetic) = search else { return };
+    fn watch(&mut self, optimizer: &dyn Optimizer, mut random: Random) {
+        let Some(genetic) = (optimizer as &dyn Any).downcast_ref::<Genetic>() else { return };
         let (mut birth, mut contestants) = (Birth::default(), Vec::new());
         genetic.breed(&self.fitness, &mut random, |event| match event {
             Event::Elite { genome } => self.elites.push(genome),

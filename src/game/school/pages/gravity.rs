@@ -152,7 +152,7 @@ fn escape(board: &mut Board, cannon: &mut Cannon) {
 fn in_flight(board: &mut Board, demo_flight: &DemoFlight) {
     let (moment, ink) = (demo_flight.show(board, Shot::WholeMoon), board.ink);
     let Some(orbit) = moment.orbit() else { return };
-    let (at, pull) = (moment.craft.position(), moment.gravity_at(moment.craft.position()));
+    let (at, pull) = (moment.craft.position(), moment.world.gravity_at(moment.craft.position()));
     board.arrow(at, orbit.velocity * 4.0, "velocity", ink.first);
     board.arrow(at, pull * 22.0, "pull", ink.second);
     board.measure("from the centre", orbit.offset.length(), 1, " m", ink.result);

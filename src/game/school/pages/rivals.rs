@@ -7,9 +7,10 @@ use crate::error::Result;
 use crate::evolve::ranking;
 use crate::game::school::Step;
 use crate::game::school::board::Board;
-use crate::game::school::demo_flight::site_from;
+use crate::game::school::demo_flight::setup_from;
 use crate::game::school::handles::Scale;
 use crate::math::geometry::{Point, mix, point};
+use crate::pictures::swarms::flown_swarm;
 use crate::scene::ghosts::thumbnail;
 use crate::scene::theme::Theme;
 use crate::scene::widgets::rounded;
@@ -31,8 +32,8 @@ const GENERATIONS: usize = 30;
 const FIRST_SEED: u64 = 9;
 
 pub fn steps() -> Result<[Step; 2]> {
-    let (setup, mut runs) = (site_from("classic", point(0.0, 60.0), Point::ZERO)?, Run::both(FIRST_SEED)?);
-    let judges = runs.each_ref().map(|run| run.trainer.fitness());
+    let (setup, mut runs) = (setup_from("classic", point(0.0, 60.0), Point::ZERO)?, Run::both(FIRST_SEED)?);
+    let judges = runs.each_ref().map(|run| run.trainer.config.method.fitness);
     Ok([
         Step::new(
             "What gets rewarded",
@@ -55,8 +56,8 @@ fn descend(setup: &Arc<FlightSetup>, sink_at: impl Fn(f64) -> f64) -> Ending {
     let spec = setup.scenario.craft;
     Episode::new(setup.clone()).finish(|episode| {
         let craft = episode.craft();
-        let wanted = setup.scenario.world.gravity
-            - 3.0 * (craft.vy + sink_at(craft.y - LEG_M - setup.target.centre.y));
+        let wanted =
+            setup.scenario.world.gravity - 3.0 * (craft.vy + sink_at(craft.y - LEG_M - setup.target().y));
         let throttle = wanted * (spec.full_mass() - craft.fuel_used) / spec.thrust;
         Commands { throttle: throttle as f32, ..Commands::default() }
     })
@@ -74,7 +75,7 @@ fn verdicts(board: &mut Board, setup: &Arc<FlightSetup>, judges: [Fitness; 2]) {
     let (theme, column) = (board.theme, |flight: usize| -2.6 + 4.2 * flight as f64);
     for (flight, (name, ending)) in flights.iter().enumerate() {
         let (x, color) = (column(flight), theme.outcome(ending.outcome));
-        let raised = (ending.craft.y - LEG_M - setup.target.centre.y).max(0.0).sqrt() * 0.45;
+        let raised = (ending.craft.y - LEG_M - setup.target().y).max(0.0).sqrt() * 0.45;
         let mut craft = ending.craft;
         craft.thrust *= f64::from(ending.outcome == Outcome::Timeout);
         board.craft(&craft, point(x, GROUND + 0.5 * LEG_M + raised), 0.5, color);
@@ -158,7 +159,7 @@ fn race(board: &mut Board, runs: &mut [Run; 2]) {
     for ((run, (name, _)), [left, right]) in runs.iter_mut().zip(RIVALS).zip([[-7.9, -0.2], [0.2, 7.9]]) {
         // One generation a frame keeps the window lively when the dial jumps ahead.
         if run.swarms.len() < wanted && run.trainer.step().is_ok() {
-            run.swarms.push(Swarm::of(&run.trainer));
+            run.swarms.push(flown_swarm(&run.trainer));
             board.is_busy |= run.swarms.len() < wanted;
         }
         let Some(swarm) = run.swarms.get(wanted - 1).or(run.swarms.last()) else { continue };

@@ -118,7 +118,7 @@ fn axes(board: &mut Board) {
 fn in_flight(board: &mut Board, moment: &Moment) {
     let (craft, spec, ink) = (&moment.craft, &moment.scenario.craft, board.ink);
     let push = heading(craft.angle) * craft.thrust * spec.thrust / (spec.full_mass() - craft.fuel_used);
-    let (pull, at) = (moment.gravity_at(craft.position()), craft.position());
+    let (pull, at) = (moment.world.gravity_at(craft.position()), craft.position());
     let (scale, to_pad) = (ACCELERATION_PX / board.unit(), way_to_pad(moment));
     board.dashed(at, at + to_pad, ink.other);
     board.label(at + to_pad * 0.6, to_pad.perp(), "to the pad", ink.other);

@@ -1,4 +1,4 @@
-//! Every genome on every site, shared out among threads. Results do not depend on who flew what.
+//! Every genome on every setup, shared out among threads. Results do not depend on who flew what.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,19 +10,17 @@ use super::lane_runner::LaneRunner;
 use super::scalar_runner;
 use crate::error::{Error, Result};
 use crate::evolve::Population;
+use crate::math::random::Random;
 use crate::math::simd::SimdLevel;
 use crate::pilot::Design;
-use crate::scenario::Scenario;
 use crate::sim::outcome::Ending;
+use crate::sim::sampler::FlightSampler;
 use crate::sim::setup::FlightSetup;
 use crate::sim::tick::Craft;
 
 pub const MAX_THREADS: usize = 1024;
-
-/// Other worlds need `f64`, or have more in them than the craft, and are flown one flight at a time.
-pub fn fits_lanes(scenario: &Scenario) -> bool {
-    !scenario.is_round() && !scenario.has_battle()
-}
+/// Flights are drawn for about this many points of ground at a time, which bounds memory.
+const POINTS_AT_ONCE: usize = 400_000;
 
 /// The threads and the instruction set to fly with.
 #[derive(Debug, Clone)]
@@ -31,11 +29,25 @@ pub struct Executor {
     pub simd: SimdLevel,
 }
 
+/// Genomes, and the design that makes pilots of them.
 #[derive(Clone, Copy)]
-pub struct Batch<'a> {
+pub struct Pilots<'a> {
     pub design: &'a Design,
     pub population: &'a Population,
-    /// All from one scenario.
+}
+
+/// The first `count` flights of an endless list, each drawn with its own random stream.
+#[derive(Clone, Copy)]
+pub struct FlightStream<'a> {
+    pub sampler: &'a FlightSampler,
+    pub count: u64,
+    pub random: &'a (dyn Fn(u64) -> Random + Sync),
+}
+
+/// Every pilot on every setup.
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    pub pilots: Pilots<'a>,
     pub setups: &'a [FlightSetup],
     /// Keeps the craft's state at every so many decisions.
     pub sample_every: Option<u32>,
@@ -45,12 +57,12 @@ pub struct Batch<'a> {
 pub struct FinishedFlight<'a> {
     pub setup: &'a FlightSetup,
     pub ending: &'a Ending,
-    /// These are measured from the site's anchor.
+    /// These are measured from the setup's anchor.
     pub samples: &'a [Craft<f32>],
     pub last: Craft<f32>,
 }
 
-/// Hands out flight numbers: flight `n` is genome `n / setups` on site `n % setups`.
+/// Hands out flight numbers: flight `n` is genome `n / setups` on setup `n % setups`.
 pub(super) struct Queue {
     next: AtomicUsize,
     total: usize,
@@ -92,7 +104,7 @@ impl Executor {
     }
 
     /// Other work, in order, on the same threads if there is enough of it to be worth waking them.
-    pub fn each<T: Send>(&self, indices: Range<u64>, work: impl Fn(u64) -> T + Sync + Send) -> Vec<T> {
+    fn each<T: Send>(&self, indices: Range<u64>, work: impl Fn(u64) -> T + Sync + Send) -> Vec<T> {
         if indices.end - indices.start < 64 {
             indices.map(work).collect()
         } else {
@@ -100,19 +112,22 @@ impl Executor {
         }
     }
 
-    /// What `summarise` makes of each flight, genome by genome and within that site by site.
+    /// What `summarise` makes of each flight, genome by genome and within that setup by setup.
     pub fn fly<T: Send>(&self, batch: Batch, summarise: impl Fn(FinishedFlight) -> T + Sync) -> Vec<T> {
-        let total = batch.population.size() * batch.setups.len();
+        let total = batch.pilots.population.size() * batch.setups.len();
         let queue = Queue { next: AtomicUsize::new(0), total };
+        // Other flights need `f64`, or have more in them than the craft, and are flown one at a time.
+        let approaches: Option<Vec<_>> =
+            batch.setups.iter().map(|setup| setup.plain_approach().map(Arc::as_ref)).collect();
         let shares = self.pool.broadcast(|_| {
             let mut share = Vec::new();
             let mut report = |flight: usize, flown: FinishedFlight| share.push((flight, summarise(flown)));
-            match batch.setups.first() {
-                Some(setup) if !fits_lanes(&setup.scenario) => scalar_runner::fly(batch, &queue, &mut report),
-                Some(_) if total > 0 => {
-                    self.simd.run(LaneRunner { batch, queue: &queue, report: &mut report })
+            match &approaches {
+                _ if total == 0 => {}
+                Some(approaches) => {
+                    self.simd.run(LaneRunner { batch, approaches, queue: &queue, report: &mut report })
                 }
-                _ => {}
+                None => scalar_runner::fly(batch, &queue, &mut report),
             }
             share
         });
@@ -121,5 +136,32 @@ impl Executor {
             results[flight] = Some(result);
         }
         results.into_iter().flatten().collect()
+    }
+
+    /// Like `fly`, for more flights than could be held at once. `collect` gets each genome's index and results,
+    /// in the order of the stream.
+    pub fn fly_stream<T: Send>(
+        &self,
+        pilots: Pilots,
+        FlightStream { sampler, count, random }: FlightStream,
+        summarise: impl Fn(FinishedFlight) -> T + Sync,
+        mut collect: impl FnMut(usize, T),
+    ) -> Result<()> {
+        let scenario = &sampler.scenario;
+        let at_once = (POINTS_AT_ONCE / scenario.terrain.segments.max(100)).max(1);
+        for first in (0..count).step_by(at_once) {
+            let drawn =
+                self.each(first..count.min(first + at_once as u64), |index| sampler.draw(random(index)));
+            let setups =
+                drawn.into_iter().collect::<std::result::Result<Vec<_>, _>>().map_err(|invalid| {
+                    Error::from(invalid).at(format!("{}, on one of its grounds", scenario.name))
+                })?;
+            let results = self.fly(Batch { pilots, setups: &setups, sample_every: None }, &summarise);
+            results
+                .into_iter()
+                .enumerate()
+                .for_each(|(flight, result)| collect(flight / setups.len(), result));
+        }
+        Ok(())
     }
 }

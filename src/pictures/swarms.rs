@@ -1,13 +1,16 @@
-//! Swarms from a run's folder: one generation flown again, or the whole run in one long exposure.
+//! Flying a run's ghosts: one generation, or the whole run in one long exposure.
 
-use crate::error::Result;
+use std::sync::Arc;
+
+use crate::error::{Result, refuse};
 use crate::evolve::Population;
 use crate::snapshot::scenery::Scenery;
-use crate::snapshot::swarm::Swarm;
+use crate::snapshot::swarm::{Source, Swarm};
 use crate::store::keyframe::KeyframePreview;
 use crate::store::run::Run;
-use crate::train::batch::Executor;
-use crate::train::ghosts::Ghosts;
+use crate::train::executor::Executor;
+use crate::train::ghosts::{Ghosts, MAX_GHOSTS};
+use crate::train::history::Row;
 use crate::train::trainer::Trainer;
 
 const MOST_GENERATIONS: u64 = 80;
@@ -16,13 +19,73 @@ const MOST_FLIGHTS: usize = 6_000;
 /// About a second or two of training, spent on generations that have no keyframe.
 pub const THOROUGH_STEPS: u64 = 1_000_000_000;
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Generation {
+    Last,
+    Number(u64),
+    All,
+}
+
+/// The trainer's present generation, flown on its showcase.
+pub fn flown_swarm(trainer: &Trainer) -> Swarm {
+    let genomes = trainer.population().chosen(trainer.sample_indices(MAX_GHOSTS));
+    let in_all = genomes.size();
+    with_champion(trainer, trainer.ghosts(&genomes, in_all), genomes, in_all)
+}
+
+/// Ghosts of any generations up to the trainer's, on its showcase. `in_all` is as they were flown with.
+fn with_champion(trainer: &Trainer, ghosts: Ghosts, genomes: Population, in_all: usize) -> Swarm {
+    let (phase, config) = (&trainer.phase, &trainer.config);
+    let champion = trainer.best_pilot().map_or_else(|| genomes.genome(0).to_vec(), |pilot| pilot.genes);
+    let hero =
+        trainer.ghosts(&Population::new(champion.len(), champion.clone()), in_all).flights.swap_remove(0);
+    let source = Source {
+        setup: phase.showcase.clone(),
+        showcase_seed: phase.showcase_seed,
+        since: phase.since,
+        design: config.design.clone(),
+        genomes,
+        champion,
+        fitness: config.method.fitness,
+    };
+    let swarm =
+        Swarm::new(Scenery::of(&source.setup), source.setup.anchor(), ghosts, hero, trainer.progress.row);
+    Swarm { source: Some(source), ..swarm }
+}
+
+pub fn run_swarm(
+    run: &Run,
+    generation: Generation,
+    history: &[Row],
+    executor: &Executor,
+) -> Result<Arc<Swarm>> {
+    let Some(last) = history.last().map(|row| row.generation) else {
+        refuse!("{}: has no generations yet", run.folder.display());
+    };
+    let number = match generation {
+        Generation::Number(number) if !(1..=last).contains(&number) => {
+            refuse!("--generation {number} is not in this run, which has generations 1 to {last}")
+        }
+        Generation::Number(number) => number,
+        Generation::Last | Generation::All => last,
+    };
+    if !run.can_be_flown() {
+        return stored_swarm(run, Some(number)).map(Arc::new);
+    }
+    let trainer = reach(run, number, run.latest(executor).ok(), executor)?;
+    let exposure = (generation == Generation::All)
+        .then(|| long_exposure(run, &trainer, THOROUGH_STEPS, |_| true))
+        .transpose()?;
+    Ok(Arc::new(exposure.flatten().unwrap_or_else(|| flown_swarm(&trainer))))
+}
+
 /// The sample that was stored with a keyframe or the checkpoint. It needs no physics.
 pub fn stored_swarm(run: &Run, generation: Option<u64>) -> Result<Swarm> {
-    let KeyframePreview { row, land, origin, ghosts, leader } = run.preview(generation)?;
+    let KeyframePreview { row, world, origin, ghosts, leader } = run.preview(generation)?;
     let champion = ghosts.flights[leader].clone();
     let start = origin + glam::vec2(champion.path[0].x, champion.path[0].y).as_dvec2();
-    let scenery = Scenery::new(land, start, origin, &run.config.scenario);
-    Ok(Swarm::stored(scenery, origin, ghosts, champion, row))
+    let scenery = Scenery::new(world, start, origin, &run.config.scenario);
+    Ok(Swarm::new(scenery, origin, ghosts, champion, row))
 }
 
 /// The run at a generation, reached from the nearest keyframe, or from `near` if that is nearer.
@@ -44,7 +107,7 @@ pub fn long_exposure(
     mut carry_on: impl FnMut(f64) -> bool,
 ) -> Result<Option<Swarm>> {
     let (first, end, keyframes) = (last.phase.since.max(1), last.generation(), run.keyframes());
-    let steps_each = last.state.row.steps / end.max(1);
+    let steps_each = last.progress.row.steps / end.max(1);
     let wanted = (0..MOST_GENERATIONS).map(|index| {
         first + ((end - first) as f64 * (index as f64 / MOST_GENERATIONS as f64).powi(2)) as u64
     });
@@ -82,5 +145,5 @@ pub fn long_exposure(
         expose(cursor.insert(trainer));
     }
     expose(last);
-    Ok(Some(Swarm::flown(last, all, Population::new(length, genes), in_all)))
+    Ok(Some(with_champion(last, all, Population::new(length, genes), in_all)))
 }

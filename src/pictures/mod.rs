@@ -1,0 +1,10 @@
+//! Whole pictures of runs, flights and scenarios as display lists, with the notes that go into their files.
+//! The game, the commands and the library all take them from here.
+
+pub mod comparison;
+pub mod flights;
+mod framing;
+pub mod runs;
+pub mod swarms;
+
+pub use framing::{Framing, caption};

@@ -1,0 +1,137 @@
+use std::sync::Arc;
+
+use super::network::{Network, Wiring};
+use super::senses::Sense;
+use super::{Controller, Design, Pilot, Policy};
+use crate::choice::Choice;
+use crate::math::random::{Purpose, Random};
+use crate::math::real::Real;
+use crate::scenario::Handling;
+use crate::sim::commands::{Channel, Commands};
+use crate::sim::episode::{Episode, State};
+use crate::store::scenario::parse;
+
+/// A craft 41.5 m over a slope of 3 in 4, and 200 m over its pad. `side` of -1 gives its mirror image.
+fn flight(side: f64) -> Episode {
+    let mut points = [[-500.0, 0.0], [10.0, 0.0], [330.0, 240.0], [500.0, 240.0]].map(|[x, y]| [side * x, y]);
+    points.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let text = format!(
+        "world.gravity = 1\nair = {{ density = 0.01, wind = {} }}\n\
+         start = {{ x = {}, y = 201.5, vx = {}, vy = -3, angle = {} }}\n\
+         terrain = {{ points = {points:?}, pads = [{{ x = 0 }}] }}",
+        side * 10.0,
+        side * (10.0 + 160.0 / 0.75),
+        side * 4.0,
+        side * 30.0,
+    );
+    let mut episode = Episode::new(Arc::new(parse("slope", &text).unwrap().showcase(0).unwrap()));
+    let State::Flat(flight) = &mut episode.state else { panic!("the ground is flat") };
+    (flight.craft.spin, flight.craft.valve, flight.craft.fuel_used) = (side as f32 * 15.0, 0.25, 1_000.0);
+    episode
+}
+
+fn network_of_all_senses(wiring: Wiring) -> (Network, Vec<f32>) {
+    let mut senses = Sense::ALL.to_vec();
+    senses.sort_by_key(|sense| sense.is_sided());
+    let network = Network::new(senses, 6, Channel::steering(Handling::Thrusters).to_vec(), wiring).unwrap();
+    let mut random = Random::stream(5, Purpose::Breeding, 0, 0);
+    let genes = (0..network.gene_count()).map(|_| random.range(-0.2, 0.2) as f32).collect();
+    (network, genes)
+}
+
+/// The commands, and the value of every neuron.
+fn decide((network, genes): &(Network, Vec<f32>), episode: &Episode) -> (Commands, Vec<f32>) {
+    let design = Design { policy: Policy::Network(network.clone()), decide_every: 1 };
+    let mut controller = Controller::new(Arc::new(Pilot { design, genes: genes.clone() }), &episode.setup);
+    (controller.commands(episode), controller.neurons)
+}
+
+#[test]
+fn each_sense_reads_its_stated_value() {
+    use Sense::*;
+    let pilot = network_of_all_senses(Wiring::Plain);
+    let (length, speed, across) = (201.5, (2.0f64 * 201.5).sqrt(), 10.0 + 160.0 / 0.75);
+    let (sin, cos) = (0.5, 0.75f64.sqrt());
+    // With the least braking, 0.9 m/s², it wants to cross at 14.1 m/s, and to sink 200 m in 38.7 s.
+    let wanted_vx = 7.2 - (1.8f64 * across + 7.2 * 7.2).sqrt();
+    let time_s = -wanted_vx / 0.9 + 24.0 * across / (across + 20.0) + 1.0;
+    let (x, y): (f64, f64) = (wanted_vx - 4.0, 3.0 - 200.0 / time_s);
+    let scale = 3.0 / (x.hypot(y) + 12.0);
+    for (&sense, read) in pilot.0.senses().iter().zip(decide(&pilot, &flight(1.0)).1) {
+        let expected = match sense {
+            PadAcross => -2.0 * (across / length).sqrt(),
+            PadBelow => 2.0 * (200.0 / length).sqrt(),
+            Drift => 8.0 / speed,
+            Climb => -6.0 / speed,
+            Sin => sin,
+            Cos => cos,
+            PadAcrossFine => -1.0,
+            DriftFine => 0.8,
+            ClimbFine => -0.6,
+            GroundNear => 0.0,
+            Spin => 0.5,
+            Wind => 10.0 / speed,
+            Valve => 0.25,
+            Fuel => 0.9,
+            LackAlong => scale * (x * sin + y * cos),
+            LackAcross => scale * (x * cos - y * sin),
+            Y500 => 0.403,
+            Vy20 => -0.15,
+            Vx20 => 0.2,
+            Ray100 => 0.415,
+            Normal100 => 0.8,
+        };
+        assert!((f64::from(read) - expected).abs() < 1e-4, "{sense:?} reads {read}, not {expected}");
+    }
+}
+
+#[test]
+fn the_senses_for_the_last_metres_come_into_range() {
+    let (pilot, mut episode) = (network_of_all_senses(Wiring::Plain), flight(1.0));
+    let State::Flat(flight) = &mut episode.state else { panic!("the ground is flat") };
+    (flight.craft.x, flight.craft.y) = (5.0, 20.15 / 4.0);
+    let inputs = decide(&pilot, &episode).1;
+    let read = |wanted| inputs[pilot.0.senses().iter().position(|&sense| sense == wanted).unwrap()];
+    assert!(
+        (read(Sense::PadAcrossFine) + 0.25).abs() < 1e-6 && (read(Sense::GroundNear) - 0.75).abs() < 1e-6
+    );
+}
+
+#[test]
+fn in_a_mirror_each_sense_does_as_it_declares_and_a_mirrored_network_flies_the_other_way() {
+    let pilot = network_of_all_senses(Wiring::Mirrored);
+    let [(right, seen), (left, mirrored)] = [1.0, -1.0].map(|side| decide(&pilot, &flight(side)));
+    for ((sense, seen), mirrored) in pilot.0.senses().iter().zip(seen).zip(mirrored) {
+        assert!((mirrored - if sense.is_sided() { -seen } else { seen }).abs() < 1e-4, "{sense:?}");
+    }
+    for &channel in pilot.0.commands() {
+        let (right, left) = (right.channel(channel), left.channel(channel));
+        assert!(
+            right.abs() > 1e-3 && (left - if channel.is_sided() { -right } else { right }).abs() < 1e-4,
+            "{channel:?}"
+        );
+    }
+}
+
+#[test]
+fn the_weights_that_are_drawn_are_those_that_decide() {
+    for &wiring in Wiring::ALL {
+        let pilot @ (network, genes) = &network_of_all_senses(wiring);
+        let (shape, neurons) = (network.shape(), decide(pilot, &flight(1.0)).1);
+        let layer = |layer: usize| &neurons[shape[..layer].iter().sum()..][..shape[layer]];
+        for (from, to) in (0..shape.len() - 1).flat_map(|from| (0..shape[from + 1]).map(move |to| (from, to)))
+        {
+            let weighted = layer(from)
+                .iter()
+                .enumerate()
+                .map(|(index, value)| value * network.weight(genes, from, index, to));
+            let sum = network.bias(genes, from, to) + weighted.sum::<f32>();
+            let expected = match wiring {
+                Wiring::Plain => sum.tanh_pade(),
+                Wiring::Mirrored if from + 2 < shape.len() => sum.softsign(),
+                Wiring::Mirrored => sum.clamp(-1.0, 1.0),
+            };
+            assert!((layer(from + 1)[to] - expected).abs() < 1e-5, "{wiring:?} layer {from} neuron {to}");
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The way down to one pad over flat ground, in the `f32` frame that lanes, pilots and fitness work in.
+
+use std::sync::{Arc, OnceLock};
+
+use super::flat_world::FlatWorld;
+use super::ground::{Ground, Pad};
+use super::outcome::{Ending, Outcome};
+use super::route::Routes;
+use super::scales::Scales;
+use super::shape::{LEG_M, REACH_M};
+use super::tick::{Craft, last_tick};
+use crate::math::geometry::{Point, point};
+use crate::math::lanes::lane_struct;
+use crate::math::real::Real;
+use crate::scenario::Scenario;
+
+/// On flat ground this is the flight itself. A round world supplies one with its ground unrolled round the
+/// target, so that nothing which reads an approach needs to know of round worlds.
+#[derive(Debug, Clone)]
+pub struct Approach {
+    pub scenario: Arc<Scenario>,
+    pub world: FlatWorld,
+    /// The pad that pilots make for.
+    pub target: Pad,
+    /// Flights are flown in `f32` from here, close to the target, where slow motion matters most.
+    pub origin: Point,
+    pub start: Craft<f32>,
+    pub scales: Scales,
+    /// Where in the pattern of gusts the flight begins, in ticks.
+    pub gust_phase: f32,
+    pub last_tick: u32,
+    routes: OnceLock<Arc<Routes>>,
+}
+
+lane_struct! {
+    /// A box, measured from the origin, inside which a craft can neither touch ground nor be lost.
+    pub struct ClearAir {
+        left,
+        right,
+        floor,
+        roof,
+    }
+}
+
+impl<R: Real> ClearAir<R> {
+    #[inline(always)]
+    pub fn holds(&self, craft: &Craft<R>) -> R::Mask {
+        let lowest = craft.y - (craft.sin.abs() + craft.cos.abs()).times(LEG_M);
+        craft.x.above(self.left)
+            & craft.x.below(self.right)
+            & lowest.above(self.floor)
+            & craft.y.below(self.roof)
+    }
+}
+
+impl Approach {
+    pub fn new(scenario: Arc<Scenario>, world: FlatWorld, start: &Craft<f64>, gust_phase: f32) -> Self {
+        let target = world.natural_target(start);
+        // Whole metres, so that a start given in round numbers is held exactly.
+        let origin = target.centre.round();
+        let approach = Self {
+            last_tick: last_tick(&scenario),
+            scenario,
+            world,
+            target,
+            origin,
+            start: start.seen_from(origin),
+            scales: Scales::default(),
+            gust_phase,
+            routes: OnceLock::new(),
+        };
+        Self { scales: Scales::of_descent(&approach), ..approach }
+    }
+
+    pub(super) fn from_orbit(scenario: Arc<Scenario>, unrolled: FlatWorld, start: &Craft<f64>) -> Self {
+        let approach = Self::new(scenario, unrolled, start, 0.0);
+        Self { scales: Scales::from_orbit(&approach), ..approach }
+    }
+
+    /// The same flight, with another place to land.
+    pub fn bound_for(&self, target: Pad) -> Self {
+        let approach = Self { target, routes: OnceLock::new(), ..self.clone() };
+        Self { scales: Scales::of_descent(&approach), ..approach }
+    }
+
+    pub fn ground(&self) -> &Ground {
+        &self.world.ground
+    }
+
+    pub fn in_world(&self, craft: &Craft<f32>) -> Craft<f64> {
+        let craft = craft.map(f64::from);
+        Craft { x: craft.x + self.origin.x, y: craft.y + self.origin.y, ..craft }
+    }
+
+    pub fn start_position(&self) -> Point {
+        self.in_world(&self.start).position()
+    }
+
+    /// Where the craft's position is when it stands on the middle of the target.
+    pub fn goal(&self) -> Point {
+        self.target.centre + point(0.0, LEG_M)
+    }
+
+    /// The length of the shortest way through the air to the target.
+    pub fn way_to_target(&self, from: Point) -> f64 {
+        self.routes.get_or_init(|| Arc::new(Routes::toward(self.ground(), self.goal()))).length_from(from)
+    }
+
+    /// Whether the tick from `before` to `after` ended the flight.
+    pub fn judge(&self, before: &Craft<f32>, after: &Craft<f32>) -> Option<Ending> {
+        let (before, after) = (self.in_world(before), self.in_world(after));
+        let is_late = after.ticks >= f64::from(self.last_tick);
+        let timeout = || is_late.then(|| self.world.ending(Outcome::Timeout, after));
+        self.world.judge(&self.scenario, &before, &after).or_else(timeout)
+    }
+
+    /// A box around the craft that spares its next ticks from being judged. Too close to rock, it is empty.
+    pub fn clear_air(&self, craft: &Craft<f32>) -> ClearAir<f32> {
+        let (ground, at) = (self.ground(), self.origin + point(craft.x.into(), craft.y.into()));
+        let (bounds, ceiling) = (ground.bounds(), self.scenario.world.ceiling);
+        let (mut left, mut right, mut floor, mut roof) = (bounds.min.x, bounds.max.x, bounds.max.y, ceiling);
+        if at.y < bounds.max.y + 4.0 * REACH_M {
+            let reach = ground.below(at).map_or(0.0, |(_, height)| at.y - height - LEG_M).clamp(0.5, 50.0);
+            let [under, over] = ground.floor_and_roof(at, reach + REACH_M);
+            (left, right) = (left.max(at.x - reach), right.min(at.x + reach));
+            (floor, roof) = (under.max(bounds.min.y), roof.min(over - REACH_M));
+        }
+        // Each side moves inward by more than `f32` can round it.
+        let inward = |value: f64, sign: f64| (value + sign * (2e-3 + value.abs() * 1e-6)) as f32;
+        let air = ClearAir {
+            left: inward(left - self.origin.x, 1.0),
+            right: inward(right - self.origin.x, -1.0),
+            floor: inward(floor - self.origin.y, 1.0),
+            roof: inward(roof - self.origin.y, -1.0),
+        };
+        if air.holds(craft) { air } else { ClearAir::default() }
+    }
+}

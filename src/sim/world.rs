@@ -1,0 +1,114 @@
+//! Gravity and ground, whichever kind of world has them. Callers ask it for what they need, and only what
+//! draws or stores the ground itself has to tell the kinds apart.
+
+use super::flat_world::FlatWorld;
+use super::globe::Globe;
+use super::gravity::Body;
+use super::ground::Ground;
+use super::horizon::Horizon;
+use super::round_world::RoundWorld;
+use super::shape::{FEET, HULL};
+use super::tick::Craft;
+use crate::math::geometry::Point;
+
+/// A place at one instant. Each kind also judges the ticks that are flown in it.
+#[derive(Debug, Clone, PartialEq)]
+pub enum World {
+    Flat(FlatWorld),
+    Round(RoundWorld),
+}
+
+impl World {
+    pub fn flat_ground(&self) -> Option<&Ground> {
+        if let Self::Flat(world) = self { Some(&world.ground) } else { None }
+    }
+
+    pub fn round(&self) -> Option<&RoundWorld> {
+        if let Self::Round(world) = self { Some(world) } else { None }
+    }
+
+    /// Whether a craft can coast for ever here, which makes flights long and speeds high.
+    pub fn has_orbits(&self) -> bool {
+        self.round().is_some()
+    }
+
+    pub fn globes(&self) -> &[Globe] {
+        self.round().map_or(&[], |world| &world.globes)
+    }
+
+    pub fn bodies(&self) -> &[Body] {
+        self.round().map_or(&[], |world| &world.bodies)
+    }
+
+    /// The same world at another instant, given the place and velocity of each body.
+    pub fn with_bodies_at(&self, motions: impl Iterator<Item = (Point, Point)>) -> Self {
+        let mut world = self.clone();
+        if let Self::Round(RoundWorld { bodies, .. }) = &mut world {
+            bodies.iter_mut().zip(motions).for_each(|(body, motion)| (body.at, body.velocity) = motion);
+        }
+        world
+    }
+
+    pub fn gravity_at(&self, at: Point) -> Point {
+        match self {
+            Self::Flat(world) => Point::NEG_Y * world.gravity,
+            Self::Round(world) => world.bodies.iter().map(|body| body.pull_on(at)).sum(),
+        }
+    }
+
+    pub fn horizon_at(&self, at: Point) -> Horizon {
+        self.round().map_or(Horizon::FLAT, |world| world.horizon_at(at))
+    }
+
+    pub fn is_rock(&self, at: Point) -> bool {
+        match self {
+            Self::Flat(world) => world.ground.is_rock(at),
+            Self::Round(world) => world.is_rock(at),
+        }
+    }
+
+    /// How far along a short segment the ground is first met.
+    pub fn first_hit(&self, from: Point, to: Point) -> Option<f64> {
+        match self {
+            Self::Flat(world) => world.ground.first_hit(from, to),
+            Self::Round(world) => world.first_hit(from, to),
+        }
+    }
+
+    /// The ends of the stretch of ground under a point.
+    pub fn segment_below(&self, at: Point) -> Option<[Point; 2]> {
+        match self {
+            Self::Flat(world) => world.ground.below(at).map(|(index, _)| world.ground.segment(index).into()),
+            Self::Round(world) => world.segment_below(at),
+        }
+    }
+
+    /// From the lowest part of the craft to the ground straight under that part. Infinite in empty space.
+    pub fn altitude(&self, craft: &Craft<f64>) -> f64 {
+        let height = |part| match self {
+            Self::Flat(world) => world.height_of(craft.place(part), craft.y),
+            Self::Round(world) => world.height_of(craft.place(part)),
+        };
+        FEET.into_iter().chain(HULL.corners()).map(height).fold(f64::INFINITY, f64::min).max(0.0)
+    }
+
+    /// The spot of ground that a craft at `at` is touching, and whether that is on a pad.
+    pub fn ground_touched(&self, at: Point) -> Option<(Point, bool)> {
+        match self {
+            Self::Flat(FlatWorld { ground, .. }) => {
+                let spot = ground.nearest(at).0;
+                Some((spot, ground.pads().iter().any(|pad| pad.spans(spot.x) && pad.centre.y == spot.y)))
+            }
+            Self::Round(world) => world.ground_touched(at),
+        }
+    }
+
+    /// Every corner of the ground. A body's outline runs clockwise from its top, and back to it.
+    pub fn outline(&self) -> impl Iterator<Item = Point> {
+        let round =
+            self.globes().iter().zip(self.bodies()).flat_map(|(globe, body)| {
+                (0..=globe.corners).map(move |corner| body.at + globe.corner(corner))
+            });
+        self.flat_ground().into_iter().flat_map(Ground::points).copied().chain(round)
+    }
+}

@@ -1,0 +1,83 @@
+//! All that decides the course of a run.
+
+use std::sync::Arc;
+
+use super::champion::ChampionPolicy;
+use super::fitness::Fitness;
+use super::flights::FlightPolicy;
+use super::settings::Settings;
+use crate::error::Result;
+use crate::evolve::SearchSettings;
+use crate::evolve::genetic::{Breeding, Noise};
+use crate::pilot::Design;
+use crate::scenario::Scenario;
+use crate::sim::sampler::FlightSampler;
+use crate::sim::setup::FlightSetup;
+
+/// A run with every default resolved, so that it repeats whatever the defaults later become.
+#[derive(Debug, Clone, PartialEq)]
+pub struct RunConfig {
+    pub scenario: Scenario,
+    pub settings: Settings,
+    pub design: Design,
+    pub method: Method,
+    /// In order of generation.
+    pub edits: Vec<Edit>,
+}
+
+/// What a run does that has no flag of its own.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Method {
+    pub flights: FlightPolicy,
+    pub champion: ChampionPolicy,
+    pub fitness: Fitness,
+    pub noise: Noise,
+    pub restart_after: Option<u32>,
+}
+
+/// From this generation on, the run has another scenario or showcase flight.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Edit {
+    pub generation: u64,
+    pub scenario: Scenario,
+    pub showcase_seed: u64,
+}
+
+/// The part of a run between two edits.
+#[derive(Debug, Clone)]
+pub struct Phase {
+    /// The generation of the edit that began it, or 0.
+    pub since: u64,
+    pub(super) training: FlightSampler,
+    /// The one flight that every ghost flies.
+    pub showcase: Arc<FlightSetup>,
+    pub showcase_seed: u64,
+}
+
+impl RunConfig {
+    pub(super) fn edit_at(&self, generation: u64) -> Option<&Edit> {
+        self.edits.iter().rev().find(|edit| edit.generation <= generation)
+    }
+
+    pub(super) fn phase_at(&self, generation: u64) -> Result<Phase> {
+        let (since, scenario, showcase_seed) = match self.edit_at(generation) {
+            Some(edit) => (edit.generation, &edit.scenario, edit.showcase_seed),
+            None => (0, &self.scenario, self.settings.seed),
+        };
+        let sampler = FlightSampler::new(scenario.clone())?;
+        let showcase = Arc::new(sampler.showcase(showcase_seed)?);
+        Ok(Phase { since, training: self.method.flights.sampler(sampler), showcase, showcase_seed })
+    }
+
+    pub(super) fn search_settings(&self) -> SearchSettings {
+        let Settings { population, elites, tournament, crossover, mutation_rate, mutation_strength, .. } =
+            self.settings;
+        SearchSettings {
+            genome_length: self.design.gene_count(),
+            population,
+            step: mutation_strength,
+            restart_after: self.method.restart_after,
+            breeding: Breeding { elites, tournament, crossover, mutation_rate, noise: self.method.noise },
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The public API, as another crate would use it. A change that breaks this file breaks a promise.
+
+mod common;
+
+use common::Folder;
+use perilune::{Error, Evaluation, Evolution, Flight, Picture, Pilot, Scenario};
+
+#[test]
+fn a_flight_and_an_evaluation_are_those_of_the_command_line() -> Result<(), Error> {
+    let (folder, scenario, pilot) = (Folder::new(), Scenario::load("scatter")?, Pilot::load("autopilot")?);
+    let (flight, flown): (Flight, _) =
+        (scenario.fly(&pilot, 3)?, folder.json("fly scatter --pilot autopilot --seed 3"));
+    assert_eq!(flown["outcome"], flight.outcome());
+    assert_eq!(
+        [&flown["time"], &flown["fuel_used"], &flown["score"]],
+        [flight.seconds(), flight.fuel_used(), flight.score()].each_ref()
+    );
+
+    let evaluation: Evaluation = scenario.evaluate(&pilot, 2, 50)?;
+    assert_eq!(
+        serde_json::json!(evaluation),
+        folder.json("eval scatter --pilot autopilot --seed 2 --episodes 50")
+    );
+    let Evaluation {
+        episodes,
+        landed,
+        off_pad,
+        crashed,
+        timeout,
+        lost,
+        mean_fuel_used,
+        mean_time,
+        mean_distance,
+        ..
+    } = evaluation;
+    assert_eq!((episodes, landed + off_pad + crashed + timeout + lost), (50, 50));
+    assert!([mean_fuel_used, mean_time, mean_distance].iter().all(|mean| *mean > Some(0.0)));
+    Ok(())
+}
+
+#[test]
+fn an_evolution_gives_the_pilot_that_train_does_and_its_file_loads() -> Result<(), Error> {
+    let (folder, scenario) = (Folder::new(), Scenario::load("scatter")?);
+    let mut evolution = Evolution::new(&scenario, 4)?;
+    evolution.train(2)?;
+    evolution.train(3)?.save(folder.path("mine.json"))?;
+    folder.run("train scatter --out run --seed 4 --generations 3 --no-pictures");
+    let [mine, trained] =
+        ["mine.json", "run"].map(|name| scenario.evaluate(&Pilot::load(folder.path(name))?, 0, 20));
+    assert_eq!(mine?, trained?);
+    let genes =
+        |name| serde_json::from_slice::<serde_json::Value>(&folder.read(name)).unwrap()["genes"].take();
+    assert_eq!(genes("mine.json"), genes("run/best.json"));
+    assert_eq!(evolution.picture(64, 40)?.rgb().len(), 64 * 40 * 3);
+    Ok(())
+}
+
+#[test]
+fn a_picture_is_saved_as_its_pixels_and_mistakes_are_bad_input() -> Result<(), Error> {
+    let folder = Folder::new();
+    let flight = Scenario::load("classic")?.fly(&Pilot::load("champion")?, 0)?;
+    let picture: Picture = flight.picture(96, 60)?;
+    picture.save(folder.path("one.png"))?;
+    assert_eq!(common::Picture::open(&folder.path("one.png")).pixels.as_raw(), picture.rgb());
+
+    let mistakes = [Scenario::load("scater").err(), Pilot::load("nobody").err(), flight.picture(0, 9).err()];
+    assert!(mistakes.iter().all(|error| error.as_ref().is_some_and(Error::is_bad_input)));
+    assert!(picture.save(folder.path("one.png/inside.png")).is_err_and(|error| !error.is_bad_input()));
+    let _: fn() -> std::process::ExitCode = perilune::run_command_line;
+    Ok(())
+}
