@@ -1,6 +1,7 @@
 """Takes the figures of docs/figures.md. Speeds are ratios between programs run in turn."""
 
 import argparse
+import csv
 import json
 import math
 import subprocess
@@ -13,6 +14,7 @@ from typing import Any
 UNSEEN = "10000"
 # The least fuel, in kg, from each start (vx, pad's x) over level ground.
 BOUNDS = [(0, 0, 265.5), (10, 0, 309.3), (10, 250, 271.7)]
+LANDFORMS = ["hills", "range", "crater", "spire", "ledge", "cave"]
 LEARNERS = [
     "--preset textbook",
     "--steps 300000000",
@@ -83,8 +85,33 @@ class Bench:
                 results.append(unseen(run))
                 steps.append(trained["steps"])
             row(f"`{flags}`" if flags else "defaults", results, median(steps))
-        for pilot in ["autopilot", "champion"]:
+        for pilot in ["autopilot", "specialist", "champion"]:
             row(f"`{pilot}`", [unseen(pilot)], 0)
+
+    def wild_flights(self, name: str, pilot: str) -> list[dict[str, str]]:
+        """Prints a row of landings in all and on each kind of ground."""
+        table = self.scratch / "flights.csv"
+        self.call("eval", "wilds", "--pilot", pilot, "--episodes", UNSEEN, "--csv", str(table))
+        with table.open() as text:
+            flights = list(csv.DictReader(text))
+        groups = [flights, *([row for row in flights if row["ground"] == kind] for kind in LANDFORMS)]
+        shares = [100 * sum(row["outcome"] == "landed" for row in rows) / len(rows) for rows in groups]
+        print(f"| {name} | {' | '.join(f'{share:.1f}%' for share in shares)} |", flush=True)
+        return flights
+
+    def wilds(self) -> None:
+        pilots = ["champion", "autopilot", "specialist"]
+        evolved, written, _ = (self.wild_flights(f"`{pilot}`", pilot) for pilot in pilots)
+        both = [pair for pair in zip(evolved, written, strict=True) if {row["outcome"] for row in pair} == {"landed"}]
+        ratios = [float(own["fuel_used"]) / float(other["fuel_used"]) for own, other in both]
+        cheaper = 100 * sum(ratio < 1 for ratio in ratios) / len(ratios)
+        print(f"the champion's fuel is {median(ratios):.2f} of the autopilot's, and less in {cheaper:.0f}%")
+        budget = "--steps 2000000000"
+        for senses, seed in [*(("route", seed) for seed in range(self.rounds)), ("rays", 0), ("basic", 0)]:
+            _, level = self.train("scatter", budget, seed)
+            run, wild = self.train("wilds", f"{budget} --senses {senses}", seed)
+            ratio = (wild["steps"] / wild["seconds"]) / (level["steps"] / level["seconds"])
+            self.wild_flights(f"`{senses}`, seed {seed}, at {ratio:.2f} of the speed of `scatter`", run)
 
     def plans(self) -> None:
         scenario = self.scratch / "level.toml"
@@ -134,7 +161,7 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
-    parser.add_argument("what", choices=["speed", "learning", "plans", "worlds", "render"])
+    parser.add_argument("what", choices=["speed", "learning", "wilds", "plans", "worlds", "render"])
     parser.add_argument("--rounds", type=int, default=5, help="repeats, or seeds")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use crate::error::Result;
 use crate::math::geometry::{height_on_line, point};
 use crate::scenario::Scenario;
-use crate::sim::sampler::FlightSampler;
 use crate::store;
 use crate::store::run::{self, Run};
-use crate::train::evaluation::{Evaluation, evaluate};
+use crate::train::evaluation::{Evaluation, UnseenFlights, evaluate};
 use crate::train::executor::Executor;
 use crate::train::history::{History, Row};
 
@@ -71,13 +70,7 @@ impl Group<'_> {
     }
 }
 
-pub fn entries(
-    runs: &[Run],
-    executor: &Executor,
-    sampler: &FlightSampler,
-    seed: u64,
-    episodes: u64,
-) -> Result<Vec<Entry>> {
+pub fn entries(runs: &[Run], executor: &Executor, flights: UnseenFlights) -> Result<Vec<Entry>> {
     let mut scenarios = Vec::new();
     let entry = |run: &Run| {
         let pilot = store::pilot::load(run.folder.join(run::BEST))?;
@@ -86,7 +79,7 @@ pub fn entries(
             seed: run.config.settings.seed,
             settings: settings_of(run, &mut scenarios),
             history: run.history()?,
-            result: evaluate(executor, sampler, &pilot, seed, episodes)?,
+            result: evaluate(executor, flights, &pilot)?,
         })
     };
     runs.iter().map(entry).collect()

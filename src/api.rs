@@ -17,7 +17,7 @@ use crate::store::picture::MAX_SIDE;
 use crate::store::{self, files, picture};
 use crate::strokes::list::DisplayList;
 use crate::train::config::RunConfig;
-use crate::train::evaluation::{Evaluation, evaluate};
+use crate::train::evaluation::{Evaluation, UnseenFlights, evaluate};
 use crate::train::executor::Executor;
 use crate::train::history::History;
 use crate::train::settings::Request;
@@ -54,12 +54,12 @@ impl Scenario {
 
     /// Flies flights that training never sees, as `perilune eval` does.
     pub fn evaluate(&self, pilot: &Pilot, seed: u64, episodes: u64) -> Result<Evaluation> {
-        evaluate(&Executor::new(None)?, &self.0, &pilot.0, seed, episodes)
+        evaluate(&Executor::new(None)?, UnseenFlights { sampler: &self.0, seed, episodes }, &pilot.0)
     }
 }
 
 impl Pilot {
-    /// Loads a pilot file, a run's best pilot, `champion` or `autopilot`.
+    /// Loads a pilot file, a run's best pilot, `champion`, `specialist` or `autopilot`.
     pub fn load(name: impl AsRef<Path>) -> Result<Self> {
         store::pilot::load(name).map(Self)
     }

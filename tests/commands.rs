@@ -51,7 +51,7 @@ fn results_have_the_promised_keys() {
         ("fly classic", "outcome time x y vx vy speed tilt fuel_used score"),
         (
             "eval scatter --pilot champion --episodes 9",
-            "episodes landed off_pad crashed timeout lost mean_fuel_used mean_time mean_distance",
+            "episodes landed off_pad crashed timeout lost mean_fuel_used mean_time mean_distance mean_fitness succeeded causes distinct_flights",
         ),
         ("train scatter --out run --generations 2 --no-pictures", "generations steps seconds best_fitness"),
         ("bench sim --seconds 0.01", "steps_per_second threads simd"),
@@ -98,6 +98,9 @@ fn bad_input_gets_one_message_that_names_the_cause() {
         ("eval scatter --pilot nobody", "no such pilot"),
         ("train scatter --out run --population 1000001", "--population"),
         ("train scatter --out run --mutation-rate NaN", "--mutation-rate"),
+        ("train scatter --out run --senses rout", "did you mean `route`"),
+        ("train scatter --out run --hidden 7", "even number"),
+        ("train scatter --out run --from champion --senses basic", "another shape"),
         ("train empty-space --out run", "nothing to land on"),
         ("train scatter --out run --resume", "no run here"),
         ("shot classic --out a.png --size 16385x9", "--size"),
@@ -143,6 +146,7 @@ fn a_picture_carries_the_command_that_draws_it_again() {
         "one.flight",
         "one.flight --time 25",
         "the-cave --seed 2",
+        "wilds --seed 7 --pilot specialist --episodes 30",
         "descent --time 30 --view=-9e4,1.7e6,9e4,1.8e6 --roll 2",
     ];
     for subject in subjects {
@@ -195,4 +199,28 @@ fn clips_move_and_compare_groups_runs_by_their_settings() {
         let frames: Vec<_> = decoder.into_frames().map(|frame| frame.unwrap().into_buffer()).collect();
         assert!(frames.len() >= least && frames[0] != frames[4], "{source}: {}", frames.len());
     }
+}
+
+#[test]
+fn each_row_of_an_evaluation_is_a_flight_that_can_be_flown_alone() {
+    let folder = Folder::new();
+    let result = folder.json("eval wilds --pilot specialist --seed 5 --episodes 12 --csv rows.csv");
+    let text = String::from_utf8(folder.read("rows.csv")).unwrap();
+    let rows: Vec<Vec<&str>> = text.lines().map(|line| line.split(',').collect()).collect();
+    let column = |name| rows[0].iter().position(|own| *own == name).unwrap();
+    for row in &rows[1..] {
+        let flown = folder.json(&format!("fly wilds --pilot specialist --seed 5 --episode {}", row[0]));
+        assert_eq!(flown["outcome"], row[column("outcome")]);
+        assert_eq!(flown["fuel_used"].as_f64(), row[column("fuel_used")].parse().ok());
+    }
+    let too_fast = rows.iter().filter(|row| row[column("cause")] == "too_fast").count();
+    assert!(rows.len() == 13 && too_fast > 0 && result["causes"]["too_fast"] == too_fast);
+}
+
+#[test]
+fn an_evaluation_warns_of_repeated_flights_and_of_a_pilot_that_does_not_suit() {
+    let folder = Folder::new();
+    assert!(folder.warnings("eval the-cave --pilot champion --episodes 5")[0].contains("all the same one"));
+    assert!(folder.warnings("fly spin --pilot specialist")[0].contains("no commands for thrusters"));
+    assert!(folder.warnings("eval wilds --pilot champion --episodes 5").is_empty());
 }

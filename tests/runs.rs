@@ -9,7 +9,7 @@ use common::{Folder, succeed};
 const SMALL: &str = "--population 40 --seed 3 --no-pictures";
 
 /// A change here means that old runs no longer repeat: raise `PHYSICS_REVISION` with it.
-const GOLDEN: [(&str, u32); 7] = [
+const GOLDEN: [(&str, u32); 9] = [
     ("scatter", 0xf36a7af0),
     ("scatter --preset textbook", 0xd6f22c5a),
     ("scatter --optimizer es --objective fuel", 0xc4682b15),
@@ -17,6 +17,8 @@ const GOLDEN: [(&str, u32); 7] = [
     ("last-resort --genome plan", 0xa326c5b5),
     ("titan", 0x46b4af9f),
     ("tiny-moon", 0xcce488a1),
+    ("wilds --episodes 2", 0xa90630e5),
+    ("wilds spin --senses rays --hidden 6,4 --episodes 1", 0xea0e9ea5),
 ];
 
 #[test]

@@ -10,17 +10,21 @@ use crate::evolve::OptimizerKind;
 use crate::evolve::genetic::Crossover;
 use crate::math::geometry::{Rect, point};
 use crate::pictures::swarms::Generation;
+use crate::pilot::network::Wiring;
 use crate::scene::ghosts::ColorBy;
 use crate::scene::theme::ThemeName;
+use crate::sim::sampler::FlightSampler;
 use crate::store::picture::MAX_SIDE;
+use crate::train::evaluation::UnseenFlights;
 use crate::train::executor::MAX_THREADS;
 use crate::train::ghosts::MAX_GHOSTS;
+use crate::train::network_flags::{HiddenLayers, SenseList};
 use crate::train::settings::{Genome, Limits, Objective, Preset, Request};
 
 /// A lunar lander to fly, to evolve pilots for, and to photograph.
 ///
 /// SCENARIO is a built-in name, a scenario .toml, or an elevation profile (.csv, .tsv, .txt).
-/// PILOT is a pilot file, a run's folder, `champion` or `autopilot`.
+/// PILOT is a pilot file, a run's folder, `champion`, `specialist` or `autopilot`.
 #[derive(Parser)]
 #[command(name = "perilune", version, args_conflicts_with_subcommands = true)]
 pub struct Arguments {
@@ -61,8 +65,8 @@ pub enum Command {
         #[command(flatten)]
         seed: Seed,
     },
-    /// List the built-in scenarios
-    Scenarios,
+    /// List the built-in scenarios, or print one as TOML
+    Scenarios { name: Option<String> },
     /// Measure speed
     #[command(subcommand)]
     Bench(Bench),
@@ -222,6 +226,12 @@ pub struct Shot {
     pub time: Option<f64>,
     #[command(flatten)]
     pub look: Look,
+    /// Of a scenario: draw this pilot's flights from many starts, as ghosts
+    #[arg(long)]
+    pub pilot: Option<PathBuf>,
+    /// With --pilot: how many flights [default: 200]
+    #[arg(long, value_name = "N", requires = "pilot", value_parser = value_parser!(u64).range(1..=MAX_GHOSTS as u64))]
+    pub episodes: Option<u64>,
     /// Of a scenario: chooses the ground and the start [default: 0]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -320,6 +330,18 @@ pub struct Training {
     /// How two parents' genes are mixed
     #[arg(long, value_parser = choice::<Crossover>())]
     crossover: Option<Crossover>,
+    /// What a network senses: any of the sets basic, route, rays and textbook, and single senses by name [default: basic, and route in wild country or for a pad under rock]
+    #[arg(long, value_name = "SET_OR_NAME,...")]
+    senses: Option<SenseList>,
+    /// The neurons in each of a network's hidden layers [default: 8, and 16 with route or rays]
+    #[arg(long, value_name = "N[,N...]")]
+    hidden: Option<HiddenLayers>,
+    /// Whether a network's neurons come in pairs that treat left and right alike [default: mirrored]
+    #[arg(long, value_parser = choice::<Wiring>())]
+    wiring: Option<Wiring>,
+    /// Go on from this pilot, with its shape, in place of random genes
+    #[arg(long, value_name = "PILOT")]
+    pub from: Option<PathBuf>,
     #[command(flatten)]
     pub threads: Threads,
 }
@@ -343,6 +365,9 @@ impl Training {
             elites,
             tournament,
             crossover,
+            senses: self.senses,
+            hidden: self.hidden,
+            wiring: self.wiring,
         }
     }
 
@@ -353,9 +378,9 @@ impl Training {
 
 #[derive(Args)]
 pub struct Train {
-    /// A scenario, or a run to repeat with its settings and edits
-    #[arg(required_unless_present = "resume")]
-    pub scenario: Option<PathBuf>,
+    /// A scenario, several to mix evenly, or a run to repeat with its settings and edits
+    #[arg(value_name = "SCENARIO", required_unless_present = "resume")]
+    pub scenarios: Vec<PathBuf>,
     /// The folder for the run
     #[arg(long, value_name = "RUN")]
     pub out: PathBuf,
@@ -385,13 +410,22 @@ pub struct Unseen {
     pub threads: Threads,
 }
 
+impl Unseen {
+    pub fn flights<'a>(&self, sampler: &'a FlightSampler) -> UnseenFlights<'a> {
+        UnseenFlights { sampler, seed: self.seed.seed, episodes: self.episodes }
+    }
+}
+
 #[derive(Args)]
 pub struct Eval {
     /// A built-in, a scenario file or an elevation profile
     pub scenario: PathBuf,
-    /// A pilot file, a run's folder, `champion` or `autopilot`
+    /// A pilot file, a run's folder, `champion`, `specialist` or `autopilot`
     #[arg(long)]
     pub pilot: PathBuf,
+    /// Write a row for each flight here: how it ended, and what was drawn for it
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
     #[command(flatten)]
     pub unseen: Unseen,
     #[command(flatten)]
@@ -402,7 +436,7 @@ pub struct Eval {
 pub struct Fly {
     /// A built-in, a scenario file or an elevation profile
     pub scenario: PathBuf,
-    /// A pilot file, a run's folder, `champion` or `autopilot`; with no pilot and no controls it coasts
+    /// A pilot file, a run's folder, `champion`, `specialist` or `autopilot`; with no pilot and no controls it coasts
     #[arg(long, conflicts_with = "controls")]
     pub pilot: Option<PathBuf>,
     /// Commands by time: a column `t` and one for each channel
@@ -414,6 +448,9 @@ pub struct Fly {
     /// Save the flight, for `replay`, `shot` and `clip`
     #[arg(long, value_name = "FLIGHT")]
     pub record: Option<PathBuf>,
+    /// Fly this flight, from 0, of those that `eval` flies with the same seed
+    #[arg(long, value_name = "I")]
+    pub episode: Option<u64>,
     #[command(flatten)]
     pub seed: Seed,
     #[command(flatten)]

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::arguments::Compare;
+use super::eval::warn_of_repeats;
 use super::pictures::save_png;
 use super::report;
 use crate::analysis::{self, Spread};
@@ -33,7 +34,8 @@ pub fn compare(arguments: &Compare) -> Result<()> {
         .as_ref()
         .map_or_else(|| Ok(FlightSampler::new(runs[0].config.scenario.clone())?), store::scenario::load)?;
     let executor = Executor::new(unseen.threads.threads)?;
-    let entries = analysis::entries(&runs, &executor, &sampler, unseen.seed.seed, unseen.episodes)?;
+    let entries = analysis::entries(&runs, &executor, unseen.flights(&sampler))?;
+    warn_of_repeats(&entries[0].result, &sampler.scenario.name);
     let groups = analysis::groups(&entries);
 
     let (mut listed, mut text) = (
@@ -41,7 +43,7 @@ pub fn compare(arguments: &Compare) -> Result<()> {
         format!("Each pilot flew the same {} unseen flights of {}.", unseen.episodes, sampler.scenario.name),
     );
     for group in &groups {
-        let landed = group.spread(|entry| Some(entry.result.landed as f64 / entry.result.episodes as f64));
+        let landed = group.spread(|entry| Some(entry.result.succeeded as f64 / entry.result.episodes as f64));
         let (fuel, time, steps) = (
             group.spread(|entry| entry.result.mean_fuel_used),
             group.spread(|entry| entry.result.mean_time),

@@ -5,18 +5,19 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::arguments::{Eval, Fly};
-use super::{check_outputs, note, print, report};
+use super::arguments::Fly;
+use super::{check_outputs, print, report, warn, warn_of_misfits};
+use crate::choice::Choice;
 use crate::error::{Error, Result};
+use crate::math::random::Random;
+use crate::sim::sampler::FlightSampler;
 use crate::sim::setup::FlightSetup;
 use crate::sim::story::{Pose, Role};
 use crate::store;
-use crate::train::evaluation::{Evaluation, evaluate};
-use crate::train::executor::Executor;
+use crate::train::evaluation::unseen_stream;
 
-pub fn showcase(scenario: &Path, seed: u64) -> Result<Arc<FlightSetup>> {
-    let setup = store::scenario::load(scenario)?.showcase(seed);
-    setup.map(Arc::new).map_err(|invalid| Error::from(invalid).at(scenario.display()))
+pub fn draw(sampler: &FlightSampler, stream: Random, source: &Path) -> Result<Arc<FlightSetup>> {
+    sampler.draw(stream, None).map(Arc::new).map_err(|invalid| Error::from(invalid).at(source.display()))
 }
 
 pub fn fly(arguments: &Fly) -> Result<()> {
@@ -26,12 +27,17 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         &[Some(&arguments.scenario), arguments.pilot.as_ref(), arguments.controls.as_ref()],
     )?;
     let seed = arguments.seed.seed;
-    let setup = showcase(&arguments.scenario, seed)?;
+    let sampler = store::scenario::load(&arguments.scenario)?;
+    let stream = arguments
+        .episode
+        .map_or_else(|| FlightSampler::showcase_stream(seed), |episode| unseen_stream(seed, episode));
+    let setup = draw(&sampler, stream, &arguments.scenario)?;
     let script = arguments.controls.as_deref().map(store::controls::load).transpose()?.unwrap_or_default();
     for (column, meant) in arguments.controls.iter().flat_map(|path| store::controls::near_misses(path)) {
-        note(&format!("warning: the column `{column}` is ignored: did you mean `{meant}`?"));
+        warn(format_args!("the column `{column}` is ignored: did you mean `{meant}`?"));
     }
     let pilot = arguments.pilot.as_ref().map(store::pilot::load).transpose()?;
+    pilot.iter().for_each(|pilot| warn_of_misfits(&pilot.design, &sampler));
     let recording = match pilot {
         Some(pilot) => pilot.fly(&setup, seed),
         None => script.fly(&setup, seed),
@@ -45,7 +51,7 @@ pub fn fly(arguments: &Fly) -> Result<()> {
     let (ending, score) = (recording.ending, recording.score.total());
     let (craft, cause) = (ending.craft, ending.outcome.cause().map(|cause| cause.name()));
     let mut json = json!({
-        "outcome": ending.outcome.name(), "cause": cause, "time": craft.time_s(),
+        "outcome": ending.outcome.name(), "cause": cause, "struck": ending.struck, "time": craft.time_s(),
         "x": craft.x, "y": craft.y, "vx": craft.vx, "vy": craft.vy,
         "speed": ending.speed(), "tilt": ending.tilt(), "distance": ending.pad_distance(),
         "fuel_used": craft.fuel_used, "score": score,
@@ -62,8 +68,9 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         (json["stages"], json["stages_done"]) = (stages.into(), done.into());
         progress = format!("\n{done} of {stages} stages done");
     }
+    let into = ending.struck.map_or(String::new(), |struck| format!(" into a {}", struck.name()));
     let verdict = cause
-        .map_or(ending.outcome.name().to_owned(), |cause| format!("crashed ({cause})"))
+        .map_or(ending.outcome.name().to_owned(), |cause| format!("crashed{into} ({cause})"))
         .replace('_', " ");
     let from_pad = ending.pad_distance().filter(|_| ending.outcome.touched_ground());
     let text = format!(
@@ -79,46 +86,25 @@ pub fn fly(arguments: &Fly) -> Result<()> {
     report(&arguments.json, json, &text)
 }
 
-pub fn eval(arguments: &Eval) -> Result<()> {
-    let (sampler, pilot) =
-        (store::scenario::load(&arguments.scenario)?, store::pilot::load(&arguments.pilot)?);
-    let unseen = &arguments.unseen;
-    let result = evaluate(
-        &Executor::new(unseen.threads.threads)?,
-        &sampler,
-        &pilot,
-        unseen.seed.seed,
-        unseen.episodes,
-    )?;
-    let Evaluation { episodes, landed, off_pad, crashed, timeout, lost, .. } = result;
-    let percent = 100.0 * landed as f64 / episodes as f64;
-    let mut text = format!(
-        "landed {landed} of {episodes} ({percent:.2}%); off pad {off_pad}, crashed {crashed}, timeout {timeout}, lost {lost}"
-    );
-    if let (Some(fuel), Some(time), Some(distance)) =
-        (result.mean_fuel_used, result.mean_time, result.mean_distance)
-    {
-        text += &format!(
-            "\na landing took {fuel:.1} kg and {time:.1} s on average, and was {distance:.2} m from the pad's centre"
-        );
-    }
-    report(&arguments.json, json!(result), &text)
-}
-
 pub fn terrain(scenario: &Path, seed: u64) -> Result<()> {
-    let world = showcase(scenario, seed)?.world();
+    let world =
+        draw(&store::scenario::load(scenario)?, FlightSampler::showcase_stream(seed), scenario)?.world();
     print(|out| {
         writeln!(out, "x,y")?;
         world.outline().try_for_each(|at| writeln!(out, "{},{}", at.x, at.y))
     })
 }
 
-pub fn scenarios() -> Result<()> {
-    let courses = store::builtin::scenarios()
+pub fn scenarios(name: Option<&str>) -> Result<()> {
+    if let Some(name) = name {
+        let builtin = store::scenario::builtin_named(name)?;
+        return print(|out| out.write_all(builtin.text.as_bytes()));
+    }
+    let samplers = store::builtin::scenarios()
         .map(|builtin| store::scenario::builtin(builtin.name))
         .collect::<Result<Vec<_>>>()?;
     print(|out| {
-        courses.iter().try_for_each(|sampler| {
+        samplers.iter().try_for_each(|sampler| {
             writeln!(out, "{:<16} {}", sampler.scenario.name, sampler.scenario.description)
         })
     })

@@ -3,6 +3,7 @@
 mod arguments;
 mod bench;
 mod compare;
+mod eval;
 mod flights;
 mod pictures;
 mod train;
@@ -16,6 +17,8 @@ use arguments::{Arguments, Bench, Command, Json};
 use clap::{CommandFactory, Parser};
 
 use crate::error::{Error, Result, refuse};
+use crate::pilot::Design;
+use crate::sim::sampler::FlightSampler;
 
 /// Runs the `perilune` program with this process's arguments.
 pub fn run_command_line() -> ExitCode {
@@ -39,10 +42,10 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Command::Compare(arguments) => compare::compare(&arguments),
         Command::Bench(Bench::Render(arguments)) => bench::render(&arguments),
         Command::Train(arguments) => train::train(&arguments),
-        Command::Eval(arguments) => flights::eval(&arguments),
+        Command::Eval(arguments) => eval::eval(&arguments),
         Command::Fly(arguments) => flights::fly(&arguments),
         Command::Terrain { scenario, seed } => flights::terrain(&scenario, seed.seed),
-        Command::Scenarios => flights::scenarios(),
+        Command::Scenarios { name } => flights::scenarios(name.as_deref()),
         Command::Bench(Bench::Sim(arguments)) => bench::sim(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -93,6 +96,18 @@ fn report(format: &Json, json: serde_json::Value, text: &str) -> Result<()> {
 /// A line on stderr. If that is closed too, there is nobody left to tell.
 fn note(text: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
+fn warn(text: impl std::fmt::Display) {
+    note(&format!("warning: {}", text.to_string().replace('\n', " ")));
+}
+
+fn warn_of_misfits(design: &Design, sampler: &FlightSampler) {
+    let misfits = sampler.example().map(|example| design.misfits(&sampler.scenario, &example));
+    misfits
+        .into_iter()
+        .flatten()
+        .for_each(|misfit| warn(format_args!("for {}, the pilot {misfit}", sampler.scenario.name)));
 }
 
 /// Names from files must not reach a terminal as escape sequences.

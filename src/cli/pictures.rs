@@ -5,29 +5,23 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::{Clip, Look, Shot};
-use super::{check_outputs, flights, print, printable};
+use super::{check_outputs, flights, print, printable, warn_of_misfits};
 use crate::error::{Error, Result, refuse};
-use crate::pictures::Framing;
-use crate::pictures::flights::flight_notes;
-use crate::pictures::flights::flight_picture;
-use crate::pictures::flights::scenario_notes;
-use crate::pictures::flights::setup_picture;
-use crate::pictures::runs::fitness_chart;
-use crate::pictures::runs::run_notes;
-use crate::pictures::runs::summary;
-use crate::pictures::runs::swarm_picture;
-use crate::pictures::swarms::Generation;
-use crate::pictures::swarms::flown_swarm;
-use crate::pictures::swarms::run_swarm;
-use crate::pictures::swarms::{long_exposure, reach, stored_swarm};
+use crate::pictures::flights::{flight_notes, flight_picture, scenario_notes, setup_picture};
+use crate::pictures::pilots::{pilot_picture, pilot_swarm};
+use crate::pictures::runs::{fitness_chart, run_notes, summary, swarm_picture};
+use crate::pictures::swarms::{Generation, flown_swarm, long_exposure, reach, run_swarm, stored_swarm};
+use crate::pictures::{Framing, argument};
 use crate::render::Renderer;
 use crate::sim::commands::Script;
+use crate::sim::sampler::FlightSampler;
 use crate::store::kind::Kind;
 use crate::store::picture::{Notes, write_gif, write_png};
 use crate::store::run::{self, Run};
 use crate::store::writer::RunWriter;
 use crate::store::{self, files};
 use crate::strokes::list::DisplayList;
+use crate::train::evaluation::UnseenFlights;
 use crate::train::executor::Executor;
 
 const CLIP_GENERATIONS: u64 = 48;
@@ -72,7 +66,7 @@ fn not_drawable(source: &Path, what: &str) -> Error {
 }
 
 pub fn shot(arguments: &Shot) -> Result<()> {
-    check_outputs(&[("--out", Some(&arguments.out))], &[Some(&arguments.source)])?;
+    check_outputs(&[("--out", Some(&arguments.out))], &[Some(&arguments.source), arguments.pilot.as_ref()])?;
     let (source, kind, framing) = (
         &arguments.source,
         Kind::of(&arguments.source),
@@ -80,7 +74,8 @@ pub fn shot(arguments: &Shot) -> Result<()> {
     );
     let misplaced = [
         ("--generation", "a run", arguments.generation.is_some() && kind != Kind::Run),
-        ("--color-by", "a run", framing.color_by.is_some() && kind != Kind::Run),
+        ("--color-by", "a run", framing.color_by.is_some() && kind != Kind::Run && arguments.pilot.is_none()),
+        ("--pilot", "a scenario", arguments.pilot.is_some() && kind != Kind::Scenario),
         ("--seed", "a scenario", arguments.seed.is_some() && kind != Kind::Scenario),
     ];
     if let Some((flag, owner, _)) = misplaced.into_iter().find(|(.., misplaced)| *misplaced) {
@@ -108,19 +103,36 @@ pub fn shot(arguments: &Shot) -> Result<()> {
                 flight_notes(source, &recording, &framing),
             )
         }
+        Kind::Scenario if let Some(pilot) = &arguments.pilot => pilot_shot(arguments, pilot, &framing)?,
         Kind::Scenario => {
             let seed = arguments.seed.unwrap_or(0);
-            let setup = flights::showcase(source, seed)?;
+            let sampler = store::scenario::load(source)?;
+            let setup = flights::draw(&sampler, FlightSampler::showcase_stream(seed), source)?;
             let list = match framing.time_s.map(|_| Script::default().fly(&setup, seed)) {
                 Some(coasting) => flight_picture(&coasting, &coasting.scenery(), &framing),
                 None => setup_picture(&setup, seed, &framing),
             };
-            (list, scenario_notes(source, &setup.scenario.name, seed, &framing))
+            (list, scenario_notes(source, &setup.scenario.name, seed, "", &framing))
         }
         Kind::Pilot | Kind::Controls => return Err(not_drawable(source, "a run, a flight or a scenario")),
     };
     save_png(&mut Renderer::offscreen()?, &arguments.out, &picture, framing.size)?;
     print_path(&arguments.out)
+}
+
+fn pilot_shot(arguments: &Shot, name: &Path, framing: &Framing) -> Result<(DisplayList, Notes)> {
+    let (sampler, pilot) = (&store::scenario::load(&arguments.source)?, store::pilot::load(name)?);
+    let (seed, episodes) = (arguments.seed.unwrap_or(0), arguments.episodes.unwrap_or(200));
+    warn_of_misfits(&pilot.design, sampler);
+    let swarm =
+        Arc::new(pilot_swarm(&Executor::new(None)?, UnseenFlights { sampler, seed, episodes }, &pilot)?);
+    let (scenario, short) = (&sampler.scenario.name, name.file_name().unwrap_or_default().to_string_lossy());
+    let line = format!("{short}, from {episodes} starts on the ground of seed {seed}");
+    let flags = format!(" --pilot {} --episodes {episodes}", argument(name));
+    Ok((
+        pilot_picture(&swarm, [scenario, &line], framing),
+        scenario_notes(&arguments.source, scenario, seed, &flags, framing),
+    ))
 }
 
 /// Leaves a long exposure and a chart of fitness in a run's folder.

@@ -1,6 +1,6 @@
 //! `perilune train`.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::arguments::{Train, Training};
-use super::{note, report};
+use super::{note, report, warn_of_misfits};
 use crate::error::{Error, Result, refuse};
 use crate::store;
 use crate::store::run::{self, Run};
@@ -19,19 +19,41 @@ use crate::train::executor::Executor;
 use crate::train::history::Row;
 use crate::train::settings::{Limits, Request};
 
-/// A scenario with the settings asked for, or a run's own config with those laid over it.
-pub fn config(source: &Path, request: &Request, limits: Limits) -> Result<(Arc<RunConfig>, Limits)> {
-    if run::is_run(source) {
-        let run = Run::open(source)?;
-        let config = run.config.repeated(request)?;
+/// Scenarios with the settings asked for, or a run's own config with those laid over it.
+pub fn config(
+    sources: &[PathBuf],
+    training: &Training,
+    request: &Request,
+) -> Result<(Arc<RunConfig>, Limits)> {
+    let (limits, pilot) = (training.limits(), training.from.as_ref().map(store::pilot::load).transpose()?);
+    if let Some(folder) = sources.iter().find(|source| run::is_run(source)) {
+        if sources.len() > 1 || pilot.is_some() {
+            refuse!(
+                "{} is a run, which can only be repeated by itself: to go on from its pilot, give a scenario and `--from`",
+                folder.display()
+            );
+        }
+        let run = Run::open(folder)?;
         let was_usual = run.limits == Limits::usual(&run.config.settings, &run.config.scenario);
-        return Ok((config, if was_usual { limits } else { limits.or(run.limits) }));
+        return Ok((run.config.repeated(request)?, if was_usual { limits } else { limits.or(run.limits) }));
     }
-    Ok((RunConfig::new(&store::scenario::load(source)?.scenario, request)?, limits))
+    let sampler = store::scenario::load_mixed(sources)?;
+    let Some(pilot) = pilot else { return Ok((RunConfig::new(&sampler.scenario, request)?, limits)) };
+    warn_of_misfits(&pilot.design, &sampler);
+    Ok((RunConfig::from_pilot(&sampler.scenario, request, &pilot)?, limits))
 }
 
 /// A run keeps its settings, so a flag that says otherwise is a mistake and not something to ignore.
 pub fn check_same_settings(run: &Run, training: &Training) -> Result<()> {
+    if let Some(name) = &training.from
+        && Some(store::pilot::load(name)?.genes) != run.config.first_genes
+    {
+        refuse!(
+            "--from {} cannot change {}, which did not begin with that pilot: leave it out, or start a new run",
+            name.display(),
+            run.folder.display()
+        );
+    }
     let own = run.config.settings;
     match own
         .listed()
@@ -48,15 +70,15 @@ pub fn check_same_settings(run: &Run, training: &Training) -> Result<()> {
 }
 
 fn open(arguments: &Train, executor: &Executor) -> Result<RunWriter> {
-    let Train { scenario, out, training, .. } = arguments;
-    if let Some(scenario) = scenario.as_ref().filter(|_| !arguments.resume || is_vacant(out)) {
-        let (config, limits) = config(scenario, &training.request(), training.limits())?;
+    let Train { scenarios, out, training, .. } = arguments;
+    if !scenarios.is_empty() && (!arguments.resume || is_vacant(out)) {
+        let (config, limits) = config(scenarios, training, &training.request())?;
         return RunWriter::start(out, config, limits, executor, arguments.force);
     }
     let run = Run::open(out)?;
     check_same_settings(&run, training)?;
     // The run holds its whole scenario, so it can go on after the file is gone.
-    if let Some(given) = scenario.as_ref().and_then(|scenario| store::scenario::load(scenario).ok()) {
+    if let Some(given) = store::scenario::load_mixed(scenarios).ok() {
         let own = &run.config.scenario;
         if *own
             != (crate::scenario::Scenario { name: own.name.clone(), ..Arc::unwrap_or_clone(given.scenario) })

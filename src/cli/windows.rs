@@ -34,6 +34,7 @@ pub fn play(arguments: &Play) -> Result<()> {
         store::scenario::load(&arguments.scenario)?,
         arguments.pilot.as_ref().map(store::pilot::load).transpose()?,
     );
+    pilot.iter().for_each(|pilot| super::warn_of_misfits(&pilot.design, &sampler));
     let seed = arguments.seed.unwrap_or_else(fresh_seed);
     app::run(
         arguments.window.fullscreen(),
@@ -56,8 +57,14 @@ pub fn watch(arguments: &Watch) -> Result<()> {
         return open(window, |context| Lab::open(run, executor, context));
     }
     // Only a run that is repeated has a seed of its own to keep.
-    let seed = training.seed.or_else(|| (Kind::of(source) != Kind::Run).then(fresh_seed));
-    let (config, limits) = config(source, &Request { seed, ..training.request() }, training.limits())?;
+    let seed = match training.seed {
+        None if Kind::of(source) != Kind::Run => {
+            Some(store::scenario::load(source)?.scenic_seed(fresh_seed()))
+        }
+        seed => seed,
+    };
+    let (config, limits) =
+        config(std::slice::from_ref(source), training, &Request { seed, ..training.request() })?;
     out.as_deref().map_or(Ok(()), |out| writer::check_free(out, false))?;
     open(window, move |context| Lab::start(config, limits, out.as_deref(), executor, context))
 }

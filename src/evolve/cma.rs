@@ -2,7 +2,7 @@
 //! method (Krause, Arbonès and Igel, 2016), which needs no eigenvectors.
 
 use super::stall::Stall;
-use super::{Optimizer, Population, SearchSettings, State, rank_weights, ranking};
+use super::{Optimizer, OptimizerState, Population, SearchSettings, rank_weights, ranking};
 use crate::math::random::Random;
 
 pub struct Cma {
@@ -95,7 +95,9 @@ impl Optimizer for Cma {
         let mut search = Self {
             settings: settings.clone(),
             step,
-            mean: (0..length).map(|_| random.range(-step, step)).collect(),
+            mean: settings
+                .first_mean()
+                .unwrap_or_else(|| (0..length).map(|_| random.range(-step, step)).collect()),
             covariance: identity.clone(),
             factor: identity,
             step_path: vec![0.0; length],
@@ -109,7 +111,7 @@ impl Optimizer for Cma {
         search
     }
 
-    fn restore(settings: &SearchSettings, population: Population, state: &State) -> Option<Self> {
+    fn restore(settings: &SearchSettings, population: Population, state: &OptimizerState) -> Option<Self> {
         let length = settings.genome_length;
         let triangle = |name| {
             let mut entries = state.list(name, length * (length + 1) / 2)?.into_iter();
@@ -132,8 +134,8 @@ impl Optimizer for Cma {
         })
     }
 
-    fn state(&self) -> State {
-        let state = State::default()
+    fn state(&self) -> OptimizerState {
+        let state = OptimizerState::default()
             .with("step", [self.step])
             .with("mean", self.mean.clone())
             .with("covariance", self.covariance.concat())

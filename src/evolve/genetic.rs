@@ -1,7 +1,7 @@
 //! The genetic algorithm: elites, tournaments, crossover and mutation.
 
 use super::stall::Stall;
-use super::{Optimizer, Population, SearchSettings, State, ranking};
+use super::{Optimizer, OptimizerState, Population, SearchSettings, ranking};
 use crate::choice::choice;
 use crate::math::random::Random;
 
@@ -150,22 +150,32 @@ impl Genetic {
 impl Optimizer for Genetic {
     fn start(settings: &SearchSettings, random: &mut Random) -> Self {
         let length = settings.genome_length;
-        let genes = (0..length * settings.population).map(|_| random.range(-1.0, 1.0) as f32).collect();
-        Self {
+        let genes = match &settings.first_genes {
+            Some(genes) => genes.repeat(settings.population),
+            None => (0..length * settings.population).map(|_| random.range(-1.0, 1.0) as f32).collect(),
+        };
+        let mut search = Self {
             settings: settings.clone(),
             population: Population::new(length, genes),
             stall: Stall::new(settings),
             age: 0,
+        };
+        if settings.first_genes.is_some() {
+            // The first stays as it is, and the others are its mutants.
+            let mut genes = std::mem::take(&mut search.population.genes);
+            genes.chunks_mut(length).skip(1).for_each(|child| search.mutate(child, random, &mut |_| {}));
+            search.population.genes = genes;
         }
+        search
     }
 
-    fn restore(settings: &SearchSettings, population: Population, state: &State) -> Option<Self> {
+    fn restore(settings: &SearchSettings, population: Population, state: &OptimizerState) -> Option<Self> {
         let (stall, age) = (Stall::restore(settings, state)?, state.number("age")? as u32);
         Some(Self { settings: settings.clone(), population, stall, age })
     }
 
-    fn state(&self) -> State {
-        self.stall.added_to(State::default().with("age", [self.age.into()]))
+    fn state(&self) -> OptimizerState {
+        self.stall.added_to(OptimizerState::default().with("age", [self.age.into()]))
     }
 
     fn ask(&self) -> &Population {

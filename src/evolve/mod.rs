@@ -14,7 +14,7 @@ use std::any::Any;
 
 use genetic::Breeding;
 pub use population::Population;
-pub use state::State;
+pub use state::OptimizerState;
 
 use crate::choice::choice;
 use crate::math::random::Random;
@@ -25,11 +25,11 @@ pub trait Optimizer: Any + Send + Sync {
     where
         Self: Sized;
     /// The reverse of `ask` and `state`. None if the parts do not fit, as those from a file might not.
-    fn restore(settings: &SearchSettings, population: Population, state: &State) -> Option<Self>
+    fn restore(settings: &SearchSettings, population: Population, state: &OptimizerState) -> Option<Self>
     where
         Self: Sized;
     /// All that it needs to go on, besides its settings and its population.
-    fn state(&self) -> State;
+    fn state(&self) -> OptimizerState;
 
     fn ask(&self) -> &Population;
     /// Takes the fitness of each genome last asked for, and prepares the next population.
@@ -40,15 +40,24 @@ pub trait Optimizer: Any + Send + Sync {
     fn widen_search(&mut self);
 }
 
+/// All that any optimiser may be told before it starts. Each reads what concerns it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SearchSettings {
     pub genome_length: usize,
     pub population: usize,
+    /// Where to begin, in place of a random start.
+    pub first_genes: Option<Vec<f32>>,
     /// The size of a mutation, or the first step size of an evolution strategy.
     pub step: f64,
     /// Start again after this many generations without progress. Only for a fitness without noise.
     pub restart_after: Option<u32>,
     pub breeding: Breeding,
+}
+
+impl SearchSettings {
+    fn first_mean(&self) -> Option<Vec<f64>> {
+        self.first_genes.as_ref().map(|genes| genes.iter().map(|&gene| gene.into()).collect())
+    }
 }
 
 macro_rules! optimizers {
@@ -60,7 +69,7 @@ macro_rules! optimizers {
                 match self { $(Self::$variant => Box::new(<$type>::start(settings, random)),)* }
             }
 
-            pub fn restore(self, settings: &SearchSettings, population: Population, state: &State) -> Option<Box<dyn Optimizer>> {
+            pub fn restore(self, settings: &SearchSettings, population: Population, state: &OptimizerState) -> Option<Box<dyn Optimizer>> {
                 Some(match self { $(Self::$variant => Box::new(<$type>::restore(settings, population, state)?),)* })
             }
         }

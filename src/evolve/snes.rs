@@ -1,7 +1,7 @@
 //! The separable natural evolution strategy (Schaul, Glasmachers and Schmidhuber, 2011), with mirrored
 //! samples: a mean and a step size for each gene, moved along the natural gradient of ranked fitness.
 
-use super::{Optimizer, Population, SearchSettings, State, rank_weights, ranking};
+use super::{Optimizer, OptimizerState, Population, SearchSettings, rank_weights, ranking};
 use crate::math::random::Random;
 
 pub struct Snes {
@@ -29,18 +29,22 @@ impl Optimizer for Snes {
     fn start(settings: &SearchSettings, random: &mut Random) -> Self {
         let length = settings.genome_length;
         let population = Population::new(length, vec![0.0; length * settings.population]);
-        let mut search = Self { mean: vec![0.0; length], steps: vec![settings.step; length], population };
+        let mut search = Self {
+            mean: settings.first_mean().unwrap_or_else(|| vec![0.0; length]),
+            steps: vec![settings.step; length],
+            population,
+        };
         search.sample(random);
         search
     }
 
-    fn restore(settings: &SearchSettings, population: Population, state: &State) -> Option<Self> {
+    fn restore(settings: &SearchSettings, population: Population, state: &OptimizerState) -> Option<Self> {
         let list = |name| state.list(name, settings.genome_length);
         Some(Self { mean: list("mean")?, steps: list("steps")?, population })
     }
 
-    fn state(&self) -> State {
-        State::default().with("mean", self.mean.clone()).with("steps", self.steps.clone())
+    fn state(&self) -> OptimizerState {
+        OptimizerState::default().with("mean", self.mean.clone()).with("steps", self.steps.clone())
     }
 
     fn ask(&self) -> &Population {

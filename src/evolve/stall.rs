@@ -1,6 +1,6 @@
 //! Noticing when a search on a fitness without noise has stopped getting anywhere.
 
-use super::{SearchSettings, State};
+use super::{OptimizerState, SearchSettings};
 
 /// A gain of less than this share is no progress.
 const LEAST_PROGRESS: f64 = 2e-3;
@@ -18,7 +18,7 @@ impl Stall {
         Self { patience: settings.restart_after, best: f64::MIN, waited: 0 }
     }
 
-    pub fn restore(settings: &SearchSettings, state: &State) -> Option<Self> {
+    pub fn restore(settings: &SearchSettings, state: &OptimizerState) -> Option<Self> {
         let fresh = Self::new(settings);
         if settings.restart_after.is_none() {
             return Some(fresh);
@@ -30,7 +30,7 @@ impl Stall {
         })
     }
 
-    pub fn added_to(&self, state: State) -> State {
+    pub fn added_to(&self, state: OptimizerState) -> OptimizerState {
         state.with("stall_best", [self.best]).with("stall_waited", [self.waited.into()])
     }
 

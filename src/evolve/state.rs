@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 /// The names are stored in checkpoints, so a released one never changes meaning.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct State(pub BTreeMap<String, Vec<f64>>);
+pub struct OptimizerState(pub BTreeMap<String, Vec<f64>>);
 
-impl State {
+impl OptimizerState {
     pub fn with(mut self, name: &str, values: impl IntoIterator<Item = f64>) -> Self {
         self.0.insert(name.to_owned(), values.into_iter().collect());
         self

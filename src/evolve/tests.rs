@@ -15,7 +15,7 @@ fn settings(genome_length: usize, population: usize, restart_after: Option<u32>)
         mutation_rate: 0.2,
         noise: Noise::Mixed,
     };
-    SearchSettings { genome_length, population, step: 0.5, restart_after, breeding }
+    SearchSettings { genome_length, population, first_genes: None, step: 0.5, restart_after, breeding }
 }
 
 /// The best fitness of any generation.
@@ -52,7 +52,10 @@ fn every_optimiser_goes_on_from_its_state_as_if_it_had_not_stopped_and_refuses_o
             run(&mut **search, 30, |genes| bowl(genes) - 1.0);
         }
         assert!(unbroken.ask() == restored.ask() && unbroken.state() == restored.state(), "{kind:?}");
-        assert!(kind.restore(&settings, unbroken.ask().clone(), &State::default()).is_none(), "{kind:?}");
+        assert!(
+            kind.restore(&settings, unbroken.ask().clone(), &OptimizerState::default()).is_none(),
+            "{kind:?}"
+        );
     }
 }
 

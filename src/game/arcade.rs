@@ -43,7 +43,11 @@ impl Arcade {
         let pads = [(28.0, 1.0), (18.0, 2.0), (11.0, 5.0)].into_iter().enumerate().map(
             |(index, (width, multiplier))| {
                 let x = 150.0 * (((first + index) % 3) as f64 - 1.0) + random.range(-20.0, 20.0);
-                PadSpec { x, y: None, width: (width * (1.0 - 0.45 * hardness)).round(), multiplier }
+                PadSpec {
+                    width: Draw::Fixed((width * (1.0 - 0.45 * hardness)).round()),
+                    multiplier,
+                    ..PadSpec::at(x)
+                }
             },
         );
         let pads: Vec<PadSpec> = pads.collect();
@@ -52,7 +56,7 @@ impl Arcade {
             width: Draw::Fixed(width),
             height: Draw::Uniform([0.6 * height + 1.0, height + 1.0]),
         };
-        scenario.terrain.craters = vec![feature(pads[2].x, 120.0, 55.0 * hardness)];
+        scenario.terrain.craters = vec![feature(pads[2].x.middle(), 120.0, 55.0 * hardness)];
         scenario.terrain.mountains =
             [-260.0, -75.0, 75.0, 260.0].map(|x| feature(x, 110.0, 100.0 * hardness)).to_vec();
         (scenario.terrain.segments, scenario.terrain.roughness, scenario.terrain.pads) =

@@ -13,8 +13,10 @@ use super::mode::{Context, Mode, Next, fresh_seed};
 use super::pages;
 use super::school::School;
 use crate::error::Result;
+use crate::evolve::OptimizerKind;
 use crate::math::geometry::{Rect, point, smooth};
 use crate::pictures::swarms::flown_swarm;
+use crate::scenario::Scenario;
 use crate::scene::camera::Camera;
 use crate::scene::ghosts::{self, ColorBy};
 use crate::scene::terrain;
@@ -25,10 +27,10 @@ use crate::store::builtin::CHAPTERS;
 use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
 use crate::train::executor::Executor;
-use crate::train::settings::Request;
+use crate::train::settings::{Limits, Request};
 use crate::train::trainer::Trainer;
 
-const GENERATIONS_SHOWN: [u64; 9] = [1, 2, 4, 6, 9, 13, 18, 25, 40];
+const GENERATIONS_SHOWN: [u64; 9] = [1, 3, 6, 10, 16, 24, 36, 55, 90];
 const FLIGHT_S: f64 = 5.0;
 const HOLD_S: f64 = 1.6;
 const FADE_S: f64 = 0.5;
@@ -44,15 +46,18 @@ pub struct Title {
     age_s: f64,
 }
 
-fn scatter(seed: u64, population: usize) -> Result<Arc<RunConfig>> {
-    let request = Request { seed: Some(seed), population: Some(population), ..Request::default() };
-    RunConfig::new(&store::scenario::builtin("scatter")?.scenario, &request)
+/// `wilds`, with a showcase that is worth watching. A bred population lands together sooner than a sampled one.
+fn wilds(population: usize) -> Result<(Arc<Scenario>, Request)> {
+    let sampler = store::scenario::builtin("wilds")?;
+    let (seed, optimizer) = (Some(sampler.scenic_seed(fresh_seed())), Some(OptimizerKind::Ga));
+    Ok((sampler.scenario, Request { seed, optimizer, population: Some(population), ..Request::default() }))
 }
 
 fn evolve(swarms: &SyncSender<Arc<Swarm>>) -> Result<()> {
     let executor = Executor::new(Some(1))?;
     loop {
-        let mut trainer = Trainer::new(scatter(fresh_seed(), 400)?, executor.clone())?;
+        let (scenario, request) = wilds(400)?;
+        let mut trainer = Trainer::new(RunConfig::on_showcase(&scenario, &request)?, executor.clone())?;
         for generation in GENERATIONS_SHOWN {
             while trainer.generation() < generation {
                 trainer.step()?;
@@ -87,10 +92,11 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
             Ok(Next::push(Flight::new(Arcade::new(fresh_seed()), context)?))
         })
         .showing(if arcade > 0.0 { format!("{arcade:.0}") } else { String::new() }),
-        item("Watch evolution", "A thousand pilots learn to land, from nothing.", |context| {
+        item("Watch evolution", "Hundreds of pilots learn to land anywhere, from nothing.", |context| {
+            let (scenario, request) = wilds(400)?;
             Ok(Next::push(Lab::start(
-                scatter(fresh_seed(), 1_000)?,
-                Default::default(),
+                RunConfig::new(&scenario, &Request { episodes: Some(3), ..request })?,
+                Limits { generations: Some(120), steps: None },
                 None,
                 Executor::new(None)?,
                 context,

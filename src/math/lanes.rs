@@ -30,7 +30,7 @@ impl Lanes for f32 {
 
 /// The indices of the set bits, lowest first.
 #[inline(always)]
-pub fn each_lane(mut bits: u32) -> impl Iterator<Item = usize> {
+pub fn each_lane(mut bits: u32) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let lane = (bits != 0).then_some(bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

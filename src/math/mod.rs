@@ -2,6 +2,7 @@
 
 pub mod geometry;
 pub mod lanes;
+pub mod memo;
 pub mod random;
 pub mod real;
 pub mod simd;

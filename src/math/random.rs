@@ -13,11 +13,15 @@ pub enum Purpose {
     Breeding = 5,
     Ground = 6,
     Decoration = 7,
+    /// A family's numbers, and which member of a mix.
+    Variety = 8,
+    /// The seeds of grounds that many flights share.
+    SharedGround = 9,
 }
 
 /// A stream whose every draw is pinned. `rand`'s own distributions may change between its versions, so they
 /// serve only what need not repeat.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Random(Xoshiro256PlusPlus);
 
 impl Random {

@@ -23,11 +23,11 @@ pub fn flight_notes(file: &Path, recording: &Recording, framing: &Framing) -> No
     ]
 }
 
-pub fn scenario_notes(source: &Path, name: &str, seed: u64, framing: &Framing) -> Notes {
+pub fn scenario_notes(source: &Path, name: &str, seed: u64, flags: &str, framing: &Framing) -> Notes {
     vec![
         ("Scenario", name.to_owned()),
         ("Seed", seed.to_string()),
-        ("Command", framing.command(source, &format!("--seed {seed}"))),
+        ("Command", framing.command(source, &format!("--seed {seed}{flags}"))),
     ]
 }
 

@@ -52,16 +52,9 @@ impl Framing {
         self.command_of("shot", &[subject], flags)
     }
 
-    /// Subjects that are paths are made absolute.
     pub fn command_of(&self, verb: &str, subjects: &[impl AsRef<Path>], flags: &str) -> String {
-        let absolute = |subject: &Path| {
-            std::path::absolute(subject)
-                .ok()
-                .filter(|path| path.exists())
-                .unwrap_or_else(|| subject.to_owned())
-        };
         let mut words = vec![format!("perilune {verb}")];
-        words.extend(subjects.iter().map(|subject| quoted(&absolute(subject.as_ref()).to_string_lossy())));
+        words.extend(subjects.iter().map(|subject| argument(subject.as_ref())));
         words.extend((!flags.is_empty()).then(|| flags.to_owned()));
         words.push(format!("--size {}x{}", self.size[0], self.size[1]));
         words.extend(
@@ -74,6 +67,12 @@ impl Framing {
         words.extend((!self.interface).then(|| "--no-ui".to_owned()));
         words.join(" ") + " --out picture.png"
     }
+}
+
+/// A built-in's name, or a path made absolute, as it goes in a command.
+pub fn argument(name: &Path) -> String {
+    let absolute = std::path::absolute(name).ok().filter(|path| path.exists());
+    quoted(&absolute.as_deref().unwrap_or(name).to_string_lossy())
 }
 
 /// As one word for a POSIX shell, so that a name can never run as a command.

@@ -4,7 +4,8 @@
 pub mod comparison;
 pub mod flights;
 mod framing;
+pub mod pilots;
 pub mod runs;
 pub mod swarms;
 
-pub use framing::{Framing, caption};
+pub use framing::{Framing, argument, caption};

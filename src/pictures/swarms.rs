@@ -40,6 +40,7 @@ fn with_champion(trainer: &Trainer, ghosts: Ghosts, genomes: Population, in_all:
     let hero =
         trainer.ghosts(&Population::new(champion.len(), champion.clone()), in_all).flights.swap_remove(0);
     let source = Source {
+        scenario: phase.scenario.clone(),
         setup: phase.showcase.clone(),
         showcase_seed: phase.showcase_seed,
         since: phase.since,
@@ -90,7 +91,7 @@ pub fn stored_swarm(run: &Run, generation: Option<u64>) -> Result<Swarm> {
 
 /// The run at a generation, reached from the nearest keyframe, or from `near` if that is nearer.
 pub fn reach(run: &Run, generation: u64, near: Option<Trainer>, executor: &Executor) -> Result<Trainer> {
-    let mut trainer = run.approach(generation, near, executor)?;
+    let mut trainer = run.nearest_trainer(generation, near, executor)?;
     while trainer.generation() < generation {
         trainer.step()?;
     }

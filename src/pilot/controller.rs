@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::guidance::Law;
+use super::surroundings::{Flights, Surroundings};
 use super::view::{FlightConstants, View};
 use super::{Pilot, Policy, combat, crossing, navigator, turn_toward};
 use crate::math::geometry::{Point, point};
@@ -24,8 +26,8 @@ const TURN_AHEAD_S: f64 = 20.0;
 const TURN_GAIN: f64 = 4.0;
 /// A burn is at full strength within this many degrees of its heading, and fades out over as many more.
 const ALIGNED_DEGREES: f64 = 15.0;
-/// A whisper of throttle while it turns keeps a burn that has begun from being taken for over.
-const WHISPER: f64 = 0.01;
+/// A little throttle while it turns keeps a burn that has begun from being taken for over.
+const LEAST_THROTTLE: f64 = 0.01;
 
 /// It shows its pilot an `Episode` as the same `View` that lanes build, and holds each decision until the next.
 #[derive(Debug, Clone)]
@@ -33,6 +35,8 @@ pub struct Controller {
     pub pilot: Arc<Pilot>,
     /// A network's inputs, hidden values and outputs at its last decision.
     pub neurons: Vec<f32>,
+    /// As it last saw them.
+    pub surroundings: Surroundings<f32>,
     /// Where it is bound on a round world.
     pub spot: Option<Spot>,
     /// None with nowhere to land.
@@ -41,9 +45,20 @@ pub struct Controller {
 }
 
 impl Controller {
-    fn on(pilot: Arc<Pilot>, approach: Option<Arc<Approach>>, spot: Option<Spot>) -> Self {
+    fn on(mut pilot: Arc<Pilot>, approach: Option<Arc<Approach>>, spot: Option<Spot>) -> Self {
+        // Round ground has no roofs, and the weightlessness of orbit is not weak gravity.
+        if spot.is_some() && pilot.design.policy == Policy::Gains(Law::Routed) {
+            Arc::make_mut(&mut pilot).design.policy = Policy::Gains(Law::OpenSky);
+        }
         let approach = approach.map(|approach| (approach.clone(), FlightConstants::new(&approach)));
-        Self { neurons: vec![0.0; pilot.design.neuron_count()], pilot, spot, approach, held: None }
+        Self {
+            neurons: vec![0.0; pilot.design.neuron_count()],
+            surroundings: Surroundings::filled(0.0),
+            pilot,
+            spot,
+            approach,
+            held: None,
+        }
     }
 
     /// From the start of a flight, for its own target.
@@ -99,7 +114,17 @@ impl Controller {
         let Some((approach, constants)) = &self.approach else { return Commands::default() };
         let Pilot { design, genes } = &*self.pilot;
         let ground_below = &design.ground_below(approach, constants, craft.x, craft.y);
-        design.decide(genes, &View { craft, constants, ground_below, physics }, &mut self.neurons).into()
+        self.surroundings.look(
+            design.sight(),
+            &Flights { live: 1, craft, constants, physics, approach_of: |_| &**approach },
+        );
+        design
+            .decide(
+                genes,
+                &View { craft, constants, ground_below, surroundings: &self.surroundings, physics },
+                &mut self.neurons,
+            )
+            .into()
     }
 
     fn decide_over_flat_ground(
@@ -119,11 +144,11 @@ impl Controller {
         let (RoundFlight { craft, world, scenario, .. }, design) = (flight, &self.pilot.design);
         let mut physics = Physics::new(scenario, 0f32);
         if let Some((heading, throttle)) =
-            (design.policy == Policy::Gains).then(|| far_out(flight, spot)).flatten()
+            (matches!(design.policy, Policy::Gains(_))).then(|| orbital_guidance(flight, spot)).flatten()
         {
             let error = signed_degrees(point(craft.sin, craft.cos), heading);
             let gain = (1.0 / (TICK_S * f64::from(design.decide_every))).min(TURN_GAIN);
-            let aligned = (2.0 - error.abs() / ALIGNED_DEGREES).clamp(WHISPER, 1.0);
+            let aligned = (2.0 - error.abs() / ALIGNED_DEGREES).clamp(LEAST_THROTTLE, 1.0);
             let (turn, hold) =
                 (turn_toward(error as f32, gain as f32, &physics), physics.thrusters.is_some().into());
             return Commands { throttle: (throttle * aligned) as f32, turn, hold, ..Commands::default() };
@@ -136,7 +161,7 @@ impl Controller {
 }
 
 /// The heading and throttle that bring the guidance law to where it can land. No heading is no turning.
-fn far_out(flight: &RoundFlight, spot: &Spot) -> Option<(Point, f64)> {
+fn orbital_guidance(flight: &RoundFlight, spot: &Spot) -> Option<(Point, f64)> {
     if navigator::is_needed(flight, spot) {
         let direction = navigator::direct(flight, spot)?;
         return Some((
@@ -144,5 +169,6 @@ fn far_out(flight: &RoundFlight, spot: &Spot) -> Option<(Point, f64)> {
             direction.throttle,
         ));
     }
-    crossing::thrust_toward(flight, spot).map(|thrust| (thrust, (thrust.length() / flight.push()).min(1.0)))
+    crossing::thrust_toward(flight, spot)
+        .map(|thrust| (thrust, (thrust.length() / flight.greatest_acceleration()).min(1.0)))
 }

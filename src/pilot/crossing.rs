@@ -47,7 +47,7 @@ pub fn thrust_toward(flight: &RoundFlight, spot: &Spot) -> Option<Point> {
     let outward = (at - flight.world.bodies[near].at).normalize_or_zero();
     way = way.lerp(outward, (-room(near) / CLEARANCE_M).clamp(0.0, 1.0)).normalize_or(outward);
 
-    let braking = BRAKING * flight.push();
+    let braking = BRAKING * flight.greatest_acceleration();
     let curve_m = at.distance(goal).min(room(near).max(0.0) + CORNERING * keep_off(near));
     let lacking =
         flight.world.bodies[near].velocity + way * (2.0 * braking * curve_m).sqrt() - flight.craft.velocity();

@@ -4,10 +4,12 @@ mod combat;
 mod controller;
 mod crossing;
 pub mod guidance;
+mod misfits;
 pub mod navigator;
 pub mod network;
 pub mod plan;
 pub mod senses;
+pub mod surroundings;
 pub mod view;
 pub mod walking;
 
@@ -17,8 +19,11 @@ mod tests;
 use std::sync::Arc;
 
 pub use controller::Controller;
+use guidance::Law;
 use network::Network;
 use plan::Plan;
+use senses::Reach;
+use surroundings::Sight;
 use view::{FlightConstants, GroundBelow, View};
 
 use crate::math::real::Real;
@@ -35,7 +40,7 @@ pub enum Policy {
     Network(Network),
     Plan(Plan),
     /// The guidance law, with its settings as genes.
-    Gains,
+    Gains(Law),
 }
 
 /// All of a pilot but its genes. A whole population shares one.
@@ -51,7 +56,7 @@ impl Design {
         match &self.policy {
             Policy::Network(network) => network.gene_count(),
             Policy::Plan(plan) => plan.gene_count(),
-            Policy::Gains => guidance::GAINS.len(),
+            Policy::Gains(_) => guidance::GAINS.len(),
         }
     }
 
@@ -60,12 +65,23 @@ impl Design {
         match &self.policy {
             Policy::Network(network) => network.commands(),
             Policy::Plan(_) => &[Channel::Throttle, Channel::Turn, Channel::Hold],
-            Policy::Gains => Channel::steering(Handling::Thrusters),
+            Policy::Gains(_) => Channel::steering(Handling::Thrusters),
         }
     }
 
     pub fn neuron_count(&self) -> usize {
         if let Policy::Network(network) = &self.policy { network.shape().iter().sum() } else { 0 }
+    }
+
+    pub fn sight(&self) -> Sight {
+        match &self.policy {
+            Policy::Network(network) => {
+                let reaches = |reach| network.senses().iter().any(|sense| sense.reach() == reach);
+                Sight { route: reaches(Reach::Route), only_under_roofs: false, rays: reaches(Reach::Rays) }
+            }
+            Policy::Gains(Law::Routed) => Sight { route: true, only_under_roofs: true, rays: false },
+            Policy::Gains(Law::OpenSky) | Policy::Plan(_) => Sight::default(),
+        }
     }
 
     /// How far down it looks for ground, which spares the search at greater heights.
@@ -75,7 +91,7 @@ impl Design {
                 network.senses().iter().map(|sense| sense.reach().down_m(constants)).fold(f32::MIN, f32::max)
             }
             Policy::Plan(_) => f32::MIN,
-            Policy::Gains => f32::MAX,
+            Policy::Gains(_) => f32::MAX,
         }
     }
 
@@ -86,7 +102,7 @@ impl Design {
         x: f32,
         y: f32,
     ) -> GroundBelow<f32> {
-        GroundBelow::find(approach, x, y, (self.policy == Policy::Gains).then_some(constants))
+        GroundBelow::find(approach, x, y, (matches!(self.policy, Policy::Gains(_))).then_some(constants))
     }
 
     /// `neurons` is working space, and afterwards holds a network's inputs, hidden values and outputs.
@@ -95,7 +111,7 @@ impl Design {
         match &self.policy {
             Policy::Network(network) => network.decide(genes, view, neurons),
             Policy::Plan(plan) => plan.decide(genes, view, self.decide_every),
-            Policy::Gains => guidance::decide(genes, view, self.decide_every),
+            Policy::Gains(law) => guidance::decide(*law, genes, view, self.decide_every),
         }
     }
 }
@@ -107,9 +123,10 @@ fn turn_toward<R: Real>(error_degrees: R, gain: R, physics: &Physics<R>) -> R {
     const STOPPING: f64 = 70.0;
     let mut rate = error_degrees * gain;
     if let Some(thrusters) = &physics.thrusters {
-        rate = rate.within((error_degrees.abs() * thrusters.spin_step).times(STOPPING).sqrt());
+        let stoppable = rate.within((error_degrees.abs() * thrusters.spin_step).times(STOPPING).sqrt());
+        rate = R::select(thrusters.fitted.above(rate.constant(0.5)), stoppable, rate);
     }
-    (rate / physics.turn_rate.plus(1e-9)).between(-1.0, 1.0)
+    (rate / physics.engine.turn_rate.plus(1e-9)).between(-1.0, 1.0)
 }
 
 /// Something that can fly any flight. It keeps no state: a `Controller` does that for it.
@@ -121,8 +138,12 @@ pub struct Pilot {
 
 impl Pilot {
     pub fn autopilot() -> Self {
+        Self::hand_tuned(Law::Routed)
+    }
+
+    pub fn hand_tuned(law: Law) -> Self {
         Self {
-            design: Design { policy: Policy::Gains, decide_every: 5 },
+            design: Design { policy: Policy::Gains(law), decide_every: 5 },
             genes: guidance::hand_tuned_genes(),
         }
     }

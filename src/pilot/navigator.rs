@@ -64,12 +64,13 @@ pub struct Direction {
 
 /// Where a few seconds of engine make an orbit, the pad can simply be flown to.
 pub fn is_needed(flight: &RoundFlight, spot: &Spot) -> bool {
-    (flight.world.bodies[spot.body].mu / spot.level).sqrt() > ORBIT_WORTH_S * flight.push()
+    (flight.world.bodies[spot.body].mu / spot.level).sqrt() > ORBIT_WORTH_S * flight.greatest_acceleration()
 }
 
 /// None once there is only the landing left.
 pub fn direct(flight: &RoundFlight, spot: &Spot) -> Option<Direction> {
-    let (craft, body, push) = (&flight.craft, &flight.world.bodies[spot.body], flight.push().max(1e-6));
+    let (craft, body, push) =
+        (&flight.craft, &flight.world.bodies[spot.body], flight.greatest_acceleration().max(1e-6));
     let (orbit, horizon) =
         (Orbit::new(body, craft.position(), craft.velocity()), Horizon::over(body, craft.position()));
     if !is_needed(flight, spot) || flight.parked.is_some() {

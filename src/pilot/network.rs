@@ -1,13 +1,16 @@
-//! A feed-forward network with one hidden layer. Each neuron's genes are its weights, then its bias.
+//! A feed-forward network. Its genes go layer by layer and neuron by neuron: the weights, then the bias.
 //!
 //! Landing from the left is landing from the right in a mirror, and a mirrored network has that built in.
-//! Its hidden neurons come in pairs that share their genes, with the weights of sided senses negated in the
-//! second. Throttle reads each pair's sum and turning reads its difference. So there are half as many genes
-//! to learn and half as many products to work out.
+//! Its hidden neurons come in pairs that share their genes, with the weights of sided inputs negated in the
+//! second. The next layer reads each pair's sum, which is the same in a mirror, and its difference, which is
+//! sided. So there are half as many genes to learn and half as many products to work out.
+
+use std::ops::Range;
 
 use super::senses::Sense;
 use super::view::View;
 use crate::choice::choice;
+use crate::error::{Result, refuse};
 use crate::math::real::Real;
 use crate::scenario::Handling;
 use crate::sim::commands::{Channel, Steering};
@@ -26,30 +29,34 @@ pub struct Network {
     senses: Vec<Sense>,
     /// How many of the senses look the same in a mirror.
     unsided: usize,
-    hidden: usize,
+    /// The neurons in each layer, from the senses to the commands.
+    shape: Vec<usize>,
     commands: Vec<Channel>,
     wiring: Wiring,
 }
 
 impl Network {
-    pub fn new(
-        senses: Vec<Sense>,
-        hidden: usize,
-        commands: Vec<Channel>,
-        wiring: Wiring,
-    ) -> Result<Self, &'static str> {
-        let unsided = senses.iter().filter(|sense| !sense.is_sided()).count();
-        if wiring == Wiring::Mirrored
-            && (hidden % 2 == 1 || !senses.is_sorted_by_key(|sense| sense.is_sided()))
-        {
-            return Err(
-                "a mirrored network needs an even number of hidden neurons, and its sided senses last",
-            );
+    pub fn new(senses: Vec<Sense>, hidden: &[usize], commands: Vec<Channel>, wiring: Wiring) -> Result<Self> {
+        if senses.is_empty() || commands.is_empty() || hidden.is_empty() || hidden.contains(&0) {
+            refuse!("a network needs at least one sense, one neuron in each hidden layer, and one command");
+        }
+        if wiring == Wiring::Mirrored && hidden.iter().any(|count| count % 2 == 1) {
+            refuse!("a mirrored network's hidden neurons come in pairs, so each layer needs an even number");
+        }
+        if wiring == Wiring::Mirrored && !senses.is_sorted_by_key(|sense| sense.is_sided()) {
+            refuse!("a mirrored network needs its sided senses last");
         }
         if !commands.iter().all(|channel| Channel::steering(Handling::Thrusters).contains(channel)) {
-            return Err("a network's commands can be only `throttle`, `turn`, `side` and `hold`");
+            refuse!("a network's commands can be only `throttle`, `turn`, `side` and `hold`");
         }
-        Ok(Self { senses, unsided, hidden, commands, wiring })
+        let unsided = senses.iter().filter(|sense| !sense.is_sided()).count();
+        Ok(Self {
+            shape: [&[senses.len()], hidden, &[commands.len()]].concat(),
+            senses,
+            unsided,
+            commands,
+            wiring,
+        })
     }
 
     pub fn senses(&self) -> &[Sense] {
@@ -64,93 +71,112 @@ impl Network {
         self.wiring
     }
 
-    /// The neurons in each layer.
-    pub fn shape(&self) -> [usize; 3] {
-        [self.senses.len(), self.hidden, self.commands.len()]
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
     }
 
-    /// How many hidden neurons have genes of their own.
-    fn rows(&self) -> usize {
-        if self.wiring == Wiring::Mirrored { self.hidden / 2 } else { self.hidden }
+    pub fn hidden(&self) -> &[usize] {
+        &self.shape[1..self.shape.len() - 1]
     }
 
+    /// How many of a hidden layer's neurons have genes of their own. A pair's twins are that far apart.
+    #[inline(always)]
+    fn rows(&self, layer: usize) -> usize {
+        if self.wiring == Wiring::Mirrored { self.shape[layer] / 2 } else { self.shape[layer] }
+    }
+
+    #[inline(always)]
     fn has_bias(&self, channel: Channel) -> bool {
         self.wiring == Wiring::Plain || !channel.is_sided()
     }
 
-    pub fn gene_count(&self) -> usize {
-        let biases = self.commands.iter().filter(|&&channel| self.has_bias(channel)).count();
-        (self.senses.len() + 1 + self.commands.len()) * self.rows() + biases
+    /// Which genes a neuron of any layer but the first has. `to` may be one past the last command.
+    fn genes_of(&self, layer: usize, to: usize) -> Range<usize> {
+        let last = self.shape.len() - 1;
+        let before: usize = (1..layer).map(|layer| self.rows(layer) * (self.shape[layer - 1] + 1)).sum();
+        if layer < last {
+            let count = self.shape[layer - 1] + 1;
+            return before + to % self.rows(layer) * count..before + (to % self.rows(layer) + 1) * count;
+        }
+        let count = |&channel: &Channel| self.rows(last - 1) + usize::from(self.has_bias(channel));
+        let first = before + self.commands[..to].iter().map(count).sum::<usize>();
+        first..first + self.commands.get(to).map_or(0, count)
     }
 
-    /// The weight from a neuron of `layer` (0 or 1) to one of the next. A pair's twins are `rows` apart.
+    pub fn gene_count(&self) -> usize {
+        self.genes_of(self.shape.len() - 1, self.commands.len()).start
+    }
+
+    /// The weight from a neuron of `layer` to one of the next, as a plain network would have it.
     pub fn weight(&self, genes: &[f32], layer: usize, from: usize, to: usize) -> f32 {
-        let (rows, row) = (self.rows(), self.senses.len() + 1);
-        let (gene, negated) = if layer == 0 {
-            (to % rows * row + from, to >= rows && self.senses[from].is_sided())
-        } else {
-            let before: usize =
-                self.commands[..to].iter().map(|&channel| rows + usize::from(self.has_bias(channel))).sum();
-            (rows * row + before + from % rows, from >= rows && self.commands[to].is_sided())
-        };
-        if negated { -genes[gene] } else { genes[gene] }
+        let (genes, signed) =
+            (&genes[self.genes_of(layer + 1, to)], |is_negated| if is_negated { -1.0 } else { 1.0 });
+        let (pairs, is_twin) = (self.rows(layer), to >= self.rows(layer + 1));
+        match layer {
+            _ if self.wiring == Wiring::Plain => genes[from],
+            0 => genes[from] * signed(is_twin && self.senses[from].is_sided()),
+            _ if layer + 2 == self.shape.len() => {
+                genes[from % pairs] * signed(from >= pairs && self.commands[to].is_sided())
+            }
+            _ => genes[from % pairs] + genes[pairs + from % pairs] * signed(is_twin != (from >= pairs)),
+        }
     }
 
     #[cfg(test)]
     pub fn bias(&self, genes: &[f32], layer: usize, to: usize) -> f32 {
-        match layer {
-            0 => genes[to % self.rows() * (self.senses.len() + 1) + self.senses.len()],
-            _ if !self.has_bias(self.commands[to]) => 0.0,
-            _ => {
-                let after: usize = self.commands[to + 1..]
-                    .iter()
-                    .map(|&channel| self.rows() + usize::from(self.has_bias(channel)))
-                    .sum();
-                genes[genes.len() - after - 1]
-            }
-        }
+        let has_bias = layer + 2 < self.shape.len() || self.has_bias(self.commands[to]);
+        if has_bias { genes[self.genes_of(layer + 1, to).end - 1] } else { 0.0 }
     }
 
-    /// `neurons` is filled with the inputs, the hidden values and the outputs.
+    /// `neurons` is filled with the value of every neuron, layer by layer.
     #[inline(always)]
-    pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Steering<R> {
+    pub fn decide<R: Real>(&self, mut genes: &[R], view: &View<R>, neurons: &mut [R]) -> Steering<R> {
         let zero = view.craft.x.constant(0.0);
-        let (inputs, rest) = neurons.split_at_mut(self.senses.len());
-        let (hidden, outputs) = rest.split_at_mut(self.hidden);
+        let (mut inputs, mut rest) = neurons.split_at_mut(self.senses.len());
         for (input, sense) in inputs.iter_mut().zip(&self.senses) {
             *input = sense.read(view);
         }
-        let (first_genes, mut genes) = genes.split_at((inputs.len() + 1) * self.rows());
-        let (firsts, twins) = hidden.split_at_mut(self.rows());
-        let rows = first_genes.chunks_exact(inputs.len() + 1);
-        if self.wiring == Wiring::Plain {
-            for (value, row) in firsts.iter_mut().zip(rows) {
-                *value = weigh(row[inputs.len()], row, inputs);
+        for layer in 1..self.shape.len() - 1 {
+            let (own_genes, values);
+            (own_genes, genes) = genes.split_at((inputs.len() + 1) * self.rows(layer));
+            (values, rest) = rest.split_at_mut(self.shape[layer]);
+            let rows = own_genes.chunks_exact(inputs.len() + 1);
+            if self.wiring == Wiring::Plain {
+                for (value, row) in values.iter_mut().zip(rows) {
+                    *value = weigh(row[inputs.len()], row, inputs);
+                }
+                for value in values.iter_mut() {
+                    *value = value.tanh_pade();
+                }
+            } else {
+                let (firsts, twins) = values.split_at_mut(self.rows(layer));
+                let (left, right) = inputs.split_at(if layer == 1 { self.unsided } else { inputs.len() / 2 });
+                for ((value, twin), row) in firsts.iter_mut().zip(twins).zip(rows) {
+                    let (bias, later) = (row[inputs.len()], &row[left.len()..]);
+                    let (shared, opposed) = match layer {
+                        1 => (weigh(bias, row, left), weigh(zero, later, right)),
+                        _ => (
+                            weigh_pairs(bias, row, left, right, false),
+                            weigh_pairs(zero, later, left, right, true),
+                        ),
+                    };
+                    (*value, *twin) = ((shared + opposed).softsign(), (shared - opposed).softsign());
+                }
             }
-            for value in firsts.iter_mut() {
-                *value = value.tanh_pade();
-            }
-        } else {
-            let (unsided, sided) = inputs.split_at(self.unsided);
-            for ((value, twin), row) in firsts.iter_mut().zip(twins.iter_mut()).zip(rows) {
-                let (shared, opposed) =
-                    (weigh(row[inputs.len()], row, unsided), weigh(zero, &row[unsided.len()..], sided));
-                (*value, *twin) = ((shared + opposed).softsign(), (shared - opposed).softsign());
-            }
+            inputs = values;
         }
 
+        let (firsts, twins) = inputs.split_at(self.rows(self.shape.len() - 2));
         let mut commands = Steering::filled(zero);
-        for (output, &channel) in outputs.iter_mut().zip(&self.commands) {
+        for (output, &channel) in rest.iter_mut().zip(&self.commands) {
             let row;
             (row, genes) = genes.split_at(firsts.len() + usize::from(self.has_bias(channel)));
-            let mut sum = row.get(firsts.len()).copied().unwrap_or(zero);
-            *output = if self.wiring == Wiring::Plain {
-                weigh(sum, row, firsts).tanh_pade()
-            } else {
-                for ((&weight, &value), &twin) in row.iter().zip(&*firsts).zip(&*twins) {
-                    sum = sum + weight * if channel.is_sided() { value - twin } else { value + twin };
+            let bias = row.get(firsts.len()).copied().unwrap_or(zero);
+            *output = match self.wiring {
+                Wiring::Plain => weigh(bias, row, firsts).tanh_pade(),
+                Wiring::Mirrored => {
+                    weigh_pairs(bias, row, firsts, twins, channel.is_sided()).between(-1.0, 1.0)
                 }
-                sum.between(-1.0, 1.0)
             };
             if let Some(command) = commands.channel_mut(channel) {
                 *command = if channel.is_sided() { *output } else { output.plus(1.0).times(0.5) };
@@ -164,6 +190,15 @@ impl Network {
 fn weigh<R: Real>(mut sum: R, weights: &[R], values: &[R]) -> R {
     for (&weight, &value) in weights.iter().zip(values) {
         sum = sum + weight * value;
+    }
+    sum
+}
+
+/// Weighs each pair's difference if the result is to be sided, and otherwise its sum.
+#[inline(always)]
+fn weigh_pairs<R: Real>(mut sum: R, weights: &[R], firsts: &[R], twins: &[R], is_sided: bool) -> R {
+    for ((&weight, &value), &twin) in weights.iter().zip(firsts).zip(twins) {
+        sum = sum + weight * if is_sided { value - twin } else { value + twin };
     }
     sum
 }

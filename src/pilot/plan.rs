@@ -55,7 +55,7 @@ impl Plan {
         throttle = throttle + remaining * last[1].plus(0.5).between(0.0, 1.0);
         let at_once = zero.constant(1.0 / (TICK_S * f64::from(decide_every)));
         let turn = turn_toward((heading - view.craft.angle).wrapped_degrees(), at_once, view.physics);
-        let hold = zero.constant(if view.physics.thrusters.is_some() { 1.0 } else { 0.0 });
+        let hold = view.physics.has_thrusters();
         Steering { throttle: throttle.between(0.0, 1.0), turn, side: zero, hold }
     }
 }

@@ -1,9 +1,11 @@
 //! A network's inputs. Their names are stored in pilot files, so a released one never changes meaning.
 
 use super::guidance::braking_curve;
+use super::surroundings::{RAY_COUNT, RAY_RANGE_M, RouteReading, braking};
 use super::view::{FlightConstants, View};
 use crate::choice::choice;
 use crate::math::real::Real;
+use crate::sim::tick::Field;
 
 const TEXTBOOK_HEIGHT_M: f64 = 500.0;
 const TEXTBOOK_SPEED: f64 = 20.0;
@@ -13,6 +15,11 @@ const RAY_SHARE: f64 = 0.1;
 /// A fine speed reads this much at the landing limit.
 const AT_LIMIT: f64 = 0.4;
 const TYPICAL_SPIN: f64 = 30.0;
+const TYPICAL_WAY_M: f64 = 100.0;
+/// A fine distance reads 1 at this.
+const FINE_M: f64 = 12.0;
+/// Rock further than this is not sensed.
+pub const NEAR_M: f64 = 70.0;
 
 /// What becomes of a sense in a mirror.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -30,6 +37,10 @@ pub enum Reach {
     Down(f64),
     /// The same, within this share of the flight's typical length.
     DownScaled(f64),
+    /// The route map, here and ahead.
+    Route,
+    /// The fan of range finders.
+    Rays,
 }
 
 /// A row is: variant = stored name, label, mirror, reach => value.
@@ -83,7 +94,7 @@ senses! { |view, craft, flight, one|
     Wind = "wind", "wind", Negated, Instruments => view.field().wind(craft.ticks) * flight.per_speed;
     Valve = "valve", "engine", Same, Instruments => craft.valve;
     Fuel = "fuel", "fuel", Same, Instruments
-        => (view.physics.fuel - craft.fuel_used) / view.physics.fuel.plus(1e-20);
+        => (view.physics.engine.fuel - craft.fuel_used) / view.physics.engine.fuel.plus(1e-20);
 
     /// The velocity that it lacks for a steady braking approach, along its engine and across it.
     LackAlong = "lack_along", "lack, along", Same, Instruments => lacking_velocity(view).0;
@@ -97,17 +108,114 @@ senses! { |view, craft, flight, one|
         => view.clearance().times(1.0 / TEXTBOOK_RAY_M).at_most(one);
     Normal100 = "normal_100", "ground level", Same, Down(TEXTBOOK_RAY_M)
         => R::select(view.clearance().below(one.constant(TEXTBOOK_RAY_M)), view.ground_below.normal_up, one);
+
+    DriftBraking = "drift_braking", "drift", Negated, Instruments => craft.vx / stopping_speed(view);
+    ClimbBraking = "climb_braking", "climb", Same, Instruments => craft.vy / stopping_speed(view);
+    Weight = "weight", "weight", Same, Instruments
+        => (view.physics.gravity * view.physics.mass(craft) / view.physics.engine.thrust.plus(1e-9)).times(2.0).plus(-1.0).at_most(one);
+    Braking = "braking", "braking", Same, Instruments
+        => braking(craft, view.physics).sqrt().sqrt().plus(-1.0).times(2.0).at_most(one);
+    TurnRate = "turn_rate", "turn rate", Same, Instruments
+        => view.physics.engine.turn_rate.times(1.0 / 60.0).plus(-1.0).at_most(one);
+    EngineLag = "engine_lag", "engine lag", Same, Instruments => view.physics.lag_s().times(0.5).at_most(one.plus(1.0));
+    Thrusters = "thrusters", "thrusters", Same, Instruments => view.physics.has_thrusters();
+    AirPush = "air_push", "air push", Negated, Instruments => air_push(view);
+
+    RouteAcross = "route_across", "route across", Negated, Route => rooted(view.surroundings.here.way()).0;
+    RouteUp = "route_up", "route up", Same, Route => rooted(view.surroundings.here.way()).1;
+    RouteAcrossFine = "route_across_fine", "across, fine", Negated, Route => fine(view.surroundings.here.way_x);
+    RouteUpFine = "route_up_fine", "up, fine", Same, Route => fine(view.surroundings.here.way_y);
+    RouteAheadAcross = "route_ahead_across", "next across", Negated, Route => rooted(view.surroundings.ahead.way()).0;
+    RouteAheadUp = "route_ahead_up", "next up", Same, Route => rooted(view.surroundings.ahead.way()).1;
+    RockNear = "rock_near", "rock near", Same, Route => nearness(view.surroundings.here.clearance);
+    RockAcross = "rock_across", "rock across", Negated, Route => rock(&view.surroundings.here).0;
+    RockUp = "rock_up", "rock up", Same, Route => rock(&view.surroundings.here).1;
+    RockAheadNear = "rock_ahead_near", "ahead near", Same, Route => nearness(view.surroundings.ahead.clearance);
+    RockAheadAcross = "rock_ahead_across", "ahead across", Negated, Route => rock(&view.surroundings.ahead).0;
+    RockAheadUp = "rock_ahead_up", "ahead up", Same, Route => rock(&view.surroundings.ahead).1;
+
+    BeaconAcross = "beacon_across", "pad across", Negated, Instruments
+        => rooted((flight.pad_x - craft.x, flight.pad_y - craft.y)).0;
+    BeaconUp = "beacon_up", "pad up", Same, Instruments => rooted((flight.pad_x - craft.x, flight.pad_y - craft.y)).1;
+    BeaconAcrossFine = "beacon_across_fine", "across, fine", Negated, Instruments => fine(flight.pad_x - craft.x);
+    BeaconUpFine = "beacon_up_fine", "up, fine", Same, Instruments => fine(flight.pad_y - craft.y);
+    /// Degrees from straight up. The rays to the right and the left are read as their mean and half their difference.
+    Ray0 = "ray_0", "ray up", Same, Rays => ray_pair(view, 0).0;
+    Ray30 = "ray_30", "rays 30°", Same, Rays => ray_pair(view, 1).0;
+    Ray60 = "ray_60", "rays 60°", Same, Rays => ray_pair(view, 2).0;
+    Ray90 = "ray_90", "rays 90°", Same, Rays => ray_pair(view, 3).0;
+    Ray120 = "ray_120", "rays 120°", Same, Rays => ray_pair(view, 4).0;
+    Ray150 = "ray_150", "rays 150°", Same, Rays => ray_pair(view, 5).0;
+    Ray180 = "ray_180", "ray down", Same, Rays => ray_pair(view, 6).0;
+    Ray30Side = "ray_30_side", "side 30°", Negated, Rays => ray_pair(view, 1).1;
+    Ray60Side = "ray_60_side", "side 60°", Negated, Rays => ray_pair(view, 2).1;
+    Ray90Side = "ray_90_side", "side 90°", Negated, Rays => ray_pair(view, 3).1;
+    Ray120Side = "ray_120_side", "side 120°", Negated, Rays => ray_pair(view, 4).1;
+    Ray150Side = "ray_150_side", "side 150°", Negated, Rays => ray_pair(view, 5).1;
 }
 
 impl Reach {
     /// Ground further down than this makes no difference.
     pub fn down_m(self, constants: &FlightConstants<f32>) -> f32 {
         match self {
-            Self::Instruments => f32::MIN,
+            Self::Instruments | Self::Route | Self::Rays => f32::MIN,
             Self::Down(metres) => metres as f32,
             Self::DownScaled(share) => share as f32 / constants.per_length,
         }
     }
+}
+
+/// The speed from which the craft can stop within `TYPICAL_WAY_M`.
+#[inline(always)]
+fn stopping_speed<R: Real>(view: &View<R>) -> R {
+    braking(view.craft, view.physics).times(2.0 * TYPICAL_WAY_M).sqrt()
+}
+
+/// A vector's direction times the square root of its length, in `TYPICAL_WAY_M`. So it is the velocity, in
+/// stopping speeds, from which the craft can just stop at its end. It levels off, so that a long way is cruised.
+#[inline(always)]
+fn rooted<R: Real>((x, y): (R, R)) -> (R, R) {
+    const LONGEST: f64 = 3.0;
+    let length = (x * x + y * y).sqrt().plus(1.0);
+    let scale = x.constant(1.0) / length.times(TYPICAL_WAY_M).sqrt().at_least(length.times(1.0 / LONGEST));
+    (x * scale, y * scale)
+}
+
+#[inline(always)]
+fn fine<R: Real>(metres: R) -> R {
+    metres.times(1.0 / FINE_M).between(-1.0, 1.0)
+}
+
+/// 1 at rock, 0 from `NEAR_M` on, and up to 1.5 inside it.
+#[inline(always)]
+fn nearness<R: Real>(clearance: R) -> R {
+    let share = clearance.times(-1.0 / NEAR_M).plus(1.0).between(0.0, 1.25);
+    share * share
+}
+
+/// The direction out of the rock, as long as the rock is near.
+#[inline(always)]
+fn rock<R: Real>(reading: &RouteReading<R>) -> (R, R) {
+    let near = nearness(reading.clearance);
+    (reading.away_x * near, reading.away_y * near)
+}
+
+#[inline(always)]
+fn ray_pair<R: Real>(view: &View<R>, ray: usize) -> (R, R) {
+    let rays = &view.surroundings.rays;
+    let (right, left) = (
+        rays[ray].times(-1.0 / RAY_RANGE_M).plus(1.0),
+        rays[(RAY_COUNT - ray) % RAY_COUNT].times(-1.0 / RAY_RANGE_M).plus(1.0),
+    );
+    ((right * right + left * left).times(0.5), (right * right - left * left).times(0.5))
+}
+
+/// The sideways push of the air, as an accelerometer would feel it, in fifths of the weight.
+#[inline(always)]
+fn air_push<R: Real>(view: &View<R>) -> R {
+    let inverse_mass = view.craft.x.constant(1.0) / view.physics.mass(view.craft);
+    let (across, _) = view.field().acceleration(view.craft, inverse_mass);
+    (across / view.physics.gravity.plus(1e-6)).times(5.0).between(-3.0, 3.0)
 }
 
 /// Toward the velocity from which steady braking stops at the pad, sinking so as to arrive with it: the
@@ -126,8 +234,9 @@ fn lacking_velocity<R: Real>(view: &View<R>) -> (R, R) {
 
     let View { craft, constants, .. } = view;
     let (across, height) = (constants.pad_x - craft.x, craft.y - constants.pad_y);
-    let (vx, _) = braking_curve(across, craft.vx, constants.braking, EASE_ACROSS_S);
-    let (steepest, _) = braking_curve(height, craft.vy, constants.braking.times(BRAKING_DOWN), EASE_DOWN_S);
+    let (vx, _) = braking_curve(across, craft.vx, constants.braking, height.constant(EASE_ACROSS_S));
+    let (steepest, _) =
+        braking_curve(height, craft.vy, constants.braking.times(BRAKING_DOWN), height.constant(EASE_DOWN_S));
     let time_s =
         vx.abs() / constants.braking + (across.abs() * constants.per_pad).softsign().times(LINING_UP_S);
     let (x, y) = (vx - craft.vx, -(height / time_s.plus(1.0)).at_most(steepest) - craft.vy);

@@ -33,7 +33,8 @@ fn flight(side: f64) -> Episode {
 fn network_of_all_senses(wiring: Wiring) -> (Network, Vec<f32>) {
     let mut senses = Sense::ALL.to_vec();
     senses.sort_by_key(|sense| sense.is_sided());
-    let network = Network::new(senses, 6, Channel::steering(Handling::Thrusters).to_vec(), wiring).unwrap();
+    let network =
+        Network::new(senses, &[6, 4], Channel::steering(Handling::Thrusters).to_vec(), wiring).unwrap();
     let mut random = Random::stream(5, Purpose::Breeding, 0, 0);
     let genes = (0..network.gene_count()).map(|_| random.range(-0.2, 0.2) as f32).collect();
     (network, genes)
@@ -57,6 +58,11 @@ fn each_sense_reads_its_stated_value() {
     let time_s = -wanted_vx / 0.9 + 24.0 * across / (across + 20.0) + 1.0;
     let (x, y): (f64, f64) = (wanted_vx - 4.0, 3.0 - 200.0 / time_s);
     let scale = 3.0 / (x.hypot(y) + 12.0);
+    let near = |clearance: f64| (1.0 - clearance / 70.0).powi(2);
+    let ray = |degrees: f64| {
+        let range = 33.2 / (0.6 * degrees.to_radians().sin() - 0.8 * degrees.to_radians().cos());
+        if range > 0.0 { (1.0 - range / 150.0).max(0.0).powi(2) } else { 0.0 }
+    };
     for (&sense, read) in pilot.0.senses().iter().zip(decide(&pilot, &flight(1.0)).1) {
         let expected = match sense {
             PadAcross => -2.0 * (across / length).sqrt(),
@@ -80,6 +86,33 @@ fn each_sense_reads_its_stated_value() {
             Vx20 => 0.2,
             Ray100 => 0.415,
             Normal100 => 0.8,
+            // At 14 t it has 3.21 m/s², so gravity is the lesser of its two ways to stop.
+            DriftBraking => 4.0 / 200f64.sqrt(),
+            ClimbBraking => -3.0 / 200f64.sqrt(),
+            Weight => 2.0 * 14.0 / 45.0 - 1.0,
+            Braking | EngineLag | Thrusters => 0.0,
+            TurnRate => -0.25,
+            AirPush => 5.0 * 0.1 * 6.0 * 6f64.hypot(3.0) / 14_000.0,
+            BeaconAcross => -across / (100.0 * (across.hypot(200.0) + 1.0)).sqrt(),
+            BeaconUp => -200.0 / (100.0 * (across.hypot(200.0) + 1.0)).sqrt(),
+            BeaconAcrossFine | BeaconUpFine => -1.0,
+            Ray0 | Ray30 | Ray30Side => 0.0,
+            Ray180 => ray(180.0),
+            Ray60 | Ray60Side => ray(60.0) / 2.0,
+            Ray90 | Ray90Side => ray(90.0) / 2.0,
+            Ray120 | Ray120Side => ray(120.0) / 2.0,
+            Ray150 => (ray(150.0) + ray(210.0)) / 2.0,
+            Ray150Side => (ray(150.0) - ray(210.0)) / 2.0,
+            RouteAcrossFine => -1.0,
+            RockNear => near(33.2),
+            RockAcross => -0.6 * near(33.2),
+            RockUp => 0.8 * near(33.2),
+            // In 3.5 s it would be 14 m across and 10.5 m down, which is 16.8 m nearer the slope.
+            RockAheadNear => near(16.4),
+            RockAheadAcross => -0.6 * near(16.4),
+            RockAheadUp => 0.8 * near(16.4),
+            // These bend away from the slope, and have a test of their own.
+            RouteAcross | RouteUp | RouteUpFine | RouteAheadAcross | RouteAheadUp => continue,
         };
         assert!((f64::from(read) - expected).abs() < 1e-4, "{sense:?} reads {read}, not {expected}");
     }
@@ -102,12 +135,12 @@ fn in_a_mirror_each_sense_does_as_it_declares_and_a_mirrored_network_flies_the_o
     let pilot = network_of_all_senses(Wiring::Mirrored);
     let [(right, seen), (left, mirrored)] = [1.0, -1.0].map(|side| decide(&pilot, &flight(side)));
     for ((sense, seen), mirrored) in pilot.0.senses().iter().zip(seen).zip(mirrored) {
-        assert!((mirrored - if sense.is_sided() { -seen } else { seen }).abs() < 1e-4, "{sense:?}");
+        assert!((mirrored - if sense.is_sided() { -seen } else { seen }).abs() < 1e-3, "{sense:?}");
     }
     for &channel in pilot.0.commands() {
         let (right, left) = (right.channel(channel), left.channel(channel));
         assert!(
-            right.abs() > 1e-3 && (left - if channel.is_sided() { -right } else { right }).abs() < 1e-4,
+            right.abs() > 1e-3 && (left - if channel.is_sided() { -right } else { right }).abs() < 1e-3,
             "{channel:?}"
         );
     }

@@ -1,5 +1,6 @@
 //! All that a pilot may know of its flight, measured from the approach's origin.
 
+use super::surroundings::Surroundings;
 use crate::math::geometry::{height_on_line, point};
 use crate::math::lanes::lane_struct;
 use crate::math::real::Real;
@@ -12,6 +13,7 @@ pub struct View<'a, R> {
     pub craft: &'a Craft<R>,
     pub constants: &'a FlightConstants<R>,
     pub ground_below: &'a GroundBelow<R>,
+    pub surroundings: &'a Surroundings<R>,
     pub physics: &'a Physics<R>,
 }
 
@@ -45,6 +47,11 @@ lane_struct! {
         /// The steady braking that would take it from its start to a stop over the target.
         braking,
         gust_phase,
+        ceiling,
+        left_end,
+        right_end,
+        /// 1 if the target or the start has rock over it, and otherwise 0.
+        roofed,
     }
 }
 
@@ -66,6 +73,10 @@ impl FlightConstants<f32> {
             origin_y: approach.origin.y,
             braking: (speed * speed / (2.0 * run_m.max(1.0))).clamp(0.3 * push, 0.9 * push),
             gust_phase: approach.gust_phase.into(),
+            ceiling: scenario.world.ceiling - approach.origin.y,
+            left_end: approach.ground().bounds().min.x - approach.origin.x,
+            right_end: approach.ground().bounds().max.x - approach.origin.x,
+            roofed: approach.is_roofed().into(),
         };
         constants.map(|value| value as f32)
     }

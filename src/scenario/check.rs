@@ -1,7 +1,7 @@
 //! The bounds within which a scenario can be flown with finite numbers.
 
 use super::round::MAX_DISTANCE_M;
-use super::{Draw, Scenario, Terrain, Weights, WorldKind, forces, round, stage};
+use super::{Draw, LandformKind, Scenario, Terrain, Weights, WorldKind, forces, round, stage};
 
 pub const MAX_POINTS: usize = 1_000_000;
 const MAX_FLIGHT_S: f64 = 86_400.0;
@@ -65,6 +65,16 @@ fn coordinate(key: &str, draw: Draw) -> Checked {
 
 impl Scenario {
     pub fn check(&self) -> Checked {
+        self.check_family()?;
+        self.check_numbers()?;
+        self.check_shape_of_world()?;
+        round::check_bodies(self.bodies.as_deref().unwrap_or_default())?;
+        stage::check(self)?;
+        forces::check(self)?;
+        self.terrain.check()
+    }
+
+    pub(super) fn check_numbers(&self) -> Checked {
         let Self { world, air, craft, thrusters, start, landing, .. } = self;
         let reach = if self.kind() == WorldKind::Round { MAX_DISTANCE_M } else { MAX_COORDINATE_M };
         let coordinate = |key: &str, draw: Draw| draw_within(key, draw, -reach, reach);
@@ -72,6 +82,10 @@ impl Scenario {
             ("world.gravity", Some(world.gravity), 0.0, 1e3),
             ("world.time_limit", Some(world.time_limit), 0.02, MAX_FLIGHT_S),
             ("world.ceiling", Some(world.ceiling), -reach, 1e3 * reach),
+            ("world.headroom", world.headroom, 1.0, MAX_COORDINATE_M),
+            ("air.drag_to_weight", air.drag_to_weight, 0.0, 100.0),
+            ("craft.mass", craft.mass, 0.01, 1e12),
+            ("craft.thrust_to_weight", craft.thrust_to_weight, 0.0, 1e3),
             ("world.speed_cap", world.speed_cap, 0.001, 1e6),
             ("world.damping", world.damping, 0.0, 10.0),
             ("air.density", Some(air.density), 0.0, 2e3),
@@ -111,16 +125,11 @@ impl Scenario {
         }
         draw_within("start.vx", start.vx, -1e6, 1e6)?;
         draw_within("start.vy", start.vy, -1e6, 1e6)?;
-        draw_within("start.angle", start.angle, -360.0, 360.0)?;
-        self.check_shape_of_world()?;
-        round::check_bodies(self.bodies.as_deref().unwrap_or_default())?;
-        stage::check(self)?;
-        forces::check(self)?;
-        self.terrain.check()
+        draw_within("start.angle", start.angle, -360.0, 360.0)
     }
 
     /// A key that the world would ignore is refused.
-    fn check_shape_of_world(&self) -> Checked {
+    pub(super) fn check_shape_of_world(&self) -> Checked {
         let Self { world, air, terrain, .. } = self;
         let for_round = [
             ("world.speed_cap", world.speed_cap.is_some()),
@@ -130,6 +139,11 @@ impl Scenario {
         let for_flat = [
             ("air.density", air.density > 0.0),
             ("terrain.points", terrain.points.is_some()),
+            ("terrain.landforms", !terrain.landforms.is_empty()),
+            ("world.headroom", world.headroom.is_some()),
+            ("air.drag_to_weight", air.drag_to_weight.is_some()),
+            ("craft.thrust_to_weight", self.craft.thrust_to_weight.is_some()),
+            ("start.room_to_stop", self.start.room_to_stop),
             ("combat", self.combat.is_some()),
             ("turret", !self.turrets.is_empty()),
             ("airship", !self.airships.is_empty()),
@@ -167,8 +181,10 @@ impl Terrain {
         within("terrain.roughness", self.roughness, 0.0, 1.0)?;
         let pads = self.pads.as_deref().unwrap_or_default();
         let kinds = [("mountains", &self.mountains), ("craters", &self.craters), ("caves", &self.caves)];
-        for (kind, count) in
-            kinds.iter().map(|(kind, list)| (*kind, list.len())).chain([("pads", pads.len())])
+        for (kind, count) in kinds
+            .iter()
+            .map(|(kind, list)| (*kind, list.len()))
+            .chain([("pads", pads.len()), ("landforms", self.landforms.len())])
         {
             at_most(&format!("terrain.{kind}"), count, MAX_FEATURES)?;
         }
@@ -179,10 +195,23 @@ impl Terrain {
                 draw_within(&format!("terrain.{kind}.height"), feature.height, 1.0, 1e6)?;
             }
         }
+        for (index, landform) in self.landforms.iter().enumerate() {
+            let key = |name: &str| format!("terrain.landforms[{index}].{name}");
+            draw_within(&key("width"), landform.width, 10.0, 1e5)?;
+            draw_within(&key("height"), landform.height, 10.0, 1e4)?;
+            match (landform.kind, landform.shaft) {
+                (LandformKind::Cave, Some(shaft)) => draw_within(&key("shaft"), shaft, 10.0, 1e4)?,
+                (LandformKind::Cave, None) => {
+                    return Err(ValidationError::new(&key("shaft"), "is needed for a cave"));
+                }
+                (_, Some(_)) => return Err(ValidationError::new(&key("shaft"), "is only for a cave")),
+                (_, None) => {}
+            }
+        }
         for pad in pads {
-            coordinate("terrain.pads.x", Draw::Fixed(pad.x))?;
+            coordinate("terrain.pads.x", pad.x)?;
             coordinate("terrain.pads.y", Draw::Fixed(pad.y.unwrap_or(0.0)))?;
-            within("terrain.pads.width", pad.width, 0.1, MAX_COORDINATE_M)?;
+            draw_within("terrain.pads.width", pad.width, 0.1, MAX_COORDINATE_M)?;
             within("terrain.pads.multiplier", pad.multiplier, 0.0, 1e6)?;
         }
         self.points.as_deref().map_or(Ok(()), check_points)

@@ -1,16 +1,21 @@
 //! The description of a world, a craft and a goal. Field names are the keys of a scenario file.
 
 mod check;
+mod family;
 mod forces;
 mod round;
 mod stage;
 
+use std::sync::Arc;
+
 pub use check::{MAX_POINTS, ValidationError};
+pub use family::{MAX_MEMBERS, Member, Overrides, Variation, is_rangeable};
 pub use forces::{AirshipSpec, Combat, Look, MAX_CARRIED, Side, TurretSpec, WeaponSpec};
 pub use round::{BodySpec, MAX_BODIES, RoundPad, check_bodies};
 use serde::{Deserialize, Serialize};
 pub use stage::StageSpec;
 
+use crate::choice::choice;
 use crate::math::random::Random;
 
 /// All that a scenario file says, with every default filled in. It is plain data, and draws nothing itself.
@@ -44,6 +49,14 @@ pub struct Scenario {
     pub turrets: Vec<TurretSpec>,
     #[serde(rename = "airship", default, skip_serializing_if = "Vec::is_empty")]
     pub airships: Vec<AirshipSpec>,
+    /// The numbers that each flight draws afresh. Their own fields hold the middle of the range.
+    #[serde(default, skip_serializing_if = "Overrides::is_empty")]
+    pub ranges: Overrides,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sometimes: Vec<Variation>,
+    /// With members, each flight is drawn from one of them, and the other fields only repeat the first's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mix: Vec<Member>,
 }
 
 /// What a scenario has in it, which settles the keys that it may use and the defaults that suit it.
@@ -65,11 +78,6 @@ impl Scenario {
             WorldKind::Flat
         }
     }
-
-    /// The ground is flat, only the craft moves, and there is nothing to do but land.
-    pub fn is_plain_landing(&self) -> bool {
-        self.kind() == WorldKind::Flat && self.stages.iter().all(StageSpec::asks_only_to_land)
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -78,6 +86,9 @@ pub struct WorldSpec {
     pub gravity: f64,
     pub time_limit: f64,
     pub ceiling: f64,
+    /// Puts the ceiling this far above the highest ground instead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub headroom: Option<f64>,
     /// These three are for round worlds. `damping` is the share of its speed that the craft loses a second.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speed_cap: Option<f64>,
@@ -93,6 +104,9 @@ pub struct Air {
     pub density: f64,
     pub wind: f64,
     pub gusts: f64,
+    /// Sets the density instead, so that the strongest gust pushes with this share of the craft's weight.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drag_to_weight: Option<f64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -108,6 +122,12 @@ pub struct CraftSpec {
     /// Area times drag coefficient, in m².
     pub drag_area: f64,
     pub handling: Handling,
+    /// Scales the whole craft to this full mass: its masses, thrusts and area.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mass: Option<f64>,
+    /// Sets the thrust instead, in full weights.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub thrust_to_weight: Option<f64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -140,6 +160,9 @@ pub struct Start {
     pub vx: Draw,
     pub vy: Draw,
     pub angle: Draw,
+    /// Only starts from which the craft can turn, brake and stop clear of everything are flown.
+    #[serde(default, skip_serializing_if = "stage::is_false")]
+    pub room_to_stop: bool,
 }
 
 /// A number, or the ends of a uniform draw.
@@ -162,6 +185,15 @@ impl Draw {
     pub fn sample(self, random: &mut Random) -> f64 {
         let [low, high] = self.ends();
         random.range(low, high)
+    }
+
+    pub fn middle(self) -> f64 {
+        let [low, high] = self.ends();
+        low.midpoint(high)
+    }
+
+    pub fn is_range(self) -> bool {
+        matches!(self, Self::Uniform(_))
     }
 
     pub fn shifted(self, by: f64) -> Self {
@@ -188,8 +220,11 @@ pub struct Terrain {
     pub craters: Vec<Feature>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub caves: Vec<Feature>,
+    /// With any, each ground is one of these round the first pad, in place of the hills and features above.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub landforms: Vec<Landform>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub points: Option<Vec<[f64; 2]>>,
+    pub points: Option<Arc<[[f64; 2]]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pads: Option<Vec<PadSpec>>,
 }
@@ -204,26 +239,57 @@ pub struct Feature {
     pub height: Draw,
 }
 
+choice!(LandformKind {
+    Hills = "hills",
+    Range = "range",
+    Crater = "crater",
+    Spire = "spire",
+    Ledge = "ledge",
+    Cave = "cave",
+});
+
+/// A cave's `width` and `height` are its tunnel's, and a ledge's `width` is that of its shelf.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Landform {
+    pub kind: LandformKind,
+    pub width: Draw,
+    #[serde(alias = "depth")]
+    pub height: Draw,
+    /// The width of a cave's shaft.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shaft: Option<Draw>,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PadSpec {
-    pub x: f64,
+    pub x: Draw,
     /// The level of the pad, on the ground nearest to it. Without it: the mean level of the lowest ground.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub y: Option<f64>,
-    #[serde(default = "PadSpec::usual_width")]
-    pub width: f64,
+    #[serde(default = "PadSpec::fixed_usual_width")]
+    pub width: Draw,
     #[serde(default = "PadSpec::usual_multiplier")]
     pub multiplier: f64,
 }
 
 impl PadSpec {
     pub fn at(x: f64) -> Self {
-        Self { x, y: None, width: Self::usual_width(), multiplier: Self::usual_multiplier() }
+        Self {
+            x: Draw::Fixed(x),
+            y: None,
+            width: Self::fixed_usual_width(),
+            multiplier: Self::usual_multiplier(),
+        }
     }
 
-    fn usual_width() -> f64 {
+    pub fn usual_width() -> f64 {
         20.0
+    }
+
+    fn fixed_usual_width() -> Draw {
+        Draw::Fixed(Self::usual_width())
     }
 
     fn usual_multiplier() -> f64 {

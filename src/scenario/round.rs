@@ -51,8 +51,11 @@ impl BodySpec {
     }
 
     pub fn usual_pad(&self) -> RoundPad {
-        let PadSpec { width, multiplier, .. } = PadSpec::at(0.0);
-        RoundPad { angle: 0.0, width: width.min(self.widest_pad()), multiplier }
+        RoundPad {
+            angle: 0.0,
+            width: PadSpec::usual_width().min(self.widest_pad()),
+            multiplier: PadSpec::usual_multiplier(),
+        }
     }
 }
 

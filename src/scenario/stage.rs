@@ -62,10 +62,6 @@ impl StageSpec {
         Self { name: self.name.clone(), goal: self.goal.clone(), body: self.body, ..Self::default() }
     }
 
-    pub(super) fn asks_only_to_land(&self) -> bool {
-        *self == Self { landed: true, ..self.blank() }
-    }
-
     pub fn is_orbital(&self) -> bool {
         self.low.is_some() || self.high.is_some()
     }

@@ -126,17 +126,17 @@ impl Camera {
     }
 
     /// Eases toward another view, closing the gap by a factor of e every `lag_s`.
-    pub fn approach(&mut self, goal: Self, elapsed_s: f64, lag_s: f64) {
+    pub fn ease_toward(&mut self, goal: Self, elapsed_s: f64, lag_s: f64) {
         let fraction = 1.0 - (-elapsed_s / lag_s).exp();
         self.height_m *= (goal.height_m / self.height_m).powf(fraction);
         self.centre = mix(self.centre, goal.centre, fraction);
         self.roll = normal_degrees(self.roll + normal_degrees(goal.roll - self.roll) * fraction);
     }
 
-    /// Eases as `approach` does, but in step with a moving subject, which therefore never leaves the page.
+    /// Eases as `ease_toward` does, but in step with a moving subject, which therefore never leaves the page.
     pub fn track(&mut self, goal: Self, [was, is]: [Point; 2], elapsed_s: f64) {
         let mut relative = Self { centre: (self.centre - was) / self.height_m, ..*self };
-        relative.approach(Self { centre: (goal.centre - is) / goal.height_m, ..goal }, elapsed_s, 0.7);
+        relative.ease_toward(Self { centre: (goal.centre - is) / goal.height_m, ..goal }, elapsed_s, 0.7);
         *self = Self { centre: is + relative.centre * relative.height_m, ..relative };
     }
 

@@ -96,26 +96,23 @@ pub fn heading(canvas: &mut Canvas, swarm: &Swarm, summary: &RunSummary, color_b
         small,
     );
     canvas.text(point(MARGIN, MARGIN + 116.0), &pilots, small);
+    key(canvas, point(sides[1], MARGIN + 148.0), ["champion", ""], theme.hero, theme);
     legend(canvas, MARGIN + 148.0, swarm, color_by, theme);
 }
 
-fn legend(canvas: &mut Canvas, mut y: f64, swarm: &Swarm, color_by: ColorBy, theme: &Theme) {
+fn key(canvas: &mut Canvas, at: Point, [name, count]: [&str; 2], color: Color, theme: &Theme) {
+    canvas.line(point(MARGIN + 1.0, at.y), point(MARGIN + 15.0, at.y), Pen::new(color, 2.2));
+    entry(canvas, [MARGIN + 24.0, at.x], at.y, (name, theme.small()), (count, theme.small().colored(color)));
+}
+
+/// What the colours mean, in the rows under `y`.
+pub fn legend(canvas: &mut Canvas, mut y: f64, swarm: &Swarm, color_by: ColorBy, theme: &Theme) {
     let (left, right, small) = (MARGIN, MARGIN + LEGEND_WIDTH, theme.small());
-    let key = |canvas: &mut Canvas, y: f64, name: &str, count: &str, color: Color| {
-        canvas.line(point(left + 1.0, y), point(left + 15.0, y), Pen::new(color, 2.2));
-        entry(
-            canvas,
-            [left + 24.0, right + 24.0 * f64::from(swarm.ghosts.flights.len() > 999)],
-            y,
-            (name, small),
-            (count, small.colored(color)),
-        );
-    };
-    key(canvas, y, "champion", "", theme.hero);
     if color_by == ColorBy::Outcome {
         for ((name, count), color) in OUTCOME_NAMES.into_iter().zip(swarm.counts).zip(theme.outcomes()) {
             y += 19.0;
-            key(canvas, y, name, &grouped(count as u64), color);
+            let right = right + 24.0 * f64::from(swarm.ghosts.flights.len() > 999);
+            key(canvas, point(right, y), [name, &grouped(count as u64)], color, theme);
         }
         return;
     }

@@ -3,6 +3,7 @@
 use super::chart::{Chart, Series};
 use super::theme::{MARGIN, Theme};
 use super::widgets::{Button, entry, length, panel, rounded};
+use crate::choice::Choice;
 use crate::math::geometry::{Point, Rect, point};
 use crate::sim::outcome::{Cause, Outcome};
 use crate::sim::recording::Recording;
@@ -28,6 +29,9 @@ pub fn headline(outcome: Outcome) -> &'static str {
 pub fn explanation(recording: &Recording) -> String {
     let (ending, limits) = (&recording.ending, &recording.scenario.landing);
     let (craft, speed, tilt) = (&ending.local, ending.speed(), ending.tilt());
+    if let Some(obstacle) = ending.struck {
+        return format!("Hit a {} at {speed:.1} m/s.", obstacle.name());
+    }
     match ending.outcome {
         Outcome::Landed => format!("Down at {speed:.2} m/s, {:.1} m from the centre.", ending.distance),
         Outcome::OffPad => match ending.pad_distance().map(length) {

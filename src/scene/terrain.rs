@@ -89,7 +89,7 @@ pub fn edges(
 
 /// The colour of rock far under the surface.
 pub(super) fn deep(theme: &Theme) -> Color {
-    theme.space.toward(theme.rock, if theme.paper { 0.5 } else { 0.1 })
+    theme.space.toward(theme.rock, 0.5)
 }
 
 pub(super) fn stratum(brightness: f64, theme: &Theme) -> Pen {
@@ -127,7 +127,7 @@ fn rock(canvas: &mut Canvas, scenery: &Scenery, ground: &Ground, view: Rect, the
     // Shading by depth would show seams wherever one layer of rock ends over another.
     let is_layered = ground.has_overhangs();
     let shade =
-        |depth: f64| -> Color { theme.rock.toward(deep, if is_layered { 0.3 } else { depth / lit_depth }) };
+        |depth: f64| -> Color { theme.rock.toward(deep, if is_layered { 0.2 } else { depth / lit_depth }) };
     for Slab { top, bottom } in inner.iter().chain(&outer) {
         let depths =
             [0, 1].map(|side| (top[side].y - bottom.map_or(view.min.y, |bottom| bottom[side])).max(0.0));
@@ -143,12 +143,14 @@ fn rock(canvas: &mut Canvas, scenery: &Scenery, ground: &Ground, view: Rect, the
             ]);
         }
     }
-    for Slab { top, bottom } in inner {
-        for (depth_px, brightness) in STRATA {
-            let [a, b] = top.map(|at| at - point(0.0, depth_px * metres_per_pixel));
-            if bottom.is_none_or(|[left, right]| a.y > left && b.y > right) {
-                canvas.line(a, b, stratum(brightness, theme));
-            }
+    if is_layered {
+        lining(canvas, &scenery.outline(ground, 0.4 * metres_per_pixel).line, view, theme);
+    } else {
+        for (slab, (depth_px, brightness)) in
+            inner.iter().flat_map(|slab| STRATA.map(|stratum| (slab, stratum)))
+        {
+            let [a, b] = slab.top.map(|at| at - point(0.0, depth_px * metres_per_pixel));
+            canvas.line(a, b, stratum(brightness, theme));
         }
     }
     outer
@@ -163,6 +165,28 @@ fn rock(canvas: &mut Canvas, scenery: &Scenery, ground: &Ground, view: Rect, the
             Pen::new(theme.astray.faded(0.6), 1.0),
         );
     }
+}
+
+/// Strata that follow walls and roofs too, so that a cave is plainly cut out of rock.
+fn lining(canvas: &mut Canvas, line: &Ground, view: Rect, theme: &Theme) {
+    let (pixel, last) = (1.0 / canvas.magnification(), line.points().len() - 2);
+    let inward = |segment: usize| -line.edge(segment.min(last)).perp().normalize_or_zero();
+    // Mitred, but not so far that a sharp corner throws a spike.
+    let mitre = |corner: usize| {
+        let middle = inward(corner.saturating_sub(1)).midpoint(inward(corner));
+        middle / middle.length_squared().max(0.3)
+    };
+    line.segments_in(view.grown(60.0 * pixel), |segment, a, b| {
+        for (depth_px, brightness) in STRATA {
+            let ends =
+                [(a, segment), (b, segment + 1)].map(|(at, corner)| at + mitre(corner) * depth_px * pixel);
+            let is_deep =
+                |at: &Point| line.nearest(*at).0.distance(*at) > 0.8 * depth_px * pixel && line.is_rock(*at);
+            if ends.iter().all(is_deep) {
+                canvas.line(ends[0], ends[1], stratum(brightness, theme));
+            }
+        }
+    });
 }
 
 pub fn pad(canvas: &mut Canvas, pad: &Pad, theme: &Theme) {

@@ -46,7 +46,7 @@ impl Theme {
         space: Color::hex(0x03050d),
         haze: Color::hex(0x09122a),
         ridge: Color::hex(0x2a3d66),
-        rock: Color::hex(0x0d1424),
+        rock: Color::hex(0x172036),
         edge: Color::hex(0xb9c9e6),
         text: Color::hex(0xdce6f7),
         dim: Color::hex(0x8c9dbd),

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::flat_world::FlatWorld;
 use super::ground::{Ground, Pad};
 use super::outcome::{Ending, Outcome};
-use super::route::Routes;
+use super::route_map::RouteMap;
 use super::scales::Scales;
 use super::shape::{LEG_M, REACH_M};
 use super::tick::{Craft, last_tick};
@@ -29,7 +29,7 @@ pub struct Approach {
     /// Where in the pattern of gusts the flight begins, in ticks.
     pub gust_phase: f32,
     pub last_tick: u32,
-    routes: OnceLock<Arc<Routes>>,
+    route_map: OnceLock<Arc<RouteMap>>,
 }
 
 lane_struct! {
@@ -67,7 +67,7 @@ impl Approach {
             start: start.seen_from(origin),
             scales: Scales::default(),
             gust_phase,
-            routes: OnceLock::new(),
+            route_map: OnceLock::new(),
         };
         Self { scales: Scales::of_descent(&approach), ..approach }
     }
@@ -79,7 +79,7 @@ impl Approach {
 
     /// The same flight, with another place to land.
     pub fn bound_for(&self, target: Pad) -> Self {
-        let approach = Self { target, routes: OnceLock::new(), ..self.clone() };
+        let approach = Self { target, route_map: OnceLock::new(), ..self.clone() };
         Self { scales: Scales::of_descent(&approach), ..approach }
     }
 
@@ -103,7 +103,26 @@ impl Approach {
 
     /// The length of the shortest way through the air to the target.
     pub fn way_to_target(&self, from: Point) -> f64 {
-        self.routes.get_or_init(|| Arc::new(Routes::toward(self.ground(), self.goal()))).length_from(from)
+        self.ground().routes_to(self.goal()).length_from(from)
+    }
+
+    /// Its places are measured from the goal.
+    pub fn route_map(&self) -> &RouteMap {
+        self.route_map.get_or_init(|| self.ground().route_map_to(self.goal()))
+    }
+
+    /// The length of the route map's way, which keeps off walls.
+    pub fn route_length(&self, from: Point) -> f64 {
+        self.route_map().length_from(from - self.goal())
+    }
+
+    pub fn route_from(&self, from: Point) -> Vec<Point> {
+        self.ground().route(from, self.goal())
+    }
+
+    /// Whether the target or the start has rock over it.
+    pub fn is_roofed(&self) -> bool {
+        [self.goal(), self.start_position()].into_iter().any(|at| self.ground().is_roofed(at))
     }
 
     /// Whether the tick from `before` to `after` ended the flight.
@@ -120,8 +139,14 @@ impl Approach {
         let (bounds, ceiling) = (ground.bounds(), self.scenario.world.ceiling);
         let (mut left, mut right, mut floor, mut roof) = (bounds.min.x, bounds.max.x, bounds.max.y, ceiling);
         if at.y < bounds.max.y + 4.0 * REACH_M {
-            let reach = ground.below(at).map_or(0.0, |(_, height)| at.y - height - LEG_M).clamp(0.5, 50.0);
-            let [under, over] = ground.floor_and_roof(at, reach + REACH_M);
+            let mut reach =
+                ground.below(at).map_or(0.0, |(_, height)| at.y - height - LEG_M).clamp(0.5, 50.0);
+            let [mut under, mut over] = ground.floor_and_roof(at, reach + REACH_M);
+            // Beside a wall, only a narrower box has room under the craft.
+            while reach > 1.0 && at.y - under < REACH_M + 0.1 * reach {
+                reach *= 0.3;
+                [under, over] = ground.floor_and_roof(at, reach + REACH_M);
+            }
             (left, right) = (left.max(at.x - reach), right.min(at.x + reach));
             (floor, roof) = (under.max(bounds.min.y), roof.min(over - REACH_M));
         }

@@ -17,6 +17,7 @@ lane_struct! {
 
 macro_rules! channels {
     ($($variant:ident: $field:ident = $name:literal,)*) => {
+        /// A value for every channel, for one tick.
         #[derive(Debug, Clone, Copy, Default, PartialEq)]
         pub struct Commands { $(pub $field: f32,)* }
 

@@ -29,6 +29,7 @@ pub struct Episode {
     last_tick: u32,
 }
 
+/// What moves in a flight, by the kind of its world.
 #[derive(Debug, Clone)]
 pub enum State {
     Flat(Box<FlatFlight>),

@@ -9,6 +9,7 @@ use super::outcome::{Ending, Outcome};
 use super::story::Event;
 use super::tick::{Craft, FlatField, Physics, tick};
 
+/// The part of an `Episode` that only flat ground has.
 #[derive(Debug, Clone)]
 pub struct FlatFlight {
     pub approach: Arc<Approach>,

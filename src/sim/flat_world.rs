@@ -10,6 +10,7 @@ use super::tick::Craft;
 use crate::math::geometry::Point;
 use crate::scenario::{Landing, Scenario};
 
+/// The flat kind of `World`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct FlatWorld {
     pub ground: Arc<Ground>,
@@ -59,13 +60,19 @@ impl FlatWorld {
             on_surface && FEET.iter().all(|&foot| pad.spans(craft.place(foot).x))
         };
         let pad_multiplier = self.ground.pads().iter().find(stands_on).map(|pad| pad.multiplier);
-        let (outcome, multiplier) =
-            Touchdown::of(&craft, contact.by_foot, b - a).judge(limits, pad_multiplier);
-        Ending { multiplier, ..self.ending(outcome, craft) }
+        Touchdown::of(&craft, contact.by_foot, b - a).judge(
+            limits,
+            pad_multiplier,
+            craft,
+            self.pad_distance(&craft),
+        )
     }
 
     pub(super) fn ending(&self, outcome: Outcome, craft: Craft<f64>) -> Ending {
-        let distance = self.ground.nearest_pad(craft.x).map_or(0.0, |pad| (pad.centre.x - craft.x).abs());
-        Ending::new(outcome, craft, distance)
+        Ending::new(outcome, craft, self.pad_distance(&craft))
+    }
+
+    fn pad_distance(&self, craft: &Craft<f64>) -> f64 {
+        self.ground.nearest_pad(craft.x).map_or(0.0, |pad| (pad.centre.x - craft.x).abs())
     }
 }

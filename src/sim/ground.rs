@@ -1,6 +1,11 @@
 //! The ground: one polyline from left to right with the rock below, indexed for quick questions.
 
+use std::sync::Arc;
+
+use super::route::Routes;
+use super::route_map::RouteMap;
 use crate::math::geometry::{Point, Rect, crossing, height_on_line, nearest_on_segment, point};
+use crate::math::memo::Memo;
 use crate::math::tree::BoxTree;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -16,6 +21,7 @@ impl Pad {
     }
 }
 
+/// Flat ground and its pads. It never changes, and knows nothing of any craft.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Ground {
     points: Vec<Point>,
@@ -25,6 +31,9 @@ pub struct Ground {
     /// Every point's x, sorted. Between two neighbours the layers of rock do not change.
     columns: Vec<f64>,
     overhangs: bool,
+    /// By goal. They cost as much as many flights, so all the flights on this ground share them.
+    routes: Memo<Point, Arc<Routes>, 64>,
+    route_maps: Memo<Point, Arc<RouteMap>, 64>,
 }
 
 impl Ground {
@@ -37,7 +46,7 @@ impl Ground {
         if overhangs {
             columns.sort_by(f64::total_cmp);
         }
-        Self { points, pads, tree, columns, overhangs }
+        Self { points, pads, tree, columns, overhangs, routes: Memo::default(), route_maps: Memo::default() }
     }
 
     pub fn points(&self) -> &[Point] {
@@ -54,6 +63,51 @@ impl Ground {
 
     pub fn has_overhangs(&self) -> bool {
         self.overhangs
+    }
+
+    pub(super) fn routes_to(&self, goal: Point) -> Arc<Routes> {
+        self.routes.get(goal, || Arc::new(Routes::toward(self, goal)))
+    }
+
+    pub(super) fn route_map_to(&self, goal: Point) -> Arc<RouteMap> {
+        self.route_maps.get(goal, || Arc::new(RouteMap::toward(self, goal)))
+    }
+
+    /// The way of the goal's route map, a point to a metre. A way of many kilometres is cut short.
+    pub fn route(&self, from: Point, goal: Point) -> Vec<Point> {
+        let map = self.route_map_to(goal);
+        let step = |&at: &Point| {
+            let reading = map.read(at - goal);
+            let way = point(reading.way_x.into(), reading.way_y.into());
+            (at.distance(goal) > 1.0).then(|| at + way.normalize_or_zero())
+        };
+        std::iter::successors(Some(from), step).take(5_000).collect()
+    }
+
+    /// Whether there is rock between a point and the sky.
+    pub fn is_roofed(&self, at: Point) -> bool {
+        self.overhangs && self.surface(at.x) > at.y + 0.5
+    }
+
+    /// How far the ground is along a line through a point, forward and backward, up to `range`.
+    pub fn range_both_ways(&self, from: Point, direction: Point, range: f64) -> [f64; 2] {
+        let wanted = |[ahead, behind]: &mut [f64; 2], bounds: Rect| {
+            let (centre, half) = (bounds.centre() - from, bounds.size() / 2.0);
+            let (along, reach) = (centre.dot(direction), half.dot(direction.abs()));
+            (direction.perp_dot(centre).abs() <= half.dot(direction.perp().abs()) + 1e-9)
+                & (along - reach < *ahead)
+                & (along + reach > -*behind)
+        };
+        let mut ranges = [range; 2];
+        self.search(&mut ranges, wanted, |ranges, _, a, b| {
+            let [side_a, side_b] = [a, b].map(|end| direction.perp_dot(end - from));
+            if (side_a < 0.0) != (side_b < 0.0) {
+                let along = (a.lerp(b, side_a / (side_a - side_b)) - from).dot(direction);
+                let nearest = &mut ranges[usize::from(along < 0.0)];
+                *nearest = nearest.min(along.abs());
+            }
+        });
+        ranges
     }
 
     pub fn segment(&self, index: usize) -> (Point, Point) {

@@ -12,6 +12,7 @@ pub mod globe;
 pub mod gravity;
 pub mod ground;
 pub mod horizon;
+mod landform;
 mod landscape;
 pub mod orbit;
 pub mod outcome;
@@ -21,16 +22,20 @@ pub mod round_flight;
 pub mod round_setup;
 pub mod round_world;
 pub mod route;
+pub mod route_map;
 pub mod sampler;
 pub mod scales;
 pub mod setup;
 pub mod shape;
 pub mod stages;
+mod stopping;
 pub mod story;
 pub mod tick;
 pub mod walker;
 pub mod world;
 
+#[cfg(test)]
+mod family_tests;
 #[cfg(test)]
 mod round_tests;
 #[cfg(test)]

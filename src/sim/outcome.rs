@@ -2,9 +2,11 @@
 
 use super::ground::slope_of;
 use super::tick::Craft;
+use crate::choice::choice;
 use crate::math::geometry::Point;
 use crate::scenario::{Landing, Scenario};
 
+/// What became of a leg, by the rules of docs/physics.md.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
     Landed,
@@ -37,6 +39,8 @@ impl Cause {
         }
     }
 }
+
+choice!(Obstacle { Mountainside = "mountainside", Roof = "roof", });
 
 impl Outcome {
     pub fn name(self) -> &'static str {
@@ -94,12 +98,24 @@ impl Touchdown {
         Self { velocity: craft.velocity(), tilt: craft.angle.abs(), foot_first, slope: slope_of(edge) }
     }
 
-    /// The outcome and the multiplier of the score, given that of the pad which the craft stands on, if any.
-    pub fn judge(&self, limits: &Landing, pad_multiplier: Option<f64>) -> (Outcome, f64) {
-        match (self.fault(limits), pad_multiplier) {
+    /// How it ends the leg, given the multiplier of the pad that the craft stands on, if any.
+    pub fn judge(
+        &self,
+        limits: &Landing,
+        pad_multiplier: Option<f64>,
+        craft: Craft<f64>,
+        distance: f64,
+    ) -> Ending {
+        let struck = if self.slope > 90.0 { Obstacle::Roof } else { Obstacle::Mountainside };
+        let (outcome, multiplier) = match (self.fault(limits), pad_multiplier) {
             (Some(cause), _) => (Outcome::Crashed(cause), 1.0),
             (None, Some(multiplier)) => (Outcome::Landed, multiplier),
             (None, None) => (Outcome::OffPad, 1.0),
+        };
+        Ending {
+            multiplier,
+            struck: (self.slope >= limits.max_slope).then_some(struck),
+            ..Ending::new(outcome, craft, distance)
         }
     }
 
@@ -137,6 +153,8 @@ pub struct Ending {
     pub distance: f64,
     /// The pad's, for a flight that landed; otherwise 1.
     pub multiplier: f64,
+    /// Rock too steep to land on, if that is what it met. Such a crash may still have any `Cause`.
+    pub struck: Option<Obstacle>,
     /// None without a battle.
     pub damage: Option<Damage>,
     /// Of the mission's stages that this leg should have done.
@@ -154,7 +172,16 @@ pub struct Damage {
 
 impl Ending {
     pub fn new(outcome: Outcome, craft: Craft<f64>, distance: f64) -> Self {
-        Self { outcome, craft, local: craft, distance, multiplier: 1.0, damage: None, stages_left: 0 }
+        Self {
+            outcome,
+            craft,
+            local: craft,
+            distance,
+            multiplier: 1.0,
+            struck: None,
+            damage: None,
+            stages_left: 0,
+        }
     }
 
     /// The one meaning of success, for training, `eval` and the game: on a pad, with every goal met.

@@ -4,21 +4,41 @@ use std::collections::VecDeque;
 
 use super::ground::{Ground, Pad};
 use crate::math::geometry::{Point, height_on_line, point};
+use crate::math::random::Random;
 use crate::scenario::{PadSpec, ValidationError};
 
 const LEAST_NATURAL_WIDTH_M: f64 = 10.0;
 const CLEAR_OF_ENDS_M: f64 = 50.0;
 
+/// A pad's place and width once they are drawn, before the ground is levelled for it.
+#[derive(Debug, Clone, Copy)]
+pub struct PadSite {
+    pub x: f64,
+    pub y: Option<f64>,
+    pub width: f64,
+    pub multiplier: f64,
+}
+
+impl PadSite {
+    pub fn drawn(spec: &PadSpec, random: &mut Random) -> Self {
+        Self {
+            x: spec.x.sample(random),
+            y: spec.y,
+            width: spec.width.sample(random),
+            multiplier: spec.multiplier,
+        }
+    }
+}
+
 /// Finishes a line of points into ground with at least one pad.
-pub fn with_pads(mut points: Vec<Point>, wanted: Option<&[PadSpec]>) -> Result<Ground, ValidationError> {
+pub fn with_pads(mut points: Vec<Point>, mut wanted: Vec<PadSite>) -> Result<Ground, ValidationError> {
     points.dedup();
-    let mut wanted = wanted.unwrap_or_default().to_vec();
     let mut pads = if wanted.is_empty() { level_stretches(&points) } else { Vec::new() };
     if wanted.is_empty() && pads.is_empty() {
         wanted.push(flattest(&points)?);
     }
-    for spec in &wanted {
-        pads.push(level(&mut points, spec)?);
+    for site in &wanted {
+        pads.push(level(&mut points, site)?);
     }
     let ground = Ground::new(points, pads);
     // Levelling a later pad may have dug into an earlier one.
@@ -43,8 +63,8 @@ fn level_stretches(points: &[Point]) -> Vec<Pad> {
 }
 
 /// The pad-sized stretch with the least range of height, away from the ends where there is room.
-fn flattest(points: &[Point]) -> Result<PadSpec, ValidationError> {
-    let width = PadSpec::at(0.0).width;
+fn flattest(points: &[Point]) -> Result<PadSite, ValidationError> {
+    let width = PadSpec::usual_width();
     let (left, right) = (points[0].x, points[points.len() - 1].x);
     let margin = CLEAR_OF_ENDS_M.min((right - left - width) / 2.0).max(0.0);
     let runs = points.chunk_by(|a, b| a.x < b.x);
@@ -56,7 +76,7 @@ fn flattest(points: &[Point]) -> Result<PadSpec, ValidationError> {
         ));
     };
     // Where the stretch is not the lowest layer of ground, its height says which layer is meant.
-    Ok(PadSpec { y: (!points.is_sorted_by(|a, b| a.x <= b.x)).then_some(y), ..PadSpec::at(x) })
+    Ok(PadSite { x, y: (!points.is_sorted_by(|a, b| a.x <= b.x)).then_some(y), width, multiplier: 1.0 })
 }
 
 /// The least range of height in a sliding window, with that window's middle and mean height.
@@ -114,15 +134,15 @@ fn mean_height(run: &[Point], left: f64, right: f64) -> f64 {
     base + area.sum::<f64>() / (right - left)
 }
 
-fn level(points: &mut Vec<Point>, spec: &PadSpec) -> Result<Pad, ValidationError> {
-    let (left, right) = (spec.x - spec.width / 2.0, spec.x + spec.width / 2.0);
+fn level(points: &mut Vec<Point>, site: &PadSite) -> Result<Pad, ValidationError> {
+    let (left, right) = (site.x - site.width / 2.0, site.x + site.width / 2.0);
     let mut offset = 0;
     let runs = points.chunk_by(|a, b| a.x <= b.x).map(|run| {
         offset += run.len();
         (offset - run.len(), run)
     });
     let rank =
-        |run: &[Point]| spec.y.map_or(height_in_run(run, spec.x), |y| (height_in_run(run, spec.x) - y).abs());
+        |run: &[Point]| site.y.map_or(height_in_run(run, site.x), |y| (height_in_run(run, site.x) - y).abs());
     let wide_enough = runs.filter(|(_, run)| run[0].x <= left + 1e-9 && right - 1e-9 <= run[run.len() - 1].x);
     let Some((offset, run)) = wide_enough.min_by(|a, b| rank(a.1).total_cmp(&rank(b.1))) else {
         return Err(ValidationError::new(
@@ -130,7 +150,7 @@ fn level(points: &mut Vec<Point>, spec: &PadSpec) -> Result<Pad, ValidationError
             format!("has a pad from x = {left} to {right}, where the ground does not reach"),
         ));
     };
-    let y = spec.y.unwrap_or_else(|| mean_height(run, left, right));
+    let y = site.y.unwrap_or_else(|| mean_height(run, left, right));
     let (mut from, mut to) = (run.partition_point(|at| at.x < left), run.partition_point(|at| at.x <= right));
     // A point on the pad's very edge stays if it belongs to a wall or a level stretch beside the pad.
     let is_neighbours = |edge: usize, inner: Option<&Point>, outer: Option<&Point>| {
@@ -145,7 +165,7 @@ fn level(points: &mut Vec<Point>, spec: &PadSpec) -> Result<Pad, ValidationError
     }
     // Shoulders keep the change local where the neighbouring points are far away.
     let shoulder = |x: f64| point(x, height_in_run(run, x));
-    let (before, after) = (left - spec.width / 2.0, right + spec.width / 2.0);
+    let (before, after) = (left - site.width / 2.0, right + site.width / 2.0);
     let mut levelled = Vec::new();
     levelled.extend(
         (from > 0 && run[from - 1].x < before && height_in_run(run, left) != y).then(|| shoulder(before)),
@@ -155,5 +175,5 @@ fn level(points: &mut Vec<Point>, spec: &PadSpec) -> Result<Pad, ValidationError
         (to < run.len() && run[to].x > after && height_in_run(run, right) != y).then(|| shoulder(after)),
     );
     points.splice(offset + from..offset + to, levelled);
-    Ok(Pad { centre: point(spec.x, y), width: spec.width, multiplier: spec.multiplier })
+    Ok(Pad { centre: point(site.x, y), width: site.width, multiplier: site.multiplier })
 }

@@ -36,6 +36,7 @@ pub struct RestingPlace {
     armed: bool,
 }
 
+/// The part of an `Episode` that only a round world has.
 #[derive(Debug, Clone)]
 pub struct RoundFlight {
     pub scenario: Arc<Scenario>,
@@ -87,8 +88,8 @@ impl RoundFlight {
     }
 
     /// The most acceleration that the engine gives just now.
-    pub fn push(&self) -> f64 {
-        self.physics.thrust / self.physics.mass(&self.craft)
+    pub fn greatest_acceleration(&self) -> f64 {
+        self.physics.engine.thrust / self.physics.mass(&self.craft)
     }
 
     /// Where the setup's target is by now.

@@ -138,12 +138,11 @@ impl RoundWorld {
         let horizon = Horizon::over(&body, craft.position());
         let (local, edge) = (horizon.level(&craft), horizon.parts(frame.whole(ground.edge(contact.segment))));
         let pad = globe.pads.iter().find(|pad| FEET.iter().all(|&foot| pad.spans(craft.place(foot) - at)));
-        let (outcome, multiplier) =
-            Touchdown::of(&local, contact.by_foot, edge).judge(limits, pad.map(|pad| pad.multiplier));
+        let (multiplier, distance) =
+            (pad.map(|pad| pad.multiplier), pad_distance(globe, craft.position() - at));
         Some(Ending {
             local,
-            multiplier,
-            ..Ending::new(outcome, craft, pad_distance(globe, craft.position() - at))
+            ..Touchdown::of(&local, contact.by_foot, edge).judge(limits, multiplier, craft, distance)
         })
     }
 

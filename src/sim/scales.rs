@@ -26,6 +26,11 @@ impl Scales {
         Self::new(approach, highest_start.max(offset.y).max(offset.x / 2.0).max(SHORTEST_M), 0.0)
     }
 
+    /// For a way of some length.
+    pub fn along(approach: &Approach, way_m: f64) -> Self {
+        Self::new(approach, way_m.max(SHORTEST_M), 0.0)
+    }
+
     pub(super) fn from_orbit(approach: &Approach) -> Self {
         let height = (approach.start_position().y - approach.target.centre.y).abs();
         Self::new(approach, height.clamp(SHORTEST_M, FINAL_DESCENT_M), approach.start.vx.abs().into())

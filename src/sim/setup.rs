@@ -9,14 +9,22 @@ use super::round_world::RoundWorld;
 use super::tick::Craft;
 use super::world::World;
 use crate::math::geometry::Point;
-use crate::scenario::Scenario;
+use crate::scenario::{LandformKind, Scenario, WorldKind};
 
-/// A scenario with all of its chance settled: the ground, the start and the gusts. It never changes, so any
+/// A scenario with all of its chance settled: its numbers, the ground, the start and the gusts. It never changes, so any
 /// number of `Episode`s and lanes can fly it.
 #[derive(Debug, Clone)]
 pub struct FlightSetup {
     pub scenario: Arc<Scenario>,
+    pub traits: Traits,
     pub(super) kind: SetupKind,
+}
+
+/// What was drawn for a flight of a family, besides numbers.
+#[derive(Debug, Clone, Default)]
+pub struct Traits {
+    pub landform: Option<LandformKind>,
+    pub variations: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -27,11 +35,23 @@ pub(super) enum SetupKind {
 
 impl FlightSetup {
     pub fn flat(approach: Approach) -> Self {
-        Self { scenario: approach.scenario.clone(), kind: SetupKind::Flat(Arc::new(approach)) }
+        Self {
+            scenario: approach.scenario.clone(),
+            traits: Traits::default(),
+            kind: SetupKind::Flat(Arc::new(approach)),
+        }
     }
 
     pub fn round(scenario: Arc<Scenario>, world: RoundWorld, craft: Craft<f64>) -> Self {
-        Self { kind: SetupKind::Round(Box::new(RoundSetup::new(&scenario, world, craft))), scenario }
+        Self {
+            kind: SetupKind::Round(Box::new(RoundSetup::new(&scenario, world, craft))),
+            scenario,
+            traits: Traits::default(),
+        }
+    }
+
+    pub(super) fn with_traits(self, traits: Traits) -> Self {
+        Self { traits, ..self }
     }
 
     /// As the flight begins.
@@ -58,10 +78,9 @@ impl FlightSetup {
         }
     }
 
-    /// The approach, if flying it is the whole of the flight: the ground is flat, only the craft moves, and
-    /// there is nothing to do but land.
+    /// The approach, if flying it is the whole of the flight: the ground is flat, and only the craft moves.
     pub fn plain_approach(&self) -> Option<&Arc<Approach>> {
-        self.approach().filter(|_| self.scenario.is_plain_landing())
+        self.approach().filter(|_| self.scenario.kind() == WorldKind::Flat)
     }
 
     /// Where pilots are bound on a round world.

@@ -1,36 +1,61 @@
 //! Whether a stage of a mission is done.
 
-use super::episode::Episode;
+use super::approach::Approach;
+use super::battle::Battle;
+use super::episode::{Episode, State};
+use super::gravity::Body;
 use super::orbit::Orbit;
 use super::outcome::Outcome;
 use super::round_flight::RoundFlight;
+use super::tick::Craft;
+use crate::math::geometry::Point;
 use crate::scenario::{Scenario, StageSpec, WorldKind};
 
 pub(super) fn is_done(stage: &StageSpec, episode: &Episode) -> bool {
-    let outcome = episode.ending.map(|ending| ending.outcome);
-    let has_failed = outcome.is_some_and(|outcome| !outcome.is_safe());
-    let has_foes = || {
-        let stages = std::slice::from_ref(stage);
-        episode.battle().is_some_and(|battle| battle.foes_left(&episode.setup.scenario, stages) > 0.0)
-    };
-    if has_failed || (stage.landed && outcome != Some(Outcome::Landed)) || has_foes() {
-        return false;
-    }
-    let (craft, body) = (episode.craft(), stage.body_index());
-    let flight = episode.round_flight().filter(|flight| body < flight.world.bodies.len());
-    let is_near = |within: f64| match flight {
-        Some(RoundFlight { world, .. }) => {
-            let offset = craft.position() - world.bodies[body].at;
-            world.globes[body].pads.iter().any(|pad| pad.offset().distance(offset) <= within)
+    let (outcome, craft) = (episode.ending.map(|ending| ending.outcome), episode.craft());
+    match &episode.state {
+        State::Flat(flight) => {
+            let has_foes = |battle: &Battle| {
+                battle.foes_left(&episode.setup.scenario, std::slice::from_ref(stage)) > 0.0
+            };
+            is_done_on_flat_ground(stage, &flight.approach, &craft, outcome)
+                && !flight.battle.as_deref().is_some_and(has_foes)
         }
-        None => episode.setup.approach().is_some_and(|approach| {
-            approach.ground().pads().iter().any(|pad| pad.centre.distance(craft.position()) <= within)
-        }),
-    };
-    let ground_velocity = flight.map(|flight| flight.world.bodies[body].velocity).unwrap_or_default();
-    stage.within.is_none_or(is_near)
-        && stage.slower.is_none_or(|limit| (craft.velocity() - ground_velocity).length() < limit)
-        && flight.is_none_or(|flight| holds_on_a_round_world(stage, flight))
+        State::Round(flight) => {
+            let (body, world) = (stage.body_index(), &flight.world);
+            let Some(Body { at, velocity, .. }) = world.bodies.get(body) else {
+                return holds(stage, outcome, craft.velocity(), std::iter::empty());
+            };
+            let pad_distances =
+                world.globes[body].pads.iter().map(|pad| pad.offset().distance(craft.position() - *at));
+            holds(stage, outcome, craft.velocity() - *velocity, pad_distances)
+                && holds_on_a_round_world(stage, flight)
+        }
+    }
+}
+
+/// But for its foes.
+pub fn is_done_on_flat_ground(
+    stage: &StageSpec,
+    approach: &Approach,
+    craft: &Craft<f64>,
+    outcome: Option<Outcome>,
+) -> bool {
+    let pad_distances = approach.ground().pads().iter().map(|pad| pad.centre.distance(craft.position()));
+    holds(stage, outcome, craft.velocity(), pad_distances)
+}
+
+/// The conditions that every kind of world has.
+fn holds(
+    stage: &StageSpec,
+    outcome: Option<Outcome>,
+    velocity: Point,
+    mut pad_distances: impl Iterator<Item = f64>,
+) -> bool {
+    outcome.is_none_or(Outcome::is_safe)
+        && (!stage.landed || outcome == Some(Outcome::Landed))
+        && stage.slower.is_none_or(|limit| velocity.length() < limit)
+        && stage.within.is_none_or(|within| pad_distances.any(|distance| distance <= within))
 }
 
 /// How many stages a leg has left undone, given the number done before its last tick and after it.

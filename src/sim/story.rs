@@ -55,6 +55,7 @@ pub struct Pose {
     pub facing: f64,
 }
 
+/// Something other than the craft, at one instant.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Figure {
     pub role: Role,

@@ -2,7 +2,7 @@
 
 use super::commands::Steering;
 use crate::math::geometry::{Point, point};
-use crate::math::lanes::lane_struct;
+use crate::math::lanes::{Lanes, lane_struct};
 use crate::math::random::Random;
 use crate::math::real::{Real, normal_degrees};
 use crate::scenario::{CraftSpec, Handling, Scenario, Start};
@@ -109,69 +109,146 @@ pub trait Field<R> {
     fn acceleration(&self, craft: &Craft<R>, inverse_mass: R) -> (R, R);
 }
 
-/// A scenario's numbers in the form that the tick uses, worked out once.
+/// A scenario's numbers in the form that the tick uses, worked out once. Each lane has its own.
+///
+/// A part is `None` if no lane has it. Otherwise a lane without it gets exactly the bits that it would alone.
 #[derive(Debug, Clone, Copy)]
 pub struct Physics<R> {
     pub gravity: R,
-    pub thrust: R,
-    pub turn_rate: R,
-    pub fuel: R,
-    dry_mass: R,
-    burn_per_tick: R,
-    ticks_per_fuel: R,
-    valve_step: Option<R>,
+    pub engine: EnginePhysics<R>,
+    /// How far a lagging valve moves in a tick.
+    pub valve_step: Option<R>,
     pub thrusters: Option<ThrusterPhysics<R>>,
     air: Option<AirPhysics<R>>,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct ThrusterPhysics<R> {
-    pub spin_step: R,
-    side_thrust: R,
-    attitude_burn: R,
-    side_burn: R,
+lane_struct! {
+    pub struct EnginePhysics {
+        thrust,
+        turn_rate,
+        fuel,
+        dry_mass,
+        burn_per_tick,
+        ticks_per_fuel,
+    }
 }
 
-#[derive(Debug, Clone, Copy)]
-struct AirPhysics<R> {
-    drag: R,
-    wind: R,
-    gusts: R,
+lane_struct! {
+    pub struct ThrusterPhysics {
+        /// 1, or 0 for a lane without them.
+        fitted,
+        spin_step,
+        side_thrust,
+        attitude_burn,
+        side_burn,
+    }
+}
+
+lane_struct! {
+    pub struct AirPhysics {
+        /// 1, or 0 for a lane in a vacuum.
+        present,
+        drag,
+        wind,
+        gusts,
+    }
+}
+
+impl Physics<f32> {
+    /// Wider than the valve's whole travel.
+    const NO_LAG: f32 = 4.0;
+}
+
+impl<L: Lanes> Physics<L> {
+    /// One for each lane. It has only the parts that some lane needs, which spares the tick the rest.
+    pub fn of_lanes<'a>(lanes: impl Iterator<Item = (usize, &'a Physics<f32>)> + Clone, zero: L) -> Self {
+        let any = |has: fn(&Physics<f32>) -> bool| lanes.clone().any(|(_, own)| has(own));
+        let mut all = Self {
+            gravity: zero,
+            engine: EnginePhysics::filled(zero.constant(1.0)),
+            valve_step: any(|own| own.valve_step.is_some()).then_some(zero),
+            thrusters: any(|own| own.thrusters.is_some()).then_some(ThrusterPhysics::filled(zero)),
+            air: any(|own| own.air.is_some()).then_some(AirPhysics::filled(zero)),
+        };
+        lanes.for_each(|(lane, own)| all.set_lane(lane, own));
+        all
+    }
+
+    /// Parts that this lacks are left out.
+    pub fn set_lane(&mut self, lane: usize, own: &Physics<f32>) {
+        self.gravity.set_lane(lane, own.gravity);
+        self.engine.set_lane(lane, &own.engine);
+        self.valve_step
+            .iter_mut()
+            .for_each(|step| step.set_lane(lane, own.valve_step.unwrap_or(Physics::NO_LAG)));
+        self.thrusters.iter_mut().for_each(|lanes| lanes.set_lane(lane, &own.thrusters.unwrap_or_default()));
+        self.air.iter_mut().for_each(|lanes| lanes.set_lane(lane, &own.air.unwrap_or_default()));
+    }
 }
 
 impl<R: Real> Physics<R> {
-    #[inline(always)]
     pub fn new(scenario: &Scenario, like: R) -> Self {
         let Scenario { craft, thrusters, air, .. } = scenario;
         let burn_per_tick = craft.thrust / craft.exhaust_speed() * TICK_S;
         let thruster_burn = TICK_S / (thrusters.isp * CraftSpec::STANDARD_GRAVITY);
-        let valve_step = like.constant(craft.throttle_rate.unwrap_or(0.0) * TICK_S);
+        let engine = EnginePhysics {
+            thrust: craft.thrust,
+            turn_rate: craft.turn_rate,
+            fuel: craft.fuel,
+            dry_mass: craft.dry_mass,
+            burn_per_tick,
+            ticks_per_fuel: 1.0 / burn_per_tick.max(1e-20),
+        };
+        let thrusters = ThrusterPhysics {
+            fitted: 1.0,
+            spin_step: thrusters.spin_acceleration * TICK_S,
+            side_thrust: thrusters.side_thrust,
+            attitude_burn: thrusters.attitude_thrust * thruster_burn,
+            side_burn: thrusters.side_thrust * thruster_burn,
+        };
+        let drag = AirPhysics {
+            present: 1.0,
+            drag: air.density * craft.drag_area / 2.0,
+            wind: air.wind,
+            gusts: air.gusts,
+        };
+        let convert = |value| like.constant(value);
         Self {
-            gravity: like.constant(scenario.world.gravity),
-            thrust: like.constant(craft.thrust),
-            turn_rate: like.constant(craft.turn_rate),
-            fuel: like.constant(craft.fuel),
-            dry_mass: like.constant(craft.dry_mass),
-            burn_per_tick: like.constant(burn_per_tick),
-            ticks_per_fuel: like.constant(1.0 / burn_per_tick.max(1e-20)),
-            valve_step: craft.throttle_rate.is_some().then_some(valve_step),
-            thrusters: (craft.handling == Handling::Thrusters).then_some(ThrusterPhysics {
-                spin_step: like.constant(thrusters.spin_acceleration * TICK_S),
-                side_thrust: like.constant(thrusters.side_thrust),
-                attitude_burn: like.constant(thrusters.attitude_thrust * thruster_burn),
-                side_burn: like.constant(thrusters.side_thrust * thruster_burn),
-            }),
-            air: (air.density > 0.0).then_some(AirPhysics {
-                drag: like.constant(air.density * craft.drag_area / 2.0),
-                wind: like.constant(air.wind),
-                gusts: like.constant(air.gusts),
-            }),
+            gravity: convert(scenario.world.gravity),
+            engine: engine.map(convert),
+            valve_step: craft.throttle_rate.map(|rate| convert(rate * TICK_S)),
+            thrusters: (craft.handling == Handling::Thrusters).then(|| thrusters.map(convert)),
+            air: (air.density > 0.0).then(|| drag.map(convert)),
+        }
+    }
+
+    /// Whether it has a lagging engine, thrusters or air.
+    pub fn has_optional_parts(&self) -> bool {
+        self.valve_step.is_some() || self.thrusters.is_some() || self.air.is_some()
+    }
+
+    /// How long the valve takes from shut to open.
+    #[inline(always)]
+    pub fn lag_s(&self) -> R {
+        let (zero, no_lag) = (self.gravity.constant(0.0), self.gravity.constant(Physics::NO_LAG.into()));
+        match self.valve_step {
+            Some(step) => R::select(step.below(no_lag), zero.constant(TICK_S) / step, zero),
+            None => zero,
+        }
+    }
+
+    /// 1 with thrusters, and 0 without.
+    #[inline(always)]
+    pub fn has_thrusters(&self) -> R {
+        match &self.thrusters {
+            Some(thrusters) => thrusters.fitted,
+            None => self.gravity.constant(0.0),
         }
     }
 
     #[inline(always)]
     pub fn mass(&self, craft: &Craft<R>) -> R {
-        self.dry_mass + (self.fuel - craft.fuel_used)
+        self.engine.dry_mass + (self.engine.fuel - craft.fuel_used)
     }
 }
 
@@ -189,9 +266,8 @@ impl<R: Real> FlatField<'_, R> {
     pub fn wind(&self, ticks: R) -> R {
         let Some(air) = &self.physics.air else { return ticks.constant(0.0) };
         let clock = ticks + self.gust_phase;
-        air.wind
-            + air.gusts
-                * (wave(clock.times(TICK_S / 11.3)).times(0.65) + wave(clock.times(TICK_S / 4.1)).times(0.35))
+        let gust = wave(clock.times(TICK_S / 11.3)).times(0.65) + wave(clock.times(TICK_S / 4.1)).times(0.35);
+        air.wind + air.gusts * gust
     }
 }
 
@@ -209,7 +285,11 @@ impl<R: Real> Field<R> for FlatField<'_, R> {
         let airspeed = (through_x * through_x + through_y * through_y).sqrt();
         // However thick the air, one tick of drag can only stop the craft, never throw it back.
         let braking = (air.drag * airspeed * inverse_mass).at_most(airspeed.constant(TICKS_PER_SECOND));
-        (-(through_x * braking), -gravity - through_y * braking)
+        let (zero, is_present) = (gravity.constant(0.0), air.present.above(gravity.constant(0.5)));
+        (
+            R::select(is_present, -(through_x * braking), zero),
+            R::select(is_present, -gravity - through_y * braking, -gravity),
+        )
     }
 }
 
@@ -234,19 +314,21 @@ pub fn tick<R: Real>(
     field: &impl Field<R>,
 ) -> Craft<R> {
     let zero = craft.x.constant(0.0);
-    let fuel_left = physics.fuel - craft.fuel_used;
+    let fuel_left = physics.engine.fuel - craft.fuel_used;
     let inverse_mass = zero.constant(1.0) / physics.mass(craft);
     let (mut ax, mut ay) = field.acceleration(craft, inverse_mass);
 
-    let (mut spin, mut torque, mut shove) = (commands.turn * physics.turn_rate, zero, zero);
+    let (mut spin, mut torque, mut shove) = (commands.turn * physics.engine.turn_rate, zero, zero);
     if let Some(thrusters) = &physics.thrusters {
-        let fed = fuel_left.above(zero);
+        let fitted = thrusters.fitted.above(zero);
+        let fed = fitted & fuel_left.above(zero);
         // The stability hold fires whatever brings the spin to the rate that `turn` asks for.
         let holding = ((spin - craft.spin) / thrusters.spin_step).between(-1.0, 1.0);
         torque =
             R::select(fed, R::select(commands.hold.above(zero.constant(0.5)), holding, commands.turn), zero);
         shove = R::select(fed, commands.side, zero);
-        spin = (craft.spin + torque * thrusters.spin_step).between(-MAX_SPIN, MAX_SPIN);
+        spin =
+            R::select(fitted, (craft.spin + torque * thrusters.spin_step).between(-MAX_SPIN, MAX_SPIN), spin);
     }
     let angle = (craft.angle + spin.times(TICK_S)).wrapped_degrees();
     let (sin, cos) = angle.sin_cos_degrees();
@@ -255,13 +337,14 @@ pub fn tick<R: Real>(
         Some(step) => commands.throttle.at_most(craft.valve + step).at_least(craft.valve - step),
         None => commands.throttle,
     };
-    let thrust = valve.at_most(fuel_left * physics.ticks_per_fuel);
-    let push = thrust * physics.thrust * inverse_mass;
-    let mut burnt = valve * physics.burn_per_tick;
+    let thrust = valve.at_most(fuel_left * physics.engine.ticks_per_fuel);
+    let push = thrust * physics.engine.thrust * inverse_mass;
+    let mut burnt = valve * physics.engine.burn_per_tick;
     (ax, ay) = (ax + sin * push, ay + cos * push);
     if let Some(thrusters) = &physics.thrusters {
         let sideways = shove * thrusters.side_thrust * inverse_mass;
-        (ax, ay) = (ax + cos * sideways, ay - sin * sideways);
+        let fitted = thrusters.fitted.above(zero);
+        (ax, ay) = (R::select(fitted, ax + cos * sideways, ax), R::select(fitted, ay - sin * sideways, ay));
         burnt = burnt + torque.abs() * thrusters.attitude_burn + shove.abs() * thrusters.side_burn;
     }
 
@@ -279,7 +362,7 @@ pub fn tick<R: Real>(
         thrust,
         torque,
         shove,
-        fuel_used: (craft.fuel_used + burnt).at_most(physics.fuel),
+        fuel_used: (craft.fuel_used + burnt).at_most(physics.engine.fuel),
         ticks: craft.ticks.plus(1.0),
     }
 }

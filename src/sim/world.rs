@@ -11,7 +11,7 @@ use super::shape::{FEET, HULL};
 use super::tick::Craft;
 use crate::math::geometry::Point;
 
-/// A place at one instant. Each kind also judges the ticks that are flown in it.
+/// A place at one instant. Each kind finds its own contacts, for `Touchdown::judge`.
 #[derive(Debug, Clone, PartialEq)]
 pub enum World {
     Flat(FlatWorld),

@@ -10,6 +10,7 @@ use crate::sim::battle::turret::Mount;
 use crate::sim::ground::Ground;
 use crate::sim::round_world::RoundWorld;
 use crate::sim::setup::FlightSetup;
+use crate::sim::shape::LEG_M;
 use crate::sim::story::{Figure, Role};
 use crate::sim::world::World;
 
@@ -73,6 +74,17 @@ impl Scenery {
         Self::new(setup.world(), setup.first_craft().position(), setup.target(), &setup.scenario)
     }
 
+    /// For flights that share their ground. It needs at least one.
+    pub fn of_all(setups: &[FlightSetup]) -> Arc<Self> {
+        let mut scenery = Self::of(&setups[0]);
+        if let Some(Self { extent, roll, .. }) = Arc::get_mut(&mut scenery) {
+            let ends = setups.iter().flat_map(|setup| [setup.first_craft().position(), setup.target()]);
+            let all = Rect::around(ends.map(|at| turned(at, -*roll)));
+            *extent = extent.union(all.grown(0.05 * all.size().max_element()));
+        }
+        scenery
+    }
+
     pub fn new(world: World, start: Point, goal: Point, scenario: &Scenario) -> Arc<Self> {
         let ((extent, horizon), roll) = match &world {
             World::Flat(flat) => (flat_extent(&flat.ground, start, goal), 0.0),
@@ -122,6 +134,9 @@ impl Scenery {
 /// With the mean height of the ground there.
 fn flat_extent(ground: &Ground, start: Point, goal: Point) -> (Rect, f64) {
     let mut extent = Rect::around([start, goal]);
+    if ground.is_roofed(goal) {
+        extent = extent.union(Rect::around(ground.route(start, goal + point(0.0, LEG_M))));
+    }
     let reach = extent.size().max_element().max(30.0);
     let across = |step: u32| extent.centre().x + reach * (f64::from(step) / 16.0 - 0.5) * 1.4;
     let horizon = (0..=16).map(|step| ground.surface(across(step))).sum::<f64>() / 17.0;

@@ -8,6 +8,7 @@ use crate::evolve::Population;
 use crate::math::geometry::{Point, distance_to_segment, mix, point};
 use crate::math::real::normal_degrees;
 use crate::pilot::{Design, Pilot};
+use crate::scenario::Scenario;
 use crate::sim::outcome::Outcome;
 use crate::sim::setup::FlightSetup;
 use crate::sim::tick::{Craft, TICK_S};
@@ -37,6 +38,8 @@ pub struct Swarm {
 
 /// What it takes to fly any of the ghosts again, tick by tick.
 pub struct Source {
+    /// What the setup was drawn from.
+    pub scenario: Arc<Scenario>,
     pub setup: Arc<FlightSetup>,
     pub showcase_seed: u64,
     /// The generation at which the scenario last changed, or 0.

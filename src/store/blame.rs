@@ -9,6 +9,7 @@ use crate::scenario::ValidationError;
 const FILE_KEYS: [&str; 2] = ["format", "extends"];
 
 /// One file or built-in in a chain of `extends`.
+#[derive(Clone)]
 pub struct Layer {
     pub label: String,
     pub text: String,
@@ -69,7 +70,8 @@ pub fn explain(key: &str, message: &str) -> String {
             };
             format!(
                 "is not a known key: did you mean `{}`?",
-                nearest_name(typed, quoted.chain(more.iter().copied())).unwrap_or_default()
+                nearest_name(typed, quoted.filter(|known| *known != "ranges").chain(more.iter().copied()))
+                    .unwrap_or_default()
             )
         }
         (Some(_), Some(typed)) => {

@@ -17,6 +17,7 @@ macro_rules! scenarios {
 const SCENARIOS: &[Builtin] = scenarios![
     "classic",
     "scatter",
+    "wilds",
     "first-landing",
     "orbit",
     "descent",
@@ -69,6 +70,7 @@ pub const MISSIONS: &[Mission] = missions![
 pub const CHAPTERS: [(&str, Range<usize>); 2] = [("campaign", 0..13), ("titan", 13..16)];
 
 pub const CHAMPION: &str = include_str!("../../assets/champion.json");
+pub const SPECIALIST: &str = include_str!("../../assets/specialist.json");
 
 pub fn scenarios() -> impl Iterator<Item = &'static Builtin> {
     SCENARIOS.iter().chain(MISSIONS.iter().map(|mission| &mission.scenario))

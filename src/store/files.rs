@@ -121,6 +121,18 @@ pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
     attempt().map_err(|error| cannot_write(path, error))
 }
 
+/// `save`, for content whose making can fail too. The old file then stays, and that failure is returned.
+pub fn save_with<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<Result<T>>) -> Result<T> {
+    let mut made = None;
+    let saved = save(path, |out| {
+        made.insert(write(out)?).as_ref().map(drop).map_err(|_| io::ErrorKind::Other.into())
+    });
+    match (made, saved) {
+        (Some(Err(error)), _) | (_, Err(error)) => Err(error),
+        (made, Ok(())) => made.unwrap_or_else(|| Err(cannot_write(path, "nothing was written"))),
+    }
+}
+
 /// Saves under `stem`, or `stem-2` and so on if that is taken. Never replaces a file.
 pub fn save_new(
     folder: &Path,

@@ -11,7 +11,7 @@ use super::ground::StoredGround;
 use crate::error::{Error, Result, refuse};
 use crate::scenario::{Scenario, Side, WorldKind};
 use crate::sim::commands::Channel;
-use crate::sim::outcome::{Damage, Ending, Outcome, Score};
+use crate::sim::outcome::{Damage, Ending, Obstacle, Outcome, Score};
 use crate::sim::recording::{Frame, Log, Recording};
 use crate::sim::stages;
 use crate::sim::story::{Event, EventKind, Pose, Role, Story, Track};
@@ -76,6 +76,8 @@ struct FlightFile {
 struct StoredLeg {
     outcome: String,
     cause: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    struck: Option<Obstacle>,
     distance: f64,
     damage: f64,
     foes: f64,
@@ -215,6 +217,7 @@ pub fn write(out: &mut dyn Write, recording: &Recording) -> io::Result<()> {
     let leg = |(ending, score): &(Ending, Score)| StoredLeg {
         outcome: ending.outcome.name().to_owned(),
         cause: ending.outcome.cause().map(|cause| cause.name().to_owned()),
+        struck: ending.struck,
         distance: ending.distance,
         damage: ending.damage.unwrap_or_default().taken,
         foes: ending.damage.unwrap_or_default().foes_left,
@@ -262,6 +265,7 @@ fn restore_leg(
         outcome,
         craft,
         local,
+        struck: leg.struck,
         distance: leg.distance,
         multiplier: pad_multiplier,
         damage: (scenario.kind() == WorldKind::Battle)

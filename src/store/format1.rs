@@ -8,14 +8,22 @@ use super::keyframe::{StoredChampion, StoredCheckpoint, StoredRow};
 use super::manifest::{FitnessName, StoredMethod, StoredSampling, StoredValidation};
 use super::pilot::StoredDesign;
 use crate::error::{Result, refuse};
-use crate::evolve::State;
+use crate::evolve::OptimizerState;
 use crate::evolve::genetic::Noise;
 use crate::pilot::network::Wiring;
 use crate::pilot::senses::Sense;
 use crate::scenario::{Handling, Scenario, Weights, WorldKind};
 use crate::sim::commands::Channel;
 use crate::sim::sampler::FlightSampler;
+use crate::train::network_flags::{HiddenLayers, SenseList, SenseSet};
 use crate::train::settings::{Genome, Objective, Preset, Settings};
+
+pub(super) fn network_flags(preset: Preset) -> (SenseList, HiddenLayers, Wiring) {
+    match preset {
+        Preset::Textbook => (SenseList::of(SenseSet::Textbook), HiddenLayers::one(12), Wiring::Plain),
+        Preset::Default => (SenseList::of(SenseSet::Basic), HiddenLayers::one(8), Wiring::Mirrored),
+    }
+}
 
 pub(super) fn design(scenario: &Scenario, settings: &Settings) -> Result<StoredDesign> {
     let blank = StoredDesign::blank(settings.genome, settings.decide_every);
@@ -96,12 +104,14 @@ pub(super) fn method(scenario: &Scenario, settings: &Settings) -> StoredMethod {
     };
     StoredMethod {
         sampled_flights: (!is_plan).then_some(StoredSampling {
-            hard_flights: !is_textbook,
+            search_rounds: (!is_textbook).into(),
             time_limit: is_textbook.then_some(60.0),
+            shared_grounds: None,
         }),
         validation: (!is_plan).then_some(StoredValidation { failure_cost, with_centre: !is_textbook }),
         fitness,
         weights,
+        counts_stages: false,
         mutation: match (is_textbook, is_plan) {
             (true, _) => Noise::Bounded,
             (_, true) => Noise::Mixed,
@@ -168,7 +178,7 @@ struct Stall {
 
 impl From<Checkpoint> for StoredCheckpoint<'_> {
     fn from(Checkpoint { search, fitness, champion, next_contest, .. }: Checkpoint) -> Self {
-        let state = State::default();
+        let state = OptimizerState::default();
         let (population, stall, state) = match search {
             Search::Genetic { population, stall, age, .. } => {
                 (population, stall, state.with("age", [age.into()]))

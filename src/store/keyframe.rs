@@ -2,7 +2,8 @@
 //! even by a version whose physics would fly them differently.
 //!
 //! The file is `PERILUNE`, a little-endian `u32` format, a `StoredPreview` and a `StoredCheckpoint` in
-//! postcard, and a CRC-32 of all that. Postcard stores no names, so any change to these types is a new format.
+//! postcard, and a CRC-32 of all that. Postcard stores no names, so any change to these types is a new format,
+//! for which `format1` must be left copies of those that it shares.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::ground::StoredGround;
 use super::{files, format1};
 use crate::error::{Error, Result, refuse};
-use crate::evolve::{Population, State};
+use crate::evolve::{OptimizerState, Population};
 use crate::math::geometry::Point;
 use crate::scenario::Scenario;
 use crate::sim::outcome::Outcome;
@@ -105,6 +106,7 @@ pub struct KeyframePreview {
     pub leader: usize,
 }
 
+/// A file that has been read and found intact. Its checkpoint is decoded only if it is needed.
 pub struct Keyframe {
     format: u32,
     preview: StoredPreview,
@@ -208,7 +210,7 @@ impl Keyframe {
                 next_contest: stored.next_contest,
             },
             population: Population::new(stored.genome_length, stored.genes.into_owned()),
-            optimizer: State(stored.optimizer),
+            optimizer: OptimizerState(stored.optimizer),
         })
     }
 

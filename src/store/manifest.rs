@@ -1,4 +1,4 @@
-//! `manifest.json`: all that decides the course of a run, in types that only this file's format shapes.
+//! `manifest.json`: all that decides the course of a run. Its scenarios are stored as scenario files are.
 //!
 //! A new key must be optional, and its absence must mean what runs did before it existed.
 
@@ -6,18 +6,22 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::pilot::StoredDesign;
+use super::pilot::{self, StoredDesign};
 use super::{files, format1};
 use crate::choice::choice;
 use crate::error::{Result, refuse};
 use crate::evolve::OptimizerKind;
 use crate::evolve::genetic::{Crossover, Noise};
 use crate::pilot::Policy;
+use crate::pilot::network::Wiring;
 use crate::scenario::{Scenario, Weights};
+use crate::sim::tick::TICK_S;
 use crate::train::champion::ChampionPolicy;
 use crate::train::config::{Edit, Method, RunConfig};
 use crate::train::fitness::Fitness;
-use crate::train::flights::FlightPolicy;
+use crate::train::flights::{FlightPolicy, Sampling};
+use crate::train::network_flags::{HiddenLayers, SenseList};
+use crate::train::presets;
 use crate::train::settings::{Genome, Limits, Objective, Preset, Settings};
 
 const FORMAT: u32 = 2;
@@ -38,6 +42,8 @@ struct ManifestFile {
     /// Format 1 has neither of these two.
     design: Option<StoredDesign>,
     method: Option<StoredMethod>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    first_genes: Option<Vec<f32>>,
     edits: Vec<StoredEdit>,
 }
 
@@ -70,24 +76,44 @@ pub(super) struct StoredSettings {
     elites: usize,
     tournament: usize,
     crossover: Crossover,
+    /// These three are left out where they are as the preset had them in format 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    senses: Option<SenseList>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hidden: Option<HiddenLayers>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wiring: Option<Wiring>,
 }
 
-/// Copies the named fields from one struct into another.
+/// Copies the named fields from one struct into another, with any others that are given.
 macro_rules! convert {
-    ($from:expr => $to:ident) => {
+    ($from:expr => $to:ident with $($given:ident)*) => {
         convert!($from => $to: seed preset genome optimizer objective population episodes decide_every
-            mutation_rate mutation_strength elites tournament crossover)
+            mutation_rate mutation_strength elites tournament crossover; $($given)*)
     };
-    ($from:expr => $to:ident: $($field:ident)*) => { $to { $($field: $from.$field.clone(),)* } };
+    ($from:expr => $to:ident: $($field:ident)* $(; $($given:ident)*)?) => {
+        $to { $($field: $from.$field.clone(),)* $($($given,)*)? }
+    };
 }
 
 impl StoredSettings {
     pub fn of(settings: &Settings) -> Self {
-        convert!(settings => Self)
+        let (senses, hidden, wiring) = format1::network_flags(settings.preset);
+        let senses = Some(settings.senses).filter(|own| *own != senses);
+        let hidden = Some(settings.hidden).filter(|own| *own != hidden);
+        let wiring = Some(settings.wiring).filter(|own| *own != wiring);
+        convert!(settings => Self with senses hidden wiring)
+    }
+
+    fn restore(&self) -> Settings {
+        let (senses, hidden, wiring) = format1::network_flags(self.preset);
+        let (senses, hidden, wiring) =
+            (self.senses.unwrap_or(senses), self.hidden.unwrap_or(hidden), self.wiring.unwrap_or(wiring));
+        convert!(self => Settings with senses hidden wiring)
     }
 }
 
-choice!(FitnessName { Textbook = "textbook", Graded = "graded", Plan = "plan", });
+choice!(FitnessName { Textbook = "textbook", Graded = "graded", Routed = "routed", Plan = "plan", });
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredMethod {
@@ -97,14 +123,16 @@ pub(super) struct StoredMethod {
     pub validation: Option<StoredValidation>,
     pub fitness: FitnessName,
     pub weights: Weights,
+    pub counts_stages: bool,
     pub mutation: Noise,
     pub restart_after: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredSampling {
-    pub hard_flights: bool,
+    pub search_rounds: u32,
     pub time_limit: Option<f64>,
+    pub shared_grounds: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -118,13 +146,14 @@ impl StoredMethod {
         let (fitness, weights) = match method.fitness {
             Fitness::Textbook => (FitnessName::Textbook, Weights::default()),
             Fitness::Graded(weights) => (FitnessName::Graded, weights),
+            Fitness::Routed(weights) => (FitnessName::Routed, weights),
             Fitness::Plan { weights, .. } => (FitnessName::Plan, weights),
         };
         Self {
             sampled_flights: match method.flights {
                 FlightPolicy::Showcase => None,
-                FlightPolicy::Sampled { hard_flights, time_limit_s } => {
-                    Some(StoredSampling { hard_flights, time_limit: time_limit_s })
+                FlightPolicy::Sampled(Sampling { search_rounds, time_limit_s, shared_grounds }) => {
+                    Some(StoredSampling { search_rounds, time_limit: time_limit_s, shared_grounds })
                 }
             },
             validation: match method.champion {
@@ -135,30 +164,43 @@ impl StoredMethod {
             },
             fitness,
             weights,
+            counts_stages: method.counts_stages,
             mutation: method.noise,
             restart_after: method.restart_after,
         }
     }
 
     fn restore(self, policy: &Policy) -> Result<Method> {
-        let Self { weights, mutation: noise, restart_after, .. } = self;
+        let Self { weights, counts_stages, mutation: noise, restart_after, .. } = self;
         let fitness = match (self.fitness, policy) {
             (FitnessName::Textbook, _) => Fitness::Textbook,
             (FitnessName::Graded, _) => Fitness::Graded(weights),
+            (FitnessName::Routed, _) => Fitness::Routed(weights),
             (FitnessName::Plan, Policy::Plan(plan)) => {
                 Fitness::Plan { weights, time_scale_s: plan.time_scale_s }
             }
             (FitnessName::Plan, _) => refuse!("the fitness `plan` is only for plans"),
         };
         weights.check()?;
-        let flights = self.sampled_flights.map_or(FlightPolicy::Showcase, |stored| FlightPolicy::Sampled {
-            hard_flights: stored.hard_flights,
-            time_limit_s: stored.time_limit,
+        if self
+            .sampled_flights
+            .as_ref()
+            .and_then(|stored| stored.time_limit)
+            .is_some_and(|limit| limit < TICK_S)
+        {
+            refuse!("`method.sampled_flights.time_limit` must be at least {TICK_S}");
+        }
+        let flights = self.sampled_flights.map_or(FlightPolicy::Showcase, |stored| {
+            FlightPolicy::Sampled(Sampling {
+                search_rounds: stored.search_rounds.min(100),
+                time_limit_s: stored.time_limit,
+                shared_grounds: stored.shared_grounds.map(|count| count.clamp(1, 1 << 32)),
+            })
         });
         let champion = self.validation.map_or(ChampionPolicy::BestOnShowcase, |stored| {
             ChampionPolicy::Validated { failure_cost: stored.failure_cost, with_centre: stored.with_centre }
         });
-        Ok(Method { flights, champion, fitness, noise, restart_after })
+        Ok(Method { flights, champion, fitness, counts_stages, noise, restart_after })
     }
 }
 
@@ -168,7 +210,7 @@ pub(super) fn load(path: &Path) -> Result<Manifest> {
 
 fn restore(file: ManifestFile) -> Result<Manifest> {
     let ManifestFile { physics, limits, scenario, .. } = file;
-    let settings = convert!(file.settings => Settings);
+    let settings = file.settings.restore();
     file.edits.iter().map(|edit| &edit.scenario).chain([&scenario]).try_for_each(Scenario::check)?;
     settings.check()?;
     let (design, method) = match (file.design, file.method) {
@@ -178,12 +220,23 @@ fn restore(file: ManifestFile) -> Result<Manifest> {
         (Some(design), Some(method)) => (design, method),
         _ => refuse!("is damaged: it needs both `design` and `method`"),
     };
+    if (design.genome, design.decide_every) != (settings.genome, settings.decide_every) {
+        refuse!("its `design` and its `settings` differ in `genome` or `decide_every`");
+    }
+    presets::check_can_learn(&scenario)?;
     let design = design.restore()?;
     let method = method.restore(&design.policy)?;
+    file.first_genes.as_deref().map_or(Ok(()), |genes| pilot::check_genes(&design, genes))?;
     let edit =
         |StoredEdit { generation, scenario, showcase_seed }| Edit { generation, scenario, showcase_seed };
-    let config =
-        RunConfig { scenario, settings, design, method, edits: file.edits.into_iter().map(edit).collect() };
+    let config = RunConfig {
+        scenario,
+        settings,
+        design,
+        method,
+        first_genes: file.first_genes,
+        edits: file.edits.into_iter().map(edit).collect(),
+    };
     Ok(Manifest { physics, limits: convert!(limits => Limits: generations steps), config })
 }
 
@@ -196,6 +249,7 @@ pub(super) fn save(path: &Path, physics: u32, limits: Limits, config: &RunConfig
         settings: StoredSettings::of(&config.settings),
         design: Some(StoredDesign::of(&config.design)),
         method: Some(StoredMethod::of(&config.method)),
+        first_genes: config.first_genes.clone(),
         edits: config
             .edits
             .iter()

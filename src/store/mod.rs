@@ -3,6 +3,7 @@
 mod blame;
 pub mod builtin;
 pub mod controls;
+pub mod evaluation;
 pub mod files;
 pub mod flight;
 mod format1;
@@ -11,6 +12,7 @@ pub mod home;
 pub mod keyframe;
 pub mod kind;
 mod manifest;
+mod merge;
 mod numbers;
 pub mod persisted;
 pub mod picture;

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::manifest::StoredSettings;
 use super::{builtin, files, run};
 use crate::choice::{Choice, choice};
-use crate::error::{Error, Result, refuse};
-use crate::pilot::guidance::GAINS;
+use crate::error::{Result, refuse};
+use crate::pilot::guidance::{GAINS, Law};
 use crate::pilot::network::{Network, Wiring};
 use crate::pilot::plan::Plan;
 use crate::pilot::senses::Sense;
@@ -22,6 +22,7 @@ use crate::train::settings::{Genome, MAX_DECIDE_EVERY};
 
 const FORMAT: u32 = 1;
 const MAX_GENE: f32 = 1e9;
+const MAX_LAYERS: usize = 64;
 const MAX_LAYER: usize = 100_000;
 
 #[derive(Serialize, Deserialize)]
@@ -85,17 +86,27 @@ impl StoredDesign {
                 final_tilt: Some(plan.final_tilt),
                 ..blank(Genome::Plan)
             },
-            Policy::Gains => Self { shape: vec![GAINS.len()], ..blank(Genome::Gains) },
+            Policy::Gains(law) => Self {
+                senses: if *law == Law::Routed {
+                    vec![Sense::RouteUp, Sense::RouteAcross]
+                } else {
+                    Vec::new()
+                },
+                shape: vec![GAINS.len()],
+                ..blank(Genome::Gains)
+            },
         }
     }
 
     pub fn restore(self) -> Result<Design> {
         let Self { senses, commands, decide_every, shape, .. } = self;
-        if shape.iter().any(|&count| count > MAX_LAYER) {
-            refuse!("its shape {shape:?} is too large: each number may be at most {MAX_LAYER}");
+        if shape.len() > MAX_LAYERS || shape.iter().any(|&count| count > MAX_LAYER) {
+            refuse!(
+                "its shape {shape:?} is too large: it may have {MAX_LAYERS} numbers, of at most {MAX_LAYER}"
+            );
         }
         let policy = match (self.genome, &shape[..], self.wiring, self.time_scale.zip(self.final_tilt)) {
-            (Genome::Network, &[inputs, hidden, outputs], Some(wiring), _) => {
+            (Genome::Network, &[inputs, ref hidden @ .., outputs], Some(wiring), _) => {
                 if (inputs, outputs) != (senses.len(), commands.len()) {
                     refuse!(
                         "its shape {shape:?} does not match its {} senses and {} commands",
@@ -103,7 +114,7 @@ impl StoredDesign {
                         commands.len()
                     );
                 }
-                Policy::Network(Network::new(senses, hidden, commands, wiring).map_err(Error::input)?)
+                Policy::Network(Network::new(senses, hidden, commands, wiring)?)
             }
             (Genome::Plan, &[segments], _, Some((time_scale_s, final_tilt))) => {
                 if !(0.0..=1e9).contains(&time_scale_s) || !(0.0..=180.0).contains(&final_tilt) {
@@ -111,7 +122,9 @@ impl StoredDesign {
                 }
                 Policy::Plan(Plan { segments, time_scale_s, final_tilt })
             }
-            (Genome::Gains, &[count], ..) if count == GAINS.len() => Policy::Gains,
+            (Genome::Gains, &[count], ..) if count == GAINS.len() => {
+                Policy::Gains(if senses.contains(&Sense::RouteUp) { Law::Routed } else { Law::OpenSky })
+            }
             _ => refuse!(
                 "its shape {shape:?} does not fit its kind of genome, or a key that the kind needs is missing"
             ),
@@ -123,10 +136,10 @@ impl StoredDesign {
     }
 }
 
-choice!(BuiltinPilot { Champion = "champion", Autopilot = "autopilot", });
+choice!(BuiltinPilot { Champion = "champion", Specialist = "specialist", Autopilot = "autopilot", });
 
 impl BuiltinPilot {
-    /// The one to hand a flight to. The champion was bred on flat, quiet ground, and knows no other.
+    /// The one to hand a flight to. The champion knows nothing of orbits or guns.
     pub fn for_scenario(scenario: &Scenario) -> Self {
         if scenario.kind() == WorldKind::Flat { Self::Champion } else { Self::Autopilot }
     }
@@ -134,12 +147,13 @@ impl BuiltinPilot {
     pub fn load(self) -> Result<Pilot> {
         match self {
             Self::Champion => parse(builtin::CHAMPION),
+            Self::Specialist => parse(builtin::SPECIALIST),
             Self::Autopilot => Ok(Pilot::autopilot()),
         }
     }
 }
 
-/// A pilot file, a run, `champion` or `autopilot`. An existing file beats a built-in.
+/// A pilot file, a run, `champion`, `specialist` or `autopilot`. An existing file beats a built-in.
 pub fn load(name: impl AsRef<Path>) -> Result<Pilot> {
     let name = name.as_ref();
     let path = match name.to_str().and_then(BuiltinPilot::named) {
@@ -149,7 +163,7 @@ pub fn load(name: impl AsRef<Path>) -> Result<Pilot> {
         _ if name.is_dir() => name.join(run::BEST),
         _ if name.exists() => name.to_owned(),
         _ => refuse!(
-            "{}: there is no such pilot: give a pilot file, a run's folder, `champion` or `autopilot`",
+            "{}: there is no such pilot: give a pilot file, a run's folder, `champion`, `specialist` or `autopilot`",
             name.display()
         ),
     };
@@ -158,14 +172,23 @@ pub fn load(name: impl AsRef<Path>) -> Result<Pilot> {
 
 pub fn parse(text: &str) -> Result<Pilot> {
     let PilotFile { design, genes, .. } = files::parse_json(text, "pilot", FORMAT)?;
-    let (shape, design) = (design.shape.clone(), design.restore()?);
+    let design = design.restore()?;
+    check_genes(&design, &genes).map(|()| Pilot { design, genes })
+}
+
+pub(super) fn check_genes(design: &Design, genes: &[f32]) -> Result<()> {
     if genes.len() != design.gene_count() {
-        refuse!("its shape {shape:?} needs {} genes, but it has {}", design.gene_count(), genes.len());
+        refuse!(
+            "its shape {:?} needs {} genes, but it has {}",
+            StoredDesign::of(design).shape,
+            design.gene_count(),
+            genes.len()
+        );
     }
-    if let Some(index) = genes.iter().position(|gene| gene.abs() > MAX_GENE) {
-        refuse!("gene {index} is too large: genes lie within ±{MAX_GENE}");
+    match genes.iter().position(|gene| gene.abs() > MAX_GENE) {
+        Some(index) => refuse!("gene {index} is too large: genes lie within ±{MAX_GENE}"),
+        None => Ok(()),
     }
-    Ok(Pilot { design, genes })
 }
 
 pub fn to_json(pilot: &Pilot, trained: serde_json::Value) -> String {
@@ -188,7 +211,7 @@ pub fn provenance(config: &RunConfig, generation: u64) -> serde_json::Value {
 pub fn champion_json(config: &RunConfig, Champion { genes, generation, tally }: &Champion) -> String {
     let mut trained = provenance(config, *generation);
     trained["validation"] = serde_json::json!({ "flights": tally.flights, "landed": tally.succeeded, "fitness": tally.fitness() });
-    if config.design.policy == Policy::Gains {
+    if matches!(config.design.policy, Policy::Gains(_)) {
         let values = GAINS.iter().zip(genes).map(|(gain, &gene)| (gain.name, gain.value(f64::from(gene))));
         trained["gains"] = serde_json::json!(values.collect::<BTreeMap<_, _>>());
     }
@@ -200,7 +223,7 @@ mod tests {
     use super::*;
 
     fn changed(key: &str, value: serde_json::Value) -> String {
-        let mut file: serde_json::Value = serde_json::from_str(builtin::CHAMPION).unwrap();
+        let mut file: serde_json::Value = serde_json::from_str(builtin::SPECIALIST).unwrap();
         file[key] = value;
         parse(&file.to_string()).unwrap_err().to_string()
     }

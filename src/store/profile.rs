@@ -105,7 +105,7 @@ pub fn parse(text: &str) -> Result<Vec<[f64; 2]>> {
 
 /// A profile opened alone: the starts of `scatter`, moved to its pad and kept well inside its ends.
 pub fn scenario(points: Vec<[f64; 2]>, mut scatter: Scenario) -> Result<Scenario> {
-    let ground = with_pads(points.iter().copied().map(Into::into).collect(), None)
+    let ground = with_pads(points.iter().copied().map(Into::into).collect(), Vec::new())
         .map_err(|_| Error::input("is too short: a profile needs 20 m for a pad"))?;
     let ends = ground.bounds();
     let pad_x = ground.nearest_pad(ends.centre().x).map_or(ends.centre().x, |pad| pad.centre.x);
@@ -119,7 +119,7 @@ pub fn scenario(points: Vec<[f64; 2]>, mut scatter: Scenario) -> Result<Scenario
     scatter.start.x = Draw::Uniform([left, right]);
     scatter.start.y = scatter.start.y.map(|y| y.shifted(rise.round()));
     scatter.world.ceiling += rise.round();
-    (scatter.terrain.points, scatter.terrain.pads) = (Some(points), None);
+    (scatter.terrain.points, scatter.terrain.pads) = (Some(points.into()), None);
     scatter.description = format!("An elevation profile, {:.1} km long", ends.size().x / 1000.0);
     Ok(scatter)
 }

@@ -125,7 +125,12 @@ impl Run {
     }
 
     /// The nearest state from which stepping reaches `generation`: `near` if it is that, or a keyframe.
-    pub fn approach(&self, generation: u64, near: Option<Trainer>, executor: &Executor) -> Result<Trainer> {
+    pub fn nearest_trainer(
+        &self,
+        generation: u64,
+        near: Option<Trainer>,
+        executor: &Executor,
+    ) -> Result<Trainer> {
         let near = near.filter(|trainer| trainer.generation() <= generation);
         let floor = near.as_ref().map_or(0, Trainer::generation);
         // A keyframe may be thinned away or damaged; an earlier one only takes longer.

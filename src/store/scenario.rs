@@ -1,13 +1,15 @@
 //! Scenario files: each is laid over the one it extends, and a mistake is traced back to its line.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use toml::{Table, Value};
 
 use super::blame::{Layer, blame, explain, line_at};
-use super::{builtin, files, profile};
+use super::builtin::Builtin;
+use super::{builtin, files, merge, profile};
 use crate::error::{Error, Result, nearest_name, refuse};
-use crate::scenario::{MAX_BODIES, MAX_POINTS, Scenario, ValidationError};
+use crate::scenario::{MAX_BODIES, MAX_MEMBERS, MAX_POINTS, Member, Scenario, ValidationError};
 use crate::sim::sampler::FlightSampler;
 
 const FORMAT: u32 = 1;
@@ -26,6 +28,16 @@ pub fn builtin(name: &str) -> Result<FlightSampler> {
     finish(|layers| resolve(Path::new(name), None, layers))
 }
 
+pub fn builtin_named(name: &str) -> Result<&'static Builtin> {
+    builtin::scenarios().find(|builtin| builtin.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let nearest = nearest_name(name, builtin::scenarios().map(|builtin| builtin.name));
+        let hint = nearest.map_or(".".to_owned(), |nearest| format!(": did you mean `{nearest}`?"));
+        Error::input(format!(
+            "`{name}` is neither a scenario file nor a built-in{hint} `perilune scenarios` lists them"
+        ))
+    })
+}
+
 /// The scenario that every other extends, which therefore holds the defaults.
 pub(super) fn root() -> Result<Scenario> {
     resolve(Path::new(ROOT), None, &mut Vec::new())
@@ -39,46 +51,42 @@ pub fn parse(name: &str, text: &str) -> Result<FlightSampler> {
     })
 }
 
+/// An even mix of several, or the one alone.
+pub fn load_mixed(names: &[PathBuf]) -> Result<FlightSampler> {
+    if let [only] = names {
+        return load(only);
+    }
+    let member = |name| Ok(Member { weight: 1.0, scenario: Arc::unwrap_or_clone(load(name)?.scenario) });
+    let members = names.iter().map(member).collect::<Result<Vec<_>>>()?;
+    let name = members.iter().map(|member| &*member.scenario.name).collect::<Vec<_>>().join("+");
+    Ok(FlightSampler::new(Scenario::mixed(name, members)?)?)
+}
+
+/// The whole scenario, as a file that needs no other.
 pub fn to_toml(scenario: &Scenario) -> Result<String> {
-    let mut whole = scenario.clone();
-    // Otherwise generated ground would inherit the pads of the root when the file is read.
-    whole.terrain.pads.get_or_insert_default();
-    let body = toml::to_string(&whole).map_err(|error| Error::failure(error.to_string()))?;
-    Ok(format!("format = {FORMAT}\n{body}"))
+    let body = merge::as_file(scenario).and_then(|table| toml::to_string(&table));
+    Ok(format!("format = {FORMAT}\n{}", body.map_err(|error| Error::failure(error.to_string()))?))
 }
 
 fn finish(resolve: impl FnOnce(&mut Vec<Layer>) -> Result<Scenario>) -> Result<FlightSampler> {
     let mut layers = Vec::new();
     let sampler = FlightSampler::new(resolve(&mut layers)?);
-    // A start may be in the rock on one seed's ground and clear on another's; only one that never works is wrong.
-    let can_start = |sampler: &FlightSampler| {
-        (1..16).fold(sampler.showcase(0), |setup, seed| {
-            setup.or_else(|invalid| sampler.showcase(seed).or(Err(invalid)))
-        })
-    };
-    sampler
-        .and_then(|sampler| can_start(&sampler).map(|_| sampler))
-        .map_err(|invalid| blame(&layers, invalid))
+    sampler.and_then(|sampler| sampler.example().map(|_| sampler)).map_err(|invalid| blame(&layers, invalid))
 }
 
 fn resolve(name: &Path, folder: Option<&Path>, layers: &mut Vec<Layer>) -> Result<Scenario> {
     let path = folder.map(|folder| folder.join(name)).filter(|path| path.exists() && !path.is_dir());
     let Some(path) = path else {
         let typed = name.to_string_lossy();
-        if let Some(found) = builtin::scenarios().find(|builtin| builtin.name.eq_ignore_ascii_case(&typed)) {
-            return apply(
-                Layer { label: found.name.to_owned(), text: found.text.to_owned(), is_builtin: true },
-                found.name,
-                None,
-                layers,
-            );
-        }
         if name.extension().is_some() || name.components().count() > 1 {
             refuse!("{typed}: there is no such file: check the path");
         }
-        let nearest = nearest_name(&typed, builtin::scenarios().map(|builtin| builtin.name)).unwrap_or(ROOT);
-        refuse!(
-            "`{typed}` is neither a scenario file nor a built-in: did you mean `{nearest}`? `perilune scenarios` lists them"
+        let Builtin { name, text } = *builtin_named(&typed)?;
+        return apply(
+            Layer { label: name.to_owned(), text: text.to_owned(), is_builtin: true },
+            name,
+            None,
+            layers,
         );
     };
     let (label, text) = (path.display().to_string(), files::read_text(&path)?);
@@ -105,7 +113,7 @@ fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer
         refuse!("{label}: extends itself, directly or through other files: break the loop in `extends`");
     }
     check_size(text).map_err(|error| error.at(label))?;
-    let mut table = text.parse::<Table>().map(lower_keys).map_err(|error| {
+    let mut table = text.parse::<Table>().map(merge::lower_keys).map_err(|error| {
         let line = line_at(text, error.span().map_or(0, |span| span.start));
         Error::input(format!(
             "{label}: line {line}: this is not valid TOML: {}",
@@ -113,74 +121,160 @@ fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer
         ))
     })?;
     let is_root = *is_builtin && label == ROOT;
-    let depth = layers.len();
+    let source = Source { folder, depth: layers.len() };
     layers.push(layer);
-    let flawed = |layers: &[Layer], key: &str, problem: &str| {
-        blame(&layers[depth..=depth], ValidationError::new(key, problem))
-    };
-
     match table.remove("format") {
         None => {}
-        Some(Value::Integer(format)) => {
-            files::check_format(format, FORMAT, "scenario").map_err(|error| error.at(&layers[depth].label))?
-        }
-        Some(_) => return Err(flawed(layers, "format", "must be a whole number")),
+        Some(Value::Integer(format)) => files::check_format(format, FORMAT, "scenario")
+            .map_err(|error| error.at(&layers[source.depth].label))?,
+        Some(_) => return Err(source.blame(layers, "format", "must be a whole number")),
     }
-    let mut base = match table.remove("extends") {
-        None if is_root => None,
-        None => Some(resolve(Path::new(ROOT), None, layers)?),
-        Some(Value::String(parent)) => {
-            Some(resolve(&portable(&parent), folder, layers).map_err(|error| match layers.len() - depth {
-                1 => flawed(layers, "extends", &format!("cannot be followed: {error}")),
-                _ => error,
-            })?)
-        }
-        Some(_) => return Err(flawed(layers, "extends", "must be a name or a path in quotes")),
-    };
+    if is_root { source.lay_over(None, table, name, layers) } else { source.build(table, name, layers) }
+}
 
-    let terrain = table.get_mut("terrain").and_then(Value::as_table_mut);
-    let mut points = None;
-    if let Some(terrain) = terrain {
-        match (terrain.remove("file"), folder) {
-            (None, _) => {}
+/// The file that a table came from: its folder, and its place among the layers.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    folder: Option<&'a Path>,
+    depth: usize,
+}
+
+impl Source<'_> {
+    fn blame(self, layers: &[Layer], key: &str, problem: &str) -> Error {
+        blame(&layers[self.depth..=self.depth], ValidationError::new(key, problem))
+    }
+
+    /// Loads the scenario that a key names.
+    fn follow(self, key: &str, name: &str, layers: &mut Vec<Layer>) -> Result<Scenario> {
+        resolve(&portable(name), self.folder, layers).map_err(|error| match layers.len() - self.depth {
+            1 => self.blame(layers, key, &format!("cannot be followed: {error}")),
+            _ => error,
+        })
+    }
+
+    fn build(self, mut table: Table, name: &str, layers: &mut Vec<Layer>) -> Result<Scenario> {
+        let base = match (table.remove("extends"), table.remove("mix")) {
+            (None, None) => resolve(Path::new(ROOT), None, layers)?,
+            (Some(Value::String(parent)), None) => self.follow("extends", &parent, layers)?,
+            (Some(_), None) => {
+                return Err(self.blame(layers, "extends", "must be a name or a path in quotes"));
+            }
+            (None, Some(mix)) => self.mix(mix, layers)?,
+            (Some(_), Some(_)) => {
+                return Err(self.blame(layers, "extends", "and `mix` both say what to start from: keep one"));
+            }
+        };
+        if base.mix.is_empty() {
+            return self.lay_over(Some(base), table, name, layers);
+        }
+        // The keys of a mix are laid over each of its members, which keep their names.
+        let words: Table =
+            ["name", "description"].iter().filter_map(|key| table.remove_entry(*key)).collect();
+        let Scenario { name, description, .. } = self.lay_over(Some(root()?), words, name, layers)?;
+        let changed = |Member { weight, scenario }| {
+            let name = scenario.name.clone();
+            Ok(Member { weight, scenario: self.lay_over(Some(scenario), table.clone(), &name, layers)? })
+        };
+        let members = base.mix.into_iter().map(changed).collect::<Result<Vec<_>>>()?;
+        Ok(Scenario { description, ..Scenario::mixed(name, members)? })
+    }
+
+    fn mix(self, list: Value, layers: &[Layer]) -> Result<Scenario> {
+        #[derive(serde::Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Entry {
+            scenario: Value,
+            weight: Option<f64>,
+        }
+        let entries: Vec<Entry> = serde_path_to_error::deserialize(list).map_err(|error| {
+            let key = format!("mix{}", error.path()).trim_end_matches('.').to_owned();
+            self.blame(layers, &key, &explain(&key, error.inner().message()))
+        })?;
+        let (mut members, mut count) = (Vec::new(), 0);
+        for (index, Entry { scenario, weight }) in entries.into_iter().enumerate() {
+            let (key, weight, own) = (format!("mix[{index}]"), weight.unwrap_or(1.0), &mut layers.to_vec());
+            if !(1e-6..=1e6).contains(&weight) {
+                return Err(self.blame(
+                    layers,
+                    &format!("{key}.weight"),
+                    "must be a number from 0.000001 to 1000000",
+                ));
+            }
+            let scenario = match scenario {
+                Value::String(name) => self.follow(&format!("{key}.scenario"), &name, own)?,
+                Value::Table(table) => self.build(table, &format!("member {}", index + 1), own)?,
+                _ => {
+                    return Err(self.blame(
+                        layers,
+                        &format!("{key}.scenario"),
+                        "must be a name or a path in quotes",
+                    ));
+                }
+            };
+            scenario.check().map_err(|invalid| blame(&own[layers.len().min(own.len() - 1)..], invalid))?;
+            count += scenario.members().count();
+            if count > MAX_MEMBERS {
+                return Err(self.blame(
+                    layers,
+                    "mix",
+                    &format!("may have at most {MAX_MEMBERS} scenarios in all"),
+                ));
+            }
+            members.push(Member { weight, scenario });
+        }
+        Scenario::mixed(String::new(), members).map_err(|invalid| blame(&layers[self.depth..], invalid))
+    }
+
+    fn lay_over(
+        self,
+        mut base: Option<Scenario>,
+        mut table: Table,
+        name: &str,
+        layers: &[Layer],
+    ) -> Result<Scenario> {
+        if table.contains_key("ranges") {
+            return Err(self.blame(
+                layers,
+                "ranges",
+                "is not a key: write a range in its place, as `gravity = [1, 2]`",
+            ));
+        }
+        let points = self.take_profile(&mut table, layers)?;
+        if let Some(base) = &mut base {
+            merge::forget_replaced(base, &table, points.is_some());
+        }
+        // Inherited points can be many, so they go round the merge and not through it.
+        let inherited = base.as_mut().and_then(|base| base.terrain.points.take());
+        let mut merged = base.and_then(|base| Table::try_from(base).ok()).unwrap_or_default();
+        merged.insert("name".to_owned(), name.into());
+        merge::lay_over(&mut merged, merge::with_ranges_apart(table));
+        let mut scenario: Scenario = serde_path_to_error::deserialize(merged).map_err(|error| {
+            let key = error.path().to_string();
+            let key = key.trim_start_matches("ranges.");
+            self.blame(layers, key, &explain(key, error.inner().message()))
+        })?;
+        scenario.terrain.points = points.map(Into::into).or(scenario.terrain.points).or(inherited);
+        Ok(scenario)
+    }
+
+    /// Reads the points that `terrain.file` names.
+    fn take_profile(self, table: &mut Table, layers: &[Layer]) -> Result<Option<Vec<[f64; 2]>>> {
+        let Some(terrain) = table.get_mut("terrain").and_then(Value::as_table_mut) else { return Ok(None) };
+        let refused = |problem: &str| self.blame(layers, "terrain.file", problem);
+        match (terrain.remove("file"), self.folder) {
+            (None, _) => Ok(None),
             _ if terrain.contains_key("points") => {
-                return Err(flawed(layers, "terrain.file", "and `points` both give the ground: keep one"));
+                Err(refused("and `points` both give the ground: keep one"))
             }
             (Some(Value::String(file)), Some(folder)) => {
                 let path = folder.join(portable(&file));
                 let read = files::read_text(&path)
                     .and_then(|text| profile::parse(&text).map_err(|error| error.at(path.display())));
-                points =
-                    Some(read.map_err(|error| {
-                        flawed(layers, "terrain.file", &format!("cannot be used: {error}"))
-                    })?);
+                read.map(Some).map_err(|error| refused(&format!("cannot be used: {error}")))
             }
-            _ => return Err(flawed(layers, "terrain.file", "must be a path in quotes")),
-        }
-        if let Some(base) = base.as_mut().filter(|_| points.is_some() || terrain.contains_key("points")) {
-            base.terrain.pads = None;
+            _ => Err(refused("must be a path in quotes")),
         }
     }
-    let start_sets = |key: &str| table.get("start").is_some_and(|start| start.get(key).is_some());
-    if let Some(base) = &mut base {
-        base.start.y = base.start.y.filter(|_| !start_sets("altitude"));
-        base.start.altitude = base.start.altitude.filter(|_| !start_sets("y"));
-        base.description.clear();
-        if table.contains_key("body") {
-            base.stages.clear();
-        }
-    }
-    // Inherited points can be many, so they go round the merge and not through it.
-    let inherited = base.as_mut().and_then(|base| base.terrain.points.take());
-    let mut merged = base.and_then(|base| Table::try_from(base).ok()).unwrap_or_default();
-    merged.insert("name".to_owned(), name.into());
-    merge(&mut merged, table);
-    let mut scenario: Scenario = serde_path_to_error::deserialize(merged).map_err(|error| {
-        let key = error.path().to_string();
-        flawed(layers, &key, &explain(&key, error.inner().message()))
-    })?;
-    scenario.terrain.points = points.or(scenario.terrain.points).or(inherited);
-    Ok(scenario)
 }
 
 /// Refuses a file that holds far too much, by its punctuation, before the parser spends gigabytes on it.
@@ -210,26 +304,6 @@ fn check_size(text: &str) -> Result<()> {
 /// A path written on Windows works everywhere.
 fn portable(path: &str) -> PathBuf {
     path.replace('\\', "/").into()
-}
-
-fn lower_keys(table: Table) -> Table {
-    fn lower(value: Value) -> Value {
-        match value {
-            Value::Table(table) => Value::Table(lower_keys(table)),
-            Value::Array(items) => Value::Array(items.into_iter().map(lower).collect()),
-            other => other,
-        }
-    }
-    table.into_iter().map(|(key, value)| (key.to_lowercase(), lower(value))).collect()
-}
-
-fn merge(base: &mut Table, over: Table) {
-    for (key, value) in over {
-        match (base.get_mut(&key), value) {
-            (Some(Value::Table(base)), Value::Table(over)) => merge(base, over),
-            (_, value) => drop(base.insert(key, value)),
-        }
-    }
 }
 
 #[cfg(test)]

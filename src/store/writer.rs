@@ -29,6 +29,7 @@ const KEYFRAME_BUDGET_BYTES: u64 = 256 << 20;
 const MAX_KEYFRAMES: u64 = 32;
 const DENSEST_STRIDE: u64 = 16;
 
+/// A `Trainer` and the folder that it is saved in, which it holds the lock of.
 pub struct RunWriter {
     pub run: Run,
     pub trainer: Trainer,

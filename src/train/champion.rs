@@ -1,5 +1,6 @@
 //! The best pilot so far, and how a generation challenges it.
 
+use super::executor::FlightStream;
 use super::flights::{Tally, fly_sampled};
 use super::trainer::Trainer;
 use crate::error::Result;
@@ -15,6 +16,7 @@ const TRAINING_PER_CONTEST: u64 = 9;
 /// On the one flight that matters, a true landing beats any near miss.
 const SHOWCASE_FAILURE_COST: f64 = 1e9;
 
+/// How the pilot that a run saves is chosen.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ChampionPolicy {
     /// Whoever has done best on the one flight that is trained on.
@@ -24,6 +26,7 @@ pub enum ChampionPolicy {
     Validated { failure_cost: f64, with_centre: bool },
 }
 
+/// The best pilot so far, with the results that it was chosen on.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Champion {
     pub genes: Vec<f32>,
@@ -73,12 +76,20 @@ fn validate(trainer: &Trainer, failure_cost: f64, with_centre: bool, is_edited: 
     let (flights, mut holder) = (validation_flights(progress.row.steps), progress.champion.clone());
     let mut genes = population.genome(trainer.leader()).to_vec();
     genes.extend(with_centre.then(|| trainer.optimizer.centre()).into_iter().flatten());
+    genes.extend(trainer.config.first_genes.iter().flatten().filter(|_| holder.is_none()));
     let outdated = holder.as_mut().filter(|holder| is_edited || holder.tally.flights != flights);
     genes.extend(outdated.iter().flat_map(|holder| &holder.genes));
 
     let entrants = Population::new(population.genome_length(), genes);
-    let random = |index| Random::stream(trainer.config.settings.seed, Purpose::Validation, 0, index);
-    let mut results = fly_sampled(trainer, &entrants, flights, &random)?;
+    let (seed, sampler) = (trainer.config.settings.seed, &trainer.phase.training);
+    let (grounds, random) = (trainer.config.method.flights.shared_grounds(seed, None), &|index| {
+        Random::stream(seed, Purpose::Validation, 0, index)
+    });
+    let mut results = fly_sampled(
+        trainer,
+        &entrants,
+        FlightStream { sampler, grounds: grounds.as_ref(), count: flights, random },
+    )?;
     if let Some(holder) = outdated {
         holder.tally = results.tallies.pop().unwrap_or_default();
     }

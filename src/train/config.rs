@@ -21,6 +21,8 @@ pub struct RunConfig {
     pub settings: Settings,
     pub design: Design,
     pub method: Method,
+    /// Of the pilot that it goes on from.
+    pub first_genes: Option<Vec<f32>>,
     /// In order of generation.
     pub edits: Vec<Edit>,
 }
@@ -31,6 +33,8 @@ pub struct Method {
     pub flights: FlightPolicy,
     pub champion: ChampionPolicy,
     pub fitness: Fitness,
+    /// Runs of format 1 count a landing with no foes left as a success, whatever other stages are undone.
+    pub counts_stages: bool,
     pub noise: Noise,
     pub restart_after: Option<u32>,
 }
@@ -48,6 +52,7 @@ pub struct Edit {
 pub struct Phase {
     /// The generation of the edit that began it, or 0.
     pub since: u64,
+    pub scenario: Arc<Scenario>,
     pub(super) training: FlightSampler,
     /// The one flight that every ghost flies.
     pub showcase: Arc<FlightSetup>,
@@ -66,7 +71,13 @@ impl RunConfig {
         };
         let sampler = FlightSampler::new(scenario.clone())?;
         let showcase = Arc::new(sampler.showcase(showcase_seed)?);
-        Ok(Phase { since, training: self.method.flights.sampler(sampler), showcase, showcase_seed })
+        Ok(Phase {
+            since,
+            scenario: sampler.scenario.clone(),
+            training: self.method.flights.sampler(sampler),
+            showcase,
+            showcase_seed,
+        })
     }
 
     pub(super) fn search_settings(&self) -> SearchSettings {
@@ -75,6 +86,7 @@ impl RunConfig {
         SearchSettings {
             genome_length: self.design.gene_count(),
             population,
+            first_genes: self.first_genes.clone(),
             step: mutation_strength,
             restart_after: self.method.restart_after,
             breeding: Breeding { elites, tournament, crossover, mutation_rate, noise: self.method.noise },

@@ -1,12 +1,22 @@
 //! How one pilot does on flights that training never draws.
 
-use super::executor::{Executor, FlightStream, Pilots};
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::executor::{Executor, FinishedFlight, FlightStream, Pilots};
+use super::presets;
+use crate::choice::Choice;
 use crate::error::Result;
 use crate::evolve::Population;
 use crate::math::random::{Purpose, Random};
 use crate::pilot::Pilot;
-use crate::sim::outcome::Outcome;
+use crate::scenario::Scenario;
+use crate::sim::outcome::{Cause, Ending, Obstacle, Outcome};
 use crate::sim::sampler::FlightSampler;
+use crate::sim::setup::FlightSetup;
+
+/// So many flights are remembered. After that, one that is not among them counts as distinct.
+const MOST_REMEMBERED: usize = 1 << 20;
 
 /// Counts of outcomes over many flights, and means over those that landed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
@@ -14,8 +24,12 @@ use crate::sim::sampler::FlightSampler;
 pub struct Evaluation {
     /// How many flights were flown.
     pub episodes: u64,
+    /// How many of them differed in ground, craft or start.
+    pub distinct_flights: u64,
     /// Safe on a pad.
     pub landed: u64,
+    /// Landed, with every goal of the scenario met.
+    pub succeeded: u64,
     /// Safe elsewhere.
     pub off_pad: u64,
     /// Met the ground unsafely.
@@ -30,38 +44,118 @@ pub struct Evaluation {
     pub mean_time: Option<f64>,
     /// In metres from the pad's centre.
     pub mean_distance: Option<f64>,
+    /// Over all the flights, by the fitness that training on this scenario has by default.
+    pub mean_fitness: f64,
+    #[serde(serialize_with = "by_name")]
+    pub(crate) causes: [(&'static str, u64); Cause::ALL.len()],
+    #[serde(serialize_with = "by_name")]
+    pub(crate) struck: [(&'static str, u64); Obstacle::ALL.len()],
 }
 
-pub fn evaluate(
+fn by_name<S: serde::Serializer>(counts: &[(&str, u64)], out: S) -> std::result::Result<S::Ok, S::Error> {
+    out.collect_map(counts.iter().copied())
+}
+
+/// Which flights to evaluate on: the first `episodes` of those that a seed names.
+#[derive(Clone, Copy)]
+pub struct UnseenFlights<'a> {
+    pub sampler: &'a FlightSampler,
+    pub seed: u64,
+    pub episodes: u64,
+}
+
+pub fn unseen_stream(seed: u64, episode: u64) -> Random {
+    Random::stream(seed, Purpose::Evaluation, 0, episode)
+}
+
+pub fn evaluate(executor: &Executor, flights: UnseenFlights, pilot: &Pilot) -> Result<Evaluation> {
+    evaluate_each(executor, flights, pilot, |_, _, _| (), drop)
+}
+
+/// `describe` is shown each flight with its fitness, and `collect` gets what it made of them, in order.
+pub fn evaluate_each<T: Send>(
     executor: &Executor,
-    sampler: &FlightSampler,
+    UnseenFlights { sampler, seed, episodes }: UnseenFlights,
     pilot: &Pilot,
-    seed: u64,
-    episodes: u64,
+    describe: impl Fn(&FlightSetup, &Ending, f64) -> T + Sync,
+    mut collect: impl FnMut(T),
 ) -> Result<Evaluation> {
-    let mut tally = Evaluation { episodes, ..Evaluation::default() };
-    let mut sums = [0.0; 3];
-    let alone = Population::new(pilot.genes.len(), pilot.genes.clone());
-    let random = &|index| Random::stream(seed, Purpose::Evaluation, 0, index);
+    let (causes, struck) = (
+        Cause::ALL.map(|cause| (cause.name(), 0)),
+        std::array::from_fn(|index| (Obstacle::ALL[index].name(), 0)),
+    );
+    let (mut total, mut seen) =
+        (Evaluation { episodes, causes, struck, ..Evaluation::default() }, HashSet::new());
+    let (fitness, mut sums) = (presets::usual_fitness(&sampler.scenario), [0.0; 3]);
     executor.fly_stream(
-        Pilots { design: &pilot.design, population: &alone },
-        FlightStream { sampler, count: episodes, random },
-        |flight| *flight.ending,
-        |_, ending| {
-            *match ending.outcome {
-                Outcome::Landed => &mut tally.landed,
-                Outcome::OffPad => &mut tally.off_pad,
-                Outcome::Crashed(_) => &mut tally.crashed,
-                Outcome::Timeout => &mut tally.timeout,
-                Outcome::Lost => &mut tally.lost,
-            } += 1;
+        Pilots {
+            design: &pilot.design,
+            population: &Population::new(pilot.genes.len(), pilot.genes.clone()),
+        },
+        FlightStream {
+            sampler,
+            grounds: None,
+            count: episodes,
+            random: &|episode| unseen_stream(seed, episode),
+        },
+        |FinishedFlight { setup, ending, .. }| {
+            let fitness = fitness.total(setup, ending);
+            (*ending, fitness, fingerprint(setup), describe(setup, ending, fitness))
+        },
+        |_, (ending, fitness, fingerprint, description)| {
+            total.count(&ending);
+            total.mean_fitness += fitness / episodes as f64;
+            let is_new = if seen.len() < MOST_REMEMBERED {
+                seen.insert(fingerprint)
+            } else {
+                !seen.contains(&fingerprint)
+            };
+            total.distinct_flights += u64::from(is_new);
             if ending.outcome == Outcome::Landed {
                 let measures = [ending.craft.fuel_used, ending.craft.time_s(), ending.distance];
                 sums.iter_mut().zip(measures).for_each(|(sum, measure)| *sum += measure);
             }
+            collect(description);
         },
     )?;
-    [tally.mean_fuel_used, tally.mean_time, tally.mean_distance] =
-        sums.map(|sum| (tally.landed > 0).then(|| sum / tally.landed as f64));
-    Ok(tally)
+    [total.mean_fuel_used, total.mean_time, total.mean_distance] =
+        sums.map(|sum| (total.landed > 0).then(|| sum / total.landed as f64));
+    Ok(total)
+}
+
+impl Evaluation {
+    fn count(&mut self, ending: &Ending) {
+        *match ending.outcome {
+            Outcome::Landed => &mut self.landed,
+            Outcome::OffPad => &mut self.off_pad,
+            Outcome::Crashed(_) => &mut self.crashed,
+            Outcome::Timeout => &mut self.timeout,
+            Outcome::Lost => &mut self.lost,
+        } += 1;
+        self.succeeded += u64::from(ending.succeeded());
+        let names = [ending.outcome.cause().map(Cause::name), ending.struck.map(Choice::name)];
+        for (name, count) in self.causes.iter_mut().chain(&mut self.struck) {
+            *count += u64::from(names.contains(&Some(name)));
+        }
+    }
+}
+
+/// The same for two setups that give the same flight. Chance moves all of a ground, so a sample of it will do.
+fn fingerprint(setup: &FlightSetup) -> u64 {
+    let (world, start, mut hasher) = (setup.world(), setup.first_craft(), DefaultHasher::new());
+    let Scenario { name, world: spec, air, craft, thrusters, .. } = &*setup.scenario;
+    let gusts = setup
+        .approach()
+        .filter(|_| air.density > 0.0 && air.gusts > 0.0)
+        .map(|approach| approach.gust_phase.to_bits());
+    (name, gusts).hash(&mut hasher);
+    postcard::to_allocvec(&(spec, air, craft, thrusters)).ok().hash(&mut hasher);
+    [start.x, start.y, start.vx, start.vy, start.angle].map(f64::to_bits).hash(&mut hasher);
+    world.globes().iter().filter(|globe| globe.relief > 0.0).for_each(|globe| globe.seed.hash(&mut hasher));
+    if let Some(ground) = world.flat_ground() {
+        let points = ground.points().iter().step_by(ground.points().len() / 32 + 1).copied();
+        let pads = ground.pads().iter().map(|pad| pad.centre + pad.width);
+        points.chain(pads).for_each(|at| at.to_array().map(f64::to_bits).hash(&mut hasher));
+    }
+    hasher.finish()
 }

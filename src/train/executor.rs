@@ -14,13 +14,14 @@ use crate::math::random::Random;
 use crate::math::simd::SimdLevel;
 use crate::pilot::Design;
 use crate::sim::outcome::Ending;
-use crate::sim::sampler::FlightSampler;
+use crate::sim::sampler::{FlightSampler, SharedGrounds};
 use crate::sim::setup::FlightSetup;
-use crate::sim::tick::Craft;
+use crate::sim::tick::{Craft, Physics};
 
 pub const MAX_THREADS: usize = 1024;
 /// Flights are drawn for about this many points of ground at a time, which bounds memory.
 const POINTS_AT_ONCE: usize = 400_000;
+const MAPS_AT_ONCE: usize = 512;
 
 /// The threads and the instruction set to fly with.
 #[derive(Debug, Clone)]
@@ -40,6 +41,7 @@ pub struct Pilots<'a> {
 #[derive(Clone, Copy)]
 pub struct FlightStream<'a> {
     pub sampler: &'a FlightSampler,
+    pub grounds: Option<&'a SharedGrounds>,
     pub count: u64,
     pub random: &'a (dyn Fn(u64) -> Random + Sync),
 }
@@ -62,7 +64,7 @@ pub struct FinishedFlight<'a> {
     pub last: Craft<f32>,
 }
 
-/// Hands out flight numbers: flight `n` is genome `n / setups` on setup `n % setups`.
+/// Hands out each number up to the count of flights once. Flight `n` is genome `n / setups` on setup `n % setups`.
 pub(super) struct Queue {
     next: AtomicUsize,
     total: usize,
@@ -119,14 +121,19 @@ impl Executor {
         // Other flights need `f64`, or have more in them than the craft, and are flown one at a time.
         let approaches: Option<Vec<_>> =
             batch.setups.iter().map(|setup| setup.plain_approach().map(Arc::as_ref)).collect();
+        let physics: Vec<_> = batch.setups.iter().map(|setup| Physics::new(&setup.scenario, 0.0)).collect();
         let shares = self.pool.broadcast(|_| {
             let mut share = Vec::new();
             let mut report = |flight: usize, flown: FinishedFlight| share.push((flight, summarise(flown)));
             match &approaches {
                 _ if total == 0 => {}
-                Some(approaches) => {
-                    self.simd.run(LaneRunner { batch, approaches, queue: &queue, report: &mut report })
-                }
+                Some(approaches) => self.simd.run(LaneRunner {
+                    batch,
+                    approaches,
+                    physics: &physics,
+                    queue: &queue,
+                    report: &mut report,
+                }),
                 None => scalar_runner::fly(batch, &queue, &mut report),
             }
             share
@@ -143,15 +150,17 @@ impl Executor {
     pub fn fly_stream<T: Send>(
         &self,
         pilots: Pilots,
-        FlightStream { sampler, count, random }: FlightStream,
+        FlightStream { sampler, grounds, count, random }: FlightStream,
         summarise: impl Fn(FinishedFlight) -> T + Sync,
         mut collect: impl FnMut(usize, T),
     ) -> Result<()> {
         let scenario = &sampler.scenario;
-        let at_once = (POINTS_AT_ONCE / scenario.terrain.segments.max(100)).max(1);
+        let points = scenario.members().map(|member| member.terrain.segments).fold(100, usize::max);
+        let at_once = (POINTS_AT_ONCE / points)
+            .clamp(1, if pilots.design.sight().route { MAPS_AT_ONCE } else { usize::MAX });
         for first in (0..count).step_by(at_once) {
-            let drawn =
-                self.each(first..count.min(first + at_once as u64), |index| sampler.draw(random(index)));
+            let drawn = self
+                .each(first..count.min(first + at_once as u64), |index| sampler.draw(random(index), grounds));
             let setups =
                 drawn.into_iter().collect::<std::result::Result<Vec<_>, _>>().map_err(|invalid| {
                     Error::from(invalid).at(format!("{}, on one of its grounds", scenario.name))

@@ -3,14 +3,18 @@
 use crate::scenario::Weights;
 use crate::sim::approach::Approach;
 use crate::sim::outcome::{Cause, Ending, Outcome, speed_ratio};
+use crate::sim::scales::Scales;
 use crate::sim::setup::FlightSetup;
 use crate::sim::shape::LEG_M;
 
+/// Which list of parts scores a flight, with the weights that those parts read.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Fitness {
     Textbook,
     /// For pilots that must land from any start: graded all the way, and a landing is worth a lot.
     Graded(Weights),
+    /// The same for pilots that see, with distance and thrift measured along the route.
+    Routed(Weights),
     /// For one flight, in m/s: near misses compete with landings, so the search can run along the limits.
     Plan {
         weights: Weights,
@@ -19,7 +23,7 @@ pub enum Fitness {
 }
 
 /// What the parts are worked out from.
-struct Flight<'a> {
+struct Scored<'a> {
     approach: &'a Approach,
     ending: &'a Ending,
     weights: Weights,
@@ -28,7 +32,7 @@ struct Flight<'a> {
 }
 
 /// A name and a value, which is None for a flight that the part does not apply to.
-type Part = (&'static str, fn(&Flight) -> Option<f64>);
+type Part = (&'static str, fn(&Scored) -> Option<f64>);
 
 impl Fitness {
     pub fn total(&self, setup: &FlightSetup, ending: &Ending) -> f64 {
@@ -44,9 +48,10 @@ impl Fitness {
         let (parts, weights, own_time_s) = match *self {
             Self::Textbook => (textbook::PARTS, Weights::default(), None),
             Self::Graded(weights) => (graded::PARTS, weights, None),
+            Self::Routed(weights) => (routed::PARTS, weights, None),
             Self::Plan { weights, time_scale_s } => (plan::PARTS, weights, Some(time_scale_s)),
         };
-        let flight = setup.approach().map(|approach| Flight {
+        let flight = setup.approach().map(|approach| Scored {
             approach,
             ending,
             weights,
@@ -56,7 +61,7 @@ impl Fitness {
     }
 }
 
-impl Flight<'_> {
+impl Scored<'_> {
     fn delta_v(&self) -> f64 {
         self.approach.scenario.craft.delta_v(self.ending.local.fuel_used)
     }
@@ -82,7 +87,7 @@ mod textbook {
         ((none - value) / (none - full)).clamp(0.0, 1.0)
     }
 
-    fn safety(Flight { approach, ending, .. }: &Flight) -> f64 {
+    fn safety(Scored { approach, ending, .. }: &Scored) -> f64 {
         match ending.outcome {
             Outcome::Timeout => {
                 falling(ending.local.y - approach.ground().surface(ending.local.x), 0.0, 500.0)
@@ -91,7 +96,7 @@ mod textbook {
         }
     }
 
-    fn fuel(Flight { approach, ending, .. }: &Flight) -> f64 {
+    fn fuel(Scored { approach, ending, .. }: &Scored) -> f64 {
         let share = match ending.outcome {
             Outcome::Landed | Outcome::OffPad => 1.0,
             Outcome::Crashed(_) | Outcome::Lost => 0.5,
@@ -135,11 +140,11 @@ mod graded {
     }
 
     /// Positive and only for a landing, so that no crash can be cheaper than flying on.
-    fn reward(flight: &Flight, weight: f64, cost: f64) -> f64 {
+    pub fn reward(flight: &Scored, weight: f64, cost: f64) -> f64 {
         if flight.ending.outcome == Outcome::Landed { weight * 8.0 / (1.0 + cost * cost) } else { 0.0 }
     }
 
-    fn arrival(outcome: Outcome) -> f64 {
+    pub fn arrival(outcome: Outcome) -> f64 {
         match outcome {
             Outcome::Landed => 2.0,
             Outcome::Timeout | Outcome::Lost | Outcome::Crashed(Cause::ShotDown) => -2.0,
@@ -147,26 +152,60 @@ mod graded {
         }
     }
 
-    fn speed(Flight { approach, ending, .. }: &Flight) -> f64 {
+    pub fn speed(Scored { approach, ending, .. }: &Scored) -> f64 {
         penalty(speed_ratio(ending.local.velocity(), &approach.scenario.landing), SLACK)
     }
 
-    fn tilt(Flight { approach, ending, .. }: &Flight) -> f64 {
+    pub fn tilt(Scored { approach, ending, .. }: &Scored) -> f64 {
         penalty(ending.tilt() / approach.scenario.landing.max_tilt.max(5.0), SLACK) * 0.5
     }
 
-    fn distance(Flight { approach, ending, .. }: &Flight) -> f64 {
+    fn distance(Scored { approach, ending, .. }: &Scored) -> f64 {
         let miss_m = match ending.outcome {
             Outcome::Landed => ending.distance,
             _ if approach.ground().has_overhangs() => approach.way_to_target(ending.local.position()),
             _ => ending.local.position().distance(approach.goal()),
         };
+        miss(approach, miss_m)
+    }
+
+    pub fn miss(approach: &Approach, miss_m: f64) -> f64 {
         penalty(miss_m / (approach.target.width / 2.0).max(1.0), SLACK * 0.6)
     }
 
-    fn precision(flight: &Flight) -> f64 {
+    pub fn precision(flight: &Scored) -> f64 {
         let cost = (flight.ending.distance / (0.05 * flight.approach.target.width)).sqrt();
         reward(flight, flight.weights.precision * 0.5, cost)
+    }
+}
+
+mod routed {
+    use super::graded::{arrival, miss, precision, reward, speed, tilt};
+    use super::*;
+
+    pub const PARTS: &[Part] = &[
+        ("arrival", |flight| Some(arrival(flight.ending.outcome))),
+        ("speed", |flight| Some(speed(flight))),
+        ("tilt", |flight| Some(tilt(flight))),
+        ("distance", |flight| Some(distance(flight))),
+        ("fuel", |flight| {
+            Some(reward(flight, flight.weights.fuel, flight.delta_v() / scales(flight).delta_v))
+        }),
+        ("time", |flight| {
+            Some(reward(flight, flight.weights.time, flight.ending.local.time_s() / scales(flight).time_s))
+        }),
+        ("precision", |flight| Some(precision(flight))),
+        ("battle", |flight| Some(-0.3 * flight.battle_points()?)),
+    ];
+
+    fn scales(Scored { approach, .. }: &Scored) -> Scales {
+        Scales::along(approach, approach.route_length(approach.start_position()))
+    }
+
+    fn distance(Scored { approach, ending, .. }: &Scored) -> f64 {
+        let is_landed = ending.outcome == Outcome::Landed;
+        let miss_m = if is_landed { ending.distance } else { approach.route_length(ending.local.position()) };
+        miss(approach, miss_m)
     }
 }
 
@@ -187,7 +226,7 @@ mod plan {
     ];
 
     /// Penalties must outweigh what breaking a limit saves, however the objective is weighted.
-    fn strictness(flight: &Flight) -> f64 {
+    fn strictness(flight: &Scored) -> f64 {
         (flight.weights.fuel + flight.weights.time).max(1.0)
     }
 
@@ -196,11 +235,11 @@ mod plan {
     }
 
     /// How far from the pad's centre the craft can stand.
-    fn room_m(flight: &Flight) -> f64 {
+    fn room_m(flight: &Scored) -> f64 {
         (flight.approach.target.width / 2.0 - LEG_M).max(0.0)
     }
 
-    fn speed(flight: &Flight) -> f64 {
+    fn speed(flight: &Scored) -> f64 {
         let (limits, craft) = (&flight.approach.scenario.landing, &flight.ending.local);
         let too_fast = excess(flight.ending.speed(), limits.max_speed)
             .max(excess(craft.vy, limits.vertical_limit()) + excess(craft.vx, limits.horizontal_limit()));
@@ -209,11 +248,11 @@ mod plan {
         -cost * strictness(flight) * too_fast
     }
 
-    fn tilt(flight: &Flight) -> f64 {
+    fn tilt(flight: &Scored) -> f64 {
         -strictness(flight) * excess(flight.ending.tilt(), flight.approach.scenario.landing.max_tilt)
     }
 
-    fn distance(flight: &Flight) -> f64 {
+    fn distance(flight: &Scored) -> f64 {
         let way_m = || flight.approach.way_to_target(flight.ending.local.position());
         let miss_m = match flight.ending.outcome {
             Outcome::Landed => 0.0,
@@ -223,17 +262,17 @@ mod plan {
         -20.0 * strictness(flight) * miss_m / flight.time_scale_s
     }
 
-    fn fuel(flight: &Flight) -> f64 {
+    fn fuel(flight: &Scored) -> f64 {
         // With fuel nearly free, a plan under fire would learn to loiter out of sight.
         let least_weight = if flight.ending.damage.is_some() { 0.6 } else { 0.0 };
         -flight.weights.fuel.max(least_weight) * flight.delta_v()
     }
 
-    fn time(Flight { approach, ending, weights, .. }: &Flight) -> f64 {
+    fn time(Scored { approach, ending, weights, .. }: &Scored) -> f64 {
         -weights.time * approach.scenario.craft.first_acceleration() * ending.local.time_s()
     }
 
-    fn precision(flight: &Flight) -> f64 {
+    fn precision(flight: &Scored) -> f64 {
         -flight.weights.precision * 20.0 * flight.ending.distance.min(room_m(flight))
             / room_m(flight).max(1.0)
     }

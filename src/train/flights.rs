@@ -1,26 +1,35 @@
 //! Which flights a generation flies, and the tally of how each genome did on them.
 
-use std::sync::Arc;
-
 use super::executor::{Batch, FinishedFlight, FlightStream};
 use super::settings::Settings;
 use super::trainer::Trainer;
 use crate::error::Result;
 use crate::evolve::Population;
 use crate::math::random::{Purpose, Random};
-use crate::sim::outcome::Outcome;
-use crate::sim::sampler::FlightSampler;
+use crate::sim::outcome::{Ending, Outcome};
+use crate::sim::sampler::{FlightSampler, SharedGrounds};
 
 /// The search for hard flights has one for every so many that the generation flies, up to the most.
 const FLIGHTS_PER_SEARCHED: usize = 6;
 const MOST_SEARCHED: usize = 256;
 
+/// Which flights the genomes of a generation are judged on.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum FlightPolicy {
     /// The one showcase flight, every generation.
     Showcase,
     /// Flights drawn afresh each generation, the same for every genome.
-    Sampled { hard_flights: bool, time_limit_s: Option<f64> },
+    Sampled(Sampling),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Sampling {
+    /// How often the search for hard flights is made, while it has found too few. With 0 there is none.
+    pub search_rounds: u32,
+    pub time_limit_s: Option<f64>,
+    /// Flights share this many grounds, of which the oldest is replaced each generation. Validation has as
+    /// many others. Without it, each flight has its own.
+    pub shared_grounds: Option<u64>,
 }
 
 /// One pilot's results on some flights.
@@ -73,29 +82,50 @@ impl Results {
 
 impl FlightPolicy {
     /// What training draws from, given what the scenario does.
-    pub(super) fn sampler(self, mut sampler: FlightSampler) -> FlightSampler {
-        if let Self::Sampled { time_limit_s: Some(longest), .. } = self {
-            let limit = &mut Arc::make_mut(&mut sampler.scenario).world.time_limit;
-            *limit = limit.min(longest);
+    pub(super) fn sampler(self, sampler: FlightSampler) -> FlightSampler {
+        match self {
+            Self::Sampled(Sampling { time_limit_s: Some(longest_s), .. }) => {
+                sampler.with_time_limit(longest_s)
+            }
+            _ => sampler,
         }
-        sampler
+    }
+
+    /// Those of a generation, or without one, those of validation.
+    pub(super) fn shared_grounds(self, seed: u64, generation: Option<u64>) -> Option<SharedGrounds> {
+        let Self::Sampled(Sampling { shared_grounds: Some(count), .. }) = self else { return None };
+        let first = generation.map_or(0, |generation| count + generation);
+        Some(SharedGrounds::Numbered { seed, numbers: first..first + count })
     }
 
     pub(super) fn fly_generation(self, trainer: &Trainer, generation: u64) -> Result<Results> {
-        let Self::Sampled { hard_flights, .. } = self else { return Ok(fly_showcase(trainer)) };
+        let Self::Sampled(Sampling { search_rounds, .. }) = self else { return Ok(fly_showcase(trainer)) };
         let Settings { seed, episodes, .. } = trainer.config.settings;
-        let (mut flights, steps) =
-            if hard_flights { find_hard_flights(trainer, generation)? } else { (Vec::new(), 0) };
+        let grounds = self.shared_grounds(seed, Some(generation));
+        let (mut flights, steps) = find_hard_flights(trainer, generation, search_rounds, grounds.as_ref())?;
         flights.extend(0..(episodes - flights.len()) as u64);
         let random =
-            |index: u64| Random::stream(seed, Purpose::Training, generation, flights[index as usize]);
-        let results = fly_sampled(trainer, trainer.population(), episodes as u64, &random)?;
+            &|index: u64| Random::stream(seed, Purpose::Training, generation, flights[index as usize]);
+        let results = fly_sampled(
+            trainer,
+            trainer.population(),
+            FlightStream {
+                sampler: &trainer.phase.training,
+                grounds: grounds.as_ref(),
+                count: episodes as u64,
+                random,
+            },
+        )?;
         Ok(Results { steps: results.steps + steps, ..results })
     }
 }
 
 fn result_of(trainer: &Trainer, FinishedFlight { setup, ending, .. }: FinishedFlight) -> FlightResult {
-    let fitness = trainer.config.method.fitness.total(setup, ending) as f32;
+    let method = &trainer.config.method;
+    let fitness = method.fitness.total(setup, ending) as f32;
+    let foes_left = ending.damage.is_some_and(|damage| damage.foes_left > 0.0);
+    let ending =
+        if method.counts_stages { *ending } else { Ending { stages_left: foes_left.into(), ..*ending } };
     FlightResult { fitness, steps: ending.steps() as u32, succeeded: ending.succeeded() }
 }
 
@@ -113,13 +143,12 @@ fn fly_showcase(trainer: &Trainer) -> Results {
 pub(super) fn fly_sampled(
     trainer: &Trainer,
     population: &Population,
-    count: u64,
-    random: &(dyn Fn(u64) -> Random + Sync),
+    flights: FlightStream,
 ) -> Result<Results> {
     let mut results = Results::empty(population.size());
     trainer.executor.fly_stream(
         trainer.pilots(population),
-        FlightStream { sampler: &trainer.phase.training, count, random },
+        flights,
         |flight| result_of(trainer, flight),
         |genome, result| results.add(genome, result),
     )?;
@@ -130,22 +159,33 @@ pub(super) fn fly_sampled(
 ///
 /// A start that goes wrong once in a hundred would seldom come up among a few flights, and so would never
 /// be bred out. Hard flights make up at most half of a generation's.
-fn find_hard_flights(trainer: &Trainer, generation: u64) -> Result<(Vec<u64>, u64)> {
+fn find_hard_flights(
+    trainer: &Trainer,
+    generation: u64,
+    rounds: u32,
+    grounds: Option<&SharedGrounds>,
+) -> Result<(Vec<u64>, u64)> {
     let Settings { seed, population, episodes, .. } = trainer.config.settings;
     let (most, first) = (episodes / 2, episodes as u64);
     let count =
         if most == 0 { 0 } else { (population * episodes / FLIGHTS_PER_SEARCHED).min(MOST_SEARCHED) as u64 };
     let mean = Population::new(trainer.population().genome_length(), trainer.optimizer.centre());
-    let random = &|index: u64| Random::stream(seed, Purpose::Training, generation, first + index);
     let (mut hard, mut steps, mut numbers) = (Vec::new(), 0, first..);
-    trainer.executor.fly_stream(
-        trainer.pilots(&mean),
-        FlightStream { sampler: &trainer.phase.training, count, random },
-        |flight| (flight.ending.outcome, flight.ending.steps()),
-        |_, (outcome, flown)| {
-            hard.extend(numbers.next().filter(|_| outcome != Outcome::Landed && hard.len() < most));
-            steps += flown;
-        },
-    )?;
+    for _ in 0..rounds {
+        let first = numbers.start;
+        let random = &|index: u64| Random::stream(seed, Purpose::Training, generation, first + index);
+        trainer.executor.fly_stream(
+            trainer.pilots(&mean),
+            FlightStream { sampler: &trainer.phase.training, grounds, count, random },
+            |flight| (flight.ending.outcome, flight.ending.steps()),
+            |_, (outcome, flown)| {
+                hard.extend(numbers.next().filter(|_| outcome != Outcome::Landed && hard.len() < most));
+                steps += flown;
+            },
+        )?;
+        if 2 * hard.len() >= most {
+            break;
+        }
+    }
     Ok((hard, steps))
 }

@@ -1,11 +1,11 @@
 //! A generation's genomes flown on the showcase, with their paths kept for drawing.
 
-use std::sync::Arc;
-
-use super::executor::{Batch, FinishedFlight};
+use super::executor::{Batch, Executor, FinishedFlight, Pilots};
+use super::fitness::Fitness;
 use super::trainer::Trainer;
 use crate::evolve::{Population, ranking};
 use crate::sim::outcome::Outcome;
+use crate::sim::setup::FlightSetup;
 use crate::sim::tick::{Craft, last_tick};
 
 pub const MAX_GHOSTS: usize = 100_000;
@@ -26,10 +26,10 @@ pub struct Sample {
 }
 
 impl Sample {
-    fn of(craft: &Craft<f32>) -> Self {
+    fn of(craft: &Craft<f32>, shift: glam::Vec2) -> Self {
         Self {
-            x: craft.x,
-            y: craft.y,
+            x: craft.x + shift.x,
+            y: craft.y + shift.y,
             angle: craft.angle.round() as i16,
             thrust: (craft.thrust * 255.0).round() as u8,
         }
@@ -51,6 +51,36 @@ pub struct Ghost {
 pub struct Ghosts {
     pub ticks_per_sample: u32,
     pub flights: Vec<Ghost>,
+}
+
+impl Ghosts {
+    /// Every pilot on every setup, measured from the first one's anchor. `in_all` is how many ghosts will be
+    /// held at once, which sets how finely each is sampled.
+    pub fn fly(
+        executor: &Executor,
+        pilots: Pilots,
+        setups: &[FlightSetup],
+        fitness: Fitness,
+        in_all: usize,
+    ) -> Self {
+        let longest = setups.iter().map(|setup| last_tick(&setup.scenario)).max().unwrap_or(0);
+        let wanted_ticks = (u64::from(longest) * (in_all as u64).max(MAX_SAMPLES / LONGEST_PATH))
+            .div_ceil(MAX_SAMPLES)
+            .max(FINEST_TICKS);
+        let decisions = (wanted_ticks as u32).div_ceil(pilots.design.decide_every);
+        let ghost = |FinishedFlight { setup, ending, samples, last }: FinishedFlight| {
+            let shift = (setup.anchor() - setups[0].anchor()).as_vec2();
+            Ghost {
+                path: samples.iter().chain([&last]).map(|craft| Sample::of(craft, shift)).collect(),
+                outcome: ending.outcome,
+                duration_s: ending.craft.time_s() as f32,
+                fitness: fitness.total(setup, ending) as f32,
+                generation: 0,
+            }
+        };
+        let flights = executor.fly(Batch { pilots, setups, sample_every: Some(decisions) }, ghost);
+        Self { ticks_per_sample: decisions * pilots.design.decide_every, flights }
+    }
 }
 
 /// The best that a generation does on the showcase, and how many of it come down safely.
@@ -80,30 +110,18 @@ impl Trainer {
         indices
     }
 
-    /// `in_all` is how many ghosts will be held at once, which sets how finely each is sampled.
+    /// `in_all` is as for `Ghosts::fly`.
     pub fn ghosts(&self, population: &Population, in_all: usize) -> Ghosts {
-        let (setup, generation) = (&self.phase.showcase, self.generation());
-        let wanted_ticks = (u64::from(last_tick(&setup.scenario))
-            * (in_all as u64).max(MAX_SAMPLES / LONGEST_PATH))
-        .div_ceil(MAX_SAMPLES)
-        .max(FINEST_TICKS);
-        let decisions = (wanted_ticks as u32).div_ceil(self.config.design.decide_every);
-        let flights = self.fly_showcase(
-            population,
-            Some(decisions),
-            |FinishedFlight { ending, samples, last, .. }| Ghost {
-                path: samples.iter().chain([&last]).map(Sample::of).collect(),
-                outcome: ending.outcome,
-                duration_s: ending.craft.time_s() as f32,
-                fitness: self.config.method.fitness.total(setup, ending) as f32,
-                generation,
-            },
-        );
-        Ghosts { ticks_per_sample: decisions * self.config.design.decide_every, flights }
+        let setups = std::slice::from_ref(&*self.phase.showcase);
+        let mut ghosts =
+            Ghosts::fly(&self.executor, self.pilots(population), setups, self.config.method.fitness, in_all);
+        ghosts.flights.iter_mut().for_each(|ghost| ghost.generation = self.generation());
+        ghosts
     }
 
     pub fn survey(&self) -> Survey {
-        let results = self.fly_showcase(self.population(), None, |flight| {
+        let (pilots, setups) = (self.pilots(self.population()), std::slice::from_ref(&*self.phase.showcase));
+        let results = self.executor.fly(Batch { pilots, setups, sample_every: None }, |flight| {
             (flight.ending.outcome, flight.ending.score(&flight.setup.scenario).total())
         });
         let mut survey = Survey { flights: results.len(), ..Survey::default() };
@@ -115,15 +133,5 @@ impl Trainer {
             }
         }
         survey
-    }
-
-    fn fly_showcase<T: Send>(
-        &self,
-        population: &Population,
-        sample_every: Option<u32>,
-        summarise: impl Fn(FinishedFlight) -> T + Sync,
-    ) -> Vec<T> {
-        let setups = std::slice::from_ref(Arc::as_ref(&self.phase.showcase));
-        self.executor.fly(Batch { pilots: self.pilots(population), setups, sample_every }, summarise)
     }
 }

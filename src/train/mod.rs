@@ -13,6 +13,7 @@ pub mod flights;
 pub mod ghosts;
 pub mod history;
 mod lane_runner;
+pub mod network_flags;
 pub mod presets;
 mod scalar_runner;
 pub mod settings;
@@ -20,3 +21,5 @@ pub mod trainer;
 
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod wilds_tests;

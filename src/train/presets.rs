@@ -7,15 +7,17 @@ use std::sync::Arc;
 use super::champion::ChampionPolicy;
 use super::config::{Method, RunConfig};
 use super::fitness::Fitness;
-use super::flights::FlightPolicy;
+use super::flights::{FlightPolicy, Sampling};
+use super::network_flags::{HiddenLayers, SenseList, SenseSet};
 use super::settings::{Genome, Limits, Objective, Preset, Request, Settings};
 use crate::error::{Error, Result, refuse};
 use crate::evolve::OptimizerKind;
 use crate::evolve::genetic::{Crossover, Noise};
+use crate::pilot::guidance::Law;
 use crate::pilot::network::{Network, Wiring};
 use crate::pilot::plan::Plan;
-use crate::pilot::senses::Sense;
-use crate::pilot::{Design, Policy};
+use crate::pilot::surroundings::Sight;
+use crate::pilot::{Design, Pilot, Policy};
 use crate::scenario::{Handling, Scenario, Weights, WorldKind};
 use crate::sim::commands::Channel;
 use crate::sim::sampler::FlightSampler;
@@ -27,6 +29,9 @@ struct Case {
     genome: Genome,
     optimizer: OptimizerKind,
     world: WorldKind,
+    senses: SenseList,
+    /// The senses show the ground round the craft.
+    sees: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -48,8 +53,11 @@ struct Defaults {
     noise: Noise,
     restart_after: Option<u32>,
     plan_segments: usize,
+    hidden: HiddenLayers,
+    wiring: Wiring,
 }
 
+const USUAL_SAMPLING: Sampling = Sampling { search_rounds: 1, time_limit_s: None, shared_grounds: None };
 const USUAL: Defaults = Defaults {
     objective: None,
     population: 256,
@@ -62,11 +70,13 @@ const USUAL: Defaults = Defaults {
     crossover: Crossover::Uniform,
     generations: 200,
     steps_per_genome: None,
-    flights: FlightPolicy::Sampled { hard_flights: true, time_limit_s: None },
+    flights: FlightPolicy::Sampled(USUAL_SAMPLING),
     validates_centre: true,
     noise: Noise::Cooling,
     restart_after: None,
     plan_segments: 5,
+    hidden: HiddenLayers::one(8),
+    wiring: Wiring::Mirrored,
 };
 
 type Rule = (fn(Case) -> bool, fn(Defaults) -> Defaults);
@@ -83,6 +93,16 @@ const RULES: &[Rule] = &[
         },
         |base| Defaults { population: 48, episodes: 24, mutation_rate: 0.3, generations: 60, ..base },
     ),
+    (
+        |case| case.sees && case.genome == Genome::Network,
+        |base| Defaults {
+            population: 96,
+            episodes: 10,
+            hidden: HiddenLayers::one(16),
+            generations: 300,
+            ..base
+        },
+    ),
     // One lane wide, a flight costs tens of times as much.
     (
         |case| case.world != WorldKind::Flat,
@@ -98,12 +118,20 @@ const RULES: &[Rule] = &[
             mutation_strength: 0.2,
             elites: 5,
             tournament: 5,
-            flights: FlightPolicy::Sampled { hard_flights: false, time_limit_s: Some(60.0) },
+            flights: FlightPolicy::Sampled(Sampling {
+                search_rounds: 0,
+                time_limit_s: Some(60.0),
+                ..USUAL_SAMPLING
+            }),
             validates_centre: false,
             ..base
         },
     ),
     (|case| case.optimizer != OptimizerKind::Ga, |base| Defaults { mutation_strength: 0.5, ..base }),
+    (
+        |case| case.optimizer == OptimizerKind::Es && case.sees && case.genome == Genome::Network,
+        |base| Defaults { mutation_strength: 0.7, ..base },
+    ),
     // Only a plan's fitness is free of noise, so only there can a stall be told from bad luck.
     (
         |case| case.genome == Genome::Plan,
@@ -134,14 +162,44 @@ const RULES: &[Rule] = &[
     ),
     (
         |case| case.preset == Preset::Textbook,
-        |base| Defaults { generations: 100, noise: Noise::Bounded, ..base },
+        |base| Defaults {
+            generations: 100,
+            noise: Noise::Bounded,
+            hidden: HiddenLayers::one(12),
+            wiring: Wiring::Plain,
+            ..base
+        },
     ),
 ];
 
+/// The grounds that a run shares have about this many segments in all, and number from 4 to 256.
+const SHARED_SEGMENTS: u64 = 150_000;
+/// Wild ground has many rare ways to fail, and a generation that meets none of them breeds only for thrift.
+const SEARCH_ROUNDS_WITH_SIGHT: u32 = 4;
 /// When choosing a champion, a failed flight counts this much worse than its fitness says.
 const FAILURE_COST: f64 = 5.0;
-/// The objective `land` cares a little for fuel.
-const LANDING_WEIGHTS: Weights = Weights { fuel: 0.06, time: 0.0, precision: 0.0 };
+/// Larger steps would throw away what the pilot knows.
+const STRENGTH_FROM_PILOT: f64 = 0.05;
+/// The objective `land` cares a little for fuel. A pilot that sees would creep along its route for minutes,
+/// and so learn from few flights, unless fuel counted for more.
+const LANDING_FUEL: f64 = 0.06;
+const LANDING_FUEL_WITH_SIGHT: f64 = 0.8;
+
+/// A pilot that cannot see has no way to a pad under rock or in wild country.
+pub fn usual_senses(preset: Preset, scenario: &Scenario) -> SenseSet {
+    let needs_route = |member: &Scenario| {
+        let is_roofed = || {
+            let showcase = FlightSampler::new(member.clone()).ok()?.example().ok()?;
+            Some(showcase.approach()?.is_roofed())
+        };
+        !member.terrain.landforms.is_empty() || is_roofed() == Some(true)
+    };
+    match preset {
+        Preset::Textbook => SenseSet::Textbook,
+        _ if scenario.kind() == WorldKind::Flat && scenario.members().any(needs_route) => SenseSet::Route,
+        _ => SenseSet::Basic,
+    }
+}
 
 impl Case {
     fn asked(request: &Request, scenario: &Scenario) -> Self {
@@ -151,11 +209,22 @@ impl Case {
             && preset == Preset::Default
             && request.episodes.is_none_or(|count| count == 1);
         let genome = request.genome.unwrap_or(if wants_plan { Genome::Plan } else { Genome::Network });
+        let usual = || {
+            if genome == Genome::Plan && preset == Preset::Default {
+                SenseSet::Basic
+            } else {
+                usual_senses(preset, scenario)
+            }
+        };
+        let senses = request.senses.unwrap_or_else(|| SenseList::of(usual()));
+        let sees = genome != Genome::Plan && senses.sees(scenario);
         // Being seen or not makes cliffs in fitness, which the GA crosses sooner than CMA-ES does.
-        let is_smooth = genome == Genome::Plan && world != WorldKind::Battle;
-        let optimizer =
-            request.optimizer.unwrap_or(if is_smooth { OptimizerKind::Cma } else { OptimizerKind::Ga });
-        Self { preset, genome, optimizer, world }
+        let optimizer = request.optimizer.unwrap_or(match genome {
+            Genome::Plan if world != WorldKind::Battle => OptimizerKind::Cma,
+            Genome::Network if sees && preset == Preset::Default => OptimizerKind::Es,
+            _ => OptimizerKind::Ga,
+        });
+        Self { preset, genome, optimizer, world, senses, sees }
     }
 
     fn of(settings: &Settings, scenario: &Scenario) -> Self {
@@ -186,6 +255,9 @@ impl Case {
             elites: usual.elites.min(population.unwrap_or(usual.population) / 4),
             tournament,
             crossover,
+            senses: self.senses,
+            hidden: usual.hidden,
+            wiring: usual.wiring,
         }
     }
 }
@@ -211,13 +283,24 @@ impl Limits {
     }
 }
 
+pub fn check_can_learn(scenario: &Scenario) -> Result<()> {
+    match scenario.members().find(|member| member.bodies.as_ref().is_some_and(Vec::is_empty)) {
+        Some(empty) => refuse!("{} has nothing to land on, so there is nothing to learn", empty.name),
+        None => Ok(()),
+    }
+}
+
 impl RunConfig {
     pub fn new(scenario: &Scenario, request: &Request) -> Result<Arc<Self>> {
-        if scenario.bodies.as_ref().is_some_and(Vec::is_empty) {
-            refuse!("{} has nothing to land on, so there is nothing to learn", scenario.name);
-        }
+        check_can_learn(scenario)?;
         let settings = request.resolve(scenario)?;
-        let defaults = Case::of(&settings, scenario).defaults();
+        let case = Case::of(&settings, scenario);
+        let mut defaults = case.defaults();
+        if let (FlightPolicy::Sampled(sampling), true) = (&mut defaults.flights, case.sees) {
+            let segments = scenario.members().map(|member| member.terrain.segments).fold(1, usize::max);
+            sampling.search_rounds = SEARCH_ROUNDS_WITH_SIGHT;
+            sampling.shared_grounds = Some((SHARED_SEGMENTS / segments as u64).clamp(4, 256));
+        }
         let design =
             Design { policy: policy(&settings, scenario, &defaults)?, decide_every: settings.decide_every };
         let failure_cost = if settings.objective == Objective::Textbook { 0.0 } else { FAILURE_COST };
@@ -228,86 +311,169 @@ impl RunConfig {
                 _ => ChampionPolicy::Validated { failure_cost, with_centre: defaults.validates_centre },
             },
             fitness: fitness(settings.objective, scenario, &design),
+            counts_stages: true,
             noise: defaults.noise,
             restart_after: defaults.restart_after,
         };
-        Ok(Arc::new(Self { scenario: scenario.clone(), settings, design, method, edits: Vec::new() }))
+        Ok(Arc::new(Self {
+            scenario: scenario.clone(),
+            settings,
+            design,
+            method,
+            first_genes: None,
+            edits: Vec::new(),
+        }))
     }
 
-    /// This run again, with its edits and with a request laid over it. What the run left to its defaults
-    /// follows the request, as it would for a new run; what it chose for itself stays.
+    /// A run that flies nothing but its showcase, which it learns far sooner than a whole scenario.
+    pub fn on_showcase(scenario: &Scenario, request: &Request) -> Result<Arc<Self>> {
+        let mut config =
+            Arc::unwrap_or_clone(Self::new(scenario, &Request { episodes: Some(1), ..*request })?);
+        (config.method.flights, config.method.champion) =
+            (FlightPolicy::Showcase, ChampionPolicy::BestOnShowcase);
+        Ok(Arc::new(config))
+    }
+
+    /// This run again, with its edits and with a request laid over it.
     pub fn repeated(&self, request: &Request) -> Result<Arc<Self>> {
-        let (scenario, own) = (&self.scenario, &self.settings);
-        let usual = Case::of(own, scenario).settings(scenario, Some(own.population));
-        let genome = request.genome.unwrap_or(own.genome);
-        let mut kept =
-            Request { preset: Some(own.preset), genome: Some(genome), ..Request::between(&usual, own) };
-        let unasked = Request { preset: kept.preset, genome: Some(own.genome), ..Request::default() };
-        kept.optimizer = Some(own.optimizer).filter(|&own| own != Case::asked(&unasked, scenario).optimizer);
-        kept.episodes.take_if(|_| genome == Genome::Plan);
+        let (scenario, own, asked) = (&self.scenario, &self.settings, request.over(self.settings));
+        let is_same_kind = (asked.preset, asked.genome, asked.senses) == (own.preset, own.genome, own.senses);
+        let mut kept = if is_same_kind { Request::from(*own) } else { own_choices(own, scenario) };
+        kept.episodes.take_if(|_| asked.genome == Genome::Plan);
+        kept.elites.take_if(|elites| *elites >= asked.population);
 
         let mut config = Self {
             edits: self.edits.clone(),
             ..Arc::unwrap_or_clone(Self::new(scenario, &request.or(&kept))?)
         };
         // Today's defaults may differ from those that the run was made with. A plan is shaped for its seed's flight.
-        let is_same_flight = genome != Genome::Plan || config.settings.seed == own.seed;
-        if (config.settings.preset, genome) == (own.preset, own.genome) && is_same_flight {
+        let shape_of = |settings: &Settings| {
+            (settings.preset, settings.genome, settings.senses, settings.hidden, settings.wiring)
+        };
+        let is_same_flight = asked.genome != Genome::Plan || config.settings.seed == own.seed;
+        if shape_of(&config.settings) == shape_of(own) && is_same_flight {
             config.design.policy = self.design.policy.clone();
             if config.settings.objective == own.objective {
                 config.method = self.method;
             }
         }
-        Ok(Arc::new(config))
+        if self.first_genes.is_some() && config.design.policy != self.design.policy {
+            refuse!("this run went on from a pilot, so its genome, senses and layers cannot change");
+        }
+        Ok(Arc::new(Self { first_genes: self.first_genes.clone(), ..config }))
     }
+
+    /// A run that goes on from a pilot, and so has its shape.
+    pub fn from_pilot(scenario: &Scenario, request: &Request, pilot: &Pilot) -> Result<Arc<Self>> {
+        let own = request_for(&pilot.design, scenario)?;
+        let has_other_senses =
+            request.senses.zip(own.senses).is_some_and(|(asked, own)| !asked.has_same_senses(own, scenario));
+        let (asked, own_settings) = (request.or(&own).resolve(scenario)?, own.or(request).resolve(scenario)?);
+        let is_other = |flag: &str| {
+            ["genome", "hidden", "wiring"].contains(&flag) || (flag == "senses" && has_other_senses)
+        };
+        let mut pairs = asked.listed().into_iter().zip(own_settings.listed());
+        if let Some(((flag, asked), (_, own))) = pairs.find(|(asked, own)| asked != own && is_other(&asked.0))
+        {
+            refuse!(
+                "--{flag} {asked} is another shape than the --from pilot's, which has {own}: leave out --{flag} to go on with its own"
+            );
+        }
+        let gentle = Request { mutation_strength: Some(STRENGTH_FROM_PILOT), ..own };
+        let mut config = Arc::unwrap_or_clone(Self::new(scenario, &request.or(&gentle))?);
+        config.design.policy = pilot.design.policy.clone();
+        config.method.fitness = fitness(config.settings.objective, scenario, &config.design);
+        Ok(Arc::new(Self { first_genes: Some(pilot.genes.clone()), ..config }))
+    }
+}
+
+/// Another kind of run wants other defaults, so it keeps only the settings that were not left to them.
+fn own_choices(own: &Settings, scenario: &Scenario) -> Request {
+    let mut kind = Request { preset: Some(own.preset), genome: Some(own.genome), ..Request::default() };
+    kind.senses = Some(own.senses).filter(|&own| own != Case::asked(&kind, scenario).senses);
+    let optimizer = Some(own.optimizer).filter(|&own| own != Case::asked(&kind, scenario).optimizer);
+    let usual = Case::of(own, scenario).settings(scenario, Some(own.population));
+    Request { optimizer, ..kind }.or(&Request::between(&usual, own))
 }
 
 fn policy(settings: &Settings, scenario: &Scenario, defaults: &Defaults) -> Result<Policy> {
     Ok(match settings.genome {
-        Genome::Network => Policy::Network(network(settings.preset, scenario)?),
+        Genome::Network => Policy::Network(network(settings, scenario)?),
         Genome::Plan => {
             let showcase = FlightSampler::new(scenario.clone())?.showcase(settings.seed)?;
             let approach = showcase.approach().ok_or_else(|| Error::input("there is nothing to land on"))?;
             Policy::Plan(Plan::suited_to(approach, defaults.plan_segments))
         }
-        Genome::Gains => Policy::Gains,
+        Genome::Gains => {
+            Policy::Gains(if settings.senses.sees(scenario) { Law::Routed } else { Law::OpenSky })
+        }
     })
 }
 
-fn network(preset: Preset, scenario: &Scenario) -> Result<Network> {
-    use Sense::*;
-    if preset == Preset::Textbook {
-        let senses = vec![Y500, Vy20, Vx20, Sin, Cos, Fuel, Ray100, Normal100];
-        return Network::new(senses, 12, vec![Channel::Throttle, Channel::Turn], Wiring::Plain)
-            .map_err(Error::input);
+fn network(settings: &Settings, scenario: &Scenario) -> Result<Network> {
+    let mut senses = settings.senses.senses(scenario);
+    if settings.wiring == Wiring::Mirrored {
+        senses.sort_by_key(|sense| sense.is_sided());
     }
-    let mut senses = match scenario.kind() {
-        // From orbit, distance and speed each span four orders of magnitude, and only their balance matters.
-        WorldKind::Round => {
-            vec![LackAlong, Cos, ClimbFine, GroundNear, LackAcross, PadAcrossFine, DriftFine, Sin]
-        }
-        _ => vec![PadBelow, Climb, ClimbFine, GroundNear, PadAcross, PadAcrossFine, Drift, DriftFine, Sin],
+    let has_thrusters = scenario.may_have(|flight| flight.craft.handling == Handling::Thrusters);
+    let handling = if has_thrusters && settings.preset == Preset::Default {
+        Handling::Thrusters
+    } else {
+        Handling::Direct
     };
-    let craft = &scenario.craft;
-    senses.extend(craft.throttle_rate.map(|_| Valve));
-    senses.extend((craft.handling == Handling::Thrusters).then_some(Spin));
-    senses.extend((scenario.air.density > 0.0).then_some(Wind));
-    senses.sort_by_key(|sense| sense.is_sided());
-    Network::new(senses, 8, Channel::steering(craft.handling).to_vec(), Wiring::Mirrored)
-        .map_err(Error::input)
+    Network::new(senses, &settings.hidden.counts(), Channel::steering(handling).to_vec(), settings.wiring)
+        .map_err(|error| error.at(format!("--hidden {}", settings.hidden)))
 }
 
-pub fn fitness(objective: Objective, scenario: &Scenario, design: &Design) -> Fitness {
-    let weights = match objective {
-        Objective::Textbook => return Fitness::Textbook,
-        Objective::Land => LANDING_WEIGHTS,
+/// The flags that would give a pilot's design.
+fn request_for(design: &Design, scenario: &Scenario) -> Result<Request> {
+    let base = Request { decide_every: Some(design.decide_every), ..Request::default() };
+    Ok(match &design.policy {
+        Policy::Network(network) => Request {
+            genome: Some(Genome::Network),
+            senses: Some(SenseList::naming(network.senses(), scenario)),
+            hidden: Some(
+                HiddenLayers::of(network.hidden()).map_err(|problem| Error::input(problem).at("--from"))?,
+            ),
+            wiring: Some(network.wiring()),
+            ..base
+        },
+        Policy::Plan(_) => Request { genome: Some(Genome::Plan), ..base },
+        Policy::Gains(law) => {
+            let senses = SenseList::of(if *law == Law::Routed { SenseSet::Route } else { SenseSet::Basic });
+            Request { genome: Some(Genome::Gains), senses: Some(senses), ..base }
+        }
+    })
+}
+
+fn weights(objective: Objective, scenario: &Scenario, sees: bool) -> Weights {
+    let landing =
+        Weights { fuel: if sees { LANDING_FUEL_WITH_SIGHT } else { LANDING_FUEL }, ..Weights::default() };
+    match objective {
+        Objective::Land | Objective::Textbook => landing,
         Objective::Fuel => Weights { fuel: 1.0, ..Weights::default() },
         Objective::Time => Weights { time: 1.0, ..Weights::default() },
-        Objective::Precision => Weights { precision: 1.0, ..LANDING_WEIGHTS },
-        Objective::Scenario => scenario.objective.unwrap_or(LANDING_WEIGHTS),
-    };
-    match design.policy {
-        Policy::Plan(Plan { time_scale_s, .. }) => Fitness::Plan { weights, time_scale_s },
-        _ => Fitness::Graded(weights),
+        Objective::Precision => Weights { precision: 1.0, ..landing },
+        Objective::Scenario => scenario.objective.unwrap_or(landing),
     }
+}
+
+fn fitness(objective: Objective, scenario: &Scenario, design: &Design) -> Fitness {
+    match design.policy {
+        _ if objective == Objective::Textbook => Fitness::Textbook,
+        Policy::Plan(Plan { time_scale_s, .. }) => {
+            Fitness::Plan { weights: weights(objective, scenario, false), time_scale_s }
+        }
+        _ => sampled_fitness(objective, scenario, design.sight() != Sight::default()),
+    }
+}
+
+fn sampled_fitness(objective: Objective, scenario: &Scenario, sees: bool) -> Fitness {
+    let weights = weights(objective, scenario, sees);
+    if sees { Fitness::Routed(weights) } else { Fitness::Graded(weights) }
+}
+
+/// That of a network which is trained on the scenario with no flags.
+pub fn usual_fitness(scenario: &Scenario) -> Fitness {
+    sampled_fitness(Objective::Scenario, scenario, usual_senses(Preset::Default, scenario) == SenseSet::Route)
 }

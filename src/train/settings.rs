@@ -1,9 +1,11 @@
 //! What a user can ask of a run. `presets` fills in whatever they leave out.
 
+use super::network_flags::{HiddenLayers, SenseList};
 use crate::choice::choice;
 use crate::error::{Result, refuse};
 use crate::evolve::OptimizerKind;
 use crate::evolve::genetic::Crossover;
+use crate::pilot::network::Wiring;
 
 pub const MAX_GENOMES: usize = 1_000_000;
 const MAX_EPISODES: usize = 10_000;
@@ -77,6 +79,9 @@ settings! {
     elites: usize,
     tournament: usize,
     crossover: Crossover,
+    senses: SenseList,
+    hidden: HiddenLayers,
+    wiring: Wiring,
 }
 
 impl Settings {

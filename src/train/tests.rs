@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::config::RunConfig;
-use super::evaluation::{Evaluation, evaluate};
+use super::evaluation::{Evaluation, UnseenFlights, evaluate};
 use super::executor::{Batch, Executor};
 use super::fitness::Fitness;
 use super::settings::{Genome, Objective, Preset, Request};
@@ -14,18 +14,18 @@ use crate::sim::sampler::FlightSampler;
 use crate::sim::setup::FlightSetup;
 use crate::store::{self, scenario::builtin, scenario::parse};
 
-fn executor() -> Executor {
+pub(super) fn executor() -> Executor {
     Executor::new(None).unwrap()
 }
 
-fn train(sampler: &FlightSampler, request: Request, steps: u64) -> Trainer {
+pub(super) fn train(sampler: &FlightSampler, request: Request, steps: u64) -> Trainer {
     let mut trainer = Trainer::new(RunConfig::new(&sampler.scenario, &request).unwrap(), executor()).unwrap();
     while trainer.step().unwrap().steps < steps {}
     trainer
 }
 
-fn unseen(sampler: &FlightSampler, pilot: &Pilot) -> Evaluation {
-    evaluate(&executor(), sampler, pilot, 0, 1_000).unwrap()
+pub(super) fn unseen(sampler: &FlightSampler, pilot: &Pilot) -> Evaluation {
+    evaluate(&executor(), UnseenFlights { sampler, seed: 0, episodes: 1_000 }, pilot).unwrap()
 }
 
 #[test]
@@ -36,8 +36,9 @@ fn lanes_at_every_simd_level_fly_bit_for_bit_as_an_episode_does() {
         (Genome::Plan, Preset::Default),
         (Genome::Gains, Preset::Default),
     ];
-    for (name, (genome, preset)) in
-        ["scatter", "last-resort", "mars-gale"].into_iter().flat_map(|name| kinds.map(|kind| (name, kind)))
+    for (name, (genome, preset)) in ["scatter", "last-resort", "mars-gale", "wilds"]
+        .into_iter()
+        .flat_map(|name| kinds.map(|kind| (name, kind)))
     {
         let sampler = builtin(name).unwrap();
         let trainer = train(
@@ -50,7 +51,8 @@ fn lanes_at_every_simd_level_fly_bit_for_bit_as_an_episode_does() {
             },
             1_500_000,
         );
-        let setups: Vec<FlightSetup> = (0..2).map(|seed| sampler.showcase(seed).unwrap()).collect();
+        let setups: Vec<FlightSetup> =
+            (0..if name == "wilds" { 6 } else { 2 }).map(|seed| sampler.showcase(seed).unwrap()).collect();
         let one_by_one = trainer.population().genomes().flat_map(|genes| {
             let pilot = Pilot { design: trainer.config.design.clone(), genes: genes.to_vec() };
             setups.iter().map(move |setup| pilot.fly(&Arc::new(setup.clone()), 0).ending)
@@ -135,11 +137,11 @@ fn evolved_pilots_fly_a_craft_with_thrusters() {
 }
 
 #[test]
-fn the_autopilot_and_the_champion_land_scatter() {
+fn the_autopilot_and_the_specialist_land_scatter() {
     let sampler = builtin("scatter").unwrap();
-    let champion = unseen(&sampler, &store::pilot::BuiltinPilot::Champion.load().unwrap());
-    assert!(unseen(&sampler, &Pilot::autopilot()).landed >= 990 && champion.landed >= 995);
-    assert!((260.0..300.0).contains(&champion.mean_fuel_used.unwrap()), "{champion:?}");
+    let specialist = unseen(&sampler, &store::pilot::BuiltinPilot::Specialist.load().unwrap());
+    assert!(unseen(&sampler, &Pilot::autopilot()).landed >= 990 && specialist.landed >= 995);
+    assert!((260.0..300.0).contains(&specialist.mean_fuel_used.unwrap()), "{specialist:?}");
 }
 
 #[test]
@@ -229,7 +231,12 @@ fn the_textbook_has_134_genes_and_ranks_a_hover_above_a_near_miss() {
 fn a_pilot_trained_on_the_descent_lands_nine_in_ten_unseen_flights() {
     let sampler = builtin("descent").unwrap();
     let pilot = train(&sampler, Request::default(), 120_000_000).best_pilot().unwrap();
-    assert!(evaluate(&executor(), &sampler, &pilot, 0, 200).unwrap().landed >= 180);
+    assert!(
+        evaluate(&executor(), UnseenFlights { sampler: &sampler, seed: 0, episodes: 200 }, &pilot)
+            .unwrap()
+            .landed
+            >= 180
+    );
 }
 
 #[test]
@@ -268,11 +275,12 @@ fn a_repeated_run_takes_the_defaults_of_what_is_asked_and_keeps_its_own_choices(
     for asked in [
         Request { preset: Some(Preset::Textbook), ..Request::default() },
         Request { genome: Some(Genome::Plan), ..Request::default() },
-        Request { optimizer: Some(OptimizerKind::Es), ..Request::default() },
         Request { objective: Some(Objective::Textbook), population: Some(4), ..Request::default() },
     ] {
         assert_eq!(run.repeated(&asked).unwrap(), RunConfig::new(scenario, &asked.or(&own)).unwrap());
     }
+    let other_optimizer = Request { optimizer: Some(OptimizerKind::Es), ..Request::default() };
+    assert_eq!(run.repeated(&other_optimizer).unwrap().settings, other_optimizer.over(run.settings));
     let impossible = Request { objective: Some(Objective::Scenario), ..Request::default() };
     assert!(run.repeated(&impossible).unwrap_err().to_string().contains("[objective]"));
 }

@@ -8,7 +8,7 @@ use super::executor::{Executor, Pilots};
 use super::flights::Tally;
 use super::history::Row;
 use crate::error::{Result, refuse};
-use crate::evolve::{Optimizer, Population, State};
+use crate::evolve::{Optimizer, OptimizerState, Population};
 use crate::math::random::{Purpose, Random};
 use crate::pilot::Pilot;
 
@@ -37,7 +37,7 @@ pub struct Progress {
 pub struct Checkpoint {
     pub progress: Progress,
     pub population: Population,
-    pub optimizer: State,
+    pub optimizer: OptimizerState,
 }
 
 impl Trainer {

@@ -51,6 +51,15 @@ impl Folder {
         fail(&mut self.command(words), 2, reason);
     }
 
+    /// Of a command that succeeds.
+    #[track_caller]
+    pub fn warnings(&self, words: &str) -> Vec<String> {
+        let Output { status, stderr, .. } = self.command(words).output().unwrap();
+        let said = String::from_utf8_lossy(&stderr);
+        assert!(status.success(), "{words}: {said}");
+        said.lines().filter(|line| line.starts_with("warning: ")).map(str::to_owned).collect()
+    }
+
     /// Draws something small, and compares it with a reference.
     #[track_caller]
     pub fn shot_looks_like(&self, subject: &str, reference: &str) {

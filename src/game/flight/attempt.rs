@@ -26,6 +26,7 @@ use crate::sim::story::EventKind;
 use crate::sim::tick::TICK_S;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
+use crate::store::pilot::BuiltinPilot;
 
 #[derive(Clone)]
 pub struct Attempt {
@@ -45,6 +46,10 @@ pub struct Attempt {
     /// What the navigator would do next.
     pub direction: Option<Direction>,
     channels: Vec<Channel>,
+}
+
+pub fn flying_note(pilot: BuiltinPilot) -> &'static str {
+    if pilot == BuiltinPilot::Autopilot { "AUTOPILOT" } else { "CHAMPION FLYING" }
 }
 
 impl Attempt {
@@ -193,12 +198,16 @@ impl Attempt {
     }
 
     /// Sends the astronaut, or else the autopilot, to the pad or the spot of ground at or under a point.
-    pub fn send_to(&mut self, at: Point, metres_per_pixel: f64) -> Result<()> {
+    pub fn send_to(&mut self, at: Point, metres_per_pixel: f64, preferred: BuiltinPilot) -> Result<()> {
         match self.episode.walker() {
             Some(walker) => {
                 self.walk_goal = Some(bearing(at - self.episode.world().bodies()[walker.body].at))
             }
-            None => self.give(destination::autopilot_to(&self.episode, at, metres_per_pixel)?, "AUTOPILOT"),
+            None => {
+                let (controller, pilot) =
+                    destination::pilot_to(&self.episode, at, metres_per_pixel, preferred)?;
+                self.give(controller, flying_note(pilot))
+            }
         }
         Ok(())
     }

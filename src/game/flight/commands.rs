@@ -126,15 +126,14 @@ impl Flight {
             }
             Action::HandOver => {
                 let copilot = BuiltinPilot::for_scenario(&self.assignment.setup.scenario);
-                let note = if copilot == BuiltinPilot::Autopilot { "AUTOPILOT" } else { "CHAMPION FLYING" };
-                self.attempt.hand_over(Arc::new(copilot.load()?), note)
+                self.attempt.hand_over(Arc::new(copilot.load()?), super::attempt::flying_note(copilot))
             }
             Action::Autopilot => match self.assignment.setup.plain_approach() {
                 Some(approach) => {
                     let craft = self.attempt.episode.craft();
                     let pad =
                         approach.ground().nearest_pad(craft.x).map_or(craft.position(), |pad| pad.centre);
-                    self.attempt.send_to(pad + Point::Y, 0.0)?;
+                    self.attempt.send_to(pad + Point::Y, 0.0, BuiltinPilot::Autopilot)?;
                 }
                 None => self.attempt.hand_over(Arc::new(Pilot::autopilot()), "AUTOPILOT"),
             },

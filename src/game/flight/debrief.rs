@@ -31,7 +31,7 @@ pub fn save(folder: &Path, recording: &Recording) -> Result<PathBuf> {
     })
 }
 
-/// The player's best landing of a leg, if its file is still there.
+/// The player's best landing of an assignment, if its file is still there.
 pub fn best_flight(assignment: &Assignment, context: &Context) -> Option<Recording> {
     let name = context.scores.records.get(assignment.record.as_ref()?)?.flight.as_ref()?;
     store::flight::load(&context.home.flights().join(Path::new(name).file_name()?)).ok()

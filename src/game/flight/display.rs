@@ -21,11 +21,9 @@ impl Flight {
         }
         let (moment, theme, preferences) = (self.moment(), context.theme(), &context.preferences);
         let names = [("YOUR BEST", theme.hero), ("EVOLVED", theme.landed)];
-        let racing = self
-            .rivals
-            .iter()
-            .zip(names)
-            .filter(|_| preferences.rivals && !self.waiting && moment.ending.is_none());
+        let racing = self.rivals.iter().zip(names).filter(|_| {
+            preferences.rivals && !self.waiting && self.pause.is_none() && moment.ending.is_none()
+        });
         let racing = racing.filter_map(|(flight, (name, color))| {
             flight
                 .as_ref()

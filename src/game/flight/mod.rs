@@ -34,6 +34,7 @@ use crate::sim::outcome::Outcome;
 use crate::sim::recording::Recording;
 use crate::snapshot::flight::{FuelWarning, Moment};
 use crate::snapshot::scenery::Scenery;
+use crate::store::pilot::BuiltinPilot;
 use crate::strokes::Canvas;
 
 /// After this long the wreck has settled, and the picture is still.
@@ -211,9 +212,14 @@ impl Mode for Flight {
         self.waiting &= event.pressed().is_none() && *event != Event::Press;
         match (event, action, context.input.pointer) {
             (Event::Press, _, Some(at)) if !was_waiting => {
-                let page = context.page();
+                let (page, copilot) =
+                    (context.page(), BuiltinPilot::for_scenario(&self.assignment.setup.scenario));
                 self.attempt
-                    .send_to(self.chase.camera.in_world(at, page), 1.0 / self.chase.camera.scale(page))
+                    .send_to(
+                        self.chase.camera.in_world(at, page),
+                        1.0 / self.chase.camera.scale(page),
+                        copilot,
+                    )
                     .map(|()| Next::Stay)
             }
             (_, Some(action), _) => self.act(action, context),
@@ -289,7 +295,7 @@ impl Mode for Flight {
         let bound = Action::ALL.iter().map(|&action| Button::new(context.keys_for(action), action.label()));
         bound
             .chain([
-                Button::new("Click", "Autopilot to that spot, or walk there"),
+                Button::new("Click", "Have it landed on that spot, or walk there"),
                 Button::new("Esc", "Pause, and the menu"),
             ])
             .collect()

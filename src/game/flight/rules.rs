@@ -1,4 +1,4 @@
-//! Why a flight is being flown. The flight mode does the flying; an occasion supplies the ground, says what
+//! Why a flight is being flown. The flight mode does the flying; its rules supply the ground, say what
 //! the result means and what comes next.
 
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use crate::sim::setup::FlightSetup;
 use crate::snapshot::flight::Moment;
 use crate::strokes::Canvas;
 
+/// One flight for the player to fly.
 pub struct Assignment {
     pub setup: Arc<FlightSetup>,
     pub seed: u64,

@@ -229,7 +229,9 @@ impl Lab {
             }
             Edit => self.editing = self.editable().map(|_| !self.editing)?,
             Showcase => {
-                self.change_world(Scenario::clone(&self.source()?.setup.scenario), fresh_seed())?;
+                let scenario = Scenario::clone(&self.source()?.scenario);
+                let seed = FlightSampler::new(scenario.clone())?.scenic_seed(fresh_seed());
+                self.change_world(scenario, seed)?;
                 self.viewport.chosen = None;
             }
             Further => {
@@ -254,7 +256,7 @@ impl Lab {
             }
             Training => {
                 let run = &self.player.status().run;
-                let scenario = self.source().map_or(&run.config.scenario, |source| &source.setup.scenario);
+                let scenario = self.source().map_or(&run.config.scenario, |source| &source.scenario);
                 return Ok(pages::new_run::open(
                     FlightSampler::new(scenario.clone())?,
                     run.config.settings,
@@ -283,7 +285,7 @@ impl Lab {
                 "toml",
                 store::scenario::to_toml(&Scenario {
                     name: stem.clone(),
-                    ..Scenario::clone(&source.setup.scenario)
+                    ..Scenario::clone(&source.scenario)
                 })?,
             )
         };

@@ -42,8 +42,8 @@ impl Lab {
         terrain::draw_world_at(canvas, &swarm.scenery, &moment.world, camera, &theme, |canvas| {
             battle::draw(canvas, &moment, &theme);
             let ghost = picked.ghost.map_or(&swarm.champion, |index| &swarm.ghosts.flights[index]);
-            if let Some(setup) = setup.filter(|_| self.interface) {
-                labels = inspector::draw_senses(canvas, &moment, setup.target_in(&moment.world), &theme);
+            if self.interface {
+                labels = picked.draw_senses(canvas, &moment, &theme);
             }
             canvas.with(placed(moved, 1.0, 0.0), |canvas| {
                 canvas.faded(0.45, |canvas| ghosts::draw(canvas, swarm, self.color_by(), None, &theme));

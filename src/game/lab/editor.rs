@@ -43,19 +43,26 @@ impl Drag {
     pub fn applied(&self, approach: &Approach, metres_per_pixel: f64) -> Option<Scenario> {
         let (mut scenario, ends) = (Scenario::clone(&approach.scenario), approach.ground().bounds());
         let spec = |pad: &Pad| PadSpec {
-            x: pad.centre.x,
+            x: Draw::Fixed(pad.centre.x),
             y: approach.ground().has_overhangs().then_some(pad.centre.y),
-            width: pad.width,
+            width: Draw::Fixed(pad.width),
             multiplier: pad.multiplier,
         };
         let pads = scenario
             .terrain
             .pads
             .clone()
-            .filter(|pads| !pads.is_empty())
+            .filter(|pads| !pads.is_empty() && scenario.terrain.landforms.is_empty())
             .unwrap_or_else(|| approach.ground().pads().iter().map(spec).collect());
+        // Wild country is made round its pad, so to be edited it has to stay as it is seen.
+        if !scenario.terrain.landforms.is_empty() {
+            scenario.terrain.points =
+                Some(approach.ground().points().iter().copied().map(Into::into).collect());
+            (scenario.terrain.landforms, scenario.terrain.pads) = (Vec::new(), Some(pads.clone()));
+        }
         match self {
             Self::Start(to) => {
+                scenario.start.room_to_stop = false;
                 let (from, start) = (approach.start_position(), &mut scenario.start);
                 start.x = moved(start.x, from.x, to.x, [ends.min.x + CLEARANCE_M, ends.max.x - CLEARANCE_M]);
                 let heights = [ends.max.y + CLEARANCE_M, scenario.world.ceiling - CLEARANCE_M];
@@ -64,14 +71,14 @@ impl Drag {
             }
             Self::Pad(index, x) => {
                 let pad = scenario.terrain.pads.insert(pads).get_mut(*index)?;
-                (pad.x, pad.y) = (x.round(), None);
+                (pad.x, pad.y) = (Draw::Fixed(x.round()), None);
             }
             Self::Ground(stroke) => {
                 let points = redrawn(approach, stroke, metres_per_pixel)?;
                 let terrain = &mut scenario.terrain;
                 (terrain.points, terrain.pads) =
                     (Some(points.into_iter().map(Into::into).collect()), Some(pads));
-                (terrain.mountains, terrain.craters, terrain.caves) = Default::default();
+                (terrain.mountains, terrain.craters, terrain.caves, terrain.landforms) = Default::default();
             }
         }
         Some(scenario)

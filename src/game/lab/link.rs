@@ -7,11 +7,13 @@ use super::worker::{Answer, Request, Status, Subject};
 use crate::error::Error;
 use crate::snapshot::swarm::Swarm;
 
+/// What has been asked of the worker, and the latest that it has answered.
 pub struct Link {
     requests: Sender<Request>,
     answers: Receiver<Answer>,
-    /// Counts the requests to show something, so that answers to withdrawn ones can be told apart.
+    /// Counts the requests to show something. Answers to those up to `withdrawn` are no longer wanted.
     ticket: u64,
+    withdrawn: u64,
     pub status: Arc<Status>,
     /// Of a long exposure that is being made, from 0 to 1.
     pub exposure_progress: f64,
@@ -28,6 +30,7 @@ impl Link {
             requests,
             answers,
             ticket: 0,
+            withdrawn: 0,
             status,
             exposure_progress: 0.0,
             is_pending: false,
@@ -46,7 +49,17 @@ impl Link {
     /// In place of whatever was asked for before.
     pub fn show(&mut self, subject: Option<Subject>) {
         (self.ticket, self.is_pending, self.ready) = (self.ticket + 1, subject.is_some(), None);
+        if subject.is_none() {
+            self.withdrawn = self.ticket;
+        }
         self.send(Request::Show(subject.map(|subject| (subject, self.ticket))));
+    }
+
+    /// What a later request has overtaken is still on the way to it, and keeps a dragged timeline alive.
+    fn receive(&mut self, swarm: Arc<Swarm>, ticket: u64) {
+        if self.is_pending && ticket > self.withdrawn {
+            self.ready = Some(swarm);
+        }
     }
 
     pub fn collect(&mut self) {
@@ -54,20 +67,55 @@ impl Link {
             match answer {
                 Answer::Report { status, passing } => {
                     self.status = status;
-                    if let Some((swarm, _)) = passing.filter(|(_, ticket)| *ticket == self.ticket) {
-                        self.ready = Some(swarm);
-                    }
+                    passing.into_iter().for_each(|(swarm, ticket)| self.receive(swarm, ticket));
                     self.send(Request::Report);
                 }
                 Answer::Shown { status, swarm, ticket } => {
                     self.status = status;
-                    if ticket == self.ticket {
-                        (self.ready, self.is_pending) = (Some(swarm), false);
-                    }
+                    self.receive(swarm, ticket);
+                    self.is_pending &= ticket != self.ticket;
                 }
                 Answer::Exposing(progress) => self.exposure_progress = progress,
                 Answer::Failed(error) => (self.failure, self.is_pending) = (Some(error), false),
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::channel;
+
+    use super::*;
+    use crate::pictures::swarms::flown_swarm;
+    use crate::store::{self, writer::RunWriter};
+    use crate::train::config::RunConfig;
+    use crate::train::executor::Executor;
+
+    #[test]
+    fn an_overtaken_swarm_is_shown_on_the_way_and_a_withdrawn_one_is_not() {
+        let config =
+            RunConfig::new(&store::scenario::builtin("classic").unwrap().scenario, &Default::default())
+                .unwrap();
+        let (folder, executor) = (tempfile::tempdir().unwrap(), Executor::new(Some(1)).unwrap());
+        let writer = RunWriter::start(folder.path(), config, Default::default(), &executor, false).unwrap();
+        let (run, swarm) = (writer.run.clone(), Arc::new(flown_swarm(&writer.trainer)));
+        let status = Arc::new(Status {
+            run,
+            head: Default::default(),
+            history: Default::default(),
+            milestones: Default::default(),
+        });
+        let ((requests, _unread), (answers, answered)) = (channel(), channel());
+        let mut link = Link::new(requests, answered, status.clone());
+        [Some(Subject::Next), None, Some(Subject::Next), Some(Subject::Exposure)]
+            .into_iter()
+            .for_each(|subject| link.show(subject));
+        let states = [1, 3, 4].map(|ticket| {
+            answers.send(Answer::Shown { status: status.clone(), swarm: swarm.clone(), ticket }).unwrap();
+            link.collect();
+            (link.ready.take().is_some(), link.is_pending)
+        });
+        assert_eq!(states, [(false, true), (true, true), (true, false)]);
     }
 }

@@ -305,7 +305,7 @@ impl Mode for Lab {
                     .viewport
                     .chosen
                     .unwrap_or_else(|| crate::scene::lab::overview(swarm, page, self.interface));
-                self.viewport.approach(goal, elapsed_s, context.preferences.reduced_motion);
+                self.viewport.ease_toward(goal, elapsed_s, context.preferences.reduced_motion);
             }
             _ => {}
         }

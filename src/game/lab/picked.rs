@@ -3,13 +3,17 @@
 use std::sync::Arc;
 
 use crate::math::geometry::Point;
+use crate::pilot::surroundings::Surroundings;
 use crate::pilot::{Controller, Pilot};
 use crate::scene::camera::Camera;
 use crate::scene::inspector::{self, Inspection};
+use crate::scene::senses::{self, Sensed};
 use crate::scene::theme::Theme;
 use crate::scene::widgets::grouped;
+use crate::sim::commands::Commands;
 use crate::sim::recording::Recording;
-use crate::snapshot::swarm::Swarm;
+use crate::snapshot::flight::Moment;
+use crate::snapshot::swarm::{Source, Swarm};
 use crate::strokes::Canvas;
 
 /// It stays where it ended for this long, and then flies again.
@@ -26,20 +30,23 @@ pub struct Picked {
     pub recording: Recording,
     pilot: Arc<Pilot>,
     parts: Vec<(&'static str, f64)>,
-    /// A network's neurons at each decision.
-    neurons: Vec<Vec<f32>>,
+    /// A network's neurons, and what the pilot saw, at each decision.
+    decisions: Vec<(Vec<f32>, Surroundings<f32>)>,
 }
 
 impl Picked {
     /// `None` for a swarm that cannot be flown again.
     pub fn new(swarm: &Arc<Swarm>, ghost: Option<usize>, time_s: f64) -> Option<Self> {
         let source = swarm.source.as_ref()?;
-        let (pilot, mut neurons) = (Arc::new(source.pilot(ghost)), Vec::new());
+        let (pilot, mut decisions) = (Arc::new(source.pilot(ghost)), Vec::new());
         let mut controller = Controller::new(pilot.clone(), &source.setup);
         let recording = Recording::fly(source.setup.clone(), source.showcase_seed, |episode| {
             let commands = controller.commands(episode);
-            neurons.extend(
-                episode.ticks().is_multiple_of(pilot.design.decide_every).then(|| controller.neurons.clone()),
+            decisions.extend(
+                episode
+                    .ticks()
+                    .is_multiple_of(pilot.design.decide_every)
+                    .then(|| (controller.neurons.clone(), controller.surroundings)),
             );
             commands
         });
@@ -53,7 +60,7 @@ impl Picked {
             recording,
             pilot,
             parts,
-            neurons,
+            decisions,
         })
     }
 
@@ -73,9 +80,29 @@ impl Picked {
         Some(camera.shifted(Point::X * 50.0, page))
     }
 
-    pub fn draw_panel(&self, canvas: &mut Canvas, theme: &Theme) {
+    fn decision(&self) -> (Commands, &(Vec<f32>, Surroundings<f32>)) {
         let frames = self.recording.log.frames_until(self.time_s);
         let frame = frames[frames.len() - 1];
+        (
+            frame.commands,
+            &self.decisions[frame.craft.ticks as usize / self.pilot.design.decide_every as usize],
+        )
+    }
+
+    /// In the world's coordinates.
+    pub fn draw_senses(&self, canvas: &mut Canvas, moment: &Moment, theme: &Theme) -> senses::Labels {
+        let Some(Source { setup, .. }) = &self.swarm.source else { return Vec::new() };
+        let sensed = Sensed {
+            sight: self.pilot.design.sight(),
+            surroundings: &self.decision().1.1,
+            approach: setup.approach().filter(|_| setup.spot().is_none()).map(Arc::as_ref),
+            target: setup.target_in(&moment.world),
+        };
+        senses::draw(canvas, moment, &sensed, theme)
+    }
+
+    pub fn draw_panel(&self, canvas: &mut Canvas, theme: &Theme) {
+        let (commands, (neurons, _)) = self.decision();
         let name = match self.ghost {
             Some(index) => format!(
                 "PILOT {}, GENERATION {}",
@@ -89,8 +116,8 @@ impl Picked {
             pilot: &self.pilot,
             ending: &self.recording.ending,
             parts: &self.parts,
-            commands: frame.commands,
-            neurons: &self.neurons[frame.craft.ticks as usize / self.pilot.design.decide_every as usize],
+            commands,
+            neurons,
         };
         inspector::draw(canvas, &inspection, theme);
     }

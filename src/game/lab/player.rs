@@ -13,6 +13,7 @@ use crate::snapshot::swarm::Swarm;
 /// The run's last generation is flown once more, over this long.
 const FINALE_S: f64 = 7.0;
 
+/// The lab's playback: play, pause, pace and position.
 pub struct Player {
     /// A race that is opened from the lab shares it.
     pub link: Rc<RefCell<Link>>,

@@ -24,9 +24,9 @@ impl Viewport {
     }
 
     /// Eases toward a view, and then rests exactly on it, so that ghosts need not be counted again.
-    pub fn approach(&mut self, goal: Camera, elapsed_s: f64, at_once: bool) {
+    pub fn ease_toward(&mut self, goal: Camera, elapsed_s: f64, at_once: bool) {
         let camera = self.camera.get_or_insert(goal);
-        camera.approach(goal, elapsed_s, 0.15);
+        camera.ease_toward(goal, elapsed_s, 0.15);
         let gap = camera.centre.distance(goal.centre) + (camera.height_m - goal.height_m).abs();
         self.is_settled = at_once || gap < 2e-3 * goal.height_m;
         if self.is_settled {

@@ -34,6 +34,7 @@ pub enum Subject {
     Exposure,
 }
 
+/// From the window to the worker.
 pub enum Request {
     /// With a ticket for the answer to carry. It replaces the one before, and None only withdraws that.
     Show(Option<(Subject, u64)>),
@@ -49,6 +50,7 @@ pub enum Request {
     Close,
 }
 
+/// From the worker to the window.
 pub enum Answer {
     /// With a generation that was passed on the way to what a ticket asked for.
     Report {
@@ -225,7 +227,6 @@ impl Worker {
                 let next = Subject::Generation(self.status.head.generation + 1);
                 self.goal = goal
                     .map(|(subject, ticket)| (if subject == Subject::Next { next } else { subject }, ticket));
-                self.reporting.passing = None;
             }
             Request::Edit(scenario, seed) => self.change_run(|writer| writer.edit(*scenario, seed))?,
             Request::Extend(more) => self.change_run(|writer| {
@@ -292,7 +293,7 @@ impl Worker {
                     .filter(|cursor| cursor.generation() == generation || generation < head);
                 let near =
                     near.or_else(|| (generation == head).then(|| run.latest(&self.executor).ok()).flatten());
-                let mut cursor = run.approach(generation, near, &self.executor)?;
+                let mut cursor = run.nearest_trainer(generation, near, &self.executor)?;
                 if cursor.generation() < generation {
                     cursor.step()?;
                     note(&mut self.status.milestones, &cursor);

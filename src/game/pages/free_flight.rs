@@ -32,8 +32,11 @@ enum Row {
 
 pub fn open(context: &Context) -> Next {
     let stored = [context.home.pilots(), context.home.runs()].map(|folder| home::newest_first(&folder));
-    let pilots =
-        ["you", "champion", "autopilot"].map(PathBuf::from).into_iter().chain(stored.concat()).collect();
+    let pilots = ["you", "champion", "specialist", "autopilot"]
+        .map(PathBuf::from)
+        .into_iter()
+        .chain(stored.concat())
+        .collect();
     PageMode::open(
         Setup { scenario: ScenarioPicker::new(None, context), seed: fresh_seed(), pilots, pilot: 0 },
         0,

@@ -12,7 +12,9 @@ use crate::sim::sampler::FlightSampler;
 use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
 use crate::train::executor::{Executor, MAX_THREADS};
-use crate::train::settings::{Genome, Limits, MAX_GENOMES, Objective, Request, Settings};
+use crate::train::network_flags::{HiddenLayers, SenseList};
+use crate::train::presets::usual_senses;
+use crate::train::settings::{Genome, Limits, MAX_GENOMES, Objective, Preset, Request, Settings};
 
 struct NewRun {
     scenario: ScenarioPicker,
@@ -28,6 +30,9 @@ enum Row {
     Seed,
     Preset,
     Genome,
+    Senses,
+    Hidden,
+    Wiring,
     Optimizer,
     Objective,
     Population,
@@ -59,11 +64,12 @@ pub fn open(
 impl NewRun {
     /// Another kind of run wants other numbers, so they go back to what suits it.
     fn refit(&mut self, changed: Row) -> Result<()> {
-        let Settings { seed, preset, genome, optimizer, objective, .. } = self.settings;
+        let Settings { seed, preset, genome, optimizer, objective, senses, .. } = self.settings;
         let request = Request {
             seed: Some(seed),
             preset: Some(preset),
             genome: Some(genome),
+            senses: matches!(changed, Row::Senses | Row::Optimizer).then_some(senses),
             optimizer: (changed == Row::Optimizer).then_some(optimizer),
             objective: (changed != Row::Preset && objective != Objective::Scenario).then_some(objective),
             ..Request::default()
@@ -107,6 +113,23 @@ impl Page for NewRun {
                 "A network that flies by its senses, a timed plan for one flight, or the autopilot's gains.",
             )
             .adjustable(settings.genome.name()),
+            Item::new(
+                Row::Senses,
+                "Senses",
+                "basic knows where the pad is, route the way round the rock, and rays how far the rock is.",
+            )
+            .adjustable(settings.senses)
+            .locked(planned),
+            Item::new(Row::Hidden, "Hidden neurons", "In each layer between the senses and the commands.")
+                .adjustable(settings.hidden)
+                .locked(settings.genome != Genome::Network),
+            Item::new(
+                Row::Wiring,
+                "Wiring",
+                "A mirrored network knows from the start that left is like right.",
+            )
+            .adjustable(settings.wiring.name())
+            .locked(settings.genome != Genome::Network),
             Item::new(
                 Row::Optimizer,
                 "Optimiser",
@@ -173,6 +196,7 @@ impl Page for NewRun {
         const FEW: [u64; 11] = [0, 1, 2, 3, 4, 5, 8, 10, 16, 32, 64];
         const MANY: [u64; 13] =
             [10, 20, 50, 100, 200, 256, 500, 1_000, 2_000, 5_000, 10_000, 30_000, 100_000];
+        const LAYERS: [&[usize]; 9] = [&[4], &[8], &[12], &[16], &[24], &[32], &[8, 8], &[16, 8], &[16, 16]];
         const FRACTIONS: [f64; 9] = [0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1.0];
         let count =
             |value: usize, rungs: &[u64], most: usize| step.count(value as u64, rungs, most as u64) as usize;
@@ -185,7 +209,11 @@ impl Page for NewRun {
             .filter(|&limit| limit > 0)
         };
         let kind =
-            |picker: &ScenarioPicker| picker.sampler.as_ref().ok().map(|sampler| sampler.scenario.kind());
+            |picker: &ScenarioPicker| {
+                picker.sampler.as_ref().ok().map(|sampler| {
+                    (sampler.scenario.kind(), usual_senses(Preset::Default, &sampler.scenario))
+                })
+            };
         let (old_kind, settings) = (kind(&self.scenario), &mut self.settings);
         match row {
             Row::Start => {
@@ -205,6 +233,14 @@ impl Page for NewRun {
             Row::Seed => settings.seed = step.seed(settings.seed),
             Row::Preset => settings.preset = step.cycle(settings.preset),
             Row::Genome => settings.genome = step.cycle(settings.genome),
+            Row::Senses => settings.senses = SenseList::of(step.cycle(settings.senses.first_set())),
+            Row::Hidden => {
+                let layers =
+                    LAYERS.iter().filter_map(|counts| HiddenLayers::of(counts).ok()).collect::<Vec<_>>();
+                let place = layers.iter().position(|&own| own == settings.hidden).unwrap_or(0);
+                settings.hidden = layers[step.around(place, layers.len())];
+            }
+            Row::Wiring => settings.wiring = step.cycle(settings.wiring),
             Row::Optimizer => settings.optimizer = step.cycle(settings.optimizer),
             Row::Objective => settings.objective = step.cycle(settings.objective),
             Row::Population => settings.population = count(settings.population, &MANY, MAX_GENOMES),
@@ -223,7 +259,7 @@ impl Page for NewRun {
             Row::Crossover => settings.crossover = step.cycle(settings.crossover),
             Row::Threads => self.threads = count(self.threads, &FEW[1..], MAX_THREADS).max(1),
         }
-        if matches!(row, Row::Preset | Row::Genome | Row::Optimizer)
+        if matches!(row, Row::Preset | Row::Genome | Row::Senses | Row::Optimizer)
             || (self.scenario.sampler.is_ok() && kind(&self.scenario) != old_kind)
         {
             self.refit(row)?;

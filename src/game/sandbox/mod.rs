@@ -26,6 +26,7 @@ use crate::scene::widgets::Button;
 use crate::sim::sampler::FlightSampler;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
+use crate::store::pilot::BuiltinPilot;
 use crate::strokes::Canvas;
 
 /// A flung body would cover the drag in this long.
@@ -143,7 +144,7 @@ impl Sandbox {
         let (world, is_on_foot) = (camera.in_world(at, page), self.moment().walker().is_some());
         match (event, &mut self.fling, self.toolbar.iter().find(|(area, _)| area.contains(at))) {
             (Event::Press, _, Some(&(_, command))) => return self.obey(command, Step::Accept, context),
-            (Event::Press, ..) if is_on_foot => self.attempt.send_to(world, 0.0)?,
+            (Event::Press, ..) if is_on_foot => self.attempt.send_to(world, 0.0, BuiltinPilot::Autopilot)?,
             (Event::Press, ..) => {
                 let member = self.cosmos.member_at(world, 0.0);
                 let from = member.map_or(world, |index| self.cosmos.members[index].body().at);
@@ -255,7 +256,7 @@ impl Mode for Sandbox {
         if let Some(view) = &mut self.overview {
             view.height_m /= Chase::zoom_by_keys(elapsed_s, context);
             self.chase.camera = before;
-            self.chase.camera.approach(*view, elapsed_s, 0.2);
+            self.chase.camera.ease_toward(*view, elapsed_s, 0.2);
         }
         kept_up
     }

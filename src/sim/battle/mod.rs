@@ -32,6 +32,7 @@ const CRAFT_RADIUS_M: f64 = 2.0;
 /// Watchers look afresh every so many ticks, and follow what they saw in between.
 const TICKS_PER_GLANCE: usize = 5;
 
+/// Everything in a fight but the craft's own flight.
 #[derive(Debug, Clone)]
 pub struct Battle {
     pub mounts: Arc<[Mount]>,

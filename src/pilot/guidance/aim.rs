@@ -1,0 +1,72 @@
+//! Where the guidance law is making for at this instant.
+
+use super::Law;
+use crate::math::lanes::lane_struct;
+use crate::math::real::Real;
+use crate::pilot::view::View;
+use crate::sim::shape::LEG_M;
+
+/// Even over a wide pad it waits until it is this near the centre, since that is where it steers.
+const ROOM_M: [f64; 2] = [0.5, 10.0];
+/// Drift counts as the distance that it covers in this long.
+const DRIFT_S: f64 = 1.5;
+/// It is lined up by `first - second * astray / room`.
+const LINED_UP: [f64; 2] = [1.6, 1.5];
+/// It crosses at full speed from this share of the hover height under the safe height.
+const CROSSING_SLACK: f64 = 1.2;
+/// On the route it looks as far as this share of its distance from rock, and at least this many metres.
+const LOOK_AHEAD: [f64; 2] = [0.8, 6.0];
+/// It leaves the route for the pad when there is this much of it left.
+const ROUTE_END_M: f64 = 24.0;
+
+lane_struct! {
+    pub struct Aim {
+        /// From the craft to the place.
+        across,
+        rise,
+        /// From 0 to 1: how far it is over the pad and may come down, and how freely it may move across.
+        lined_up,
+        clear,
+    }
+}
+
+impl<R: Real> Aim<R> {
+    #[inline(always)]
+    pub(super) fn new(law: Law, view: &View<R>, hover_height: R) -> Self {
+        let View { constants, ground_below, surroundings, .. } = view;
+        let safe_height = (ground_below.ridge.plus(LEG_M) + hover_height).at_least(constants.pad_y);
+        if law == Law::OpenSky {
+            return Self::over_pad(view, safe_height, hover_height);
+        }
+        let (is_roofed, here) = (constants.roofed.above(hover_height.constant(0.5)), &surroundings.here);
+        let safe_height = R::select(is_roofed, constants.pad_y + hover_height, safe_height);
+        let length = (here.way_x * here.way_x + here.way_y * here.way_y).sqrt().plus(1e-3);
+        let (zero, one) = (length.constant(0.0), length.constant(1.0));
+        let share =
+            (here.clearance.times(LOOK_AHEAD[0]).at_least(one.constant(LOOK_AHEAD[1])) / length).at_most(one);
+        let routed =
+            Self { across: here.way_x * share, rise: here.way_y * share, lined_up: zero, clear: one };
+        let is_routed = is_roofed & length.above(one.constant(ROUTE_END_M));
+        routed.zip(
+            &Self::over_pad(view, safe_height, hover_height),
+            #[inline(always)]
+            |routed, direct| R::select(is_routed, routed, direct),
+        )
+    }
+
+    /// At the safe height over the pad, and once the craft is lined up, the pad itself.
+    #[inline(always)]
+    fn over_pad(View { craft, constants, .. }: &View<R>, safe_height: R, hover_height: R) -> Self {
+        let across = constants.pad_x - craft.x;
+        let room = constants.pad_half_width.plus(-LEG_M).between(ROOM_M[0], ROOM_M[1]);
+        let astray = across.abs() + craft.vx.abs().times(DRIFT_S);
+        let lined_up = (astray / room).times(-LINED_UP[1]).plus(LINED_UP[0]).between(0.0, 1.0);
+        let goal_height = safe_height + lined_up * (constants.pad_y - safe_height);
+        // Below the ridge it climbs first and crosses afterwards.
+        let clear = ((craft.y - safe_height) / hover_height)
+            .plus(CROSSING_SLACK)
+            .between(0.0, 1.0)
+            .at_least(lined_up);
+        Self { across, rise: goal_height - craft.y, lined_up, clear }
+    }
+}

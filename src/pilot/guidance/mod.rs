@@ -1,0 +1,146 @@
+//! The hand-written guidance law.
+//!
+//! `aim` chooses a place to make for. On each axis the craft then follows a braking curve, the speed from
+//! which it could just stop there: by `leaning` on its engine, or where gravity is too weak for that, by
+//! `pointing` the engine whichever way it is needed.
+
+mod aim;
+mod leaning;
+mod pointing;
+
+use aim::Aim;
+
+use super::turn_toward;
+use super::view::View;
+use crate::math::lanes::lane_struct;
+use crate::math::real::Real;
+use crate::sim::commands::Steering;
+use crate::sim::tick::{Field, TICK_S};
+
+/// With a full tank, gravity under this share of the engine's acceleration is weak.
+const WEAK_GRAVITY: f64 = 0.24;
+/// Near the ground the lean's tangent is at most the first, plus the second for each metre of clearance.
+const LOW_LEAN: [f64; 2] = [0.08, 0.06];
+const DEGREES_PER_RADIAN: f64 = 57.3;
+/// Side thrusters fire fully when this many times the acceleration that is lacking reaches 1 m/s².
+const SIDE_GAIN: f64 = 2.0;
+
+/// Stored pilots must fly as they always have, so what the law has learned since is a law of its own.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Law {
+    OpenSky,
+    /// The same under open sky in usual gravity. It also follows the route under a roof, thrusts downward
+    /// where gravity is too weak, and allows for a lagging engine.
+    Routed,
+}
+
+/// A gene of -1 gives `low`, and one of 1 gives `high`.
+pub struct Gain {
+    pub name: &'static str,
+    low: f64,
+    high: f64,
+    hand_tuned: f64,
+}
+
+pub const GAINS: [Gain; 6] = [
+    Gain { name: "thrust_sensitivity", low: 0.3, high: 4.0, hand_tuned: 1.5 },
+    Gain { name: "turn_sensitivity", low: 0.5, high: 8.0, hand_tuned: 4.0 },
+    Gain { name: "hover_height", low: 5.0, high: 25.0, hand_tuned: 10.0 },
+    Gain { name: "touchdown_speed", low: 0.5, high: 2.5, hand_tuned: 1.0 },
+    Gain { name: "fuel_thrift", low: 0.0, high: 1.0, hand_tuned: 0.5 },
+    Gain { name: "uprightness", low: 0.0, high: 1.0, hand_tuned: 0.5 },
+];
+
+impl Gain {
+    #[inline(always)]
+    pub fn value<R: Real>(&self, gene: R) -> R {
+        gene.between(-1.0, 1.0).times((self.high - self.low) / 2.0).plus((self.high + self.low) / 2.0)
+    }
+}
+
+pub fn hand_tuned_genes() -> Vec<f32> {
+    GAINS
+        .iter()
+        .map(|gain| (2.0 * (gain.hand_tuned - gain.low) / (gain.high - gain.low) - 1.0) as f32)
+        .collect()
+}
+
+/// The speed wanted with `gap` to go, and the acceleration that keeps to it at the present `speed`. Far out
+/// it brakes steadily; close in it eases off with time constant `ease_s`.
+#[inline(always)]
+pub(super) fn braking_curve<R: Real>(gap: R, speed: R, braking: R, ease_s: R) -> (R, R) {
+    let knee = braking * ease_s;
+    let root = ((braking * gap.abs()).times(2.0) + knee * knee).sqrt();
+    ((root - knee).with_sign_of(gap), -(braking * speed / root))
+}
+
+/// The gains by name, and what follows from the craft at this instant.
+struct Situation<R> {
+    thrust_gain: R,
+    hover_height: R,
+    touchdown_speed: R,
+    thrift: R,
+    uprightness: R,
+    /// The acceleration of the engine at full throttle, and that of gravity and the air.
+    push: R,
+    pull_x: R,
+    pull_y: R,
+    /// From shut to open, if the law allows for it.
+    lag_s: R,
+    /// The tangent of the greatest lean that the ground below allows.
+    low_lean: R,
+}
+
+lane_struct! {
+    /// What a way of steering asks for.
+    pub struct Demand {
+        /// Along the heading.
+        sideways,
+        up,
+        throttle,
+        /// The acceleration across, which side thrusters help with.
+        across,
+    }
+}
+
+#[inline(always)]
+pub fn decide<R: Real>(law: Law, genes: &[R], view: &View<R>, decide_every: u32) -> Steering<R> {
+    let View { craft, physics, .. } = view;
+    let (zero, one) = (craft.x.constant(0.0), craft.x.constant(1.0));
+    let inverse_mass = one / physics.mass(craft);
+    let (pull_x, pull_y) = view.field().acceleration(craft, inverse_mass);
+    let now = Situation {
+        thrust_gain: GAINS[0].value(genes[0]),
+        hover_height: GAINS[2].value(genes[2]),
+        touchdown_speed: GAINS[3].value(genes[3]),
+        thrift: GAINS[4].value(genes[4]),
+        uprightness: GAINS[5].value(genes[5]),
+        push: (physics.engine.thrust * inverse_mass).plus(1e-6),
+        pull_x,
+        pull_y,
+        lag_s: if law == Law::Routed { physics.lag_s() } else { zero },
+        low_lean: view.clearance().times(LOW_LEAN[1]).plus(LOW_LEAN[0]),
+    };
+    let aim = Aim::new(law, view, now.hover_height);
+    let mut demand = leaning::demand(view, &now, &aim);
+    if law == Law::Routed {
+        let weight = physics.gravity * (physics.engine.dry_mass + physics.engine.fuel);
+        let is_weak = weight.below(physics.engine.thrust.times(WEAK_GRAVITY));
+        demand = pointing::demand(view, &now, &aim).zip(
+            &demand,
+            #[inline(always)]
+            |weak, usual| R::select(is_weak, weak, usual),
+        );
+    }
+
+    let Demand { sideways, up, throttle, across } = demand;
+    let length = (sideways * sideways + up * up).sqrt().at_least(one.constant(1e-20));
+    let off_sine = (sideways * craft.cos - up * craft.sin) / length;
+    let facing_away = (sideways * craft.sin + up * craft.cos).below(zero);
+    let error_degrees =
+        R::select(facing_away, one.constant(90.0).with_sign_of(off_sine), off_sine.times(DEGREES_PER_RADIAN));
+    let turn_gain = GAINS[1].value(genes[1]).at_most(one.constant(1.0 / (TICK_S * f64::from(decide_every))));
+    let hold = physics.has_thrusters();
+    let side = hold * (across - throttle * now.push * craft.sin).times(SIDE_GAIN).between(-1.0, 1.0);
+    Steering { throttle, turn: turn_toward(error_degrees, turn_gain, physics), side, hold }
+}
