@@ -15,7 +15,7 @@ use crate::train::history::{History, Row};
 pub struct Entry {
     pub folder: PathBuf,
     pub seed: u64,
-    /// Every setting but the seed, by name.
+    /// Every setting that it uses but the seed, by name.
     settings: Vec<(String, String)>,
     history: History,
     pub result: Evaluation,
@@ -108,7 +108,11 @@ fn settings_of(run: &Run, scenarios: &mut Vec<Scenario>) -> Vec<(String, String)
         ("generations", limit(run.limits.generations)),
         ("steps", limit(run.limits.steps)),
     ];
-    let listed = run.config.settings.listed().into_iter().filter(|(name, _)| name != "seed");
+    let (settings, unused) = (run.config.settings, run.config.settings.unused());
+    let listed = settings
+        .listed()
+        .into_iter()
+        .filter(|(name, _)| name != "seed" && unused.iter().all(|(flag, _)| flag != name));
     listed.chain(own.map(|(name, value)| (name.to_owned(), value))).collect()
 }
 
@@ -118,7 +122,12 @@ pub fn groups(entries: &[Entry]) -> Vec<Group<'_>> {
         let differences = entry
             .settings
             .iter()
-            .filter(|setting| entries.iter().any(|other| !other.settings.contains(setting)))
+            .filter(|(name, value)| {
+                entries
+                    .iter()
+                    .flat_map(|other| &other.settings)
+                    .any(|other| other.0 == *name && other.1 != *value)
+            })
             .collect();
         match groups.iter_mut().find(|group| group.differences == differences) {
             Some(group) => group.entries.push(entry),

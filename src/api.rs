@@ -116,6 +116,7 @@ impl Evolution {
         while self.trainer.generation() < generations {
             self.history.push(self.trainer.step()?);
         }
+        self.trainer.hold_last_contest()?;
         self.trainer.best_pilot().map(Pilot).ok_or_else(|| Error::failure("no generation has flown yet"))
     }
 

@@ -38,11 +38,16 @@ macro_rules! refuse {
 }
 pub(crate) use refuse;
 
-/// The known name that a mistyped one most likely meant.
+/// The known name that a mistyped one most likely meant, if any is near enough to help.
 pub fn nearest_name<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LEAST_LIKENESS: f64 = 0.55;
     let typed = typed.to_lowercase();
     let likeness = |name: &str| {
-        strsim::normalized_damerau_levenshtein(&typed, name) + if name.contains(&typed) { 0.3 } else { 0.0 }
+        let is_part = typed.len().min(name.len()) > 2 && (name.contains(&typed) || typed.contains(name));
+        strsim::normalized_damerau_levenshtein(&typed, name) + if is_part { 0.4 } else { 0.0 }
     };
-    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    known
+        .into_iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .filter(|name| likeness(name) >= LEAST_LIKENESS)
 }

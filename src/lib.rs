@@ -50,4 +50,6 @@ mod references;
 pub use api::{Evolution, Flight, Picture, Pilot, Scenario};
 pub use cli::run_command_line;
 pub use error::Error;
+#[cfg(fuzzing)]
+pub use store::fuzzing::fuzz_readers;
 pub use train::evaluation::Evaluation;

@@ -83,6 +83,9 @@ fn a_long_profile_is_trained_on_as_it_is() {
 fn bad_input_gets_one_message_that_names_the_cause() {
     let folder = Folder::new();
     folder.write("light.toml", "[craft]\ndry_mass = -1");
+    folder.write("far.toml", "[network]\nhidden = 4");
+    let shape = r#""senses":[],"commands":[],"shape":[0,0,0],"wiring":"plain","genes":[]"#;
+    folder.write("empty.json", format!(r#"{{"format":1,"genome":"network","decide_every":5,{shape}}}"#));
     folder.write("gap.csv", "x,y\n0,1\n5,NaN\n90,2");
     folder.write("cut.flight", "{\"format\":1,\"seed\"");
     std::fs::File::create(folder.path("huge.csv")).unwrap().set_len(64 << 20).unwrap();
@@ -99,12 +102,21 @@ fn bad_input_gets_one_message_that_names_the_cause() {
         ("train scatter --out run --population 1000001", "--population"),
         ("train scatter --out run --mutation-rate NaN", "--mutation-rate"),
         ("train scatter --out run --senses rout", "did you mean `route`"),
+        ("train wilds --out run --hidden 256,256 --optimizer cma", "lower --hidden"),
+        ("train wilds --out run --hidden 256,256 --population 20000", "lower --population"),
         ("train scatter --out run --hidden 7", "even number"),
         ("train scatter --out run --from champion --senses basic", "another shape"),
         ("train empty-space --out run", "nothing to land on"),
         ("train scatter --out run --resume", "no run here"),
         ("shot classic --out a.png --size 16385x9", "--size"),
-        ("shot classic --out a.png --generation 2", "--generation is for a run"),
+        ("fly champion", "is a pilot, not a scenario"),
+        ("fly empty.json", "empty.json: is a pilot, not a scenario"),
+        ("fly cut.flight", "is not a scenario"),
+        ("fly classic --pilot light.toml", "is not a pilot"),
+        ("fly classic --pilot scatter", "is a scenario, not a pilot"),
+        ("eval scatter --pilot empty.json", "at least one sense"),
+        ("fly far.toml", "`network` is not a known key. Those that can stand there are name,"),
+        ("fly xylophone", "nor a built-in. `perilune scenarios`"),
     ];
     mistakes.iter().for_each(|(command, reason)| folder.refuses(command, reason));
     assert!(!folder.path("run").exists());

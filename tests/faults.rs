@@ -15,14 +15,6 @@ fn limited(folder: &Folder, limit: &str, words: &str) -> Command {
     command
 }
 
-fn names(folder: &Folder, inside: &str) -> Vec<String> {
-    let entries = std::fs::read_dir(folder.path(inside)).unwrap();
-    let mut names: Vec<String> =
-        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    names
-}
-
 #[test]
 fn each_limit_is_refused_within_a_little_memory() {
     let folder = Folder::new();
@@ -69,7 +61,7 @@ fn a_disk_that_fills_loses_nothing_and_the_run_goes_on_afterwards() {
         fail(&mut limited(&folder, "-f 16", words), 1, "cannot write");
     }
     assert!(before == ["old.flight", "old.csv", "run/checkpoint.bin"].map(|name| folder.read(name)));
-    assert_eq!(names(&folder, ""), ["old.csv", "old.flight", "run"]);
+    assert_eq!(folder.names(""), ["old.csv", "old.flight", "run"]);
     folder.run(&format!("{train} --out run --resume --generations 30"));
     folder.run(&format!("{train} --out whole --generations 30"));
     assert!(folder.results("run") == folder.results("whole"));
@@ -147,8 +139,8 @@ fn a_kill_during_a_save_leaves_the_old_file_or_the_new() {
     let old = both();
     for _ in 0..20 {
         let mut child = folder.command(&format!("{fly} --seed 2")).stdout(Stdio::null()).spawn().unwrap();
-        let scraps = names(&folder, "").len();
-        while names(&folder, "").len() <= scraps && child.try_wait().unwrap().is_none() {}
+        let scraps = folder.names("").len();
+        while folder.names("").len() <= scraps && child.try_wait().unwrap().is_none() {}
         child.kill().unwrap();
         child.wait().unwrap();
         assert!(both().iter().enumerate().all(|(index, bytes)| *bytes == old[index] || *bytes == new[index]));

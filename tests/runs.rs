@@ -16,7 +16,7 @@ const GOLDEN: [(&str, u32); 9] = [
     ("mars-gale --genome gains --optimizer cma", 0xf9ea45c0),
     ("last-resort --genome plan", 0xa326c5b5),
     ("titan", 0x46b4af9f),
-    ("tiny-moon", 0xcce488a1),
+    ("tiny-moon", 0xa22ff967),
     ("wilds --episodes 2", 0xa90630e5),
     ("wilds spin --senses rays --hidden 6,4 --episodes 1", 0xea0e9ea5),
 ];
@@ -71,7 +71,7 @@ fn a_run_has_one_writer_and_ctrl_c_saves_it() {
     common::eventually("a checkpoint", || folder.path("run/checkpoint.bin").exists().then_some(()));
     folder.refuses("train scatter --out run --resume", "another process");
     folder.refuses("train scatter --out run --force", "another process");
-    succeed(std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]));
+    common::press_ctrl_c(&child);
     let result: serde_json::Value =
         serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
     folder.run(&format!("train scatter {SMALL} --out same --generations {}", result["generations"]));
@@ -111,4 +111,104 @@ fn a_run_from_other_physics_shows_what_it_stored_and_a_newer_format_is_refused()
     folder.shot_looks_like("run --no-ui", "stored-ghosts");
     folder.write("run/manifest.json", manifest.replace("\"format\": ", "\"format\": 9"));
     folder.refuses("shot run --out new.png", "update Perilune");
+}
+
+#[test]
+fn force_replaces_only_a_run_and_only_by_one_that_has_begun() {
+    let folder = Folder::new();
+    folder.run(&format!("train scatter {SMALL} --out run --generations 20"));
+    let (before, names) = (folder.results("run"), folder.names("run"));
+    // Its start is clear of the showcase's ground, and buried in others.
+    folder.write("buried.toml", "extends = 'scatter'\nstart = { x = 100, y = 20 }");
+    folder.refuses("train buried.toml --seed 1 --out run --force", "on one of its grounds");
+    assert!(folder.results("run") == before && folder.names("run") == names);
+    folder.run("train --out run --resume --generations 21 --no-pictures");
+
+    for name in ["manifest.json", "history.csv", "best.json", "ghosts.png"] {
+        let mine = format!("site-{name}/{name}");
+        std::fs::create_dir(folder.path(&format!("site-{name}"))).unwrap();
+        folder.write(&mine, "{\"format\": 1}");
+        folder.refuses(&format!("train scatter --out site-{name} --force"), "is not a run");
+        assert_eq!(folder.read(&mine), b"{\"format\": 1}");
+    }
+    folder.run(&format!("train scatter {SMALL} --out run --force --generations 2"));
+    assert_eq!((folder.names("run"), folder.names("run/keyframes").len()), (names, 1));
+}
+
+#[test]
+fn a_resume_passes_over_bad_keyframes_and_says_what_it_cannot_use() {
+    let folder = Folder::new();
+    folder.write("mine.toml", "extends = 'scatter'");
+    folder.run(&format!("train mine.toml {SMALL} --out run --generations 40"));
+    let before = folder.results("run");
+    std::fs::remove_file(folder.path("run/checkpoint.bin")).unwrap();
+    folder.write("run/keyframes/00000033.bin", "spoilt");
+    folder.write("mine.toml", "[oops");
+    let said = folder.warnings("train mine.toml --out run --resume --no-pictures");
+    assert!(
+        said.len() == 2 && said[0].contains("not valid TOML") && said[1].contains("00000033.bin"),
+        "{said:?}"
+    );
+    assert!(folder.results("run") == before);
+}
+
+#[test]
+fn a_lower_limit_stops_a_resume_early_and_leaves_the_runs_own() {
+    let folder = Folder::new();
+    let resume = "train --out run --resume --no-pictures";
+    folder.run(&format!("train scatter {SMALL} --out run --generations 30"));
+    let manifest = folder.read("run/manifest.json");
+    assert!(folder.warnings(&format!("{resume} --generations 5"))[0].contains("has 30 already"));
+    assert!(folder.warnings(&format!("{resume} --steps 5"))[0].contains("--steps 5 is a total"));
+    std::fs::remove_file(folder.path("run/checkpoint.bin")).unwrap();
+    assert_eq!(folder.json(&format!("{resume} --generations 20"))["generations"], 20);
+    assert!(folder.read("run/manifest.json") == manifest);
+    assert_eq!(folder.json(resume)["generations"], 30);
+}
+
+#[test]
+fn the_last_generation_has_its_contest_and_a_run_that_goes_on_is_not_changed_by_that() {
+    let folder = Folder::new();
+    folder.write("one.toml", "terrain.seed = 4");
+    // Contests are rare by now, and the last of each of these runs would be some generations back.
+    let train = |run: &str, more: &str| {
+        folder.json(&format!("train one.toml --population 400 --episodes 1 --no-pictures --out {run} {more}"))
+    };
+    train("parts", "--generations 60");
+    for generations in 61..=70 {
+        let saved = train("parts", &format!("--resume --generations {generations}"))["best_fitness"]
+            .as_f64()
+            .unwrap();
+        let history = String::from_utf8(folder.read("parts/history.csv")).unwrap();
+        let best: f64 = history.lines().last().unwrap().split(',').nth(2).unwrap().parse().unwrap();
+        assert!(saved >= best - 1e-6, "generation {generations}: {saved} against {best}");
+    }
+    train("whole", "--generations 70");
+    assert!(folder.results("parts") == folder.results("whole"));
+}
+
+#[test]
+fn a_repeated_run_gets_the_defaults_and_checks_of_a_new_one() {
+    let folder = Folder::new();
+    let short = "--generations 2 --no-pictures";
+    folder.run(&format!("train scatter --out run {short}"));
+    for flags in ["--preset textbook", "--genome plan", "--genome gains", "--objective fuel"] {
+        folder.run(&format!("train run --out again --force {flags} {short}"));
+        folder.run(&format!("train scatter --out fresh --force {flags} {short}"));
+        assert!(folder.results("again") == folder.results("fresh"), "{flags}");
+    }
+    folder.refuses("train run --out never --objective scenario", "[objective]");
+}
+
+#[test]
+#[cfg(unix)]
+fn training_fails_once_its_folder_is_gone() {
+    let folder = Folder::new();
+    let mut command = folder.command(&format!("train scatter {SMALL} --out run --steps 1000000000000"));
+    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    common::eventually("a checkpoint", || folder.path("run/checkpoint.bin").exists().then_some(()));
+    std::fs::rename(folder.path("run"), folder.path("elsewhere")).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write run"));
 }

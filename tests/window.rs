@@ -126,7 +126,7 @@ impl Desktop {
 
 #[test]
 fn it_goes_full_screen_thrusts_and_photographs_the_flame() {
-    let mut desktop = Desktop::start("play --seed 1", "vulkan");
+    let mut desktop = Desktop::start("play --fullscreen --seed 1", "vulkan");
     desktop.until("flying");
     desktop.until_size("1024x640");
     let coasting = desktop.screenshot();
@@ -258,4 +258,15 @@ fn it_lands_on_the_tiny_moon_steps_out_and_a_screenshot_can_be_drawn_again() {
     let middle = (300..420).flat_map(|y| (490..535).map(move |x| (x, y))).map(|at| again.pixels[at]);
     assert!(middle.filter(|pixel| pixel[0] > 200).count() > 30, "the astronaut is in the middle");
     desktop.quit();
+}
+
+#[test]
+fn a_replay_opens_in_a_window_or_fills_the_screen_as_asked() {
+    let flight = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/1/flat.flight");
+    for (flag, is_full) in [("--fullscreen", true), ("--windowed", false)] {
+        let desktop = Desktop::start(&format!("replay {flight} {flag}"), "vulkan");
+        eventually(flag, || {
+            (desktop.x("getwindowgeometry WINDOW").ends_with("1024x640") == is_full).then_some(())
+        });
+    }
 }

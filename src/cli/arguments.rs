@@ -25,6 +25,7 @@ use crate::train::settings::{Genome, Limits, Objective, Preset, Request};
 ///
 /// SCENARIO is a built-in name, a scenario .toml, or an elevation profile (.csv, .tsv, .txt).
 /// PILOT is a pilot file, a run's folder, `champion`, `specialist` or `autopilot`.
+/// An output called `-` goes to stdout.
 #[derive(Parser)]
 #[command(name = "perilune", version, args_conflicts_with_subcommands = true)]
 pub struct Arguments {
@@ -88,7 +89,7 @@ pub struct Threads {
     pub threads: Option<usize>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Copy)]
 pub struct Json {
     /// Print the result as one JSON object
     #[arg(long)]
@@ -230,7 +231,7 @@ pub struct Shot {
     #[arg(long)]
     pub pilot: Option<PathBuf>,
     /// With --pilot: how many flights [default: 200]
-    #[arg(long, value_name = "N", requires = "pilot", value_parser = value_parser!(u64).range(1..=MAX_GHOSTS as u64))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_GHOSTS as u64))]
     pub episodes: Option<u64>,
     /// Of a scenario: chooses the ground and the start [default: 0]
     #[arg(long, value_name = "N")]
@@ -256,10 +257,12 @@ pub struct Compare {
     /// Chart landing rate against steps here
     #[arg(long, value_name = "PNG")]
     pub out: Option<PathBuf>,
-    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
-    pub size: [u32; 2],
-    #[arg(long, value_name = "NAME", default_value = "dark", value_parser = choice::<ThemeName>())]
-    pub theme: ThemeName,
+    /// Of the chart [default: 1920x1080]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// Of the chart [default: dark]
+    #[arg(long, value_name = "NAME", value_parser = choice::<ThemeName>())]
+    pub theme: Option<ThemeName>,
     /// Fly the pilots here [default: the first run's scenario]
     #[arg(long)]
     pub scenario: Option<PathBuf>,

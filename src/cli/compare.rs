@@ -4,8 +4,10 @@ use serde_json::json;
 
 use super::arguments::Compare;
 use super::eval::warn_of_repeats;
+use super::inputs::Inputs;
 use super::pictures::save_png;
-use super::report;
+use super::progress::Progress;
+use super::{report_beside, warn_of_unused};
 use crate::analysis::{self, Spread};
 use crate::error::Result;
 use crate::pictures::Framing;
@@ -13,7 +15,6 @@ use crate::pictures::comparison::chart;
 use crate::render::Renderer;
 use crate::scene::widgets::grouped;
 use crate::sim::sampler::FlightSampler;
-use crate::store;
 use crate::store::run::Run;
 use crate::train::executor::Executor;
 
@@ -29,12 +30,21 @@ fn spread_text(spread: Option<Spread>, show: impl Fn(f64) -> String) -> String {
 pub fn compare(arguments: &Compare) -> Result<()> {
     let unseen = &arguments.unseen;
     let runs = arguments.runs.iter().map(|folder| Run::open(folder)).collect::<Result<Vec<_>>>()?;
-    let sampler = arguments
-        .scenario
-        .as_ref()
-        .map_or_else(|| Ok(FlightSampler::new(runs[0].config.scenario.clone())?), store::scenario::load)?;
+    let (mut inputs, outputs) = (Inputs::default(), [("--out", arguments.out.as_ref())]);
+    let sampler = match &arguments.scenario {
+        Some(name) => inputs.scenario(&[name])?,
+        None => FlightSampler::new(runs[0].config.scenario.clone())?,
+    };
+    inputs.check(&outputs)?;
+    let has_no_chart = arguments.out.is_none();
+    warn_of_unused(&[
+        ("--size", has_no_chart && arguments.size.is_some(), "without --out"),
+        ("--theme", has_no_chart && arguments.theme.is_some(), "without --out"),
+    ]);
     let executor = Executor::new(unseen.threads.threads)?;
+    let progress = Progress::new(&executor, "flying the pilots", Some(unseen.episodes * runs.len() as u64));
     let entries = analysis::entries(&runs, &executor, unseen.flights(&sampler))?;
+    drop(progress);
     warn_of_repeats(&entries[0].result, &sampler.scenario.name);
     let groups = analysis::groups(&entries);
 
@@ -71,13 +81,19 @@ pub fn compare(arguments: &Compare) -> Result<()> {
     if groups.iter().any(|group| group.entries.len() > 1) {
         text += "\n\nA figure for several runs is their median, with their range in brackets.";
     }
-    report(
+    report_beside(
+        &outputs,
         &arguments.json,
         json!({ "scenario": sampler.scenario.name, "episodes": unseen.episodes, "groups": listed }),
         &text,
     )?;
     let Some(path) = &arguments.out else { return Ok(()) };
-    let framing = Framing { size: arguments.size, theme: arguments.theme, ..Framing::default() };
+    let usual = Framing::default();
+    let framing = Framing {
+        size: arguments.size.unwrap_or(usual.size),
+        theme: arguments.theme.unwrap_or(usual.theme),
+        ..usual
+    };
     let notes = vec![
         ("Scenario", sampler.scenario.name.clone()),
         ("Command", framing.command_of("compare", &arguments.runs, "")),

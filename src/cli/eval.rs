@@ -6,7 +6,9 @@ use std::path::Path;
 use serde_json::json;
 
 use super::arguments::Eval;
-use super::{check_outputs, report, warn, warn_of_misfits};
+use super::inputs::Inputs;
+use super::progress::Progress;
+use super::{report_beside, warn, warn_of_misfits};
 use crate::error::Result;
 use crate::pilot::Pilot;
 use crate::store::{self, files};
@@ -14,21 +16,20 @@ use crate::train::evaluation::{Evaluation, UnseenFlights, evaluate, evaluate_eac
 use crate::train::executor::Executor;
 
 pub fn eval(arguments: &Eval) -> Result<()> {
-    let (sampler, pilot) =
-        (store::scenario::load(&arguments.scenario)?, store::pilot::load(&arguments.pilot)?);
-    check_outputs(
-        &[("--csv", arguments.csv.as_ref())],
-        &[Some(&arguments.scenario), Some(&arguments.pilot)],
-    )?;
+    let (mut inputs, outputs) = (Inputs::default(), [("--csv", arguments.csv.as_ref())]);
+    let (sampler, pilot) = (inputs.scenario(&[&arguments.scenario])?, inputs.pilot(&arguments.pilot)?);
+    inputs.check(&outputs)?;
     warn_of_misfits(&pilot.design, &sampler);
     let (executor, flights) =
         (Executor::new(arguments.unseen.threads.threads)?, arguments.unseen.flights(&sampler));
+    let progress = Progress::new(&executor, "flying", Some(flights.episodes));
     let result = match &arguments.csv {
         Some(path) => evaluate_into(path, &executor, flights, &pilot)?,
         None => evaluate(&executor, flights, &pilot)?,
     };
+    drop(progress);
     warn_of_repeats(&result, &sampler.scenario.name);
-    report(&arguments.json, json!(result), &summary(&result))
+    report_beside(&outputs, &arguments.json, json!(result), &summary(&result))
 }
 
 fn evaluate_into(

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::arguments::Fly;
-use super::{check_outputs, print, report, warn, warn_of_misfits};
+use super::inputs::Inputs;
+use super::{print, report_beside, warn, warn_of_misfits, warn_of_unused};
 use crate::choice::Choice;
 use crate::error::{Error, Result};
 use crate::math::random::Random;
+use crate::sim::commands::Channel;
 use crate::sim::sampler::FlightSampler;
 use crate::sim::setup::FlightSetup;
 use crate::sim::story::{Pose, Role};
@@ -20,23 +22,30 @@ pub fn draw(sampler: &FlightSampler, stream: Random, source: &Path) -> Result<Ar
     sampler.draw(stream, None).map(Arc::new).map_err(|invalid| Error::from(invalid).at(source.display()))
 }
 
+/// Of the flags that were given to choose a flight, if there is only one to choose.
+pub fn warn_if_fixed(sampler: &FlightSampler, stream: Random, flags: &[(&str, bool)]) {
+    let is_fixed =
+        || (0..4).all(|seed| sampler.draws_alike([stream.clone(), FlightSampler::showcase_stream(seed)]));
+    for &(flag, is_given) in flags {
+        warn_of_unused(&[(flag, is_given && is_fixed(), "on a scenario that leaves nothing to chance")]);
+    }
+}
+
 pub fn fly(arguments: &Fly) -> Result<()> {
     let outputs = [("--telemetry", arguments.telemetry.as_ref()), ("--record", arguments.record.as_ref())];
-    check_outputs(
-        &outputs,
-        &[Some(&arguments.scenario), arguments.pilot.as_ref(), arguments.controls.as_ref()],
-    )?;
-    let seed = arguments.seed.seed;
-    let sampler = store::scenario::load(&arguments.scenario)?;
+    let (mut inputs, seed) = (Inputs::default(), arguments.seed.seed);
+    let sampler = inputs.scenario(&[&arguments.scenario])?;
+    let pilot = arguments.pilot.as_ref().map(|name| inputs.pilot(name)).transpose()?;
+    arguments.controls.iter().for_each(|path| inputs.add(path));
+    inputs.check(&outputs)?;
     let stream = arguments
         .episode
         .map_or_else(|| FlightSampler::showcase_stream(seed), |episode| unseen_stream(seed, episode));
-    let setup = draw(&sampler, stream, &arguments.scenario)?;
+    let setup = draw(&sampler, stream.clone(), &arguments.scenario)?;
+    warn_if_fixed(&sampler, stream, &[("--seed", seed != 0), ("--episode", arguments.episode.is_some())]);
     let script = arguments.controls.as_deref().map(store::controls::load).transpose()?.unwrap_or_default();
-    for (column, meant) in arguments.controls.iter().flat_map(|path| store::controls::near_misses(path)) {
-        warn(format_args!("the column `{column}` is ignored: did you mean `{meant}`?"));
-    }
-    let pilot = arguments.pilot.as_ref().map(store::pilot::load).transpose()?;
+    let used = Channel::used_in(&setup.scenario);
+    arguments.controls.iter().flat_map(|path| store::controls::warnings(path, &script, &used)).for_each(warn);
     pilot.iter().for_each(|pilot| warn_of_misfits(&pilot.design, &sampler));
     let recording = match pilot {
         Some(pilot) => pilot.fly(&setup, seed),
@@ -83,12 +92,18 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         ending.tilt(),
         craft.fuel_used,
     );
-    report(&arguments.json, json, &text)
+    report_beside(&outputs, &arguments.json, json, &text)
 }
 
 pub fn terrain(scenario: &Path, seed: u64) -> Result<()> {
-    let world =
-        draw(&store::scenario::load(scenario)?, FlightSampler::showcase_stream(seed), scenario)?.world();
+    let sampler = Inputs::default().scenario(&[scenario])?;
+    let world = draw(&sampler, FlightSampler::showcase_stream(seed), scenario)?.world();
+    let is_fixed = || {
+        (0..4).all(|other| {
+            sampler.showcase(other).is_ok_and(|other| other.world().outline().eq(world.outline()))
+        })
+    };
+    warn_of_unused(&[("--seed", seed != 0 && is_fixed(), "on ground that is fixed")]);
     print(|out| {
         writeln!(out, "x,y")?;
         world.outline().try_for_each(|at| writeln!(out, "{},{}", at.x, at.y))

@@ -5,24 +5,29 @@ mod bench;
 mod compare;
 mod eval;
 mod flights;
+mod inputs;
+mod interrupt;
 mod pictures;
+mod progress;
 mod train;
 mod windows;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Bench, Command, Json};
 use clap::{CommandFactory, Parser};
 
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Result};
 use crate::pilot::Design;
 use crate::sim::sampler::FlightSampler;
+use crate::store::files;
 
 /// Runs the `perilune` program with this process's arguments.
 pub fn run_command_line() -> ExitCode {
-    match dispatch(Arguments::parse()) {
+    let arguments = Arguments::parse();
+    interrupt::listen();
+    match dispatch(arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             note(&format!("error: {error}"));
@@ -55,42 +60,28 @@ fn dispatch(arguments: Arguments) -> Result<()> {
     }
 }
 
-/// Refuses an output that would replace an input, or another output.
-fn check_outputs(outputs: &[(&str, Option<&PathBuf>)], inputs: &[Option<&PathBuf>]) -> Result<()> {
-    let identity = |path: &PathBuf| {
-        path.canonicalize()
-            .or_else(|_| std::path::absolute(path))
-            .ok()
-            .filter(|path| path.is_file() || !path.exists())
-    };
-    let mut taken: Vec<PathBuf> =
-        inputs.iter().flatten().filter(|input| input.is_file()).filter_map(|input| identity(input)).collect();
-    for (flag, path) in outputs.iter().filter_map(|(flag, path)| Some((flag, identity((*path)?)?))) {
-        if taken.contains(&path) {
-            refuse!(
-                "{flag} would overwrite {}, which this command also uses: choose another name",
-                path.display()
-            );
-        }
-        taken.push(path);
-    }
-    Ok(())
-}
-
-/// Writes to stdout. A reader that has stopped reading, such as `head`, is no failure.
 fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut out = io::BufWriter::new(io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::failure(format!("cannot write the result: {error}")))
-        }
-        _ => Ok(()),
-    }
+    files::to_stdout(write).map_err(|error| Error::failure(format!("cannot write the result: {error}")))
 }
 
 /// Prints a result for a program or for a person.
 fn report(format: &Json, json: serde_json::Value, text: &str) -> Result<()> {
-    print(|out| if format.json { writeln!(out, "{json}") } else { writeln!(out, "{}", printable(text)) })
+    report_beside(&[], format, json, text)
+}
+
+/// If one of the command's outputs has taken stdout, the result goes to stderr.
+fn report_beside(
+    outputs: &[inputs::Output],
+    format: &Json,
+    json: serde_json::Value,
+    text: &str,
+) -> Result<()> {
+    let text = if format.json { json.to_string() } else { printable(text) };
+    if outputs.iter().any(|(_, path)| path.is_some_and(|path| files::is_stdout(path))) {
+        note(&text);
+        return Ok(());
+    }
+    print(|out| writeln!(out, "{text}"))
 }
 
 /// A line on stderr. If that is closed too, there is nobody left to tell.
@@ -100,6 +91,12 @@ fn note(text: &str) {
 
 fn warn(text: impl std::fmt::Display) {
     note(&format!("warning: {}", text.to_string().replace('\n', " ")));
+}
+
+/// Each row is a flag, whether it was given in vain, and the rest of "has no effect …".
+fn warn_of_unused(flags: &[(&str, bool, &str)]) {
+    let unused = flags.iter().filter(|(_, is_unused, _)| *is_unused);
+    unused.for_each(|(flag, _, reason)| warn(format_args!("{flag} has no effect {reason}")));
 }
 
 fn warn_of_misfits(design: &Design, sampler: &FlightSampler) {

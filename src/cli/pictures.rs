@@ -5,7 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::{Clip, Look, Shot};
-use super::{check_outputs, flights, print, printable, warn_of_misfits};
+use super::inputs::Inputs;
+use super::progress::Progress;
+use super::{flights, print, printable, warn, warn_of_misfits, warn_of_unused};
 use crate::error::{Error, Result, refuse};
 use crate::pictures::flights::{flight_notes, flight_picture, scenario_notes, setup_picture};
 use crate::pictures::pilots::{pilot_picture, pilot_swarm};
@@ -15,6 +17,7 @@ use crate::pictures::{Framing, argument};
 use crate::render::Renderer;
 use crate::sim::commands::Script;
 use crate::sim::sampler::FlightSampler;
+use crate::snapshot::swarm::Swarm;
 use crate::store::kind::Kind;
 use crate::store::picture::{Notes, write_gif, write_png};
 use crate::store::run::{self, Run};
@@ -55,7 +58,13 @@ pub fn save_png(
 
 fn print_path(path: &Path) -> Result<()> {
     // A picture that goes down a pipe must not have its own name written after it.
-    print(|out| if path.is_file() { writeln!(out, "{}", printable(&path.to_string_lossy())) } else { Ok(()) })
+    print(|out| {
+        if path.is_file() && !files::is_stdout(path) {
+            writeln!(out, "{}", printable(&path.to_string_lossy()))
+        } else {
+            Ok(())
+        }
+    })
 }
 
 fn not_drawable(source: &Path, what: &str) -> Error {
@@ -66,73 +75,96 @@ fn not_drawable(source: &Path, what: &str) -> Error {
 }
 
 pub fn shot(arguments: &Shot) -> Result<()> {
-    check_outputs(&[("--out", Some(&arguments.out))], &[Some(&arguments.source), arguments.pilot.as_ref()])?;
-    let (source, kind, framing) = (
-        &arguments.source,
-        Kind::of(&arguments.source),
-        arguments.look.framing(arguments.size, arguments.time),
-    );
-    let misplaced = [
-        ("--generation", "a run", arguments.generation.is_some() && kind != Kind::Run),
-        ("--color-by", "a run", framing.color_by.is_some() && kind != Kind::Run && arguments.pilot.is_none()),
-        ("--pilot", "a scenario", arguments.pilot.is_some() && kind != Kind::Scenario),
-        ("--seed", "a scenario", arguments.seed.is_some() && kind != Kind::Scenario),
-    ];
-    if let Some((flag, owner, _)) = misplaced.into_iter().find(|(.., misplaced)| *misplaced) {
-        refuse!("{flag} is for {owner}, and {} is not one", source.display());
+    let (source, kind) = (&arguments.source, Kind::of(&arguments.source));
+    let (mut inputs, mut framing) =
+        (Inputs::default(), arguments.look.framing(arguments.size, arguments.time));
+    let sampler = (kind == Kind::Scenario).then(|| inputs.scenario(&[source])).transpose()?;
+    let pilot =
+        arguments.pilot.as_ref().map(|name| Ok::<_, Error>((name, inputs.pilot(name)?))).transpose()?;
+    if source.is_file() {
+        inputs.add(source);
     }
-    let picture = match kind {
-        Kind::Run => {
+    inputs.check(&[("--out", Some(&arguments.out))])?;
+    let has_ghosts = kind == Kind::Run || (sampler.is_some() && pilot.is_some());
+    warn_of_unused(&[
+        ("--generation", arguments.generation.is_some() && kind != Kind::Run, "except on a run"),
+        ("--color-by", framing.color_by.take_if(|_| !has_ghosts).is_some(), "on a picture without ghosts"),
+        ("--pilot", pilot.is_some() && sampler.is_none(), "except on a scenario"),
+        (
+            "--episodes",
+            arguments.episodes.is_some() && (sampler.is_none() || pilot.is_none()),
+            "except on a scenario with --pilot",
+        ),
+        ("--seed", arguments.seed.is_some() && sampler.is_none(), "except on a scenario"),
+    ]);
+    let executor = Executor::new(None)?;
+    let progress = Progress::new(&executor, "flying", None);
+    let picture = match (kind, &sampler, &pilot) {
+        (Kind::Run, ..) => {
             let run = Run::open(source)?;
-            let history = run.history()?;
-            let swarm = run_swarm(
-                &run,
-                arguments.generation.unwrap_or(Generation::Last),
-                history.rows(),
-                &Executor::new(None)?,
-            )?;
+            let (history, generation) = (run.history()?, arguments.generation.unwrap_or(Generation::Last));
+            let told = |share| progress.set(share, "flying its generations again".to_owned());
+            let swarm = run_swarm(&run, generation, history.rows(), &executor, told)?;
             (
                 swarm_picture(&swarm, &summary(&run, history.rows()), &framing),
                 run_notes(&run, &swarm, &framing),
             )
         }
-        Kind::Flight => {
+        (Kind::Flight, ..) => {
             let recording = store::flight::load(source)?;
             (
                 flight_picture(&recording, &recording.scenery(), &framing),
                 flight_notes(source, &recording, &framing),
             )
         }
-        Kind::Scenario if let Some(pilot) = &arguments.pilot => pilot_shot(arguments, pilot, &framing)?,
-        Kind::Scenario => {
+        (_, Some(sampler), Some((name, pilot))) => {
+            warn_of_misfits(&pilot.design, sampler);
+            let flights = UnseenFlights {
+                sampler,
+                seed: arguments.seed.unwrap_or(0),
+                episodes: arguments.episodes.unwrap_or(200),
+            };
+            pilot_shot(source, name, &Arc::new(pilot_swarm(&executor, flights, pilot)?), flights, &framing)
+        }
+        (_, Some(sampler), None) => {
             let seed = arguments.seed.unwrap_or(0);
-            let sampler = store::scenario::load(source)?;
-            let setup = flights::draw(&sampler, FlightSampler::showcase_stream(seed), source)?;
+            let setup = flights::draw(sampler, FlightSampler::showcase_stream(seed), source)?;
             let list = match framing.time_s.map(|_| Script::default().fly(&setup, seed)) {
                 Some(coasting) => flight_picture(&coasting, &coasting.scenery(), &framing),
                 None => setup_picture(&setup, seed, &framing),
             };
             (list, scenario_notes(source, &setup.scenario.name, seed, "", &framing))
         }
-        Kind::Pilot | Kind::Controls => return Err(not_drawable(source, "a run, a flight or a scenario")),
+        _ => return Err(not_drawable(source, "a run, a flight or a scenario")),
     };
+    progress.set(1.0, "drawing".to_owned());
     save_png(&mut Renderer::offscreen()?, &arguments.out, &picture, framing.size)?;
+    drop(progress);
     print_path(&arguments.out)
 }
 
-fn pilot_shot(arguments: &Shot, name: &Path, framing: &Framing) -> Result<(DisplayList, Notes)> {
-    let (sampler, pilot) = (&store::scenario::load(&arguments.source)?, store::pilot::load(name)?);
-    let (seed, episodes) = (arguments.seed.unwrap_or(0), arguments.episodes.unwrap_or(200));
-    warn_of_misfits(&pilot.design, sampler);
-    let swarm =
-        Arc::new(pilot_swarm(&Executor::new(None)?, UnseenFlights { sampler, seed, episodes }, &pilot)?);
+fn pilot_shot(
+    source: &Path,
+    name: &Path,
+    swarm: &Arc<Swarm>,
+    flights: UnseenFlights,
+    framing: &Framing,
+) -> (DisplayList, Notes) {
+    let UnseenFlights { sampler, seed, episodes } = flights;
+    let ghosts = &swarm.ghosts.flights;
+    if episodes > 1 && ghosts.iter().all(|ghost| ghost.path == ghosts[0].path) {
+        warn(format_args!(
+            "the {episodes} flights are all the same one: give the start of {} a range",
+            sampler.scenario.name
+        ));
+    }
     let (scenario, short) = (&sampler.scenario.name, name.file_name().unwrap_or_default().to_string_lossy());
     let line = format!("{short}, from {episodes} starts on the ground of seed {seed}");
     let flags = format!(" --pilot {} --episodes {episodes}", argument(name));
-    Ok((
-        pilot_picture(&swarm, [scenario, &line], framing),
-        scenario_notes(&arguments.source, scenario, seed, &flags, framing),
-    ))
+    (
+        pilot_picture(swarm, [scenario, &line], framing),
+        scenario_notes(source, scenario, seed, &flags, framing),
+    )
 }
 
 /// Leaves a long exposure and a chart of fitness in a run's folder.
@@ -160,17 +192,19 @@ pub fn illustrate(writer: &RunWriter) -> Result<()> {
 }
 
 /// Each frame, with how long it shows in hundredths of a second.
-type Frames = Box<dyn Iterator<Item = Result<(DisplayList, u16)>>>;
+type Frames = Box<dyn ExactSizeIterator<Item = Result<(DisplayList, u16)>>>;
 
-fn run_frames(run: Run, framing: Framing) -> Result<Frames> {
-    let (history, executor) = (run.history()?, Executor::new(None)?);
+fn run_frames(run: Run, framing: Framing, executor: Executor) -> Result<Frames> {
+    let history = run.history()?;
     let Some(last) = history.rows().last().map(|row| row.generation) else {
         refuse!("{}: has no generations yet", run.folder.display());
     };
     // Every one of the first, and then ever fewer.
     let spaced = move |index: u64| (last as f64).powf(index as f64 / CLIP_GENERATIONS as f64).round() as u64;
-    let (generations, mut cursor) =
-        ((1..=CLIP_GENERATIONS.min(last)).map(move |index| spaced(index).max(index)), None);
+    let (generations, mut cursor) = (
+        (1..CLIP_GENERATIONS.min(last) as u32 + 1).map(u64::from).map(move |index| spaced(index).max(index)),
+        None,
+    );
     Ok(Box::new(generations.map(move |generation| {
         let swarm = if run.can_be_flown() {
             let trainer = reach(&run, generation, cursor.take(), &executor)?;
@@ -187,7 +221,7 @@ fn flight_frames(path: &Path, framing: Framing) -> Result<Frames> {
     let recording = store::flight::load(path)?;
     let (scenery, length_s) = (recording.scenery(), recording.duration_s() + 2.0);
     let count = (length_s.min(LONGEST_CLIP_S) * CLIP_RATE) as u32;
-    Ok(Box::new((0..=count).map(move |frame| {
+    Ok(Box::new((0..count + 1).map(move |frame| {
         let framing = Framing { time_s: Some(length_s * f64::from(frame) / f64::from(count)), ..framing };
         Ok((
             flight_picture(&recording, &scenery, &framing),
@@ -197,23 +231,34 @@ fn flight_frames(path: &Path, framing: Framing) -> Result<Frames> {
 }
 
 pub fn clip(arguments: &Clip) -> Result<()> {
-    check_outputs(&[("--out", Some(&arguments.out))], &[Some(&arguments.source)])?;
-    let (source, size, framing) =
-        (&arguments.source, arguments.size, arguments.look.framing(arguments.size, None));
-    let frames = match Kind::of(source) {
-        Kind::Run => run_frames(Run::open(source)?, framing)?,
+    let (source, size, kind) = (&arguments.source, arguments.size, Kind::of(&arguments.source));
+    let (mut inputs, framing, executor) =
+        (Inputs::default(), arguments.look.framing(size, None), Executor::new(None)?);
+    inputs.add(source);
+    inputs.check(&[("--out", Some(&arguments.out))])?;
+    warn_of_unused(&[(
+        "--color-by",
+        framing.color_by.is_some() && kind == Kind::Flight,
+        "on a picture without ghosts",
+    )]);
+    let progress = Progress::new(&executor, "starting", None);
+    let frames = match kind {
+        Kind::Run => run_frames(Run::open(source)?, framing, executor)?,
         Kind::Flight => flight_frames(source, framing)?,
         _ => return Err(not_drawable(source, "a run or a flight")),
     };
-    let (mut renderer, mut failure) = (Renderer::offscreen()?, None);
+    let (mut renderer, mut failure, count) = (Renderer::offscreen()?, None, frames.len());
     let saved = files::save(&arguments.out, |out| {
-        let images =
-            frames.map(|frame| frame.and_then(|(list, delay)| Ok((renderer.capture(&list, size)?, delay))));
+        let images = (1..).zip(frames).map(|(number, frame)| {
+            progress.set(f64::from(number) / count as f64, format!("frame {number} of {count}"));
+            frame.and_then(|(list, delay)| Ok((renderer.capture(&list, size)?, delay)))
+        });
         write_gif(
             out,
             images.map(|image| image.map_err(|error| io::Error::other(failure.insert(error).to_string()))),
         )
     });
+    drop(progress);
     failure.map_or(saved, Err)?;
     print_path(&arguments.out)
 }

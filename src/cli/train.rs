@@ -1,23 +1,30 @@
 //! `perilune train`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::arguments::{Train, Training};
-use super::{note, report, warn_of_misfits};
-use crate::error::{Error, Result, refuse};
-use crate::store;
+use super::arguments::{Json, Train, Training};
+use super::inputs::Inputs;
+use super::progress::Progress;
+use super::{interrupt, note, report, warn, warn_of_misfits};
+use crate::error::{Result, refuse};
+use crate::scenario::Scenario;
 use crate::store::run::{self, Run};
-use crate::store::writer::{RunWriter, is_vacant};
+use crate::store::run_folder::is_vacant;
+use crate::store::writer::RunWriter;
+use crate::store::{self, files, unfinished};
 use crate::train::config::RunConfig;
 use crate::train::executor::Executor;
+use crate::train::flights::Tally;
 use crate::train::history::Row;
-use crate::train::settings::{Limits, Request};
+use crate::train::settings::{Limits, Request, Settings};
+
+/// After Ctrl-C, a generation gets this long to finish. Then the run stays at its last checkpoint.
+const GRACE: Duration = Duration::from_secs(1);
 
 /// Scenarios with the settings asked for, or a run's own config with those laid over it.
 pub fn config(
@@ -25,22 +32,35 @@ pub fn config(
     training: &Training,
     request: &Request,
 ) -> Result<(Arc<RunConfig>, Limits)> {
-    let (limits, pilot) = (training.limits(), training.from.as_ref().map(store::pilot::load).transpose()?);
-    if let Some(folder) = sources.iter().find(|source| run::is_run(source)) {
-        if sources.len() > 1 || pilot.is_some() {
-            refuse!(
-                "{} is a run, which can only be repeated by itself: to go on from its pilot, give a scenario and `--from`",
-                folder.display()
-            );
+    let (mut limits, pilot) =
+        (training.limits(), training.from.as_ref().map(store::pilot::load).transpose()?);
+    let config = match (sources.iter().find(|source| run::is_run(source)), pilot) {
+        (Some(folder), None) if sources.len() == 1 => {
+            let run = Run::open(folder)?;
+            if run.limits != Limits::usual(&run.config.settings, &run.config.scenario) {
+                limits = limits.or(run.limits);
+            }
+            run.config.repeated(request)?
         }
-        let run = Run::open(folder)?;
-        let was_usual = run.limits == Limits::usual(&run.config.settings, &run.config.scenario);
-        return Ok((run.config.repeated(request)?, if was_usual { limits } else { limits.or(run.limits) }));
+        (Some(folder), _) => refuse!(
+            "{} is a run, which can only be repeated by itself: to go on from its pilot, give a scenario and `--from`",
+            folder.display()
+        ),
+        (None, None) => RunConfig::new(&Inputs::default().scenario(sources)?.scenario, request)?,
+        (None, Some(pilot)) => {
+            let sampler = Inputs::default().scenario(sources)?;
+            warn_of_misfits(&pilot.design, &sampler);
+            RunConfig::from_pilot(&sampler.scenario, request, &pilot)?
+        }
+    };
+    warn_of_unused_settings(&config.settings, request);
+    Ok((config, limits))
+}
+
+fn warn_of_unused_settings(settings: &Settings, request: &Request) {
+    for (flag, need) in settings.unused().into_iter().filter(|(flag, _)| request.has(flag)) {
+        warn(format_args!("--{flag} has no effect without {need}"));
     }
-    let sampler = store::scenario::load_mixed(sources)?;
-    let Some(pilot) = pilot else { return Ok((RunConfig::new(&sampler.scenario, request)?, limits)) };
-    warn_of_misfits(&pilot.design, &sampler);
-    Ok((RunConfig::from_pilot(&sampler.scenario, request, &pilot)?, limits))
 }
 
 /// A run keeps its settings, so a flag that says otherwise is a mistake and not something to ignore.
@@ -55,11 +75,12 @@ pub fn check_same_settings(run: &Run, training: &Training) -> Result<()> {
         );
     }
     let own = run.config.settings;
+    warn_of_unused_settings(&own, &training.request());
     match own
         .listed()
         .into_iter()
         .zip(training.request().over(own).listed())
-        .find(|(own, asked)| own != asked)
+        .find(|(setting, asked)| setting != asked && own.unused().iter().all(|(flag, _)| *flag != setting.0))
     {
         Some(((flag, own), (_, asked))) => refuse!(
             "--{flag} {asked} cannot change {}, which has {own}: leave it out, or start a new run",
@@ -69,84 +90,160 @@ pub fn check_same_settings(run: &Run, training: &Training) -> Result<()> {
     }
 }
 
+/// The run holds its whole scenario, so it can go on after the file is gone or spoilt.
+fn check_same_scenario(run: &Run, names: &[PathBuf]) -> Result<()> {
+    let (own, folder) = (&run.config.scenario, run.folder.display());
+    let given = match names {
+        [] => return Ok(()),
+        [other] if run::is_run(other) => Run::open(other).map(|other| other.config.scenario.clone()),
+        _ => store::scenario::open(names).map(|opened| Arc::unwrap_or_clone(opened.sampler.scenario)),
+    };
+    match given.map(|given| Scenario { name: own.name.clone(), ..given }) {
+        Ok(given) if given == *own => {}
+        Ok(_) => refuse!(
+            "{folder} was trained on another scenario (`{}` as it was then): leave SCENARIO out to resume it",
+            own.name
+        ),
+        Err(error) => warn(format_args!(
+            "{folder} goes on with its own copy of `{}`, since the scenario given cannot be read: {error}",
+            own.name
+        )),
+    }
+    Ok(())
+}
+
+pub fn warn_if_past(run: &Run, limits: Limits, Row { generation, steps, .. }: Row) {
+    let flags = [("--generations", limits.generations, generation), ("--steps", limits.steps, steps)];
+    for (flag, limit, done) in flags.into_iter().filter_map(|(flag, limit, done)| Some((flag, limit?, done)))
+    {
+        if limit < done {
+            warn(format_args!(
+                "{flag} {limit} is a total, and {} has {done} already, so nothing is trained",
+                run.folder.display()
+            ));
+        }
+    }
+}
+
 fn open(arguments: &Train, executor: &Executor) -> Result<RunWriter> {
     let Train { scenarios, out, training, .. } = arguments;
+    if files::is_stdout(out) {
+        warn("a run cannot go to stdout, so --out names a folder called `-`");
+    }
     if !scenarios.is_empty() && (!arguments.resume || is_vacant(out)) {
         let (config, limits) = config(scenarios, training, &training.request())?;
         return RunWriter::start(out, config, limits, executor, arguments.force);
     }
     let run = Run::open(out)?;
     check_same_settings(&run, training)?;
-    // The run holds its whole scenario, so it can go on after the file is gone.
-    if let Some(given) = store::scenario::load_mixed(scenarios).ok() {
-        let own = &run.config.scenario;
-        if *own
-            != (crate::scenario::Scenario { name: own.name.clone(), ..Arc::unwrap_or_clone(given.scenario) })
-        {
-            refuse!(
-                "{} was trained on another scenario (`{}` as it was then): leave SCENARIO out to resume it",
-                out.display(),
-                own.name
-            );
+    check_same_scenario(&run, scenarios)?;
+    run.skipped_keyframes()
+        .iter()
+        .for_each(|error| warn(format_args!("{error}, so the run goes on from further back")));
+    let writer = RunWriter::resume(out, training.limits(), executor)?;
+    warn_if_past(&run, training.limits(), writer.trainer.progress.row);
+    Ok(writer)
+}
+
+/// How the run stands on disk. Whichever thread takes it tells the user, so that is done once.
+struct Standing {
+    folder: PathBuf,
+    format: Json,
+    began: Instant,
+    /// None until the folder is this run's.
+    saved: Option<(Row, Tally)>,
+    is_finished: bool,
+}
+
+struct Shared {
+    is_interrupted: AtomicBool,
+    standing: Mutex<Option<Standing>>,
+}
+
+impl Shared {
+    fn standing(&self) -> MutexGuard<'_, Option<Standing>> {
+        self.standing.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn stop(&self) {
+        self.is_interrupted.store(true, Ordering::Relaxed);
+        note("stopping");
+        std::thread::sleep(GRACE);
+        let mut standing = self.standing();
+        if let Some(standing) = standing.take() {
+            unfinished::remove_all_and_exit(standing.tell().map_or(1, |()| 0));
         }
     }
-    RunWriter::resume(out, training.limits(), executor)
+}
+
+impl Standing {
+    fn follow(&mut self, writer: &RunWriter) {
+        (self.saved, self.is_finished) =
+            (Some(writer.saved), writer.is_finished() && writer.saved.0 == writer.trainer.progress.row);
+    }
+
+    fn tell(&self) -> Result<()> {
+        let (folder, seconds) = (self.folder.display(), self.began.elapsed().as_secs_f64());
+        let (Row { generation, steps, .. }, tally) = self.saved.unwrap_or_default();
+        match self.saved {
+            None => note(&format!("stopped before the first generation, so {folder} is as it was")),
+            Some(_) if self.is_finished => {}
+            Some(_) => note(&format!(
+                "stopped and saved: `perilune train --out {folder} --resume` goes on from generation {generation}"
+            )),
+        }
+        let json = json!({
+            "generations": generation, "steps": steps, "seconds": seconds, "best_fitness": tally.fitness(),
+            "validation_flights": tally.flights, "validation_landed": tally.succeeded, "finished": self.is_finished,
+        });
+        let mut text = format!("{generation} generations, {steps} steps in {seconds:.1} s");
+        if generation > 0 {
+            let best = self.folder.join(run::BEST);
+            text += &format!(
+                "\n{}: fitness {:.3}, landed {} of {} validation flights",
+                best.display(),
+                tally.fitness(),
+                tally.succeeded,
+                tally.flights
+            );
+        }
+        report(&self.format, json, &text)
+    }
 }
 
 pub fn train(arguments: &Train) -> Result<()> {
-    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-    // A second Ctrl-C does not wait. That is safe too, but loses what came after the last checkpoint.
-    let handler = || {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(1);
-        }
+    let standing = Standing {
+        folder: arguments.out.clone(),
+        format: arguments.json,
+        began: Instant::now(),
+        saved: None,
+        is_finished: false,
     };
-    ctrlc::set_handler(handler)
-        .map_err(|error| Error::failure(format!("cannot listen for Ctrl-C: {error}")))?;
-    let began = Instant::now();
-    let mut writer = open(arguments, &Executor::new(arguments.training.threads.threads)?)?;
-    let style = ProgressStyle::with_template("{bar:30.cyan} {percent:>3}% {eta:>4}  {msg}");
-    let bar = ProgressBar::new(10_000).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let mut tenths_told = 0;
-    while !writer.is_finished() {
+    let shared =
+        Arc::new(Shared { is_interrupted: AtomicBool::new(false), standing: Mutex::new(Some(standing)) });
+    let stopper = shared.clone();
+    interrupt::on_next(move || stopper.stop());
+
+    let executor = Executor::new(arguments.training.threads.threads)?;
+    let progress = Progress::new(&executor, "starting", None);
+    let mut writer = open(arguments, &executor)?;
+    while !writer.is_finished() && !shared.is_interrupted.load(Ordering::Relaxed) {
+        shared.standing().iter_mut().for_each(|standing| standing.follow(&writer));
         let Row { generation, steps, best, landed, .. } = writer.step()?;
-        let progress = writer.run.limits.progress(generation, steps);
         let message =
             format!("generation {generation}, best fitness {best:.3}, {:.1}% landed", 100.0 * landed);
-        if bar.is_hidden() && (progress * 10.0) as u32 > tenths_told {
-            tenths_told = (progress * 10.0) as u32;
-            note(&format!("{:>3.0}%  {message}", 100.0 * progress));
-        }
-        bar.set_message(message);
-        bar.set_position((progress * 10_000.0) as u64);
-        if INTERRUPTED.load(Ordering::Relaxed) {
-            break;
-        }
+        progress.set(writer.stop.progress(generation, steps), message);
     }
-    writer.save()?;
-    bar.finish_and_clear();
-    let (seconds, folder) = (began.elapsed().as_secs_f64(), arguments.out.display());
-    let Row { generation, steps, .. } = writer.trainer.progress.row;
-    if !writer.is_finished() {
-        note(&format!(
-            "stopped and saved: `perilune train --out {folder} --resume` goes on from generation {generation}"
-        ));
-    } else if !arguments.no_pictures
-        && let Err(error) = super::pictures::illustrate(&writer)
-    {
-        note(&format!("the run is saved, but without its pictures: {error}"));
+    // The last save is not cut short, except by a second Ctrl-C.
+    shared.standing().iter_mut().try_for_each(|standing| writer.save().map(|()| standing.follow(&writer)))?;
+    if writer.is_finished() && !arguments.no_pictures {
+        progress.set(1.0, "drawing its pictures".to_owned());
+        if let Err(error) = super::pictures::illustrate(&writer) {
+            note(&format!("the run is saved, but without its pictures: {error}"));
+        }
+        writer.check_is_still_there()?;
     }
-    let tally = writer.trainer.progress.champion.as_ref().map(|champion| champion.tally).unwrap_or_default();
-    let json = json!({
-        "generations": generation, "steps": steps, "seconds": seconds, "best_fitness": tally.fitness(),
-        "validation_flights": tally.flights, "validation_landed": tally.succeeded, "finished": writer.is_finished(),
-    });
-    let text = format!(
-        "{generation} generations, {steps} steps in {seconds:.1} s\n{}: fitness {:.3}, landed {} of {} validation flights",
-        arguments.out.join(run::BEST).display(),
-        tally.fitness(),
-        tally.succeeded,
-        tally.flights,
-    );
-    report(&arguments.json, json, &text)
+    drop(progress);
+    let standing = shared.standing().take();
+    standing.map_or(Ok(()), |standing| standing.tell())
 }

@@ -4,17 +4,20 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::{Play, Watch, Window};
-use super::train::{check_same_settings, config};
+use super::flights::warn_if_fixed;
+use super::inputs::Inputs;
+use super::train::{check_same_settings, config, warn_if_past};
 use crate::app;
 use crate::error::Result;
 use crate::game::lab::Lab;
 use crate::game::mode::{Context, Mode, fresh_seed};
 use crate::game::opening;
 use crate::game::replay::Replay;
+use crate::sim::sampler::FlightSampler;
 use crate::store;
 use crate::store::kind::Kind;
 use crate::store::run::Run;
-use crate::store::writer;
+use crate::store::run_folder;
 use crate::train::executor::Executor;
 use crate::train::settings::Request;
 
@@ -31,11 +34,12 @@ pub fn title(window: &Window) -> Result<()> {
 
 pub fn play(arguments: &Play) -> Result<()> {
     let (sampler, pilot) = (
-        store::scenario::load(&arguments.scenario)?,
+        Inputs::default().scenario(&[&arguments.scenario])?,
         arguments.pilot.as_ref().map(store::pilot::load).transpose()?,
     );
     pilot.iter().for_each(|pilot| super::warn_of_misfits(&pilot.design, &sampler));
     let seed = arguments.seed.unwrap_or_else(fresh_seed);
+    warn_if_fixed(&sampler, FlightSampler::showcase_stream(seed), &[("--seed", arguments.seed.is_some())]);
     app::run(
         arguments.window.fullscreen(),
         Box::new(move |context| opening::fly(sampler, seed, pilot, context).map(Some)),
@@ -53,6 +57,7 @@ pub fn watch(arguments: &Watch) -> Result<()> {
     if Kind::of(source) == Kind::Run && out.as_ref().is_none_or(|out| out == source) {
         let mut run = Run::open(source)?;
         check_same_settings(&run, training)?;
+        warn_if_past(&run, training.limits(), run.history()?.rows().last().copied().unwrap_or_default());
         run.limits = training.limits().or(run.limits);
         return open(window, |context| Lab::open(run, executor, context));
     }
@@ -65,6 +70,6 @@ pub fn watch(arguments: &Watch) -> Result<()> {
     };
     let (config, limits) =
         config(std::slice::from_ref(source), training, &Request { seed, ..training.request() })?;
-    out.as_deref().map_or(Ok(()), |out| writer::check_free(out, false))?;
+    out.as_deref().map_or(Ok(()), |out| run_folder::check_free(out, false))?;
     open(window, move |context| Lab::start(config, limits, out.as_deref(), executor, context))
 }

@@ -5,6 +5,9 @@ use super::stall::Stall;
 use super::{Optimizer, OptimizerState, Population, SearchSettings, rank_weights, ranking};
 use crate::math::random::Random;
 
+/// After a change of problem, the step is this share of the first.
+const WIDENED: f64 = 0.5;
+
 pub struct Cma {
     settings: SearchSettings,
     step: f64,
@@ -166,9 +169,15 @@ impl Optimizer for Cma {
         self.sample(random);
     }
 
-    fn widen_search(&mut self) {
+    fn widen_search(&mut self, random: &mut Random) {
         self.record = None;
         self.stall.reset();
+        if self.settings.widens_cma {
+            // The shape that it learned belongs to the old problem, so only the mean is kept.
+            let (mean, step) = (std::mem::take(&mut self.mean), WIDENED * self.settings.step);
+            *self = Self { mean, step, restarts: self.restarts, ..Self::start(&self.settings, random) };
+            self.sample(random);
+        }
     }
 
     fn centre(&self) -> Vec<f32> {

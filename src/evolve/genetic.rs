@@ -192,7 +192,7 @@ impl Optimizer for Genetic {
         }
     }
 
-    fn widen_search(&mut self) {
+    fn widen_search(&mut self, _: &mut Random) {
         self.age = 0;
         self.stall.reset();
     }

@@ -37,7 +37,7 @@ pub trait Optimizer: Any + Send + Sync {
     /// The middle of the search, which under noisy fitness is often better than any one sample.
     fn centre(&self) -> Vec<f32>;
     /// The problem has changed: forget past fitness, and search widely again from where it stands.
-    fn widen_search(&mut self);
+    fn widen_search(&mut self, random: &mut Random);
 }
 
 /// All that any optimiser may be told before it starts. Each reads what concerns it.
@@ -51,6 +51,8 @@ pub struct SearchSettings {
     pub step: f64,
     /// Start again after this many generations without progress. Only for a fitness without noise.
     pub restart_after: Option<u32>,
+    /// Whether CMA-ES takes larger steps again when the problem changes.
+    pub widens_cma: bool,
     pub breeding: Breeding,
 }
 

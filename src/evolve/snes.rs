@@ -73,7 +73,7 @@ impl Optimizer for Snes {
         self.sample(random);
     }
 
-    fn widen_search(&mut self) {
+    fn widen_search(&mut self, _: &mut Random) {
         self.steps.iter_mut().for_each(|step| *step = step.max(0.15));
     }
 

@@ -15,7 +15,15 @@ fn settings(genome_length: usize, population: usize, restart_after: Option<u32>)
         mutation_rate: 0.2,
         noise: Noise::Mixed,
     };
-    SearchSettings { genome_length, population, first_genes: None, step: 0.5, restart_after, breeding }
+    SearchSettings {
+        genome_length,
+        population,
+        first_genes: None,
+        step: 0.5,
+        restart_after,
+        widens_cma: true,
+        breeding,
+    }
 }
 
 /// The best fitness of any generation.
@@ -103,4 +111,19 @@ fn textbook_breeding_keeps_elites_and_bounds() {
 #[test]
 fn diversity_is_the_mean_deviation_of_a_gene() {
     assert_eq!(Population::new(2, vec![1.0, 5.0, -1.0, 5.0]).diversity(), 0.5);
+}
+
+#[test]
+fn every_optimiser_searches_widely_again_when_the_problem_changes() {
+    for kind in OptimizerKind::ALL {
+        let mut settings = settings(10, 40, None);
+        settings.breeding.noise = Noise::Cooling;
+        let mut search = kind.start(&settings, &mut random());
+        run(&mut *search, if *kind == OptimizerKind::Cma { 50 } else { 300 }, bowl);
+        let settled = search.ask().diversity();
+        search.widen_search(&mut random());
+        run(&mut *search, 1, bowl);
+        let centre = search.centre();
+        assert!(search.ask().diversity() > 3.0 * settled && bowl(&centre) > -0.2, "{kind:?}");
+    }
 }

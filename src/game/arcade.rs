@@ -102,7 +102,7 @@ impl FlightRules for Arcade {
         self.level += u32::from(outcome == Outcome::Landed);
         self.assisted |= recording.assisted;
         let (total, best) = (self.total, context.scores.arcade);
-        if outcome == Outcome::Landed && !self.assisted {
+        if outcome.is_safe() && !self.assisted {
             context.scores.change(|scores| scores.arcade = scores.arcade.max(total))?;
         }
         let mut remarks = vec![match self.is_over() {
@@ -137,6 +137,17 @@ mod tests {
     use super::*;
     use crate::pilot::Pilot;
     use crate::store::home::Home;
+
+    #[test]
+    fn a_safe_landing_off_the_pads_counts_toward_the_best_game() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut context, mut arcade) = (Context::new(Home::under(folder.path())), Arcade::new(5));
+        let mut flight =
+            Recording { assisted: false, ..Pilot::autopilot().fly(&arcade.assignment().unwrap().setup, 5) };
+        flight.ending.outcome = Outcome::OffPad;
+        arcade.conclude(&flight, &mut context).unwrap();
+        assert!(arcade.total > 0.0 && context.scores.arcade == arcade.total);
+    }
 
     #[test]
     fn one_tank_lasts_for_several_landings_on_narrowing_pads_and_then_runs_out() {

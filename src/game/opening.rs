@@ -28,7 +28,11 @@ pub fn open(path: &Path, context: &mut Context) -> Result<Box<dyn Mode>> {
             let recording = store::controls::load(path)?.fly(&Arc::new(usual()?.showcase(0)?), 0);
             Box::new(Replay::new(Arc::new(recording), None))
         }
-        Kind::Scenario => fly(store::scenario::load(path)?, fresh_seed(), None, context)?,
+        Kind::Scenario => {
+            let opened = store::scenario::open(&[path])?;
+            opened.warnings.into_iter().for_each(|warning| context.tell(warning));
+            fly(opened.sampler, fresh_seed(), None, context)?
+        }
     })
 }
 

@@ -59,6 +59,7 @@ pub fn run_swarm(
     generation: Generation,
     history: &[Row],
     executor: &Executor,
+    tell_progress: impl Fn(f64),
 ) -> Result<Arc<Swarm>> {
     let Some(last) = history.last().map(|row| row.generation) else {
         refuse!("{}: has no generations yet", run.folder.display());
@@ -75,7 +76,12 @@ pub fn run_swarm(
     }
     let trainer = reach(run, number, run.latest(executor).ok(), executor)?;
     let exposure = (generation == Generation::All)
-        .then(|| long_exposure(run, &trainer, THOROUGH_STEPS, |_| true))
+        .then(|| {
+            long_exposure(run, &trainer, THOROUGH_STEPS, |share| {
+                tell_progress(share);
+                true
+            })
+        })
         .transpose()?;
     Ok(Arc::new(exposure.flatten().unwrap_or_else(|| flown_swarm(&trainer))))
 }

@@ -5,6 +5,7 @@ mod family;
 mod forces;
 mod round;
 mod stage;
+mod unused;
 
 use std::sync::Arc;
 

@@ -28,6 +28,9 @@ pub struct BodySpec {
     /// The ground stays within this of `radius`.
     #[serde(default)]
     pub relief: f64,
+    /// Fixes its ground, whatever the flight's seed. It has a sign only because TOML's integers do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<i64>,
     /// If no body lists any, the first has one on top.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pads: Option<Vec<RoundPad>>,

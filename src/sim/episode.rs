@@ -48,6 +48,23 @@ impl Episode {
         Self { setup, state, ending: None, stages_done: 0, events: Vec::new(), last_tick }
     }
 
+    /// Goes on from a round flight whose world has been changed. `new_index` gives a body's number in the new
+    /// world, if it is still there.
+    pub fn taking_over(
+        setup: Arc<FlightSetup>,
+        earlier: &Self,
+        is_same_craft: bool,
+        new_index: impl Fn(usize) -> Option<usize>,
+    ) -> Self {
+        let mut episode = Self::new(setup);
+        if let (State::Round(flight), Some(before)) = (&mut episode.state, earlier.round_flight()) {
+            flight.take_over(before, is_same_craft, new_index);
+            let at_start = |ending: Ending| Ending { craft: Craft { ticks: 0.0, ..ending.craft }, ..ending };
+            episode.ending = flight.parked.and(earlier.ending).map(at_start);
+        }
+        episode
+    }
+
     fn flat_flight(&self) -> Option<&FlatFlight> {
         if let State::Flat(flight) = &self.state { Some(flight) } else { None }
     }

@@ -4,7 +4,8 @@ use crate::math::geometry::{Point, Rect, mix, point, smooth};
 use crate::math::random::Random;
 use crate::scenario::{Feature, Terrain};
 
-pub fn generate(terrain: &Terrain, random: &mut Random) -> Vec<Point> {
+/// The points, and the indices of the caves for which there was no room.
+pub fn generate(terrain: &Terrain, random: &mut Random) -> (Vec<Point>, Vec<usize>) {
     let mut points = hills(terrain, random);
     for mountain in &terrain.mountains {
         let (x, half_width, height) = sample(mountain, random);
@@ -19,17 +20,18 @@ pub fn generate(terrain: &Terrain, random: &mut Random) -> Vec<Point> {
             at.y += depth * crater_profile((at.x - x).abs() / radius);
         }
     }
-    let mut carved: Vec<[f64; 2]> = Vec::new();
-    for cave in &terrain.caves {
+    let (mut carved, mut left_out) = (Vec::<[f64; 2]>::new(), Vec::new());
+    for (index, cave) in terrain.caves.iter().enumerate() {
         let (x, half_width, headroom) = sample(cave, random);
         // The roof is centred on x, so that a pad at x lies under it. The shaft opens to its left.
         let [left, right] = [x - 2.0 * half_width, x + half_width];
-        if carved.iter().all(|other| right < other[0] || other[1] < left) {
-            carve_cave(&mut points, [left, x - half_width, right], headroom, random);
-            carved.push([left, right]);
+        let is_clear = carved.iter().all(|other| right < other[0] || other[1] < left);
+        carved.extend(is_clear.then_some([left, right]));
+        if !is_clear || carve_cave(&mut points, [left, x - half_width, right], headroom, random).is_none() {
+            left_out.push(index);
         }
     }
-    points
+    (points, left_out)
 }
 
 fn sample(feature: &Feature, random: &mut Random) -> (f64, f64, f64) {
@@ -75,16 +77,19 @@ fn crater_profile(distance: f64) -> f64 {
     }
 }
 
-/// Opens a shaft from `left` to `lip`, and a chamber from there to `right` under the old surface.
-fn carve_cave(points: &mut Vec<Point>, [left, lip, right]: [f64; 3], headroom: f64, random: &mut Random) {
-    let Some(rim) = points.iter().position(|at| at.x > left).and_then(|index| index.checked_sub(1)) else {
-        return;
-    };
-    let Some(edge) = points.iter().position(|at| at.x >= lip) else { return };
-    let Some(end) = points.iter().position(|at| at.x >= right) else { return };
+/// Opens a shaft from `left` to `lip`, and a chamber from there to `right` under the old surface. None if it does not fit.
+fn carve_cave(
+    points: &mut Vec<Point>,
+    [left, lip, right]: [f64; 3],
+    headroom: f64,
+    random: &mut Random,
+) -> Option<()> {
+    let rim = points.iter().position(|at| at.x > left)?.checked_sub(1)?;
+    let edge = points.iter().position(|at| at.x >= lip)?;
+    let end = points.iter().position(|at| at.x >= right)?;
     let (left, lip) = (points[rim].x, points[edge].x);
     if lip > mix(left, right, 0.6) {
-        return;
+        return None;
     }
     let roof = Rect::around(points[rim..=end].iter().copied()).min.y - 0.5 * headroom;
     let (floor, shaft) = (roof - headroom, lip - left);
@@ -98,4 +103,5 @@ fn carve_cave(points: &mut Vec<Point>, [left, lip, right]: [f64; 3], headroom: f
     cave.extend((0..=8).map(|step| rough(mix(mix(lip, right, 0.92), lip, f64::from(step) / 8.0), roof)));
     cave.push(point(lip - 0.08 * shaft, roof + 0.3 * headroom));
     points.splice(rim + 1..edge, cave);
+    Some(())
 }

@@ -30,6 +30,7 @@ pub mod shape;
 pub mod stages;
 mod stopping;
 pub mod story;
+mod surprises;
 pub mod tick;
 pub mod walker;
 pub mod world;

@@ -54,6 +54,7 @@ impl Log {
     pub fn new(episode: &Episode) -> Self {
         let mut log = Self::restored(Vec::new(), episode.craft(), Story::default());
         log.note_figures(episode);
+        log.end_leg(episode.ending, episode);
         log
     }
 
@@ -146,7 +147,7 @@ impl Log {
     pub fn into_recording(mut self, mut episode: Episode, seed: u64) -> Recording {
         let ending = loop {
             match (episode.ending, episode.round_flight()) {
-                (Some(ending), _) => break ending,
+                (Some(ending), _) if !self.frames.is_empty() => break ending,
                 (None, Some(round_flight)) if !self.frames.is_empty() => {
                     let ending = round_flight.adrift(Outcome::Timeout);
                     self.end_leg(Some(ending), &episode);

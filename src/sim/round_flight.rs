@@ -82,6 +82,26 @@ impl RoundFlight {
         }
     }
 
+    /// Flags stay on any body that is left. The craft and the astronaut stay on one whose ground is unchanged.
+    pub(super) fn take_over(
+        &mut self,
+        earlier: &Self,
+        is_same_craft: bool,
+        new_index: impl Fn(usize) -> Option<usize>,
+    ) {
+        let globes = &self.world.globes;
+        let moved = |flag: &Spot| Some(globes[new_index(flag.body)?].spot(flag.bearing, 0.0));
+        self.flags = earlier.flags.iter().filter_map(moved).collect();
+        let unchanged =
+            |old: usize| new_index(old).filter(|&new| globes[new].radius == earlier.world.globes[old].radius);
+        let Some(resting) = earlier.parked.filter(|_| is_same_craft) else { return };
+        let Some(body) = unchanged(resting.body) else { return };
+        self.parked = Some(RestingPlace { body, ..resting });
+        self.walker = earlier.walker;
+        self.walker.iter_mut().for_each(|walker| walker.body = body);
+        self.using = earlier.using;
+    }
+
     /// Of the body nearest to the craft.
     pub fn horizon(&self) -> Horizon {
         self.world.horizon_at(self.craft.position())

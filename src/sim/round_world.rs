@@ -21,10 +21,11 @@ pub struct RoundWorld {
 }
 
 impl RoundWorld {
-    /// With each body's ground made from its seed.
+    /// With each body's ground made from its own seed, or else from the one given for it.
     pub fn new(specs: &[BodySpec], seeds: impl IntoIterator<Item = u64>) -> Result<Self, ValidationError> {
         let has_pads = specs.iter().any(|spec| spec.pads.is_some());
         let globe = |(index, (spec, seed)): (usize, (&BodySpec, u64))| {
+            let seed = spec.seed.map_or(seed, i64::cast_unsigned);
             let usual = (index == 0 && !has_pads).then(|| spec.usual_pad());
             let globe = Globe::new(index, spec, spec.pads.as_deref().unwrap_or(usual.as_slice()), seed);
             match globe.crowded_pad() {

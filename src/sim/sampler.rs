@@ -17,7 +17,7 @@ use super::{landform, landscape, round_setup};
 use crate::math::geometry::Point;
 use crate::math::memo::Memo;
 use crate::math::random::{Purpose, Random};
-use crate::scenario::{LandformKind, PadSpec, Scenario, Terrain, ValidationError};
+use crate::scenario::{LandformKind, Member, PadSpec, Scenario, Terrain, ValidationError};
 
 /// A spread of starts may brush a hill; a start is drawn this often before the scenario is blamed.
 const ATTEMPTS: usize = 64;
@@ -53,7 +53,12 @@ impl FlightSampler {
         let members = scenario
             .mix
             .iter()
-            .map(|member| Self::new(member.scenario.clone()))
+            .map(|Member { scenario, .. }| {
+                Self::new(scenario.clone()).map_err(|invalid| ValidationError {
+                    problem: format!("{}, in `{}`", invalid.problem, scenario.name),
+                    ..invalid
+                })
+            })
             .collect::<Drawn<Vec<_>>>()?;
         let terrain = &scenario.terrain;
         let has_fixed_pads =
@@ -100,6 +105,9 @@ impl FlightSampler {
     /// ridge or into a cave. A scenario without landforms keeps the seed.
     pub fn scenic_seed(&self, first: u64) -> u64 {
         const TRIES: u64 = 400;
+        const ACROSS_M: Range<f64> = 280.0..560.0;
+        const LEAST_DROP_M: f64 = 120.0;
+        const BRISK_S: f64 = 32.0;
         let is_scenic = |&seed: &u64| {
             let Ok(setup) = self.showcase(seed) else { return false };
             let (Some(approach), Traits { landform, variations }) = (setup.approach(), &setup.traits) else {
@@ -107,9 +115,9 @@ impl FlightSampler {
             };
             let (start, goal) = (approach.start_position(), approach.goal());
             let is_hidden = approach.ground().first_hit(start, goal).is_some();
-            let is_framed = (280.0..560.0).contains(&(start - goal).x.abs()) && start.y - goal.y > 120.0;
+            let is_framed = ACROSS_M.contains(&(start - goal).x.abs()) && start.y - goal.y > LEAST_DROP_M;
             let is_grand = matches!(landform, Some(LandformKind::Range | LandformKind::Cave));
-            is_grand && is_hidden && is_framed && variations.is_empty() && approach.scales.time_s < 32.0
+            is_grand && is_hidden && is_framed && variations.is_empty() && approach.scales.time_s < BRISK_S
         };
         let is_wild = self.scenario.members().any(|member| !member.terrain.landforms.is_empty());
         (first..first.saturating_add(if is_wild { TRIES } else { 0 })).find(is_scenic).unwrap_or(first)
@@ -240,7 +248,7 @@ fn make_ground(terrain: &Terrain, random: &mut Random) -> Drawn<DrawnGround> {
     }
     let points: Vec<Point> = match &terrain.points {
         Some(points) => points.iter().copied().map(Point::from).collect(),
-        None => landscape::generate(terrain, random),
+        None => landscape::generate(terrain, random).0,
     };
     if !specs.iter().any(|pad| pad.x.is_range() || pad.width.is_range()) {
         return Ok((Arc::new(with_pads(points, draw_pads())?), None));

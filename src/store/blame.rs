@@ -33,7 +33,7 @@ pub fn line_at(text: &str, offset: usize) -> usize {
 }
 
 /// The line of a dotted key. Inside an array, that of the item if the key gives its index.
-fn line_of(text: &str, key: &str) -> Option<usize> {
+pub fn line_of(text: &str, key: &str) -> Option<usize> {
     let root = DeTable::parse(text).ok()?;
     let (mut table, mut offset, mut is_in_item) = (root.get_ref(), 0, false);
     for part in key.split('.') {
@@ -65,14 +65,15 @@ pub fn explain(key: &str, message: &str) -> String {
         (Some("field"), Some(typed)) => {
             let more: &[&str] = match key.rsplit_once('.') {
                 None => &FILE_KEYS,
-                Some(("terrain", _)) => &["file"],
+                Some(("terrain", _)) => &["file", "columns", "units", "radius"],
                 Some(_) => &[],
             };
-            format!(
-                "is not a known key: did you mean `{}`?",
-                nearest_name(typed, quoted.filter(|known| *known != "ranges").chain(more.iter().copied()))
-                    .unwrap_or_default()
-            )
+            let known: Vec<&str> =
+                quoted.filter(|known| *known != "ranges").chain(more.iter().copied()).collect();
+            match nearest_name(typed, known.iter().copied()) {
+                Some(name) => format!("is not a known key: did you mean `{name}`?"),
+                None => format!("is not a known key. Those that can stand there are {}", known.join(", ")),
+            }
         }
         (Some(_), Some(typed)) => {
             format!("is `{typed}`, but must be one of: {}", quoted.collect::<Vec<_>>().join(", "))

@@ -1,23 +1,67 @@
 //! Controls files, and telemetry, which is a controls file that also says what happened.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::files;
 use super::table::{Row, Table};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::sim::commands::{Channel, Commands, Script};
 use crate::sim::episode::Episode;
 use crate::sim::recording::Recording;
 use crate::sim::setup::FlightSetup;
 use crate::sim::tick::{Craft, TICKS_PER_SECOND};
 
+/// Telemetry begins with these, and then has its commands.
+const TELEMETRY_COLUMNS: [&str; 7] = ["t", "x", "y", "vx", "vy", "angle", "fuel"];
+
 pub fn load(path: &Path) -> Result<Script> {
-    parse(&files::read_text(path)?).map_err(|error| error.at(path.display()))
+    let is_long = path.metadata().is_ok_and(|about| about.len() >= files::MAX_TYPED_BYTES);
+    match is_long.then(|| long_telemetry(path)).flatten() {
+        Some(script) => script,
+        None => parse(&files::read_text(path)?),
+    }
+    .map_err(|error| error.at(path.display()))
+}
+
+/// Telemetry as the program wrote it is read a row at a time, so it may have any length. None for other files.
+fn long_telemetry(path: &Path) -> Option<Result<Script>> {
+    let mut file = BufReader::new(File::open(path).ok()?);
+    file.fill_buf().ok()?.starts_with(TELEMETRY_COLUMNS.join(",").as_bytes()).then_some(())?;
+    let mut reader = csv::Reader::from_reader(file);
+    let named =
+        |name| Channel::ALL.iter().find(|channel| channel.name() == name).map(|&channel| (channel, 1.0));
+    let channels: Vec<_> =
+        reader.headers().ok()?.iter().skip(TELEMETRY_COLUMNS.len()).map(named).collect::<Option<_>>()?;
+    let row = |(line, record): (usize, csv::Result<csv::StringRecord>)| {
+        let record = record.map_err(|_| Error::input(format!("line {line}: is damaged or cut short")))?;
+        let cells = record.iter().take(1).chain(record.iter().skip(TELEMETRY_COLUMNS.len()));
+        let number = |cell: &str| {
+            let value = cell.parse().ok().filter(|value: &f64| value.is_finite());
+            value.ok_or_else(|| Error::input(format!("line {line}: `{cell:.40}` is not a number")))
+        };
+        Ok(Row { line, values: cells.map(number).collect::<Result<_>>()? })
+    };
+    Some(script((2..).zip(reader.records()).map(row), 1.0, &channels))
+}
+
+/// What a file of controls has that makes no difference to a flight with these channels.
+pub fn warnings(path: &Path, script: &Script, used: &[Channel]) -> Vec<String> {
+    let is_given = |channel: Channel| script.0.iter().any(|(_, commands)| commands.channel(channel) != 0.0);
+    let unused = Channel::ALL.iter().filter(|&&channel| !used.contains(&channel) && is_given(channel));
+    let unused = unused.map(|channel| {
+        format!("the column `{}` has no effect, since this scenario has no such command", channel.name())
+    });
+    let slips = near_misses(path)
+        .into_iter()
+        .map(|(column, meant)| format!("the column `{column}` is ignored: did you mean `{meant}`?"));
+    slips.chain(unused).collect()
 }
 
 /// Columns that are ignored, as unknown ones are, but look like a slip for a command that the file lacks.
-pub fn near_misses(path: &Path) -> Vec<(String, &'static str)> {
+fn near_misses(path: &Path) -> Vec<(String, &'static str)> {
     let text = files::read_text(path).unwrap_or_default();
     let Ok(table) = table(&text) else { return Vec::new() };
     let (found, names) = (channels(&table), table.header.iter().filter_map(|words| words.first()));
@@ -84,16 +128,27 @@ pub(super) fn parse(text: &str) -> Result<Script> {
         .into_iter()
         .chain(channels.iter().map(|&(column, channel)| (column, channel.name())))
         .collect();
+    let full = |column| if has_unit(column, &["percent", "pct"]) { 100.0 } else { 1.0 };
+    let channels: Vec<_> = channels.iter().map(|&(column, channel)| (channel, full(column))).collect();
+    script(table.rows(&columns), seconds, &channels)
+}
+
+/// Each row has a time, in units of `seconds`, and a value for each channel, which comes with the value for full.
+fn script(
+    rows: impl Iterator<Item = Result<Row>>,
+    seconds: f64,
+    channels: &[(Channel, f64)],
+) -> Result<Script> {
     let (mut script, mut latest) = (Vec::new(), 0.0);
-    for row in table.rows(&columns) {
+    for row in rows {
         let Row { line, values } = row?;
         if values[0] < latest {
             refuse!("line {line}: t = {} is before {latest}: times start at 0 and never go back", values[0]);
         }
         latest = values[0];
         let mut commands = Commands::default();
-        for (&(column, channel), &value) in channels.iter().zip(&values[1..]) {
-            let value = if has_unit(column, &["percent", "pct"]) { value / 100.0 } else { value };
+        for (&(channel, full), &value) in channels.iter().zip(&values[1..]) {
+            let value = value / full;
             let [lowest, highest] = channel.range().map(f64::from);
             if !(lowest..=highest).contains(&value) {
                 refuse!("line {line}: {} must be from {lowest} to {highest}, not {value}", channel.name());
@@ -111,7 +166,7 @@ pub fn save_telemetry(path: &Path, setup: &Arc<FlightSetup>, recording: &Recordi
         (Channel::used_in(&setup.scenario), recording.script(), setup.scenario.craft.fuel);
     files::save(path, |out| {
         let names: Vec<_> = channels.iter().map(|channel| channel.name()).collect();
-        writeln!(out, "t,x,y,vx,vy,angle,fuel,{}", names.join(","))?;
+        writeln!(out, "{},{}", TELEMETRY_COLUMNS.join(","), names.join(","))?;
         let mut episode = Episode::new(setup.clone());
         for tick in 0..(recording.log.last.ticks.ceil() as u32).max(1) {
             let (craft @ Craft { x, y, vx, vy, angle, fuel_used, .. }, commands) =

@@ -2,16 +2,15 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::unfinished::{self, Unfinished};
 use crate::error::{Error, Result, refuse};
 
-const MAX_TYPED_BYTES: u64 = 64 << 20;
-/// Unfinished saves begin with this, so that what a killed process left can be recognised.
-pub const TEMPORARY_PREFIX: &str = ".saving-";
+pub const MAX_TYPED_BYTES: u64 = 64 << 20;
 
 pub fn cannot_read(path: &Path, error: io::Error) -> Error {
     match error.kind() {
@@ -107,18 +106,49 @@ pub fn save_json(path: &Path, value: &impl Serialize) -> Result<()> {
     })
 }
 
+/// Whether an output's name stands for standard output.
+pub fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// The one name of the file that saving to a path would replace, with links and `..` followed.
+pub fn resolved(path: &Path) -> PathBuf {
+    let mut resolved = fs::canonicalize(".").unwrap_or_default();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(resolved.pop()),
+            _ => resolved.push(part),
+        }
+        resolved = fs::canonicalize(&resolved).unwrap_or(resolved);
+    }
+    resolved
+}
+
 /// Replaces the file all at once, or leaves it as it was.
 pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let attempt = || {
+        if is_stdout(path) {
+            return to_stdout(write);
+        }
         // A pipe or a device must be written to, not replaced; a link is followed for the same reason.
         if fs::metadata(path).is_ok_and(|about| !about.is_file()) {
             let mut out = BufWriter::new(File::options().write(true).open(path)?);
             return write(&mut out).and_then(|()| out.flush());
         }
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        written(parent(&target), write)?.persist(&target).map(drop).map_err(|failed| failed.error)
+        let (file, _unfinished) = written(parent(&target), write)?;
+        file.persist(&target).map(drop).map_err(|failed| failed.error)
     };
     attempt().map_err(|error| cannot_write(path, error))
+}
+
+/// A reader that has stopped reading, such as `head`, is no failure.
+pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
 }
 
 /// `save`, for content whose making can fail too. The old file then stays, and that failure is returned.
@@ -140,7 +170,7 @@ pub fn save_new(
     extension: &str,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<PathBuf> {
-    let mut file = written(folder, write).map_err(|error| cannot_write(folder, error))?;
+    let (mut file, _unfinished) = written(folder, write).map_err(|error| cannot_write(folder, error))?;
     for name in numbered(stem) {
         let path = folder.join(format!("{name}.{extension}"));
         match file.persist_noclobber(&path) {
@@ -168,15 +198,17 @@ pub fn parent(path: &Path) -> &Path {
 fn written(
     folder: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<tempfile::NamedTempFile> {
+) -> io::Result<(tempfile::NamedTempFile, Unfinished)> {
     fs::create_dir_all(folder)?;
     // Opened by hand, because a temporary file is otherwise private and the saved one should not be.
-    let file =
-        tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |path| File::create_new(path))?;
+    let (file, unfinished) = Unfinished::make(
+        || tempfile::Builder::new().prefix(unfinished::PREFIX).make_in(folder, |path| File::create_new(path)),
+        |file| file.path(),
+    )?;
     let mut out = BufWriter::new(file.as_file());
     write(&mut out)?;
     out.into_inner()?.sync_all()?;
-    Ok(file)
+    Ok((file, unfinished))
 }
 
 #[cfg(test)]
@@ -202,6 +234,20 @@ mod tests {
             .map(|text| save_new(folder.path(), "../../a b", "png", |out| out.write_all(text)).unwrap());
         assert_eq!(paths, ["a-b.png", "a-b-2.png"].map(|name| folder.path().join(name)));
         assert_eq!(fs::read(&paths[0]).unwrap(), b"1");
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn every_way_to_name_a_file_resolves_to_the_same() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        fs::create_dir_all(at("a/b")).unwrap();
+        fs::write(at("a/file"), "").unwrap();
+        std::os::unix::fs::symlink("a/file", at("link")).unwrap();
+        std::os::unix::fs::symlink("a/b", at("down")).unwrap();
+        for name in ["link", "a/./file", "down/../file", "not/yet/../../link"] {
+            assert_eq!(resolved(&at(name)), at("a/file").canonicalize().unwrap(), "{name}");
+        }
     }
 
     #[test]

@@ -112,6 +112,7 @@ pub(super) fn method(scenario: &Scenario, settings: &Settings) -> StoredMethod {
         fitness,
         weights,
         counts_stages: false,
+        widens_cma: false,
         mutation: match (is_textbook, is_plan) {
             (true, _) => Noise::Bounded,
             (_, true) => Noise::Mixed,

@@ -251,7 +251,7 @@ fn spoilt_runs_are_refused_or_shown_and_continued() {
                 let last = history.rows().last().map_or(0, |row| row.generation);
                 if settings.episodes <= 10 && run.config.scenario.world.time_limit <= 1e3 && last <= 10 {
                     run.latest(&executor)?.step()?;
-                    pictures::swarms::run_swarm(&run, Generation::Last, history.rows(), &executor)?;
+                    pictures::swarms::run_swarm(&run, Generation::Last, history.rows(), &executor, drop)?;
                 }
                 Ok(())
             });

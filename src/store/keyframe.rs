@@ -25,7 +25,7 @@ use crate::train::ghosts::{Ghost, Ghosts, Sample};
 use crate::train::history::Row;
 use crate::train::trainer::{Checkpoint, Progress, Trainer};
 
-const MAGIC: &[u8; 8] = b"PERILUNE";
+pub(super) const MAGIC: &[u8; 8] = b"PERILUNE";
 const FORMAT: u32 = 2;
 const SAMPLED_GHOSTS: usize = 48;
 /// The stored ghosts are sampled as thinly as a swarm of this many would be.

@@ -124,6 +124,8 @@ pub(super) struct StoredMethod {
     pub fitness: FitnessName,
     pub weights: Weights,
     pub counts_stages: bool,
+    #[serde(default)]
+    pub widens_cma: bool,
     pub mutation: Noise,
     pub restart_after: Option<u32>,
 }
@@ -165,13 +167,14 @@ impl StoredMethod {
             fitness,
             weights,
             counts_stages: method.counts_stages,
+            widens_cma: method.widens_cma,
             mutation: method.noise,
             restart_after: method.restart_after,
         }
     }
 
     fn restore(self, policy: &Policy) -> Result<Method> {
-        let Self { weights, counts_stages, mutation: noise, restart_after, .. } = self;
+        let Self { weights, counts_stages, widens_cma, mutation: noise, restart_after, .. } = self;
         let fitness = match (self.fitness, policy) {
             (FitnessName::Textbook, _) => Fitness::Textbook,
             (FitnessName::Graded, _) => Fitness::Graded(weights),
@@ -200,7 +203,7 @@ impl StoredMethod {
         let champion = self.validation.map_or(ChampionPolicy::BestOnShowcase, |stored| {
             ChampionPolicy::Validated { failure_cost: stored.failure_cost, with_centre: stored.with_centre }
         });
-        Ok(Method { flights, champion, fitness, counts_stages, noise, restart_after })
+        Ok(Method { flights, champion, fitness, counts_stages, widens_cma, noise, restart_after })
     }
 }
 

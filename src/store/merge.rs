@@ -59,6 +59,10 @@ pub fn forget_replaced(base: &mut Scenario, file: &Table, has_profile: bool) {
     if has_profile || sets("terrain", "points") {
         (base.terrain.pads, base.terrain.landforms) = Default::default();
     }
+    // A landform is built round one pad, and others would let the craft land beside it.
+    if sets("terrain", "landforms") && base.terrain.landforms.is_empty() {
+        (base.terrain.pads, base.terrain.points) = (None, None);
+    }
     if file.contains_key("body") {
         base.stages.clear();
     }

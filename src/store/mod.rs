@@ -2,9 +2,12 @@
 
 mod blame;
 pub mod builtin;
+mod cells;
+mod columns;
 pub mod controls;
 pub mod evaluation;
 pub mod files;
+mod findings;
 pub mod flight;
 mod format1;
 mod ground;
@@ -12,6 +15,7 @@ pub mod home;
 pub mod keyframe;
 pub mod kind;
 mod manifest;
+mod mars_lander;
 mod merge;
 mod numbers;
 pub mod persisted;
@@ -20,9 +24,13 @@ pub mod pilot;
 mod profile;
 pub mod record_key;
 pub mod run;
+pub mod run_folder;
 pub mod scenario;
 mod table;
+pub mod unfinished;
 pub mod writer;
 
 #[cfg(test)]
 mod fuzz_tests;
+#[cfg(fuzzing)]
+pub mod fuzzing;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::manifest::StoredSettings;
 use super::{builtin, files, run};
 use crate::choice::{Choice, choice};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::pilot::guidance::{GAINS, Law};
 use crate::pilot::network::{Network, Wiring};
 use crate::pilot::plan::Plan;
@@ -162,12 +162,25 @@ pub fn load(name: impl AsRef<Path>) -> Result<Pilot> {
         Some(builtin) => return builtin.load(),
         _ if name.is_dir() => name.join(run::BEST),
         _ if name.exists() => name.to_owned(),
+        _ if builtin::scenarios().any(|scenario| name == Path::new(scenario.name)) => {
+            refuse!(
+                "`{}` is a scenario, not a pilot: `perilune train` evolves a pilot for it",
+                name.display()
+            )
+        }
         _ => refuse!(
             "{}: there is no such pilot: give a pilot file, a run's folder, `champion`, `specialist` or `autopilot`",
             name.display()
         ),
     };
-    parse(&files::read_text(&path)?).map_err(|error| error.at(path.display()))
+    let text = files::read_text(&path)?;
+    parse(&text).map_err(|error| match text.trim_start().starts_with('{') || text.trim().is_empty() {
+        true => error.at(path.display()),
+        false => Error::input(format!(
+            "{}: is not a pilot, which is a JSON file such as a run's best.json",
+            path.display()
+        )),
+    })
 }
 
 pub fn parse(text: &str) -> Result<Pilot> {

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::keyframe::{Keyframe, KeyframePreview, StoredRow};
 use super::manifest::{self, Manifest};
 use crate::error::{Error, Result, refuse};
+use crate::pilot::Pilot;
 use crate::sim::PHYSICS_REVISION;
+use crate::train::champion::Champion;
 use crate::train::config::RunConfig;
 use crate::train::executor::Executor;
 use crate::train::history::History;
@@ -32,6 +34,11 @@ pub struct Run {
 
 pub fn is_run(folder: &Path) -> bool {
     folder.join(MANIFEST).is_file()
+}
+
+/// The generation of the keyframe that a file is named for.
+pub(super) fn keyframe_number(name: &str) -> Option<u64> {
+    name.strip_suffix(".bin")?.parse().ok()
 }
 
 impl Run {
@@ -86,14 +93,13 @@ impl Run {
     /// The generations that have a keyframe, in order.
     pub fn keyframes(&self) -> Vec<u64> {
         let entries = std::fs::read_dir(self.folder.join(KEYFRAMES)).into_iter().flatten().flatten();
-        let mut generations: Vec<u64> = entries
-            .filter_map(|entry| entry.file_name().to_str()?.strip_suffix(".bin")?.parse().ok())
-            .collect();
+        let mut generations: Vec<u64> =
+            entries.filter_map(|entry| keyframe_number(entry.file_name().to_str()?)).collect();
         generations.sort_unstable();
         generations
     }
 
-    /// The checkpoint, or `None` if the run was stopped before it made one.
+    /// The checkpoint, or without one the latest keyframe that can be read, if any.
     pub(super) fn checkpoint(&self) -> Result<Option<Keyframe>> {
         let path = self.folder.join(CHECKPOINT);
         let advised =
@@ -101,7 +107,19 @@ impl Run {
         if path.exists() {
             return Keyframe::load(&path).map(Some).map_err(advised);
         }
-        self.keyframes().last().map(|&generation| Keyframe::load(&self.keyframe_path(generation))).transpose()
+        Ok(self.latest_keyframes().find_map(Result::ok))
+    }
+
+    fn latest_keyframes(&self) -> impl Iterator<Item = Result<Keyframe>> {
+        self.keyframes().into_iter().rev().map(|generation| Keyframe::load(&self.keyframe_path(generation)))
+    }
+
+    /// What is wrong with each keyframe that has to be passed over, in a run that has lost its checkpoint.
+    pub fn skipped_keyframes(&self) -> Vec<Error> {
+        match self.folder.join(CHECKPOINT).exists() {
+            true => Vec::new(),
+            false => self.latest_keyframes().map_while(Result::err).collect(),
+        }
     }
 
     pub(super) fn trainer_from(&self, keyframe: Option<&Keyframe>, executor: &Executor) -> Result<Trainer> {
@@ -119,9 +137,16 @@ impl Run {
         .map_err(|error| error.at(self.folder.display()))
     }
 
-    /// The run as it was last saved.
+    /// The run as it was last saved, with the pilot that it saved.
     pub fn latest(&self, executor: &Executor) -> Result<Trainer> {
-        self.trainer_from(self.checkpoint()?.as_ref(), executor)
+        let mut trainer = self.trainer_from(self.checkpoint()?.as_ref(), executor)?;
+        let saved = super::pilot::load(self.folder.join(BEST))
+            .ok()
+            .filter(|pilot| pilot.design == self.config.design);
+        trainer.last_winner = saved
+            .zip(trainer.progress.champion.clone())
+            .map(|(Pilot { genes, .. }, champion)| Champion { genes, ..champion });
+        Ok(trainer)
     }
 
     /// The nearest state from which stepping reaches `generation`: `near` if it is that, or a keyframe.
@@ -149,9 +174,12 @@ impl Run {
             .ok_or_else(|| Error::input(format!("{}: has no generations yet", self.folder.display())))?
             .preview(&self.config.scenario)?;
         let earlier = generation.filter(|&wanted| wanted < latest.row.generation);
-        match earlier.and_then(|wanted| self.keyframes().into_iter().rfind(|&stored| stored <= wanted)) {
-            Some(stored) => Keyframe::load(&self.keyframe_path(stored))?.preview(&self.config.scenario),
-            None => Ok(latest),
-        }
+        let mut stored = self
+            .keyframes()
+            .into_iter()
+            .rev()
+            .filter(|&stored| earlier.is_some_and(|wanted| stored <= wanted));
+        let found = stored.find_map(|stored| Keyframe::load(&self.keyframe_path(stored)).ok());
+        found.map_or(Ok(latest), |keyframe| keyframe.preview(&self.config.scenario))
     }
 }

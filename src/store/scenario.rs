@@ -1,5 +1,6 @@
 //! Scenario files: each is laid over the one it extends, and a mistake is traced back to its line.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,7 +8,13 @@ use toml::{Table, Value};
 
 use super::blame::{Layer, blame, explain, line_at};
 use super::builtin::Builtin;
-use super::{builtin, files, merge, profile};
+use super::columns::Layout;
+use super::findings::Findings;
+use super::home::{self, Home};
+use super::kind::Kind;
+use super::pilot::BuiltinPilot;
+use super::{builtin, files, mars_lander, merge, profile};
+use crate::choice::Choice;
 use crate::error::{Error, Result, nearest_name, refuse};
 use crate::scenario::{MAX_BODIES, MAX_MEMBERS, MAX_POINTS, Member, Scenario, ValidationError};
 use crate::sim::sampler::FlightSampler;
@@ -18,19 +25,70 @@ const MAX_DEPTH: usize = 32;
 /// More than a scenario has with every list at its limit.
 const MAX_ENTRIES: usize = 100_000;
 
-/// A built-in name, a scenario file or an elevation profile. An existing file beats a built-in.
+const EXTENSIONS: [&str; 4] = ["toml", "csv", "tsv", "txt"];
+
+/// A scenario, with the files that it was read from and what its author should know.
+pub struct Opened {
+    pub sampler: FlightSampler,
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+/// Where names are looked for, and where what is met on the way is noted.
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    /// Without one, only built-ins are found.
+    folder: Option<&'a Path>,
+    findings: &'a RefCell<Findings>,
+}
+
+/// A file, or else a built-in, or else a file of that name in the player's `scenarios` folder.
 pub fn load(name: impl AsRef<Path>) -> Result<FlightSampler> {
-    finish(|layers| resolve(name.as_ref(), Some(Path::new("")), layers))
+    load_noting(name.as_ref(), &RefCell::default())
+}
+
+fn load_noting(name: &Path, findings: &RefCell<Findings>) -> Result<FlightSampler> {
+    finish(|layers| resolve(name, Search { folder: Some(Path::new("")), findings }, layers))
+}
+
+/// Like `load`. Several names give an even mix.
+pub fn open(names: &[impl AsRef<Path>]) -> Result<Opened> {
+    let (mut samplers, mut files, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    for name in names.iter().map(AsRef::as_ref) {
+        let findings = RefCell::default();
+        let sampler = load_noting(name, &findings)?;
+        let findings = findings.into_inner();
+        warnings.extend(findings.warnings(name, &sampler));
+        files.extend(findings.files);
+        samplers.push(sampler);
+    }
+    let sampler = match <[_; 1]>::try_from(samplers) {
+        Ok([only]) => only,
+        Err(several) => {
+            let name = several.iter().map(|sampler| &*sampler.scenario.name).collect::<Vec<_>>().join("+");
+            let member = |sampler: FlightSampler| Member {
+                weight: 1.0,
+                scenario: Arc::unwrap_or_clone(sampler.scenario),
+            };
+            FlightSampler::new(Scenario::mixed(name, several.into_iter().map(member))?)?
+        }
+    };
+    Ok(Opened { sampler, files, warnings })
 }
 
 /// A built-in, whatever files there are.
 pub fn builtin(name: &str) -> Result<FlightSampler> {
-    finish(|layers| resolve(Path::new(name), None, layers))
+    finish(|layers| resolve(Path::new(name), Search { folder: None, findings: &RefCell::default() }, layers))
 }
 
 pub fn builtin_named(name: &str) -> Result<&'static Builtin> {
     builtin::scenarios().find(|builtin| builtin.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let nearest = nearest_name(name, builtin::scenarios().map(|builtin| builtin.name));
+        if BuiltinPilot::named(name).is_some() {
+            return Error::input(format!("`{name}` is a pilot, not a scenario: give it as `--pilot {name}`"));
+        }
+        let own = home::newest_first(&Home::find().scenarios());
+        let own = own.iter().filter_map(|path| path.file_stem()?.to_str());
+        let nearest = nearest_name(name, own.chain(builtin::scenarios().map(|builtin| builtin.name as &str)));
         let hint = nearest.map_or(".".to_owned(), |nearest| format!(": did you mean `{nearest}`?"));
         Error::input(format!(
             "`{name}` is neither a scenario file nor a built-in{hint} `perilune scenarios` lists them"
@@ -40,26 +98,24 @@ pub fn builtin_named(name: &str) -> Result<&'static Builtin> {
 
 /// The scenario that every other extends, which therefore holds the defaults.
 pub(super) fn root() -> Result<Scenario> {
-    resolve(Path::new(ROOT), None, &mut Vec::new())
+    unchecked_builtin(ROOT)
+}
+
+fn unchecked_builtin(name: &str) -> Result<Scenario> {
+    resolve(Path::new(name), Search { folder: None, findings: &RefCell::default() }, &mut Vec::new())
 }
 
 /// A scenario that is in no file, and so can refer only to built-ins.
 #[cfg(test)]
 pub fn parse(name: &str, text: &str) -> Result<FlightSampler> {
     finish(|layers| {
-        apply(Layer { label: name.to_owned(), text: text.to_owned(), is_builtin: false }, name, None, layers)
+        apply(
+            Layer { label: name.to_owned(), text: text.to_owned(), is_builtin: false },
+            name,
+            Search { folder: None, findings: &RefCell::default() },
+            layers,
+        )
     })
-}
-
-/// An even mix of several, or the one alone.
-pub fn load_mixed(names: &[PathBuf]) -> Result<FlightSampler> {
-    if let [only] = names {
-        return load(only);
-    }
-    let member = |name| Ok(Member { weight: 1.0, scenario: Arc::unwrap_or_clone(load(name)?.scenario) });
-    let members = names.iter().map(member).collect::<Result<Vec<_>>>()?;
-    let name = members.iter().map(|member| &*member.scenario.name).collect::<Vec<_>>().join("+");
-    Ok(FlightSampler::new(Scenario::mixed(name, members)?)?)
 }
 
 /// The whole scenario, as a file that needs no other.
@@ -74,43 +130,80 @@ fn finish(resolve: impl FnOnce(&mut Vec<Layer>) -> Result<Scenario>) -> Result<F
     sampler.and_then(|sampler| sampler.example().map(|_| sampler)).map_err(|invalid| blame(&layers, invalid))
 }
 
-fn resolve(name: &Path, folder: Option<&Path>, layers: &mut Vec<Layer>) -> Result<Scenario> {
-    let path = folder.map(|folder| folder.join(name)).filter(|path| path.exists() && !path.is_dir());
-    let Some(path) = path else {
+/// A built-in's name is never one of the player's files, so that it means the same on every machine.
+fn players_file(name: &Path) -> Option<PathBuf> {
+    let is_builtin = builtin::scenarios().any(|builtin| name.as_os_str().eq_ignore_ascii_case(builtin.name));
+    let path = Home::find().scenarios().join(name);
+    let mut paths =
+        [path.clone()].into_iter().chain(EXTENSIONS.map(|extension| path.with_added_extension(extension)));
+    paths.find(|path| !is_builtin && name.components().count() == 1 && path.is_file())
+}
+
+fn resolve(name: &Path, search: Search, layers: &mut Vec<Layer>) -> Result<Scenario> {
+    let nearby = search.folder.map(|folder| folder.join(name));
+    let found = nearby.clone().filter(|path| path.exists() && !path.is_dir());
+    let Some(path) = found.or_else(|| search.folder.and_then(|_| players_file(name))) else {
         let typed = name.to_string_lossy();
+        if nearby.is_some_and(|path| super::run::is_run(&path)) && builtin_named(&typed).is_err() {
+            refuse!("{typed}: is a run, not a scenario: give it as `--pilot`, or to `watch`");
+        }
         if name.extension().is_some() || name.components().count() > 1 {
             refuse!("{typed}: there is no such file: check the path");
         }
         let Builtin { name, text } = *builtin_named(&typed)?;
+        let layer = Layer { label: name.to_owned(), text: text.to_owned(), is_builtin: true };
+        return apply(layer, name, Search { folder: None, ..search }, layers);
+    };
+    let (label, stem) = (path.display().to_string(), path.file_stem().unwrap_or_default().to_string_lossy());
+    match Kind::of(&path) {
+        Kind::Pilot => refuse!("{label}: is a pilot, not a scenario: give it as `--pilot`"),
+        Kind::Flight => refuse!(
+            "{label}: is not a scenario, but a flight or other JSON: `perilune replay` shows a flight"
+        ),
+        Kind::Controls => search
+            .findings
+            .borrow_mut()
+            .note(&label, "looks like controls, but is read as ground: to fly it, give it as `--controls`"),
+        Kind::Run | Kind::Scenario => {}
+    }
+    let text = files::read_text(&path)?;
+    search.findings.borrow_mut().files.push(path.clone());
+    if !is_profile(&path) {
         return apply(
-            Layer { label: name.to_owned(), text: text.to_owned(), is_builtin: true },
-            name,
-            None,
+            Layer { label, text, is_builtin: false },
+            &stem,
+            Search { folder: path.parent(), ..search },
             layers,
         );
-    };
-    let (label, text) = (path.display().to_string(), files::read_text(&path)?);
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    if is_profile(&path) {
-        let scatter = resolve(Path::new("scatter"), None, &mut Vec::new())?;
-        let scenario = profile::parse(&text)
-            .and_then(|points| profile::scenario(points, scatter))
-            .map_err(|error| error.at(&label))?;
-        layers.push(Layer { label, text: String::new(), is_builtin: false });
-        return Ok(Scenario { name: stem.into_owned(), ..scenario });
     }
-    apply(Layer { label, text, is_builtin: false }, &stem, path.parent(), layers)
+    let scenario =
+        search.findings.borrow_mut().reading(&label, |warnings| match mars_lander::parse(&text) {
+            Some(puzzle) if puzzle.has_craft() => Ok(puzzle.scenario(root()?, warnings)),
+            _ => profile::scenario(
+                read_points(&text, &Layout::default(), warnings)?,
+                unchecked_builtin("scatter")?,
+            ),
+        })?;
+    layers.push(Layer { label, text: String::new(), is_builtin: false });
+    Ok(Scenario { name: stem.into_owned(), ..scenario })
+}
+
+fn read_points(text: &str, layout: &Layout, warnings: &mut Vec<String>) -> Result<Vec<[f64; 2]>> {
+    mars_lander::parse(text)
+        .map_or_else(|| profile::parse(text, layout, warnings), |puzzle| Ok(puzzle.points))
 }
 
 pub fn is_profile(path: &Path) -> bool {
     path.extension()
-        .is_some_and(|found| ["csv", "tsv", "txt"].iter().any(|known| found.eq_ignore_ascii_case(known)))
+        .is_some_and(|found| EXTENSIONS[1..].iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
-fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer>) -> Result<Scenario> {
+fn apply(layer: Layer, name: &str, search: Search, layers: &mut Vec<Layer>) -> Result<Scenario> {
     let Layer { label, text, is_builtin } = &layer;
     if layers.len() >= MAX_DEPTH || layers.iter().any(|other| other.text == *text && other.label == *label) {
-        refuse!("{label}: extends itself, directly or through other files: break the loop in `extends`");
+        refuse!(
+            "{label}: extends itself, directly or through other files: break the loop in `extends` or `mix`"
+        );
     }
     check_size(text).map_err(|error| error.at(label))?;
     let mut table = text.parse::<Table>().map(merge::lower_keys).map_err(|error| {
@@ -121,7 +214,10 @@ fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer
         ))
     })?;
     let is_root = *is_builtin && label == ROOT;
-    let source = Source { folder, depth: layers.len() };
+    if !is_builtin {
+        search.findings.borrow_mut().note_keys(label, &table);
+    }
+    let source = Source { search, depth: layers.len() };
     layers.push(layer);
     match table.remove("format") {
         None => {}
@@ -132,10 +228,10 @@ fn apply(layer: Layer, name: &str, folder: Option<&Path>, layers: &mut Vec<Layer
     if is_root { source.lay_over(None, table, name, layers) } else { source.build(table, name, layers) }
 }
 
-/// The file that a table came from: its folder, and its place among the layers.
+/// The file that a table came from: where its names lead, and its place among the layers.
 #[derive(Clone, Copy)]
 struct Source<'a> {
-    folder: Option<&'a Path>,
+    search: Search<'a>,
     depth: usize,
 }
 
@@ -146,7 +242,7 @@ impl Source<'_> {
 
     /// Loads the scenario that a key names.
     fn follow(self, key: &str, name: &str, layers: &mut Vec<Layer>) -> Result<Scenario> {
-        resolve(&portable(name), self.folder, layers).map_err(|error| match layers.len() - self.depth {
+        resolve(&portable(name), self.search, layers).map_err(|error| match layers.len() - self.depth {
             1 => self.blame(layers, key, &format!("cannot be followed: {error}")),
             _ => error,
         })
@@ -154,7 +250,7 @@ impl Source<'_> {
 
     fn build(self, mut table: Table, name: &str, layers: &mut Vec<Layer>) -> Result<Scenario> {
         let base = match (table.remove("extends"), table.remove("mix")) {
-            (None, None) => resolve(Path::new(ROOT), None, layers)?,
+            (None, None) => resolve(Path::new(ROOT), Search { folder: None, ..self.search }, layers)?,
             (Some(Value::String(parent)), None) => self.follow("extends", &parent, layers)?,
             (Some(_), None) => {
                 return Err(self.blame(layers, "extends", "must be a name or a path in quotes"));
@@ -261,15 +357,34 @@ impl Source<'_> {
     fn take_profile(self, table: &mut Table, layers: &[Layer]) -> Result<Option<Vec<[f64; 2]>>> {
         let Some(terrain) = table.get_mut("terrain").and_then(Value::as_table_mut) else { return Ok(None) };
         let refused = |problem: &str| self.blame(layers, "terrain.file", problem);
-        match (terrain.remove("file"), self.folder) {
-            (None, _) => Ok(None),
+        let keys: Table =
+            ["columns", "units", "radius"].iter().filter_map(|key| terrain.remove_entry(*key)).collect();
+        match (terrain.remove("file"), self.search.folder) {
+            (None, _) => match keys.keys().next() {
+                Some(key) => Err(self.blame(
+                    layers,
+                    &format!("terrain.{key}"),
+                    "says how to read `terrain.file`, which must stand beside it",
+                )),
+                None => Ok(None),
+            },
             _ if terrain.contains_key("points") => {
                 Err(refused("and `points` both give the ground: keep one"))
             }
             (Some(Value::String(file)), Some(folder)) => {
-                let path = folder.join(portable(&file));
-                let read = files::read_text(&path)
-                    .and_then(|text| profile::parse(&text).map_err(|error| error.at(path.display())));
+                let layout: Layout = serde_path_to_error::deserialize(keys).map_err(|error| {
+                    let key = format!("terrain.{}", error.path());
+                    self.blame(layers, &key, &explain(&key, error.inner().message()))
+                })?;
+                if layout.radius.is_some_and(|radius| !(1.0..=1e9).contains(&radius)) {
+                    return Err(self.blame(layers, "terrain.radius", "must be from 1 to 1000000000 metres"));
+                }
+                let (path, mut findings) = (folder.join(portable(&file)), self.search.findings.borrow_mut());
+                findings.files.push(path.clone());
+                let label = path.display().to_string();
+                let read = files::read_text(&path).and_then(|text| {
+                    findings.reading(&label, |warnings| read_points(&text, &layout, warnings))
+                });
                 read.map(Some).map_err(|error| refused(&format!("cannot be used: {error}")))
             }
             _ => Err(refused("must be a path in quotes")),
@@ -326,6 +441,18 @@ mod tests {
         assert_eq!((start.x, start.y, craft.thrust), (Draw::Uniform([-300.0, 300.0]), None, 45_000.0));
         assert_eq!(terrain.pads, None);
         assert_eq!(sampler.showcase(0).unwrap().approach().unwrap().target.width, 800.0);
+    }
+
+    #[test]
+    fn a_landform_has_only_its_own_pad() {
+        let cave =
+            parse("cave", "terrain.landforms = [{ kind = 'cave', width = 150, height = 50, shaft = 70 }]");
+        let setup = cave.unwrap().showcase(0).unwrap();
+        assert!(
+            setup
+                .approach()
+                .is_some_and(|approach| approach.ground().pads().len() == 1 && approach.is_roofed())
+        );
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Delimited text as people save it: any separator, with titles, comments, blank rows or no header.
 
+use super::cells::{cells, filled_rows};
 use super::numbers::{Notation, looks_numeric};
 use crate::error::{Error, Result, refuse};
 
@@ -13,6 +14,8 @@ pub struct Table<'a> {
     separator: u8,
     /// The words of each column's name, in lower case. Empty with no header.
     pub header: Vec<Vec<String>>,
+    /// The lines above the first row that are not the header, each as the words of its cells.
+    pub preamble: Vec<Vec<Vec<String>>>,
     first_data_line: usize,
 }
 
@@ -29,29 +32,7 @@ fn is_comment(line: &str) -> bool {
         && !begins(&["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"])
 }
 
-/// Numbered from 1, without those that hold only separators.
-fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let has_content = |line: &str| line.chars().any(|c| !c.is_whitespace() && !",;|\"".contains(c));
-    (1..).zip(text.lines()).filter(move |(_, line)| has_content(line))
-}
-
-fn cells(line: &str, separator: u8) -> Vec<String> {
-    if separator == b' ' {
-        // A unit in brackets belongs to the name before it.
-        let joined = line.replace(" (", "(").replace(" [", "[");
-        return joined.split_whitespace().map(|cell| cell.trim_matches('"').to_owned()).collect();
-    }
-    let tidy = |cell: &str| cell.trim().trim_matches('"').to_owned();
-    if !line.contains('"') {
-        return line.split(char::from(separator)).map(tidy).collect();
-    }
-    let mut builder = csv::ReaderBuilder::new();
-    let mut reader =
-        builder.has_headers(false).delimiter(separator).buffer_capacity(256).from_reader(line.as_bytes());
-    reader.records().next().and_then(|record| record.ok()).iter().flatten().map(tidy).collect()
-}
-
-fn words(name: &str) -> Vec<String> {
+pub fn words(name: &str) -> Vec<String> {
     name.to_lowercase()
         .replace('%', " percent")
         .split(|c: char| !c.is_alphanumeric())
@@ -64,11 +45,11 @@ impl<'a> Table<'a> {
     /// `is_known` tells the words of a column name that the caller wants from a title's.
     pub fn parse(text: &'a str, is_known: impl Fn(&[String]) -> bool) -> Result<Self> {
         // A line of this length is no table's, and splitting it five ways would only waste memory.
-        if let Some((line, _)) = filled_lines(text).find(|(_, line)| line.len() > 1 << 20) {
+        if let Some((line, _)) = (1..).zip(text.lines()).find(|(_, line)| line.len() > 1 << 20) {
             refuse!("line {line} is over a million characters long, so this is not a table");
         }
         let top: Vec<(usize, &str)> =
-            filled_lines(text).filter(|(_, line)| !is_comment(line)).take(PREAMBLE_LINES).collect();
+            filled_rows(text).filter(|(_, line)| !is_comment(line)).take(PREAMBLE_LINES).collect();
         let numbers_in =
             |line: &str, separator| cells(line, separator).iter().filter(|cell| looks_numeric(cell)).count();
         let rows_with =
@@ -110,7 +91,7 @@ impl<'a> Table<'a> {
 
         let width =
             |line: &str| names(line).iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
-        let above: Vec<&str> = filled_lines(text)
+        let above: Vec<&str> = filled_rows(text)
             .take_while(|(number, _)| *number < first_data_line)
             .map(|(_, line)| line)
             .collect();
@@ -119,9 +100,9 @@ impl<'a> Table<'a> {
         };
         let candidates = (0..above.len())
             .filter(|&index| fits(above[index]) && (known_in(above[index]) > 0 || !is_comment(above[index])));
-        let mut header = Vec::new();
+        let (mut header, mut header_rows) = (Vec::new(), 0..0);
         if let Some(index) = candidates.max_by_key(|&index| known_in(above[index])) {
-            header = names(above[index]);
+            (header, header_rows) = (names(above[index]), index..above.len());
             // A row of units may follow the names.
             for line in above[index + 1..].iter().filter(|line| !is_comment(line)) {
                 header.iter_mut().zip(names(line)).for_each(|(name, unit)| name.extend(unit));
@@ -135,16 +116,26 @@ impl<'a> Table<'a> {
                 width(first)
             );
         }
-        Ok(Self { text, separator, header, first_data_line })
+        let is_preamble = |(index, line): &(usize, &&str)| {
+            !header_rows.contains(index) || (*index > header_rows.start && is_comment(line))
+        };
+        let preamble = above.iter().enumerate().filter(is_preamble).map(|(_, line)| names(line)).collect();
+        Ok(Self { text, separator, header, preamble, first_data_line })
     }
 
     fn data(&self) -> impl Iterator<Item = (usize, &str)> {
-        filled_lines(self.text).filter(|(number, line)| *number >= self.first_data_line && !is_comment(line))
+        filled_rows(self.text).filter(|(number, line)| *number >= self.first_data_line && !is_comment(line))
     }
 
     /// How many cells the first row has.
     pub fn width(&self) -> usize {
         self.data().next().map_or(0, |(_, line)| cells(line, self.separator).len())
+    }
+
+    /// The columns that have a number in the first row.
+    pub fn numeric_columns(&self) -> Vec<usize> {
+        let first = self.data().next().map(|(_, line)| cells(line, self.separator)).unwrap_or_default();
+        (0..first.len()).filter(|&column| looks_numeric(&first[column])).collect()
     }
 
     pub fn row_count(&self) -> usize {

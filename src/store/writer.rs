@@ -3,14 +3,16 @@
 //! `history.csv` only grows, and the checkpoint says how much of it is good. Everything else is replaced
 //! atomically. So after a kill at any moment, the checkpoint continues to the same bytes.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::files::{self, cannot_write};
-use super::run::{self, BEST, CHECKPOINT, FITNESS_CHART, GHOST_PICTURE, HISTORY, KEYFRAMES, Run};
+use super::run::{BEST, CHECKPOINT, HISTORY, Run};
+use super::run_folder::{self, check_free, is_vacant, lock, remove};
+use super::unfinished::{self, Unfinished};
 use super::{keyframe, pilot};
 use crate::error::{Error, Result, refuse};
 use crate::scenario::Scenario;
@@ -18,11 +20,11 @@ use crate::sim::PHYSICS_REVISION;
 use crate::sim::sampler::FlightSampler;
 use crate::train::config::{Edit, RunConfig};
 use crate::train::executor::Executor;
+use crate::train::flights::Tally;
 use crate::train::history::Row;
 use crate::train::settings::Limits;
 use crate::train::trainer::Trainer;
 
-const LOCK: &str = ".lock";
 const HISTORY_HEADER: &str = "generation,steps,best,mean,spread,diversity,landed\n";
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 const KEYFRAME_BUDGET_BYTES: u64 = 256 << 20;
@@ -33,50 +35,14 @@ const DENSEST_STRIDE: u64 = 16;
 pub struct RunWriter {
     pub run: Run,
     pub trainer: Trainer,
+    /// Where this writer stops, which may be short of the run's own limits.
+    pub stop: Limits,
+    /// As of the latest checkpoint.
+    pub saved: (Row, Tally),
     history: File,
     history_bytes: u64,
     next_checkpoint: Instant,
     _lock: File,
-}
-
-/// Whether a folder holds nothing, or only what a start that was killed at once leaves behind.
-pub fn is_vacant(folder: &Path) -> bool {
-    let is_scrap = |name: &str| name == LOCK || name.starts_with(files::TEMPORARY_PREFIX);
-    fs::read_dir(folder)
-        .is_ok_and(|entries| entries.flatten().all(|entry| is_scrap(&entry.file_name().to_string_lossy())))
-}
-
-pub fn check_free(folder: &Path, replace: bool) -> Result<()> {
-    let problem = match () {
-        () if folder.exists() && !folder.is_dir() => "is a file, and --out needs a folder",
-        () if replace || !folder.exists() || is_vacant(folder) => return Ok(()),
-        () if run::is_run(folder) => {
-            "holds a run already: `train --resume` continues it, and `train --force` replaces it"
-        }
-        () => "is not empty: choose another --out, or let `train --force` write the run there",
-    };
-    refuse!("{}: {problem}", folder.display())
-}
-
-fn lock(folder: &Path) -> Result<File> {
-    let file = fs::create_dir_all(folder)
-        .and_then(|()| File::create(folder.join(LOCK)))
-        .map_err(|error| cannot_write(folder, error))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => refuse!(
-            "{}: another process is writing this run: wait for it, or choose another --out",
-            folder.display()
-        ),
-        Err(TryLockError::Error(error)) => Err(cannot_write(folder, error)),
-    }
-}
-
-fn remove(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(cannot_write(path, error)),
-        _ => Ok(()),
-    }
 }
 
 fn line_of(Row { generation, steps, best, mean, spread, diversity, landed }: &Row) -> String {
@@ -102,7 +68,8 @@ fn keyframe_stride(generation: u64, bytes_each: u64) -> u64 {
 }
 
 impl RunWriter {
-    /// `replace` allows a folder that is in use; only a run's own files in it are removed.
+    /// With `replace`, a run that is in the folder stays until the new one has flown a generation and has a
+    /// checkpoint.
     pub fn start(
         folder: &Path,
         config: Arc<RunConfig>,
@@ -116,23 +83,35 @@ impl RunWriter {
         check_free(folder, replace)?;
         let limits = limits.or(Limits::usual(&config.settings, &config.scenario));
         let run = Run { folder: folder.to_owned(), config, limits, physics: PHYSICS_REVISION };
-        // The old manifest goes last, so that a kill here leaves the old run, able to start over.
-        run.keyframes().into_iter().try_for_each(|generation| remove(&run.keyframe_path(generation)))?;
-        [CHECKPOINT, BEST, HISTORY, GHOST_PICTURE, FITNESS_CHART]
-            .iter()
-            .try_for_each(|name| remove(&folder.join(name)))?;
-        Self::begin(run, trainer, 0, lock)
+        if is_vacant(folder) {
+            return Self::begin(run, trainer, 0, lock);
+        }
+        let make = || tempfile::Builder::new().prefix(unfinished::PREFIX).tempdir_in(folder);
+        let (aside, _unfinished) =
+            Unfinished::make(make, |aside| aside.path()).map_err(|error| cannot_write(folder, error))?;
+        let mut first =
+            Self::begin(Run { folder: aside.path().to_owned(), ..run.clone() }, trainer, 0, lock)?;
+        first.step()?;
+        // Windows cannot move the history while it is open.
+        let Self { trainer, history, history_bytes, _lock: lock, .. } = first;
+        drop(history);
+        run_folder::replace_with(folder, aside.path())?;
+        Self::begin(run, trainer, history_bytes, lock)
     }
 
-    /// Limits that are given replace the run's own.
+    /// Limits that are given say where to stop. They become the run's own only if they take it further.
     pub fn resume(folder: &Path, limits: Limits, executor: &Executor) -> Result<Self> {
         Run::open(folder)?;
         let lock = lock(folder)?;
         let mut run = Run::open(folder)?;
-        run.limits = limits.or(run.limits);
         let checkpoint = run.checkpoint()?;
         let trainer = run.trainer_from(checkpoint.as_ref(), executor)?;
-        Self::begin(run, trainer, checkpoint.map_or(0, |checkpoint| checkpoint.history_bytes()), lock)
+        let (stop, Row { generation, steps, .. }) = (limits.or(run.limits), trainer.progress.row);
+        if !stop.reached(generation, steps) && !stop.is_within(run.limits) {
+            run.limits = stop;
+        }
+        let history_bytes = checkpoint.map_or(0, |checkpoint| checkpoint.history_bytes());
+        Ok(Self { stop, ..Self::begin(run, trainer, history_bytes, lock)? })
     }
 
     fn begin(run: Run, trainer: Trainer, history_bytes: u64, lock: File) -> Result<Self> {
@@ -155,18 +134,21 @@ impl RunWriter {
         let history = cut
             .and_then(|()| File::options().append(true).open(&path))
             .map_err(|error| cannot_write(&path, error))?;
-        for folder in [run.folder.clone(), run.folder.join(KEYFRAMES)] {
-            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-            let mut scraps = entries
-                .filter(|entry| entry.file_name().to_string_lossy().starts_with(files::TEMPORARY_PREFIX));
-            scraps.try_for_each(|entry| remove(&entry.path()))?;
-        }
+        run_folder::sweep(&run.folder)?;
         run.keyframes()
             .into_iter()
             .filter(|&stored| stored > trainer.generation())
             .try_for_each(|stored| remove(&run.keyframe_path(stored)))?;
-        let mut writer =
-            Self { run, trainer, history, history_bytes, next_checkpoint: Instant::now(), _lock: lock };
+        let mut writer = Self {
+            stop: run.limits,
+            saved: trainer.standing(),
+            run,
+            trainer,
+            history,
+            history_bytes,
+            next_checkpoint: Instant::now(),
+            _lock: lock,
+        };
         if history_bytes == 0 {
             writer.append(HISTORY_HEADER)?;
         }
@@ -183,7 +165,18 @@ impl RunWriter {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.run.limits.reached(self.trainer.generation(), self.trainer.progress.row.steps)
+        self.stop.reached(self.trainer.generation(), self.trainer.progress.row.steps)
+    }
+
+    /// Saving would make the folder again, but with half of a run in it.
+    pub fn check_is_still_there(&self) -> Result<()> {
+        match fs::metadata(self.run.folder.join(HISTORY)) {
+            Ok(history) if history.len() == self.history_bytes => Ok(()),
+            _ => Err(cannot_write(
+                &self.run.folder,
+                "the run was deleted, moved or changed while it was being trained",
+            )),
+        }
     }
 
     /// Trains one generation, and saves what is due.
@@ -191,6 +184,7 @@ impl RunWriter {
         let row = self.trainer.step()?;
         let generation = row.generation;
         self.append(&line_of(&row))?;
+        self.check_is_still_there()?;
         let (population, world) = (self.trainer.population(), self.trainer.phase.showcase.world());
         let bytes_each = population.size() * (4 * population.genome_length() + 8)
             + 16 * world.flat_ground().map_or(0, |ground| ground.points().len())
@@ -213,11 +207,16 @@ impl RunWriter {
     }
 
     pub fn save(&mut self) -> Result<()> {
-        let Some(champion) = &self.trainer.progress.champion else { return Ok(()) };
+        self.check_is_still_there()?;
+        if self.is_finished() {
+            self.trainer.hold_last_contest()?;
+        }
+        let Some(champion) = self.trainer.champion() else { return Ok(()) };
         let (best, began) = (pilot::champion_json(&self.run.config, champion), Instant::now());
         self.history.sync_data().map_err(|error| self.history_error(error))?;
         files::save(&self.run.folder.join(BEST), |out| out.write_all(best.as_bytes()))?;
         keyframe::save(&self.run.folder.join(CHECKPOINT), &self.trainer, self.history_bytes)?;
+        self.saved = self.trainer.standing();
         // A huge population on a slow disk still spends most of its time training.
         self.next_checkpoint = Instant::now() + CHECKPOINT_EVERY.max(20 * began.elapsed());
         Ok(())
@@ -235,7 +234,7 @@ impl RunWriter {
     }
 
     pub fn set_limits(&mut self, limits: Limits) -> Result<()> {
-        self.run.limits = limits;
+        (self.run.limits, self.stop) = (limits, limits);
         self.run.save_manifest()
     }
 }

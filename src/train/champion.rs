@@ -65,6 +65,18 @@ impl ChampionPolicy {
             }
         }
     }
+
+    /// None if every generation has a contest, so that the latest has had its own.
+    pub(super) fn last_winner(self, trainer: &Trainer) -> Result<Option<Champion>> {
+        match self {
+            Self::Validated { failure_cost, with_centre }
+                if trainer.progress.row.steps < trainer.progress.next_contest =>
+            {
+                Ok(validate(trainer, failure_cost, with_centre, false)?.winner)
+            }
+            _ => Ok(None),
+        }
+    }
 }
 
 fn validation_flights(steps: u64) -> u64 {

@@ -35,6 +35,8 @@ pub struct Method {
     pub fitness: Fitness,
     /// Runs of format 1 count a landing with no foes left as a success, whatever other stages are undone.
     pub counts_stages: bool,
+    /// In runs of format 1, CMA-ES keeps its step size through an edit.
+    pub widens_cma: bool,
     pub noise: Noise,
     pub restart_after: Option<u32>,
 }
@@ -89,6 +91,7 @@ impl RunConfig {
             first_genes: self.first_genes.clone(),
             step: mutation_strength,
             restart_after: self.method.restart_after,
+            widens_cma: self.method.widens_cma,
             breeding: Breeding { elites, tournament, crossover, mutation_rate, noise: self.method.noise },
         }
     }

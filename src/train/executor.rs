@@ -28,6 +28,7 @@ const MAPS_AT_ONCE: usize = 512;
 pub struct Executor {
     pool: Arc<rayon::ThreadPool>,
     pub simd: SimdLevel,
+    flights_begun: Arc<AtomicUsize>,
 }
 
 /// Genomes, and the design that makes pilots of them.
@@ -68,6 +69,7 @@ pub struct FinishedFlight<'a> {
 pub(super) struct Queue {
     next: AtomicUsize,
     total: usize,
+    begun: Arc<AtomicUsize>,
 }
 
 impl Queue {
@@ -75,7 +77,9 @@ impl Queue {
     pub fn take(&self) -> Range<usize> {
         let count = (self.total / 1024).clamp(1, 8);
         let first = self.next.fetch_add(count, Ordering::Relaxed);
-        first..(first + count).min(self.total)
+        let taken = first..(first + count).min(self.total);
+        self.begun.fetch_add(taken.len(), Ordering::Relaxed);
+        taken
     }
 }
 
@@ -98,11 +102,16 @@ impl Executor {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.clamp(1, MAX_THREADS)).build();
         let pool =
             pool.map_err(|error| Error::failure(format!("cannot start {threads} threads: {error}")))?;
-        Ok(Self { pool: Arc::new(pool), simd })
+        Ok(Self { pool: Arc::new(pool), simd, flights_begun: Arc::default() })
     }
 
     pub fn threads(&self) -> usize {
         self.pool.current_num_threads()
+    }
+
+    /// By this executor and its clones, for showing progress from another thread.
+    pub fn flights_begun(&self) -> usize {
+        self.flights_begun.load(Ordering::Relaxed)
     }
 
     /// Other work, in order, on the same threads if there is enough of it to be worth waking them.
@@ -117,7 +126,7 @@ impl Executor {
     /// What `summarise` makes of each flight, genome by genome and within that setup by setup.
     pub fn fly<T: Send>(&self, batch: Batch, summarise: impl Fn(FinishedFlight) -> T + Sync) -> Vec<T> {
         let total = batch.pilots.population.size() * batch.setups.len();
-        let queue = Queue { next: AtomicUsize::new(0), total };
+        let queue = Queue { next: AtomicUsize::new(0), total, begun: self.flights_begun.clone() };
         // Other flights need `f64`, or have more in them than the craft, and are flown one at a time.
         let approaches: Option<Vec<_>> =
             batch.setups.iter().map(|setup| setup.plain_approach().map(Arc::as_ref)).collect();

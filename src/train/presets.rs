@@ -303,6 +303,7 @@ impl RunConfig {
         }
         let design =
             Design { policy: policy(&settings, scenario, &defaults)?, decide_every: settings.decide_every };
+        settings.check_size(design.gene_count())?;
         let failure_cost = if settings.objective == Objective::Textbook { 0.0 } else { FAILURE_COST };
         let method = Method {
             flights: defaults.flights,
@@ -312,6 +313,7 @@ impl RunConfig {
             },
             fitness: fitness(settings.objective, scenario, &design),
             counts_stages: true,
+            widens_cma: true,
             noise: defaults.noise,
             restart_after: defaults.restart_after,
         };

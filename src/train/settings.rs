@@ -10,6 +10,9 @@ use crate::pilot::network::Wiring;
 pub const MAX_GENOMES: usize = 1_000_000;
 const MAX_EPISODES: usize = 10_000;
 const MAX_FLIGHTS: usize = 36_000_000;
+const MAX_GENES_IN_ALL: usize = 400_000_000;
+/// Its work grows with the cube of this.
+const MAX_CMA_GENES: usize = 3_000;
 pub const MAX_DECIDE_EVERY: u32 = 500;
 
 choice!(Preset { Default = "default", Textbook = "textbook", });
@@ -45,6 +48,11 @@ macro_rules! settings {
         impl Request {
             pub fn over(&self, base: Settings) -> Settings {
                 Settings { $($field: self.$field.unwrap_or(base.$field),)* }
+            }
+
+            /// Whether the flag of this name, without its dashes, was given.
+            pub fn has(&self, flag: &str) -> bool {
+                $((self.$field.is_some() && flag == stringify!($field).replace('_', "-")))||*
             }
 
             pub fn or(&self, other: &Self) -> Self {
@@ -85,6 +93,35 @@ settings! {
 }
 
 impl Settings {
+    /// The flags that make no difference to a run with these settings, each with what it would need.
+    pub fn unused(&self) -> Vec<(&'static str, &'static str)> {
+        let is_ga = self.optimizer == OptimizerKind::Ga;
+        let rules: [(&[&str], bool, &str); 4] = [
+            (&["mutation-rate", "elites", "tournament", "crossover"], is_ga, "--optimizer ga"),
+            (&["mutation-strength"], !is_ga || self.mutation_rate > 0.0, "a --mutation-rate above 0"),
+            (&["hidden", "wiring"], self.genome == Genome::Network, "--genome network"),
+            (&["senses"], self.genome != Genome::Plan, "--genome network or gains"),
+        ];
+        let broken = rules.into_iter().filter(|(_, holds, _)| !holds);
+        broken.flat_map(|(flags, _, need)| flags.iter().map(move |&flag| (flag, need))).collect()
+    }
+
+    /// For genomes of so many genes.
+    pub fn check_size(&self, genes: usize) -> Result<()> {
+        if genes * self.population > MAX_GENES_IN_ALL {
+            refuse!(
+                "{} genomes of {genes} genes are more than the {MAX_GENES_IN_ALL} genes that a population may have: lower --population or --hidden",
+                self.population
+            );
+        }
+        if self.optimizer == OptimizerKind::Cma && genes > MAX_CMA_GENES {
+            refuse!(
+                "--optimizer cma can take {MAX_CMA_GENES} genes, and this network has {genes}: lower --hidden, or use `es`"
+            );
+        }
+        Ok(())
+    }
+
     pub fn check(&self) -> Result<()> {
         let ranges = [
             ("--population", self.population as f64, 2.0, MAX_GENOMES as f64),
@@ -125,6 +162,13 @@ pub struct Limits {
 impl Limits {
     pub fn or(self, other: Self) -> Self {
         if self == Self::default() { other } else { self }
+    }
+
+    /// Whether a run that keeps to these is sure to end no later than one that keeps to the others.
+    pub fn is_within(self, other: Self) -> bool {
+        let pairs = [(self.generations, other.generations), (self.steps, other.steps)];
+        pairs.iter().any(|pair| matches!(pair, (Some(own), Some(other)) if own <= other))
+            && pairs.iter().all(|pair| !matches!(pair, (Some(own), Some(other)) if own > other))
     }
 
     /// From 0 to 1.

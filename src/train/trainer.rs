@@ -20,6 +20,9 @@ pub struct Trainer {
     pub optimizer: Box<dyn Optimizer>,
     pub progress: Progress,
     pub executor: Executor,
+    /// Of a contest that was held only because the run ends here. It is no part of a checkpoint, so a run
+    /// that goes on is as one that never stopped.
+    pub last_winner: Option<Champion>,
 }
 
 /// How a run stands just after a generation has flown.
@@ -44,7 +47,14 @@ impl Trainer {
     pub fn new(config: Arc<RunConfig>, executor: Executor) -> Result<Self> {
         let random = &mut Random::stream(config.settings.seed, Purpose::Breeding, 0, 0);
         let optimizer = config.settings.optimizer.start(&config.search_settings(), random);
-        Ok(Self { phase: config.phase_at(0)?, config, optimizer, progress: Progress::default(), executor })
+        Ok(Self {
+            phase: config.phase_at(0)?,
+            config,
+            optimizer,
+            progress: Progress::default(),
+            executor,
+            last_winner: None,
+        })
     }
 
     pub fn resume(config: Arc<RunConfig>, executor: Executor, checkpoint: Checkpoint) -> Result<Self> {
@@ -63,7 +73,14 @@ impl Trainer {
         let Some(optimizer) = optimizer.filter(|_| is_sound) else {
             refuse!("the checkpoint is damaged: its parts do not fit each other");
         };
-        Ok(Self { phase: config.phase_at(row.generation)?, config, optimizer, progress, executor })
+        Ok(Self {
+            phase: config.phase_at(row.generation)?,
+            config,
+            optimizer,
+            progress,
+            executor,
+            last_winner: None,
+        })
     }
 
     pub fn generation(&self) -> u64 {
@@ -78,8 +95,25 @@ impl Trainer {
         Pilots { design: &self.config.design, population }
     }
 
+    pub fn champion(&self) -> Option<&Champion> {
+        self.last_winner.as_ref().or(self.progress.champion.as_ref())
+    }
+
+    /// The latest generation's row, and the results that the champion was chosen on.
+    pub fn standing(&self) -> (Row, Tally) {
+        (self.progress.row, self.champion().map(|champion| champion.tally).unwrap_or_default())
+    }
+
+    /// Lets the latest generation challenge the champion, even if no contest is due.
+    pub fn hold_last_contest(&mut self) -> Result<()> {
+        if self.last_winner.is_none() {
+            self.last_winner = self.config.method.champion.last_winner(self)?;
+        }
+        Ok(())
+    }
+
     pub fn best_pilot(&self) -> Option<Pilot> {
-        let genes = self.progress.champion.as_ref()?.genes.clone();
+        let genes = self.champion()?.genes.clone();
         Some(Pilot { design: self.config.design.clone(), genes })
     }
 
@@ -88,13 +122,14 @@ impl Trainer {
         let generation = self.generation() + 1;
         let is_edited =
             self.config.edit_at(generation).is_some_and(|edit| edit.generation != self.phase.since);
+        let random = &mut Random::stream(self.config.settings.seed, Purpose::Breeding, generation, 0);
+        self.last_winner = None;
         if generation > 1 {
-            let random = &mut Random::stream(self.config.settings.seed, Purpose::Breeding, generation, 0);
             self.optimizer.tell(&self.progress.fitness, random);
         }
         if is_edited {
             self.phase = self.config.phase_at(generation)?;
-            self.optimizer.widen_search();
+            self.optimizer.widen_search(random);
         }
         let results = self.config.method.flights.fly_generation(self, generation)?;
         self.progress.fitness = results.tallies.iter().map(Tally::fitness).collect();

@@ -67,6 +67,15 @@ impl Folder {
         references::assert_looks_like(&Picture::open(&self.path("seen.png")).pixels, reference);
     }
 
+    /// The names in one of its folders, in order.
+    pub fn names(&self, inside: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.path(inside)).unwrap();
+        let mut names: Vec<String> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
     /// The two files of a run that must not depend on how it was made.
     pub fn results(&self, run: &str) -> Vec<u8> {
         [self.read(&format!("{run}/best.json")), self.read(&format!("{run}/history.csv"))].concat()
@@ -88,6 +97,11 @@ pub fn fail(command: &mut Command, code: i32, reason: &str) {
         status.code() == Some(code) && message.contains(reason) && stdout.is_empty(),
         "{command:?}: {status}: {message}"
     );
+}
+
+#[cfg(unix)]
+pub fn press_ctrl_c(child: &std::process::Child) {
+    succeed(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]));
 }
 
 /// The deadline only ends a test that would hang; it measures nothing.

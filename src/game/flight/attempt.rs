@@ -54,7 +54,12 @@ pub fn flying_note(pilot: BuiltinPilot) -> &'static str {
 
 impl Attempt {
     pub fn new(setup: Arc<FlightSetup>) -> Self {
-        let (channels, episode) = (Channel::used_in(&setup.scenario), Episode::new(setup));
+        Self::of(Episode::new(setup))
+    }
+
+    /// Of an episode before its first tick.
+    pub fn of(episode: Episode) -> Self {
+        let channels = Channel::used_in(&episode.setup.scenario);
         let mut attempt = Self {
             log: Log::new(&episode),
             episode,

@@ -2,6 +2,7 @@
 //! from a scenario that holds the present state, so what is flown is always a scenario that can be saved.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use crate::error::{Result, refuse};
 use crate::math::geometry::Point;
@@ -22,8 +23,8 @@ const NEW_ORBIT: f64 = 1.9;
 #[derive(Clone)]
 pub struct Member {
     pub spec: BodySpec,
-    /// Of its ground.
-    pub seed: u64,
+    /// Its number in the flight that is under way, if it is in that.
+    index_in_flight: Option<usize>,
     /// Where it has been, oldest first.
     pub trail: VecDeque<Point>,
 }
@@ -33,13 +34,21 @@ pub struct Cosmos {
     pub scenario: Scenario,
     pub members: Vec<Member>,
     pub craft: Craft<f64>,
+    /// The craft is not the one in the flight that is under way.
+    is_craft_new: bool,
 }
 
 impl Member {
     pub fn new(at: Point, velocity: Point, radius: f64, seed: u64) -> Self {
         let mass = PULL_PER_METRE * radius * radius * radius / G;
-        let spec = BodySpec { mass, radius, relief: RELIEF * radius, ..BodySpec::default() };
-        let mut member = Self { spec, seed, trail: VecDeque::new() };
+        let spec = BodySpec {
+            mass,
+            radius,
+            relief: RELIEF * radius,
+            seed: Some(seed.cast_signed()),
+            ..BodySpec::default()
+        };
+        let mut member = Self { spec, index_in_flight: None, trail: VecDeque::new() };
         member.set(at, velocity);
         member
     }
@@ -59,11 +68,20 @@ impl Cosmos {
         let member = |(spec, globe): (&BodySpec, &crate::sim::globe::Globe)| {
             // Pads are written out, so that none appears or goes as bodies come and go.
             let usual = globe.pads.iter().map(|_| spec.usual_pad()).collect();
-            let spec = BodySpec { pads: spec.pads.clone().or(Some(usual)), ..spec.clone() };
-            Member { spec, seed: globe.seed, trail: VecDeque::new() }
+            let spec = BodySpec {
+                pads: spec.pads.clone().or(Some(usual)),
+                seed: Some(globe.seed.cast_signed()),
+                ..spec.clone()
+            };
+            Member { spec, index_in_flight: Some(globe.index), trail: VecDeque::new() }
         };
         let members = setup.scenario.bodies.iter().flatten().zip(world.globes()).map(member).collect();
-        Self { scenario: Scenario::clone(&setup.scenario), members, craft: setup.first_craft() }
+        Self {
+            scenario: Scenario::clone(&setup.scenario),
+            members,
+            craft: setup.first_craft(),
+            is_craft_new: false,
+        }
     }
 
     pub fn catch_up(&mut self, episode: &Episode) {
@@ -119,6 +137,7 @@ impl Cosmos {
             (body.at + Point::Y * reach, body.velocity + Point::X * (body.mu / reach).sqrt())
         });
         self.craft = Craft::default().moved(at, velocity).turned_to(0.0);
+        self.is_craft_new = true;
     }
 
     pub fn scenario(&self) -> Scenario {
@@ -132,16 +151,22 @@ impl Cosmos {
         }
     }
 
-    /// With the same ground as before. A craft that a body has swallowed is replaced.
-    pub fn setup(&mut self) -> Result<FlightSetup> {
+    /// The flight that takes over from `earlier`, with its tank, its astronaut and its flags. A craft that a
+    /// body has swallowed is replaced.
+    pub fn next_episode(&mut self, earlier: &Episode) -> Result<Episode> {
         let specs: Vec<BodySpec> = self.members.iter().map(|member| member.spec.clone()).collect();
         FlightSampler::new(self.scenario())?;
-        let world = RoundWorld::new(&specs, self.members.iter().map(|member| member.seed))?;
-        if world.is_rock(self.craft.position()) {
+        let world = RoundWorld::new(&specs, std::iter::repeat(0))?;
+        let new_index = |old| self.members.iter().position(|member| member.index_in_flight == Some(old));
+        let setup = FlightSetup::round(self.scenario().into(), world, Craft { ticks: 0.0, ..self.craft });
+        let episode = Episode::taking_over(Arc::new(setup), earlier, !self.is_craft_new, new_index);
+        if !self.is_craft_new && !episode.is_parked() && episode.world().is_rock(self.craft.position()) {
             self.new_craft();
+            return self.next_episode(earlier);
         }
-        let craft = Craft { ticks: 0.0, fuel_used: 0.0, ..self.craft };
-        Ok(FlightSetup::round(self.scenario().into(), world, craft))
+        self.is_craft_new = false;
+        self.members.iter_mut().enumerate().for_each(|(index, member)| member.index_in_flight = Some(index));
+        Ok(episode)
     }
 }
 
@@ -149,7 +174,10 @@ impl Cosmos {
 mod tests {
     use super::*;
     use crate::math::geometry::point;
-    use crate::store::scenario::builtin;
+    use crate::pilot::{Controller, Pilot};
+    use crate::sim::commands::Commands;
+    use crate::sim::globe::Spot;
+    use crate::store::scenario::{self, builtin};
 
     #[test]
     fn bodies_that_touch_become_one_with_the_same_mass_and_momentum() {
@@ -159,11 +187,55 @@ mod tests {
         assert!(!cosmos.merge());
         cosmos.members[0].spec.x += 2.0;
         assert!(cosmos.merge());
-        let [Member { spec, seed: 2, .. }] = &cosmos.members[..] else { panic!("the larger should be left") };
+        let [Member { spec: spec @ BodySpec { seed: Some(2), .. }, .. }] = &cosmos.members[..] else {
+            panic!("the larger should be left")
+        };
         assert!(
             (spec.vx - 1.0).abs() < 1e-12
                 && (spec.mass * G - 90.0).abs() < 1e-9
                 && (spec.radius.powi(3) - 9e3).abs() < 1e-6
         );
+    }
+
+    /// On the tiny moon, with a flag planted and the astronaut outside.
+    fn exploring() -> (Cosmos, Episode) {
+        let setup = Arc::new(builtin("tiny-moon").unwrap().showcase(3).unwrap());
+        let (mut cosmos, mut episode) = (Cosmos::of(&setup), Episode::new(setup.clone()));
+        let mut controller = Controller::new(Arc::new(Pilot::autopilot()), &setup);
+        episode.finish(|episode| controller.commands(episode));
+        for (ticks, r#use, walk) in [(60, 0.0, 0.0), (1, 1.0, 0.0), (200, 0.0, 1.0), (1, 1.0, 0.0)] {
+            (0..ticks).for_each(|_| _ = episode.step(Commands { r#use, walk, ..Commands::default() }));
+        }
+        cosmos.catch_up(&episode);
+        (cosmos, episode)
+    }
+
+    #[test]
+    fn a_merge_far_away_leaves_the_tank_the_astronaut_and_the_flag() {
+        let (mut cosmos, before) = exploring();
+        // Ahead of the moon in the list, so that its number changes twice.
+        for x in [9_000.0, 9_010.0] {
+            cosmos.add(Member::new(point(x, 0.0), Point::ZERO, 10.0, 1)).unwrap();
+            cosmos.members.rotate_right(1);
+        }
+        let added = cosmos.next_episode(&before).unwrap();
+        assert!(cosmos.merge());
+        let mut after = cosmos.next_episode(&added).unwrap();
+        (0..50).for_each(|_| _ = after.step(Commands::default()));
+        let [before, after] = [&before, &after].map(|episode| episode.round_flight().unwrap());
+        assert!(before.craft.fuel_used > 0.0 && after.craft.fuel_used == before.craft.fuel_used);
+        assert_eq!(after.flags, [Spot { body: 1, ..before.flags[0] }]);
+        let [was, is] = [before, after].map(|flight| flight.walker.unwrap());
+        assert!(is.body == 1 && is.offset.distance(was.offset) < 1.0 && after.parked.unwrap().body == 1);
+    }
+
+    #[test]
+    fn a_saved_sandbox_has_the_same_ground_with_any_seed() {
+        let (mut cosmos, episode) = exploring();
+        cosmos.add(Member::new(point(900.0, 0.0), Point::ZERO, 40.0, u64::MAX - 5)).unwrap();
+        cosmos.new_craft();
+        let flown = cosmos.next_episode(&episode).unwrap().world();
+        let saved = scenario::parse("saved", &scenario::to_toml(&cosmos.scenario()).unwrap()).unwrap();
+        assert!(saved.showcase(77).unwrap().world() == flown);
     }
 }

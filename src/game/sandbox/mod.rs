@@ -111,9 +111,10 @@ impl Sandbox {
     fn change(&mut self, change: impl FnOnce(&mut Cosmos) -> Result<()>) -> Result<()> {
         let mut cosmos = self.cosmos.clone();
         change(&mut cosmos)?;
-        let setup = Arc::new(cosmos.setup()?);
+        let episode = cosmos.next_episode(&self.attempt.episode)?;
         let controls = self.attempt.controls.clone();
-        (self.cosmos, self.scenery, self.attempt) = (cosmos, Scenery::of(&setup), Attempt::new(setup));
+        (self.cosmos, self.scenery, self.attempt) =
+            (cosmos, Scenery::of(&episode.setup), Attempt::of(episode));
         self.attempt.controls = controls;
         Ok(())
     }

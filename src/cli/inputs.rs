@@ -1,0 +1,61 @@
+//! Opens what a command reads, and keeps its outputs from replacing any of it.
+
+use std::path::{Path, PathBuf};
+
+use super::warn;
+use crate::error::{Result, refuse};
+use crate::pilot::Pilot;
+use crate::sim::sampler::FlightSampler;
+use crate::store::{self, files, run, run_folder};
+
+/// A flag, and the path that it was given, if any.
+pub type Output<'a> = (&'a str, Option<&'a PathBuf>);
+
+/// The files that have been read.
+#[derive(Default)]
+pub struct Inputs(Vec<PathBuf>);
+
+impl Inputs {
+    pub fn add(&mut self, path: &Path) {
+        self.0.push(files::resolved(path));
+    }
+
+    /// An even mix of several, or the one alone.
+    pub fn scenario(&mut self, names: &[impl AsRef<Path>]) -> Result<FlightSampler> {
+        let opened = store::scenario::open(names)?;
+        opened.warnings.iter().for_each(warn);
+        opened.files.iter().for_each(|path| self.add(path));
+        Ok(opened.sampler)
+    }
+
+    pub fn pilot(&mut self, name: &Path) -> Result<Pilot> {
+        [name, &name.join(run::BEST)]
+            .into_iter()
+            .filter(|path| path.is_file())
+            .for_each(|path| self.add(path));
+        store::pilot::load(name)
+    }
+
+    /// Refuses an output that would replace an input, a part of a run, or another output.
+    pub fn check(mut self, outputs: &[Output]) -> Result<()> {
+        for (flag, given) in outputs.iter().filter_map(|(flag, path)| Some((flag, (*path)?))) {
+            let path = if files::is_stdout(given) { given.clone() } else { files::resolved(given) };
+            let is_device = !files::is_stdout(given) && given.metadata().is_ok_and(|about| !about.is_file());
+            if self.0.contains(&path) && !is_device {
+                refuse!(
+                    "{flag} would overwrite {}, which this command also uses: choose another name",
+                    path.display()
+                );
+            }
+            if let Some(run) = run_folder::owner_of(&path) {
+                refuse!(
+                    "{flag} would overwrite {}, which is a part of the run {}: choose another name",
+                    given.display(),
+                    run.display()
+                );
+            }
+            self.0.push(path);
+        }
+        Ok(())
+    }
+}

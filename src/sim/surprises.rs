@@ -1,0 +1,58 @@
+//! What the author of a scenario is unlikely to have meant, and shows only when flights are drawn from it.
+
+use super::landscape;
+use super::sampler::FlightSampler;
+use super::setup::FlightSetup;
+use crate::math::random::{Purpose, Random};
+use crate::scenario::{Scenario, WorldKind};
+
+/// Where flights differ, this many are looked at.
+const SAMPLES: u64 = 16;
+
+impl FlightSampler {
+    pub fn surprises(&self) -> Vec<String> {
+        let varies =
+            self.scenario.members().any(Scenario::has_numbers_to_draw) || !self.scenario.mix.is_empty();
+        let flights = (0..SAMPLES).filter_map(|seed| self.showcase(seed).ok()).take(if varies {
+            usize::MAX
+        } else {
+            1
+        });
+        let weak =
+            { flights }.find_map(|flight| weak_engine(&flight, if varies { "on some flights " } else { "" }));
+        self.scenario.members().flat_map(caves_left_out).chain(weak).collect()
+    }
+
+    /// Whether two streams give one and the same flight, as far as can be seen before it is flown.
+    pub fn draws_alike(&self, streams: [Random; 2]) -> bool {
+        let [Ok(first), Ok(second)] = streams.map(|stream| self.draw(stream, None)) else { return false };
+        let parts = |setup: &FlightSetup| (setup.world(), setup.first_craft(), setup.scenario.clone());
+        let air = first.scenario.air;
+        parts(&first) == parts(&second) && air.gusts * air.density == 0.0
+    }
+}
+
+fn weak_engine(flight: &FlightSetup, when: &str) -> Option<String> {
+    let (push, gravity) = (flight.scenario.craft.first_acceleration(), flight.approach()?.world.gravity);
+    (push < gravity).then(|| format!("{when}the thrust is below the craft's weight, so it cannot hover with a full tank: {push:.2} m/s² against a gravity of {gravity:.2}"))
+}
+
+fn caves_left_out(scenario: &Scenario) -> Vec<String> {
+    let terrain = &scenario.terrain;
+    let is_generated =
+        scenario.kind() != WorldKind::Round && terrain.points.is_none() && terrain.landforms.is_empty();
+    let seeds = terrain.seed.map_or(0..SAMPLES, |seed| seed.into()..u64::from(seed) + 1);
+    let (mut counts, grounds) =
+        (vec![0; if is_generated { terrain.caves.len() } else { 0 }], seeds.end - seeds.start);
+    for seed in seeds.take(if counts.is_empty() { 0 } else { usize::MAX }) {
+        let (_, left_out) = landscape::generate(terrain, &mut Random::stream(seed, Purpose::Ground, 0, 0));
+        left_out.into_iter().for_each(|cave| counts[cave] += 1);
+    }
+    let told = |(cave, count): (usize, u64)| {
+        let extent = if count < grounds { " of some grounds" } else { "" };
+        format!(
+            "cave {cave} of `terrain.caves` is left out{extent}: with its shaft it overlaps another or an end of the ground, or `terrain.segments` is too small for it"
+        )
+    };
+    (1..).zip(counts).filter(|(_, count)| *count > 0).map(told).collect()
+}

@@ -1,0 +1,122 @@
+//! Whose a folder is: whether a run may be written there, the lock on it, and the replacing of one run by another.
+
+use std::fs::{self, File, TryLockError};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::files::{self, cannot_write};
+use super::run::{self, BEST, CHECKPOINT, FITNESS_CHART, GHOST_PICTURE, HISTORY, KEYFRAMES, MANIFEST};
+use super::{keyframe, unfinished};
+use crate::error::{Result, refuse};
+
+const LOCK: &str = ".lock";
+/// What a run cannot do without. Its pictures can be drawn again.
+const OWN_FILES: [&str; 4] = [MANIFEST, HISTORY, BEST, CHECKPOINT];
+const PICTURES: [&str; 2] = [GHOST_PICTURE, FITNESS_CHART];
+
+fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()))
+}
+
+/// Whether a folder holds nothing, or only what a start that was killed at once leaves behind.
+pub fn is_vacant(folder: &Path) -> bool {
+    folder.read_dir().is_ok()
+        && entries(folder).all(|(name, _)| name == LOCK || name.starts_with(unfinished::PREFIX))
+}
+
+/// Other programs write a `manifest.json` too, so this looks inside. A damaged or newer run is still a run.
+fn holds_our_run(folder: &Path) -> bool {
+    let head = |name: &str| {
+        let mut head = Vec::new();
+        let _missing_is_empty =
+            File::open(folder.join(name)).map(|file| file.take(512).read_to_end(&mut head));
+        head
+    };
+    let manifest = files::decode(&head(MANIFEST));
+    ["\"format\"", "\"physics\"", "\"limits\""].iter().all(|key| manifest.contains(key))
+        || head(CHECKPOINT).starts_with(keyframe::MAGIC)
+}
+
+/// The run that a file is a part of. `path` must be resolved.
+pub fn owner_of(path: &Path) -> Option<&Path> {
+    let (name, folder) = (path.file_name()?.to_str()?, path.parent()?);
+    let run = match folder.ends_with(KEYFRAMES) && run::keyframe_number(name).is_some() {
+        true => folder.parent()?,
+        false => Some(folder).filter(|_| name == LOCK || OWN_FILES.contains(&name))?,
+    };
+    holds_our_run(run).then_some(run)
+}
+
+/// `replace` allows a folder that holds a run, or other files that the run would leave alone.
+pub fn check_free(folder: &Path, replace: bool) -> Result<()> {
+    let shown = folder.display();
+    if folder.exists() && !folder.is_dir() {
+        refuse!("{shown}: is a file, and --out needs a folder");
+    }
+    if !folder.exists() || is_vacant(folder) {
+        return Ok(());
+    }
+    if holds_our_run(folder) {
+        if replace {
+            return Ok(());
+        }
+        refuse!(
+            "{shown}: holds a run already: `train --resume` continues it, and `train --force` replaces it"
+        );
+    }
+    match OWN_FILES.iter().chain(&PICTURES).chain(&[KEYFRAMES]).find(|name| folder.join(name).exists()) {
+        Some(name) => {
+            refuse!("{shown}: is not a run, and a run would replace its `{name}`: choose another --out")
+        }
+        None if replace => Ok(()),
+        None => {
+            refuse!("{shown}: is not empty: choose another --out, or let `train --force` write the run there")
+        }
+    }
+}
+
+/// It is held until the file is dropped.
+pub(super) fn lock(folder: &Path) -> Result<File> {
+    let file = fs::create_dir_all(folder)
+        .and_then(|()| File::create(folder.join(LOCK)))
+        .map_err(|error| cannot_write(folder, error))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => refuse!(
+            "{}: another process is writing this run: wait for it, or choose another --out",
+            folder.display()
+        ),
+        Err(TryLockError::Error(error)) => Err(cannot_write(folder, error)),
+    }
+}
+
+pub(super) fn remove(path: &Path) -> Result<()> {
+    unfinished::remove(path).map_err(|error| cannot_write(path, error))
+}
+
+/// Removes what killed saves left.
+pub(super) fn sweep(folder: &Path) -> Result<()> {
+    let all = entries(folder).chain(entries(&folder.join(KEYFRAMES))).collect::<Vec<_>>();
+    all.iter().filter(|(name, _)| name.starts_with(unfinished::PREFIX)).try_for_each(|(_, path)| remove(path))
+}
+
+/// Moves the run in `new` over the one in `folder`, and leaves other files there alone. A kill on the way
+/// leaves a manifest, with nothing of the other run beside it.
+pub(super) fn replace_with(folder: &Path, new: &Path) -> Result<()> {
+    let keyframes = |run: &Path| {
+        let folder = run.join(KEYFRAMES);
+        let stored = entries(&folder).filter(|(name, _)| run::keyframe_number(name).is_some());
+        stored.map(|(name, _)| Path::new(KEYFRAMES).join(name)).collect::<Vec<_>>()
+    };
+    let old = [CHECKPOINT.into()].into_iter().chain(keyframes(folder));
+    let mut old = old.chain([BEST, HISTORY].iter().chain(&PICTURES).map(PathBuf::from));
+    let mut fresh = OWN_FILES.iter().map(PathBuf::from).chain(keyframes(new));
+    fs::create_dir_all(folder.join(KEYFRAMES)).map_err(|error| cannot_write(folder, error))?;
+    unfinished::uninterrupted(|| {
+        old.try_for_each(|name| remove(&folder.join(name)))?;
+        fresh.try_for_each(|name| {
+            fs::rename(new.join(&name), folder.join(&name)).map_err(|error| cannot_write(folder, error))
+        })
+    })
+}

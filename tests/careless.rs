@@ -1,0 +1,168 @@
+//! A careless user destroys nothing, and is never left in silence.
+#![cfg(unix)]
+
+mod common;
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use common::{Folder, eventually, press_ctrl_c};
+
+#[test]
+fn no_output_replaces_a_file_that_was_read_or_a_part_of_a_run() {
+    let folder = Folder::new();
+    folder.write("ground.csv", "x,y\n-500,0\n500,0");
+    folder.write("base.toml", "terrain.file = 'ground.csv'");
+    folder.write("mine.toml", "extends = 'base.toml'");
+    folder.write("mix.toml", "mix = [{ scenario = 'classic' }, { scenario = 'mine.toml' }]");
+    std::os::unix::fs::symlink("ground.csv", folder.path("link.csv")).unwrap();
+    folder.run("train mine.toml --out run --population 8 --generations 1 --no-pictures");
+    let kept =
+        ["ground.csv", "base.toml", "run/best.json", "run/manifest.json", "run/keyframes/00000001.bin"];
+    let before = kept.map(|name| folder.read(name));
+    for words in [
+        "fly mine.toml --telemetry ground.csv",
+        "fly mine.toml --record base.toml",
+        "fly mix.toml --telemetry link.csv",
+        "fly mine.toml --telemetry new/../ground.csv",
+        "eval mine.toml --pilot autopilot --csv ground.csv",
+        "eval classic --pilot run --csv run/best.json",
+        "shot mine.toml --out base.toml",
+        "shot run --out run/manifest.json",
+        "clip run --out run/keyframes/00000001.bin",
+        "compare run --scenario mine.toml --out base.toml",
+        "compare run --out run/best.json",
+        "fly classic --telemetry run/history.csv",
+        "fly classic --telemetry - --record -",
+    ] {
+        folder.refuses(words, "would overwrite");
+    }
+    assert!(before == kept.map(|name| folder.read(name)));
+    folder.run("shot run --out run/ghosts.png --size 64x64");
+}
+
+#[test]
+fn a_dash_is_stdout_and_holds_nothing_else() {
+    let folder = Folder::new();
+    folder.run("fly classic --telemetry file.csv");
+    assert!(folder.run("fly classic --telemetry -").into_bytes() == folder.read("file.csv"));
+    assert_eq!(folder.run("eval scatter --pilot autopilot --episodes 3 --csv - --json").lines().count(), 4);
+    let png = folder.command("shot classic --size 64x64 --out -").output().unwrap().stdout;
+    assert!(image::load_from_memory(&png).is_ok() && folder.names("") == ["file.csv"]);
+}
+
+#[test]
+fn a_name_finds_a_file_in_the_players_folder_unless_it_is_a_builtin() {
+    let folder = Folder::new();
+    std::fs::create_dir_all(folder.path("home/scenarios")).unwrap();
+    folder.write("home/scenarios/rille.toml", "terrain.points = [[-90, 7], [90, 7]]");
+    folder.write("home/scenarios/classic.toml", "terrain.points = [[-90, 7], [90, 7]]");
+    assert!(
+        ["rille", "rille.toml"]
+            .iter()
+            .all(|name| folder.run(&format!("terrain {name}")) == "x,y\n-90,7\n90,7\n")
+    );
+    assert!(folder.run("terrain classic").starts_with("x,y\n-500,"));
+    folder.refuses("fly rile", "did you mean `rille`");
+}
+
+#[test]
+fn a_scenario_chooses_the_columns_and_units_of_its_profile() {
+    let folder = Folder::new();
+    folder.write("track.txt", "0 71 93 8\n1 72 94 8\n");
+    folder.write(
+        "mine.toml",
+        "start.x = 500\nterrain = { file = 'track.txt', columns = [1, 4], units = ['km', 'm'] }",
+    );
+    assert_eq!(folder.run("terrain mine.toml"), "x,y\n0,8\n1000,8\n");
+    folder.write("mine.toml", "terrain = { file = 'track.txt', columns = [1, 5] }");
+    folder.refuses("terrain mine.toml", "has columns 1 to 4");
+    folder.write("puzzle.txt", "3\n0 9\n2000 9\n6999 500\n1000 800 0 0 500 0 0\n");
+    assert_eq!(folder.json("fly puzzle.txt")["x"], 1000.0);
+}
+
+#[test]
+fn a_landing_with_turrets_standing_is_no_success_to_any_command() {
+    let folder = Folder::new();
+    folder.write("unarmed.toml", "extends = 'the-battery'\ncombat = { weapons = [], hull = 1000 }");
+    let trained = folder
+        .json("train unarmed.toml --from autopilot --population 4 --generations 1 --out run --no-pictures");
+    let (flown, compared) =
+        (folder.json("eval unarmed.toml --pilot run --episodes 4"), folder.json("compare run --episodes 4"));
+    assert_eq!([&flown["landed"], &flown["succeeded"], &trained["validation_landed"]], [4, 0, 0]);
+    assert_eq!(compared["groups"][0]["landed"]["max"], 0.0);
+}
+
+#[test]
+fn compare_shows_no_setting_that_a_run_does_not_use() {
+    let folder = Folder::new();
+    for (run, flags) in [("a", "--elites 1"), ("b", "--elites 2")] {
+        folder.run(&format!(
+            "train scatter --optimizer es --population 8 --generations 1 --no-pictures --out {run} {flags}"
+        ));
+    }
+    let groups = &folder.json("compare a b --episodes 2")["groups"];
+    assert!(groups.as_array().unwrap().len() == 1 && groups[0]["settings"] == serde_json::json!({}));
+}
+
+#[test]
+fn telemetry_of_any_length_repeats_its_flight() {
+    let folder = Folder::new();
+    let flown = folder.json("fly scatter --pilot autopilot --telemetry long.csv");
+    let mut file = std::fs::File::options().append(true).open(folder.path("long.csv")).unwrap();
+    let later = format!("900,{0},{0},0,0,0,0,0,0\n", "1".repeat(100)).repeat(320_000);
+    file.write_all(later.as_bytes()).unwrap();
+    assert!(file.metadata().unwrap().len() > 64 << 20);
+    assert_eq!(folder.json("fly scatter --controls long.csv"), flown);
+    file.write_all(b"901,0,0,0,0,0,0,7,0\n").unwrap();
+    folder.refuses("fly scatter --controls long.csv", "throttle must be from 0 to 1");
+}
+
+#[test]
+fn ctrl_c_leaves_the_old_file_and_no_temporary_one() {
+    let folder = Folder::new();
+    folder.write("rows.csv", "old");
+    let mut child = folder
+        .command("eval scatter --pilot autopilot --episodes 1000000000 --csv rows.csv")
+        .spawn()
+        .unwrap();
+    eventually("the temporary file", || (folder.names("").len() == 2).then_some(()));
+    press_ctrl_c(&child);
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert!(folder.names("") == ["rows.csv"] && folder.read("rows.csv") == b"old");
+}
+
+#[test]
+fn a_huge_generation_shows_progress_and_ctrl_c_does_not_wait_for_it() {
+    let folder = Folder::new();
+    folder.run("train scatter --out run --population 8 --generations 1 --no-pictures");
+    let (before, names) = (folder.results("run"), folder.names("run"));
+    // Its first generation would take hours.
+    let mut command = folder
+        .command("train descent --out run --force --population 3600 --episodes 10000 --threads 1 --json");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut said = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(said.any(|line| line.ends_with("flights flown")));
+    press_ctrl_c(&child);
+    assert!(eventually("it to stop", || child.try_wait().unwrap()).success());
+    assert!(said.any(|line| line.contains("run is as it was")));
+    assert!(folder.results("run") == before && folder.names("run") == names);
+}
+
+#[test]
+fn retraining_for_a_picture_shows_progress() {
+    let folder = Folder::new();
+    folder.run("train scatter --out run --population 8 --generations 16 --no-pictures");
+    // Without its checkpoint, and with a history that says it went further, the run must be flown again for hours.
+    std::fs::remove_file(folder.path("run/checkpoint.bin")).unwrap();
+    let mut history = std::fs::File::options().append(true).open(folder.path("run/history.csv")).unwrap();
+    history.write_all(b"90000000,1,0,0,0,0,0\n").unwrap();
+    for words in ["shot run --generation all --out a.png", "clip run --size 64x64 --out a.gif"] {
+        let mut child = folder.command(words).stderr(Stdio::piped()).spawn().unwrap();
+        let mut said = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+        assert!(said.any(|line| line.contains("%  ")), "{words}");
+        press_ctrl_c(&child);
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+    }
+    assert!(folder.names("").iter().all(|name| !name.starts_with(".saving") && !name.starts_with("a.")));
+}
