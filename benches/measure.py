@@ -102,7 +102,11 @@ class Bench:
     def wilds(self) -> None:
         pilots = ["champion", "autopilot", "specialist"]
         evolved, written, _ = (self.wild_flights(f"`{pilot}`", pilot) for pilot in pilots)
-        both = [pair for pair in zip(evolved, written, strict=True) if {row["outcome"] for row in pair} == {"landed"}]
+        both = [
+            pair
+            for pair in zip(evolved, written, strict=True)
+            if {row["outcome"] for row in pair} == {"landed"}
+        ]
         ratios = [float(own["fuel_used"]) / float(other["fuel_used"]) for own, other in both]
         cheaper = 100 * sum(ratio < 1 for ratio in ratios) / len(ratios)
         print(f"the champion's fuel is {median(ratios):.2f} of the autopilot's, and less in {cheaper:.0f}%")

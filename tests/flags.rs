@@ -61,8 +61,11 @@ const TABLE: &[(&str, Effect, &str)] = &[
     ("train scatter --out run --generations 3 --population 16 --no-pictures", Changes, "--resume; --force"),
     ("train --out run --resume --no-pictures", Warns, "--generations 1; --steps 1"),
     ("watch scatter --optimizer es", Warns, "--elites 1"),
+    ("train the-cave --out o --generations 1 --population 8 --no-pictures", Warns, "--episodes 2"),
+    ("eval the-cave --pilot autopilot --episodes 1", Warns, "--seed 1"),
     ("watch run", Warns, "--generations 1"),
     ("play the-cave", Warns, "--seed 1"),
+    ("play one.flight", Warns, "--seed 1; --pilot autopilot"),
     ("eval scatter --pilot autopilot", Changes, "--episodes 5"),
     ("eval scatter --pilot autopilot --episodes 5", Changes, "--seed 1; --csv o; --json"),
     ("eval scatter --pilot autopilot --episodes 5", OnlySpeed, "--threads 1"),
@@ -71,7 +74,7 @@ const TABLE: &[(&str, Effect, &str)] = &[
         Changes,
         "--pilot autopilot; --controls burn.csv; --telemetry o; --record o; --episode 1; --seed 1; --json",
     ),
-    ("fly the-cave", Warns, "--seed 1; --episode 1; --controls fire.csv"),
+    ("fly the-cave", Warns, "--seed 1; --episode 1; --controls fire.csv; --controls late.csv"),
     ("terrain scatter", Changes, "--seed 1"),
     ("terrain the-cave", Warns, "--seed 1"),
     ("shot run --out o", Changes, "--size 96x64"),
@@ -118,7 +121,8 @@ const TABLE: &[(&str, Effect, &str)] = &[
 ];
 
 /// These show only in a window, where `tests/window.rs` tries them. `watch` has those of `train` too.
-const IN_A_WINDOW: [&str; 3] = [
+const IN_A_WINDOW: [&str; 4] = [
+    "edit --fullscreen --windowed",
     "play --pilot --seed --fullscreen --windowed",
     "watch --out --fullscreen --windowed",
     "replay --fullscreen --windowed",
@@ -157,6 +161,7 @@ fn each_flag_changes_the_result_or_draws_a_warning() {
     folder.write("brief.toml", "world.time_limit = 0.1");
     folder.run("fly brief.toml --record one.flight");
     folder.write("burn.csv", "t,throttle\n0,0.3");
+    folder.write("late.csv", "t,throttle\n5000,1");
     folder.write("fire.csv", "t,fire\n0,1");
     for &(command, effect, flags) in TABLE {
         let (plain, said) = outcome(&folder, command);
@@ -169,6 +174,11 @@ fn each_flag_changes_the_result_or_draws_a_warning() {
                 (true, true) => OnlySpeed,
             };
             assert!(found == effect && result != [0], "{command} {flag}: {found:?} {said}");
+            let name = flag.split(' ').next().unwrap();
+            assert!(
+                effect != Warns || said.contains(name) || name == "--controls",
+                "{command} {flag}: {said}"
+            );
             assert!(effect == Warns || !result.is_empty(), "{command} {flag} failed");
         }
     }

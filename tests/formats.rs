@@ -69,3 +69,14 @@ fn runs_of_format_1_go_on_as_if_they_had_never_stopped() {
         assert!(folder.results(run) == folder.results(&format!("{run}-again")), "{run}");
     }
 }
+
+#[test]
+fn files_of_format_2_open_and_its_runs_go_on_as_if_they_had_never_stopped() {
+    let folder = with_files_of("2");
+    for run in ["ga", "es", "cma"] {
+        folder.run(&format!("train {run} --out {run}-again --generations 4 --no-pictures"));
+        folder.run(&format!("train --out {run} --resume --generations 4 --no-pictures"));
+        assert!(folder.results(run) == folder.results(&format!("{run}-again")), "{run}");
+        assert_eq!(folder.json(&format!("eval family.toml --pilot {run} --episodes 3"))["episodes"], 3);
+    }
+}

@@ -158,7 +158,7 @@ fn keys_lead_from_the_title_through_a_mission_to_its_saved_score() {
     let desktop = Desktop::start("--windowed", "vulkan");
     desktop.until("Perilune");
     desktop.x("windowsize WINDOW 480 300");
-    desktop.x("key --delay 200 Down Return");
+    desktop.x("key Return");
     desktop.until("campaign");
     desktop.x("key Return");
     desktop.until("First flight - ready");
@@ -261,12 +261,53 @@ fn it_lands_on_the_tiny_moon_steps_out_and_a_screenshot_can_be_drawn_again() {
 }
 
 #[test]
-fn a_replay_opens_in_a_window_or_fills_the_screen_as_asked() {
+fn a_replay_and_the_editor_open_in_a_window_or_fill_the_screen_as_asked() {
     let flight = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/1/flat.flight");
-    for (flag, is_full) in [("--fullscreen", true), ("--windowed", false)] {
-        let desktop = Desktop::start(&format!("replay {flight} {flag}"), "vulkan");
-        eventually(flag, || {
-            (desktop.x("getwindowgeometry WINDOW").ends_with("1024x640") == is_full).then_some(())
-        });
+    for command in [&format!("replay {flight}"), "edit"] {
+        for (flag, is_full) in [("--fullscreen", true), ("--windowed", false)] {
+            let desktop = Desktop::start(&format!("{command} {flag}"), "vulkan");
+            eventually(flag, || {
+                (desktop.x("getwindowgeometry WINDOW").ends_with("1024x640") == is_full).then_some(())
+            });
+        }
     }
+}
+
+#[test]
+fn a_crash_leads_through_show_me_how_to_a_race() {
+    let desktop = Desktop::start("play touchdown --windowed", "vulkan");
+    desktop.x("windowsize WINDOW 480 300");
+    desktop.until("flying");
+    desktop.x("key --delay 100 period period");
+    desktop.until("crashed");
+    desktop.x("key t");
+    desktop.until("evolving");
+    desktop.until("lands it");
+    let title = desktop.x("getwindowname WINDOW");
+    let winner = title.rsplit(" - ").next().unwrap().strip_suffix(" lands it").unwrap();
+    desktop.x("key Return");
+    desktop.until(&format!("against {winner} - ready"));
+    desktop.x("key space");
+    desktop.until(&format!("against {winner} - flying"));
+}
+
+#[test]
+fn a_level_is_drawn_saved_and_flown() {
+    let mut desktop = Desktop::start("edit cone.toml --fullscreen", "vulkan");
+    desktop.until("cone - saved");
+    desktop.until_size("1024x640");
+    desktop
+        .x("mousemove 420 410 mousedown 1 mousemove 480 300 sleep 0.2 mousemove 540 410 sleep 0.2 mouseup 1");
+    desktop.until("cone - changed");
+    desktop.x("key s");
+    desktop.until("cone - saved");
+    let heights = desktop.folder.run("terrain cone.toml");
+    assert!(
+        heights.lines().skip(1).any(|line| line.split(',').nth(1).unwrap().parse::<f64>().unwrap() > 70.0)
+    );
+    desktop.x("key Return");
+    desktop.until("cone - ready");
+    desktop.x("key --delay 200 x Tab period period");
+    desktop.until("landed");
+    desktop.quit();
 }

@@ -2,6 +2,7 @@
 
 use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use crate::game::input::Event;
 use crate::game::key::{Key, with_keyboard_keys};
@@ -11,7 +12,7 @@ use crate::math::geometry::point;
 /// A touchpad's scrolling counts this many pixels to a notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 50.0;
 
-fn key_of(code: KeyCode) -> Option<Key> {
+pub fn key_of(code: KeyCode) -> Option<Key> {
     macro_rules! same_name {
         ($($name:ident)*) => { match code { $(KeyCode::$name => Some(Key::$name),)* _ => None } };
     }
@@ -23,12 +24,11 @@ pub fn translate(event: WindowEvent, context: &mut Context) -> Option<Event> {
         WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
             let PhysicalKey::Code(code) = event.physical_key else { return None };
             let key = key_of(code)?;
-            let printed = event
-                .logical_key
-                .to_text()
-                .and_then(|text| text.chars().next())
-                .filter(char::is_ascii_alphabetic);
-            context.input.printed.extend(printed.map(|letter| (key, letter.to_ascii_uppercase())));
+            let first = |text: Option<&str>| text?.chars().next();
+            first(event.key_without_modifiers().to_text())
+                .into_iter()
+                .for_each(|typed| context.input.learn(key, typed));
+            context.input.typed = first(event.text.as_deref());
             match event.state {
                 // Keys that were down when the focus came belong to whatever had it before.
                 ElementState::Pressed if is_synthetic => return None,

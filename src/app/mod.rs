@@ -4,6 +4,8 @@ mod audio;
 mod events;
 mod gamepad;
 mod icon;
+#[cfg(target_os = "linux")]
+mod layout;
 mod photographer;
 mod screen;
 
@@ -113,6 +115,11 @@ impl App {
         context.fullscreen = fullscreen.unwrap_or(context.fullscreen);
         let screen = Screen::open(event_loop, context.fullscreen)?;
         context.pixels = screen.size();
+        #[cfg(target_os = "linux")]
+        layout::typed_by_keys()
+            .into_iter()
+            .flatten()
+            .for_each(|(key, typed)| context.input.learn(key, typed));
         let (first, now) = (opening(&mut context)?, Instant::now());
         Ok(Self {
             photographer: Photographer::new(context.home.screenshots.clone()),

@@ -37,10 +37,17 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Go straight into a flight
+    /// Go straight into a flight, or race a recorded one
     Play(Play),
     /// Watch a population evolve, or go back through a saved run
     Watch(Watch),
+    /// Draw a level
+    Edit {
+        /// A scenario on flat ground to start from, or the name of a new .toml
+        scenario: Option<PathBuf>,
+        #[command(flatten)]
+        window: Window,
+    },
     /// Show a recorded flight
     Replay {
         flight: PathBuf,
@@ -166,8 +173,8 @@ impl Window {
 
 #[derive(Args)]
 pub struct Play {
-    /// A built-in, a scenario file or an elevation profile
-    #[arg(default_value = crate::store::builtin::FOR_PEOPLE)]
+    /// A built-in, a scenario file or an elevation profile; or a flight to race
+    #[arg(value_name = "SCENARIO | FLIGHT", default_value = crate::store::builtin::FOR_PEOPLE)]
     pub scenario: PathBuf,
     /// Let a pilot fly; Tab takes the controls from it
     #[arg(long)]

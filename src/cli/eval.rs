@@ -12,13 +12,17 @@ use super::{report_beside, warn, warn_of_misfits};
 use crate::error::Result;
 use crate::pilot::Pilot;
 use crate::store::{self, files};
-use crate::train::evaluation::{Evaluation, UnseenFlights, evaluate, evaluate_each};
+use crate::train::evaluation::{Evaluation, UnseenFlights, evaluate, evaluate_each, unseen_stream};
 use crate::train::executor::Executor;
 
 pub fn eval(arguments: &Eval) -> Result<()> {
     let (mut inputs, outputs) = (Inputs::default(), [("--csv", arguments.csv.as_ref())]);
     let (sampler, pilot) = (inputs.scenario(&[&arguments.scenario])?, inputs.pilot(&arguments.pilot)?);
     inputs.check(&outputs)?;
+    let seed = arguments.unseen.seed.seed;
+    if arguments.unseen.episodes == 1 {
+        super::flights::warn_if_fixed(&sampler, unseen_stream(seed, 0), &[("--seed", seed != 0)]);
+    }
     warn_of_misfits(&pilot.design, &sampler);
     let (executor, flights) =
         (Executor::new(arguments.unseen.threads.threads)?, arguments.unseen.flights(&sampler));
@@ -70,10 +74,13 @@ fn summary(result: &Evaluation) -> String {
         percent(landed)
     )];
     if succeeded < landed {
-        lines.push(format!(
-            "succeeded in {succeeded} ({:.2}%): the other landings left stages undone",
-            percent(succeeded)
-        ));
+        lines.insert(
+            0,
+            format!(
+                "succeeded in {succeeded} of {episodes} ({:.2}%), since landings left stages undone",
+                percent(succeeded)
+            ),
+        );
     }
     let listed = |counts: &[(&str, u64)]| {
         let counted = counts.iter().filter(|(_, count)| *count > 0);

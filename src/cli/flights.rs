@@ -41,7 +41,8 @@ pub fn fly(arguments: &Fly) -> Result<()> {
     let stream = arguments
         .episode
         .map_or_else(|| FlightSampler::showcase_stream(seed), |episode| unseen_stream(seed, episode));
-    let setup = draw(&sampler, stream.clone(), &arguments.scenario)?;
+    let mut setup = draw(&sampler, stream.clone(), &arguments.scenario)?;
+    Arc::make_mut(&mut setup).traits.episode = arguments.episode;
     warn_if_fixed(&sampler, stream, &[("--seed", seed != 0), ("--episode", arguments.episode.is_some())]);
     let script = arguments.controls.as_deref().map(store::controls::load).transpose()?.unwrap_or_default();
     let used = Channel::used_in(&setup.scenario);
@@ -51,6 +52,9 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         Some(pilot) => pilot.fly(&setup, seed),
         None => script.fly(&setup, seed),
     };
+    if script.0.first().is_some_and(|(tick, _)| f64::from(*tick) > recording.log.last.ticks) {
+        warn("the controls have no effect, since the flight is over before their first row");
+    }
     if let Some(path) = &arguments.telemetry {
         store::controls::save_telemetry(path, &setup, &recording)?;
     }
@@ -112,8 +116,8 @@ pub fn terrain(scenario: &Path, seed: u64) -> Result<()> {
 
 pub fn scenarios(name: Option<&str>) -> Result<()> {
     if let Some(name) = name {
-        let builtin = store::scenario::builtin_named(name)?;
-        return print(|out| out.write_all(builtin.text.as_bytes()));
+        let (_, text) = store::scenario::builtin_text(name)?;
+        return print(|out| out.write_all(text.as_bytes()));
     }
     let samplers = store::builtin::scenarios()
         .map(|builtin| store::scenario::builtin(builtin.name))
@@ -121,6 +125,11 @@ pub fn scenarios(name: Option<&str>) -> Result<()> {
     print(|out| {
         samplers.iter().try_for_each(|sampler| {
             writeln!(out, "{:<16} {}", sampler.scenario.name, sampler.scenario.description)
-        })
+        })?;
+        writeln!(
+            out,
+            "{:<16} Today's flight from wilds, by UTC; daily-YYYY-MM-DD is another day's",
+            store::daily::NAME
+        )
     })
 }

@@ -41,6 +41,9 @@ impl Inputs {
         for (flag, given) in outputs.iter().filter_map(|(flag, path)| Some((flag, (*path)?))) {
             let path = if files::is_stdout(given) { given.clone() } else { files::resolved(given) };
             let is_device = !files::is_stdout(given) && given.metadata().is_ok_and(|about| !about.is_file());
+            if self.0.contains(&path) && files::is_stdout(given) {
+                refuse!("{flag} would overwrite stdout, which another output has taken: give it a file");
+            }
             if self.0.contains(&path) && !is_device {
                 refuse!(
                     "{flag} would overwrite {}, which this command also uses: choose another name",

@@ -41,6 +41,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
     match command {
         Command::Play(arguments) => windows::play(&arguments),
         Command::Watch(arguments) => windows::watch(&arguments),
+        Command::Edit { scenario, window } => windows::edit(scenario.as_deref(), &window),
         Command::Replay { flight, window } => windows::replay(&flight, &window),
         Command::Shot(arguments) => pictures::shot(&arguments),
         Command::Clip(arguments) => pictures::clip(&arguments),

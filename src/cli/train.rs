@@ -13,6 +13,7 @@ use super::progress::Progress;
 use super::{interrupt, note, report, warn, warn_of_misfits};
 use crate::error::{Result, refuse};
 use crate::scenario::Scenario;
+use crate::sim::sampler::FlightSampler;
 use crate::store::run::{self, Run};
 use crate::store::run_folder::is_vacant;
 use crate::store::writer::RunWriter;
@@ -54,6 +55,13 @@ pub fn config(
         }
     };
     warn_of_unused_settings(&config.settings, request);
+    if request.episodes.is_some_and(|count| count > 1) {
+        super::flights::warn_if_fixed(
+            &FlightSampler::new(config.scenario.clone())?,
+            FlightSampler::showcase_stream(9),
+            &[("--episodes", true)],
+        );
+    }
     Ok((config, limits))
 }
 
@@ -188,6 +196,9 @@ impl Standing {
         match self.saved {
             None => note(&format!("stopped before the first generation, so {folder} is as it was")),
             Some(_) if self.is_finished => {}
+            Some(_) if generation == 0 => note(&format!(
+                "stopped before the first generation: `--resume` starts {folder} again, and `--force` replaces it"
+            )),
             Some(_) => note(&format!(
                 "stopped and saved: `perilune train --out {folder} --resume` goes on from generation {generation}"
             )),
@@ -228,14 +239,19 @@ pub fn train(arguments: &Train) -> Result<()> {
     let progress = Progress::new(&executor, "starting", None);
     let mut writer = open(arguments, &executor)?;
     while !writer.is_finished() && !shared.is_interrupted.load(Ordering::Relaxed) {
-        shared.standing().iter_mut().for_each(|standing| standing.follow(&writer));
+        if let Some(standing) = &mut *shared.standing() {
+            standing.follow(&writer);
+        }
         let Row { generation, steps, best, landed, .. } = writer.step()?;
         let message =
             format!("generation {generation}, best fitness {best:.3}, {:.1}% landed", 100.0 * landed);
         progress.set(writer.stop.progress(generation, steps), message);
     }
     // The last save is not cut short, except by a second Ctrl-C.
-    shared.standing().iter_mut().try_for_each(|standing| writer.save().map(|()| standing.follow(&writer)))?;
+    if let Some(standing) = &mut *shared.standing() {
+        writer.save()?;
+        standing.follow(&writer);
+    }
     if writer.is_finished() && !arguments.no_pictures {
         progress.set(1.0, "drawing its pictures".to_owned());
         if let Err(error) = super::pictures::illustrate(&writer) {

@@ -1,20 +1,25 @@
 //! The commands that open a window. Their input is checked first, and nothing is written until it is open.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::arguments::{Play, Watch, Window};
 use super::flights::warn_if_fixed;
 use super::inputs::Inputs;
 use super::train::{check_same_settings, config, warn_if_past};
+use super::warn_of_unused;
 use crate::app;
 use crate::error::Result;
+use crate::game::challenge::Challenge;
+use crate::game::daily::DailyFlight;
+use crate::game::editor::{Editor, Source};
+use crate::game::flight::Flight;
 use crate::game::lab::Lab;
 use crate::game::mode::{Context, Mode, fresh_seed};
 use crate::game::opening;
 use crate::game::replay::Replay;
 use crate::sim::sampler::FlightSampler;
 use crate::store;
+use crate::store::daily;
 use crate::store::kind::Kind;
 use crate::store::run::Run;
 use crate::store::run_folder;
@@ -33,6 +38,22 @@ pub fn title(window: &Window) -> Result<()> {
 }
 
 pub fn play(arguments: &Play) -> Result<()> {
+    if Kind::of(&arguments.scenario) == Kind::Flight {
+        let (challenge, reason) =
+            (Challenge::open(&arguments.scenario)?, "on a flight, which is raced on its own ground");
+        warn_of_unused(&[
+            ("--seed", arguments.seed.is_some(), reason),
+            ("--pilot", arguments.pilot.is_some(), reason),
+        ]);
+        return open(&arguments.window, |context| Flight::new(challenge, context));
+    }
+    if arguments.scenario == Path::new(daily::NAME)
+        && !arguments.scenario.is_file()
+        && arguments.pilot.is_none()
+    {
+        warn_of_unused(&[("--seed", arguments.seed.is_some(), "on the daily flight")]);
+        return open(&arguments.window, |context| Flight::new(DailyFlight(daily::today()), context));
+    }
     let (sampler, pilot) = (
         Inputs::default().scenario(&[&arguments.scenario])?,
         arguments.pilot.as_ref().map(store::pilot::load).transpose()?,
@@ -46,8 +67,14 @@ pub fn play(arguments: &Play) -> Result<()> {
     )
 }
 
+pub fn edit(scenario: Option<&Path>, window: &Window) -> Result<()> {
+    let source = scenario.map(Source::read).transpose()?;
+    source.iter().flat_map(|source| &source.warnings).for_each(super::warn);
+    open(window, |context| Editor::open(source, context))
+}
+
 pub fn replay(path: &Path, window: &Window) -> Result<()> {
-    let replay = Replay::new(Arc::new(store::flight::load(path)?), Some(path.to_owned()));
+    let replay = Replay::open(path)?;
     open(window, |_| Ok(replay))
 }
 

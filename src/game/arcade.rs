@@ -5,13 +5,20 @@ use super::mode::{Context, fresh_seed};
 use crate::error::Result;
 use crate::math::random::{Purpose, Random};
 use crate::scenario::{Draw, Feature, PadSpec, Scenario};
+use crate::scene::result::Report;
+use crate::scene::widgets::grouped;
 use crate::sim::outcome::Outcome;
 use crate::sim::recording::Recording;
 use crate::sim::sampler::FlightSampler;
 use crate::store;
+use crate::store::persisted::ArcadeGame;
 
 const TANK_KG: f64 = 2_500.0;
 const MISHAP_KG: f64 = 200.0;
+/// A landing on a pad earns the first for each of its multiplier, and the second if it is gentle: under
+/// this share of the speed limit.
+const BONUS_KG: [f64; 2] = [30.0, 50.0];
+const GENTLE_SHARE: f64 = 0.5;
 /// With less than this there is no landing to be had, and the game is over.
 const DREGS_KG: f64 = 60.0;
 
@@ -23,15 +30,54 @@ pub struct Arcade {
     fuel: f64,
     total: f64,
     assisted: bool,
+    /// The best of any game before this one, once it has had a flight.
+    best_before: Option<f64>,
 }
 
 impl Arcade {
     pub fn new(seed: u64) -> Self {
-        Self { seed, level: 1, flights: 0, fuel: TANK_KG, total: 0.0, assisted: false }
+        Self { seed, level: 1, flights: 0, fuel: TANK_KG, total: 0.0, assisted: false, best_before: None }
     }
 
     fn is_over(&self) -> bool {
         self.fuel < DREGS_KG
+    }
+
+    fn sum_up(&self, report: &mut Report, context: &mut Context) -> Result<()> {
+        let (landings, best, mut place) = (self.level - 1, self.best_before.unwrap_or_default(), None);
+        let game = ArcadeGame {
+            points: self.total,
+            landings: Some(landings),
+            date: jiff::ZonedDateTime::now().date().to_string(),
+        };
+        let saved = context.scores.change(|scores| {
+            // A best from before there was a table, or of a game that was left, keeps its place.
+            if scores.arcade_games.first().map_or(0.0, |first| first.points) < best {
+                scores.add_game(ArcadeGame { points: best, ..ArcadeGame::default() });
+            }
+            place = (!self.assisted && self.total > 0.0).then(|| scores.add_game(game)).flatten();
+        });
+        let row = |(index, game): (usize, &ArcadeGame)| {
+            let landings = game.landings.map_or(String::new(), |count| format!("{count} landed"));
+            (
+                [format!("{}   {}", index + 1, grouped(game.points as u64)), landings, game.date.clone()],
+                place == Some(index),
+            )
+        };
+        let verdict = match place {
+            _ if self.assisted => " It was assisted, so it takes no place.",
+            Some(0) => " Your best game yet!",
+            _ => "",
+        };
+        *report = Report {
+            headline: "GAME OVER".to_owned(),
+            is_game_over: true,
+            large: format!("{} points", grouped(self.total as u64)),
+            lines: vec![format!("{landings} of {} flights landed.{verdict}", self.flights + 1)],
+            table: context.scores.arcade_games.iter().enumerate().map(row).collect(),
+            ..Report::default()
+        };
+        saved
     }
 
     fn scenario(&self) -> Result<Scenario> {
@@ -75,7 +121,7 @@ impl FlightRules for Arcade {
     fn assignment(&self) -> Result<Assignment> {
         let seed = self.seed + self.flights;
         let rules = format!(
-            "One tank for the whole game. Narrow pads multiply the score, and each landing makes the ground harder. A crash or a lost craft costs {MISHAP_KG} kg."
+            "One tank for the whole game. Narrow pads multiply the score and give more fuel back, as does a gentle touchdown. Each landing makes the ground harder. A crash or a lost craft costs {MISHAP_KG} kg."
         );
         Ok(Assignment {
             briefing: Some(if self.flights == 0 {
@@ -83,6 +129,7 @@ impl FlightRules for Arcade {
             } else {
                 format!("{:.0} kg of fuel left, and {:.0} points so far.", self.fuel, self.total)
             }),
+            has_opponent: false,
             notes: vec![format!("LEVEL {} · {:.0} POINTS", self.level, self.total)],
             ..Assignment::new(
                 FlightSampler::new(self.scenario()?)?.showcase(seed)?,
@@ -92,27 +139,36 @@ impl FlightRules for Arcade {
         })
     }
 
-    fn conclude(&mut self, recording: &Recording, context: &mut Context) -> Result<Vec<String>> {
-        let outcome = recording.ending.outcome;
-        self.fuel =
-            (self.fuel - recording.ending.craft.fuel_used - if outcome.is_safe() { 0.0 } else { MISHAP_KG })
-                .max(0.0);
+    fn conclude(&mut self, recording: &Recording, report: &mut Report, context: &mut Context) -> Result<()> {
+        let ending = &recording.ending;
+        let is_gentle = ending.speed() < GENTLE_SHARE * recording.scenario.landing.max_speed;
+        let (change, line) = match ending.outcome {
+            Outcome::Landed => {
+                let bonus = BONUS_KG[0] * ending.multiplier + BONUS_KG[1] * f64::from(is_gentle);
+                (
+                    bonus,
+                    format!(
+                        "{} earns {bonus:.0} kg of fuel.",
+                        if is_gentle { "A gentle landing" } else { "The landing" }
+                    ),
+                )
+            }
+            Outcome::OffPad => (0.0, "Only a pad gives fuel.".to_owned()),
+            _ => (-MISHAP_KG, format!("That costs {MISHAP_KG} kg, and adds no points.")),
+        };
+        self.fuel = (self.fuel - ending.craft.fuel_used + change).clamp(0.0, TANK_KG);
         // Otherwise falling twelve times would outscore flying.
-        self.total += if outcome.is_safe() { recording.score.total() } else { 0.0 };
-        self.level += u32::from(outcome == Outcome::Landed);
+        self.total += if ending.outcome.is_safe() { recording.score.total() } else { 0.0 };
+        self.level += u32::from(ending.outcome == Outcome::Landed);
         self.assisted |= recording.assisted;
-        let (total, best) = (self.total, context.scores.arcade);
-        if outcome.is_safe() && !self.assisted {
-            context.scores.change(|scores| scores.arcade = scores.arcade.max(total))?;
-        }
-        let mut remarks = vec![match self.is_over() {
-            true => format!("GAME OVER with {total:.0} points."),
-            false => format!("{total:.0} points so far, and {:.0} kg left.", self.fuel),
-        }];
-        remarks.extend((context.scores.arcade > best).then(|| "Your best game yet.".to_owned()));
-        remarks
-            .extend((!outcome.is_safe()).then(|| format!("That costs {MISHAP_KG} kg, and adds no points.")));
-        Ok(remarks)
+        self.best_before.get_or_insert(context.scores.arcade);
+        report.lines.extend([
+            line,
+            format!("{} points so far, and {:.0} kg left.", grouped(self.total as u64), self.fuel),
+        ]);
+        let total = if self.assisted { 0.0 } else { self.total };
+        let saved = context.scores.change(|scores| scores.arcade = scores.arcade.max(total));
+        if self.is_over() { self.sum_up(report, context) } else { saved }
     }
 
     fn can_retry(&self) -> bool {
@@ -145,7 +201,7 @@ mod tests {
         let mut flight =
             Recording { assisted: false, ..Pilot::autopilot().fly(&arcade.assignment().unwrap().setup, 5) };
         flight.ending.outcome = Outcome::OffPad;
-        arcade.conclude(&flight, &mut context).unwrap();
+        arcade.conclude(&flight, &mut Report::default(), &mut context).unwrap();
         assert!(arcade.total > 0.0 && context.scores.arcade == arcade.total);
     }
 
@@ -154,20 +210,25 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (mut context, mut arcade, mut widths) =
             (Context::new(Home::under(folder.path())), Arcade::new(5), Vec::new());
+        let mut report = Report::default();
+        context.scores.change(|scores| scores.arcade = 900.0).unwrap();
         loop {
             let (assignment, fuel) = (arcade.assignment().unwrap(), arcade.fuel);
             assert_eq!(assignment.setup.scenario.craft.fuel, fuel);
             widths.push(assignment.setup.approach().unwrap().ground().pads()[0].width);
             let flight =
                 Recording { assisted: false, ..Pilot::autopilot().fly(&assignment.setup, assignment.seed) };
-            arcade.conclude(&flight, &mut context).unwrap();
-            assert!(arcade.fuel < fuel);
+            arcade.conclude(&flight, &mut report, &mut context).unwrap();
+            assert!(flight.is_won() == (arcade.fuel > fuel - flight.ending.craft.fuel_used + 29.0));
             if arcade.is_over() {
                 break;
             }
             arcade.advance().unwrap();
         }
         assert!(arcade.level > 5 && widths[0] > widths[widths.len() - 1] + 5.0, "{widths:?}");
-        assert!(context.scores.arcade > 10_000.0);
+        let table: Vec<_> =
+            context.scores.arcade_games.iter().map(|game| (game.points, game.landings)).collect();
+        assert_eq!(table, [(context.scores.arcade, Some(arcade.level - 1)), (900.0, None)]);
+        assert!(context.scores.arcade > 10_000.0 && report.is_game_over && report.table[0].1);
     }
 }

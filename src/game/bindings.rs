@@ -28,6 +28,8 @@ choice!(Action {
     Map = "map",
     ZoomIn = "zoom_in",
     ZoomOut = "zoom_out",
+    ShowHow = "show_how",
+    Readouts = "readouts",
 });
 
 /// These work the same everywhere, and cannot be given to anything else.
@@ -61,6 +63,8 @@ impl Action {
             Self::Map => ("Zoom right out or in, and back", &[Key::KeyM], None),
             Self::ZoomIn => ("Zoom in", &[Key::Equal], None),
             Self::ZoomOut => ("Zoom out", &[Key::Minus], None),
+            Self::ShowHow => ("Show me how", &[Key::KeyT], None),
+            Self::Readouts => ("More readouts, or details", &[Key::KeyI], None),
         }
     }
 

@@ -74,8 +74,10 @@ pub struct Input {
     held: HashSet<Key>,
     /// Pressed since the last tick, so that a tap shorter than a frame still counts.
     tapped: HashSet<Key>,
-    /// What is printed on the keys that have been pressed, where that differs from a US keyboard.
-    pub printed: HashMap<Key, char>,
+    /// What is printed on the keys, where the platform has said so or they have been pressed.
+    printed: HashMap<Key, char>,
+    /// What the latest key would type.
+    pub typed: Option<char>,
     pub pointer: Option<Point>,
     pub stick: Point,
     pub trigger: f64,
@@ -122,6 +124,20 @@ impl Input {
 
     pub fn forget_taps(&mut self) {
         self.tapped.clear();
+    }
+
+    /// Notes what a key types by itself. The top row goes by its digits, which some layouts shift for.
+    pub fn learn(&mut self, key: Key, typed: char) {
+        let is_usual = key == Key::Equal && typed == '=';
+        if typed.is_ascii_graphic() && key.digit().is_none() && key.label().len() == 1 && !is_usual {
+            self.printed.insert(key, typed.to_ascii_uppercase());
+        }
+    }
+
+    /// Until it is pressed again, a key counts as up.
+    pub fn swallow(&mut self, key: Key) {
+        self.held.remove(&key);
+        self.tapped.remove(&key);
     }
 
     /// A key as the player would call it.

@@ -85,6 +85,16 @@ impl Key {
             Self::Equal => "+",
             Self::Slash => "/",
             Self::Semicolon => ";",
+            Self::Comma => ",",
+            Self::Period => ".",
+            Self::Quote => "'",
+            Self::Backquote => "`",
+            Self::Backslash => "\\",
+            Self::BracketLeft => "[",
+            Self::BracketRight => "]",
+            Self::Delete => "Del",
+            Self::ShiftLeft | Self::ShiftRight => "Shift",
+            Self::ControlLeft | Self::ControlRight => "Ctrl",
             _ => self.name().trim_start_matches("Key").trim_start_matches("Digit"),
         }
     }

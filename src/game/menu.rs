@@ -6,7 +6,7 @@ use super::sound::Cue;
 use crate::choice::Choice;
 use crate::error::Result;
 use crate::game::key::Key;
-use crate::scene::menu::{Row, Sheet, Target};
+use crate::scene::menu::{Row, Sheet, Target, USUAL_WIDTH};
 use crate::strokes::Canvas;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -99,6 +99,8 @@ impl<A> Item<A> {
 pub struct Menu {
     pub selected: usize,
     first: usize,
+    /// If it is not the usual one.
+    width: Option<f64>,
     /// As last drawn.
     targets: Vec<Target>,
 }
@@ -154,11 +156,15 @@ impl Menu {
     ) {
         let rows: Vec<Row> = items.into_iter().map(|item| item.row).collect();
         self.selected = self.selected.min(rows.len().saturating_sub(1));
-        self.targets = Sheet { title, subtitle, rows: &rows, selected: self.selected, grand }.draw(
-            canvas,
-            &mut self.first,
-            &context.theme(),
-        );
+        self.targets = Sheet {
+            title,
+            subtitle,
+            rows: &rows,
+            selected: self.selected,
+            grand,
+            width: self.width.unwrap_or(USUAL_WIDTH),
+        }
+        .draw(canvas, &mut self.first, &context.theme());
     }
 }
 
@@ -171,6 +177,13 @@ pub trait Page {
     fn name(&self) -> &'static str;
     fn items(&self, context: &Context) -> Vec<Item<Self::Action>>;
     fn choose(&mut self, action: Self::Action, step: Step, context: &mut Context) -> Result<Next>;
+
+    fn width(&self) -> Option<f64> {
+        None
+    }
+
+    /// Called before it is drawn, with the selected row.
+    fn prepare(&mut self, _row: usize) {}
 
     /// A picture of the selected row.
     fn draw_aside(&mut self, _action: Self::Action, _canvas: &mut Canvas, _context: &Context) {}
@@ -192,7 +205,7 @@ pub struct PageMode<P> {
 
 impl<P: Page + 'static> PageMode<P> {
     pub fn open(page: P, selected: usize) -> Next {
-        Next::push(Self { page, menu: Menu { selected, ..Menu::default() } })
+        Next::push(Self { menu: Menu { selected, width: page.width(), ..Menu::default() }, page })
     }
 
     fn items(&self, context: &Context) -> Vec<Item<Option<P::Action>>> {
@@ -225,6 +238,7 @@ impl<P: Page + 'static> Mode for PageMode<P> {
 
     fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
         canvas.fill(&canvas.bounds().corners(), context.theme().space.faded(0.7));
+        self.page.prepare(self.menu.selected);
         let [title, subtitle] = self.page.heading(context);
         self.menu.draw(canvas, [&title, &subtitle], self.items(context), false, context);
         if let Some(action) = self.items(context).swap_remove(self.menu.selected).action {

@@ -4,23 +4,35 @@
 pub mod arcade;
 pub mod bindings;
 pub mod campaign;
+mod campaign_map;
+pub mod challenge;
 mod chase;
+pub mod daily;
+mod demonstration;
+pub mod editor;
 pub mod flight;
 pub mod input;
 pub mod key;
 pub mod lab;
+mod lessons;
 mod menu;
 pub mod mode;
 pub mod opening;
+mod opponent;
 mod pages;
 pub mod replay;
 mod sandbox;
 mod school;
 pub mod sound;
 mod title;
+mod viewport;
 
 #[cfg(test)]
 mod battle_tests;
+#[cfg(test)]
+mod keyboard_tests;
+#[cfg(test)]
+mod mission_tests;
 #[cfg(test)]
 mod round_tests;
 #[cfg(test)]
@@ -100,7 +112,7 @@ impl Game {
         }
         // The key that opened a flight must not also light its engine.
         if let Some(key) = event.pressed() {
-            self.context.input.note(&Event::KeyUp(key));
+            self.context.input.swallow(key);
         }
         self.context.input.forget_taps();
         self.mode_age_s = 0.0;

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::challenge::Challenge;
 use super::flight::Flight;
 use super::flight::free::FreeFlight;
 use super::lab::Lab;
@@ -22,7 +23,14 @@ pub fn open(path: &Path, context: &mut Context) -> Result<Box<dyn Mode>> {
     let usual = || store::scenario::builtin(store::builtin::FOR_PEOPLE);
     Ok(match Kind::of(path) {
         Kind::Run => Box::new(Lab::open(Run::open(path)?, Executor::new(None)?, context)?),
-        Kind::Flight => Box::new(Replay::new(Arc::new(store::flight::load(path)?), Some(path.to_owned()))),
+        Kind::Flight => {
+            // What cannot be raced can still be watched.
+            let replay = Replay::open(path)?;
+            match context.report(Challenge::open(path)) {
+                Some(challenge) => Box::new(Flight::new(challenge, context)?),
+                None => Box::new(replay),
+            }
+        }
         Kind::Pilot => fly(usual()?, fresh_seed(), Some(store::pilot::load(path)?), context)?,
         Kind::Controls => {
             let recording = store::controls::load(path)?.fly(&Arc::new(usual()?.showcase(0)?), 0);

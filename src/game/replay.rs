@@ -1,10 +1,11 @@
 //! A recorded flight, shown again. Nothing is simulated.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::challenge::Challenge;
 use super::chase::Chase;
-use super::flight::{debrief, sound_of};
+use super::flight::{Flight, debrief, sound_of};
 use super::input::{Event, Nav};
 use super::menu::{Item, Menu, Step};
 use super::mode::{Context, Description, Mode, Next};
@@ -33,13 +34,14 @@ pub struct Replay {
     speed: f64,
     paused: bool,
     scrubbing: bool,
+    all_readouts: bool,
     chase: Chase,
     menu: Option<Menu>,
     toolbar: Vec<Rect>,
 }
 
 /// The key that each button presses, and its label.
-const TOOLBAR: [(Key, &str); 8] = [
+const TOOLBAR: [(Key, &str); 9] = [
     (Key::Space, "pause"),
     (Key::ArrowLeft, "back"),
     (Key::ArrowRight, "on"),
@@ -47,6 +49,7 @@ const TOOLBAR: [(Key, &str); 8] = [
     (Key::ArrowUp, "faster"),
     (Key::KeyR, "from the start"),
     (Key::KeyV, "arrows"),
+    (Key::KeyG, "race it"),
     (Key::Escape, "menu"),
 ];
 
@@ -59,6 +62,10 @@ fn menu_items() -> Vec<Item<Next>> {
 }
 
 impl Replay {
+    pub fn open(path: &Path) -> Result<Self> {
+        Ok(Self::new(Arc::new(crate::store::flight::load(path)?), Some(path.to_owned())))
+    }
+
     pub fn new(recording: Arc<Recording>, file: Option<PathBuf>) -> Self {
         let scenery = recording.scenery();
         let chase = Chase::new(&recording.moment(&scenery, 0.0));
@@ -70,6 +77,7 @@ impl Replay {
             speed: 1.0,
             paused: false,
             scrubbing: false,
+            all_readouts: false,
             chase,
             menu: None,
             toolbar: Vec::new(),
@@ -129,6 +137,11 @@ impl Mode for Replay {
                 self.speed = Step::More.climb(self.speed, &SPEEDS[..useful])
             }
             (.., Some(Key::KeyR | Key::Home | Key::PadSelect)) => self.seek(0.0),
+            (.., Some(Key::KeyG | Key::PadNorth)) => {
+                let challenge = Challenge::new(&self.recording).map_err(|error| error.at("This flight"))?;
+                return Ok(Next::push(Flight::new(challenge, context)?));
+            }
+            (.., Some(Key::KeyI)) => self.all_readouts ^= true,
             (.., Some(Key::End)) => self.seek(self.recording.duration_s()),
             (.., Some(Key::KeyV)) => context.preferences.change(|preferences| preferences.arrows ^= true)?,
             (Event::Press, ..) if track.contains(pointer) => self.scrub(pointer, track),
@@ -195,7 +208,7 @@ impl Mode for Replay {
         hud::draw(
             canvas,
             &moment,
-            &Cockpit { notes, carries_on: !has_ended, ..Cockpit::default() },
+            &Cockpit { notes, carries_on: !has_ended, all_readouts: self.all_readouts, ..Cockpit::default() },
             &self.chase.camera,
             &theme,
         );
@@ -231,7 +244,11 @@ impl Mode for Replay {
         TOOLBAR
             .iter()
             .map(|&(key, label)| Button::new(context.input.key_name(key), label))
-            .chain([Button::new("Drag", "scrub along the timeline"), Button::new("+ -, wheel", "zoom")])
+            .chain([
+                Button::new("Drag", "scrub along the timeline"),
+                Button::new("+ -, wheel", "zoom"),
+                Button::new(context.input.key_name(Key::KeyI), "every readout of an orbit"),
+            ])
             .collect()
     }
 

@@ -25,7 +25,7 @@ fn shows(player: &mut Player, words: &str) -> bool {
 fn the_autopilot_flies_every_stage_under_warp_and_the_astronaut_steps_out() {
     let mut player = Player::free("orbit");
     player.check_layout();
-    player.press("Tab Period Period Period Period Period Period Period");
+    player.press("KeyJ Tab Period Period Period Period Period Period Period");
     for stage in ["Lower the low point", "Brake", "Approach", "Land"] {
         player.until(&format!("{stage} - flying"));
         player.wait(0.5);
@@ -43,7 +43,7 @@ fn the_autopilot_flies_every_stage_under_warp_and_the_astronaut_steps_out() {
 #[test]
 fn a_warp_gives_real_time_back_before_a_burn_and_a_stage_is_retried_from_its_start() {
     let mut player = Player::free("orbit");
-    player.press("Period Period Period Period Period Period Period");
+    player.press("KeyJ Period Period Period Period Period Period Period");
     (0..40).for_each(|_| player.game.update(0.25));
     assert!(
         shows(&mut player, "Capture burn in 0:1") && !shows(&mut player, "TIME ×"),
@@ -109,7 +109,7 @@ fn following_the_marker_by_keys_gets_from_arrival_to_the_approach() {
 #[test]
 fn a_click_walks_the_astronaut_there_and_the_craft_lifts_off_again() {
     let mut player = Player::free("tiny-moon");
-    player.press("Tab");
+    player.press("KeyJ Tab");
     player.until("parked");
     player.press("KeyX");
     player.wait(4.0);

@@ -31,6 +31,8 @@ pub enum Cue {
     Shot,
     Whine,
     Hit,
+    Medal,
+    GameOver,
 }
 
 /// What a flight sounds after one time and up to another.
@@ -164,6 +166,14 @@ impl Cue {
             Self::Crash => {
                 9.0 * boom * struck(0.0, 0.42) + 0.4 * white * struck(0.0, 0.12) + 0.5 * note(41.0, 0.0, 0.35)
             }
+            // These two wait for the end panel.
+            Self::Medal => {
+                0.12 * (note(784.0, 1.0, 0.15)
+                    + note(1_046.5, 1.12, 0.15)
+                    + note(1_318.5, 1.24, 0.15)
+                    + note(1_568.0, 1.36, 0.3))
+            }
+            Self::GameOver => 0.16 * (note(392.0, 0.9, 0.2) + note(311.1, 1.2, 0.2) + note(196.0, 1.5, 0.25)),
             Self::Empty => 0.17 * (note(440.0, 0.0, 0.12) + note(311.1, 0.22, 0.25)),
         }
     }

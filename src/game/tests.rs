@@ -4,7 +4,7 @@ use tempfile::TempDir;
 
 use super::Game;
 use super::bindings::Action;
-use super::campaign::{self, Advice, CampaignMission};
+use super::campaign::{self, CampaignMission};
 use super::flight::Flight;
 use super::flight::free::FreeFlight;
 use super::flight::rules::FlightRules;
@@ -14,13 +14,8 @@ use super::lab::Lab;
 use super::mode::Context;
 use crate::choice::Choice;
 use crate::math::geometry::{Point, point};
-use crate::pilot::{Controller, Pilot};
 use crate::sim::commands::Commands;
-use crate::sim::episode::Episode;
-use crate::sim::outcome::Outcome;
-use crate::sim::recording::{Log, Recording};
-use crate::snapshot::flight::Moment;
-use crate::snapshot::scenery::Scenery;
+use crate::sim::recording::Recording;
 use crate::store::builtin::MISSIONS;
 use crate::store::home::{Home, newest_first};
 use crate::store::run::Run;
@@ -32,7 +27,7 @@ use crate::train::settings::{Limits, Request};
 
 pub(super) struct Player {
     pub(super) game: Game,
-    home: TempDir,
+    pub(super) home: TempDir,
 }
 
 impl Player {
@@ -86,9 +81,17 @@ impl Player {
     }
 
     #[track_caller]
-    fn choose(&mut self, text: &str) {
+    pub(super) fn choose(&mut self, text: &str) {
         let labels = self.game.compose(false).labels;
         self.drag(&[labels.iter().find(|(_, label)| label == text).expect(text).0.centre()]);
+    }
+
+    /// Points at the picture over a label.
+    fn point_over(&mut self, text: &str) {
+        let labels = self.game.compose(false).labels;
+        let (area, _) = labels.iter().find(|(_, label)| label == text).expect(text);
+        self.game.handle(&Event::Pointer(area.centre() - point(0.0, 30.0)));
+        assert!(self.texts().contains(&text.to_uppercase()));
     }
 
     pub(super) fn wait(&mut self, seconds: f64) {
@@ -100,12 +103,22 @@ impl Player {
         let began = Instant::now();
         while !self.game.title().ends_with(title) {
             assert!(
-                began.elapsed() < Duration::from_secs(120),
+                began.elapsed() < Duration::from_secs(90),
                 "`{}` never became `{title}`",
                 self.game.title()
             );
             self.game.update(0.1);
             std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
+    #[track_caller]
+    pub(super) fn until_text(&mut self, start: &str) {
+        let began = Instant::now();
+        while !self.texts().iter().any(|text| text.starts_with(start)) {
+            assert!(began.elapsed() < Duration::from_secs(90), "no `{start}` among {:?}", self.texts());
+            self.game.update(0.1);
+            std::thread::sleep(Duration::from_millis(5));
         }
     }
 
@@ -117,7 +130,7 @@ impl Player {
         self.game.compose(false).labels.into_iter().map(|(_, text)| text).collect()
     }
 
-    /// No text may leave the page or run into other text, in any shape of window.
+    /// No text may be cut short, leave the page or run into other text, in any shape of window.
     #[track_caller]
     pub(super) fn check_layout(&mut self) {
         for pixels in [[800, 600], [960, 600], [3840, 2160], [3440, 1440], [1280, 720]] {
@@ -134,6 +147,7 @@ impl Player {
                     canvas.bounds().contains(area.min) && canvas.bounds().contains(area.max),
                     "{title} at {pixels:?}: `{text}` is cut off"
                 );
+                assert!(!text.contains('…'), "{title} at {pixels:?}: `{text}` is cut short");
                 let other = canvas.labels[..index].iter().find(|(other, _)| other.overlaps(*area));
                 assert!(other.is_none(), "{title} at {pixels:?}: `{text}` overlaps {other:?}");
             }
@@ -145,6 +159,12 @@ impl Player {
 fn the_same_keys_give_the_same_flight_at_any_frame_rate() {
     let [slow, usual, fast] = [30, 60, 144].map(|rate| {
         let mut player = Player::free("first-landing");
+        player
+            .game
+            .context
+            .preferences
+            .change(|preferences| preferences.throttle = "gradual".to_owned())
+            .unwrap();
         let changes = [
             (2, "Space", true),
             (3, "KeyA", true),
@@ -170,11 +190,13 @@ fn the_same_keys_give_the_same_flight_at_any_frame_rate() {
 #[test]
 fn a_gamepad_gives_analogue_throttle_and_its_stick_works_menus() {
     let mut player = Player::new(|_| None);
-    for event in [Event::Pad(PadEvent::Up(-0.7)), Event::Pad(PadEvent::Up(-0.9)), Event::key(Key::PadSouth)] {
+    for event in
+        [Event::key(Key::PadSouth), Event::Pad(PadEvent::Across(0.7)), Event::Pad(PadEvent::Across(0.9))]
+    {
         player.game.handle(&event);
     }
-    assert_eq!(player.game.title(), "Perilune - campaign");
     player.press("PadSouth");
+    assert_eq!(player.game.title(), "Perilune - Touchdown - ready");
     [PadEvent::Trigger(0.25), PadEvent::Across(-0.5)]
         .into_iter()
         .for_each(|event| player.game.handle(&Event::Pad(event)));
@@ -213,17 +235,19 @@ fn the_throttle_carries_on_when_the_craft_is_taken_back_in_mid_burn() {
     let flight = player.last_flight();
     let [before, after, later] = [1_299, 1_300, 1_360].map(|tick| flight.log.frames[tick].commands.throttle);
     assert!(
-        flight.assisted && before > 0.5 && (before - after - 0.02).abs() < 1e-3 && later == 0.0,
+        flight.assisted && before > 0.5 && (before - after - 0.1).abs() < 1e-3 && later == 0.0,
         "{before} {after} {later}"
     );
 }
 
 #[test]
-fn a_click_sends_the_autopilot_there_and_sets_no_record() {
+fn an_assisted_landing_opens_the_next_missions_without_a_medal_and_a_click_chooses_the_place() {
     let mut player = Player::flying(CampaignMission::new(1).unwrap());
-    player.press("KeyV KeyP");
+    player.press("KeyJ KeyP");
     player.until("landed");
-    assert!(player.last_flight().assisted && player.game.context.scores.records.is_empty());
+    let scores = &player.game.context.scores;
+    assert!(player.last_flight().assisted && scores.records["touchdown"] == Default::default());
+    assert!(campaign::is_open(3, scores) && campaign::medal(1, scores).is_none());
 
     let mut player = Player::free("touchdown");
     player.drag(&[point(860.0, 300.0)]);
@@ -232,117 +256,11 @@ fn a_click_sends_the_autopilot_there_and_sets_no_record() {
 }
 
 #[test]
-fn every_mission_is_won_by_its_stored_flight_replayed_from_commands() {
-    for index in 0..MISSIONS.len() {
-        let mission = CampaignMission::new(index).unwrap();
-        let flight = mission.evolved.script().fly(&mission.setup, 0);
-        assert_eq!(
-            (flight.ending.outcome, mission.medal_for(&flight)),
-            (Outcome::Landed, 3),
-            "{}",
-            mission.setup.scenario.name
-        );
-        let [silver, gold] = mission.fuel_limits();
-        assert!(
-            silver > gold && gold > 1.45 * flight.ending.craft.fuel_used,
-            "{}",
-            mission.setup.scenario.name
-        );
-    }
-}
-
-/// Flies a mission through the keys alone, looking again only every `every` ticks.
-fn fly_by_keys(index: usize, every: u32, mut keys: impl FnMut(&Episode, &Log) -> [bool; 3]) -> Player {
-    let (mut player, mut shadow) = (
-        Player::flying(CampaignMission::new(index).unwrap()),
-        Episode::new(CampaignMission::new(index).unwrap().setup),
-    );
-    let (mut held, mut throttle, mut past) = ([false; 3], 0f64, Log::new(&shadow));
-    player.press("KeyJ");
-    while shadow.ending.is_none() {
-        if shadow.ticks().is_multiple_of(every) {
-            held = keys(&shadow, &past);
-            ["Space", "KeyA", "KeyD"].into_iter().zip(held).for_each(|(key, down)| player.set(key, down));
-        }
-        throttle = (throttle + if held[0] { 0.01 } else { -0.02 }).clamp(0.0, 1.0);
-        let commands = Commands {
-            throttle: throttle as f32,
-            turn: f32::from(held[2]) - f32::from(held[1]),
-            hold: 1.0,
-            ..Commands::default()
-        };
-        past.step(&mut shadow, commands);
-        player.game.update(0.02);
-    }
-    player
-}
-
-#[test]
-fn doing_as_the_first_flight_says_lands_within_a_minute_and_opens_the_campaign() {
-    let scenery = Scenery::of(&CampaignMission::new(0).unwrap().setup);
-    let player = fly_by_keys(0, 12, |episode, past| {
-        let moment = Moment::new(&episode.setup.scenario, 0, &scenery, past, episode.craft().time_s());
-        match campaign::advice(&moment, episode.setup.approach().unwrap().target) {
-            Advice::Lean(turn) | Advice::Straighten(turn) => {
-                [false, turn == Action::TurnLeft, turn == Action::TurnRight]
-            }
-            advice => [advice == Advice::Thrust, false, false],
-        }
-    });
-    let (flight, scores) = (player.last_flight(), Context::new(Home::under(player.home.path())).scores);
-    assert!(flight.ending.outcome == Outcome::Landed && flight.duration_s() < 60.0, "{:?}", flight.ending);
-    assert_eq!(scores.records["first-flight"].score, flight.score.total());
-    assert!(campaign::is_open(2, &scores) && !campaign::is_open(3, &scores));
-}
-
-/// The keys that come nearest to a pilot's commands.
-fn keys_for(wanted: Commands, episode: &Episode) -> [bool; 3] {
-    [
-        wanted.throttle > episode.craft().valve as f32 - 0.05 && wanted.throttle > 0.0,
-        wanted.turn < -0.4,
-        wanted.turn > 0.4,
-    ]
-}
-
-#[test]
-fn gold_can_be_won_with_on_and_off_keys() {
-    for index in [0, 1, 2, 3, 4, 5, 7, 8] {
-        let setup = CampaignMission::new(index).unwrap().setup;
-        let mut controller = Controller::new(Pilot::autopilot().into(), &setup);
-        let player = fly_by_keys(index, 5, |episode, _| keys_for(controller.commands(episode), episode));
-        assert_eq!(
-            campaign::medal(index, &player.game.context.scores),
-            3,
-            "{index}: {:?}",
-            player.last_flight().ending
-        );
-    }
-}
-
-#[test]
-fn a_mission_is_raced_against_the_best_flight_and_the_evolved_one() {
-    let setup = CampaignMission::new(2).unwrap().setup;
-    let mut controller = Controller::new(Pilot::autopilot().into(), &setup);
-    let mut player = fly_by_keys(2, 5, |episode, _| keys_for(controller.commands(episode), episode));
-    player.press("KeyR");
-    ["Space", "KeyW"].into_iter().for_each(|key| player.set(key, true));
-    let mut seen = Vec::new();
-    for _ in 0..30 {
-        player.wait(0.5);
-        seen.extend(player.texts());
-    }
-    let best = super::flight::debrief::best_flight(
-        &CampaignMission::new(2).unwrap().assignment().unwrap(),
-        &player.game.context,
-    );
-    assert_eq!(best, Some(player.last_flight()));
-    assert!(seen.iter().any(|text| text == "YOUR BEST" || text == "EVOLVED"));
-}
-
-#[test]
 fn menus_work_by_mouse() {
     let mut player = Player::new(|_| None);
-    ["Settings", "Glow", "Back", "Free flight", "Fly"].into_iter().for_each(|text| player.choose(text));
+    ["Settings", "Glow", "Back", "More", "Free flight", "Fly"]
+        .into_iter()
+        .for_each(|text| player.choose(text));
     assert_eq!(
         (&*player.game.title(), player.game.context.preferences.glow),
         ("Perilune - first-landing - flying", 1.5)
@@ -367,26 +285,31 @@ fn no_text_overlaps_or_is_cut_off_in_menus_flights_or_replays() {
         player.wait(seconds);
         player.check_layout();
     }
-    let screens =
-        ["ArrowRight ArrowRight Enter", "End", "Escape ArrowDown Enter Escape ArrowUp ArrowUp Enter"];
-    for keys in screens {
+    player.choose("Replay");
+    for keys in ["KeyJ", "End", "Escape ArrowDown Enter Escape ArrowUp ArrowUp Enter"] {
         player.press(keys);
         player.check_layout();
     }
     assert_eq!(player.game.title(), "Perilune");
-    for page in ["Campaign", "Titan", "Free flight", "Round worlds", "Saved runs", "Replays", "Settings"] {
+    for page in ["Campaign", "Free flight", "Round worlds", "Saved runs", "Replays", "More", "Settings"] {
+        let is_under_more = !player.texts().contains(&page.to_owned());
+        is_under_more.then(|| player.choose("More"));
         player.choose(page);
         assert_eq!(player.game.title(), format!("Perilune - {}", page.to_lowercase()));
         for _ in 0..3 {
             player.check_layout();
             player.press("ArrowDown");
         }
-        player.press("Escape");
+        player.press(if is_under_more { "Escape Escape" } else { "Escape" });
     }
     player.press("Enter ArrowUp ArrowUp Enter");
     player.check_layout();
     assert_eq!(player.game.title(), "Perilune - keys");
+    player.press("Escape Escape");
+    player.choose("Campaign");
     for index in 0..MISSIONS.len() {
+        player.point_over(&campaign::title(index));
+        player.check_layout();
         Player::flying(CampaignMission::new(index).unwrap()).check_layout();
     }
 }
@@ -410,13 +333,9 @@ fn the_lab_scrubs_exposes_inspects_and_races() {
     player.press("KeyH");
     assert_eq!(player.texts(), [""; 0]);
     player.press("KeyG KeyX");
-    player.until("crashed");
-    player.wait(2.0);
-    assert!(
-        player.texts().iter().any(|text| text.contains("was the first to beat you")),
-        "{:?}",
-        player.texts()
-    );
+    player.press("Tab");
+    player.until("landed");
+    player.until_text("You beat the first");
 }
 
 #[test]

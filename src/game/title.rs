@@ -3,15 +3,17 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
-use super::arcade::Arcade;
-use super::campaign::{self, CampaignMission};
+use super::campaign;
+use super::campaign_map::CampaignMap;
+use super::daily::{self, DailyFlight};
+use super::editor::Editor;
 use super::flight::Flight;
 use super::input::{Event, Nav};
 use super::lab::Lab;
 use super::menu::{Item, Menu};
 use super::mode::{Context, Mode, Next, fresh_seed};
 use super::pages;
-use super::school::School;
+use super::pages::more::Opener;
 use crate::error::Result;
 use crate::evolve::OptimizerKind;
 use crate::math::geometry::{Rect, point, smooth};
@@ -23,7 +25,7 @@ use crate::scene::terrain;
 use crate::scene::theme::MARGIN;
 use crate::snapshot::swarm::Swarm;
 use crate::store;
-use crate::store::builtin::CHAPTERS;
+use crate::store::builtin::MISSIONS;
 use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
 use crate::train::executor::Executor;
@@ -34,8 +36,6 @@ const GENERATIONS_SHOWN: [u64; 9] = [1, 3, 6, 10, 16, 24, 36, 55, 90];
 const FLIGHT_S: f64 = 5.0;
 const HOLD_S: f64 = 1.6;
 const FADE_S: f64 = 0.5;
-
-type Opener = fn(&mut Context) -> Result<Next>;
 
 #[derive(Default)]
 pub struct Title {
@@ -71,27 +71,25 @@ fn evolve(swarms: &SyncSender<Arc<Swarm>>) -> Result<()> {
 
 fn items(context: &Context) -> Vec<Item<Opener>> {
     let item = |label, hint, open: Opener| Item::new(open, label, hint);
-    let medals = |chapter: usize| campaign::medal_count(CHAPTERS[chapter].1.clone(), &context.scores);
-    let progress = |chapter: usize| match medals(chapter) {
-        0 => String::new(),
-        won => format!("{won} / {}", CHAPTERS[chapter].1.len()),
+    let (today, landed) = (store::daily::today(), campaign::landed_count(0..MISSIONS.len(), &context.scores));
+    let streak = daily::streak(today, &context.scores);
+    let campaign = if landed == 0 {
+        "Learn to fly in a minute. Then see how long you can hold off evolution."
+    } else {
+        "How long can you hold off evolution?"
     };
-    let arcade = context.scores.arcade;
-    let mut items = vec![
-        item("First flight", "Learn the controls in under a minute.", |context| {
-            Ok(Next::push(Flight::new(CampaignMission::new(0)?, context)?))
-        }),
-        item("Campaign", "Missions that each have one idea of their own.", |context| {
-            Ok(pages::missions::open(0, context))
+    let daily = if daily::is_landed(today, &context.scores) {
+        "Landed today. A new one comes at midnight, UTC."
+    } else {
+        "New ground and a new craft every day, the same for everyone."
+    };
+    vec![
+        item("Campaign", campaign, |context| Ok(Next::push(CampaignMap::open(context)?)))
+            .showing(if landed > 0 { format!("{landed} / {}", MISSIONS.len()) } else { String::new() }),
+        item("Daily flight", daily, |context| {
+            Ok(Next::push(Flight::new(DailyFlight(store::daily::today()), context)?))
         })
-        .showing(progress(0)),
-        item("Free flight", "Fly any scenario, on any ground.", |context| {
-            Ok(pages::free_flight::open(context))
-        }),
-        item("Arcade", "One tank of fuel, and ever harder ground.", |context| {
-            Ok(Next::push(Flight::new(Arcade::new(fresh_seed()), context)?))
-        })
-        .showing(if arcade > 0.0 { format!("{arcade:.0}") } else { String::new() }),
+        .showing(if streak > 0 { daily::streak_words(streak) } else { String::new() }),
         item("Watch evolution", "Hundreds of pilots learn to land anywhere, from nothing.", |context| {
             let (scenario, request) = wilds(400)?;
             Ok(Next::push(Lab::start(
@@ -102,27 +100,15 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
                 context,
             )?))
         }),
-        item("Flight school", "The mathematics of the game, with handles to move.", |context| {
-            Ok(Next::push(School::open(context)?))
+        item("Level editor", "Draw a level, fly it, and let evolution set its medals.", |context| {
+            Ok(Next::push(Editor::open(None, context)?))
         }),
-        item("Round worlds", "Orbit the Moon, walk round a tiny one, or build your own.", |_| {
-            Ok(pages::worlds::open())
+        item("More", "Arcade, free flight, round worlds, replays and the mathematics.", |_| {
+            Ok(pages::more::open())
         }),
-        item("Titan", "Three missions in which the way down is defended.", |context| {
-            Ok(pages::missions::open(1, context))
-        })
-        .showing(progress(1)),
-        item("Saved runs", "Go back through an earlier evolution, or carry it on.", |context| {
-            Ok(pages::library::runs(context))
-        }),
-        item("Replays", "Every flight is recorded.", |context| Ok(pages::library::flights(context))),
         item("Settings", "Keys, sound and picture.", |_| Ok(pages::settings::open())),
         item("Quit", "", |_| Ok(Next::Quit)),
-    ];
-    if medals(0) > 0 {
-        items.remove(0);
-    }
-    items
+    ]
 }
 
 impl Mode for Title {

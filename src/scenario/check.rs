@@ -1,7 +1,7 @@
 //! The bounds within which a scenario can be flown with finite numbers.
 
 use super::round::MAX_DISTANCE_M;
-use super::{Draw, LandformKind, Scenario, Terrain, Weights, WorldKind, forces, round, stage};
+use super::{Draw, LandformKind, Medals, Scenario, Terrain, Weights, WorldKind, forces, round, stage};
 
 pub const MAX_POINTS: usize = 1_000_000;
 const MAX_FLIGHT_S: f64 = 86_400.0;
@@ -69,6 +69,7 @@ impl Scenario {
         self.check_numbers()?;
         self.check_shape_of_world()?;
         round::check_bodies(self.bodies.as_deref().unwrap_or_default())?;
+        self.medals.as_ref().map_or(Ok(()), Medals::check)?;
         stage::check(self)?;
         forces::check(self)?;
         self.terrain.check()

@@ -3,6 +3,7 @@
 mod check;
 mod family;
 mod forces;
+mod medals;
 mod round;
 mod stage;
 mod unused;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 pub use check::{MAX_POINTS, ValidationError};
 pub use family::{MAX_MEMBERS, Member, Overrides, Variation, is_rangeable};
 pub use forces::{AirshipSpec, Combat, Look, MAX_CARRIED, Side, TurretSpec, WeaponSpec};
+pub use medals::{Medal, Medals};
 pub use round::{BodySpec, MAX_BODIES, RoundPad, check_bodies};
 use serde::{Deserialize, Serialize};
 pub use stage::StageSpec;
@@ -37,6 +39,8 @@ pub struct Scenario {
     pub landing: Landing,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub objective: Option<Weights>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub medals: Option<Medals>,
     /// With a list, even an empty one, the world is round and `terrain` is not used.
     #[serde(rename = "body", skip_serializing_if = "Option::is_none")]
     pub bodies: Option<Vec<BodySpec>>,
@@ -230,6 +234,14 @@ pub struct Terrain {
     pub pads: Option<Vec<PadSpec>>,
 }
 
+impl Terrain {
+    /// Puts points in the place of generated ground.
+    pub fn fix(&mut self, points: Arc<[[f64; 2]]>) {
+        self.points = Some(points);
+        (self.seed, self.mountains, self.craters, self.caves, self.landforms) = Default::default();
+    }
+}
+
 /// A mountain's height, a crater's depth or a cave's headroom is its `height`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -248,6 +260,19 @@ choice!(LandformKind {
     Ledge = "ledge",
     Cave = "cave",
 });
+
+impl LandformKind {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Hills => "Rough hills",
+            Self::Range => "A mountain range",
+            Self::Crater => "A crater",
+            Self::Spire => "A spire",
+            Self::Ledge => "A ledge",
+            Self::Cave => "A cave",
+        }
+    }
+}
 
 /// A cave's `width` and `height` are its tunnel's, and a ledge's `width` is that of its shelf.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

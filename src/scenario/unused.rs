@@ -38,6 +38,11 @@ impl Scenario {
             }
             ("world", "ceiling") if self.world.headroom.is_some() => "`world.headroom` sets the ceiling",
             ("air", "wind" | "gusts") if is_airless() && has_wind() && self.airships.is_empty() => NO_AIR,
+            ("air", "wind" | "gusts")
+                if has_wind() && self.craft.drag_area == 0.0 && self.airships.is_empty() =>
+            {
+                "`craft.drag_area` is 0"
+            }
             ("craft", "drag_area") if is_airless() => NO_AIR,
             ("thrusters", _) if !self.may_have(|flight| flight.craft.handling == Handling::Thrusters) => {
                 "`craft.handling` is not \"thrusters\""

@@ -11,6 +11,9 @@ use crate::snapshot::scenery::Scenery;
 
 pub const CLOSEST_M: f64 = 4.0;
 pub const FURTHEST_M: f64 = 1e13;
+/// In a cave, floor to roof takes at most this share of the view, which leaves the roof under the instruments.
+const ROOF_SHARE: f64 = 0.58;
+const HIGHEST_ROOF_M: f64 = 120.0;
 const BATTLE_M: f64 = 560.0;
 const ON_FOOT_M: f64 = 19.0;
 /// A view this many times as tall as the craft is far from a body's centre holds the body and its orbit.
@@ -80,7 +83,7 @@ impl Camera {
                     * (Self::whole_height(moment) / close)
                         .powf(smooth((altitude / globe.radius - 0.012) / 0.03))
             }
-            _ => close.max(34.0 + 1.85 * altitude),
+            _ => close.max(34.0 + 1.85 * altitude).max((altitude + Self::headroom(moment)) / ROOF_SHARE),
         }
     }
 
@@ -90,6 +93,17 @@ impl Camera {
             Some(_) => WHOLE_BODY * moment.subject().distance(moment.horizon.centre),
             None => 2.0 * moment.scenery.extent.size().max_element(),
         }
+    }
+
+    /// To any roof over the craft that is near enough to matter.
+    fn headroom(moment: &Moment) -> f64 {
+        let at = moment.craft.position();
+        let roof = moment
+            .scenery
+            .ground()
+            .filter(|ground| ground.has_overhangs())
+            .map(|ground| ground.floor_and_roof(at, 10.0)[1]);
+        roof.map(|roof| roof - at.y).filter(|headroom| *headroom < HIGHEST_ROOF_M).unwrap_or(0.0)
     }
 
     /// The velocity and the way to the pad, across and up, that the view should make room for.

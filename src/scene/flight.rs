@@ -2,12 +2,12 @@
 
 use super::camera::Camera;
 use super::theme::Theme;
-use super::{astronaut, battle, effects, lander, orbit, terrain};
+use super::{astronaut, battle, effects, lander, orbit, relics, terrain};
 use crate::math::geometry::{Point, Rect, point};
 use crate::math::vectors::{bearing, turned};
 use crate::pilot::navigator::Direction;
 use crate::sim::gravity::nearest;
-use crate::sim::recording::{Frame, Recording};
+use crate::sim::recording::{Frame, Log, Recording};
 use crate::sim::tick::Craft;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
@@ -15,13 +15,20 @@ use crate::strokes::{Canvas, Color, Pen, placed};
 
 const RECENT_TICKS: f64 = 2_000.0;
 
+/// Another flight on the same ground.
+#[derive(Debug, Clone, Copy)]
+pub struct Racer<'a> {
+    pub log: &'a Log,
+    pub name: &'a str,
+    pub color: Color,
+}
+
 /// What a player may switch on and off.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Aids<'a> {
     pub arrows: bool,
     pub shake: bool,
-    /// Other flights on the same ground, with their names.
-    pub rivals: &'a [(Craft<f64>, &'a str, Color)],
+    pub rivals: &'a [Racer<'a>],
     /// Where the autopilot is bound.
     pub destination: Option<Point>,
     /// Which way the navigator says to point.
@@ -55,7 +62,10 @@ pub fn draw(
             let corners = [(0.0, 8.0), (-6.0, 19.0), (6.0, 19.0)];
             standing_at(canvas, moment, spot, |canvas| canvas.outline(&corners, Pen::new(theme.hero, 1.3)));
         }
-        aids.rivals.iter().for_each(|(craft, _, color)| lander::draw(canvas, craft, color.faded(0.5), theme));
+        relics::draw(canvas, moment, theme);
+        aids.rivals
+            .iter()
+            .for_each(|rival| draw_ghost(canvas, rival.log, moment.time_s, rival.color.faded(0.5), theme));
         battle::draw(canvas, moment, theme);
         effects::exhaust_and_dust(canvas, moment, theme);
         match moment.ending.zip(moment.since_end_s()) {
@@ -76,23 +86,49 @@ pub fn draw(
     if let Some(direction) = aids.direction {
         orbit::draw_marker(canvas, moment, &camera, direction, theme);
     }
-    // A rival's name shows only while it is clear of the player, the other names and the instruments.
-    let mut taken = vec![camera.on_page(moment.craft.position(), page)];
-    for (craft, name, color) in aids.rivals {
-        let at = camera.on_page(craft.position(), page);
-        if Rect::centred(page / 2.0, page - point(520.0, 240.0)).contains(at)
-            && taken.iter().all(|other| other.distance(at) > 70.0)
-        {
-            canvas.text(
-                at - point(0.0, 24.0 + 1.5 * camera.scale(page).max(6.0)),
-                name,
-                theme.label().colored(color.faded(0.75)).centred(),
-            );
-            taken.push(at);
-        }
-    }
+    name_rivals(canvas, moment, aids.rivals, &camera, theme);
     if aids.arrows && moment.ending.is_none() {
         arrows(canvas, moment, &camera, theme);
+    }
+}
+
+/// In the world's coordinates: a craft at a moment of its flight, and the way that it came.
+pub fn draw_ghost(canvas: &mut Canvas, log: &Log, time_s: f64, color: Color, theme: &Theme) {
+    let (craft, frames) = (log.craft_at(time_s), log.frames_until(time_s));
+    let path = frames.iter().step_by(frames.len() / 600 + 4).map(|frame| frame.craft.position());
+    canvas.path(path.chain([craft.position()]), Pen::new(color.faded(0.9), 1.3));
+    let thrust = if time_s < log.last.time_s() { craft.thrust } else { 0.0 };
+    lander::draw(canvas, &Craft { thrust, ..craft }, color, theme);
+}
+
+/// To the left of each, one under another where they would meet, and clear of the instruments.
+fn name_rivals(canvas: &mut Canvas, moment: &Moment, rivals: &[Racer], camera: &Camera, theme: &Theme) {
+    const LINE: f64 = 16.0;
+    let (page, reach) = (canvas.size(), lander::reach_px(camera.scale(canvas.size())));
+    let own = camera.on_page(moment.craft.position(), page);
+    let (frame, mut taken) = (
+        Rect { min: point(370.0, 190.0), max: page - point(280.0, 150.0) },
+        vec![Rect::new(own.x - reach, own.y - 20.0, 2.0 * reach + 100.0, 44.0)],
+    );
+    for Racer { log, name, color } in rivals {
+        let (at, style) = (
+            camera.on_page(log.craft_at(moment.time_s).position(), page),
+            theme.label().colored(color.faded(0.85)).right(),
+        );
+        let (name, wanted) = (name.to_uppercase(), at - point(reach + 8.0, 0.0));
+        let mut end = wanted.clamp(frame.min, frame.max);
+        let area = |end: Point| {
+            Rect::new(end.x - style.width(&name), end.y - LINE / 2.0 + 0.5, style.width(&name), LINE - 1.0)
+        };
+        while taken.iter().any(|other| other.overlaps(area(end))) {
+            end.y += LINE / 2.0;
+        }
+        taken.push(area(end));
+        canvas.text(end, &name, style);
+        if end.distance(wanted) > LINE {
+            let (from, way) = (end + point(8.0, 0.0), (at - end).normalize_or_zero());
+            canvas.arrow(from, from + way * 14.0, Pen::new(style.color, 1.1));
+        }
     }
 }
 

@@ -152,16 +152,26 @@ pub fn thumbnail(
     theme: &Theme,
 ) {
     let page = canvas.size();
-    let camera = Camera::on_extent(scenery, scenery.extent, area.grown(-22.0), page);
+    let camera =
+        Camera::on_extent(scenery, scenery.extent, area.grown(-(0.09 * area.size().y).min(22.0)), page);
     canvas.fill(&area.corners(), theme.space);
     super::widgets::panel(canvas, area, theme);
     canvas.clipped(area.grown(-3.0), |canvas| {
         canvas.with(camera.page_from_world(page), |canvas| {
+            if let Some(ground) = scenery.ground() {
+                terrain::rock(
+                    canvas,
+                    scenery,
+                    ground,
+                    Rect::around(area.corners().map(|corner| camera.in_world(corner, page))),
+                    theme,
+                );
+            }
             paths.iter().for_each(|(path, color)| canvas.path(path.iter().copied(), Pen::new(*color, 1.0)));
             terrain::edges(canvas, scenery, &scenery.world, &camera, false, theme);
             battle::draw_at_start(canvas, scenery, theme);
             let start = Craft::default().moved(scenery.start, Point::ZERO).turned_to(camera.roll);
-            lander::draw_smaller(canvas, &start, 0.7, theme.hero, theme);
+            lander::draw_smaller(canvas, &start, (area.size().y / 260.0).clamp(0.28, 0.7), theme.hero, theme);
         });
     });
 }

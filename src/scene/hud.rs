@@ -3,11 +3,13 @@
 use super::camera::Camera;
 use super::theme::{MARGIN, Theme};
 use super::widgets::{banner, bar, clock, entry, length, rounded, scrim};
-use super::{battle, mission, orbit};
+use super::{battle, lander, medal, mission, orbit};
+use crate::choice::Choice;
 use crate::math::geometry::{Point, Rect, point};
 use crate::pilot::navigator::Direction;
-use crate::scenario::Handling;
+use crate::scenario::{Handling, Medal};
 use crate::sim::outcome::Cause;
+use crate::sim::outcome::speed_ratio;
 use crate::snapshot::flight::{FuelWarning, Moment};
 use crate::strokes::{Canvas, Color, Pen, TextStyle, placed};
 
@@ -15,6 +17,11 @@ pub(super) const COLUMN: f64 = 200.0;
 const ROW: f64 = 25.0;
 /// The cue to burn shows from this many seconds before the last moment.
 const BURN_NOTICE_S: f64 = 5.0;
+/// The ground is near within this height, or this many seconds of the present fall.
+const NEAR_M: f64 = 20.0;
+const NEAR_S: f64 = 3.5;
+/// Under this height, the speed stands beside the craft.
+const LOW_M: f64 = 45.0;
 /// On a round world the SAFE light shows only under this, or lower over a small body.
 const LANDING_HEIGHT_M: f64 = 5_000.0;
 
@@ -30,6 +37,12 @@ pub struct Cockpit {
     pub direction: Option<Direction>,
     /// A briefing takes the foot of the page.
     pub is_briefing: bool,
+    /// Every figure of an orbit, and not only those that the stage needs.
+    pub all_readouts: bool,
+    /// The best medal that can still be won, and the fuel that it allows.
+    pub medal: Option<(Medal, f64)>,
+    /// How much more fuel it has spent than the player's best flight had.
+    pub gap_kg: Option<f64>,
 }
 
 pub fn cause_words(cause: Cause) -> String {
@@ -42,19 +55,19 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
     scrim(canvas, Rect::new(0.0, 0.0, canvas.size().x, 30.0), point(0.0, 190.0), 0.6, theme);
     if has_orbits || moment.scenery.forces.is_some() {
         // Orbits and cones of sight run right across the page, and must not strike through the figures.
-        let (foot, width) = (if has_orbits && flying { 340.0 } else { 220.0 }, MARGIN + COLUMN);
+        let (foot, width) = (if cockpit.all_readouts && flying { 340.0 } else { 220.0 }, MARGIN + COLUMN);
         soft_shade(canvas, Rect::new(0.0, 0.0, width, foot), theme);
         if flying || cockpit.carries_on {
             soft_shade(canvas, Rect::new(canvas.size().x - width, 0.0, width, 190.0), theme);
         }
     }
     let below = motion(canvas, moment, theme);
-    mission::orbit_figures(canvas, moment, below, theme);
+    mission::orbit_figures(canvas, moment, below, cockpit.all_readouts, theme);
     mission::armament(canvas, moment, below, theme);
     if flying || cockpit.carries_on {
         supplies(canvas, moment, cockpit, theme);
         if !cockpit.is_briefing {
-            mission::stage_card(canvas, moment, theme);
+            mission::stage_card(canvas, moment, &pad_areas(moment, camera, canvas.size()), theme);
             mission::pad_pointer(canvas, moment, camera, theme);
             orbit::draw_labels(canvas, moment, camera, cockpit.direction.as_ref(), theme);
         }
@@ -66,10 +79,27 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
                 .is_some_and(|globe| moment.altitude() < LANDING_HEIGHT_M.min(60.0 + globe.radius / 3.0))
         {
             safe_light(canvas, moment, theme);
+            if !cockpit.is_briefing {
+                speed_beside_craft(canvas, moment, camera, theme);
+            }
         }
         warnings(canvas, moment, cockpit, theme);
         pad_pointers(canvas, moment, camera, theme);
     }
+}
+
+/// Where the pads are on the page, with room for their lights. Cards keep clear of these.
+pub fn pad_areas(moment: &Moment, camera: &Camera, page: Point) -> Vec<Rect> {
+    let flat = moment
+        .scenery
+        .ground()
+        .into_iter()
+        .flat_map(|ground| ground.pads())
+        .map(|pad| (pad.centre, pad.width));
+    let round = moment.goal().map(|(spot, at)| (at, spot.width));
+    flat.chain(round)
+        .map(|(at, width)| Rect::centred(camera.on_page(at, page), point(width * camera.scale(page), 24.0)))
+        .collect()
 }
 
 /// Dims an area, and fades out all round it.
@@ -204,6 +234,10 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         bar(canvas, point(left, y + 17.0), point(right, y + 17.0), fraction, color, theme);
         y += 42.0;
     }
+    if let Some((medal, limit_kg)) = cockpit.medal {
+        let at = point(right - COLUMN * limit_kg / spec.fuel, MARGIN + 23.0);
+        canvas.line(at - point(0.0, 6.0), at + point(0.0, 6.0), Pen::new(medal::color(medal, theme), 2.2));
+    }
     if cockpit.held_throttle > 0.0 {
         let x = left + COLUMN * cockpit.held_throttle;
         canvas.line(point(x, y - 30.0), point(x, y - 20.0), Pen::new(theme.hero, 1.5));
@@ -211,6 +245,25 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
     if let Some(direction) = cockpit.direction.filter(|direction| direction.wait_s == 0.0) {
         let tip = point(left + COLUMN * direction.throttle, y - 22.0);
         canvas.outline(&[tip, tip + point(4.0, 7.0), tip + point(-4.0, 7.0)], Pen::new(theme.flame, 1.2));
+    }
+    if let Some((medal, limit_kg)) = cockpit.medal {
+        let (name, left_kg) = (medal.name().to_uppercase(), rounded(limit_kg - craft.fuel_used, 0));
+        reading(canvas, point(left, y), &name, &left_kg, "kg", medal::color(medal, theme), theme);
+        medal::draw(canvas, point(left - 16.0, y), 8.0, medal, theme);
+        y += ROW;
+    }
+    if let Some(gap_kg) = cockpit.gap_kg {
+        let (sign, color) = if gap_kg >= 0.5 { ("+", theme.crashed) } else { ("", theme.landed) };
+        reading(
+            canvas,
+            point(left, y),
+            "TO YOUR BEST",
+            &format!("{sign}{}", rounded(gap_kg, 0)),
+            "kg",
+            color,
+            theme,
+        );
+        y += ROW;
     }
     if moment.world.has_orbits() && !moment.scenario.world.sandbox {
         reading(
@@ -232,8 +285,13 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         entry(canvas, sides, y, ("TIME LEFT", theme.label()), (&clock(time_left.ceil()), style));
         y += ROW;
     }
-    let place = format!("{} · seed {}", theme.small().shortened(&moment.scenario.name, 110.0), moment.seed);
-    canvas.text(point(left, y), &theme.small().shortened(&place, COLUMN + 20.0), theme.small());
+    let place = format!("{} · seed {}", moment.scenario.name, moment.seed);
+    y = canvas.paragraph(
+        point(left, y),
+        COLUMN + 20.0,
+        &theme.small().shortened(&place, 4.0 * COLUMN),
+        theme.small(),
+    ) - theme.small().line_height();
     for note in &cockpit.notes {
         y += 21.0;
         canvas.text(
@@ -244,18 +302,47 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
     }
 }
 
+/// It names what would go wrong on touching down now: plainly while there is time, and as an alarm once the ground is near.
 fn safe_light(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
-    let (area, fault) =
-        (Rect::centred(point(canvas.size().x / 2.0, MARGIN + 14.0), point(104.0, 32.0)), moment.fault());
-    let color = if fault.is_none() { theme.landed.faded(1.15) } else { theme.faint };
-    canvas.fill(
-        &area.corners(),
-        if fault.is_none() { theme.space.toward(theme.landed, 0.2) } else { theme.space.faded(0.7) },
-    );
-    canvas.outline(&area.corners(), Pen::new(color, 1.4));
-    canvas.text(area.centre(), "SAFE", TextStyle::new(13.0, color).spaced(0.3).centred());
-    if let Some(cause) = fault {
-        canvas.text(area.centre() + point(0.0, 29.0), &cause_words(cause), theme.small().centred());
+    let is_near = moment.altitude() < NEAR_M.max(-moment.level().vy * NEAR_S);
+    let pulse = 0.5 + 0.5 * (moment.time_s * 11.0).sin();
+    let (words, color, fill) = match moment.fault() {
+        None => ("SAFE".to_owned(), theme.landed.faded(1.15), theme.space.toward(theme.landed, 0.2)),
+        Some(cause) if is_near => (
+            cause_words(cause),
+            theme.crashed.faded(1.2),
+            theme.space.toward(theme.crashed, 0.2 + 0.2 * pulse),
+        ),
+        Some(cause) => (cause_words(cause), theme.crashed.faded(0.8), theme.space.faded(0.7)),
+    };
+    let (words, style) = (words.to_uppercase(), TextStyle::new(13.0, color).spaced(0.24).centred());
+    let area =
+        Rect::centred(point(canvas.size().x / 2.0, MARGIN + 14.0), point(style.width(&words) + 40.0, 32.0));
+    canvas.fill(&area.corners(), fill);
+    canvas.outline(&area.corners(), Pen::new(color, if is_near { 2.0 } else { 1.2 }));
+    canvas.text(area.centre(), &words, style);
+}
+
+/// Near the ground the eye cannot leave the craft.
+fn speed_beside_craft(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) {
+    let (page, velocity, limits) = (canvas.size(), moment.level().velocity(), &moment.scenario.landing);
+    let at = camera.on_page(moment.craft.position(), page)
+        + point(lander::reach_px(camera.scale(page)) + 14.0, -8.0);
+    let parts = [
+        (velocity.length(), limits.max_speed),
+        (velocity.y.abs(), limits.vertical_limit()),
+        (velocity.x.abs(), limits.horizontal_limit()),
+    ];
+    let (speed, limit) = parts
+        .into_iter()
+        .reduce(|worst, part| if part.0 / part.1 > worst.0 / worst.1 { part } else { worst })
+        .unwrap_or(parts[0]);
+    let color = if speed_ratio(velocity, limits) < 1.0 { theme.landed } else { theme.crashed };
+    if Rect::centred(page / 2.0, page - point(600.0, 260.0)).contains(at) {
+        canvas.faded((LOW_M - moment.altitude()) / 8.0, |canvas| {
+            canvas.text(at, &format!("{speed:.1} m/s"), TextStyle::new(13.0, color));
+            canvas.text(at + point(0.0, 20.0), &format!("limit {limit}"), theme.small());
+        });
     }
 }
 
@@ -295,7 +382,7 @@ fn pad_pointers(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &T
     let (page, from) = (canvas.size(), moment.craft.position());
     let foot = if moment.stage().is_some() { 250.0 } else { 110.0 };
     let top = if moment.scenery.forces.is_some() { 375.0 } else { 280.0 };
-    for (side, top, foot) in [(-1.0, top, 110.0), (1.0, 280.0, foot)] {
+    for (side, top, foot) in [(-1.0, top, 110.0), (1.0, 330.0, foot)] {
         let frame = Rect { min: point(MARGIN, top), max: page - point(MARGIN, foot) };
         let hidden = ground.pads().iter().filter(|pad| (pad.centre.x - from.x).signum() == side);
         let hidden = hidden

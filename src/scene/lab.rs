@@ -166,8 +166,7 @@ pub fn charts(canvas: &mut Canvas, area: Rect, summary: &RunSummary, cursor: Opt
     ];
     let mut top = area.min.y;
     for (index, (title, series, y_includes, share)) in charts.into_iter().enumerate() {
-        let (x_includes, x_name) =
-            (vec![0.0, summary.total.unwrap_or(0) as f64], (index == 2).then(|| "generation".to_owned()));
+        let (x_includes, x_name) = (vec![1.0], (index == 2).then(|| "generation".to_owned()));
         let chart = Chart {
             title: title.to_owned(),
             series,

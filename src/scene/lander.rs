@@ -133,6 +133,11 @@ pub fn enlargement(canvas: &Canvas) -> f64 {
     (LEAST_SCALE / canvas.magnification()).max(1.0)
 }
 
+/// How far the craft reaches to each side on the page, at so many logical pixels to a metre.
+pub fn reach_px(scale: f64) -> f64 {
+    1.9 * scale.max(LEAST_SCALE)
+}
+
 pub fn world_from_craft(craft: &Craft<f64>, enlargement: f64) -> DAffine2 {
     placed(craft.position(), enlargement, craft.angle)
 }

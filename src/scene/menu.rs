@@ -6,7 +6,7 @@ use crate::math::geometry::{Point, Rect, point};
 use crate::strokes::{Canvas, Pen, TextStyle};
 
 const LEFT: f64 = 64.0;
-const WIDTH: f64 = 380.0;
+pub const USUAL_WIDTH: f64 = 380.0;
 const HINT_HEIGHT: f64 = 108.0;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -27,6 +27,7 @@ pub struct Sheet<'a> {
     pub selected: usize,
     /// The title screen's large type.
     pub grand: bool,
+    pub width: f64,
 }
 
 /// Where a row was drawn, and its arrows if it has them.
@@ -39,14 +40,18 @@ pub struct Target {
 
 /// The room beside the menu.
 pub fn aside(page: Point) -> Rect {
-    let free = Rect { min: point(LEFT + WIDTH + 50.0, 70.0), max: page - point(50.0, 70.0) };
+    aside_of(USUAL_WIDTH, page)
+}
+
+pub fn aside_of(width: f64, page: Point) -> Rect {
+    let free = Rect { min: point(LEFT + width + 50.0, 70.0), max: page - point(50.0, 70.0) };
     Rect::centred(free.centre(), free.size().min(point(720.0, 0.78 * free.size().x.min(640.0))))
 }
 
 impl Sheet<'_> {
     /// `first` is the top row in view, which moves only as far as it must to show the selected one.
     pub fn draw(&self, canvas: &mut Canvas, first: &mut usize, theme: &Theme) -> Vec<Target> {
-        let (page, right) = (canvas.size(), LEFT + WIDTH);
+        let (page, right) = (canvas.size(), LEFT + self.width);
         scrim(
             canvas,
             Rect::new(0.0, 0.0, if self.grand { 300.0 } else { right }, page.y),
@@ -58,12 +63,12 @@ impl Sheet<'_> {
             true => (TextStyle::new(44.0, theme.hero).spaced(0.24), TextStyle::new(13.5, theme.text), 33.0),
             false => (theme.heading(), theme.body(), 27.0),
         };
-        let title_y = if self.grand { (page.y - 480.0) / 2.0 + 10.0 } else { 58.0 };
+        let title_y = if self.grand { (page.y - 380.0) / 2.0 } else { 58.0 };
         canvas.text(point(LEFT, title_y), &title.shortened(self.title, 520.0), title);
         let subtitle = TextStyle::new(if self.grand { 11.0 } else { 9.5 }, theme.dim);
         canvas.text(
             point(LEFT, title_y + 0.7 * title.size + 17.0),
-            &subtitle.shortened(self.subtitle, WIDTH + 40.0),
+            &subtitle.shortened(self.subtitle, self.width + 140.0),
             subtitle,
         );
 
@@ -94,7 +99,7 @@ impl Sheet<'_> {
             };
             let value_style = style.colored(if chosen || row.locked { color } else { theme.dim });
             entry(canvas, [LEFT, right], y, (&row.label, style.colored(color)), (&value, value_style));
-            let area = Rect::new(LEFT - 30.0, y - pitch / 2.0, WIDTH + 40.0, pitch);
+            let area = Rect::new(LEFT - 30.0, y - pitch / 2.0, self.width + 40.0, pitch);
             let less = row
                 .adjustable
                 .then(|| Rect::new(right - style.width(&value) - 16.0, area.min.y, 36.0, pitch));
@@ -113,13 +118,14 @@ impl Sheet<'_> {
         }
         if let Some(row) = self.rows.get(self.selected).filter(|row| !row.hint.is_empty()) {
             let style = TextStyle::new(9.5, theme.dim);
-            let lines: Vec<String> = style.wrapped(&row.hint, WIDTH + 20.0).into_iter().take(3).collect();
+            let lines: Vec<String> =
+                style.wrapped(&row.hint, self.width + 20.0).into_iter().take(3).collect();
             canvas.line(
                 point(LEFT, bottom + 8.0),
                 point(LEFT + 40.0, bottom + 8.0),
                 Pen::new(theme.faint.faded(1.3), 1.0),
             );
-            canvas.paragraph(point(LEFT, bottom + 26.0), 2.0 * WIDTH, &lines.join("\n"), style);
+            canvas.paragraph(point(LEFT, bottom + 26.0), 2.0 * self.width, &lines.join("\n"), style);
         }
         targets
     }

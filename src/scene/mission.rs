@@ -12,8 +12,8 @@ use crate::strokes::{Canvas, Pen, TextStyle};
 const ROW: f64 = 18.0;
 const GOAL_WIDTH: f64 = 206.0;
 
-/// Down the left of the page, from `top`.
-pub fn orbit_figures(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &Theme) {
+/// Down the left of the page, from `top`: the high and low points if the stage is about them, or `all`.
+pub fn orbit_figures(canvas: &mut Canvas, moment: &Moment, top: f64, all: bool, theme: &Theme) {
     let Some(orbit) = moment.orbit().filter(|_| moment.ending.is_none()) else { return };
     let (stage, mass) = (moment.stage(), moment.scenario.craft.full_mass() - moment.craft.fuel_used);
     let height = |name, metres: Option<f64>, range: Option<[f64; 2]>, none: &str| {
@@ -46,6 +46,11 @@ pub fn orbit_figures(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &The
             energy("total energy", orbit.energy()),
         ],
     ];
+    let groups =
+        if all { &groups[..] } else { &groups[..usize::from(stage.is_none_or(|stage| stage.is_orbital()))] };
+    if groups.is_empty() {
+        return;
+    }
     canvas.line(
         point(MARGIN, top - 8.0),
         point(MARGIN + COLUMN - 8.0, top - 8.0),
@@ -53,7 +58,7 @@ pub fn orbit_figures(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &The
     );
     let (mut y, right) = (top + 10.0, MARGIN + COLUMN - 36.0);
     for group in groups {
-        for (name, value, unit, color) in group {
+        for (name, value, unit, color) in *group {
             entry(canvas, [MARGIN, right], y, (name, theme.small()), (value, TextStyle::new(10.0, *color)));
             canvas.text(point(right + 7.0, y), unit, theme.small());
             y += ROW;
@@ -108,13 +113,17 @@ pub fn armament(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &Theme) {
     }
 }
 
-/// At the foot of the right-hand column.
-pub fn stage_card(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
+/// At the foot of the right-hand column, or of the left if a pad is there.
+pub fn stage_card(canvas: &mut Canvas, moment: &Moment, pads: &[Rect], theme: &Theme) {
     let Some(stage) = moment.stage() else { return };
     let (page, style, count) = (canvas.size(), TextStyle::new(9.0, theme.text), moment.scenario.stages.len());
     let goal: Vec<String> = style.wrapped(&stage.goal, GOAL_WIDTH).into_iter().take(6).collect();
-    let corner = point(page.x - MARGIN - COLUMN, page.y - 128.0 - style.line_height() * goal.len() as f64);
-    panel(canvas, Rect { min: corner - 14.0, max: point(page.x - 12.0, page.y - 86.0) }, theme);
+    let top = page.y - 142.0 - style.line_height() * goal.len() as f64;
+    let areas = [page.x - MARGIN - COLUMN - 14.0, 12.0]
+        .map(|left| Rect { min: point(left, top), max: point(left + MARGIN + COLUMN + 2.0, page.y - 86.0) });
+    let area = areas.into_iter().find(|area| !pads.iter().any(|pad| pad.overlaps(*area))).unwrap_or(areas[0]);
+    let corner = area.min + 14.0;
+    panel(canvas, area, theme);
     for index in 0..count {
         let along = |part: f64| corner + point(COLUMN * (index as f64 + part) / count as f64, 0.0);
         let color = match index.cmp(&moment.stages_done()) {
@@ -128,6 +137,7 @@ pub fn stage_card(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
         format!("{}  {}", moment.stages_done() + 1, stage.name.to_uppercase()),
         TextStyle::new(9.5, theme.hero).spaced(0.06),
     );
+    let title = TextStyle { size: title.size * (GOAL_WIDTH / title.width(&name)).clamp(0.75, 1.0), ..title };
     canvas.text(corner + point(0.0, 20.0), &title.shortened(&name, GOAL_WIDTH + 6.0), title);
     canvas.paragraph(corner + point(0.0, 42.0), page.x, &goal.join("\n"), style);
 }

@@ -117,7 +117,7 @@ fn beyond(scenery: &Scenery, ground: &Ground, view: Rect) -> Vec<Slab> {
     slabs
 }
 
-fn rock(canvas: &mut Canvas, scenery: &Scenery, ground: &Ground, view: Rect, theme: &Theme) {
+pub(super) fn rock(canvas: &mut Canvas, scenery: &Scenery, ground: &Ground, view: Rect, theme: &Theme) {
     let metres_per_pixel = 1.0 / canvas.magnification();
     let (outer, inner) = (
         beyond(scenery, ground, view),

@@ -89,18 +89,32 @@ pub fn entry(
     canvas.text(point(left, y), &name_style.shortened(name, right - left - used - 10.0), name_style);
 }
 
-/// A word on a card of its own, centred on a point. Returns where it went.
-pub fn banner(canvas: &mut Canvas, centre: Point, text: &str, style: TextStyle, theme: &Theme) -> Rect {
-    let lines = style.wrapped(text, canvas.size().x - 560.0);
+pub fn padlock(canvas: &mut Canvas, centre: Point, color: Color) {
+    canvas
+        .outline(&Rect::centred(centre + point(0.0, 3.0), point(14.0, 10.0)).corners(), Pen::new(color, 1.3));
+    canvas.arc(centre - point(0.0, 3.0), 4.5, [3.0, 6.4], Pen::new(color, 1.3));
+}
+
+fn banner_lines(page: Point, text: &str, style: TextStyle) -> Vec<String> {
+    style.wrapped(text, page.x - 480.0)
+}
+
+pub fn banner_area(page: Point, centre: Point, text: &str, style: TextStyle) -> Rect {
+    let lines = banner_lines(page, text, style);
     let widest = lines.iter().map(|line| style.width(line)).fold(0.0, f64::max);
-    let area = Rect::new(
+    Rect::new(
         centre.x - widest / 2.0 - 16.0,
         centre.y - style.size - 5.0,
         widest + 32.0,
         style.line_height() * lines.len() as f64 + 10.0,
-    );
+    )
+}
+
+/// A word on a card of its own, centred on a point. Returns where it went.
+pub fn banner(canvas: &mut Canvas, centre: Point, text: &str, style: TextStyle, theme: &Theme) -> Rect {
+    let area = banner_area(canvas.size(), centre, text, style);
     canvas.fill(&area.corners(), theme.space.faded(0.7));
-    for (index, line) in lines.iter().enumerate() {
+    for (index, line) in banner_lines(canvas.size(), text, style).iter().enumerate() {
         canvas.text(centre + point(0.0, style.line_height() * index as f64), line, style.centred());
     }
     area

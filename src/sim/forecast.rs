@@ -29,7 +29,8 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    pub fn of(episode: &Episode) -> Self {
+    /// `rise_s` is how long whoever flies it takes to open the throttle fully.
+    pub fn of(episode: &Episode, rise_s: f64) -> Self {
         let mut forecast = Self { wind: episode.wind(), ..Self::default() };
         if episode.is_slung() {
             return forecast;
@@ -64,7 +65,7 @@ impl Forecast {
             forecast.impact_in_s = Some(ending.craft.time_s() - episode.craft().time_s());
             let too_fast = speed_ratio(point(0.0, ending.local.vy), &episode.setup.scenario.landing) >= 1.0;
             forecast.burn_in_s = (too_fast && !chances.is_empty()).then(|| {
-                let saved = chances.partition_point(|chance| burn_stops_the_fall(chance.clone()));
+                let saved = chances.partition_point(|chance| burn_stops_the_fall(chance.clone(), rise_s));
                 saved.saturating_sub(1) as f64 * f64::from(TICKS_PER_CHANCE) * TICK_S
             });
         }
@@ -72,15 +73,17 @@ impl Forecast {
     }
 }
 
-/// Whether turning upright at full throttle slows the fall to a safe sink rate before the ground comes.
-fn burn_stops_the_fall(mut episode: Episode) -> bool {
+/// Whether turning upright and opening the throttle slows the fall to a safe sink rate before the ground comes.
+pub fn burn_stops_the_fall(mut episode: Episode, rise_s: f64) -> bool {
+    let mut throttle = episode.craft().valve;
     let safe_sink = episode.setup.scenario.landing.vertical_limit();
     for _ in 0..(2.0 * HORIZON_S * TICKS_PER_SECOND) as u32 {
         let craft = episode.level();
         if craft.vy > -safe_sink && craft.cos > 0.9 {
             return true;
         }
-        let (throttle, turn) = (if craft.cos > 0.0 { 1.0 } else { 0.0 }, -craft.angle as f32 / 10.0);
+        throttle = if craft.cos > 0.0 { (throttle + TICK_S / rise_s).min(1.0) } else { 0.0 };
+        let (throttle, turn) = (throttle as f32, -craft.angle as f32 / 10.0);
         if let Some(ending) = episode.step(Commands { throttle, turn, hold: 1.0, ..Commands::default() }) {
             return !ending.outcome.touched_ground();
         }

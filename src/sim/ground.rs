@@ -7,6 +7,7 @@ use super::route_map::RouteMap;
 use crate::math::geometry::{Point, Rect, crossing, height_on_line, nearest_on_segment, point};
 use crate::math::memo::Memo;
 use crate::math::tree::BoxTree;
+use crate::scenario::{Draw, PadSpec};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Pad {
@@ -16,6 +17,16 @@ pub struct Pad {
 }
 
 impl Pad {
+    /// What puts it in the same place again, on the same level of ground.
+    pub fn spec(&self) -> PadSpec {
+        PadSpec {
+            x: Draw::Fixed(self.centre.x),
+            y: Some(self.centre.y),
+            width: Draw::Fixed(self.width),
+            multiplier: self.multiplier,
+        }
+    }
+
     pub fn spans(&self, x: f64) -> bool {
         (x - self.centre.x).abs() <= self.width / 2.0 + 1e-9
     }

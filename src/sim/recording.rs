@@ -41,6 +41,8 @@ pub struct Recording {
     /// As the flight began.
     pub world: World,
     pub seed: u64,
+    /// Its number among the flights of `eval`, if it is one of those and not the seed's showcase.
+    pub episode: Option<u64>,
     /// It has at least one frame and one leg.
     pub log: Log,
     /// Of the last leg.
@@ -163,6 +165,7 @@ impl Log {
             scenario,
             world,
             seed,
+            episode: episode.setup.traits.episode,
             log: self,
             ending,
             assisted: false,

@@ -110,7 +110,8 @@ impl FlightSampler {
         const BRISK_S: f64 = 32.0;
         let is_scenic = |&seed: &u64| {
             let Ok(setup) = self.showcase(seed) else { return false };
-            let (Some(approach), Traits { landform, variations }) = (setup.approach(), &setup.traits) else {
+            let (Some(approach), Traits { landform, variations, .. }) = (setup.approach(), &setup.traits)
+            else {
                 return false;
             };
             let (start, goal) = (approach.start_position(), approach.goal());
@@ -161,9 +162,11 @@ impl FlightSampler {
             let (scenario, variations) = self.draw_numbers(numbers_random, 0.0)?;
             let start =
                 first_that_works(ATTEMPTS, || round_setup::draw_start(&scenario, &world, &mut random))?;
-            return Ok(
-                FlightSetup::round(scenario, world, start).with_traits(Traits { landform: None, variations })
-            );
+            return Ok(FlightSetup::round(scenario, world, start).with_traits(Traits {
+                landform: None,
+                variations,
+                episode: None,
+            }));
         }
         let (ground, landform) = match (&self.fixed_ground, shared) {
             (Some(fixed), _) => fixed.clone(),
@@ -183,8 +186,11 @@ impl FlightSampler {
             Ok((scenario, variations, start))
         })?;
         let world = FlatWorld { ground, gravity: scenario.world.gravity };
-        Ok(FlightSetup::flat(Approach::new(scenario, world, &start, gust_phase))
-            .with_traits(Traits { landform, variations }))
+        Ok(FlightSetup::flat(Approach::new(scenario, world, &start, gust_phase)).with_traits(Traits {
+            landform,
+            variations,
+            episode: None,
+        }))
     }
 
     /// The member of a mix that is a share of the way through its weights.

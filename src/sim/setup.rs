@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::approach::Approach;
 use super::globe::Spot;
+use super::ground::Pad;
 use super::round_setup::RoundSetup;
 use super::round_world::RoundWorld;
 use super::tick::Craft;
 use super::world::World;
 use crate::math::geometry::Point;
-use crate::scenario::{LandformKind, Scenario, WorldKind};
+use crate::scenario::{Draw, LandformKind, Scenario, Start, WorldKind};
 
 /// A scenario with all of its chance settled: its numbers, the ground, the start and the gusts. It never changes, so any
 /// number of `Episode`s and lanes can fly it.
@@ -25,6 +26,8 @@ pub struct FlightSetup {
 pub struct Traits {
     pub landform: Option<LandformKind>,
     pub variations: Vec<String>,
+    /// Its number among the flights of `eval`, if it is one of those and not its seed's showcase.
+    pub episode: Option<u64>,
 }
 
 #[derive(Debug, Clone)]
@@ -52,6 +55,21 @@ impl FlightSetup {
 
     pub(super) fn with_traits(self, traits: Traits) -> Self {
         Self { traits, ..self }
+    }
+
+    /// A scenario that has this flight's ground and start whatever its seed. A round world is left as it is.
+    pub fn fixed_scenario(&self) -> Scenario {
+        let mut scenario = Scenario::clone(&self.scenario);
+        let SetupKind::Flat(approach) = &self.kind else { return scenario };
+        let (craft, ground) = (self.first_craft(), approach.ground());
+        scenario.terrain.fix(ground.points().iter().map(|at| at.to_array()).collect());
+        scenario.terrain.pads = Some(ground.pads().iter().map(Pad::spec).collect());
+        if scenario.carrier().is_none() {
+            let [x, y, vx, vy, angle] = [craft.x, craft.y, craft.vx, craft.vy, craft.angle]
+                .map(|value| Draw::Fixed((value * 100.0).round() / 100.0));
+            scenario.start = Start { x, y: Some(y), altitude: None, vx, vy, angle, room_to_stop: false };
+        }
+        scenario
     }
 
     /// As the flight begins.

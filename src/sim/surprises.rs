@@ -13,13 +13,9 @@ impl FlightSampler {
     pub fn surprises(&self) -> Vec<String> {
         let varies =
             self.scenario.members().any(Scenario::has_numbers_to_draw) || !self.scenario.mix.is_empty();
-        let flights = (0..SAMPLES).filter_map(|seed| self.showcase(seed).ok()).take(if varies {
-            usize::MAX
-        } else {
-            1
-        });
-        let weak =
-            { flights }.find_map(|flight| weak_engine(&flight, if varies { "on some flights " } else { "" }));
+        let (count, when) = if varies { (SAMPLES as usize, "on some flights ") } else { (1, "") };
+        let mut flights = (0..SAMPLES).filter_map(|seed| self.showcase(seed).ok()).take(count);
+        let weak = flights.find_map(|flight| weak_engine(&flight, when));
         self.scenario.members().flat_map(caves_left_out).chain(weak).collect()
     }
 
@@ -33,6 +29,9 @@ impl FlightSampler {
 }
 
 fn weak_engine(flight: &FlightSetup, when: &str) -> Option<String> {
+    if flight.scenario.craft.fuel == 0.0 {
+        return Some(format!("{when}the tank is empty, so the engine cannot fire"));
+    }
     let (push, gravity) = (flight.scenario.craft.first_acceleration(), flight.approach()?.world.gravity);
     (push < gravity).then(|| format!("{when}the thrust is below the craft's weight, so it cannot hover with a full tank: {push:.2} m/s² against a gravity of {gravity:.2}"))
 }
@@ -41,10 +40,12 @@ fn caves_left_out(scenario: &Scenario) -> Vec<String> {
     let terrain = &scenario.terrain;
     let is_generated =
         scenario.kind() != WorldKind::Round && terrain.points.is_none() && terrain.landforms.is_empty();
+    if !is_generated || terrain.caves.is_empty() {
+        return Vec::new();
+    }
     let seeds = terrain.seed.map_or(0..SAMPLES, |seed| seed.into()..u64::from(seed) + 1);
-    let (mut counts, grounds) =
-        (vec![0; if is_generated { terrain.caves.len() } else { 0 }], seeds.end - seeds.start);
-    for seed in seeds.take(if counts.is_empty() { 0 } else { usize::MAX }) {
+    let (mut counts, grounds) = (vec![0; terrain.caves.len()], seeds.end - seeds.start);
+    for seed in seeds {
         let (_, left_out) = landscape::generate(terrain, &mut Random::stream(seed, Purpose::Ground, 0, 0));
         left_out.into_iter().for_each(|cave| counts[cave] += 1);
     }

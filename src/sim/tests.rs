@@ -152,7 +152,7 @@ fn air_gives_a_terminal_speed_and_wind_carries_the_craft() {
 #[test]
 fn the_forecast_is_the_coasting_flight_and_its_cue_is_the_last_moment() {
     let text = format!("[start]\nvx = 0\n{LEVEL}");
-    let forecast = Forecast::of(&Episode::new(setup(&text)));
+    let forecast = Forecast::of(&Episode::new(setup(&text)), 0.0);
     assert_eq!(forecast.path.last(), Some(&after(&text, COAST, 500).craft().position()));
     assert_eq!(forecast.impact, Some(fly(&text, COAST).craft.position()));
     let outcome = |late_s: f64| {

@@ -59,6 +59,8 @@ pub struct Columns {
     pub angles: Option<[usize; 2]>,
     /// Metres in a unit of distance and of height, where anything says so.
     pub scales: [Option<f64>; 2],
+    /// A unit north of a track, in units east.
+    pub north_share: f64,
     /// Other columns could have been meant.
     pub is_guess: bool,
 }
@@ -71,6 +73,8 @@ fn metres_per(unit: &str) -> Option<f64> {
         "mm" => 0.001,
         "ft" | "foot" | "feet" => 0.3048,
         "yd" | "yard" | "yards" => 0.9144,
+        "nmi" => 1_852.0,
+        "inch" | "inches" => 0.0254,
         "mi" | "mile" | "miles" => 1_609.344,
         _ => return None,
     })
@@ -103,37 +107,45 @@ fn unit_in(words: &[String]) -> Option<f64> {
     words.iter().find_map(|word| metres_per(word).or_else(|| run_on(word)))
 }
 
-/// The units that lines above the header give: `Unit: ft`, `Heights in feet`, or a row such as `km,m`.
+/// What the words of a line say of the units of distance and of height, as in `Distances in km, heights in ft`.
+/// A unit belongs to the name just before it, and without one to both, or if it is the second, to the height.
+fn units_stated(line: &[String]) -> [Option<f64>; 2] {
+    const FILLERS: [&str; 4] = ["in", "unit", "units", "are"];
+    let words: Vec<&String> = line.iter().filter(|word| !FILLERS.contains(&word.as_str())).collect();
+    let says_unit = is_named(line, &["unit", "units"]);
+    let mut scales = [None; 2];
+    for (place, scale) in
+        words.iter().enumerate().filter_map(|(place, word)| Some((place, metres_per(word)?)))
+    {
+        let before = place.checked_sub(1).map_or(&[][..], |before| std::slice::from_ref(words[before]));
+        if is_named(before, &DISTANCE_NAMES) || is_named(before, &["distances", "horizontal", "xy"]) {
+            scales[0] = Some(scale);
+        } else if is_named(before, &HEIGHT_NAMES) || is_named(before, &["elevations", "heights", "vertical"])
+        {
+            scales[1] = Some(scale);
+        } else if says_unit || is_named(before, &["all", "values", "profile", "dimensions"]) {
+            scales = [scales[0].or(Some(scale)), Some(scale)];
+        }
+    }
+    scales
+}
+
+/// The units that lines above the header give, in words or as a row such as `km,m`.
 fn units_above(table: &Table, columns: [usize; 2], warnings: &mut Vec<String>) -> [Option<f64>; 2] {
     let mut scales = [None; 2];
     for cells in &table.preamble {
         let line: Vec<String> = cells.concat();
-        if cells.len() > 1 && line.iter().all(|word| metres_per(word).is_some()) {
-            scales = columns.map(|column| unit_in(cells.get(column)?));
-            continue;
-        }
-        let says_unit = is_named(&line, &["unit", "units"]);
-        let (mut subjects, mut is_understood) = ([false; 2], false);
-        for (place, word) in line.iter().enumerate() {
-            let own = &line[place..=place];
-            subjects[0] |=
-                is_named(own, &DISTANCE_NAMES) || is_named(own, &["distances", "horizontal", "xy"]);
-            subjects[1] |=
-                is_named(own, &HEIGHT_NAMES) || is_named(own, &["elevations", "heights", "vertical"]);
-            let follows_in = line[..place].ends_with(&["in".to_owned()]);
-            if let Some(scale) = metres_per(word).filter(|_| says_unit || follows_in) {
-                // With no subject it is for both, but after another unit, as in `Units: km, m`, for the height.
-                let meant = if subjects == [false; 2] { [!is_understood, true] } else { subjects };
-                (0..2).filter(|&axis| meant[axis]).for_each(|axis| scales[axis] = Some(scale));
-                (subjects, is_understood) = ([false; 2], true);
-            }
-        }
-        if says_unit && !is_understood {
+        let stated = match cells.len() > 1 && line.iter().all(|word| metres_per(word).is_some()) {
+            true => columns.map(|column| unit_in(cells.get(column)?)),
+            false => units_stated(&line),
+        };
+        if stated == [None; 2] && is_named(&line, &["unit", "units"]) {
             warnings.push(format!(
                 "the line `{}` names no unit that is known, so it was passed over",
                 line.join(" ")
             ));
         }
+        scales = [0, 1].map(|axis| stated[axis].or(scales[axis]));
     }
     scales
 }
@@ -163,7 +175,9 @@ impl ColumnName {
 impl Units {
     fn scales(&self) -> Result<[Option<f64>; 2]> {
         let scale = |unit: &String| match metres_per(&unit.to_lowercase()) {
-            None => refuse!("`terrain.units` has `{unit}`, but must be m, km, cm, mm, ft, yd or mi"),
+            None => {
+                refuse!("`terrain.units` has `{unit}`, but must be m, km, cm, mm, ft, inch, yd, mi or nmi")
+            }
             scale => Ok(scale),
         };
         Ok(match self {
@@ -183,6 +197,9 @@ impl Columns {
                 &names.iter().map(|name| name.place(table)).collect::<Result<Vec<_>>>()?[..],
                 layout.radius,
             ) {
+                (&[distance, height], _) if distance == height => {
+                    refuse!("`terrain.columns` names one column twice")
+                }
                 (&[distance, height], _) => (Along::Distance(distance), height, false),
                 (&[east, north, height], None) => (Along::Track([east, north]), height, false),
                 (&[east, north, height], Some(radius)) => {
@@ -213,7 +230,22 @@ impl Columns {
                 [unit_in(name(first)).or(above[0]), unit_in(name(height)).or(above[1])]
             }
         };
-        Ok(Self { along, height, angles, scales, is_guess })
+        let north_share = match (along, &layout.units) {
+            (Along::Track([_, north]), None) => {
+                unit_in(name(north)).map_or(1.0, |unit| unit / scales[0].unwrap_or(1.0))
+            }
+            _ => 1.0,
+        };
+        for (column, _) in
+            [(first, scales[0]), (height, scales[1])].into_iter().filter(|(_, scale)| scale.is_none())
+        {
+            if let Some(unit) = table.bracketed(column).filter(|_| !matches!(along, Along::Globe(..))) {
+                warnings.push(format!(
+                    "`{unit}` in the header is not a unit that is known, so that column is read as metres"
+                ));
+            }
+        }
+        Ok(Self { along, height, angles, scales, north_share, is_guess })
     }
 }
 

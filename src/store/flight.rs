@@ -62,6 +62,8 @@ fn pose_columns(role: StoredRole) -> Vec<Column<Pose>> {
 struct FlightFile {
     format: u32,
     seed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    episode: Option<u64>,
     assisted: bool,
     scenario: Scenario,
     ground: StoredGround,
@@ -228,6 +230,7 @@ pub fn write(out: &mut dyn Write, recording: &Recording) -> io::Result<()> {
     let file = FlightFile {
         format: FORMAT,
         seed: recording.seed,
+        episode: recording.episode,
         assisted: recording.assisted,
         scenario: Scenario::clone(scenario),
         ground: StoredGround::of(&recording.world),
@@ -246,6 +249,23 @@ pub fn save(path: &Path, recording: &Recording) -> Result<()> {
 
 pub fn load(path: &Path) -> Result<Recording> {
     restore(files::stream_json(path, "flight", FORMAT)?).map_err(|error| error.at(path.display()))
+}
+
+/// How a flight ended and its score, without the work of building its tracks.
+pub fn result(path: &Path) -> Result<(Outcome, f64)> {
+    #[derive(Deserialize)]
+    struct Legs {
+        legs: Vec<StoredLeg>,
+    }
+    let Legs { legs } = files::stream_json(path, "flight", FORMAT)?;
+    let result = |leg: &StoredLeg| {
+        let [base, fuel, speed, precision, multiplier] = leg.score;
+        Some((
+            Outcome::named(&leg.outcome, leg.cause.as_deref())?,
+            Score { base, fuel, speed, precision, multiplier }.total(),
+        ))
+    };
+    legs.last().and_then(result).ok_or_else(|| Error::input("holds no flight: its ending is missing"))
 }
 
 fn restore_leg(
@@ -276,7 +296,7 @@ fn restore_leg(
 }
 
 fn restore(file: FlightFile) -> Result<Recording> {
-    let FlightFile { seed, assisted, scenario, .. } = file;
+    let FlightFile { seed, episode, assisted, scenario, .. } = file;
     scenario.check()?;
     let last_tick = scenario.world.time_limit * TICKS_PER_SECOND + 1.0;
     let mut frames: Vec<Frame> = file
@@ -312,6 +332,7 @@ fn restore(file: FlightFile) -> Result<Recording> {
         scenario: Arc::new(scenario),
         world,
         seed,
+        episode,
         log: Log::restored(frames, last, story),
         ending,
         score,

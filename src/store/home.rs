@@ -2,8 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+
 use super::files;
 use crate::error::Result;
+
+const STAMP: &str = "%Y%m%d-%H%M%S";
 
 #[derive(Debug, Clone)]
 pub struct Home {
@@ -73,33 +78,18 @@ pub fn newest_first(folder: &Path) -> Vec<PathBuf> {
 
 /// A file name that begins with `name` and sorts by the time, in UTC, that it was made.
 pub fn stamped(name: &str) -> String {
-    let now = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
-    format!("{name:.40}-{}", now.replace(['-', ':', 'Z'], "").replace('T', "-"))
+    format!("{name:.40}-{}", jiff::Timestamp::now().strftime(STAMP))
 }
 
-/// The name and the time in a stamped file name. Any other name has no time.
-pub fn unstamped(stem: &str) -> (&str, String) {
-    let is_stamp = |rest: &[u8]| {
-        rest.len() >= 16
-            && rest[..16]
-                .iter()
-                .enumerate()
-                .all(|(at, byte)| if at % 9 == 0 { *byte == b'-' } else { byte.is_ascii_digit() })
+/// The name in a stamped file name, and its time in a zone. Any other name has no time.
+pub fn unstamped(stem: &str, zone: TimeZone) -> (&str, String) {
+    let stamp_at = |at: usize| {
+        let stamp =
+            stem.get(at..)?.strip_prefix('-')?.get(..15).filter(|stamp| stamp.as_bytes()[8] == b'-')?;
+        let time = TimeZone::UTC.to_timestamp(DateTime::strptime(STAMP, stamp).ok()?).ok()?;
+        Some((&stem[..at], time.to_zoned_datetime(zone.clone()).strftime("%-d %b %H:%M").to_string()))
     };
-    match (0..stem.len()).rfind(|&at| is_stamp(&stem.as_bytes()[at..])).map(|at| stem.split_at(at)) {
-        Some((name, stamp)) => (
-            name,
-            format!(
-                "{}-{}-{} {}:{} UTC",
-                &stamp[1..5],
-                &stamp[5..7],
-                &stamp[7..9],
-                &stamp[10..12],
-                &stamp[12..14]
-            ),
-        ),
-        None => (stem, String::new()),
-    }
+    (0..stem.len()).rev().find_map(stamp_at).unwrap_or((stem, String::new()))
 }
 
 #[cfg(test)]
@@ -107,9 +97,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_stamp_reads_back_as_a_time() {
-        assert_eq!(unstamped("the-cave-20261225-061500-2"), ("the-cave", "2026-12-25 06:15 UTC".to_owned()));
-        assert_eq!(unstamped(&stamped("kr\u{e4}ter")).0, "kr\u{e4}ter");
-        assert_eq!(unstamped("mine"), ("mine", String::new()));
+    fn a_stamp_reads_back_as_a_local_time() {
+        let west = || TimeZone::fixed(jiff::tz::offset(-8));
+        assert_eq!(unstamped("the-cave-20261225-061500-2", west()), ("the-cave", "24 Dec 22:15".to_owned()));
+        assert_eq!(unstamped(&stamped("kr\u{e4}ter"), west()).0, "kr\u{e4}ter");
+        assert_eq!(unstamped("mine", west()), ("mine", String::new()));
     }
 }

@@ -4,6 +4,7 @@ use crate::scenario::{Draw, Scenario};
 
 pub struct Puzzle {
     pub points: Vec<[f64; 2]>,
+    gravity: f64,
     /// x, y, vx, vy, fuel, the angle anticlockwise, and the power from 0 to 4.
     state: Option<[f64; 7]>,
 }
@@ -18,11 +19,16 @@ fn numbers<const COUNT: usize>(line: &str) -> Option<[f64; COUNT]> {
 pub fn parse(text: &str) -> Option<Puzzle> {
     let mut lines = text.lines().filter(|line| !line.trim().is_empty()).peekable();
     // The puzzle's own test files begin with a line of its constants.
-    lines.next_if(|line| numbers::<10>(line).is_some());
+    let constants = lines.next_if(|line| numbers::<10>(line).is_some()).and_then(numbers::<10>);
+    let gravity = constants.map_or(3.711, |constants| constants[2]);
     let count: usize = lines.next()?.trim().parse().ok()?;
     let points: Vec<[f64; 2]> = lines.by_ref().take(count).map(numbers).collect::<Option<_>>()?;
     let state = lines.next().map_or(Some(None), |line| numbers(line).map(Some))?;
-    (points.len() == count && count > 1 && lines.next().is_none()).then_some(Puzzle { points, state })
+    (points.len() == count && count > 1 && lines.next().is_none()).then_some(Puzzle {
+        points,
+        gravity,
+        state,
+    })
 }
 
 impl Puzzle {
@@ -39,7 +45,7 @@ impl Puzzle {
         }
         let Scenario { description, world, craft, start, terrain, landing, .. } = &mut scenario;
         *description = "A Mars Lander puzzle".to_owned();
-        (world.gravity, world.time_limit, world.ceiling) = (3.711, 240.0, 3_000.0);
+        (world.gravity, world.time_limit, world.ceiling) = (self.gravity, 240.0, 3_000.0);
         (craft.dry_mass, craft.fuel, craft.thrust, craft.isp) = (1e6, fuel, 4e6, 101_972.0);
         (craft.turn_rate, craft.throttle_rate) = (15.0, Some(0.25));
         [start.x, start.vx, start.vy, start.angle] = [x, vx, vy, 0.0 - angle].map(Draw::Fixed);

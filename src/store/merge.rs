@@ -66,6 +66,8 @@ pub fn forget_replaced(base: &mut Scenario, file: &Table, has_profile: bool) {
     if file.contains_key("body") {
         base.stages.clear();
     }
+    // Its medals were set for another flight.
+    base.medals = None;
     base.description.clear();
 }
 

@@ -5,6 +5,8 @@ pub mod builtin;
 mod cells;
 mod columns;
 pub mod controls;
+pub mod daily;
+pub mod draft;
 pub mod evaluation;
 pub mod files;
 mod findings;

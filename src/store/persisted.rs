@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::files;
 use crate::error::{Error, Result};
 
-const FORMAT: u32 = 1;
+/// Format 2 only adds keys, which a reader of format 1 would drop when it saved.
+const FORMAT: u32 = 2;
+const BEST_GAMES: usize = 5;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,6 +26,8 @@ pub struct Preferences {
     pub theme: String,
     pub arrows: bool,
     pub rivals: bool,
+    /// `quick` or `gradual`.
+    pub throttle: String,
     /// Physical key names by action, for the actions that the player has changed.
     pub keys: BTreeMap<String, Vec<String>>,
 }
@@ -40,6 +44,7 @@ impl Default for Preferences {
             theme: "dark".to_owned(),
             arrows: false,
             rivals: true,
+            throttle: "quick".to_owned(),
             keys: BTreeMap::new(),
         }
     }
@@ -48,19 +53,44 @@ impl Default for Preferences {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Scores {
-    /// By mission, or by scenario and seed.
+    /// By mission, by daily flight, or by scenario and seed. An assisted landing leaves an empty one.
     pub records: BTreeMap<String, Record>,
+    /// The most points of any arcade game, finished or not.
     pub arcade: f64,
+    /// The best finished ones, best first.
+    pub arcade_games: Vec<ArcadeGame>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ArcadeGame {
+    pub points: f64,
+    /// Format 1 kept neither of these two.
+    pub landings: Option<u32>,
+    pub date: String,
+}
+
+impl Scores {
+    /// Returns its place in the table, from 0, if it has one.
+    pub fn add_game(&mut self, game: ArcadeGame) -> Option<usize> {
+        let place = self.arcade_games.partition_point(|other| other.points >= game.points);
+        self.arcade_games.insert(place, game);
+        self.arcade_games.truncate(BEST_GAMES);
+        (place < BEST_GAMES).then_some(place)
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Record {
     pub score: f64,
-    /// 1 is bronze and 3 is gold.
+    /// 1 is bronze and 4 is platinum.
     pub medal: u8,
-    /// The name of the best flight's file, in the folder of flights.
+    /// The name of the best flight's file, in the folder of flights: the thriftiest, or in format 1 the highest scoring.
     pub flight: Option<String>,
+    /// The most generations of evolution that a landing has beaten.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub generations: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -98,7 +128,7 @@ impl<T: Default + Serialize + DeserializeOwned> Persisted<T> {
         let is_newer = read_format(&path).is_some_and(|format| format > FORMAT.into());
         match if is_newer { None } else { set_aside(&path) } {
             Some(aside) => {
-                let told = format!("The {kind} file was damaged, so it was set aside as {}", aside.display());
+                let told = format!("{problem}. It was set aside as {}", aside.display());
                 (persisted(T::default(), Some(path)), Some(Error::input(told)))
             }
             None => (
@@ -155,7 +185,8 @@ mod tests {
         ] {
             fs::write(&path, damage).unwrap();
             let (mut scores, problem) = Persisted::<Scores>::open(path.clone(), "scores");
-            assert!(problem.unwrap().to_string().contains(aside));
+            let told = problem.unwrap().to_string();
+            assert!(told.contains(aside) && told.contains("line 1 column"), "{told}");
             scores.change(|scores| scores.arcade = 5.0).unwrap();
             assert_eq!(fs::read_to_string(folder.path().join(aside)).unwrap(), damage);
         }
@@ -193,8 +224,24 @@ mod tests {
             (&*settings.theme, &settings.keys["thrust"][..]),
             ("paper", &["KeyJ", "ArrowUp"].map(String::from)[..])
         );
-        let record = Record { score: 2750.5, medal: 2, flight: Some("flat.flight".to_owned()) };
+        let record =
+            Record { score: 2750.5, medal: 2, flight: Some("flat.flight".to_owned()), generations: None };
         assert_eq!((&scores.records["touchdown"], scores.arcade), (&record, 9100.0));
+    }
+
+    #[test]
+    fn the_files_of_format_2_open_whole() {
+        let stored = |name: &str| Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/2").join(name);
+        let settings: Preferences = read(&stored("settings.json"), "").unwrap();
+        let Scores { records, arcade_games, .. } = read(&stored("scores.json"), "").unwrap();
+        assert_eq!(
+            (&*settings.throttle, records["touchdown"].medal, records["touchdown"].generations),
+            ("gradual", 4, Some(37))
+        );
+        assert_eq!(
+            arcade_games,
+            [ArcadeGame { points: 9100.0, landings: Some(3), date: "2026-12-25".to_owned() }]
+        );
     }
 
     #[test]

@@ -68,11 +68,11 @@ fn points(table: &Table, columns: &Columns, warnings: &mut Vec<String>) -> Resul
     Ok(points)
 }
 
-fn samples(table: &Table, &Columns { along, height, .. }: &Columns) -> Result<Vec<Sample>> {
+fn samples(table: &Table, &Columns { along, height, north_share, .. }: &Columns) -> Result<Vec<Sample>> {
     let (first, totals) = match along {
         Along::Distance(column) => (column, None),
         Along::Track(columns) => {
-            let step = |a: [f64; 2], b: [f64; 2]| point(a[0], a[1]).distance(b.into());
+            let step = |a: [f64; 2], b: [f64; 2]| point(b[0] - a[0], (b[1] - a[1]) * north_share).length();
             let totals = running_totals(table, columns, step)?;
             // A track due east keeps its own x.
             let is_straight =
@@ -195,6 +195,13 @@ mod tests {
             ("Units: km, m\nx;y\n0;1\n2;10", "", [2_000.0, 10.0]),
             ("km,m\nx,y\n0,1\n2,10", "", [2_000.0, 10.0]),
             ("Unit: ft\nx (m),y\n0,1\n90,10", "", [90.0, 3.048]),
+            ("Pixel size in km: 0.06\nx,y\n0,1\n90,10", "", [90.0, 10.0]),
+            ("Unit: ft\nContour interval in m\nx,y\n0,1\n90,10", "", [27.432, 3.048]),
+            ("Height profile, all values in feet\nx,y\n0,1\n90,10", "", [27.432, 3.048]),
+            ("Station 12 units: ft\nx,y\n0,1\n90,10", "", [27.432, 3.048]),
+            ("Elevation profile (feet)\nx,y\n0,1\n90,10", "", [27.432, 3.048]),
+            ("Distance: km\nHeight: m\nx,y\n0,1\n2,10", "", [2_000.0, 10.0]),
+            ("x (km),y (m),z (m)\n0,0,1\n0.03,40,5", "", [50.0, 5.0]),
             ("A walk of 5 km\nx,y\n0,1\n90,10", "", [90.0, 10.0]),
             ("X,Y,Z\n700,900,5\n730,940,6\n700,980,7", "", [100.0, 7.0]),
             ("Northing,Easting,Elevation\n900,700,5\n940,730,6", "", [50.0, 6.0]),
@@ -216,6 +223,7 @@ mod tests {
             ("0 500 900 8\n100 580 960 9", "", "column 1 as the distance and column 2 as the height"),
             ("distance,a,b\n0,1,2\n100,2,3", "", "columns = [1, 4]"),
             ("along,top\n0,-1200\n30,-3900\n60,-450", "", "`distance (km)`"),
+            ("distance (furlongs),height\n0,1\n90,2", "", "`furlongs` in the header"),
             ("Unit: furlong\nx,y\n0,1\n90,2", "", "furlong"),
             ("x,y\n0,1\n90,2", "radius = 5", "`terrain.radius` has no effect"),
         ] {

@@ -38,7 +38,7 @@ fn holds_our_run(folder: &Path) -> bool {
         || head(CHECKPOINT).starts_with(keyframe::MAGIC)
 }
 
-/// The run that a file is a part of. `path` must be resolved.
+/// The run that a file is a part of, not counting its pictures. `path` must be resolved.
 pub fn owner_of(path: &Path) -> Option<&Path> {
     let (name, folder) = (path.file_name()?.to_str()?, path.parent()?);
     let run = match folder.ends_with(KEYFRAMES) && run::keyframe_number(name).is_some() {

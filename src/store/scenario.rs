@@ -13,7 +13,7 @@ use super::findings::Findings;
 use super::home::{self, Home};
 use super::kind::Kind;
 use super::pilot::BuiltinPilot;
-use super::{builtin, files, mars_lander, merge, profile};
+use super::{builtin, daily, files, mars_lander, merge, profile};
 use crate::choice::Choice;
 use crate::error::{Error, Result, nearest_name, refuse};
 use crate::scenario::{MAX_BODIES, MAX_MEMBERS, MAX_POINTS, Member, Scenario, ValidationError};
@@ -81,14 +81,25 @@ pub fn builtin(name: &str) -> Result<FlightSampler> {
     finish(|layers| resolve(Path::new(name), Search { folder: None, findings: &RefCell::default() }, layers))
 }
 
-pub fn builtin_named(name: &str) -> Result<&'static Builtin> {
+/// A built-in's own name, and its TOML.
+pub fn builtin_text(name: &str) -> Result<(String, String)> {
+    match daily::date_named(name).transpose()? {
+        Some(date) => Ok((daily::name(date), to_toml(&daily::scenario(date)?)?)),
+        None => builtin_named(name).map(|Builtin { name, text }| ((*name).to_owned(), (*text).to_owned())),
+    }
+}
+
+fn builtin_named(name: &str) -> Result<&'static Builtin> {
     builtin::scenarios().find(|builtin| builtin.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
         if BuiltinPilot::named(name).is_some() {
             return Error::input(format!("`{name}` is a pilot, not a scenario: give it as `--pilot {name}`"));
         }
         let own = home::newest_first(&Home::find().scenarios());
-        let own = own.iter().filter_map(|path| path.file_stem()?.to_str());
-        let nearest = nearest_name(name, own.chain(builtin::scenarios().map(|builtin| builtin.name as &str)));
+        let own = own.iter().filter_map(|path| path.file_stem()?.to_str()).filter(|own| *own != name);
+        let nearest = nearest_name(
+            name,
+            own.chain([daily::NAME]).chain(builtin::scenarios().map(|builtin| builtin.name as &str)),
+        );
         let hint = nearest.map_or(".".to_owned(), |nearest| format!(": did you mean `{nearest}`?"));
         Error::input(format!(
             "`{name}` is neither a scenario file nor a built-in{hint} `perilune scenarios` lists them"
@@ -106,7 +117,6 @@ fn unchecked_builtin(name: &str) -> Result<Scenario> {
 }
 
 /// A scenario that is in no file, and so can refer only to built-ins.
-#[cfg(test)]
 pub fn parse(name: &str, text: &str) -> Result<FlightSampler> {
     finish(|layers| {
         apply(
@@ -131,8 +141,9 @@ fn finish(resolve: impl FnOnce(&mut Vec<Layer>) -> Result<Scenario>) -> Result<F
 }
 
 /// A built-in's name is never one of the player's files, so that it means the same on every machine.
-fn players_file(name: &Path) -> Option<PathBuf> {
-    let is_builtin = builtin::scenarios().any(|builtin| name.as_os_str().eq_ignore_ascii_case(builtin.name));
+pub fn players_file(name: &Path) -> Option<PathBuf> {
+    let is_builtin = builtin::scenarios().any(|builtin| name.as_os_str().eq_ignore_ascii_case(builtin.name))
+        || name.to_str().and_then(daily::date_named).is_some();
     let path = Home::find().scenarios().join(name);
     let mut paths =
         [path.clone()].into_iter().chain(EXTENSIONS.map(|extension| path.with_added_extension(extension)));
@@ -150,9 +161,13 @@ fn resolve(name: &Path, search: Search, layers: &mut Vec<Layer>) -> Result<Scena
         if name.extension().is_some() || name.components().count() > 1 {
             refuse!("{typed}: there is no such file: check the path");
         }
-        let Builtin { name, text } = *builtin_named(&typed)?;
-        let layer = Layer { label: name.to_owned(), text: text.to_owned(), is_builtin: true };
-        return apply(layer, name, Search { folder: None, ..search }, layers);
+        let (name, text) = builtin_text(&typed)?;
+        return apply(
+            Layer { label: name.clone(), text, is_builtin: true },
+            &name,
+            Search { folder: None, ..search },
+            layers,
+        );
     };
     let (label, stem) = (path.display().to_string(), path.file_stem().unwrap_or_default().to_string_lossy());
     match Kind::of(&path) {
@@ -189,8 +204,12 @@ fn resolve(name: &Path, search: Search, layers: &mut Vec<Layer>) -> Result<Scena
 }
 
 fn read_points(text: &str, layout: &Layout, warnings: &mut Vec<String>) -> Result<Vec<[f64; 2]>> {
-    mars_lander::parse(text)
-        .map_or_else(|| profile::parse(text, layout, warnings), |puzzle| Ok(puzzle.points))
+    let Some(puzzle) = mars_lander::parse(text) else { return profile::parse(text, layout, warnings) };
+    if layout.columns.is_some() || layout.units.is_some() || layout.radius.is_some() {
+        warnings
+            .push("is a Mars Lander puzzle, so `columns`, `units` and `radius` have no effect".to_owned());
+    }
+    Ok(puzzle.points)
 }
 
 pub fn is_profile(path: &Path) -> bool {

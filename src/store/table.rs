@@ -16,6 +16,7 @@ pub struct Table<'a> {
     pub header: Vec<Vec<String>>,
     /// The lines above the first row that are not the header, each as the words of its cells.
     pub preamble: Vec<Vec<Vec<String>>>,
+    header_line: &'a str,
     first_data_line: usize,
 }
 
@@ -120,7 +121,14 @@ impl<'a> Table<'a> {
             !header_rows.contains(index) || (*index > header_rows.start && is_comment(line))
         };
         let preamble = above.iter().enumerate().filter(is_preamble).map(|(_, line)| names(line)).collect();
-        Ok(Self { text, separator, header, preamble, first_data_line })
+        Ok(Self {
+            text,
+            separator,
+            header_line: above.get(header_rows.start).filter(|_| !header.is_empty()).unwrap_or(&""),
+            header,
+            preamble,
+            first_data_line,
+        })
     }
 
     fn data(&self) -> impl Iterator<Item = (usize, &str)> {
@@ -130,6 +138,12 @@ impl<'a> Table<'a> {
     /// How many cells the first row has.
     pub fn width(&self) -> usize {
         self.data().next().map_or(0, |(_, line)| cells(line, self.separator).len())
+    }
+
+    /// What stands in brackets in a column's name.
+    pub fn bracketed(&self, column: usize) -> Option<String> {
+        let name = cells(self.header_line, self.separator).into_iter().nth(column)?;
+        Some(name.split_once(['(', '['])?.1.trim_end_matches([')', ']']).to_owned())
     }
 
     /// The columns that have a number in the first row.

@@ -82,7 +82,7 @@ impl RunConfig {
         })
     }
 
-    pub(super) fn search_settings(&self) -> SearchSettings {
+    pub fn search_settings(&self) -> SearchSettings {
         let Settings { population, elites, tournament, crossover, mutation_rate, mutation_strength, .. } =
             self.settings;
         SearchSettings {

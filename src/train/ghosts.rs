@@ -83,11 +83,11 @@ impl Ghosts {
     }
 }
 
-/// The best that a generation does on the showcase, and how many of it come down safely.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+/// How a generation does on the showcase.
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Survey {
-    /// The outcome's rank, then the score.
-    pub best: (u8, f64),
+    /// Each genome that succeeds, with its fuel, from the thriftiest on.
+    pub successes: Vec<(usize, f64)>,
     pub safe: usize,
     pub landed: usize,
     pub flights: usize,
@@ -122,16 +122,15 @@ impl Trainer {
     pub fn survey(&self) -> Survey {
         let (pilots, setups) = (self.pilots(self.population()), std::slice::from_ref(&*self.phase.showcase));
         let results = self.executor.fly(Batch { pilots, setups, sample_every: None }, |flight| {
-            (flight.ending.outcome, flight.ending.score(&flight.setup.scenario).total())
+            (flight.ending.outcome, flight.ending.succeeded().then_some(flight.ending.craft.fuel_used))
         });
         let mut survey = Survey { flights: results.len(), ..Survey::default() };
-        for (outcome, score) in results {
+        for (genome, (outcome, fuel)) in results.into_iter().enumerate() {
             survey.safe += usize::from(outcome.is_safe());
             survey.landed += usize::from(outcome == Outcome::Landed);
-            if (outcome.rank(), score) > survey.best {
-                survey.best = (outcome.rank(), score);
-            }
+            survey.successes.extend(fuel.map(|fuel| (genome, fuel)));
         }
+        survey.successes.sort_by(|a, b| a.1.total_cmp(&b.1));
         survey
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::controls::Controls;
+use super::controls::{Controls, ThrottleResponse, hands};
 use super::warp::Warp;
 use super::{debrief, destination};
 use crate::error::Result;
@@ -73,13 +73,14 @@ impl Attempt {
             direction: None,
             channels,
         };
-        attempt.look_ahead();
+        attempt.look_ahead(ThrottleResponse::Quick);
         attempt
     }
 
-    fn look_ahead(&mut self) {
+    fn look_ahead(&mut self, response: ThrottleResponse) {
         let is_flying = self.episode.ending.is_none();
-        self.forecast = if is_flying { Forecast::of(&self.episode) } else { Forecast::default() };
+        self.forecast =
+            if is_flying { Forecast::of(&self.episode, response.rise_s()) } else { Forecast::default() };
         let own_spot = self.controller.as_ref().and_then(|(controller, _)| controller.spot);
         self.direction = self.episode.round_flight().filter(|_| is_flying).and_then(|flight| {
             let spot =
@@ -109,7 +110,7 @@ impl Attempt {
             }
         }
         if self.episode.ticks() != ticks {
-            self.look_ahead();
+            self.look_ahead(ThrottleResponse::of(&context.preferences));
         }
         context.cues.extend(cues_between(&self.log.story, [was_s, self.clock_s]));
     }
@@ -119,14 +120,14 @@ impl Attempt {
             return Commands::default();
         }
         if let Some(walker) = self.episode.walker() {
-            let own = self.controls.on_foot(context);
+            let own = self.controls.on_foot(&hands(context));
             let sent =
                 self.walk_goal.filter(|_| own.walk == 0.0).and_then(|goal| walking::toward(&walker, goal));
             self.walk_goal.take_if(|_| sent.is_none());
             return Commands { walk: sent.unwrap_or(own.walk), ..own };
         }
         self.walk_goal = None;
-        let player = self.controls.tick(&self.episode, context);
+        let player = self.controls.tick(&self.episode, &hands(context));
         let Some((controller, _)) = &mut self.controller else { return player };
         self.assisted = true;
         // The player can still add throttle, and a pilot that knows no stability hold gets it.
@@ -155,7 +156,7 @@ impl Attempt {
             notes,
             carries_on: true,
             direction: self.direction,
-            is_briefing: false,
+            ..Cockpit::default()
         }
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Flight;
+use super::debrief::Debrief;
 use crate::error::Result;
 use crate::game::bindings::Action;
 use crate::game::menu::{Item, Step};
@@ -20,6 +21,9 @@ pub enum Command {
     StartAgain,
     CarryOn,
     Onward,
+    ShowHow,
+    Race,
+    Details,
     Replay,
     Time,
     Settings,
@@ -27,7 +31,29 @@ pub enum Command {
     Quit,
 }
 
+impl Command {
+    /// What a key means on the end panel.
+    pub fn after_flight(action: Action) -> Option<Self> {
+        match action {
+            Action::Use => Some(Self::CarryOn),
+            Action::ShowHow => Some(Self::ShowHow),
+            Action::Rivals => Some(Self::Race),
+            Action::Readouts => Some(Self::Details),
+            _ => None,
+        }
+    }
+}
+
 impl Flight {
+    fn show_how_item(&self, context: &Context) -> Option<Item<Command>> {
+        let item = Item::new(
+            Command::ShowHow,
+            "Show me how",
+            "Watch a swarm learn this flight, and race its winner.",
+        );
+        self.assignment.has_opponent.then(|| item.showing(context.key_for(Action::ShowHow)))
+    }
+
     fn commands(&self, context: &Context) -> Vec<Item<Command>> {
         let onward = self.rules.onward(self.debrief.is_some(), context);
         let mut items = Vec::new();
@@ -58,6 +84,7 @@ impl Flight {
         let mut items = vec![Item::new(Command::Resume, "Resume", "F1 lists every key.").showing("Esc")];
         items.extend(self.commands(context));
         items.extend(self.start_again());
+        items.extend(self.show_how_item(context));
         items.extend([
             Item::new(Command::Time, "Time", "A slowed flight sets no records.")
                 .adjustable(format!("×{}", self.warp.chosen)),
@@ -73,7 +100,21 @@ impl Flight {
         items.extend(self.start_again());
         let step_out = Item::new(Command::CarryOn, "Step outside", "").showing(context.key_for(Action::Use));
         items.extend((!self.attempt.episode.is_over()).then_some(step_out));
-        items.extend([Item::new(Command::Replay, "Replay", ""), Item::new(Command::Leave, "Leave", "")]);
+        items.extend(match self.debrief.as_ref().and_then(|debrief| debrief.duel.as_ref()) {
+            Some(duel) if duel.is_over() && duel.winner.is_none() => None,
+            Some(_) => Some(
+                Item::new(Command::Race, "Race that ghost", "")
+                    .showing(context.key_for(Action::Rivals))
+                    .locked(self.debrief.as_ref().is_some_and(Debrief::is_counting)),
+            ),
+            None => self.show_how_item(context),
+        });
+        let details = Item::new(Command::Details, if self.shows_details { "Result" } else { "Details" }, "");
+        items.extend([
+            details.showing(context.key_for(Action::Readouts)),
+            Item::new(Command::Replay, "Replay", ""),
+            Item::new(Command::Leave, "Leave", ""),
+        ]);
         items
     }
 
@@ -95,9 +136,17 @@ impl Flight {
             }
             Command::Onward if self.rules.onward(self.debrief.is_some(), context).is_some() => {
                 self.rules.advance()?;
+                self.evolved = None;
                 self.begin(true, context)?;
             }
             Command::Retry | Command::StartAgain | Command::CarryOn | Command::Onward => {}
+            Command::ShowHow => self.show_how(),
+            Command::Race => {
+                if let Some(winner) = self.debrief.as_ref().and_then(Debrief::winner).cloned() {
+                    self.race(winner, context)?;
+                }
+            }
+            Command::Details => self.shows_details ^= true,
             Command::Time => self.warp.step(step, &self.attempt),
             Command::Replay => {
                 return Ok(self.debrief.as_ref().map_or(Next::Stay, |done| {
@@ -118,6 +167,12 @@ impl Flight {
             Action::NewGround => return self.obey(Command::Onward, Step::Accept, context),
             Action::Slower => return self.obey(Command::Time, Step::Less, context),
             Action::Faster => return self.obey(Command::Time, Step::More, context),
+            Action::Readouts => self.shows_details ^= true,
+            Action::ShowHow if self.assignment.has_opponent => {
+                // The flight is waiting for the player when they come back.
+                self.pause = (!self.waiting).then(Default::default);
+                self.show_how();
+            }
             Action::Hold => self.attempt.controls.stability_hold ^= true,
             Action::Arrows => context.preferences.change(|preferences| preferences.arrows ^= true)?,
             Action::Rivals => context.preferences.change(|preferences| preferences.rivals ^= true)?,

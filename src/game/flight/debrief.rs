@@ -3,13 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::advice::{self, Advice};
+use super::controls::ThrottleResponse;
+use super::rivals::Rival;
 use super::rules::Assignment;
+use crate::choice::Choice;
 use crate::error::Result;
 use crate::game::input::{Event, Nav};
 use crate::game::key::Key;
 use crate::game::mode::Context;
+use crate::game::opponent::{Duel, POPULATION, QUORUM};
 use crate::math::geometry::Rect;
-use crate::sim::outcome::Outcome;
+use crate::scenario::Medal;
+use crate::scene::result::Report;
+use crate::scene::widgets::grouped;
 use crate::sim::recording::Recording;
 use crate::store::{self, files, home};
 
@@ -19,7 +26,11 @@ pub const DELAY_S: f64 = 0.8;
 pub struct Debrief {
     pub recording: Arc<Recording>,
     pub file: Option<PathBuf>,
-    pub remarks: Vec<String>,
+    pub report: Report,
+    /// After a landing that evolution is to be measured against.
+    pub duel: Option<Duel>,
+    /// Where the duel's result is to be kept, until it has been.
+    record: Option<String>,
     pub selected: usize,
     /// The buttons, as last drawn.
     pub buttons: Vec<Rect>,
@@ -31,42 +42,119 @@ pub fn save(folder: &Path, recording: &Recording) -> Result<PathBuf> {
     })
 }
 
-/// The player's best landing of an assignment, if its file is still there.
-pub fn best_flight(assignment: &Assignment, context: &Context) -> Option<Recording> {
-    let name = context.scores.records.get(assignment.record.as_ref()?)?.flight.as_ref()?;
-    store::flight::load(&context.home.flights().join(Path::new(name).file_name()?)).ok()
+/// The player's best landing under a record's name, if its file is still there.
+pub fn best_flight(record: &str, context: &Context) -> Option<Rival> {
+    let name = context.scores.records.get(record)?.flight.as_ref()?;
+    let flight = store::flight::load(&context.home.flights().join(Path::new(name).file_name()?)).ok()?;
+    Some(Rival::new("your best", flight))
 }
 
-pub fn sets_records(recording: &Recording) -> bool {
+fn sets_records(recording: &Recording) -> bool {
     recording.is_won() && !recording.assisted
 }
 
-impl Debrief {
-    pub fn new(recording: Recording, assignment: &Assignment, context: &mut Context) -> Self {
-        let file = context.report(save(&context.home.flights(), &recording));
-        let (mut remarks, score) = (Vec::new(), recording.score.total());
-        if let Some(name) = assignment.record.as_ref().filter(|_| sets_records(&recording)) {
-            let saved = context.scores.change(|scores| {
-                let record = scores.records.entry(name.clone()).or_default();
-                remarks.extend((record.score > 0.0).then(|| {
-                    format!(
-                        "{} {:.0}.",
-                        if score > record.score { "A new best. It was" } else { "Your best is" },
-                        record.score
-                    )
-                }));
-                if score > record.score {
-                    (record.score, record.flight) =
-                        (score, file.as_ref().and_then(|file| Some(file.file_name()?.to_str()?.to_owned())));
-                }
-            });
-            context.report(saved);
-        } else if recording.ending.outcome == Outcome::Landed && !recording.is_won() {
-            remarks.push("The mission's work was left undone.".to_owned());
-        } else if recording.assisted && recording.ending.outcome == Outcome::Landed {
-            remarks.push("Assisted and slowed flights set no records.".to_owned());
+/// Keeps what a won flight has earned, and says so. An assisted one only counts as a landing.
+fn keep_record(
+    name: &str,
+    (recording, file): (&Recording, Option<&PathBuf>),
+    best: Option<&Rival>,
+    report: &mut Report,
+    context: &mut Context,
+) -> Result<()> {
+    let saved_kg = best.map(|best| best.fuel_used() - recording.ending.craft.fuel_used);
+    report.lines.extend(saved_kg.filter(|_| !recording.assisted).map(|kg| match kg > 0.0 {
+        true => format!("A new best, by {kg:.1} kg."),
+        false => format!("Your best took {:.1} kg less.", -kg),
+    }));
+    context.scores.change(|scores| {
+        let record = scores.records.entry(name.to_owned()).or_default();
+        if recording.assisted {
+            return;
         }
-        Self { recording: Arc::new(recording), file, remarks, selected: 0, buttons: Vec::new() }
+        record.score = record.score.max(recording.score.total());
+        record.medal = record.medal.max(report.medal.map_or(0, Medal::rank));
+        if saved_kg.is_none_or(|kg| kg > 0.0) {
+            record.flight = file.and_then(|file| Some(file.file_name()?.to_str()?.to_owned()));
+        }
+    })
+}
+
+fn first_report(recording: &Recording, assignment: &Assignment, context: &Context) -> Report {
+    let (mut report, used) = (Report::of(recording), recording.ending.craft.fuel_used);
+    let rise_s = ThrottleResponse::of(&context.preferences).rise_s();
+    if let Some(Advice { what, why }) = advice::for_flight(&assignment.setup, recording, rise_s) {
+        report.large = what;
+        report.lines.insert(0, why);
+    } else if !recording.is_won() {
+        report.large = "The work was left undone".to_owned();
+    } else if recording.assisted {
+        report.lines.push("An assisted or slowed landing wins no medal, and sets no record.".to_owned());
+    } else if let Some(medals) = assignment.medals {
+        let medal = medals.won_by(used);
+        (report.medal, report.headline) = (Some(medal), medal.name().to_uppercase());
+        let next = medal.next().map(|next| format!("; {} allows {} kg", next.name(), medals.limit(next)));
+        report.lines.push(format!("{used:.0} kg of fuel{}.", next.unwrap_or_default()));
+    } else if assignment.has_opponent {
+        report
+            .lines
+            .push(format!("{used:.0} kg of fuel, and {} points.", grouped(recording.score.total() as u64)));
+    }
+    report
+}
+
+impl Debrief {
+    /// `best` is the player's best flight before this one.
+    pub fn new(
+        recording: Recording,
+        assignment: &Assignment,
+        best: Option<&Rival>,
+        context: &mut Context,
+    ) -> Self {
+        let file = context.report(save(&context.home.flights(), &recording));
+        let (mut report, is_won) = (first_report(&recording, assignment, context), recording.is_won());
+        if let Some(name) = assignment.record.as_ref().filter(|_| is_won) {
+            let kept = keep_record(name, (&recording, file.as_ref()), best, &mut report, context);
+            context.report(kept);
+        }
+        let duel = (is_won && assignment.has_opponent)
+            .then(|| Duel::start(&assignment.setup, assignment.seed, recording.ending.craft.fuel_used));
+        let record = assignment.record.clone().filter(|_| sets_records(&recording));
+        Self { recording: Arc::new(recording), file, report, duel, record, selected: 0, buttons: Vec::new() }
+    }
+
+    pub fn is_counting(&self) -> bool {
+        self.duel.as_ref().is_some_and(|duel| !duel.is_over())
+    }
+
+    /// The first ghost that beat the player.
+    pub fn winner(&self) -> Option<&Rival> {
+        self.duel.as_ref()?.winner.as_ref()
+    }
+
+    /// Follows the duel.
+    pub fn update(&mut self, context: &mut Context) -> Result<()> {
+        let Some(mut duel) = self.duel.take() else { return Ok(()) };
+        duel.update()?;
+        let (beaten, is_over) = (duel.beaten, duel.is_over());
+        let count = format!("{} generation{}", grouped(beaten), if beaten == 1 { "" } else { "s" });
+        let (lead, large) = match &duel.winner {
+            None if !is_over => ("Evolution is trying. So far you beat", &*count),
+            None => ("Evolution gave up. You beat all", &*count),
+            Some(_) if beaten == 0 => ("Random genes did better, so you beat", "no generation"),
+            Some(_) => ("You beat the first", &*count),
+        };
+        (self.report.lead, self.report.large) = (lead.to_owned(), large.to_owned());
+        self.report.footnote = format!(
+            "{POPULATION} pilots evolve from random genes on this very flight, until {QUORUM} of one generation land on less fuel than you."
+        );
+        self.duel = Some(duel);
+        match self.record.take_if(|_| is_over) {
+            Some(name) => context.scores.change(|scores| {
+                let record = scores.records.entry(name).or_default();
+                record.generations = record.generations.max(Some(beaten));
+            }),
+            None => Ok(()),
+        }
     }
 
     /// The button that was chosen. Space chooses none, since it may still be being tapped for thrust.

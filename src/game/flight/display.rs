@@ -1,39 +1,59 @@
 //! What the flight mode puts on the page.
 
 use super::{Flight, debrief, guide};
+use crate::game::bindings::Action;
 use crate::game::mode::Context;
-use crate::math::geometry::{Rect, point, smooth};
+use crate::math::geometry::{Point, Rect, point, smooth};
+use crate::scenario::Medal;
 use crate::scene::camera::Camera;
-use crate::scene::flight::{self, Aids};
+use crate::scene::flight::{self, Aids, Racer};
 use crate::scene::hud::{self, Cockpit};
-use crate::scene::result;
-use crate::scene::widgets::{self, Button};
+use crate::scene::result::{self, Panel};
+use crate::scene::theme::Theme;
+use crate::scene::widgets;
+use crate::snapshot::flight::Moment;
 use crate::strokes::{Canvas, TextStyle};
 
 /// The row of keys fades once the flight is this old.
 const REMINDER_S: f64 = 10.0;
+const BRIEFING_WIDTH: f64 = 680.0;
+const BRIEFING_PADDING: f64 = 24.0;
+
+fn briefing_style(theme: &Theme) -> TextStyle {
+    TextStyle::new(10.5, theme.text)
+}
 
 impl Flight {
+    fn briefing(&self, page: Point, theme: &Theme) -> Option<(&str, Rect)> {
+        let (text, style) =
+            (self.assignment.briefing.as_deref().filter(|_| self.waiting)?, briefing_style(theme));
+        let height = 62.0
+            + style.line_height() * style.wrapped(text, BRIEFING_WIDTH - 2.0 * BRIEFING_PADDING).len() as f64;
+        Some((
+            text,
+            Rect::new((page.x - BRIEFING_WIDTH) / 2.0, page.y - 46.0 - height, BRIEFING_WIDTH, height),
+        ))
+    }
+
     pub(super) fn draw_flight(&mut self, canvas: &mut Canvas, context: &Context) {
-        if self.waiting {
-            let area = Rect { min: point(240.0, 90.0), max: context.page() - point(240.0, 190.0) };
-            self.chase.camera = Camera::on_extent(&self.scenery, self.scenery.extent, area, context.page());
+        let (theme, preferences, page) = (context.theme(), &context.preferences, context.page());
+        if let Some((_, card)) = self.briefing(page, &theme) {
+            let area = Rect { min: point(240.0, 90.0), max: point(page.x - 240.0, card.min.y - 34.0) };
+            self.chase.camera = Camera::on_extent(&self.scenery, self.scenery.extent, area, page);
         }
-        let (moment, theme, preferences) = (self.moment(), context.theme(), &context.preferences);
-        let names = [("YOUR BEST", theme.hero), ("EVOLVED", theme.landed)];
-        let racing = self.rivals.iter().zip(names).filter(|_| {
-            preferences.rivals && !self.waiting && self.pause.is_none() && moment.ending.is_none()
-        });
-        let racing = racing.filter_map(|(flight, (name, color))| {
-            flight
-                .as_ref()
-                .filter(|flight| moment.time_s < flight.duration_s() + 1.0)
-                .map(|flight| (flight.log.craft_at(moment.time_s), name, color))
-        });
+        let moment = self.moment();
+        let is_racing =
+            preferences.rivals && !self.waiting && self.pause.is_none() && moment.ending.is_none();
+        let racers = [(self.best.as_ref(), theme.hero), (self.rival(), theme.landed)].into_iter().filter_map(
+            |(rival, color)| {
+                let rival = rival.filter(|rival| is_racing && rival.is_seen_at(moment.time_s))?;
+                Some(Racer { log: &rival.flight.log, name: &rival.name, color })
+            },
+        );
         let aids = Aids {
             arrows: preferences.arrows,
             shake: !preferences.reduced_motion,
-            rivals: &racing.collect::<Vec<_>>(),
+            rivals: &racers.collect::<Vec<_>>(),
             destination: self.attempt.destination(&moment),
             direction: self.attempt.direction.as_ref().filter(|direction| {
                 direction.wait_s < guide::TURN_NOTICE_S && self.attempt.controller.is_none()
@@ -44,77 +64,99 @@ impl Flight {
         });
     }
 
-    fn cockpit(&self) -> Cockpit {
+    fn cockpit(&self, moment: &Moment) -> Cockpit {
         let mut cockpit = self.attempt.cockpit(&self.warp);
         cockpit.notes.splice(..0, self.assignment.notes.iter().cloned());
-        Cockpit { carries_on: self.debrief.is_none(), is_briefing: self.waiting, ..cockpit }
+        let medal = self.assignment.medals.filter(|_| !self.attempt.assisted).map(|medals| {
+            let medal = medals.won_by(moment.craft.fuel_used);
+            (medal, medals.limit(medal))
+        });
+        Cockpit {
+            is_briefing: self.waiting,
+            all_readouts: self.shows_details,
+            medal: medal.filter(|(medal, _)| *medal != Medal::Bronze),
+            gap_kg: self
+                .best
+                .as_ref()
+                .filter(|_| !self.waiting)
+                .and_then(|best| best.fuel_gap(&moment.craft)),
+            ..cockpit
+        }
     }
 
     pub(super) fn draw_instruments(&mut self, canvas: &mut Canvas, context: &Context) {
-        let (moment, theme, page) = (self.moment(), context.theme(), canvas.size());
-        hud::draw(canvas, &moment, &self.cockpit(), &self.chase.camera, &theme);
-        if self.debrief.is_none() {
-            // A mission in stages has more to remember.
-            let age_s = if moment.world.has_orbits() || !moment.scenario.stages.is_empty() {
-                0.0
-            } else {
-                moment.time_s
-            };
-            canvas.faded(REMINDER_S - age_s, |canvas| {
-                widgets::scrim(
-                    canvas,
-                    Rect::new(0.0, page.y - 34.0, page.x, 34.0),
-                    point(0.0, -26.0),
-                    0.8,
-                    &theme,
-                );
-                drop(widgets::toolbar(canvas, &guide::reminder(&moment, context), None, &theme))
-            });
+        if self.debrief.is_some() {
+            return self.draw_debrief(canvas, context);
         }
-        if let Some(briefing) = self.assignment.briefing.as_ref().filter(|_| self.waiting) {
-            let style = TextStyle::new(10.5, theme.text);
-            let height = 62.0 + style.line_height() * style.wrapped(briefing, 592.0).len() as f64;
-            let area = Rect::new(page.x / 2.0 - 320.0, page.y - 46.0 - height, 640.0, height);
+        let (moment, theme, page) = (self.moment(), context.theme(), canvas.size());
+        hud::draw(canvas, &moment, &self.cockpit(&moment), &self.chase.camera, &theme);
+        // A mission in stages has more to remember.
+        let age_s =
+            if moment.world.has_orbits() || !moment.scenario.stages.is_empty() { 0.0 } else { moment.time_s };
+        canvas.faded(REMINDER_S - age_s, |canvas| {
+            widgets::scrim(
+                canvas,
+                Rect::new(0.0, page.y - 34.0, page.x, 34.0),
+                point(0.0, -26.0),
+                0.8,
+                &theme,
+            );
+            drop(widgets::toolbar(canvas, &guide::reminder(&moment, context), None, &theme))
+        });
+        if let Some((text, area)) = self.briefing(page, &theme) {
             widgets::panel(canvas, area, &theme);
             let title = (
                 &*self.assignment.title.to_uppercase().replace('-', " "),
                 TextStyle::new(14.0, theme.landed).spaced(0.14),
             );
-            widgets::entry(
-                canvas,
-                [area.min.x + 24.0, area.max.x - 24.0],
-                area.min.y + 27.0,
-                title,
-                ("any key starts", theme.small()),
+            let keys = match self.assignment.has_opponent {
+                true => format!("{} shows how · any key starts", context.key_for(Action::ShowHow)),
+                false => "any key starts".to_owned(),
+            };
+            let sides = [area.min.x + BRIEFING_PADDING, area.max.x - BRIEFING_PADDING];
+            widgets::entry(canvas, sides, area.min.y + 27.0, title, (&keys, theme.small()));
+            canvas.paragraph(
+                area.min + point(BRIEFING_PADDING, 56.0),
+                sides[1] - sides[0],
+                text,
+                briefing_style(&theme),
             );
-            canvas.paragraph(area.min + point(24.0, 56.0), 592.0, briefing, style);
-        } else if let Some(advice) = &self.advice {
+        } else if let Some(hint) = &self.hint {
+            let style = if hint.waits {
+                TextStyle::new(15.0, theme.landed)
+            } else {
+                TextStyle::new(12.0, theme.hero)
+            };
+            let pads = hud::pad_areas(&moment, &self.chase.camera, page);
+            let places = [88.0, 210.0].map(|rise| point(page.x / 2.0, page.y - rise));
+            let is_clear = |&at: &Point| {
+                !pads.iter().any(|pad| pad.overlaps(widgets::banner_area(page, at, &hint.text, style)))
+            };
             widgets::banner(
                 canvas,
-                point(page.x / 2.0, page.y - 88.0),
-                advice,
-                TextStyle::new(12.0, theme.hero),
+                places.into_iter().find(is_clear).unwrap_or(places[0]),
+                &hint.text,
+                style,
                 &theme,
             );
         }
+    }
 
+    fn draw_debrief(&mut self, canvas: &mut Canvas, context: &Context) {
         let (Some(debrief), Some(age_s)) = (&self.debrief, self.debrief_age_s()) else { return };
-        let buttons: Vec<Button> = self
-            .debrief_items(context)
-            .into_iter()
-            .map(|item| Button::new(item.row.value, item.row.label))
-            .collect();
-        let remarks: Vec<String> =
-            debrief.remarks.iter().cloned().chain(self.rules.news(&debrief.recording)).collect();
+        let panel = Panel {
+            recording: &debrief.recording,
+            scenery: &self.scenery,
+            report: &debrief.report,
+            shows_details: self.shows_details,
+            buttons: &self.debrief_items(context).into_iter().map(|item| item.row).collect::<Vec<_>>(),
+            selected: debrief.selected,
+            side: self.panel_side(),
+            age_s: if context.preferences.reduced_motion { f64::MAX } else { age_s - debrief::DELAY_S },
+        };
         let mut areas = Vec::new();
         canvas.faded(smooth((age_s - debrief::DELAY_S) / 0.35), |canvas| {
-            areas = result::draw(
-                canvas,
-                (&debrief.recording, &self.scenery),
-                &remarks,
-                (&buttons, debrief.selected),
-                &theme,
-            );
+            areas = result::draw(canvas, &panel, &context.theme())
         });
         if let Some(debrief) = &mut self.debrief {
             debrief.buttons = areas;

@@ -1,22 +1,31 @@
 //! A flight for its own sake, on any scenario.
 
+use std::sync::Arc;
+
+use super::rivals::Rival;
 use super::rules::{Assignment, FlightRules};
 use crate::error::Result;
 use crate::game::mode::{Context, fresh_seed};
 use crate::pilot::Pilot;
-use crate::scenario::WorldKind;
+use crate::scenario::{Medals, WorldKind};
+use crate::sim::recording::Recording;
 use crate::sim::sampler::FlightSampler;
 use crate::store::{self, pilot::BuiltinPilot};
+
+/// A rival is flown in full before the start, which a very long flight would hold up.
+const LONGEST_RIVALRY_S: f64 = 3_600.0;
 
 pub struct FreeFlight {
     sampler: FlightSampler,
     seed: u64,
     pilot: Option<Pilot>,
+    has_other_flights: bool,
 }
 
 impl FreeFlight {
     pub fn new(sampler: FlightSampler, seed: u64, pilot: Option<Pilot>) -> Self {
-        Self { sampler, seed, pilot }
+        let has_other_flights = !sampler.draws_alike([1, 2].map(FlightSampler::showcase_stream));
+        Self { sampler, seed, pilot, has_other_flights }
     }
 }
 
@@ -24,18 +33,29 @@ impl FlightRules for FreeFlight {
     fn assignment(&self) -> Result<Assignment> {
         let scenario = &self.sampler.scenario;
         let has_goals = scenario.kind() == WorldKind::Battle || !scenario.stages.is_empty();
-        let has_rival = self.pilot.is_none() && scenario.kind() != WorldKind::Round;
+        let has_rival = self.pilot.is_none()
+            && scenario.kind() != WorldKind::Round
+            && scenario.world.time_limit <= LONGEST_RIVALRY_S;
+        let setup = Arc::new(self.sampler.showcase(self.seed)?);
+        let champion = has_rival.then(|| BuiltinPilot::Champion.load()).transpose()?;
+        let briefing = (has_goals || scenario.medals.is_some()) && self.pilot.is_none();
+        let description = Some(format!("{}.", scenario.description)).filter(|text| text.len() > 1);
+        let lines: Vec<String> =
+            description.into_iter().chain(scenario.medals.as_ref().map(Medals::in_words)).collect();
         Ok(Assignment {
             record: Some(store::record_key::of(scenario, self.seed)),
-            briefing: (has_goals && self.pilot.is_none()).then(|| format!("{}.", scenario.description)),
-            rival: has_rival.then(|| BuiltinPilot::Champion.load()).transpose()?,
+            briefing: briefing.then(|| lines.join("\n")),
+            rival: champion
+                .map(|pilot| pilot.fly(&setup, self.seed))
+                .filter(Recording::is_won)
+                .map(|flight| Rival::new("champion", flight)),
             pilot: self.pilot.clone(),
-            ..Assignment::new(self.sampler.showcase(self.seed)?, self.seed, &scenario.name)
+            ..Assignment::new(setup, self.seed, &scenario.name)
         })
     }
 
     fn onward(&self, _is_over: bool, _context: &Context) -> Option<&'static str> {
-        Some("New ground")
+        self.has_other_flights.then_some("New ground")
     }
 
     fn advance(&mut self) -> Result<()> {

@@ -6,6 +6,7 @@ use crate::game::bindings::Action;
 use crate::game::mode::Context;
 use crate::pilot::navigator::Burn;
 use crate::scenario::{Handling, StageSpec};
+use crate::scene::relics;
 use crate::scene::widgets::{Button, clock};
 use crate::sim::outcome::Outcome;
 use crate::sim::round_flight::LADDER_REACH_M;
@@ -23,7 +24,8 @@ pub fn advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<S
         return match moment.stage() {
             Some(stage) if stage.walk.is_some() => {
                 let walked = attempt.episode.walker()?.travelled.abs();
-                Some(format!("{walked:.0}° of the way round."))
+                let seen = relics::near(moment, walker.at).map(|relic| relic.words.to_owned());
+                seen.or(Some(format!("{walked:.0}° of the way round.")))
             }
             Some(stage) if stage.flag && is_at_ladder => Some("Walk a little way from the craft.".to_owned()),
             Some(stage) if stage.flag => Some(format!("{} plants the flag.", key(Action::Use))),
@@ -103,7 +105,11 @@ pub fn reminder(moment: &Moment, context: &Context) -> Vec<Button> {
         keys.extend([one(Action::Fire, "fire"), one(Action::Weapon, "next weapon")]);
     }
     if moment.world.has_orbits() {
-        keys.extend([pair(Action::Slower, Action::Faster, "time"), one(Action::Map, "zoom")]);
+        keys.extend([
+            pair(Action::Slower, Action::Faster, "time"),
+            one(Action::Map, "zoom"),
+            one(Action::Readouts, "readouts"),
+        ]);
     }
     keys.extend([Button::new("Esc", "menu"), Button::new("F1", "all keys")]);
     keys

@@ -1,13 +1,15 @@
 //! The mode in which a person flies.
 
+mod advice;
 pub mod attempt;
 mod commands;
-mod controls;
+pub mod controls;
 pub mod debrief;
 mod destination;
 mod display;
 pub mod free;
 pub mod guide;
+pub mod rivals;
 pub mod rules;
 pub mod warp;
 
@@ -16,22 +18,23 @@ use std::sync::Arc;
 use attempt::Attempt;
 use commands::Command;
 use debrief::Debrief;
-use rules::{Assignment, FlightRules};
+use rivals::Rival;
+use rules::{Assignment, FlightRules, Hint};
 use warp::Warp;
 
 use super::bindings::Action;
 use super::chase::Chase;
+use super::demonstration::Demonstration;
 use super::input::{Event, Nav};
 use super::menu::{Menu, Step};
 use super::mode::{Context, Description, Mode, Next};
 use super::sound::{Cue, Mix};
 use crate::choice::Choice;
 use crate::error::Result;
-use crate::scene::result;
+use crate::scene::result::{self, Side};
 use crate::scene::theme::MARGIN;
-use crate::scene::widgets::Button;
+use crate::scene::widgets::{self, Button};
 use crate::sim::outcome::Outcome;
-use crate::sim::recording::Recording;
 use crate::snapshot::flight::{FuelWarning, Moment};
 use crate::snapshot::scenery::Scenery;
 use crate::store::pilot::BuiltinPilot;
@@ -39,15 +42,16 @@ use crate::strokes::Canvas;
 
 /// After this long the wreck has settled, and the picture is still.
 const AFTERMATH_S: f64 = 12.0;
-/// Rivals are flown in full before the start, which a very long flight would hold up.
-const LONGEST_RIVALRY_S: f64 = 3_600.0;
 
 pub struct Flight {
     rules: Box<dyn FlightRules>,
     assignment: Assignment,
     scenery: Arc<Scenery>,
-    /// The player's best and an evolved pilot's, where there are such.
-    rivals: [Option<Recording>; 2],
+    best: Option<Rival>,
+    /// A pilot that evolution has found for the player to race, in place of the assignment's own rival.
+    evolved: Option<Rival>,
+    /// While there is one, it has the screen.
+    demonstration: Option<Demonstration>,
     attempt: Attempt,
     /// The attempt as its present stage began, after the first.
     stage_start: Option<Attempt>,
@@ -59,8 +63,10 @@ pub struct Flight {
     waiting: bool,
     pause: Option<Menu>,
     /// The coach's present line. It goes in the window's title too, where a screen reader finds it.
-    advice: Option<String>,
+    hint: Option<Hint>,
     debrief: Option<Debrief>,
+    /// Every readout of an orbit, or the score and charts of an end panel.
+    shows_details: bool,
 }
 
 impl Flight {
@@ -69,7 +75,10 @@ impl Flight {
         let (scenery, attempt) = (Scenery::of(&assignment.setup), first_attempt(&assignment));
         Ok(Self {
             rules: Box::new(rules),
-            rivals: rivals(&assignment, context),
+            best: best(&assignment, context),
+            evolved: None,
+            demonstration: None,
+            shows_details: false,
             chase: Chase::new(&attempt.moment(&scenery, assignment.seed)),
             waiting: assignment.briefing.is_some(),
             assignment,
@@ -79,22 +88,80 @@ impl Flight {
             legs_debriefed: 0,
             warp: Warp::default(),
             pause: None,
-            advice: None,
+            hint: None,
             debrief: None,
         })
     }
 
+    /// Waits for a key, even if its rules have nothing to say.
+    pub fn briefed(mut self) -> Self {
+        self.assignment.briefing.get_or_insert_with(|| "Esc, then Leave, goes back.".to_owned());
+        self.waiting = true;
+        self
+    }
+
+    /// Begins with evolution showing how.
+    pub fn showing_how(mut self) -> Self {
+        self.show_how();
+        self
+    }
+
+    fn show_how(&mut self) {
+        let Assignment { setup, seed, has_opponent, .. } = &self.assignment;
+        self.demonstration = has_opponent.then(|| Demonstration::start(setup, *seed));
+    }
+
+    fn rival(&self) -> Option<&Rival> {
+        self.evolved.as_ref().or(self.assignment.rival.as_ref())
+    }
+
+    /// The same flight again, against a pilot that evolution has found.
+    fn race(&mut self, rival: Rival, context: &mut Context) -> Result<()> {
+        let task = format!("Race {}, which lands on {:.0} kg of fuel.", rival.name, rival.fuel_used());
+        self.begin(true, context)?;
+        let medals = self.assignment.medals.map(|medals| medals.in_words()).unwrap_or_default();
+        (self.assignment.briefing, self.waiting, self.evolved) =
+            (Some(format!("{task}\n{medals}").trim_end().to_owned()), true, Some(rival));
+        context.preferences.change(|preferences| preferences.rivals = true)
+    }
+
+    fn watch_demonstration(&mut self, event: &Event, context: &mut Context) -> Result<()> {
+        let Some(demonstration) = &self.demonstration else { return Ok(()) };
+        let accepts = *event == Event::Press || event.nav() == Some(Nav::Accept);
+        match demonstration.winner().cloned().filter(|_| accepts) {
+            Some(winner) => {
+                event.pressed().into_iter().for_each(|key| context.input.swallow(key));
+                return self.race(winner, context);
+            }
+            None if event.nav() == Some(Nav::Back) || (accepts && demonstration.is_over()) => {
+                self.demonstration = None
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Whether time may go on.
+    fn consult_coach(&mut self, context: &Context) -> bool {
+        let moment = self.attempt.moment(&self.scenery, self.assignment.seed);
+        let is_coached = self.attempt.controller.is_none() && moment.ending.is_none();
+        let lesson = is_coached.then(|| self.rules.coach(&moment, context)).flatten();
+        let usual = || guide::advice(&self.attempt, &moment, context).map(|text| Hint { text, waits: false });
+        self.hint = lesson.or_else(usual).filter(|_| self.debrief.is_none());
+        self.hint.as_ref().is_none_or(|hint| !hint.waits)
+    }
+
     fn begin(&mut self, briefed: bool, context: &Context) -> Result<()> {
         self.assignment = self.rules.assignment()?;
-        (self.scenery, self.rivals) =
-            (Scenery::of(&self.assignment.setup), rivals(&self.assignment, context));
+        (self.scenery, self.best) = (Scenery::of(&self.assignment.setup), best(&self.assignment, context));
         (self.stage_start, self.waiting) = (None, briefed && self.assignment.briefing.is_some());
         self.resume_from(first_attempt(&self.assignment));
         Ok(())
     }
 
     fn resume_from(&mut self, attempt: Attempt) {
-        (self.pause, self.debrief, self.advice, self.legs_debriefed) = (None, None, None, 0);
+        (self.pause, self.debrief, self.hint, self.legs_debriefed) = (None, None, None, 0);
+        self.demonstration = None;
         if self.scenery.world.has_orbits() {
             self.warp = Warp::default();
         }
@@ -115,16 +182,31 @@ impl Flight {
         let mut debrief = Debrief::new(
             self.attempt.clone().into_recording(self.assignment.seed),
             &self.assignment,
+            self.best.as_ref(),
             context,
         );
         let outcome = debrief.recording.ending.outcome;
         (self.legs_debriefed, self.attempt.hands_off) = (self.attempt.log.story.legs.len(), true);
-        let remarks = self.rules.conclude(&debrief.recording, context);
-        debrief.remarks.extend(context.report(remarks).unwrap_or_default());
+        let concluded = self.rules.conclude(&debrief.recording, &mut debrief.report, context);
+        context.report(concluded);
+        context.cues.extend(
+            debrief.report.medal.map(|_| Cue::Medal).or(debrief.report.is_game_over.then_some(Cue::GameOver)),
+        );
         // After a landing the way on, which follows Retry, is the one most likely wanted.
         let moves_on = outcome == Outcome::Landed && self.rules.onward(true, context).is_some();
         debrief.selected = usize::from(moves_on && self.rules.can_retry());
-        self.debrief = Some(debrief);
+        (self.debrief, self.hint, self.shows_details) = (Some(debrief), None, false);
+    }
+
+    /// The end panel goes on the side of the craft that the pad is not on.
+    fn panel_side(&self) -> Side {
+        let craft = self.attempt.episode.craft();
+        let pad = self.scenery.ground().and_then(|ground| ground.nearest_pad(craft.x));
+        if pad.is_some_and(|pad| !pad.spans(craft.x) && pad.centre.x > craft.x) {
+            Side::Left
+        } else {
+            Side::Right
+        }
     }
 }
 
@@ -136,17 +218,8 @@ fn first_attempt(assignment: &Assignment) -> Attempt {
     attempt
 }
 
-fn rivals(assignment: &Assignment, context: &Context) -> [Option<Recording>; 2] {
-    // A rival is drawn as a craft alone, which under an airship would hang from nothing.
-    if assignment.setup.scenario.carrier().is_some() {
-        return [None, None];
-    }
-    let pilot =
-        assignment.rival.as_ref().filter(|_| assignment.setup.scenario.world.time_limit <= LONGEST_RIVALRY_S);
-    [
-        debrief::best_flight(assignment, context),
-        pilot.map(|pilot| pilot.fly(&assignment.setup, assignment.seed)).filter(Recording::is_won),
-    ]
+fn best(assignment: &Assignment, context: &Context) -> Option<Rival> {
+    debrief::best_flight(assignment.record.as_ref()?, context)
 }
 
 pub fn sound_of(moment: &Moment) -> Mix {
@@ -163,6 +236,9 @@ pub fn sound_of(moment: &Moment) -> Mix {
 
 impl Mode for Flight {
     fn title(&self) -> String {
+        if let Some(demonstration) = &self.demonstration {
+            return format!("{} - {}", self.assignment.title, demonstration.title());
+        }
         let state = match (&self.pause, &self.debrief) {
             (Some(_), _) => "paused",
             (_, Some(debrief)) => debrief.recording.ending.outcome.name(),
@@ -172,9 +248,14 @@ impl Mode for Flight {
             _ => "flying",
         };
         let stage = self.attempt.episode.stage().map(|stage| &stage.name);
-        let advice = stage.or(self.advice.as_ref()).filter(|_| self.pause.is_none()).map(String::as_str);
+        let advice = stage
+            .or(self.hint.as_ref().map(|hint| &hint.text))
+            .filter(|_| self.pause.is_none())
+            .map(String::as_str);
+        let rival = self.evolved.as_ref().map(|rival| format!("against {}", rival.name));
         [&*self.assignment.title]
             .into_iter()
+            .chain(rival.as_deref())
             .chain(advice)
             .chain([&*state.replace('_', " ")])
             .collect::<Vec<_>>()
@@ -182,6 +263,9 @@ impl Mode for Flight {
     }
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Result<Next> {
+        if self.demonstration.is_some() {
+            return self.watch_demonstration(event, context).map(|()| Next::Stay);
+        }
         let action = event.pressed().and_then(|key| Action::of(key, &context.preferences));
         let restarts = matches!(action, Some(Action::Retry | Action::NewGround));
         if event.nav() == Some(Nav::Back) {
@@ -195,8 +279,8 @@ impl Mode for Flight {
                 self.pause = Some(menu);
                 return chosen.map_or(Ok(Next::Stay), |(command, step)| self.obey(command, step, context));
             }
-            if self.debrief.is_some() && action == Some(Action::Use) {
-                return self.obey(Command::CarryOn, Step::Accept, context);
+            if let Some(command) = action.filter(|_| self.debrief.is_some()).and_then(Command::after_flight) {
+                return self.obey(command, Step::Accept, context);
             }
             if let Some(debrief) = self.debrief.as_mut() {
                 // Until the panel is drawn it has no buttons, so a late key cannot choose one unseen.
@@ -207,11 +291,15 @@ impl Mode for Flight {
                 return chosen.map_or(Ok(Next::Stay), |command| self.obey(command, Step::Accept, context));
             }
         }
+        if self.waiting && !(action == Some(Action::ShowHow) && self.assignment.has_opponent) {
+            // The key that starts a flight does nothing else.
+            event.pressed().into_iter().for_each(|key| context.input.swallow(key));
+            self.waiting = event.pressed().is_none() && *event != Event::Press;
+            return Ok(Next::Stay);
+        }
         self.chase.handle(event, &self.attempt.moment(&self.scenery, self.assignment.seed), context);
-        let was_waiting = self.waiting;
-        self.waiting &= event.pressed().is_none() && *event != Event::Press;
         match (event, action, context.input.pointer) {
-            (Event::Press, _, Some(at)) if !was_waiting => {
+            (Event::Press, _, Some(at)) => {
                 let (page, copilot) =
                     (context.page(), BuiltinPilot::for_scenario(&self.assignment.setup.scenario));
                 self.attempt
@@ -228,16 +316,20 @@ impl Mode for Flight {
     }
 
     fn update(&mut self, elapsed_s: f64, context: &mut Context) -> Result<()> {
+        if let Some(demonstration) = &mut self.demonstration {
+            return demonstration.update(elapsed_s).inspect_err(|_| self.demonstration = None);
+        }
         self.waiting &= context.input.trigger < 0.1;
         if self.waiting || self.pause.is_some() {
             return Ok(());
         }
+        let flown_s = if self.consult_coach(context) { elapsed_s } else { 0.0 };
         let had_fuel = self.moment().fuel_warning() != Some(FuelWarning::Empty);
         let time_scale = if self.debrief.is_none() { self.warp.scale(&self.attempt) } else { 1.0 };
         let (stages_done, had_direction) =
             (self.attempt.episode.stages_done, self.attempt.direction.is_some());
         self.attempt.assisted |= time_scale < 1.0;
-        self.attempt.advance(elapsed_s * time_scale, context);
+        self.attempt.advance(flown_s * time_scale, context);
         context.cues.extend(
             (had_fuel && self.moment().fuel_warning() == Some(FuelWarning::Empty)).then_some(Cue::Empty),
         );
@@ -256,13 +348,13 @@ impl Mode for Flight {
             self.conclude(context);
         }
         let moment = self.attempt.moment(&self.scenery, self.assignment.seed);
-        let advice =
-            self.rules.coach(&moment, context).or_else(|| guide::advice(&self.attempt, &moment, context));
-        self.advice = advice.filter(|_| self.debrief.is_none());
-        // The end panel takes the right of the page, so the craft moves to the middle of what is left.
-        let aside_px = if self.debrief.is_some() { (result::WIDTH + MARGIN) / 2.0 } else { 0.0 };
+        // The end panel takes one side of the page, so the craft moves to the middle of what is left.
+        let aside_px = match self.debrief {
+            Some(_) => self.panel_side().sign() * (result::WIDTH + MARGIN) / 2.0,
+            None => 0.0,
+        };
         self.chase.follow(&moment, [elapsed_s, elapsed_s * time_scale], aside_px, context);
-        Ok(())
+        self.debrief.as_mut().map_or(Ok(()), |debrief| debrief.update(context))
     }
 
     fn has_world(&self) -> bool {
@@ -270,23 +362,46 @@ impl Mode for Flight {
     }
 
     fn draw_world(&mut self, canvas: &mut Canvas, context: &Context) {
-        self.draw_flight(canvas, context);
+        match &self.demonstration {
+            Some(demonstration) => demonstration.draw_world(canvas, &context.theme()),
+            None => self.draw_flight(canvas, context),
+        }
     }
 
     fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
+        if let Some(demonstration) = &self.demonstration {
+            let keys = [
+                Button::new("Enter", "race the best so far").lit(demonstration.is_over()),
+                Button::new("Esc", "back"),
+            ];
+            demonstration.draw_interface(
+                canvas,
+                "It is your rival now. Press Enter to race it.",
+                &context.theme(),
+            );
+            widgets::toolbar(
+                canvas,
+                &keys[usize::from(demonstration.winner().is_none())..],
+                None,
+                &context.theme(),
+            );
+            return;
+        }
         let Some(mut menu) = self.pause.take() else { return self.draw_instruments(canvas, context) };
         menu.draw(canvas, ["PAUSED", &self.assignment.title], self.pause_items(context), false, context);
         self.pause = Some(menu);
     }
 
     fn is_moving(&self, _context: &Context) -> bool {
-        !self.waiting
-            && self.pause.is_none()
-            && (self.debrief_age_s().is_none_or(|age_s| age_s < AFTERMATH_S) || self.chase.is_zooming())
+        let is_settling =
+            self.debrief_age_s().is_none_or(|age_s| age_s < AFTERMATH_S) || self.chase.is_zooming();
+        let is_counting = self.debrief.as_ref().is_some_and(Debrief::is_counting);
+        self.demonstration.is_some()
+            || (!self.waiting && self.pause.is_none() && (is_settling || is_counting))
     }
 
     fn interrupt(&mut self) {
-        if !self.waiting && self.debrief.is_none() {
+        if !self.waiting && self.debrief.is_none() && self.demonstration.is_none() {
             self.pause.get_or_insert_default();
         }
     }
@@ -295,17 +410,21 @@ impl Mode for Flight {
         let bound = Action::ALL.iter().map(|&action| Button::new(context.keys_for(action), action.label()));
         bound
             .chain([
-                Button::new("Click", "Have it landed on that spot, or walk there"),
+                Button::new("Click", "Land on that spot, or walk there"),
                 Button::new("Esc", "Pause, and the menu"),
             ])
             .collect()
     }
 
     fn sound(&self) -> Mix {
-        if self.waiting || self.pause.is_some() { Mix::default() } else { sound_of(&self.moment()) }
+        let is_still = self.waiting || self.pause.is_some() || self.demonstration.is_some();
+        if is_still { Mix::default() } else { sound_of(&self.moment()) }
     }
 
     fn describe(&self, size: [u32; 2], context: &Context) -> Description {
+        if self.demonstration.is_some() {
+            return Box::new(|| Ok(Vec::new()));
+        }
         let file = self.debrief.as_ref().and_then(|debrief| debrief.file.clone());
         self.attempt.describe(self.assignment.seed, file, &self.chase.camera, size, context)
     }

@@ -3,9 +3,13 @@
 
 use std::sync::Arc;
 
+use super::rivals::Rival;
 use crate::error::Result;
 use crate::game::mode::Context;
+use crate::game::opponent::Opponent;
 use crate::pilot::Pilot;
+use crate::scenario::Medals;
+use crate::scene::result::Report;
 use crate::sim::recording::Recording;
 use crate::sim::setup::FlightSetup;
 use crate::snapshot::flight::Moment;
@@ -20,8 +24,10 @@ pub struct Assignment {
     pub briefing: Option<String>,
     /// Under which name the best landing is kept, if it is.
     pub record: Option<String>,
-    /// An evolved pilot to race.
-    pub rival: Option<Pilot>,
+    pub rival: Option<Rival>,
+    pub medals: Option<Medals>,
+    /// Evolution can be asked to show how, and every landing is measured against it.
+    pub has_opponent: bool,
     /// A pilot that has the controls from the start.
     pub pilot: Option<Pilot>,
     pub notes: Vec<String>,
@@ -29,8 +35,11 @@ pub struct Assignment {
 
 impl Assignment {
     pub fn new(setup: impl Into<Arc<FlightSetup>>, seed: u64, title: impl Into<String>) -> Self {
+        let setup = setup.into();
         Self {
-            setup: setup.into(),
+            medals: setup.scenario.medals,
+            has_opponent: Opponent::can_fly(&setup),
+            setup,
             seed,
             title: title.into(),
             briefing: None,
@@ -42,17 +51,24 @@ impl Assignment {
     }
 }
 
+/// A line of advice.
+pub struct Hint {
+    pub text: String,
+    /// Time stands still until the player has done as it says.
+    pub waits: bool,
+}
+
 pub trait FlightRules {
     fn assignment(&self) -> Result<Assignment>;
 
-    /// Lines for the end panel.
-    fn conclude(&mut self, _recording: &Recording, _context: &mut Context) -> Result<Vec<String>> {
-        Ok(Vec::new())
-    }
-
-    /// Further lines for the end panel, which may still be changing.
-    fn news(&self, _recording: &Recording) -> Option<String> {
-        None
+    /// Takes note of a finished flight, whose record has been kept, and adds to its end panel.
+    fn conclude(
+        &mut self,
+        _recording: &Recording,
+        _report: &mut Report,
+        _context: &mut Context,
+    ) -> Result<()> {
+        Ok(())
     }
 
     fn can_retry(&self) -> bool {
@@ -70,7 +86,7 @@ pub trait FlightRules {
     }
 
     /// A line of advice for this moment.
-    fn coach(&self, _moment: &Moment, _context: &Context) -> Option<String> {
+    fn coach(&mut self, _moment: &Moment, _context: &Context) -> Option<Hint> {
         None
     }
 

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::Lab;
+use super::editing::Editing;
 use super::pace::Pace;
 use super::picked::Picked;
 use super::race::Race;
 use super::worker::{Request, Subject};
 use crate::choice::Choice;
 use crate::error::{Error, Result};
+use crate::game::editor::tools::Tool;
 use crate::game::flight::Flight;
 use crate::game::key::Key;
 use crate::game::menu::{Item, Step};
@@ -42,6 +44,7 @@ pub enum Command {
     Overview,
     Champion,
     Edit,
+    Tool(Tool),
     Race,
     Showcase,
     Restart,
@@ -115,7 +118,7 @@ impl Lab {
             item(
                 Command::Edit,
                 "Edit the world",
-                "Drag the start or a pad, or draw new ground, and watch them adapt.",
+                "Change the ground, the pads or the start, and watch them adapt.",
             ),
             item(Command::Showcase, "Another showcase flight", "The one flight that every ghost flies."),
             item(
@@ -227,7 +230,11 @@ impl Lab {
             Champion => {
                 self.picked = self.player.swarm.as_ref().and_then(|swarm| Picked::new(swarm, None, 0.0))
             }
-            Edit => self.editing = self.editable().map(|_| !self.editing)?,
+            Edit => {
+                self.editing =
+                    self.editable().map(|approach| self.editing.is_none().then(|| Editing::new(approach)))?
+            }
+            Tool(tool) => self.editing.iter_mut().for_each(|editing| editing.tool = tool),
             Showcase => {
                 let scenario = Scenario::clone(&self.source()?.scenario);
                 let seed = FlightSampler::new(scenario.clone())?.scenic_seed(fresh_seed());
@@ -249,10 +256,7 @@ impl Lab {
             Race => {
                 let Some(swarm) = self.player.swarm.clone() else { return Ok(Next::Stay) };
                 self.player.pause();
-                return Ok(Next::push(Flight::new(
-                    self::Race::new(swarm, self.player.link.clone()),
-                    context,
-                )?));
+                return Ok(Next::push(Flight::new(self::Race { swarm }, context)?));
             }
             Training => {
                 let run = &self.player.status().run;

@@ -1,11 +1,12 @@
 //! What the lab puts on the page.
 
+use super::Lab;
 use super::commands::{Command, key_for};
 use super::milestones::Milestone;
 use super::worker::Subject;
-use super::{Gesture, Lab, editor};
 use crate::choice::Choice;
 use crate::evolve::OptimizerKind;
+use crate::game::editor::tools::Tool;
 use crate::game::mode::Context;
 use crate::math::geometry::{Point, point};
 use crate::pictures;
@@ -23,14 +24,12 @@ impl Lab {
             return;
         };
         let Some(picked) = &self.picked else {
-            lab::draw_swarm(canvas, swarm, camera, self.color_by(), self.player.time_s, &theme);
-            if let Some(approach) = self.editable().ok().filter(|_| self.editing && self.interface) {
-                canvas.with(camera.page_from_world(canvas.size()), |canvas| {
-                    editor::draw_handles(canvas, approach, &theme);
-                    if let Some(Gesture::Edit(drag)) = &self.gesture {
-                        drag.draw(canvas, approach, &theme);
-                    }
-                });
+            match self.editing.as_ref().and_then(|editing| Some((editing, editing.unflown.as_ref()?))) {
+                Some((editing, scenery)) => editing.view().draw_ground(canvas, scenery, camera, &theme),
+                None => lab::draw_swarm(canvas, swarm, camera, self.color_by(), self.player.time_s, &theme),
+            }
+            if let Some(editing) = self.editing.as_ref().filter(|_| self.interface) {
+                editing.view().draw_handles(canvas, camera, context);
             }
             return;
         };
@@ -69,7 +68,7 @@ impl Lab {
         );
         Some(match (swarm.row.generation, settings.optimizer) {
             _ if self.player.awaited == Some(Subject::Exposure) || self.picked.is_some() => return None,
-            _ if self.editing => "Drag the start or a pad, or draw new ground. Esc ends editing.",
+            _ if let Some(editing) = &self.editing => editing.tool.hint(),
             _ if swarm.is_exposure() => return None,
             (generation, _) if since > 0 && generation < since + 3 => {
                 "The flight has changed. The pilots carry on from what they know."
@@ -81,7 +80,7 @@ impl Lab {
             }
             (2..=4, _) => "Each new generation is drawn from around the least bad of the last.",
             _ if self.player.is_at_end() && self.player.time_s.is_none() => {
-                "The run is over. Click a ghost, try the long exposure, or change the world."
+                "The run is over. Click a ghost to follow it, try the long exposure, or export a poster."
             }
             _ => return None,
         })
@@ -115,7 +114,7 @@ impl Lab {
         if self.player.awaited == Some(Subject::Exposure) {
             canvas.text(
                 foot,
-                &format!("Exposing the whole run… {:.0}%", 100.0 * self.player.exposure_progress()),
+                &format!("Exposing the whole run: {:.0}%", 100.0 * self.player.exposure_progress()),
                 theme.body().centred(),
             );
         } else if let Some(words) = self.narration(&swarm) {
@@ -156,20 +155,24 @@ impl Lab {
             .map_or(!self.player.paused && self.player.is_moving(), |picked| !picked.paused);
         let button = |command, label: &str| (Button::new(key_for(command, context), label), command);
         let lit = |(button, command): (Button, Command), on: bool| (button.lit(on), command);
-        let (buttons, commands): (Vec<_>, Vec<_>) = [
+        let usual = vec![
             button(Command::Pause, if playing { "pause" } else { "play" }),
             (Button::new("1-5", format!("pace: {}", self.player.pace.name())), Command::Pace),
+            (Button::new("Click", "follow a ghost"), Command::Champion),
             button(Command::Colors, "colours"),
-            lit(button(Command::Exposure, "long exposure"), self.shows_exposure()),
-            lit(button(Command::Edit, "edit"), self.editing),
+            lit(button(Command::Exposure, "exposure"), self.shows_exposure()),
+            button(Command::Edit, "edit"),
             button(Command::Race, "race"),
             button(Command::Training, "training"),
-            button(Command::Overview, "frame"),
+            button(Command::Poster, "poster"),
             button(Command::Interface, "hide"),
             (Button::new("Esc", "menu"), Command::Menu),
-        ]
-        .into_iter()
-        .unzip();
+        ];
+        let tools = self.editing.as_ref().map(|editing| {
+            let tools = Tool::buttons(editing.tool).map(|(button, tool)| (button, Command::Tool(tool)));
+            tools.chain([(Button::new("Esc", "stop editing"), Command::Edit)]).collect()
+        });
+        let (buttons, commands): (Vec<_>, Vec<_>) = tools.unwrap_or(usual).into_iter().unzip();
         self.toolbar = widgets::toolbar(canvas, &buttons, context.input.pointer, &theme)
             .into_iter()
             .zip(commands)

@@ -19,20 +19,11 @@ impl Milestone {
     }
 }
 
-/// A generation that did better than any before it in the same part of the run.
-#[derive(Debug, Clone, Copy)]
-struct Best {
-    since: u64,
-    generation: u64,
-    result: (u8, f64),
-}
-
 #[derive(Debug, Clone, Default)]
 pub struct Milestones {
     /// Every generation up to this one has been looked at.
     pub surveyed: u64,
     pub reached: Vec<(u64, Milestone)>,
-    bests: Vec<Best>,
 }
 
 impl Milestones {
@@ -53,14 +44,6 @@ impl Milestones {
                 self.reached.push((generation, milestone));
             }
         }
-        if self.bests.last().is_none_or(|best| best.since != since || survey.best > best.result) {
-            self.bests.push(Best { since, generation, result: survey.best });
-        }
-    }
-
-    /// The first generation with a flight that ranks above an outcome's rank and a score.
-    pub fn first_to_beat(&self, since: u64, result: (u8, f64)) -> Option<u64> {
-        self.bests.iter().find(|best| best.since == since && best.result > result).map(|best| best.generation)
     }
 }
 
@@ -71,23 +54,15 @@ mod tests {
     #[test]
     fn firsts_are_marked_once_and_again_after_an_edit() {
         let mut milestones = Milestones::default();
-        let surveys = [
-            (0, (1, 900.0), 0, 0),
-            (0, (2, 1500.0), 1, 0),
-            (0, (3, 2000.0), 3, 2),
-            (0, (3, 2500.0), 9, 5),
-            (5, (2, 1400.0), 1, 0),
-        ];
-        for (generation, (since, best, safe, landed)) in (1..).zip(surveys) {
-            milestones.add(generation, since, &Survey { best, safe, landed, flights: 10 });
+        for (generation, (since, safe, landed)) in
+            (1..).zip([(0, 0, 0), (0, 1, 0), (0, 3, 2), (0, 9, 5), (5, 1, 0)])
+        {
+            milestones.add(generation, since, &Survey { successes: Vec::new(), safe, landed, flights: 10 });
         }
         use Milestone::*;
         assert_eq!(
             milestones.reached,
             [(2, SoftTouchdown), (3, PadLanding), (4, HalfLanding), (5, SoftTouchdown)]
         );
-        let beaten =
-            [(2, 9999.0), (3, 2100.0), (3, 2500.0)].map(|result| milestones.first_to_beat(0, result));
-        assert_eq!(beaten, [Some(3), Some(4), None]);
     }
 }

@@ -2,29 +2,29 @@
 
 mod commands;
 mod display;
-mod editor;
+mod editing;
 mod link;
 mod milestones;
 mod pace;
 mod picked;
 mod player;
 mod race;
-mod viewport;
 mod worker;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use commands::{Command, KEYS};
-use editor::Drag;
+use editing::Editing;
 use picked::Picked;
 use player::Player;
-use viewport::Viewport;
 use worker::Subject;
 
+use super::editor::tools::Tool;
 use super::input::{Event, Nav};
 use super::menu::{Menu, Step};
 use super::mode::{Context, Description, Mode, Next};
+use super::viewport::{self, Viewport};
 use crate::error::Result;
 use crate::math::geometry::{Point, Rect};
 use crate::pictures;
@@ -49,7 +49,6 @@ enum Gesture {
     /// Holds this point of the world under the pointer.
     Pan(Point),
     Scrub,
-    Edit(Drag),
 }
 
 pub struct Lab {
@@ -57,7 +56,7 @@ pub struct Lab {
     viewport: Viewport,
     color_by: Option<ColorBy>,
     interface: bool,
-    editing: bool,
+    editing: Option<Editing>,
     picked: Option<Picked>,
     gesture: Option<Gesture>,
     menu: Option<Menu>,
@@ -100,7 +99,7 @@ impl Lab {
             viewport: Viewport::default(),
             color_by: None,
             interface: true,
-            editing: false,
+            editing: None,
             picked: None,
             gesture: None,
             menu: None,
@@ -149,9 +148,8 @@ impl Lab {
                     None if self.interface && track.grown(3.0).contains(at) => {
                         self.gesture = Some(Gesture::Scrub)
                     }
-                    None if self.editing => {
-                        self.gesture =
-                            Some(Gesture::Edit(Drag::begin(self.editable()?, world, metres_per_pixel)))
+                    None if let Some(editing) = &mut self.editing => {
+                        editing.press(world, metres_per_pixel)?
                     }
                     None => self.gesture = Some(Gesture::Undecided(at)),
                 }
@@ -164,11 +162,14 @@ impl Lab {
                 self.picked =
                     nearest.and_then(|(swarm, (ghost, time_s))| Picked::new(swarm, Some(ghost), time_s));
             }
-            (Event::Release, Some(Gesture::Edit(drag))) => {
-                let source = self.source()?;
-                if let Some(scenario) = drag.applied(self.editable()?, metres_per_pixel) {
-                    self.change_world(scenario, source.showcase_seed)
-                        .map_err(|error| error.at("That cannot be flown"))?;
+            (Event::Release, None) => {
+                let Some(seed) = self.source().ok().map(|source| source.showcase_seed) else {
+                    return Ok(Next::Stay);
+                };
+                if let Some(scenario) =
+                    self.editing.as_mut().map(|editing| editing.release(seed)).transpose()?.flatten()
+                {
+                    self.change_world(scenario, seed)?;
                     self.viewport.chosen = Some(camera);
                 }
             }
@@ -178,12 +179,12 @@ impl Lab {
             (Event::Pointer(_), gesture) => self.gesture = gesture,
             _ => {}
         }
+        self.editing.iter_mut().for_each(|editing| editing.follow(world));
         match &mut self.gesture {
             Some(Gesture::Pan(held)) => {
                 let held = *held;
                 self.pan(|camera| camera.holding(held, at, page));
             }
-            Some(Gesture::Edit(drag)) => drag.follow(world),
             Some(Gesture::Scrub) => {
                 let generation =
                     1.0 + (self.player.span() - 1) as f64 * (at.x - track.min.x) / track.size().x;
@@ -242,7 +243,7 @@ impl Mode for Lab {
         if event.nav() == Some(Nav::Back) {
             // Esc backs out of one thing at a time.
             let backed_out =
-                self.menu.is_none() && (self.picked.take().is_some() || std::mem::take(&mut self.editing));
+                self.menu.is_none() && (self.picked.take().is_some() || self.editing.take().is_some());
             return if backed_out { Ok(Next::Stay) } else { self.obey(Command::Menu, Step::Accept, context) };
         }
         if let Some(mut menu) = self.menu.take() {
@@ -263,6 +264,11 @@ impl Mode for Lab {
             return self.obey(command, step, context);
         }
         match (event, context.input.pointer.zip(self.viewport.camera)) {
+            (Event::Key { key, .. }, _)
+                if let Some(tool) = Tool::of(*key).filter(|_| self.editing.is_some()) =>
+            {
+                self.obey(Command::Tool(tool), Step::Accept, context)
+            }
             (Event::Key { key, repeat }, _) => match KEYS.iter().find(|(keys, ..)| keys.contains(key)) {
                 Some(&(.., command)) if !repeat || matches!(command, Command::Back | Command::Forward) => {
                     self.obey(command, Step::Accept, context)
@@ -279,7 +285,9 @@ impl Mode for Lab {
     fn update(&mut self, elapsed_s: f64, context: &mut Context) -> Result<()> {
         let (page, held_up) = (
             context.page(),
-            self.picked.is_some() || self.menu.is_some() || matches!(self.gesture, Some(Gesture::Edit(_))),
+            self.picked.is_some()
+                || self.menu.is_some()
+                || self.editing.as_ref().is_some_and(Editing::is_dragging),
         );
         if let Some((pan, zoom)) =
             viewport::steering(&context.input, elapsed_s.max(0.02)).filter(|_| self.menu.is_none())
@@ -308,6 +316,9 @@ impl Mode for Lab {
                 self.viewport.ease_toward(goal, elapsed_s, context.preferences.reduced_motion);
             }
             _ => {}
+        }
+        if let Some((editing, swarm)) = self.editing.as_mut().zip(self.player.swarm.as_ref()) {
+            editing.catch_up(swarm, self.player.awaited.is_some());
         }
         self.announce(elapsed_s);
         updated
@@ -344,6 +355,7 @@ impl Mode for Lab {
 
     fn interrupt(&mut self) {
         self.gesture = None;
+        self.editing.iter_mut().for_each(Editing::let_go);
     }
 
     fn keys(&self, context: &Context) -> Vec<Button> {

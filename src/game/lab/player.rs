@@ -1,7 +1,5 @@
 //! Which generation is on show and how far into its flight, kept in step with the training thread.
 
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::link::Link;
@@ -15,8 +13,7 @@ const FINALE_S: f64 = 7.0;
 
 /// The lab's playback: play, pause, pace and position.
 pub struct Player {
-    /// A race that is opened from the lab shares it.
-    pub link: Rc<RefCell<Link>>,
+    link: Link,
     pub swarm: Option<Arc<Swarm>>,
     pub pace: Pace,
     pub paused: bool,
@@ -34,7 +31,7 @@ pub struct Player {
 impl Player {
     pub fn new(link: Link) -> Self {
         let mut player = Self {
-            link: Rc::new(RefCell::new(link)),
+            link,
             swarm: None,
             pace: Pace::Story,
             paused: false,
@@ -49,11 +46,11 @@ impl Player {
     }
 
     pub fn status(&self) -> Arc<Status> {
-        self.link.borrow().status.clone()
+        self.link.status.clone()
     }
 
     pub fn exposure_progress(&self) -> f64 {
-        self.link.borrow().exposure_progress
+        self.link.exposure_progress
     }
 
     /// The generation on show, or the one on its way.
@@ -94,7 +91,7 @@ impl Player {
 
     fn request(&mut self, subject: Subject) {
         (self.awaited, self.prefetched) = (Some(subject), false);
-        self.link.borrow_mut().show(Some(subject));
+        self.link.show(Some(subject));
     }
 
     /// Shows something whole, and pauses there.
@@ -141,12 +138,12 @@ impl Player {
     /// Takes back whatever was asked for.
     fn hold_position(&mut self) {
         (self.awaited, self.prefetched) = (None, false);
-        self.link.borrow_mut().show(None);
+        self.link.show(None);
     }
 
     /// Changes take effect at the head of the run, so the show goes on from there.
     pub fn change_run(&mut self, changes: impl IntoIterator<Item = Request>) {
-        changes.into_iter().for_each(|change| self.link.borrow().send(change));
+        changes.into_iter().for_each(|change| self.link.send(change));
         self.request(Subject::Next);
         (self.paused, self.once) = (false, false);
     }
@@ -186,13 +183,13 @@ impl Player {
                     .map(|(generation, _)| *generation)
                     .find(|&generation| generation > now && self.pace == Pace::Story);
                 let next = now.saturating_add(beat.stride).min(milestone.unwrap_or(u64::MAX));
-                self.link.borrow_mut().show(Some(Subject::Generation(next)));
+                self.link.show(Some(Subject::Generation(next)));
                 self.prefetched = true;
             }
         }
 
         let (ready, granted, failure) = {
-            let mut link = self.link.borrow_mut();
+            let link = &mut self.link;
             link.collect();
             (link.ready.take_if(|_| due), !link.is_pending, link.failure.take())
         };
@@ -216,6 +213,6 @@ impl Player {
 
 impl Drop for Player {
     fn drop(&mut self) {
-        self.link.borrow().send(Request::Close);
+        self.link.send(Request::Close);
     }
 }

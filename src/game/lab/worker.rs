@@ -42,8 +42,6 @@ pub enum Request {
     Edit(Box<Scenario>, u64),
     /// Train for at least this many more generations.
     Extend(u64),
-    /// Survey every generation, as a race needs, and not only those up to the last milestone.
-    SurveyAll,
     /// Answered once, when there is news. So news cannot pile up while the window is not looking.
     Report,
     /// Save and end.
@@ -122,15 +120,8 @@ struct Worker {
     /// For generations behind the head: one that follows the timeline, and one that finds the milestones.
     cursor: Option<Trainer>,
     surveyor: Option<Trainer>,
-    surveying: Surveying,
+    is_surveying: bool,
     reporting: Reporting,
-}
-
-#[derive(PartialEq)]
-enum Surveying {
-    Nothing,
-    ToLastMilestone,
-    Everything,
 }
 
 #[derive(Default)]
@@ -145,7 +136,7 @@ struct Reporting {
 pub fn spawn(run: Run, writer: Option<RunWriter>, executor: Executor) -> Result<(Link, JoinHandle<()>)> {
     // Rows past the checkpoint were lost with a killed process, and will be trained again.
     let head = if run.has_generations() { run.preview(None)?.row } else { Row::default() };
-    let surveying = if run.can_be_flown() { Surveying::ToLastMilestone } else { Surveying::Nothing };
+    let is_surveying = run.can_be_flown();
     let status =
         Status { history: run.history_until(head.generation)?, run, head, milestones: Milestones::default() };
     let ((ask, requests), (answers, answered)) = (channel(), channel());
@@ -159,7 +150,7 @@ pub fn spawn(run: Run, writer: Option<RunWriter>, executor: Executor) -> Result<
         unsaved: false,
         cursor: None,
         surveyor: None,
-        surveying,
+        is_surveying,
         reporting: Reporting::default(),
     };
     Ok((link, std::thread::spawn(move || worker.work())))
@@ -175,9 +166,7 @@ impl Worker {
                 (Some(Request::Close), _) => break,
                 (Some(request), _) => self.serve(request),
                 (None, Some((subject, ticket))) => self.pursue(subject, ticket),
-                (None, None) if is_busy => {
-                    self.survey_next().inspect_err(|_| self.surveying = Surveying::Nothing)
-                }
+                (None, None) if is_busy => self.survey_next().inspect_err(|_| self.is_surveying = false),
                 (None, None) => self.save(),
             };
             if let Err(error) = done {
@@ -196,11 +185,8 @@ impl Worker {
         let Status { milestones, head, run, .. } = &self.status;
         let since = run.config.edits.last().map_or(0, |edit| edit.generation);
         milestones.surveyed < head.generation
-            && match self.surveying {
-                Surveying::Nothing => false,
-                Surveying::ToLastMilestone => !milestones.has_reached(Milestone::HalfLanding, since),
-                Surveying::Everything => true,
-            }
+            && self.is_surveying
+            && !milestones.has_reached(Milestone::HalfLanding, since)
     }
 
     fn save(&mut self) -> Result<()> {
@@ -236,11 +222,8 @@ impl Worker {
                     steps: None,
                 })
             })?,
-            Request::SurveyAll if self.surveying != Surveying::Nothing => {
-                self.surveying = Surveying::Everything
-            }
             Request::Report => self.reporting.is_asked = true,
-            Request::SurveyAll | Request::Close => {}
+            Request::Close => {}
         }
         Ok(())
     }

@@ -1,13 +1,17 @@
 //! The lists of saved runs and recorded flights, with a thumbnail of the one selected.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use jiff::tz::TimeZone;
 
 use crate::choice::Choice;
 use crate::error::Result;
 use crate::game::menu::{Item, Page, PageMode, Step};
 use crate::game::mode::{Context, Next};
 use crate::game::opening;
+use crate::game::replay::Replay;
 use crate::math::geometry::{Point, point};
 use crate::pictures::swarms::stored_swarm;
 use crate::scene::theme::Theme;
@@ -17,6 +21,10 @@ use crate::snapshot::scenery::Scenery;
 use crate::store::run::{self, Run};
 use crate::store::{self, home};
 use crate::strokes::{Canvas, Color, TextStyle};
+
+const WIDTH: f64 = 520.0;
+/// More rows than fit on any page.
+const NEAR_ROWS: usize = 40;
 
 struct Preview {
     scenery: Arc<Scenery>,
@@ -30,6 +38,9 @@ struct Library {
     advice: &'static str,
     files: Vec<PathBuf>,
     read: fn(&Path, &Theme) -> Result<Preview>,
+    /// How each flight ended, for the rows that have been near the selection.
+    results: HashMap<usize, String>,
+    zone: TimeZone,
     /// The last one looked at.
     preview: Option<(usize, Result<Preview>)>,
 }
@@ -44,6 +55,8 @@ pub fn runs(context: &Context) -> Next {
             files,
             read: preview_run,
             preview: None,
+            results: HashMap::new(),
+            zone: TimeZone::system(),
         },
         0,
     )
@@ -59,6 +72,8 @@ pub fn flights(context: &Context) -> Next {
             files,
             read: preview_flight,
             preview: None,
+            results: HashMap::new(),
+            zone: TimeZone::system(),
         },
         0,
     )
@@ -107,9 +122,9 @@ fn preview_flight(path: &Path, theme: &Theme) -> Result<Preview> {
         .map(|frame| frame.craft.position())
         .collect();
     let text = format!(
-        "{}\nScore {:.0}{}",
+        "{}\n{:.0} kg of fuel{}",
         result::explanation(&flight),
-        flight.score.total(),
+        flight.ending.craft.fuel_used,
         if flight.assisted { ", assisted" } else { "" }
     );
     Ok(Preview { scenery: flight.scenery(), paths: vec![(path, theme.outcome(flight.ending.outcome))], text })
@@ -132,20 +147,42 @@ impl Page for Library {
     fn items(&self, _context: &Context) -> Vec<Item<usize>> {
         let item = |(index, path): (usize, &PathBuf)| {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            let (name, when) = home::unstamped(&stem);
-            Item::new(index, name, "").showing(when)
+            let (name, when) = home::unstamped(&stem, self.zone.clone());
+            Item::new(index, name, "").showing(
+                self.results.get(&index).map_or(String::new(), |result| format!("{result} · ")) + &when,
+            )
         };
         self.files.iter().enumerate().map(item).collect()
     }
 
+    fn width(&self) -> Option<f64> {
+        Some(WIDTH)
+    }
+
+    fn prepare(&mut self, row: usize) {
+        let near = self.files.iter().enumerate().skip(row.saturating_sub(NEAR_ROWS)).take(2 * NEAR_ROWS);
+        for (index, path) in near.filter(|(_, path)| path.is_file()) {
+            self.results.entry(index).or_insert_with(|| match store::flight::result(path) {
+                Ok((outcome, score)) if outcome.is_safe() => {
+                    format!("{} · {}", outcome.name().replace('_', " "), grouped(score as u64))
+                }
+                Ok((outcome, _)) => outcome.name().to_owned(),
+                Err(_) => "damaged".to_owned(),
+            });
+        }
+    }
+
     fn choose(&mut self, index: usize, _step: Step, context: &mut Context) -> Result<Next> {
-        // The lab takes the place of any other, so that two never hold one run.
-        let mode = opening::open(&self.files[index], context)?;
-        Ok(if self.files[index].is_dir() { Next::Home(Some(mode)) } else { Next::Push(mode) })
+        let path = &self.files[index];
+        if path.is_dir() {
+            // The lab takes the place of any other, so that two never hold one run.
+            return Ok(Next::Home(Some(opening::open(path, context)?)));
+        }
+        Ok(Next::push(Replay::open(path)?))
     }
 
     fn draw_aside(&mut self, index: usize, canvas: &mut Canvas, context: &Context) {
-        let (theme, mut area) = (context.theme(), menu::aside(canvas.size()));
+        let (theme, mut area) = (context.theme(), menu::aside_of(WIDTH, canvas.size()));
         area.max.y -= 40.0;
         self.preview.take_if(|(shown, _)| *shown != index);
         match &self.preview.get_or_insert_with(|| (index, (self.read)(&self.files[index], &theme))).1 {

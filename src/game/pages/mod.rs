@@ -2,7 +2,7 @@
 
 pub mod free_flight;
 pub mod library;
-pub mod missions;
+pub mod more;
 pub mod new_run;
 mod scenario_picker;
 pub mod settings;

@@ -3,6 +3,7 @@
 use crate::choice::Choice;
 use crate::error::{Result, refuse};
 use crate::game::bindings::{Action, RESERVED};
+use crate::game::flight::controls::ThrottleResponse;
 use crate::game::key::Key;
 use crate::game::menu::{Item, Page, PageMode, Step};
 use crate::game::mode::{Context, Next};
@@ -11,6 +12,7 @@ struct Settings;
 
 enum Row {
     Keys,
+    Throttle,
     Volume,
     Glow,
     Scale,
@@ -41,6 +43,12 @@ impl Page for Settings {
         let (preferences, percent) = (&context.preferences, |value: f64| format!("{:.0}%", 100.0 * value));
         vec![
             Item::new(Row::Volume, "Volume", "").adjustable(percent(preferences.volume)),
+            Item::new(
+                Row::Throttle,
+                "Throttle",
+                "How soon the key reaches full thrust: quick in 0.3 s, gradual in 2 s.",
+            )
+            .adjustable(ThrottleResponse::of(preferences).name()),
             Item::new(Row::Glow, "Glow", "The soft light around every line.")
                 .adjustable(percent(preferences.glow)),
             Item::new(Row::Scale, "Interface scale", "It grows only as far as the window has room.")
@@ -85,6 +93,9 @@ impl Page for Settings {
             Row::Scale => {
                 preferences.interface_scale =
                     step.climb(preferences.interface_scale, &[0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2])
+            }
+            Row::Throttle => {
+                preferences.throttle = step.cycle(ThrottleResponse::of(preferences)).name().to_owned()
             }
             Row::Theme => preferences.theme = theme.name().to_owned(),
             Row::ReducedMotion => preferences.reduced_motion ^= true,

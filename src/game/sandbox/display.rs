@@ -64,7 +64,13 @@ impl Sandbox {
 
     pub(super) fn draw_instruments(&mut self, canvas: &mut Canvas, context: &Context) {
         let (moment, theme, page) = (self.moment(), context.theme(), canvas.size());
-        hud::draw(canvas, &moment, &self.attempt.cockpit(&self.warp), &self.chase.camera, &theme);
+        hud::draw(
+            canvas,
+            &moment,
+            &hud::Cockpit { all_readouts: self.all_readouts, ..self.attempt.cockpit(&self.warp) },
+            &self.chase.camera,
+            &theme,
+        );
         let craft = self.chase.camera.on_page(moment.craft.position(), page);
         if !canvas.bounds().contains(craft) {
             let (frame, way) = (

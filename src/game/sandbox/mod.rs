@@ -31,7 +31,8 @@ use crate::strokes::Canvas;
 
 /// A flung body would cover the drag in this long.
 const FLING_S: f64 = 25.0;
-const TRAIL_POINTS: usize = 700;
+/// Enough for a body of the figure eight to meet its own tail.
+const TRAIL_POINTS: usize = 1_400;
 /// A trail gets a point each time that its body has gone this share of its radius.
 const TRAIL_STEP: f64 = 0.06;
 /// A wreck is left to be seen for this long.
@@ -59,6 +60,7 @@ pub struct Sandbox {
     /// While there is one, time stands still.
     fling: Option<Fling>,
     has_flung: bool,
+    all_readouts: bool,
     menu: Option<Menu>,
     toolbar: Vec<(Rect, Command)>,
 }
@@ -78,6 +80,7 @@ impl Sandbox {
             radius_m: RADII_M[1],
             fling: None,
             has_flung: false,
+            all_readouts: false,
             menu: None,
             toolbar: Vec::new(),
         };
@@ -234,6 +237,7 @@ impl Mode for Sandbox {
             Some(Action::HandOver | Action::Autopilot) => {
                 self.attempt.hand_over(Arc::new(Pilot::autopilot()), "AUTOPILOT")
             }
+            Some(Action::Readouts) => self.all_readouts ^= true,
             Some(Action::Arrows) => context.preferences.change(|preferences| preferences.arrows ^= true)?,
             // Flying by hand wants real time.
             Some(Action::Thrust | Action::TurnLeft | Action::TurnRight) => {
@@ -296,6 +300,7 @@ impl Mode for Sandbox {
             Autopilot,
             Use,
             Arrows,
+            Readouts,
             Slower,
             Faster,
             ZoomIn,

@@ -1,4 +1,4 @@
-//! The flight school: the game's mathematics on pages, each a few steps with handles to move.
+//! The school: the game's mathematics on pages, each a few steps with handles to move.
 
 mod bench;
 mod board;
@@ -156,7 +156,7 @@ impl School {
 
 impl Mode for School {
     fn title(&self) -> String {
-        format!("flight school - {} - {}", PAGES[self.place.page].name, self.steps[self.place.step].title)
+        format!("the mathematics - {} - {}", PAGES[self.place.page].name, self.steps[self.place.step].title)
     }
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Result<Next> {

@@ -86,9 +86,10 @@ impl Player {
 #[test]
 fn the_title_leads_through_every_step_and_each_is_drawn() {
     let (mut player, mut renderer) = (Player::new(|_| None), Renderer::offscreen().unwrap());
-    player.click("Flight school");
+    player.click("More");
+    player.click("The mathematics");
     let (mut titles, mut sheet) = (Vec::new(), image::RgbImage::new(5 * 160, 8 * 90));
-    while player.game.title() != "Perilune" {
+    while player.game.title() != "Perilune - more" {
         player.wait(2.0);
         titles.push(player.game.title());
         let (place, image) =
@@ -155,7 +156,7 @@ fn the_mouse_and_a_gamepad_reach_pages_steps_and_handles() {
     player.game.handle(&Event::Pointer(row));
     player.reads(&[("k", "2.0"), ("k × v", "(8.00, 6.00)")]).press("PadWest PadUp PadUp PadLeft");
     player.reads(&[("v", "(3.5, 4.0)")]).press("PadLeftBumper PadLeftBumper Digit9 Digit0");
-    assert_eq!(player.game.title(), "Perilune - flight school - the stack - In a flight");
+    assert_eq!(player.game.title(), "Perilune - the mathematics - the stack - In a flight");
     player.press("PadEast");
     assert_eq!(player.game.title(), "Perilune");
 }

@@ -1,4 +1,4 @@
-//! The lab's camera: on the whole flight until the viewer pans or zooms.
+//! A camera that shows the whole flight until the viewer pans or zooms.
 
 use crate::game::input::Input;
 use crate::game::key::Key;
@@ -41,7 +41,14 @@ pub fn steering(input: &Input, elapsed_s: f64) -> Option<(Point, f64)> {
     let pan = point(
         on(&[Key::KeyD]) - on(&[Key::KeyA]),
         on(&[Key::KeyW, Key::ArrowUp, Key::PadUp]) - on(&[Key::KeyS, Key::ArrowDown, Key::PadDown]),
-    ) + input.stick;
+    );
+    steered(pan, input, elapsed_s)
+}
+
+/// The same, for a mode with keys of its own for the `way` to pan.
+pub fn steered(way: Point, input: &Input, elapsed_s: f64) -> Option<(Point, f64)> {
+    let (on, pan) =
+        (|keys: &[Key]| f64::from(keys.iter().any(|&key| input.is_active(key))), way + input.stick);
     let zoom = on(&[Key::Equal, Key::NumpadAdd, Key::PadRightBumper])
         - on(&[Key::Minus, Key::NumpadSubtract, Key::PadLeftBumper]);
     (pan != Point::ZERO || zoom != 0.0)

@@ -1,0 +1,188 @@
+//! What the editor can be told, by key, toolbar or menu.
+
+use super::level::Level;
+use super::numbers::NUMBERS;
+use super::source::{self, Source};
+use super::tools::Tool;
+use super::{Editor, SEED};
+use crate::error::Result;
+use crate::game::demonstration::Demonstration;
+use crate::game::flight::Flight;
+use crate::game::flight::free::FreeFlight;
+use crate::game::key::Key;
+use crate::game::menu::{Item, Page, PageMode, Step};
+use crate::game::mode::{Context, Next};
+use crate::game::viewport;
+use crate::math::geometry::{Point, point};
+use crate::sim::sampler::FlightSampler;
+use crate::store::home;
+
+pub const KEYS: [(&str, &str); 11] = [
+    ("1 to 5", "Draw, pull, pad, turret, erase"),
+    ("Drag a ring", "Move, size or aim"),
+    ("Enter", "Fly it"),
+    ("E", "Let evolution try it, and set its medals"),
+    ("Z, Y", "Undo, redo"),
+    ("S", "Save"),
+    ("Tab, Esc", "Its name, gravity, wind and craft"),
+    ("← ↑ ↓ →", "Pan"),
+    ("Space, drag", "Pan"),
+    ("+ -, wheel", "Zoom"),
+    ("F", "Frame the whole level"),
+];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Command {
+    Menu,
+    Tool(Tool),
+    Undo,
+    Redo,
+    Frame,
+    Fly,
+    Evolve,
+    Save,
+    Name,
+    Number(usize),
+    New,
+    Open,
+    Leave,
+    Quit,
+}
+
+impl Command {
+    /// Letters go by what is printed on the key, as shortcuts do, with Ctrl or without.
+    pub fn of(key: Key, context: &Context) -> Option<Self> {
+        let is_shifted = context.input.is_held(Key::ShiftLeft) || context.input.is_held(Key::ShiftRight);
+        Some(match &*context.input.key_name(key) {
+            "Z" if !is_shifted => Self::Undo,
+            "Z" | "Y" => Self::Redo,
+            "S" => Self::Save,
+            "E" => Self::Evolve,
+            "F" => Self::Frame,
+            "Enter" | "NumpadEnter" => Self::Fly,
+            _ => Self::Tool(Tool::of(key)?),
+        })
+    }
+}
+
+impl Editor {
+    /// The letters are shortcuts here, so only the arrows pan.
+    pub(super) fn steering(&self, elapsed_s: f64, context: &Context) -> Option<(Point, f64)> {
+        let on = |key: Key| f64::from(context.input.is_active(key));
+        let way = point(on(Key::ArrowRight) - on(Key::ArrowLeft), on(Key::ArrowUp) - on(Key::ArrowDown));
+        viewport::steered(way, &context.input, elapsed_s)
+            .filter(|_| self.menu.is_none() && self.demonstration.is_none())
+    }
+
+    pub(super) fn medal_line(&self) -> String {
+        self.level
+            .scenario
+            .medals
+            .map_or("It has no medals until evolution has tried it.".to_owned(), |medals| medals.in_words())
+    }
+
+    pub(super) fn menu_items(&self) -> Vec<Item<Command>> {
+        let scenario = &self.level.scenario;
+        let name = match &self.typing {
+            Some(name) => Item::new(Command::Name, "Name", "Type it, then Enter. Esc leaves it as it was.")
+                .showing(format!("{name}_")),
+            None => Item::new(Command::Name, "Name", "Enter changes it.").showing(&scenario.name),
+        };
+        let numbers = NUMBERS.iter().enumerate().map(|(index, number)| {
+            Item::new(Command::Number(index), number.label, number.hint).adjustable(number.shown(scenario))
+        });
+        let last = [
+            Item::new(
+                Command::Save,
+                "Save",
+                "As a scenario file, which Free flight lists and a friend can open.",
+            )
+            .showing("S"),
+            Item::new(Command::New, "New level", "Undo brings this one back."),
+            Item::new(Command::Open, "Open one of your levels", ""),
+            Item::new(Command::Leave, "Leave the editor", "Unsaved work will be here when you come back."),
+            Item::new(Command::Quit, "Quit", ""),
+        ];
+        [Item::new(Command::Menu, "Back to drawing", "").showing("Esc"), name]
+            .into_iter()
+            .chain(numbers)
+            .chain(last)
+            .collect()
+    }
+
+    pub(super) fn obey(&mut self, command: Command, step: Step, context: &mut Context) -> Result<Next> {
+        match command {
+            Command::Menu => self.menu = self.menu.is_none().then(Default::default),
+            Command::Tool(tool) => self.tool = tool,
+            Command::Undo | Command::Redo => {
+                let (from, to) = if command == Command::Undo {
+                    (&mut self.undo, &mut self.redo)
+                } else {
+                    (&mut self.redo, &mut self.undo)
+                };
+                if let Some(level) = from.pop() {
+                    to.push(self.level.clone());
+                    self.show(level)?;
+                }
+            }
+            Command::Frame => self.viewport.chosen = Some(self.overview(context.page())),
+            Command::Fly => {
+                let sampler = FlightSampler::new((*self.flyable()?.scenario).clone())?;
+                return Ok(Next::push(Flight::new(FreeFlight::new(sampler, SEED, None), context)?.briefed()));
+            }
+            Command::Evolve => self.demonstration = Some(Demonstration::start(self.flyable()?, SEED)),
+            Command::Save => {
+                self.flyable().map_err(|error| error.at("Not saved"))?;
+                let told = source::save(&self.level.scenario, &mut self.file, &context.home)?;
+                self.saved = self.level.scenario.clone();
+                context.tell(told);
+                self.keep_draft()?;
+            }
+            Command::Name => self.typing = Some(String::new()),
+            Command::Number(index) => {
+                let mut level = self.level.clone();
+                NUMBERS[index].step(step, &mut level.scenario);
+                self.change_flight(level)?;
+            }
+            Command::New => {
+                (self.file, self.menu) = (None, None);
+                self.change(Level::of_fixed(Source::blank()?.scenario))?;
+                self.viewport.chosen = Some(self.overview(context.page()));
+            }
+            Command::Open => {
+                return Ok(PageMode::open(Levels(home::newest_first(&context.home.scenarios())), 0));
+            }
+            Command::Leave => return Ok(Next::Pop),
+            Command::Quit => return Ok(Next::Quit),
+        }
+        Ok(Next::Stay)
+    }
+}
+
+/// The player's scenario files.
+struct Levels(Vec<std::path::PathBuf>);
+
+impl Page for Levels {
+    type Action = usize;
+
+    fn name(&self) -> &'static str {
+        "your levels"
+    }
+
+    fn heading(&self, _context: &Context) -> [String; 2] {
+        ["YOUR LEVELS", if self.0.is_empty() { "None has been saved yet." } else { "The newest first." }]
+            .map(str::to_owned)
+    }
+
+    fn items(&self, _context: &Context) -> Vec<Item<usize>> {
+        self.0
+            .iter()
+            .enumerate()
+            .map(|(index, path)| Item::new(index, path.file_stem().unwrap_or_default().to_string_lossy(), ""))
+            .collect()
+    }
+
+    fn choose(&mut self, index: usize, _step: Step, context: &mut Context) -> Result<Next> {
+        Ok(Next::Home(Some(Box::new(Editor::open(Some(Source::read(&self.0[index])?), context)?))))
+    }
+}

@@ -1,0 +1,143 @@
+//! The numbers of a level that are set in its menu.
+
+use crate::game::menu::Step;
+use crate::scenario::{Draw, Handling, Scenario};
+
+/// Wind needs air, and gets this much of it.
+const USUAL_AIR: f64 = 2.0;
+
+pub struct Number {
+    pub label: &'static str,
+    pub hint: &'static str,
+    unit: &'static str,
+    rungs: &'static [f64],
+    get: fn(&Scenario) -> f64,
+    set: fn(&mut Scenario, f64),
+}
+
+pub static NUMBERS: [Number; 11] = [
+    Number {
+        label: "Gravity",
+        hint: "The Moon has 1.62, Mars 3.71 and the Earth 9.81.",
+        unit: " m/s²",
+        rungs: &[0.3, 0.5, 0.8, 1.0, 1.35, 1.625, 2.0, 2.5, 3.0, 3.71, 5.0, 7.0, 9.81],
+        get: |level| level.world.gravity,
+        set: |level, value| level.world.gravity = value,
+    },
+    Number {
+        label: "Wind",
+        hint: "To the right, or to the left under zero. It brings air with it.",
+        unit: " m/s",
+        rungs: &[-40.0, -30.0, -20.0, -15.0, -10.0, -5.0, 0.0, 5.0, 10.0, 15.0, 20.0, 30.0, 40.0],
+        get: |level| level.air.wind,
+        set: |level, value| {
+            (level.air.wind, level.air.density) =
+                (value, if level.air.density > 0.0 { level.air.density } else { USUAL_AIR })
+        },
+    },
+    Number {
+        label: "Air",
+        hint: "The thicker it is, the harder the wind pushes. Titan's is 5.3.",
+        unit: " kg/m³",
+        rungs: &[0.0, 0.5, 1.0, 2.0, 3.0, 5.3, 10.0],
+        get: |level| level.air.density,
+        set: |level, value| {
+            level.air.density = value;
+            if value == 0.0 {
+                (level.air.wind, level.air.gusts) = (0.0, 0.0);
+            }
+        },
+    },
+    Number {
+        label: "Thrust",
+        hint: "Under 1, the engine cannot hold the full craft up.",
+        unit: " × weight",
+        rungs: &[1.1, 1.2, 1.35, 1.5, 1.85, 2.2, 2.6, 3.0, 4.0, 6.0],
+        get: |level| level.craft.first_acceleration() / level.world.gravity.max(0.01),
+        set: |level, value| {
+            level.craft.thrust = (value * level.craft.full_mass() * level.world.gravity.max(0.01)).round()
+        },
+    },
+    Number {
+        label: "Fuel",
+        hint: "A short tank makes a level hard.",
+        unit: " kg",
+        rungs: &[
+            50.0, 100.0, 150.0, 200.0, 300.0, 400.0, 500.0, 700.0, 1_000.0, 1_500.0, 2_500.0, 5_000.0,
+            10_000.0,
+        ],
+        get: |level| level.craft.fuel,
+        set: |level, value| level.craft.fuel = value,
+    },
+    Number {
+        label: "Dry mass",
+        hint: "With the same engine, a heavier craft is slower to stop.",
+        unit: " kg",
+        rungs: &[500.0, 1_000.0, 2_000.0, 5_000.0, 8_000.0, 11_000.0, 13_500.0, 16_000.0, 20_000.0, 50_000.0],
+        get: |level| level.craft.dry_mass,
+        set: |level, value| level.craft.dry_mass = value,
+    },
+    Number {
+        label: "Turning",
+        hint: "How fast the craft turns.",
+        unit: "°/s",
+        rungs: &[15.0, 20.0, 30.0, 45.0, 60.0, 90.0, 120.0, 180.0],
+        get: |level| level.craft.turn_rate,
+        set: |level, value| level.craft.turn_rate = value,
+    },
+    Number {
+        label: "Thrusters",
+        hint: "With them the craft keeps its spin, and can slide sideways.",
+        unit: "",
+        rungs: &[0.0, 1.0],
+        get: |level| (level.craft.handling == Handling::Thrusters).into(),
+        set: |level, value| {
+            level.craft.handling = if value > 0.0 { Handling::Thrusters } else { Handling::Direct }
+        },
+    },
+    Number {
+        label: "Engine lag",
+        hint: "How long the engine takes to open fully.",
+        unit: " s",
+        rungs: &[0.0, 0.5, 1.0, 2.0, 4.0],
+        get: |level| level.craft.throttle_rate.map_or(0.0, f64::recip),
+        set: |level, value| level.craft.throttle_rate = (value > 0.0).then(|| value.recip()),
+    },
+    Number {
+        label: "Start angle",
+        hint: "Clockwise from upright. The start's place and speed are dragged.",
+        unit: "°",
+        rungs: &[-135.0, -90.0, -60.0, -30.0, -15.0, 0.0, 15.0, 30.0, 60.0, 90.0, 135.0, 180.0],
+        get: |level| level.start.angle.middle(),
+        set: |level, value| level.start.angle = Draw::Fixed(value),
+    },
+    Number {
+        label: "Landing speed",
+        hint: "Any faster is a crash.",
+        unit: " m/s",
+        rungs: &[1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 8.0],
+        get: |level| level.landing.max_speed,
+        set: |level, value| level.landing.max_speed = value,
+    },
+];
+
+impl Number {
+    /// Rounded, so that a number that is worked out from others sits on its rung.
+    fn value(&self, scenario: &Scenario) -> f64 {
+        ((self.get)(scenario) * 1e3).round() / 1e3
+    }
+
+    pub fn shown(&self, scenario: &Scenario) -> String {
+        match (self.unit, self.value(scenario)) {
+            ("", value) => if value > 0.0 { "on" } else { "off" }.to_owned(),
+            (unit, value) => format!("{}{unit}", (value * 100.0).round() / 100.0),
+        }
+    }
+
+    pub fn step(&self, step: Step, scenario: &mut Scenario) {
+        let (before, after) = (self.value(scenario), step.climb(self.value(scenario), self.rungs));
+        if after != before {
+            (self.set)(scenario, after);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What the editor is opened on, and where it saves.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Result, refuse};
+use crate::scenario::{Scenario, WorldKind};
+use crate::store::home::Home;
+use crate::store::{self, files};
+
+const NEW_LEVEL: &str = "
+name = 'My level'
+world.time_limit = 240
+craft = { dry_mass = 13500, fuel = 1500 }
+landing = { max_speed = 3, max_tilt = 20 }
+start = { x = -180, y = 170, vx = 6 }
+terrain = { seed = 5, heights = [-8, 14], pads = [{ x = 160, width = 30 }] }
+";
+
+pub struct Source {
+    /// As it was given.
+    pub name: Option<PathBuf>,
+    /// With its ground and start fixed.
+    pub scenario: Scenario,
+    /// The TOML file to save to, if it came from one.
+    pub file: Option<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+impl Source {
+    pub fn blank() -> Result<Self> {
+        let mut scenario = store::scenario::parse("new", NEW_LEVEL)?.showcase(0)?.fixed_scenario();
+        let tidy = |value: f64| (value * 10.0).round() / 10.0;
+        let points =
+            scenario.terrain.points.iter().flat_map(|points| points.iter()).map(|at| at.map(tidy)).collect();
+        scenario.terrain.fix(points);
+        scenario.terrain.pads.iter_mut().flatten().for_each(|pad| pad.y = pad.y.map(tidy));
+        Ok(Self { name: None, scenario, file: None, warnings: Vec::new() })
+    }
+
+    /// A `.toml` that does not exist yet is a new level of that name.
+    pub fn read(name: &Path) -> Result<Self> {
+        let is_toml =
+            |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        if is_toml(name) && !name.exists() && store::scenario::players_file(name).is_none() {
+            let (blank, stem) =
+                (Self::blank()?, name.file_stem().unwrap_or_default().to_string_lossy().into_owned());
+            return Ok(Self {
+                name: Some(name.to_owned()),
+                scenario: Scenario { name: stem, ..blank.scenario },
+                file: Some(name.to_owned()),
+                ..blank
+            });
+        }
+        let store::scenario::Opened { sampler, files, mut warnings } = store::scenario::open(&[name])?;
+        if sampler.scenario.kind() == WorldKind::Round {
+            refuse!(
+                "{}: only flat ground can be edited here: round worlds are built in the sandbox",
+                name.display()
+            );
+        }
+        let setup = sampler.example()?;
+        if !sampler.draws_alike([1, 2].map(crate::sim::sampler::FlightSampler::showcase_stream))
+            && setup.scenario.air.gusts == 0.0
+        {
+            warnings.push(format!(
+                "{} has many flights, and a level has one: the editor takes its first",
+                name.display()
+            ));
+        }
+        let file = files.into_iter().next().filter(|path| is_toml(path));
+        Ok(Self { name: Some(name.to_owned()), scenario: setup.fixed_scenario(), file, warnings })
+    }
+}
+
+/// Saves to `file`, or without one to a new file among the player's scenarios, and says where. A file that
+/// was written by hand is copied first, since its comments and ranges would be lost.
+pub fn save(scenario: &Scenario, file: &mut Option<PathBuf>, home: &Home) -> Result<String> {
+    let text = store::scenario::to_toml(scenario)?;
+    let Some(path) = file.as_deref() else {
+        let path = files::save_new(&home.scenarios(), &scenario.name.to_lowercase(), "toml", |out| {
+            out.write_all(text.as_bytes())
+        })?;
+        return Ok(format!("Saved {}", file.insert(path).display()));
+    };
+    let is_ours = |old: &[u8]| {
+        let again = store::scenario::load(path)
+            .and_then(|sampler| store::scenario::to_toml(&sampler.example()?.fixed_scenario()));
+        again.is_ok_and(|again| again.as_bytes() == old)
+    };
+    let stem = format!("{}-original", path.file_stem().unwrap_or_default().display());
+    let handwritten = std::fs::read(path).ok().filter(|old| !is_ours(old));
+    let copy = handwritten
+        .map(|old| files::save_new(files::parent(path), &stem, "toml", |out| out.write_all(&old)))
+        .transpose()?;
+    files::save(path, |out| out.write_all(text.as_bytes()))?;
+    Ok(format!(
+        "Saved {}{}",
+        path.display(),
+        copy.map_or(String::new(), |copy| format!(". The old one is {}", copy.display()))
+    ))
+}

@@ -1,0 +1,191 @@
+//! What would have saved a flight, worked out by flying it again.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::scene::widgets::length;
+use crate::sim::episode::Episode;
+use crate::sim::forecast::burn_stops_the_fall;
+use crate::sim::outcome::{Cause, Outcome};
+use crate::sim::recording::Recording;
+use crate::sim::setup::FlightSetup;
+use crate::sim::story::EventKind;
+use crate::sim::tick::TICK_S;
+
+/// The last chance is looked for at every so many ticks, and this many times.
+const TICKS_APART: u32 = 5;
+const CHANCES: usize = 600;
+
+/// A few words to be shown large, and a sentence that explains them.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Advice {
+    pub what: String,
+    pub why: String,
+}
+
+fn advice(what: impl Into<String>, why: impl Into<String>) -> Advice {
+    Advice { what: what.into(), why: why.into() }
+}
+
+fn metres(metres: f64) -> String {
+    let (value, unit) = length(metres.round());
+    format!("{} {unit}", value.trim_end_matches(".0"))
+}
+
+fn side(value: f64) -> &'static str {
+    if value < 0.0 { "left" } else { "right" }
+}
+
+/// None for a landing on a pad. `rise_s` is how long the player's throttle takes to open.
+pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> Option<Advice> {
+    let (ending, scenario) = (&flight.ending, &flight.scenario);
+    let (craft, limits) = (&ending.local, &scenario.landing);
+    let pad = setup
+        .approach()
+        .filter(|_| !flight.world.has_orbits())
+        .and_then(|approach| approach.ground().nearest_pad(craft.x));
+    let aim = || match pad.map(|pad| pad.centre.x - craft.x) {
+        Some(across) => format!("Aim {} to the {}", metres(across.abs().max(1.0)), side(across)),
+        None => "Aim for the pad".to_owned(),
+    };
+    let dry = flight.log.frames.iter().find(|frame| frame.craft.fuel_used >= scenario.craft.fuel);
+    Some(match ending.outcome {
+        Outcome::Landed => return None,
+        Outcome::OffPad => advice(aim(), "Both feet have to stand on the pad."),
+        Outcome::Crashed(Cause::ShotDown) => {
+            let first_hit = flight.log.story.events.iter().find(|event| event.what == EventKind::Hit);
+            let when = first_hit.map_or(String::new(), |hit| {
+                format!(" The first shot struck after {:.0} s.", hit.ticks * TICK_S)
+            });
+            advice("Stay out of the cones", format!("Rock hides you from a turret.{when}"))
+        }
+        Outcome::Crashed(_) if let Some(dry) = dry => {
+            let why = format!(
+                "The tank ran dry {:.1} s too soon. Fall for longer, and brake once.",
+                craft.time_s() - dry.craft.time_s()
+            );
+            advice("Hover less", why)
+        }
+        Outcome::Crashed(_) if ending.struck.is_some() && craft.vy > craft.vx.abs() => {
+            advice("Thrust less", "You climbed into the rock over you.")
+        }
+        Outcome::Crashed(_)
+            if craft.vx.abs() > craft.vy.abs()
+                && ending.speed() >= limits.max_speed.min(limits.horizontal_limit()) =>
+        {
+            let why = format!(
+                "You were still moving {} at {:.1} m/s. Lean against it, and thrust.",
+                side(craft.vx),
+                craft.vx.abs()
+            );
+            advice(format!("Brake to the {}", side(-craft.vx)), why)
+        }
+        Outcome::Crashed(cause) if cause == Cause::TooFast || -craft.vy >= limits.vertical_limit() => {
+            braking(setup, flight, rise_s)
+        }
+        Outcome::Crashed(_) if ending.tilt() >= limits.max_tilt => {
+            let why = format!(
+                "Turning for {:.1} s more would have had you upright.",
+                ending.tilt() / scenario.craft.turn_rate.max(1e-3)
+            );
+            advice(format!("Turn {:.0}° to the {}", ending.tilt(), side(-craft.angle)), why)
+        }
+        Outcome::Crashed(_) => advice(aim(), "The ground there was too rough to stand on."),
+        Outcome::Timeout => advice(
+            "Come down sooner",
+            format!("You were still {} up.", metres(flight.world.altitude(&ending.craft).min(1e12))),
+        ),
+        Outcome::Lost if flight.world.has_orbits() || craft.y > scenario.world.ceiling => {
+            advice("Thrust less", "Violet dashes mark the ceiling.")
+        }
+        Outcome::Lost => {
+            advice(format!("Brake to the {}", side(-craft.vx)), "Violet dashes mark the ends of the ground.")
+        }
+    })
+}
+
+/// For a fall that was not stopped.
+fn braking(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> Advice {
+    let (script, mut episode, mut chances) = (flight.script(), Episode::new(setup.clone()), VecDeque::new());
+    let end = flight.log.last.ticks as u32;
+    while episode.ticks() < end && !episode.is_over() {
+        if episode.ticks() % TICKS_APART == 0 && episode.ticks() + TICKS_APART * CHANCES as u32 > end {
+            chances.push_front(episode.clone());
+        }
+        episode.step(script.at(episode.ticks()));
+    }
+    let Some(last_chance) = chances.into_iter().find(|chance| burn_stops_the_fall(chance.clone(), rise_s))
+    else {
+        return advice("Brake much sooner", "The fall was already too fast to stop.");
+    };
+    let (tick, height) =
+        (last_chance.ticks(), metres(last_chance.world().altitude(&last_chance.craft()).max(1.0)));
+    let is_opening = |tick: u32| {
+        let throttle = script.at(tick).throttle;
+        throttle >= 1.0 || throttle > script.at(tick.saturating_sub(1)).throttle
+    };
+    // The burn that was still going on at the end.
+    let began = (0..end).rev().take_while(|&tick| is_opening(tick)).last();
+    match began {
+        Some(began) if began > tick => advice(
+            format!("Burn {:.1} s earlier", (f64::from(began - tick) * TICK_S).max(0.1)),
+            format!("Full thrust from {height} up would have stopped the fall."),
+        ),
+        Some(_) => advice(
+            "Stay upright to brake",
+            format!("Upright from {height} up, that burn would have stopped the fall."),
+        ),
+        None if (tick..end).any(|tick| script.at(tick).throttle > 0.0) => advice(
+            "Hold the burn",
+            format!("It needed full thrust from {height} up, and the engine was let go."),
+        ),
+        None => advice(
+            format!("Burn from {height} up"),
+            format!("That is {:.1} s before the ground.", f64::from(end - tick) * TICK_S),
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::commands::Commands;
+    use crate::store::scenario::parse;
+
+    /// With the throttle opening over a second from `burn_s` on.
+    fn flown(keys: &str, burn_s: f64) -> (Recording, Option<Advice>) {
+        let setup =
+            Arc::new(parse("test", &format!("extends = 'touchdown'\n{keys}")).unwrap().showcase(0).unwrap());
+        let flight = Recording::fly(setup.clone(), 0, |episode| Commands {
+            throttle: (episode.craft().time_s() - burn_s + TICK_S).clamp(0.0, 1.0) as f32,
+            ..Commands::default()
+        });
+        let advice = for_flight(&setup, &flight, 1.0);
+        (flight, advice)
+    }
+
+    #[test]
+    fn burning_as_much_earlier_as_it_says_stops_the_fall_and_a_little_less_does_not() {
+        let what = flown("", 11.0).1.unwrap().what;
+        let earlier_s: f64 =
+            what.strip_prefix("Burn ").unwrap().strip_suffix(" s earlier").unwrap().parse().unwrap();
+        let crashes = |burn_s| flown("", burn_s).0.ending.outcome == Outcome::Crashed(Cause::TooFast);
+        assert!(!crashes(11.0 - earlier_s - 0.05) && crashes(11.0 - earlier_s + 0.2), "{what}");
+    }
+
+    #[test]
+    fn each_kind_of_failure_gets_its_own_advice() {
+        for (keys, burn_s, what) in [
+            ("", 99.0, "Burn from "),
+            ("craft.fuel = 20", 0.0, "Hover less"),
+            ("start = { x = -10, y = 9, vx = 12 }\nterrain.heights = [0, 0]", 99.0, "Brake to the left"),
+            ("start = { y = 3, angle = 40 }\nterrain.heights = [0, 0]", 99.0, "Turn 40° to the left"),
+            ("start = { x = -60, y = 2 }\nterrain.heights = [0, 0]", 99.0, "Aim 60 m to the right"),
+            ("", 0.0, "Thrust less"),
+            ("world.time_limit = 2", 99.0, "Come down sooner"),
+        ] {
+            let found = flown(keys, burn_s).1.unwrap();
+            assert!(found.what.starts_with(what), "{keys}: {found:?}");
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Other flights on the same ground, to race against.
+
+use std::sync::Arc;
+
+use crate::sim::recording::Recording;
+use crate::sim::story::EventKind;
+use crate::sim::tick::{Craft, TICKS_PER_SECOND};
+
+#[derive(Clone)]
+pub struct Rival {
+    pub name: String,
+    pub flight: Arc<Recording>,
+}
+
+impl Rival {
+    pub fn new(name: impl Into<String>, flight: Recording) -> Self {
+        Self { name: name.into(), flight: Arc::new(flight) }
+    }
+
+    pub fn fuel_used(&self) -> f64 {
+        self.flight.ending.craft.fuel_used
+    }
+
+    /// A rival is drawn as a craft alone, which under an airship would hang from nothing.
+    pub fn is_seen_at(&self, time_s: f64) -> bool {
+        let events = self.flight.log.story.events_until(time_s * TICKS_PER_SECOND);
+        self.flight.scenario.carrier().is_none()
+            || events.iter().any(|event| event.what == EventKind::Dropped)
+    }
+
+    /// How many kg more a craft has spent than this rival had at the nearest point of its path. Speed counts as
+    /// the fuel that would cancel it, or the gap would favour whoever had yet to brake.
+    pub fn fuel_gap(&self, craft: &Craft<f64>) -> Option<f64> {
+        let (spec, log) = (&self.flight.scenario.craft, &self.flight.log);
+        let spent = |craft: &Craft<f64>| {
+            craft.fuel_used
+                + (spec.full_mass() - craft.fuel_used) * craft.velocity().length() / spec.exhaust_speed()
+        };
+        let distance = |other: &Craft<f64>| other.position().distance_squared(craft.position());
+        let nearest =
+            log.frames.iter().map(|frame| &frame.craft).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        (!self.flight.world.has_orbits()).then(|| spent(craft) - spent(nearest))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::campaign::CampaignMission;
+    use crate::pilot::Pilot;
+
+    #[test]
+    fn the_gap_is_nothing_against_oneself_and_ends_as_the_difference_in_fuel() {
+        let mission = CampaignMission::new(2).unwrap();
+        let (rival, slower) = (Rival::new("", mission.evolved), Pilot::autopilot().fly(&mission.setup, 0));
+        assert_eq!(rival.fuel_gap(&rival.flight.log.frames[400].craft), Some(0.0));
+        let (gap, difference) =
+            (rival.fuel_gap(&slower.log.last).unwrap(), slower.ending.craft.fuel_used - rival.fuel_used());
+        assert!(difference > 20.0 && (gap - difference).abs() < 15.0, "{gap} {difference}");
+    }
+}

@@ -1,0 +1,169 @@
+//! The medals of the first twelve missions can be won from a keyboard. For the later ones, no pilot of this
+//! kind has been found yet.
+//!
+//! The simulated player sees the flight a quarter of a second late, and changes keys ten times a second at
+//! most. Like a person, it has practised each mission: its genes are in `tests/keyboard`, and
+//! `PERILUNE_UPDATE_REFERENCES=1` evolves those again for any mission that it no longer wins.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::bindings::Action;
+use super::campaign::{self, CampaignMission};
+use super::flight::controls::{Controls, Hands, ThrottleResponse};
+use super::tests::Player;
+use crate::choice::Choice;
+use crate::math::random::{Purpose, Random};
+use crate::pilot::{Controller, Pilot};
+use crate::scenario::{Medal, WorldKind};
+use crate::sim::commands::{Channel, Commands};
+use crate::sim::episode::Episode;
+use crate::sim::outcome::Ending;
+use crate::sim::setup::FlightSetup;
+use crate::sim::tick::TICK_S;
+use crate::store::builtin::MISSIONS;
+use crate::store::pilot::{self, BuiltinPilot};
+use crate::train::config::RunConfig;
+use crate::train::settings::{Objective, Request};
+
+const PRACTISED: usize = 12;
+/// 260 ms, the first whole tick past 250.
+const LATE_TICKS: usize = 13;
+const TICKS_PER_CHANGE: u32 = 5;
+/// It knows which keys it has pressed and not yet seen the effect of, and turns less by this much a second of them.
+const ALLOWANCE: f32 = 3.0;
+
+/// Flies with keys alone, and tells `press` which are down in each tick.
+fn fly(
+    setup: &Arc<FlightSetup>,
+    pilot: Pilot,
+    late_ticks: usize,
+    mut press: impl FnMut(&[Action]),
+) -> Ending {
+    let (mut real, mut seen, mut unseen) =
+        (Episode::new(setup.clone()), Episode::new(setup.clone()), VecDeque::<Commands>::new());
+    let (mut controller, mut controls, channels) =
+        (Controller::new(Arc::new(pilot), setup), Controls::default(), Channel::used_in(&setup.scenario));
+    let (mut held, mut owed_turn, mut last) = (Vec::new(), 0.0f32, Commands::default());
+    loop {
+        let wanted = controller.commands(&seen);
+        if real.ticks().is_multiple_of(TICKS_PER_CHANGE) {
+            let pending: f32 = unseen.iter().map(|commands| commands.turn * TICK_S as f32).sum();
+            owed_turn += (wanted.turn - ALLOWANCE * pending).clamp(-1.0, 1.0);
+            let turn = owed_turn.round().clamp(-1.0, 1.0);
+            owed_turn -= turn;
+            let keys = [
+                (
+                    Action::Thrust,
+                    wanted.throttle > 0.97 || f64::from(wanted.throttle) > controls.throttle + 0.03,
+                ),
+                (Action::TurnLeft, turn < 0.0),
+                (Action::TurnRight, turn > 0.0),
+                (Action::SideLeft, wanted.side < -0.5),
+                (Action::SideRight, wanted.side > 0.5),
+                (Action::Fire, wanted.fire > 0.5),
+                (Action::Use, wanted.r#use > 0.5),
+                (Action::Weapon, wanted.weapon != last.weapon && !held.contains(&Action::Weapon)),
+            ];
+            held = keys.into_iter().filter(|(_, is_down)| *is_down).map(|(action, _)| action).collect();
+        }
+        press(&held);
+        let hands = Hands {
+            is_held: |action| held.contains(&action),
+            stick: 0.0,
+            trigger: 0.0,
+            response: ThrottleResponse::Quick,
+        };
+        let was_slung = real.is_slung();
+        last = controls.tick(&real, &hands).only(&channels);
+        if let Some(ending) = real.step(last) {
+            return *ending;
+        }
+        if was_slung && !real.is_slung() {
+            controls.shut_throttle();
+        }
+        unseen.push_back(last);
+        if unseen.len() > late_ticks {
+            seen.step(unseen.pop_front().unwrap());
+        }
+    }
+}
+
+/// From the champion, or in a battle from the mission's plan. It has to win with slower reactions too, so
+/// that it cannot just repeat one lucky flight.
+fn practise(index: usize, mission: &CampaignMission) -> Pilot {
+    let (setup, is_battle) = (&mission.setup, mission.setup.scenario.kind() == WorldKind::Battle);
+    let first =
+        if is_battle { pilot::parse(MISSIONS[index].plan) } else { BuiltinPilot::Champion.load() }.unwrap();
+    let request = Request {
+        population: Some(48),
+        objective: Some(Objective::Fuel),
+        mutation_strength: Some(0.12),
+        ..Request::default()
+    };
+    let config = RunConfig::from_pilot(&setup.scenario, &request, &first).unwrap();
+    let random = &mut Random::stream(0, Purpose::Breeding, 0, 0);
+    let mut search = config.settings.optimizer.start(&config.search_settings(), random);
+    for _ in 0..1_500 {
+        let pilots: Vec<_> =
+            search.ask().genomes().map(|genes| Pilot { genes: genes.to_vec(), ..first.clone() }).collect();
+        let endings: Vec<_> = pilots
+            .par_iter()
+            .map(|pilot| [0, 2].map(|more| fly(setup, pilot.clone(), LATE_TICKS + more, |_| {})))
+            .collect();
+        let wins = |ending: &Ending| ending.succeeded() && ending.craft.fuel_used <= mission.medals.platinum;
+        if let Some(winner) = endings.iter().position(|endings| endings.iter().all(wins)) {
+            return pilots[winner].clone();
+        }
+        let fitness = |endings: &[Ending; 2]| {
+            endings.iter().map(|ending| config.method.fitness.total(setup, ending)).sum()
+        };
+        search.tell(&endings.iter().map(fitness).collect::<Vec<_>>(), random);
+    }
+    panic!("{} is too hard", setup.scenario.name);
+}
+
+#[test]
+fn a_player_who_reacts_250_ms_late_wins_platinum() {
+    for index in 0..PRACTISED {
+        let mission = CampaignMission::new(index).unwrap();
+        let path = PathBuf::from(format!(
+            "{}/tests/keyboard/{}.json",
+            env!("CARGO_MANIFEST_DIR"),
+            mission.setup.scenario.name
+        ));
+        let wins = |pilot: Pilot| {
+            let mut player = Player::flying(CampaignMission::new(index).unwrap());
+            // As one who has had the first flight's lessons.
+            player
+                .game
+                .context
+                .scores
+                .change(|scores| scores.records.entry("first-flight".to_owned()).or_default().medal = 1)
+                .unwrap();
+            player.press("KeyJ");
+            let mut down = Vec::new();
+            fly(&mission.setup, pilot, LATE_TICKS, |held| {
+                for &action in
+                    Action::ALL.iter().filter(|action| held.contains(action) != down.contains(*action))
+                {
+                    player
+                        .set(action.keys(&player.game.context.preferences)[0].name(), held.contains(&action));
+                }
+                down = held.to_vec();
+                player.game.update(TICK_S);
+            });
+            campaign::medal(index, &player.game.context.scores) == Some(Medal::Platinum)
+        };
+        if std::env::var_os("PERILUNE_UPDATE_REFERENCES").is_some() && !pilot::load(&path).is_ok_and(&wins) {
+            let json: serde_json::Value =
+                serde_json::from_str(&pilot::to_json(&practise(index, &mission), serde_json::Value::Null))
+                    .unwrap();
+            std::fs::write(&path, json.to_string() + "\n").unwrap();
+        }
+        assert!(wins(pilot::load(&path).unwrap()), "{}", path.display());
+    }
+}

@@ -1,0 +1,106 @@
+//! The daily flight: one of `wilds` for each date, the same on every machine.
+
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+
+use crate::error::{Error, Result};
+use crate::pilot::Pilot;
+use crate::scenario::Scenario;
+use crate::sim::sampler::FlightSampler;
+
+pub const NAME: &str = "daily";
+/// Each date has this many seeds of its own to choose from.
+const SEEDS: u64 = 1_000;
+/// What a person can be asked to fly unrehearsed.
+const LONGEST_S: f64 = 70.0;
+const LEAST_THRUST_TO_WEIGHT: f64 = 1.6;
+const LEAST_PAD_M: f64 = 12.0;
+
+pub fn today() -> Date {
+    jiff::Timestamp::now().to_zoned_datetime(TimeZone::UTC).date()
+}
+
+pub fn name(date: Date) -> String {
+    format!("{NAME}-{date}")
+}
+
+/// None for a name that is not a daily flight's.
+pub fn date_named(name: &str) -> Option<Result<Date>> {
+    match name.strip_prefix(NAME)? {
+        "" => Some(Ok(today())),
+        rest => {
+            let text =
+                rest.strip_prefix('-').filter(|text| text.starts_with(|c: char| c.is_ascii_digit()))?;
+            let date = text.parse().ok().filter(|date: &Date| date.to_string() == text);
+            Some(date.ok_or_else(|| {
+                Error::input(format!(
+                    "`{name}` does not end in a date: write one like {}",
+                    self::name(today())
+                ))
+            }))
+        }
+    }
+}
+
+/// The first of the date's flights that suits a person, and that the autopilot is seen to land.
+pub fn scenario(date: Date) -> Result<Scenario> {
+    let wilds = super::scenario::builtin("wilds")?;
+    let day = [date.year(), date.month().into(), date.day().into()]
+        .iter()
+        .fold(0, |sum, &part| 100 * sum + u64::from(part.unsigned_abs()));
+    let candidate = |seed: u64| {
+        let drawn = wilds.showcase(seed).ok().filter(|setup| setup.traits.variations.is_empty())?;
+        let fixed = FlightSampler::new(drawn.fixed_scenario()).ok()?;
+        let (setup, Scenario { craft, world, .. }) = (Arc::new(fixed.showcase(0).ok()?), &*fixed.scenario);
+        let is_fair = craft.first_acceleration() >= LEAST_THRUST_TO_WEIGHT * world.gravity
+            && setup.approach()?.target.width >= LEAST_PAD_M;
+        is_fair
+            .then(|| Pilot::autopilot().fly(&setup, 0))
+            .filter(|flight| flight.is_won() && flight.duration_s() <= LONGEST_S)?;
+        let description = format!(
+            "{} in a gravity of {:.1} m/s², with a craft of {:.1} t and {:.1} times its weight in thrust",
+            drawn.traits.landform?.in_words(),
+            world.gravity,
+            craft.full_mass() / 1e3,
+            craft.first_acceleration() / world.gravity
+        );
+        Some(Scenario { name: name(date), description, ..Scenario::clone(&fixed.scenario) })
+    };
+    (day * SEEDS..(day + 1) * SEEDS)
+        .find_map(candidate)
+        .ok_or_else(|| Error::failure(format!("no flight was found for {date}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::scenario::builtin;
+
+    #[test]
+    fn each_day_has_a_flight_of_its_own_that_can_be_landed_whatever_the_seed() {
+        let mut starts = Vec::new();
+        for date in jiff::civil::date(2027, 2, 10).series(jiff::Span::new().days(9)).take(40) {
+            let sampler = builtin(&name(date)).unwrap();
+            let setup = Arc::new(sampler.showcase(7).unwrap());
+            assert!(
+                Pilot::autopilot().fly(&setup, 7).is_won()
+                    && sampler.draws_alike([1, 2].map(FlightSampler::showcase_stream)),
+                "{date}"
+            );
+            assert!(!starts.contains(&setup.first_craft()));
+            starts.push(setup.first_craft());
+        }
+        assert_eq!(builtin("daily").unwrap().scenario.name, name(today()));
+        assert!(builtin("daily-2027-02-30").unwrap_err().to_string().contains("does not end in a date"));
+    }
+
+    /// A change here gives players other flights than their friends on an older version.
+    #[test]
+    fn a_dates_flight_stays_the_same() {
+        let text =
+            crate::store::scenario::to_toml(&scenario(jiff::civil::date(2026, 12, 25)).unwrap()).unwrap();
+        assert_eq!(crc32fast::hash(text.as_bytes()), 0xcb335c42);
+    }
+}
