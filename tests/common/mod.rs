@@ -141,11 +141,12 @@ impl Picture {
         &self.notes.iter().find(|(own, _)| own == keyword).unwrap().1
     }
 
-    /// Pixels the colour of a flame or a crash, away from the instruments at the sides. This is for a live
+    /// Pixels the colour of a flame or a crash, away from the instruments at the sides and top. This is for a live
     /// window, whose picture depends on timing and so has no reference.
     pub fn warm_pixels(&self) -> usize {
         let middle = self.size.0 / 4..3 * self.size.0 / 4;
-        let pixels = self.pixels.enumerate_pixels().filter(|(x, ..)| middle.contains(x));
+        let pixels =
+            self.pixels.enumerate_pixels().filter(|(x, y, _)| middle.contains(x) && *y > self.size.1 / 6);
         pixels.filter(|(.., pixel)| pixel[0] > 110 && pixel[0].saturating_sub(pixel[2]) > 70).count()
     }
 }
