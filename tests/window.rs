@@ -264,11 +264,11 @@ fn it_lands_on_the_tiny_moon_steps_out_and_a_screenshot_can_be_drawn_again() {
 fn a_replay_and_the_editor_open_in_a_window_or_fill_the_screen_as_asked() {
     let flight = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/1/flat.flight");
     for command in [&format!("replay {flight}"), "edit"] {
-        for (flag, is_full) in [("--fullscreen", true), ("--windowed", false)] {
+        for (flag, size) in [("--fullscreen", "1024x640"), ("--windowed", "500x300")] {
             let desktop = Desktop::start(&format!("{command} {flag}"), "vulkan");
-            eventually(flag, || {
-                (desktop.x("getwindowgeometry WINDOW").ends_with("1024x640") == is_full).then_some(())
-            });
+            // Only a window can be resized.
+            desktop.x("sleep 0.5 windowsize WINDOW 500 300 sleep 0.5");
+            desktop.until_size(size);
         }
     }
 }
