@@ -4,7 +4,6 @@
 struct Exposure {
     tones: array<vec4f, 4>,
     width: u32,
-    cells_per_pixel: f32,
     // Threads for each unit of the buffer. It is higher while only some of the trails have been counted.
     threads_per_unit: f32,
     // How many trails make a middling light.
@@ -16,9 +15,16 @@ struct Exposure {
 @group(0) @binding(0) var<uniform> exposure: Exposure;
 @group(0) @binding(1) var<storage, read> density: array<vec4u>;
 
+// For `trails.wgsl`. Light past white matters only to the glow.
+fn packed(light: vec3f) -> vec4f {
+    let root = sqrt(light);
+    let scale = select(clamp(max(root.r, max(root.g, root.b)), 1.0, LARGEST_SCALE), 1.0, direct);
+    return vec4f(root / scale, scale / LARGEST_SCALE);
+}
+
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {
-    let cell = vec2u(screen.position.xy * exposure.cells_per_pixel);
+    let cell = vec2u(screen.position.xy);
     let counts = vec4f(density[cell.y * exposure.width + cell.x]) * exposure.threads_per_unit;
     let total = dot(counts, vec4f(1.0));
     // Squaring the shares lets the commonest tone lead, where an even mix would turn grey.
@@ -31,5 +37,5 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
     // As on film, dim light deepens in colour, where it would turn brown, and the densest runs toward white.
     let deepened = mix(hue.rgb * hue.rgb, hue.rgb, saturate(seen * 1.3));
     let burnt = 0.5 * smoothstep(1.6, 4.2, level);
-    return vec4f(mix(deepened, vec3f(1.0), burnt) * seen * seen * step(1e-6, total), 0.0);
+    return packed(mix(deepened, vec3f(1.0), burnt) * seen * seen * step(1e-6, total));
 }

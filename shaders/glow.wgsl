@@ -18,24 +18,21 @@ fn shrink(screen: Screen) -> @location(0) vec4f {
     return vec4f(sum / f32(taps * taps), 0.0);
 }
 
-// A nine-pixel binomial kernel in five taps.
-fn blur(uv: vec2f, direction: vec2f) -> vec4f {
-    let step = direction / vec2f(textureDimensions(source));
-    let near = textureSampleLevel(source, smoothly, uv + step * 1.3846, 0.0)
-        + textureSampleLevel(source, smoothly, uv - step * 1.3846, 0.0);
-    let far = textureSampleLevel(source, smoothly, uv + step * 3.2308, 0.0)
-        + textureSampleLevel(source, smoothly, uv - step * 3.2308, 0.0);
-    return textureSampleLevel(source, smoothly, uv, 0.0) * 0.2270 + near * 0.3162 + far * 0.0703;
+// A five-pixel Gaussian kernel in three taps.
+fn blur(uv: vec2f, step: vec2f) -> vec4f {
+    let sides = textureSampleLevel(source, smoothly, uv + step * 1.36, 0.0)
+        + textureSampleLevel(source, smoothly, uv - step * 1.36, 0.0);
+    return textureSampleLevel(source, smoothly, uv, 0.0) * 0.32 + sides * 0.34;
 }
 
 @fragment
 fn blur_across(screen: Screen) -> @location(0) vec4f {
-    return blur(screen.uv, vec2f(1.0, 0.0));
+    return blur(screen.uv, dpdx(screen.uv));
 }
 
 @fragment
 fn blur_down(screen: Screen) -> @location(0) vec4f {
-    return blur(screen.uv, vec2f(0.0, 1.0));
+    return blur(screen.uv, dpdy(screen.uv));
 }
 
 // Added onto the halo.

@@ -38,5 +38,6 @@ fn fragment(capsule: Capsule) -> @location(0) vec4f {
     let away = length(vec2f(max(abs(capsule.local.x) - capsule.half_size.x, 0.0), capsule.local.y));
     let cover = saturate(capsule.half_size.y + 0.5 - away);
     // Paper is inverted after gamma, so its edges need the opposite curve to look as smooth.
-    return vec4f(capsule.light * mix(cover, cover * cover, frame.paper), 0.0);
+    let light = capsule.light * select(cover, cover * cover, paper);
+    return vec4f(select(light, shown(light), direct), 1.0);
 }

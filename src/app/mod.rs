@@ -7,6 +7,7 @@ mod icon;
 #[cfg(target_os = "linux")]
 mod layout;
 mod photographer;
+mod quality;
 mod screen;
 
 use std::time::{Duration, Instant};
@@ -49,6 +50,8 @@ struct App {
     next_frame: Instant,
     /// The last frame was not all that it could be, so another is wanted even if nothing has moved.
     unfinished: bool,
+    /// The last beat asked for a frame, so the time since then is that frame's.
+    is_drawing: bool,
 }
 
 /// Runs until the player quits. `fullscreen` overrides their setting for this once.
@@ -130,6 +133,7 @@ impl App {
             last_update: now,
             next_frame: now,
             unfinished: true,
+            is_drawing: false,
         })
     }
 
@@ -177,7 +181,12 @@ impl App {
             std::mem::take(&mut context.cues),
         );
         self.screen.follow(&self.game);
-        if hidden || !(self.unfinished || self.game.needs_frame()) {
+        // Desktops hold back the frames of a window that is not in use.
+        if self.is_drawing && self.game.context.focused {
+            self.screen.time_frame(elapsed);
+        }
+        self.is_drawing = !hidden && (self.unfinished || self.game.needs_frame());
+        if !self.is_drawing {
             return Ok(now + RESTING_BEAT);
         }
         // Not every display honours vsync, so frames are capped here as well.

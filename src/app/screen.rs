@@ -8,10 +8,12 @@ use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
+use super::quality::AutoQuality;
+use crate::choice::Choice;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::math::geometry::Point;
-use crate::render::{Gpu, Renderer};
+use crate::render::{Gpu, Quality, Renderer};
 use crate::strokes::list::DisplayList;
 
 /// Frames a second with vsync off, and where the display does not say its rate.
@@ -37,7 +39,11 @@ pub struct Screen {
     title: String,
     fullscreen: bool,
     vsync: bool,
-    refresh_rate: f64,
+    /// The player's choice, if they have made one.
+    quality: Option<Quality>,
+    auto_quality: AutoQuality,
+    /// Of the slowest display and of the fastest, since the window may be on either.
+    refresh_rates: [f64; 2],
     /// Where the pointer is, since when, and whether it shows.
     pointer: (Option<Point>, Instant, bool),
     revivals: u32,
@@ -107,8 +113,11 @@ impl Screen {
         let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
             event_loop.owned_display_handle(),
         )));
-        let millihertz =
-            event_loop.available_monitors().filter_map(|monitor| monitor.refresh_rate_millihertz()).max();
+        let rates = || {
+            let millihertz =
+                event_loop.available_monitors().filter_map(|monitor| monitor.refresh_rate_millihertz());
+            millihertz.filter(|&millihertz| millihertz > 0).map(|millihertz| f64::from(millihertz) / 1e3)
+        };
         Ok(Self {
             covered: false,
             has_had_focus: false,
@@ -118,9 +127,9 @@ impl Screen {
             title: String::new(),
             fullscreen,
             vsync: true,
-            refresh_rate: millihertz
-                .map_or(USUAL_RATE, |millihertz| f64::from(millihertz) / 1e3)
-                .max(USUAL_RATE),
+            quality: None,
+            auto_quality: AutoQuality::default(),
+            refresh_rates: [rates().fold(USUAL_RATE, f64::min), rates().fold(USUAL_RATE, f64::max)],
             pointer: (None, Instant::now(), true),
             revivals: 0,
         })
@@ -136,14 +145,20 @@ impl Screen {
 
     /// A little under the display's own period, so that vsync sets the pace wherever it works.
     pub fn shortest_frame(&self) -> Duration {
-        Duration::from_secs_f64(if self.vsync { 0.9 / self.refresh_rate } else { 1.0 / UNSYNCED_RATE })
+        Duration::from_secs_f64(if self.vsync { 0.9 / self.refresh_rates[1] } else { 1.0 / UNSYNCED_RATE })
+    }
+
+    pub fn time_frame(&mut self, elapsed: Duration) {
+        if self.quality.is_none() {
+            self.auto_quality.measure(elapsed.as_secs_f64(), 1.0 / self.refresh_rates[0], self.size());
+        }
     }
 
     pub fn request_redraw(&self) {
         self.window.request_redraw();
     }
 
-    /// Brings the title, full screen, vsync and the pointer into line with the game.
+    /// Brings the title, full screen, vsync, quality and the pointer into line with the game.
     pub fn follow(&mut self, game: &Game) {
         let (title, context) = (game.title(), &game.context);
         if title != self.title {
@@ -154,6 +169,7 @@ impl Screen {
             self.window.set_fullscreen(context.fullscreen.then_some(Fullscreen::Borderless(None)));
         }
         self.vsync = context.preferences.vsync;
+        self.quality = Quality::named(&context.preferences.quality);
         let (place, moved, shows) = self.pointer;
         let moved = if place == context.input.pointer { moved } else { Instant::now() };
         self.pointer = (context.input.pointer, moved, moved.elapsed() < POINTER_HIDES_AFTER);
@@ -168,12 +184,18 @@ impl Screen {
         // A window larger than any texture gets the largest one of its shape.
         let (size, largest) = (self.size(), display.renderer.gpu.largest_side());
         let shrink = (f64::from(size[0].max(size[1])) / f64::from(largest)).max(1.0);
-        display.configure(size.map(|side| ((f64::from(side) / shrink) as u32).max(1)), self.vsync);
+        let size = size.map(|side| ((f64::from(side) / shrink) as u32).max(1));
+        display.configure(size, self.vsync);
+        display.renderer.quality = self.quality.unwrap_or(self.auto_quality.quality);
 
+        // With a frame latency of 1, getting a texture waits for the last frame. So all the slow work of the
+        // processor comes first, where it overlaps with that.
+        let is_counted = display.renderer.count_trails(list, size);
         let (mut shown, mut lost) = (Shown::InPart, false);
         match display.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
-                if display.renderer.draw(list, &frame.texture.create_view(&Default::default())) {
+                display.renderer.draw(list, &frame.texture.create_view(&Default::default()));
+                if is_counted {
                     shown = Shown::Whole;
                 }
                 self.window.pre_present_notify();

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
 
+use super::bench::BenchScene;
 use crate::choice::Choice;
 use crate::evolve::OptimizerKind;
 use crate::evolve::genetic::Crossover;
 use crate::math::geometry::{Rect, point};
 use crate::pictures::swarms::Generation;
 use crate::pilot::network::Wiring;
+use crate::render::Quality;
 use crate::scene::ghosts::ColorBy;
 use crate::scene::theme::ThemeName;
 use crate::sim::sampler::FlightSampler;
@@ -281,9 +283,15 @@ pub struct Compare {
 
 #[derive(Args)]
 pub struct BenchRender {
-    /// How many pilots of a first generation on `scatter` to draw
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u64).range(1..=MAX_GHOSTS as u64))]
-    pub ghosts: u64,
+    /// The lab with its ghosts, or a landing with its instruments
+    #[arg(long, default_value = "lab", value_parser = choice::<BenchScene>())]
+    pub scene: BenchScene,
+    /// As in the game's settings: low has no glow, and coarser ghosts
+    #[arg(long, default_value = "high", value_parser = choice::<Quality>())]
+    pub quality: Quality,
+    /// How many pilots of a first generation on `scatter` the lab draws [default: 10000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_GHOSTS as u64))]
+    pub ghosts: Option<u64>,
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
     pub size: [u32; 2],
     #[command(flatten)]

@@ -6,14 +6,20 @@ use std::time::Instant;
 use serde_json::json;
 
 use super::arguments::{BenchRender, BenchSim};
-use super::report;
+use super::{report, warn_of_unused};
+use crate::choice::choice;
 use crate::error::{Result, refuse};
 use crate::pictures::Framing;
+use crate::pictures::flights::flight_picture;
 use crate::pictures::runs::swarm_picture;
 use crate::pictures::swarms::flown_swarm;
 use crate::render::{PICTURE_FORMAT, Renderer};
+use crate::scene::ghosts::ColorBy;
 use crate::scene::lab::RunSummary;
+use crate::snapshot::scenery::Scenery;
 use crate::store;
+use crate::store::pilot::BuiltinPilot;
+use crate::strokes::list::DisplayList;
 use crate::train::config::RunConfig;
 use crate::train::executor::Executor;
 use crate::train::settings::Request;
@@ -53,51 +59,94 @@ pub fn sim(arguments: &BenchSim) -> Result<()> {
     report(&arguments.json, json, &text)
 }
 
-pub fn render(arguments: &BenchRender) -> Result<()> {
-    const FRAMES: usize = 41;
-    let (ghosts, size, seed) = (arguments.ghosts as usize, arguments.size, arguments.seed.seed);
-    let mut renderer = Renderer::offscreen()?;
-    if size.iter().any(|&side| side > renderer.gpu.largest_side()) {
-        refuse!("--size may be at most {} a side on {}", renderer.gpu.largest_side(), renderer.gpu.name());
-    }
-    let request = Request {
-        seed: Some(seed),
-        population: Some(ghosts.max(2)),
-        episodes: Some(1),
-        ..Request::default()
-    };
-    let mut trainer = scatter_trainer(request, Executor::new(None)?)?;
-    let history = [trainer.step()?];
-    let swarm = Arc::new(flown_swarm(&trainer));
-    let summary =
-        RunSummary { scenario: "scatter", seed, population: ghosts, total: None, history: &history };
-    let (framing, view) =
-        (Framing { size, ..Framing::default() }, renderer.gpu.texture(size, PICTURE_FORMAT));
-    let timed = |work: &mut dyn FnMut() -> Result<()>| {
-        let began = Instant::now();
-        work().map(|()| 1e3 * began.elapsed().as_secs_f64())
-    };
+choice!(BenchScene { Lab = "lab", Play = "play", });
 
-    // Drawing only the flights' first moment compiles the shaders, under another colouring so that no count is kept.
-    let warm_up =
-        Framing { time_s: Some(0.5), color_by: Some(crate::scene::ghosts::ColorBy::Throttle), ..framing };
-    renderer.draw(&swarm_picture(&swarm, &summary, &warm_up), &view);
-    renderer.gpu.wait()?;
-    let list = swarm_picture(&swarm, &summary, &framing);
-    let accumulate_ms = timed(&mut || renderer.accumulate(&list, size))?;
-    let mut frame = || {
-        renderer.draw(&swarm_picture(&swarm, &summary, &framing), &view);
-        renderer.gpu.wait()
+const FRAMES: usize = 41;
+const USUAL_GHOSTS: u64 = 10_000;
+
+fn timed(work: impl FnOnce() -> Result<()>) -> Result<f64> {
+    let began = Instant::now();
+    work().map(|()| 1e3 * began.elapsed().as_secs_f64())
+}
+
+struct RenderBench {
+    renderer: Renderer,
+    view: wgpu::TextureView,
+    framing: Framing,
+}
+
+impl RenderBench {
+    fn draw(&mut self, list: &DisplayList) -> Result<()> {
+        self.renderer.count_trails(list, self.framing.size);
+        self.renderer.draw(list, &self.view);
+        self.renderer.gpu.wait()
+    }
+
+    /// The median time to make a picture and draw it. `picture` is given the share of the frames that are done.
+    fn frame_ms(&mut self, picture: impl Fn(f64) -> DisplayList) -> Result<f64> {
+        let frame = |index: usize| timed(|| self.draw(&picture(index as f64 / FRAMES as f64)));
+        let mut frames_ms = (0..FRAMES).map(frame).collect::<Result<Vec<f64>>>()?;
+        frames_ms.sort_by(f64::total_cmp);
+        Ok(frames_ms[FRAMES / 2])
+    }
+
+    /// The times of a frame and of counting the ghosts.
+    fn lab(&mut self, ghosts: usize, seed: u64) -> Result<[f64; 2]> {
+        let request =
+            Request { seed: Some(seed), population: Some(ghosts), episodes: Some(1), ..Request::default() };
+        let mut trainer = scatter_trainer(request, Executor::new(None)?)?;
+        let history = [trainer.step()?];
+        let (swarm, framing) = (Arc::new(flown_swarm(&trainer)), self.framing);
+        let summary =
+            RunSummary { scenario: "scatter", seed, population: ghosts, total: None, history: &history };
+
+        // Drawing only the flights' first moment compiles the shaders, under another colouring so that no count is kept.
+        let warm_up = Framing { time_s: Some(0.5), color_by: Some(ColorBy::Throttle), ..framing };
+        self.draw(&swarm_picture(&swarm, &summary, &warm_up))?;
+        let list = swarm_picture(&swarm, &summary, &framing);
+        let accumulate_ms = timed(|| self.renderer.accumulate(&list, framing.size))?;
+        Ok([self.frame_ms(|_| swarm_picture(&swarm, &summary, &framing))?, accumulate_ms])
+    }
+
+    /// The time of a frame, from all through the autopilot's landing on `scatter`.
+    fn play(&mut self, seed: u64) -> Result<f64> {
+        let setup = Arc::new(store::scenario::builtin("scatter")?.showcase(seed)?);
+        let flight = BuiltinPilot::Autopilot.load()?.fly(&setup, seed);
+        let (scenery, framing) = (Scenery::of(&setup), self.framing);
+        self.frame_ms(|share| {
+            flight_picture(
+                &flight,
+                &scenery,
+                &Framing { time_s: Some(share * flight.duration_s()), ..framing },
+            )
+        })
+    }
+}
+
+pub fn render(arguments: &BenchRender) -> Result<()> {
+    let (size, seed) = (arguments.size, arguments.seed.seed);
+    let mut renderer = Renderer::offscreen()?;
+    let adapter = renderer.gpu.name();
+    if size.iter().any(|&side| side > renderer.gpu.largest_side()) {
+        refuse!("--size may be at most {} a side on {adapter}", renderer.gpu.largest_side());
+    }
+    renderer.quality = arguments.quality;
+    let view = renderer.gpu.texture(size, PICTURE_FORMAT);
+    let mut bench = RenderBench { renderer, view, framing: Framing { size, ..Framing::default() } };
+    let (ghosts, [frame_ms, accumulate_ms]) = match arguments.scene {
+        BenchScene::Lab => {
+            let ghosts = arguments.ghosts.unwrap_or(USUAL_GHOSTS).max(2);
+            (ghosts, bench.lab(ghosts as usize, seed)?)
+        }
+        BenchScene::Play => {
+            warn_of_unused(&[("--ghosts", arguments.ghosts.is_some(), "with --scene play")]);
+            (0, [bench.play(seed)?, 0.0])
+        }
     };
-    let mut frames_ms = (0..FRAMES).map(|_| timed(&mut frame)).collect::<Result<Vec<f64>>>()?;
-    frames_ms.sort_by(f64::total_cmp);
-    let (frame_ms, adapter) = (frames_ms[FRAMES / 2], renderer.gpu.name());
-    let json = json!({ "frame_ms": frame_ms, "accumulate_ms": accumulate_ms, "adapter": adapter, "ghosts": swarm.ghosts.flights.len() });
-    report(
-        &arguments.json,
-        json,
-        &format!(
-            "{frame_ms:.2} ms a frame, after {accumulate_ms:.1} ms to accumulate {ghosts} ghosts, on {adapter}"
-        ),
-    )
+    let json = json!({
+        "frame_ms": frame_ms, "accumulate_ms": accumulate_ms, "adapter": adapter, "ghosts": ghosts,
+    });
+    let counting = format!(" after {accumulate_ms:.1} ms to accumulate {ghosts} ghosts,");
+    let text = format!("{frame_ms:.2} ms a frame,{} on {adapter}", if ghosts > 0 { &counting } else { "" });
+    report(&arguments.json, json, &text)
 }

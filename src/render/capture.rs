@@ -54,7 +54,7 @@ impl Renderer {
     }
 
     fn draw_offscreen(&mut self, list: &DisplayList, tile: &Tile) -> Result<wgpu::TextureView> {
-        let view = self.gpu.texture(tile.size, PICTURE_FORMAT);
+        let view = self.gpu.texture(tile.size, self.format);
         self.count_all_trails(list, tile)?;
         self.draw_tile(list, tile, &view);
         Ok(view)

@@ -1,4 +1,4 @@
-//! The cached count of trails over each pixel, paired with `splat.wgsl` and `density.wgsl`.
+//! The cached count of trails over each pixel, paired with `splat.wgsl`.
 //!
 //! Counting is the slow part and is done once, a budget at a time. After that a frame costs the same for a
 //! hundred thousand trails as for one.
@@ -7,8 +7,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::DAffine2;
 
 use super::Tile;
-use super::gpu::{ADD, Gpu, LIGHT_FORMAT, cover_screen, shader};
+use super::gpu::{Gpu, shader};
+use super::region::Region;
+use super::target::Target;
 use super::tracer::{Framing, Splat, Tracer, UNITS_PER_THREAD};
+use super::trail_light::{Exposure, TrailLight};
 use crate::math::geometry::Point;
 use crate::strokes::list::TrailLayer;
 
@@ -27,26 +30,13 @@ struct Batch {
     half_width: f32,
 }
 
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Exposure {
-    tones: [[f32; 4]; 4],
-    width: u32,
-    cells_per_pixel: f32,
-    threads_per_unit: f32,
-    crowd: f32,
-    lone_brightness: f32,
-    brightness: f32,
-    padding: [f32; 2],
-}
-
-const _: () = assert!(size_of::<Batch>() == 16 && size_of::<Exposure>() == 96);
+const _: () = assert!(size_of::<Batch>() == 16);
 
 pub struct Density {
+    light: TrailLight,
+    target: Target,
     count: wgpu::ComputePipeline,
-    show: wgpu::RenderPipeline,
     batch: wgpu::Buffer,
-    exposure: wgpu::Buffer,
     splats: wgpu::Buffer,
     cells: wgpu::Buffer,
     tracer: Option<Tracer>,
@@ -55,7 +45,7 @@ pub struct Density {
 }
 
 impl Density {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: &Gpu, target: Target) -> Self {
         let count = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some("splat"),
             layout: None,
@@ -65,10 +55,10 @@ impl Density {
             cache: None,
         });
         Self {
+            light: TrailLight::new(gpu, target),
+            target,
             count,
-            show: gpu.pipeline((&shader!(gpu, "density"), "fragment"), None, LIGHT_FORMAT, Some(ADD)),
             batch: gpu.buffer(size_of::<Batch>(), wgpu::BufferUsages::UNIFORM),
-            exposure: gpu.buffer(size_of::<Exposure>(), wgpu::BufferUsages::UNIFORM),
             splats: gpu.buffer(SPLATS_AT_ONCE * size_of::<Splat>(), wgpu::BufferUsages::STORAGE),
             cells: gpu.buffer(BYTES_PER_CELL as usize, wgpu::BufferUsages::STORAGE),
             tracer: None,
@@ -81,7 +71,9 @@ impl Density {
         // A window larger than the largest buffer gets coarser cells; pictures are tiled to avoid that.
         let most_cells = gpu.device.limits().max_storage_buffer_binding_size / BYTES_PER_CELL;
         let size_at = |coarseness: u32| tile.size.map(|side| side.div_ceil(coarseness));
-        let coarseness = (1..64)
+        let finest =
+            if self.target.is_direct() { (tile.pixels_per_logical.round() as u32).max(1) } else { 1 };
+        let coarseness = (finest..64)
             .find(|&step| size_at(step).map(u64::from).iter().product::<u64>() <= most_cells)
             .unwrap_or(64);
         let (size, cells_per_pixel) = (size_at(coarseness), 1.0 / f64::from(coarseness));
@@ -119,28 +111,37 @@ impl Density {
         let exposure = Exposure {
             tones: layer.tones.map(|[red, green, blue]| [red, green, blue, 0.0]),
             width: size[0],
-            cells_per_pixel: cells_per_pixel as f32,
             threads_per_unit: 1.0 / (UNITS_PER_THREAD * tracer.share_counted()),
             crowd: (0.018 * count).max(6.0),
             // The more trails there are, the fainter one must be for the rest to have room above it.
             lone_brightness: (0.74 - 0.135 * count.log10()).clamp(0.15, 0.5),
             brightness: layer.brightness,
-            padding: [0.0; 2],
+            padding: [0.0; 3],
         };
-        gpu.queue.write_buffer(&self.exposure, 0, bytemuck::bytes_of(&exposure));
+        let mut changed = Region::empty(size);
+        // On a diagonal, a splat reaches this far along either axis.
+        splats.iter().for_each(|splat| changed.include(splat.ends, 1.5 * half_width + 1.0));
+        self.light.invalidate(&changed, exposure);
         self.tracer.insert(tracer).is_done()
+    }
+
+    /// The light of what has been counted so far.
+    pub fn light(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) -> &TrailLight {
+        self.light.update(gpu, encoder, &self.cells);
+        &self.light
     }
 
     fn clear(&mut self, gpu: &Gpu, [width, height]: [u32; 2]) {
         self.marks.clear();
         let bytes = u64::from(width) * u64::from(height) * BYTES_PER_CELL;
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
         if self.cells.size() == bytes {
-            let mut encoder = gpu.device.create_command_encoder(&Default::default());
             encoder.clear_buffer(&self.cells, 0, None);
-            gpu.queue.submit([encoder.finish()]);
         } else {
             self.cells = gpu.buffer(bytes as usize, wgpu::BufferUsages::STORAGE);
         }
+        self.light.clear(gpu, &mut encoder, [width, height]);
+        gpu.queue.submit([encoder.finish()]);
     }
 
     fn count(&self, gpu: &Gpu, splats: &[Splat], framing: &Framing) {
@@ -155,10 +156,5 @@ impl Density {
         pass.dispatch_workgroups(splats.len().div_ceil(WORKGROUP) as u32, 1, 1);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
-    }
-
-    pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass) {
-        let resources = [&self.exposure, &self.cells].map(wgpu::Buffer::as_entire_binding);
-        cover_screen(pass, &self.show, &gpu.bind(&self.show.get_bind_group_layout(0), resources));
     }
 }

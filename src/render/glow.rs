@@ -1,10 +1,10 @@
 //! The soft light around strokes, paired with `glow.wgsl`. Its textures are sized in logical pixels, so
 //! the glow looks the same in a small window and on a poster.
 
-use super::gpu::{ADD, Gpu, LIGHT_FORMAT, begin_pass, cover_screen, shader, size_of_view};
+use super::gpu::{ADD, Gpu, LIGHT_FORMAT, WHOLE_SCREEN, begin_pass, cover_screen, shader, size_of_view};
 use crate::math::geometry::Point;
 
-const LOGICAL_PIXELS_PER_HALO_TEXEL: f64 = 3.0;
+const LOGICAL_PIXELS_PER_HALO_TEXEL: f64 = 4.0;
 const HALO_TEXELS_PER_HAZE_TEXEL: u32 = 6;
 const MAX_SIDE: f64 = 2048.0;
 
@@ -26,7 +26,8 @@ fn pair(gpu: &Gpu, size: [u32; 2]) -> [wgpu::TextureView; 2] {
 impl Glow {
     pub fn new(gpu: &Gpu) -> Self {
         let module = shader!(gpu, "glow");
-        let pipeline = |entry, blend| gpu.pipeline((&module, entry), None, LIGHT_FORMAT, blend);
+        let pipeline =
+            |entry, blend| gpu.pipeline((&module, [WHOLE_SCREEN, entry], &[]), None, LIGHT_FORMAT, blend);
         let linear = wgpu::FilterMode::Linear;
         Self {
             shrink: pipeline("shrink", None),

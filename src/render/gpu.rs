@@ -8,9 +8,8 @@ use crate::error::{Error, Result};
 pub const LIGHT_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
 pub const ADD: wgpu::BlendState = blend(wgpu::BlendOperation::Add);
-pub const BRIGHTER: wgpu::BlendState = blend(wgpu::BlendOperation::Max);
 
-const fn blend(operation: wgpu::BlendOperation) -> wgpu::BlendState {
+pub const fn blend(operation: wgpu::BlendOperation) -> wgpu::BlendState {
     let component = wgpu::BlendComponent {
         src_factor: wgpu::BlendFactor::One,
         dst_factor: wgpu::BlendFactor::One,
@@ -18,6 +17,11 @@ const fn blend(operation: wgpu::BlendOperation) -> wgpu::BlendState {
     };
     wgpu::BlendState { color: component, alpha: component }
 }
+
+/// A module, the names of its vertex and fragment entry points, and the values of its overrides.
+pub type Stages<'a> = (&'a wgpu::ShaderModule, [&'a str; 2], &'a [(&'a str, f64)]);
+/// The vertex entry point of `frame.wgsl`.
+pub const WHOLE_SCREEN: &str = "whole_screen";
 
 /// A file of `shaders/`, after the declarations that they all share.
 macro_rules! shader {
@@ -163,7 +167,7 @@ impl Gpu {
     /// With no vertex buffer, it draws one triangle over the whole target. Instances are strips of four corners.
     pub(super) fn pipeline(
         &self,
-        (module, fragment): (&wgpu::ShaderModule, &str),
+        (module, [vertex, fragment], constants): Stages,
         vertices: Option<wgpu::VertexBufferLayout>,
         format: wgpu::TextureFormat,
         blend: Option<wgpu::BlendState>,
@@ -175,15 +179,15 @@ impl Gpu {
         } else {
             wgpu::PrimitiveTopology::TriangleList
         };
-        let entry_point = Some(if vertices.is_some() { "vertex" } else { "whole_screen" });
+        let compilation_options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let buffers: Vec<_> = vertices.into_iter().map(Some).collect();
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(fragment),
             layout: None,
             vertex: wgpu::VertexState {
                 module,
-                entry_point,
-                compilation_options: Default::default(),
+                entry_point: Some(vertex),
+                compilation_options: compilation_options.clone(),
                 buffers: &buffers,
             },
             primitive: wgpu::PrimitiveState { topology, ..Default::default() },
@@ -192,7 +196,7 @@ impl Gpu {
             fragment: Some(wgpu::FragmentState {
                 module,
                 entry_point: Some(fragment),
-                compilation_options: Default::default(),
+                compilation_options,
                 targets: &[Some(wgpu::ColorTargetState {
                     format,
                     blend,

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::gpu::{ADD, BRIGHTER, Gpu, LIGHT_FORMAT, shader};
+use super::gpu::{Gpu, shader};
+use super::target::Target;
 use crate::strokes::list::{DisplayList, Layer, Line, Vertex};
 
 const _: () = assert!(size_of::<Line>() == 32 && size_of::<Vertex>() == 24);
@@ -22,7 +23,7 @@ pub struct Meshes {
 }
 
 impl Meshes {
-    pub fn new(gpu: &Gpu, frame: &wgpu::Buffer) -> Self {
+    pub fn new(gpu: &Gpu, frame: &wgpu::Buffer, target: Target) -> Self {
         let line_layout = wgpu::VertexBufferLayout {
             array_stride: size_of::<Line>() as u64,
             step_mode: wgpu::VertexStepMode::Instance,
@@ -34,7 +35,12 @@ impl Meshes {
             attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x4],
         };
         let stage = |module: &wgpu::ShaderModule, layout: &wgpu::VertexBufferLayout, blend| {
-            let pipeline = gpu.pipeline((module, "fragment"), Some(layout.clone()), LIGHT_FORMAT, blend);
+            let pipeline = gpu.pipeline(
+                (module, ["vertex", "fragment"], &target.constants()),
+                Some(layout.clone()),
+                target.format(),
+                blend,
+            );
             Stage {
                 bindings: gpu.bind(&pipeline.get_bind_group_layout(0), [frame.as_entire_binding()]),
                 pipeline,
@@ -42,8 +48,8 @@ impl Meshes {
         };
         let (lines, fill) = (shader!(gpu, "lines"), shader!(gpu, "fill"));
         Self {
-            lines: stage(&lines, &line_layout, Some(BRIGHTER)),
-            sparks: stage(&lines, &line_layout, Some(ADD)),
+            lines: stage(&lines, &line_layout, Some(target.brighter())),
+            sparks: stage(&lines, &line_layout, Some(target.adding())),
             fill: stage(&fill, &fill_layout, Some(wgpu::BlendState::ALPHA_BLENDING)),
             solid: stage(&fill, &fill_layout, None),
             line_buffer: gpu.buffer(1 << 16, wgpu::BufferUsages::VERTEX),

@@ -1,26 +1,38 @@
-//! Draws a display list into any texture view. A window and a picture take the same path: count threads,
+//! Draws a display list into any texture view. A window and a picture take the same path: count trails,
 //! draw the layers as light, make the glow, composite.
 
 mod capture;
+mod compositor;
 mod density;
 mod glow;
 mod gpu;
 mod meshes;
+mod region;
+mod target;
 mod tracer;
+mod trail_light;
 
 #[cfg(test)]
 mod tests;
 
 use bytemuck::{Pod, Zeroable};
 pub use capture::PICTURE_FORMAT;
+use compositor::Compositor;
 use density::Density;
-use glow::Glow;
 pub use gpu::Gpu;
-use gpu::{LIGHT_FORMAT, begin_pass, cover_screen, shader, size_of_view};
+use gpu::{begin_pass, size_of_view};
 use meshes::Meshes;
+use target::Target;
 
+use crate::choice::choice;
 use crate::error::Result;
 use crate::strokes::list::{DisplayList, Layer};
+
+choice!(Quality {
+    High = "high",
+    /// No glow, and trails no finer than a logical pixel. Lines and text are as sharp as at high quality.
+    Low = "low",
+});
 
 /// Mirrors `Frame` in `frame.wgsl`.
 #[repr(C)]
@@ -31,12 +43,9 @@ struct Frame {
     picture_size: [f32; 2],
     pixels_per_logical: f32,
     glow: f32,
-    paper: f32,
-    linear_target: f32,
-    padding: [f32; 2],
 }
 
-const _: () = assert!(size_of::<Frame>() == 48);
+const _: () = assert!(size_of::<Frame>() == 32);
 
 /// A part of a picture, in pixels.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -58,99 +67,104 @@ impl Tile {
     }
 }
 
-pub struct Renderer {
-    pub gpu: Gpu,
-    frame: wgpu::Buffer,
+/// All that is made for one kind of target.
+struct Pipelines {
+    target: Target,
     meshes: Meshes,
     /// Made when first needed, which keeps it out of the time to the first frame.
     density: Option<Density>,
-    glow: Glow,
-    composite: wgpu::RenderPipeline,
-    scene: wgpu::TextureView,
+    /// Unless layers go straight into the picture.
+    compositor: Option<Compositor>,
+}
+
+pub struct Renderer {
+    pub gpu: Gpu,
+    pub quality: Quality,
+    format: wgpu::TextureFormat,
+    frame: wgpu::Buffer,
+    pipelines: Option<Pipelines>,
 }
 
 impl Renderer {
     /// `format` is that of the views that it will draw into.
     pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
         let frame = gpu.buffer(size_of::<Frame>(), wgpu::BufferUsages::UNIFORM);
-        Self {
-            meshes: Meshes::new(&gpu, &frame),
-            density: None,
-            glow: Glow::new(&gpu),
-            composite: gpu.pipeline((&shader!(gpu, "composite"), "fragment"), None, format, None),
-            scene: gpu.texture([1, 1], LIGHT_FORMAT),
-            frame,
-            gpu,
-        }
+        Self { gpu, quality: Quality::High, format, frame, pipelines: None }
     }
 
-    /// Draws a frame without waiting for anything. False if some threads are still to be counted, in which
-    /// case drawing it again will refine it.
-    pub fn draw(&mut self, list: &DisplayList, view: &wgpu::TextureView) -> bool {
-        let tile = Tile::whole(list, size_of_view(view));
-        let complete = self.count_threads(list, &tile);
-        self.draw_tile(list, &tile, view);
-        complete
+    /// Counts as many of a list's trails as fit beside a frame of this size. False if some are left, in which
+    /// case doing it again will refine the picture.
+    pub fn count_trails(&mut self, list: &DisplayList, size: [u32; 2]) -> bool {
+        self.count_in_tile(list, &Tile::whole(list, size))
     }
 
-    /// Counts all of a list's threads for a view of this size, however long that takes.
+    /// Counts all of them, however long that takes.
     pub fn accumulate(&mut self, list: &DisplayList, size: [u32; 2]) -> Result<()> {
         self.count_all_trails(list, &Tile::whole(list, size))
     }
 
+    /// Draws a frame, with the trails that have been counted, without waiting for anything.
+    pub fn draw(&mut self, list: &DisplayList, view: &wgpu::TextureView) {
+        self.draw_tile(list, &Tile::whole(list, size_of_view(view)), view);
+    }
+
+    fn pipelines_for(&mut self, list: &DisplayList) -> (&Gpu, &wgpu::Buffer, &mut Pipelines) {
+        let Self { gpu, frame, pipelines, .. } = self;
+        let target = Target { quality: self.quality, picture_format: self.format, paper: list.paper };
+        pipelines.take_if(|pipelines| pipelines.target != target);
+        let pipelines = pipelines.get_or_insert_with(|| Pipelines {
+            target,
+            meshes: Meshes::new(gpu, frame, target),
+            density: None,
+            compositor: (!target.is_direct()).then(|| Compositor::new(gpu, target)),
+        });
+        (gpu, frame, pipelines)
+    }
+
     fn count_all_trails(&mut self, list: &DisplayList, tile: &Tile) -> Result<()> {
         // Waiting now and then bounds the memory that is queued for upload.
-        while !(0..4).any(|_| self.count_threads(list, tile)) {
+        while !(0..4).any(|_| self.count_in_tile(list, tile)) {
             self.gpu.wait()?;
         }
         self.gpu.wait()
     }
 
-    fn count_threads(&mut self, list: &DisplayList, tile: &Tile) -> bool {
+    fn count_in_tile(&mut self, list: &DisplayList, tile: &Tile) -> bool {
         let Some(layer) = &list.trails else { return true };
-        self.density.get_or_insert_with(|| Density::new(&self.gpu)).advance(&self.gpu, layer, tile)
+        let (gpu, _, Pipelines { target, density, .. }) = self.pipelines_for(list);
+        density.get_or_insert_with(|| Density::new(gpu, *target)).advance(gpu, layer, tile)
     }
 
-    /// A tile that is not the whole picture uses the glow of the last one that was.
     fn draw_tile(&mut self, list: &DisplayList, tile: &Tile, view: &wgpu::TextureView) {
-        let gpu = &self.gpu;
+        let (gpu, frame, Pipelines { target, meshes, density, compositor }) = self.pipelines_for(list);
         let floats = |pair: [u32; 2]| pair.map(|value| value as f32);
-        let frame = Frame {
+        let values = Frame {
             size: floats(tile.size),
             offset: floats(tile.offset),
             picture_size: floats(tile.picture_size),
             pixels_per_logical: tile.pixels_per_logical as f32,
             glow: list.glow,
-            paper: f32::from(list.paper),
-            linear_target: f32::from(view.texture().format().has_srgb_suffix()),
-            padding: [0.0; 2],
         };
-        gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
-        self.meshes.upload(gpu, list);
-        if size_of_view(&self.scene) != tile.size {
-            self.scene = gpu.texture(tile.size, LIGHT_FORMAT);
-        }
+        gpu.queue.write_buffer(frame, 0, bytemuck::bytes_of(&values));
+        meshes.upload(gpu, list);
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = begin_pass(&mut encoder, &self.scene, Some(list.background));
+        let trails = density.as_mut().filter(|_| list.trails.is_some());
+        let trails = trails.map(|density| density.light(gpu, &mut encoder));
+        let scene = compositor.as_mut().map_or(view, |compositor| compositor.scene(gpu, tile.size));
+        let mut pass =
+            begin_pass(&mut encoder, scene, Some(list.background.map(|light| target.value_of(light))));
         for layer in &list.layers {
-            match (layer, &self.density) {
-                (Layer::Trails, Some(density)) => density.draw(gpu, &mut pass),
-                _ => self.meshes.draw(&mut pass, layer),
+            match (layer, trails) {
+                (Layer::Trails, Some(trails)) => trails.draw(gpu, &mut pass, tile.size),
+                _ => meshes.draw(&mut pass, layer),
             }
         }
         drop(pass);
-        if list.glow > 0.0 && tile.size == tile.picture_size {
-            self.glow.update(gpu, &mut encoder, &self.scene, list.size);
+        if let Some(compositor) = compositor {
+            compositor.update_glow(gpu, &mut encoder, list, tile);
+            compositor.draw(gpu, &mut encoder, frame, view);
         }
-        let resources = [
-            self.frame.as_entire_binding(),
-            wgpu::BindingResource::TextureView(&self.scene),
-            wgpu::BindingResource::TextureView(self.glow.texture()),
-            wgpu::BindingResource::Sampler(&self.glow.sampler),
-        ];
-        let bindings = gpu.bind(&self.composite.get_bind_group_layout(0), resources);
-        cover_screen(&mut begin_pass(&mut encoder, view, Some([0.0; 3])), &self.composite, &bindings);
         gpu.queue.submit([encoder.finish()]);
     }
 }

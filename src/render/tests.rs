@@ -3,10 +3,10 @@ use std::sync::Arc;
 
 use image::RgbImage;
 
-use super::Renderer;
+use super::{Gpu, Quality, Renderer};
 use crate::math::geometry::{Point, point};
 use crate::strokes::list::{DisplayList, TrailPoint, Trails};
-use crate::strokes::{Canvas, Color, Pen};
+use crate::strokes::{Canvas, Color, Pen, TextStyle};
 
 const WHITE: Color = Color::hex(0xffffff);
 
@@ -146,4 +146,43 @@ fn tiles_meet_without_seams() {
     let down = (0..480).map(|x| glowing[170 * 480 + x] - glowing[169 * 480 + x]);
     let worst = across.chain(down).map(i32::abs).max().unwrap();
     assert!(worst <= 2, "{worst}");
+}
+
+#[test]
+fn low_quality_is_the_same_picture_without_its_glow_on_any_target() {
+    use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
+    let gpu = Gpu::headless().unwrap();
+    for (paper, format) in [(false, Rgba8Unorm), (true, Rgba8Unorm), (false, Rgba8UnormSrgb)] {
+        let (ground, ink) = if paper { (WHITE, Color::hex(0x203060)) } else { (Color::hex(0x03050c), WHITE) };
+        let mut canvas = Canvas::new(point(64.0, 64.0), ground, paper, 0.0, 1.0);
+        bundles(&mut canvas, &[(40.5, 30)], usize::MAX, Vec::new());
+        canvas.fill(&[(0.0, 50.0), (64.0, 50.0), (64.0, 64.0), (0.0, 64.0)], Color::hex(0x4080c0));
+        canvas.text(point(4.0, 20.0), "Crisp", TextStyle::new(14.0, ink));
+        canvas.fill(&[(40.0, 0.0), (64.0, 0.0), (64.0, 64.0), (40.0, 64.0)], ground.faded(0.5));
+        let (list, mut renderer) = (canvas.finish(), Renderer::new(gpu.clone(), format));
+        let [high, low] = [Quality::High, Quality::Low].map(|quality| {
+            renderer.quality = quality;
+            renderer.capture(&list, [64, 64]).unwrap()
+        });
+        assert!(pixel(&low, 20, 40) != pixel(&low, 20, 45), "the trails show");
+        let worst = high.iter().zip(low.iter()).map(|(a, b)| a.abs_diff(*b)).max().unwrap();
+        assert!(worst <= 12, "{worst} apart with {format:?}, paper {paper}");
+    }
+}
+
+#[test]
+fn light_that_was_kept_is_never_stale() {
+    let frame = |height: f64, opacity: f64| {
+        let mark = [point(5.0, height), point(50.0, height + 9.0)].map(|at| TrailPoint { at, tone: 0.0 });
+        list([64, 128], 0.0, |canvas| {
+            canvas.faded(opacity, |canvas| bundles(canvas, &[(10.2, 7), (110.5, 1)], usize::MAX, vec![mark]))
+        })
+    };
+    for (quality, size) in [(Quality::High, [64, 128]), (Quality::Low, [129, 259])] {
+        let renderer = || Renderer { quality, ..Renderer::offscreen().unwrap() };
+        let mut kept = renderer();
+        for list in [frame(28.0, 1.0), frame(60.0, 1.0), frame(60.0, 0.5)] {
+            assert!(kept.capture(&list, size).unwrap() == renderer().capture(&list, size).unwrap());
+        }
+    }
 }

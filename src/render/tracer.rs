@@ -25,8 +25,7 @@ const FINISHED: u32 = u32::MAX;
 #[repr(C)]
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 pub struct Splat {
-    start: [f32; 2],
-    end: [f32; 2],
+    pub ends: [[f32; 2]; 2],
     tone: f32,
     pub weight: f32,
 }
@@ -126,8 +125,7 @@ impl Tracer {
             (start, end) = (mix(from, to.at, enter), mix(from, to.at, leave));
         }
         out.push(Splat {
-            start: start.as_vec2().into(),
-            end: end.as_vec2().into(),
+            ends: [start, end].map(|at| at.as_vec2().into()),
             tone: to.tone.clamp(0.0, 3.0),
             weight,
         });

@@ -23,6 +23,8 @@ pub struct Preferences {
     pub reduced_motion: bool,
     pub fullscreen: bool,
     pub vsync: bool,
+    /// `auto`, `high` or `low`.
+    pub quality: String,
     pub theme: String,
     pub arrows: bool,
     pub rivals: bool,
@@ -41,6 +43,7 @@ impl Default for Preferences {
             reduced_motion: false,
             fullscreen: true,
             vsync: true,
+            quality: "auto".to_owned(),
             theme: "dark".to_owned(),
             arrows: false,
             rivals: true,
@@ -233,6 +236,7 @@ mod tests {
     fn the_files_of_format_2_open_whole() {
         let stored = |name: &str| Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/2").join(name);
         let settings: Preferences = read(&stored("settings.json"), "").unwrap();
+        assert_eq!(settings.quality, "low");
         let Scores { records, arcade_games, .. } = read(&stored("scores.json"), "").unwrap();
         assert_eq!(
             (&*settings.throttle, records["touchdown"].medal, records["touchdown"].generations),

@@ -1,19 +1,29 @@
 //! The player's settings, and their keys. Every change is saved at once.
 
-use crate::choice::Choice;
+use crate::choice::{Choice, choice};
 use crate::error::{Result, refuse};
 use crate::game::bindings::{Action, RESERVED};
 use crate::game::flight::controls::ThrottleResponse;
 use crate::game::key::Key;
 use crate::game::menu::{Item, Page, PageMode, Step};
 use crate::game::mode::{Context, Next};
+use crate::store::persisted::Preferences;
 
 struct Settings;
+
+choice!(QualitySetting { Auto = "auto", High = "high", Low = "low", });
+
+impl QualitySetting {
+    fn of(preferences: &Preferences) -> Self {
+        Self::named(&preferences.quality).unwrap_or(Self::Auto)
+    }
+}
 
 enum Row {
     Keys,
     Throttle,
     Volume,
+    Quality,
     Glow,
     Scale,
     Theme,
@@ -49,7 +59,13 @@ impl Page for Settings {
                 "How soon the key reaches full thrust: quick in 0.3 s, gradual in 2 s.",
             )
             .adjustable(ThrottleResponse::of(preferences).name()),
-            Item::new(Row::Glow, "Glow", "The soft light around every line.")
+            Item::new(
+                Row::Quality,
+                "Quality",
+                "low is much faster, and has no glow. auto takes it when frames are slow.",
+            )
+            .adjustable(QualitySetting::of(preferences).name()),
+            Item::new(Row::Glow, "Glow", "The soft light around every line, at high quality.")
                 .adjustable(percent(preferences.glow)),
             Item::new(Row::Scale, "Interface scale", "It grows only as far as the window has room.")
                 .adjustable(percent(preferences.interface_scale)),
@@ -96,6 +112,9 @@ impl Page for Settings {
             }
             Row::Throttle => {
                 preferences.throttle = step.cycle(ThrottleResponse::of(preferences)).name().to_owned()
+            }
+            Row::Quality => {
+                preferences.quality = step.cycle(QualitySetting::of(preferences)).name().to_owned()
             }
             Row::Theme => preferences.theme = theme.name().to_owned(),
             Row::ReducedMotion => preferences.reduced_motion ^= true,
