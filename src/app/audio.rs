@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use crate::game::sound::{Cue, Mix, Synth};
+use crate::sound::{Cue, Mix, Synth};
 
 pub struct Audio {
     /// Filled in by the sound thread once it has a device, which can take a while to find.

@@ -10,6 +10,7 @@ use crate::choice::Choice;
 use crate::evolve::OptimizerKind;
 use crate::evolve::genetic::Crossover;
 use crate::math::geometry::{Rect, point};
+use crate::pictures::Charts;
 use crate::pictures::swarms::Generation;
 use crate::pilot::network::Wiring;
 use crate::render::Quality;
@@ -62,9 +63,9 @@ pub enum Command {
     Eval(Eval),
     /// Fly one flight without a window
     Fly(Fly),
-    /// Draw a run, a flight or a scenario as a PNG, without a window
+    /// Draw runs, flights or a scenario as a PNG, a JPEG or an SVG, without a window
     Shot(Shot),
-    /// Draw a run's generations or a flight as an animated GIF
+    /// Film a run's story or a flight, as an MP4, a WebM, a GIF or numbered PNGs
     Clip(Clip),
     /// Compare runs: their settings, their pilots on the same unseen flights, and how fast they learned
     Compare(Compare),
@@ -206,9 +207,15 @@ pub struct Look {
     /// What the ghosts' colours show [default: outcome, or generation for a long exposure]
     #[arg(long, value_name = "WHAT", alias = "colour-by", value_parser = choice::<ColorBy>())]
     pub color_by: Option<ColorBy>,
-    /// `paper` is for print; `projector` has thick lines and large text
-    #[arg(long, value_name = "NAME", default_value = "dark", value_parser = choice::<ThemeName>())]
-    pub theme: ThemeName,
+    /// `paper` is for print; `projector` has thick lines and large text [default: dark, or paper for a figure]
+    #[arg(long, value_name = "NAME", value_parser = choice::<ThemeName>())]
+    pub theme: Option<ThemeName>,
+    /// For a paper: axes in metres, and no sky or other scenery
+    #[arg(long)]
+    pub figure: bool,
+    /// Of a run: its charts beside the ghosts, or only they [default: none, and beside in a film]
+    #[arg(long, value_name = "WHERE", value_parser = choice::<Charts>())]
+    pub charts: Option<Charts>,
     /// The part of the world to show, in metres
     #[arg(long, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true, value_parser = view)]
     pub view: Option<Rect>,
@@ -222,9 +229,11 @@ pub struct Look {
 
 #[derive(Args)]
 pub struct Shot {
-    #[arg(value_name = "RUN | FLIGHT | SCENARIO")]
-    pub source: PathBuf,
-    #[arg(long, value_name = "PNG")]
+    /// Several flights are drawn on one ground, and several runs side by side
+    #[arg(value_name = "RUN | FLIGHT | SCENARIO", required = true)]
+    pub sources: Vec<PathBuf>,
+    /// A .png, a .jpg or an .svg
+    #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
     pub size: [u32; 2],
@@ -251,10 +260,21 @@ pub struct Shot {
 pub struct Clip {
     #[arg(value_name = "RUN | FLIGHT")]
     pub source: PathBuf,
-    #[arg(long, value_name = "GIF")]
+    /// An .mp4 or a .webm, which need ffmpeg; a .gif; or FOLDER/ for numbered PNGs
+    #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
-    #[arg(long, value_name = "WxH", default_value = "960x540", value_parser = size)]
-    pub size: [u32; 2],
+    /// In pixels [default: 1920x1080, and 960x540 for a GIF]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// Speed it up or slow it down to last this long [default: real time, and 30 for a run's story]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = positive)]
+    pub seconds: Option<f64>,
+    /// Frames a second [default: 30, and 20 for a GIF]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=240))]
+    pub fps: Option<u32>,
+    /// Of a run: only this generation flying, or with `all` only the long exposure building up
+    #[arg(long, value_name = "G|all", value_parser = generation)]
+    pub generation: Option<Generation>,
     #[command(flatten)]
     pub look: Look,
 }
@@ -263,8 +283,8 @@ pub struct Clip {
 pub struct Compare {
     #[arg(value_name = "RUN", required = true)]
     pub runs: Vec<PathBuf>,
-    /// Chart landing rate against steps here
-    #[arg(long, value_name = "PNG")]
+    /// Chart landing rate against steps here, as a .png, a .jpg or an .svg
+    #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
     /// Of the chart [default: 1920x1080]
     #[arg(long, value_name = "WxH", value_parser = size)]

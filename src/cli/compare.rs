@@ -5,14 +5,13 @@ use serde_json::json;
 use super::arguments::Compare;
 use super::eval::warn_of_repeats;
 use super::inputs::Inputs;
-use super::pictures::save_png;
+use super::pictures::save_picture;
 use super::progress::Progress;
 use super::{report_beside, warn_of_unused};
 use crate::analysis::{self, Spread};
 use crate::error::Result;
 use crate::pictures::Framing;
 use crate::pictures::comparison::chart;
-use crate::render::Renderer;
 use crate::scene::widgets::grouped;
 use crate::sim::sampler::FlightSampler;
 use crate::store::run::Run;
@@ -98,5 +97,5 @@ pub fn compare(arguments: &Compare) -> Result<()> {
         ("Scenario", sampler.scenario.name.clone()),
         ("Command", framing.command_of("compare", &arguments.runs, "")),
     ];
-    save_png(&mut Renderer::offscreen()?, path, &(chart(&groups, &framing), notes), framing.size)
+    save_picture(&mut None, path, &(vec![chart(&groups, &framing)], notes), framing.size)
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod clip;
 mod compare;
 mod eval;
 mod flights;
@@ -44,7 +45,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Command::Edit { scenario, window } => windows::edit(scenario.as_deref(), &window),
         Command::Replay { flight, window } => windows::replay(&flight, &window),
         Command::Shot(arguments) => pictures::shot(&arguments),
-        Command::Clip(arguments) => pictures::clip(&arguments),
+        Command::Clip(arguments) => clip::clip(&arguments),
         Command::Compare(arguments) => compare::compare(&arguments),
         Command::Bench(Bench::Render(arguments)) => bench::render(&arguments),
         Command::Train(arguments) => train::train(&arguments),

@@ -1,65 +1,103 @@
-//! The commands that draw without a window.
+//! `perilune shot`, and the saving of every picture.
 
-use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::arguments::{Clip, Look, Shot};
+use super::arguments::{Look, Shot};
 use super::inputs::Inputs;
 use super::progress::Progress;
-use super::{flights, print, printable, warn, warn_of_misfits, warn_of_unused};
+use super::{flights, note, print, printable, warn, warn_of_misfits, warn_of_unused};
 use crate::error::{Error, Result, refuse};
 use crate::pictures::flights::{flight_notes, flight_picture, scenario_notes, setup_picture};
+use crate::pictures::overlay::{MOST_FLIGHTS, NamedFlight, overlay_picture};
 use crate::pictures::pilots::{pilot_picture, pilot_swarm};
-use crate::pictures::runs::{fitness_chart, run_notes, summary, swarm_picture};
-use crate::pictures::swarms::{Generation, flown_swarm, long_exposure, reach, run_swarm, stored_swarm};
-use crate::pictures::{Framing, argument};
+use crate::pictures::runs::{MOST_PANELS, fitness_chart, run_notes, side_by_side, summary, swarm_picture};
+use crate::pictures::swarms::{Generation, flown_swarm, last_generation, long_exposure, run_swarm};
+use crate::pictures::{Charts, Framing, argument};
 use crate::render::Renderer;
+use crate::scene::theme::ThemeName;
+use crate::scene::widgets::grouped;
 use crate::sim::commands::Script;
 use crate::sim::sampler::FlightSampler;
 use crate::snapshot::swarm::Swarm;
 use crate::store::kind::Kind;
-use crate::store::picture::{Notes, write_gif, write_png};
+use crate::store::picture::{self, Notes, PictureFormat, write_jpeg, write_png};
 use crate::store::run::{self, Run};
+use crate::store::svg::{PathCount, write_svg};
 use crate::store::writer::RunWriter;
 use crate::store::{self, files};
 use crate::strokes::list::DisplayList;
 use crate::train::evaluation::UnseenFlights;
 use crate::train::executor::Executor;
 
-const CLIP_GENERATIONS: u64 = 48;
-/// A flight's clip has this many frames a second, and is sped up to last no longer than this.
-const CLIP_RATE: f64 = 20.0;
-const LONGEST_CLIP_S: f64 = 12.0;
+/// Panels from left to right, and what is noted in the file.
+type Picture = (Vec<DisplayList>, Notes);
 
 impl Look {
-    fn framing(&self, size: [u32; 2], time_s: Option<f64>) -> Framing {
+    /// Warns if charts are asked for where there can be none.
+    pub(super) fn framing(
+        &self,
+        size: [u32; 2],
+        time_s: Option<f64>,
+        usual: Charts,
+        is_one_run: bool,
+    ) -> Framing {
+        let charts = self.charts.unwrap_or(usual);
+        let has_room = charts != Charts::Beside || !(self.figure || self.no_ui);
+        warn_of_unused(&[
+            ("--charts", self.charts.is_some() && !is_one_run, "except on one run"),
+            ("--charts beside", self.charts.is_some() && is_one_run && !has_room, "with --figure or --no-ui"),
+        ]);
         Framing {
             size,
             time_s,
             view: self.view,
             roll: self.roll.unwrap_or(0.0),
             color_by: self.color_by,
-            theme: self.theme,
+            theme: self.theme.unwrap_or(if self.figure { ThemeName::Paper } else { ThemeName::Dark }),
             interface: !self.no_ui,
+            charts: if is_one_run && has_room { charts } else { Charts::None },
+            figure: self.figure,
         }
     }
 }
 
-pub fn save_png(
-    renderer: &mut Renderer,
+/// In the format that its name asks for. A renderer is made only if that needs one.
+pub fn save_picture(
+    renderer: &mut Option<Renderer>,
     path: &Path,
-    (list, notes): &(DisplayList, Notes),
+    (panels, notes): &Picture,
     size: [u32; 2],
 ) -> Result<()> {
-    let image = renderer.capture(list, size)?;
-    files::save(path, |out| write_png(out, &image, notes))
+    let format = PictureFormat::of(path).unwrap_or_else(|| {
+        let extension = picture::extension(path);
+        warn(format_args!("--out ends in .{extension}, but it will hold a PNG: use .png, .jpg or .svg"));
+        PictureFormat::Png
+    });
+    if format == PictureFormat::Svg {
+        let PathCount { drawn, of } =
+            files::save_with(path, |out| write_svg(out, panels, size, notes).map(Ok))?;
+        if drawn < of {
+            let [drawn, of] = [drawn, of].map(|count| grouped(count as u64));
+            note(&format!("The SVG has {drawn} of the {of} paths, evenly chosen, to keep it small."));
+        }
+        return Ok(());
+    }
+    let made = renderer.take().map_or_else(Renderer::offscreen, Ok)?;
+    let image = renderer.insert(made).capture_panels(panels, size)?;
+    files::save(path, |out| {
+        if format == PictureFormat::Jpeg {
+            write_jpeg(out, &image, notes)
+        } else {
+            write_png(out, &image, notes)
+        }
+    })
 }
 
-fn print_path(path: &Path) -> Result<()> {
+pub(super) fn print_path(path: &Path) -> Result<()> {
     // A picture that goes down a pipe must not have its own name written after it.
     print(|out| {
-        if path.is_file() && !files::is_stdout(path) {
+        if (path.is_file() || path.is_dir()) && !files::is_stdout(path) {
             writeln!(out, "{}", printable(&path.to_string_lossy()))
         } else {
             Ok(())
@@ -67,23 +105,41 @@ fn print_path(path: &Path) -> Result<()> {
     })
 }
 
-fn not_drawable(source: &Path, what: &str) -> Error {
+pub(super) fn not_drawable(source: &Path, what: &str) -> Error {
     Error::input(format!(
         "{}: is not {what}: `perilune fly SCENARIO --record FLIGHT` makes a flight to draw",
         source.display()
     ))
 }
 
+/// What they all are. Only runs and flights can be several.
+fn kind_of(sources: &[PathBuf]) -> Result<Kind> {
+    let kind = Kind::of(&sources[0]);
+    let fits = |source: &&PathBuf| Kind::of(source) == kind && matches!(kind, Kind::Run | Kind::Flight);
+    if let Some(odd) = sources.iter().find(|source| !fits(source)).filter(|_| sources.len() > 1) {
+        let problem =
+            if odd.exists() { "does not go with the others" } else { "there is no such run or flight" };
+        refuse!(
+            "{}: {problem}: `shot` takes several runs, or several flights, or one scenario",
+            odd.display()
+        );
+    }
+    let (most, what) = if kind == Kind::Run { (MOST_PANELS, "runs") } else { (MOST_FLIGHTS, "flights") };
+    if sources.len() > most {
+        refuse!("{} {what} are too many for one picture: give up to {most}", sources.len());
+    }
+    Ok(kind)
+}
+
 pub fn shot(arguments: &Shot) -> Result<()> {
-    let (source, kind) = (&arguments.source, Kind::of(&arguments.source));
-    let (mut inputs, mut framing) =
-        (Inputs::default(), arguments.look.framing(arguments.size, arguments.time));
+    let (sources, kind) = (&arguments.sources[..], kind_of(&arguments.sources)?);
+    let (source, mut inputs) = (&sources[0], Inputs::default());
+    let is_one_run = kind == Kind::Run && sources.len() == 1;
+    let mut framing = arguments.look.framing(arguments.size, arguments.time, Charts::None, is_one_run);
     let sampler = (kind == Kind::Scenario).then(|| inputs.scenario(&[source])).transpose()?;
     let pilot =
         arguments.pilot.as_ref().map(|name| Ok::<_, Error>((name, inputs.pilot(name)?))).transpose()?;
-    if source.is_file() {
-        inputs.add(source);
-    }
+    sources.iter().filter(|source| source.is_file()).for_each(|source| inputs.add(source));
     inputs.check(&[("--out", Some(&arguments.out))])?;
     let has_ghosts = kind == Kind::Run || (sampler.is_some() && pilot.is_some());
     warn_of_unused(&[
@@ -100,23 +156,9 @@ pub fn shot(arguments: &Shot) -> Result<()> {
     let executor = Executor::new(None)?;
     let progress = Progress::new(&executor, "flying", None);
     let picture = match (kind, &sampler, &pilot) {
-        (Kind::Run, ..) => {
-            let run = Run::open(source)?;
-            let (history, generation) = (run.history()?, arguments.generation.unwrap_or(Generation::Last));
-            let told = |share| progress.set(share, "flying its generations again".to_owned());
-            let swarm = run_swarm(&run, generation, history.rows(), &executor, told)?;
-            (
-                swarm_picture(&swarm, &summary(&run, history.rows()), &framing),
-                run_notes(&run, &swarm, &framing),
-            )
-        }
-        (Kind::Flight, ..) => {
-            let recording = store::flight::load(source)?;
-            (
-                flight_picture(&recording, &recording.scenery(), &framing),
-                flight_notes(source, &recording, &framing),
-            )
-        }
+        (Kind::Run, ..) if framing.charts == Charts::Only => chart_shot(source, arguments, &framing)?,
+        (Kind::Run, ..) => runs_shot(sources, arguments.generation, &framing, &executor, &progress)?,
+        (Kind::Flight, ..) => flights_shot(sources, &framing)?,
         (_, Some(sampler), Some((name, pilot))) => {
             warn_of_misfits(&pilot.design, sampler);
             let flights = UnseenFlights {
@@ -133,14 +175,114 @@ pub fn shot(arguments: &Shot) -> Result<()> {
                 Some(coasting) => flight_picture(&coasting, &coasting.scenery(), &framing),
                 None => setup_picture(&setup, seed, &framing),
             };
-            (list, scenario_notes(source, &setup.scenario.name, seed, "", &framing))
+            (vec![list], scenario_notes(source, &setup.scenario.name, seed, "", &framing))
         }
         _ => return Err(not_drawable(source, "a run, a flight or a scenario")),
     };
     progress.set(1.0, "drawing".to_owned());
-    save_png(&mut Renderer::offscreen()?, &arguments.out, &picture, framing.size)?;
+    save_picture(&mut None, &arguments.out, &picture, framing.size)?;
     drop(progress);
     print_path(&arguments.out)
+}
+
+/// What a picture calls each: the last part of its path, or all of it if that does not tell them apart.
+fn names(sources: &[PathBuf]) -> Vec<String> {
+    let short = |path: &Path| {
+        let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
+        name.unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    };
+    let name = |path: &PathBuf| match sources.iter().filter(|other| short(other) == short(path)).count() {
+        1 => short(path),
+        _ => path.to_string_lossy().into_owned(),
+    };
+    sources.iter().map(name).collect()
+}
+
+fn chart_shot(
+    folder: &Path,
+    Shot { generation, time, look, .. }: &Shot,
+    framing: &Framing,
+) -> Result<Picture> {
+    let given = [
+        ("--generation", generation.is_some()),
+        ("--time", time.is_some()),
+        ("--view", look.view.is_some()),
+        ("--color-by", look.color_by.is_some()),
+        ("--no-ui", look.no_ui),
+    ];
+    warn_of_unused(&given.map(|(flag, is_given)| (flag, is_given, "with --charts only")));
+    let run = Run::open(folder)?;
+    let history = run.history()?;
+    last_generation(&run, history.rows())?;
+    let notes = vec![
+        ("Scenario", run.config.scenario.name.clone()),
+        ("Seed", run.config.settings.seed.to_string()),
+        ("Command", framing.command_of("shot", &[folder], "--charts only")),
+    ];
+    Ok((vec![fitness_chart(&summary(&run, history.rows()), framing)], notes))
+}
+
+fn runs_shot(
+    folders: &[PathBuf],
+    generation: Option<Generation>,
+    framing: &Framing,
+    executor: &Executor,
+    progress: &Progress,
+) -> Result<Picture> {
+    if (framing.size[0] as usize) < folders.len() {
+        refuse!("--size is too narrow for {} runs", folders.len());
+    }
+    let mut flown = Vec::new();
+    for folder in folders {
+        let run = Run::open(folder)?;
+        let (history, done) = (run.history()?, flown.len() as f64);
+        let told = |share| {
+            progress.set((done + share) / folders.len() as f64, "flying its generations again".to_owned())
+        };
+        let swarm = run_swarm(&run, generation.unwrap_or(Generation::Last), history.rows(), executor, told)?;
+        flown.push((run, history, swarm));
+    }
+    if let [(run, history, swarm)] = &flown[..] {
+        let list = swarm_picture(swarm, &summary(run, history.rows()), framing);
+        return Ok((vec![list], run_notes(run, swarm, framing)));
+    }
+    let names = names(folders);
+    let runs = names
+        .iter()
+        .zip(&flown)
+        .map(|(name, (run, history, swarm))| (name.as_str(), swarm.clone(), summary(run, history.rows())));
+    let flags = match generation {
+        Some(Generation::Number(number)) => format!("--generation {number}"),
+        Some(Generation::All) => "--generation all".to_owned(),
+        _ => String::new(),
+    };
+    let notes = vec![("Command", framing.command_of("shot", folders, &flags))];
+    Ok((side_by_side(&runs.collect::<Vec<_>>(), framing), notes))
+}
+
+fn flights_shot(files: &[PathBuf], framing: &Framing) -> Result<Picture> {
+    let load =
+        |(file, name): (&PathBuf, String)| Ok(NamedFlight { name, recording: store::flight::load(file)? });
+    let flights = files.iter().zip(names(files)).map(load).collect::<Result<Vec<_>>>()?;
+    let first = &flights[0].recording;
+    if let [file] = files {
+        return Ok((
+            vec![flight_picture(first, &first.scenery(), framing)],
+            flight_notes(file, first, framing),
+        ));
+    }
+    if let Some(odd) =
+        flights.iter().position(|other| !other.recording.world.outline().eq(first.world.outline()))
+    {
+        refuse!(
+            "{}: was flown over other ground than {}: record them with the same scenario and --seed",
+            files[odd].display(),
+            files[0].display()
+        );
+    }
+    let notes =
+        vec![("Scenario", first.scenario.name.clone()), ("Command", framing.command_of("shot", files, ""))];
+    Ok((vec![overlay_picture(&flights, framing)], notes))
 }
 
 fn pilot_shot(
@@ -149,7 +291,7 @@ fn pilot_shot(
     swarm: &Arc<Swarm>,
     flights: UnseenFlights,
     framing: &Framing,
-) -> (DisplayList, Notes) {
+) -> Picture {
     let UnseenFlights { sampler, seed, episodes } = flights;
     let ghosts = &swarm.ghosts.flights;
     if episodes > 1 && ghosts.iter().all(|ghost| ghost.path == ghosts[0].path) {
@@ -162,7 +304,7 @@ fn pilot_shot(
     let line = format!("{short}, from {episodes} starts on the ground of seed {seed}");
     let flags = format!(" --pilot {} --episodes {episodes}", argument(name));
     (
-        pilot_picture(swarm, [scenario, &line], framing),
+        vec![pilot_picture(swarm, [scenario, &line], framing)],
         scenario_notes(source, scenario, seed, &flags, framing),
     )
 }
@@ -171,94 +313,23 @@ fn pilot_shot(
 pub fn illustrate(writer: &RunWriter) -> Result<()> {
     /// Enough to recompute the first generations of a usual run, without making `train` wait.
     const QUICK_STEPS: u64 = 60_000_000;
-    let (mut renderer, run, framing) = (Renderer::offscreen()?, &writer.run, Framing::default());
+    let (mut renderer, run) = (Some(Renderer::offscreen()?), &writer.run);
+    let framing = Framing { charts: Charts::None, ..Framing::default() };
     let (history, trainer) = (run.history()?, &writer.trainer);
     let (summary, swarm) =
         (summary(run, history.rows()), long_exposure(run, trainer, QUICK_STEPS, |_| true)?);
     let swarm = Arc::new(swarm.unwrap_or_else(|| flown_swarm(trainer)));
     let notes = run_notes(run, &swarm, &framing);
-    save_png(
+    save_picture(
         &mut renderer,
         &run.folder.join(run::FITNESS_CHART),
-        &(fitness_chart(&summary, &framing), notes[..3].to_vec()),
+        &(vec![fitness_chart(&summary, &framing)], notes[..3].to_vec()),
         framing.size,
     )?;
-    save_png(
+    save_picture(
         &mut renderer,
         &run.folder.join(run::GHOST_PICTURE),
-        &(swarm_picture(&swarm, &summary, &framing), notes),
+        &(vec![swarm_picture(&swarm, &summary, &framing)], notes),
         framing.size,
     )
-}
-
-/// Each frame, with how long it shows in hundredths of a second.
-type Frames = Box<dyn ExactSizeIterator<Item = Result<(DisplayList, u16)>>>;
-
-fn run_frames(run: Run, framing: Framing, executor: Executor) -> Result<Frames> {
-    let history = run.history()?;
-    let Some(last) = history.rows().last().map(|row| row.generation) else {
-        refuse!("{}: has no generations yet", run.folder.display());
-    };
-    // Every one of the first, and then ever fewer.
-    let spaced = move |index: u64| (last as f64).powf(index as f64 / CLIP_GENERATIONS as f64).round() as u64;
-    let (generations, mut cursor) = (
-        (1..CLIP_GENERATIONS.min(last) as u32 + 1).map(u64::from).map(move |index| spaced(index).max(index)),
-        None,
-    );
-    Ok(Box::new(generations.map(move |generation| {
-        let swarm = if run.can_be_flown() {
-            let trainer = reach(&run, generation, cursor.take(), &executor)?;
-            flown_swarm(cursor.insert(trainer))
-        } else {
-            stored_swarm(&run, Some(generation))?
-        };
-        let list = swarm_picture(&Arc::new(swarm), &summary(&run, history.rows()), &framing);
-        Ok((list, if generation == last { 200 } else { 10 + 70 / generation.min(70) as u16 }))
-    })))
-}
-
-fn flight_frames(path: &Path, framing: Framing) -> Result<Frames> {
-    let recording = store::flight::load(path)?;
-    let (scenery, length_s) = (recording.scenery(), recording.duration_s() + 2.0);
-    let count = (length_s.min(LONGEST_CLIP_S) * CLIP_RATE) as u32;
-    Ok(Box::new((0..count + 1).map(move |frame| {
-        let framing = Framing { time_s: Some(length_s * f64::from(frame) / f64::from(count)), ..framing };
-        Ok((
-            flight_picture(&recording, &scenery, &framing),
-            if frame == count { 150 } else { (100.0 / CLIP_RATE) as u16 },
-        ))
-    })))
-}
-
-pub fn clip(arguments: &Clip) -> Result<()> {
-    let (source, size, kind) = (&arguments.source, arguments.size, Kind::of(&arguments.source));
-    let (mut inputs, framing, executor) =
-        (Inputs::default(), arguments.look.framing(size, None), Executor::new(None)?);
-    inputs.add(source);
-    inputs.check(&[("--out", Some(&arguments.out))])?;
-    warn_of_unused(&[(
-        "--color-by",
-        framing.color_by.is_some() && kind == Kind::Flight,
-        "on a picture without ghosts",
-    )]);
-    let progress = Progress::new(&executor, "starting", None);
-    let frames = match kind {
-        Kind::Run => run_frames(Run::open(source)?, framing, executor)?,
-        Kind::Flight => flight_frames(source, framing)?,
-        _ => return Err(not_drawable(source, "a run or a flight")),
-    };
-    let (mut renderer, mut failure, count) = (Renderer::offscreen()?, None, frames.len());
-    let saved = files::save(&arguments.out, |out| {
-        let images = (1..).zip(frames).map(|(number, frame)| {
-            progress.set(f64::from(number) / count as f64, format!("frame {number} of {count}"));
-            frame.and_then(|(list, delay)| Ok((renderer.capture(&list, size)?, delay)))
-        });
-        write_gif(
-            out,
-            images.map(|image| image.map_err(|error| io::Error::other(failure.insert(error).to_string()))),
-        )
-    });
-    drop(progress);
-    failure.map_or(saved, Err)?;
-    print_path(&arguments.out)
 }

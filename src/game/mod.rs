@@ -10,6 +10,7 @@ mod chase;
 pub mod daily;
 mod demonstration;
 pub mod editor;
+pub mod filming;
 pub mod flight;
 pub mod input;
 pub mod key;
@@ -23,7 +24,6 @@ mod pages;
 pub mod replay;
 mod sandbox;
 mod school;
-pub mod sound;
 mod title;
 mod viewport;
 
@@ -40,11 +40,11 @@ mod tests;
 
 use input::Event;
 use mode::{Context, Mode, Next, Photo};
-use sound::{Cue, Mix};
 
 use crate::error::Result;
 use crate::math::geometry::smooth;
 use crate::scene::widgets::{self, Button};
+use crate::sound::{self, Cue, Mix};
 use crate::strokes::Canvas;
 use crate::strokes::list::DisplayList;
 use key::Key;
@@ -169,6 +169,9 @@ impl Game {
             notice.left_s -= step_s;
         }
         self.changed |= self.context.notice.take_if(|notice| notice.left_s <= 0.0).is_some();
+        let (has_news, film) = self.context.filming.collect();
+        self.changed |= has_news;
+        film.into_iter().for_each(|result| self.announce(result));
     }
 
     /// The outcome of work that was done for the game elsewhere, to be shown to the player.
@@ -224,6 +227,9 @@ impl Game {
             }
             None => {}
         }
+        if live {
+            context.filming.draw(&mut canvas, &theme);
+        }
         if let Some(notice) = context.notice.as_ref().filter(|_| live) {
             widgets::notice(&mut canvas, &notice.text, notice.is_problem, &theme);
         }
@@ -233,6 +239,7 @@ impl Game {
     /// Closes every mode, and waits for what they still have to save.
     pub fn close(&mut self) {
         self.modes.clear();
+        self.context.filming.finish();
         self.context.savers.drain(..).for_each(|saver| drop(saver.join()));
     }
 }

@@ -3,6 +3,7 @@
 use std::thread::JoinHandle;
 
 use super::bindings::Action;
+use super::filming::Filming;
 use super::input::{Event, Input};
 use super::sound::{Cue, Mix};
 use crate::choice::Choice;
@@ -114,6 +115,7 @@ pub struct Context {
     pub focused: bool,
     pub notice: Option<Notice>,
     pub photos: Vec<Photo>,
+    pub filming: Filming,
     pub cues: Vec<Cue>,
     /// Threads with something to save, which the program waits for before it ends.
     pub savers: Vec<JoinHandle<()>>,
@@ -140,6 +142,7 @@ impl Context {
             input: Input::default(),
             pixels: [1280, 720],
             photos: Vec::new(),
+            filming: Filming::default(),
             cues: Vec::new(),
             savers: Vec::new(),
         }

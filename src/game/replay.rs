@@ -5,14 +5,17 @@ use std::sync::Arc;
 
 use super::challenge::Challenge;
 use super::chase::Chase;
-use super::flight::{Flight, debrief, sound_of};
+use super::filming;
+use super::flight::{Flight, debrief};
 use super::input::{Event, Nav};
 use super::menu::{Item, Menu, Step};
 use super::mode::{Context, Description, Mode, Next};
-use super::sound::{Mix, cues_between};
+use super::sound::{Mix, cues_between, sound_of};
 use crate::error::Result;
+use crate::film::{Film, FlightFilm};
 use crate::game::key::Key;
 use crate::math::geometry::{Point, Rect, point};
+use crate::pictures::Framing;
 use crate::pictures::flights::flight_notes;
 use crate::scene::flight::{self, Aids};
 use crate::scene::hud::{self, Cockpit};
@@ -41,7 +44,7 @@ pub struct Replay {
 }
 
 /// The key that each button presses, and its label.
-const TOOLBAR: [(Key, &str); 9] = [
+const TOOLBAR: [(Key, &str); 10] = [
     (Key::Space, "pause"),
     (Key::ArrowLeft, "back"),
     (Key::ArrowRight, "on"),
@@ -50,6 +53,7 @@ const TOOLBAR: [(Key, &str); 9] = [
     (Key::KeyR, "from the start"),
     (Key::KeyV, "arrows"),
     (Key::KeyG, "race it"),
+    (filming::KEY, "film"),
     (Key::Escape, "menu"),
 ];
 
@@ -140,6 +144,12 @@ impl Mode for Replay {
             (.., Some(Key::KeyG | Key::PadNorth)) => {
                 let challenge = Challenge::new(&self.recording).map_err(|error| error.at("This flight"))?;
                 return Ok(Next::push(Flight::new(challenge, context)?));
+            }
+            (.., Some(filming::KEY)) => {
+                let film = FlightFilm::new(self.recording.clone());
+                let length_s = Some(film.usual_length() / self.speed);
+                let framing = Framing { theme: context.theme_name(), ..Framing::default() };
+                filming::toggle(context, framing, length_s, Box::new(|_| Ok(Box::new(film))));
             }
             (.., Some(Key::KeyI)) => self.all_readouts ^= true,
             (.., Some(Key::End)) => self.seek(self.recording.duration_s()),

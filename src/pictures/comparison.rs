@@ -15,10 +15,8 @@ pub fn chart(groups: &[Group], framing: &Framing) -> DisplayList {
         "Runs that differ only by seed are one line: their median, inside their range.",
         &theme,
     );
-    let colors =
-        [theme.landed, theme.crashed, theme.astray, theme.hero, theme.off_pad, theme.ramp[1], theme.ramp[3]];
     let mut series = Vec::new();
-    for (index, (group, color)) in groups.iter().zip(colors.into_iter().cycle()).enumerate() {
+    for (index, (group, color)) in groups.iter().zip(theme.series().into_iter().cycle()).enumerate() {
         if index < 10 {
             let label = format!(
                 "{} ({} {})",

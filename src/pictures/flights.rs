@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Framing, caption};
+use super::{Framing, caption, speed_words};
 use crate::math::geometry::{Point, Rect, point};
 use crate::scene::camera::Camera;
 use crate::scene::hud::{self, Cockpit};
@@ -11,6 +11,7 @@ use crate::scene::{flight, lander, result, terrain};
 use crate::sim::ground::Ground;
 use crate::sim::recording::Recording;
 use crate::sim::setup::FlightSetup;
+use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
 use crate::store::picture::Notes;
 use crate::strokes::list::DisplayList;
@@ -31,36 +32,43 @@ pub fn scenario_notes(source: &Path, name: &str, seed: u64, flags: &str, framing
     ]
 }
 
-fn wide_area(page: Point) -> Rect {
+pub(super) fn wide_area(page: Point) -> Rect {
     Rect { min: page * point(0.04, 0.06), max: page * point(0.96, 0.88) }
 }
 
 /// With a time, that moment as it was seen in flight. Without, the whole path.
 pub fn flight_picture(recording: &Recording, scenery: &Scenery, framing: &Framing) -> DisplayList {
-    let (mut canvas, theme) = framing.canvas();
-    let (page, moment) = (canvas.size(), framing.time_s.map(|time_s| recording.moment(scenery, time_s)));
-    match &moment {
-        Some(moment) => {
-            let camera = framing.camera(page, Camera::following(moment));
-            flight::draw(&mut canvas, moment, &camera, &Default::default(), &theme, |_| {});
-            if framing.interface {
-                let cockpit =
-                    Cockpit { carries_on: !recording.has_ended_by(moment.time_s), ..Cockpit::default() };
-                hud::draw(&mut canvas, moment, &cockpit, &camera, &theme);
-            }
-        }
-        None => {
-            let camera = framing.camera(
-                page,
-                Camera::on_extent(scenery, flight::extent(recording, scenery), wide_area(page), page),
-            );
-            flight::draw_strobed(&mut canvas, recording, scenery, &camera, &theme);
-            if framing.interface {
-                caption(&mut canvas, &recording.scenario.name, &format!("seed {}", recording.seed), &theme);
-            }
-        }
+    if let Some(time_s) = framing.time_s {
+        return moment_picture(recording, &recording.moment(scenery, time_s), 1.0, framing);
     }
-    if framing.interface && framing.time_s.is_none_or(|time_s| recording.has_ended_by(time_s)) {
+    let (mut canvas, theme) = framing.canvas();
+    let page = canvas.size();
+    let camera = framing.camera_on(scenery, flight::extent(recording, scenery), wide_area(page), page);
+    flight::draw_strobed(&mut canvas, recording, scenery, &camera, &theme);
+    framing.draw_axes(&mut canvas, &camera);
+    if framing.interface {
+        caption(&mut canvas, &recording.scenario.name, &format!("seed {}", recording.seed), &theme);
+        result::summary(&mut canvas, point(page.x - MARGIN, MARGIN + 12.0), recording, &theme);
+    }
+    canvas.finish()
+}
+
+/// As a frame of a film that plays `speed` times as fast as the flight, and says so.
+pub fn moment_picture(recording: &Recording, moment: &Moment, speed: f64, framing: &Framing) -> DisplayList {
+    let (mut canvas, theme) = framing.canvas();
+    let (page, has_ended) = (canvas.size(), recording.has_ended_by(moment.time_s));
+    let camera = framing.camera(page, Camera::filming(recording, moment, speed));
+    flight::draw(&mut canvas, moment, &camera, &Default::default(), &theme, |_| {});
+    framing.draw_axes(&mut canvas, &camera);
+    if framing.interface && framing.figure {
+        let line = format!("seed {}, at {:.1} s", recording.seed, moment.time_s);
+        caption(&mut canvas, &recording.scenario.name, &line, &theme);
+    } else if framing.interface {
+        let notes = (speed != 1.0).then(|| speed_words(speed).to_uppercase()).into_iter().collect();
+        let cockpit = Cockpit { notes, carries_on: !has_ended, ..Cockpit::default() };
+        hud::draw(&mut canvas, moment, &cockpit, &camera, &theme);
+    }
+    if framing.interface && has_ended {
         result::summary(&mut canvas, point(page.x - MARGIN, MARGIN + 12.0), recording, &theme);
     }
     canvas.finish()
@@ -75,10 +83,11 @@ pub fn setup_picture(setup: &FlightSetup, seed: u64, framing: &Framing) -> Displ
         .map(Ground::bounds)
         .filter(|ends| ends.size().x < 12.0 * scenery.extent.size().max_element());
     let (page, world) = (canvas.size(), ends.map_or(scenery.extent, |ends| scenery.extent.union(ends)));
-    let camera = framing.camera(page, Camera::on_extent(&scenery, world, wide_area(page), page));
+    let camera = framing.camera_on(&scenery, world, wide_area(page), page);
     terrain::draw_world(&mut canvas, &scenery, &camera, &theme, |canvas| {
         lander::draw(canvas, &setup.first_craft(), theme.hero, &theme)
     });
+    framing.draw_axes(&mut canvas, &camera);
     if framing.interface {
         caption(
             &mut canvas,

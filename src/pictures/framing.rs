@@ -2,12 +2,19 @@
 
 use std::path::Path;
 
-use crate::choice::Choice;
+use crate::choice::{Choice, choice};
 use crate::math::geometry::{Point, Rect, point};
+use crate::scene::axes;
 use crate::scene::camera::Camera;
 use crate::scene::ghosts::ColorBy;
 use crate::scene::theme::{MARGIN, Theme, ThemeName};
+use crate::snapshot::scenery::Scenery;
 use crate::strokes::Canvas;
+
+choice!(
+    /// Of a run.
+    Charts { None = "none", Beside = "beside", Only = "only", }
+);
 
 /// The choices of `perilune shot`.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,6 +28,9 @@ pub struct Framing {
     pub color_by: Option<ColorBy>,
     pub theme: ThemeName,
     pub interface: bool,
+    pub charts: Charts,
+    /// For a paper: with axes, and without scenery.
+    pub figure: bool,
 }
 
 impl Default for Framing {
@@ -33,18 +43,53 @@ impl Default for Framing {
             color_by: None,
             theme: ThemeName::Dark,
             interface: true,
+            charts: Charts::Beside,
+            figure: false,
         }
     }
 }
 
 impl Framing {
-    pub fn canvas(&self) -> (Canvas, Theme) {
-        let theme = Theme::named(self.theme);
-        (theme.canvas(theme.page(self.size)), theme)
+    pub fn theme(&self) -> Theme {
+        Theme { plain: self.figure, ..Theme::named(self.theme) }
     }
 
-    pub(super) fn camera(&self, page: Point, usual: Camera) -> Camera {
-        self.view.map_or(usual, |view| Camera::showing(view, page).rolled(self.roll))
+    pub fn page(&self) -> Point {
+        self.theme().page(self.size)
+    }
+
+    pub fn canvas(&self) -> (Canvas, Theme) {
+        (self.theme().canvas(self.page()), self.theme())
+    }
+
+    pub fn has_sidebar(&self) -> bool {
+        self.interface && self.charts == Charts::Beside
+    }
+
+    /// The view that was asked for, or else the usual one.
+    pub fn camera(&self, page: Point, usual: Camera) -> Camera {
+        match self.view {
+            Some(view) if self.figure => {
+                let plot = axes::plot_area(page, self.interface);
+                let camera = Camera::framing(view, plot, page);
+                camera.holding(view.centre(), plot.centre(), page).rolled(self.roll)
+            }
+            Some(view) => Camera::showing(view, page).rolled(self.roll),
+            None => usual,
+        }
+    }
+
+    /// Fits an extent into an area of the page, or in a figure between the axes.
+    pub(super) fn camera_on(&self, scenery: &Scenery, extent: Rect, area: Rect, page: Point) -> Camera {
+        let area = if self.figure { axes::plot_area(page, self.interface).grown(-14.0) } else { area };
+        self.camera(page, Camera::on_extent(scenery, extent, area, page))
+    }
+
+    /// To be called between the world and the words.
+    pub(super) fn draw_axes(&self, canvas: &mut Canvas, camera: &Camera) {
+        if self.figure {
+            axes::draw(canvas, camera, axes::plot_area(canvas.size(), self.interface), &self.theme());
+        }
     }
 
     /// The command that draws `subject` this way.
@@ -63,7 +108,10 @@ impl Framing {
         words.extend((self.roll != 0.0).then(|| format!("--roll={}", self.roll)));
         words.extend(self.time_s.map(|time_s| format!("--time {time_s}")));
         words.extend(self.color_by.map(|color_by| format!("--color-by {}", color_by.name())));
-        words.extend((self.theme != ThemeName::Dark).then(|| format!("--theme {}", self.theme.name())));
+        words.extend(self.figure.then(|| "--figure".to_owned()));
+        words.extend(
+            (self.theme != ThemeName::Dark || self.figure).then(|| format!("--theme {}", self.theme.name())),
+        );
         words.extend((!self.interface).then(|| "--no-ui".to_owned()));
         words.join(" ") + " --out picture.png"
     }
@@ -85,7 +133,9 @@ fn quoted(word: &str) -> String {
 pub fn caption(canvas: &mut Canvas, name: &str, line: &str, theme: &Theme) -> Rect {
     canvas.text(
         point(MARGIN, MARGIN + 12.0),
-        &theme.heading().shortened(&name.to_uppercase(), canvas.size().x - 500.0),
+        &theme
+            .heading()
+            .shortened(&name.to_uppercase(), (canvas.size().x - 500.0).max(0.5 * canvas.size().x)),
         theme.heading(),
     );
     canvas.text(
@@ -94,6 +144,12 @@ pub fn caption(canvas: &mut Canvas, name: &str, line: &str, theme: &Theme) -> Re
         theme.small(),
     );
     Rect { min: point(MARGIN, MARGIN + 72.0), max: canvas.size() - MARGIN }
+}
+
+/// How much faster than life a film is.
+pub fn speed_words(speed: f64) -> String {
+    let decimals = (1.0 - speed.log10().floor()).clamp(0.0, 6.0) as usize;
+    format!("time ×{speed:.decimals$}")
 }
 
 #[cfg(test)]

@@ -4,8 +4,10 @@
 pub mod comparison;
 pub mod flights;
 mod framing;
+pub mod milestones;
+pub mod overlay;
 pub mod pilots;
 pub mod runs;
 pub mod swarms;
 
-pub use framing::{Framing, argument, caption};
+pub use framing::{Charts, Framing, argument, caption, speed_words};

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
+use super::runs::figure_legend;
 use super::{Framing, caption};
 use crate::error::Result;
 use crate::evolve::Population;
 use crate::math::geometry::{Point, Rect, point};
 use crate::pilot::Pilot;
-use crate::scene::camera::Camera;
 use crate::scene::ghosts::{self, ColorBy};
 use crate::scene::theme::MARGIN;
 use crate::scene::{lab, terrain};
 use crate::sim::sampler::{FlightSampler, SharedGrounds};
 use crate::snapshot::scenery::Scenery;
-use crate::snapshot::swarm::Swarm;
+use crate::snapshot::swarm::{ASTRAY, CRASHED, LANDED, OFF_PAD, Swarm};
 use crate::strokes::list::DisplayList;
 use crate::train::evaluation::{UnseenFlights, unseen_stream};
 use crate::train::executor::{Executor, Pilots};
@@ -43,13 +43,22 @@ pub fn pilot_picture(swarm: &Arc<Swarm>, [name, line]: [&str; 2], framing: &Fram
     let ((mut canvas, theme), color_by) = (framing.canvas(), framing.color_by.unwrap_or(ColorBy::Outcome));
     let (page, scenery) = (canvas.size(), &swarm.scenery);
     let area = Rect { min: Point::ZERO, max: page * point(1.0, 0.92) };
-    let camera = framing.camera(page, Camera::on_extent(scenery, scenery.extent, area, page));
+    let camera = framing.camera_on(scenery, scenery.extent, area, page);
     terrain::draw_world(&mut canvas, scenery, &camera, &theme, |canvas| {
-        ghosts::draw(canvas, swarm, color_by, framing.time_s, &theme)
+        ghosts::draw(canvas, swarm, color_by, framing.time_s, &theme);
+        if color_by == ColorBy::Outcome {
+            ghosts::pick_out(canvas, swarm, &[LANDED, OFF_PAD, ASTRAY, CRASHED], framing.time_s, &theme);
+        }
     });
+    framing.draw_axes(&mut canvas, &camera);
     if framing.interface {
+        if framing.figure {
+            figure_legend(&mut canvas, swarm, color_by, &theme);
+        } else {
+            lab::corner_scrim(&mut canvas, point(210.0, 150.0), &theme);
+            lab::legend(&mut canvas, MARGIN + 54.0, swarm, color_by, &theme);
+        }
         caption(&mut canvas, name, line, &theme);
-        lab::legend(&mut canvas, MARGIN + 54.0, swarm, color_by, &theme);
     }
     canvas.finish()
 }

@@ -2,14 +2,23 @@
 
 use std::sync::Arc;
 
-use super::{Framing, caption};
-use crate::scene::ghosts::ColorBy;
-use crate::scene::lab::{self, RunSummary};
-use crate::snapshot::swarm::Swarm;
+use super::{Charts, Framing, caption};
+use crate::choice::Choice;
+use crate::math::geometry::{Point, Rect, point};
+use crate::scene::camera::Camera;
+use crate::scene::ghosts::{self, ColorBy};
+use crate::scene::lab::{self, Marker, RunSummary, SIDEBAR};
+use crate::scene::terrain;
+use crate::scene::theme::{MARGIN, Theme};
+use crate::scene::widgets::grouped;
+use crate::snapshot::swarm::{LANDED, OFF_PAD, Swarm, Tally};
 use crate::store::picture::Notes;
 use crate::store::run::Run;
 use crate::strokes::list::DisplayList;
+use crate::strokes::{Canvas, Pen, placed};
 use crate::train::history::Row;
+
+pub const MOST_PANELS: usize = 4;
 
 pub fn usual_colors(swarm: &Swarm) -> ColorBy {
     if swarm.is_exposure() { ColorBy::Generation } else { ColorBy::Outcome }
@@ -17,7 +26,9 @@ pub fn usual_colors(swarm: &Swarm) -> ColorBy {
 
 pub fn run_notes(run: &Run, swarm: &Swarm, framing: &Framing) -> Notes {
     let generation = if swarm.is_exposure() { "all".to_owned() } else { swarm.row.generation.to_string() };
-    let command = framing.command(&run.folder, &format!("--generation {generation}"));
+    let charts =
+        if framing.has_sidebar() { format!(" --charts {}", Charts::Beside.name()) } else { String::new() };
+    let command = framing.command(&run.folder, &format!("--generation {generation}{charts}"));
     vec![
         ("Scenario", run.config.scenario.name.clone()),
         ("Seed", run.config.settings.seed.to_string()),
@@ -42,15 +53,139 @@ pub fn summary<'a>(run: &'a Run, history: &'a [Row]) -> RunSummary<'a> {
     }
 }
 
+/// The view that gives an extent the page, but for any charts.
+pub fn swarm_camera(swarm: &Swarm, extent: Rect, page: Point, framing: &Framing) -> Camera {
+    let area = match framing.has_sidebar() {
+        true => Rect { min: point(130.0, 16.0), max: page - point(SIDEBAR + MARGIN + 40.0, 56.0) },
+        false => Rect { min: point(16.0, 16.0), max: page - point(16.0, 56.0) },
+    };
+    framing.camera_on(&swarm.scenery, extent, area, page)
+}
+
 pub fn swarm_picture(swarm: &Arc<Swarm>, summary: &RunSummary, framing: &Framing) -> DisplayList {
-    let ((mut canvas, theme), color_by) = (framing.canvas(), framing.color_by.unwrap_or(usual_colors(swarm)));
-    let camera = framing.camera(canvas.size(), lab::overview(swarm, canvas.size(), framing.interface));
-    lab::draw_swarm(&mut canvas, swarm, &camera, color_by, framing.time_s, &theme);
-    if framing.interface {
-        lab::heading(&mut canvas, swarm, summary, color_by, &theme);
-        lab::sidebar(&mut canvas, swarm, summary, &theme);
-    }
+    let (mut canvas, _) = framing.canvas();
+    let camera = swarm_camera(swarm, swarm.extent(), canvas.size(), framing);
+    draw_still(&mut canvas, swarm, summary, &camera, framing);
     canvas.finish()
+}
+
+/// A panel for each run, which together fill the picture. Runs on one ground get one view.
+pub fn side_by_side(runs: &[(&str, Arc<Swarm>, RunSummary)], framing: &Framing) -> Vec<DisplayList> {
+    let (theme, [width, height]) = (framing.theme(), framing.size);
+    // Text shrinks if it must, so that each panel has room for its heading.
+    let whole = framing.page() * (560.0 * runs.len() as f64 / framing.page().x).max(1.0);
+    let edge = |panel: usize| (width as usize * panel / runs.len()) as f64 * whole.y / f64::from(height);
+    let panel = |(index, (name, swarm, summary)): (usize, &(&str, Arc<Swarm>, RunSummary))| {
+        let page = point(edge(index + 1) - edge(index), whole.y);
+        let swarms = runs.iter().map(|(_, other, _)| other);
+        let alike = swarms.filter(|other| other.scenery.world.outline().eq(swarm.scenery.world.outline()));
+        let extent = alike.map(|other| other.extent()).fold(swarm.extent(), Rect::union);
+        let (mut canvas, camera) = (theme.canvas(page), swarm_camera(swarm, extent, page, framing));
+        draw_still(&mut canvas, swarm, summary, &camera, framing);
+        if framing.interface {
+            let (style, x) = match framing.figure {
+                true => (theme.body().right(), page.x - MARGIN),
+                false => (theme.heading().centred(), page.x / 2.0),
+            };
+            canvas.text(point(x, page.y - 24.0), &style.shortened(name, 0.4 * page.x), style);
+        }
+        if index > 0 && !framing.figure {
+            canvas.line(Point::ZERO, Point::Y * page, Pen::new(theme.faint, 2.0));
+        }
+        canvas.finish()
+    };
+    runs.iter().enumerate().map(panel).collect()
+}
+
+fn draw_still(
+    canvas: &mut Canvas,
+    swarm: &Arc<Swarm>,
+    summary: &RunSummary,
+    camera: &Camera,
+    framing: &Framing,
+) {
+    let (theme, color_by) = (framing.theme(), framing.color_by.unwrap_or(usual_colors(swarm)));
+    // It needs the legend to say what it is, and whoever chooses a view or a moment wants just that.
+    let is_portrait =
+        framing.interface && !framing.figure && framing.view.is_none() && framing.time_s.is_none();
+    let has_backdrop = is_portrait && !swarm.backdrop.is_empty();
+    terrain::draw_world(canvas, &swarm.scenery, camera, &theme, |canvas| {
+        if has_backdrop {
+            ghosts::draw_backdrop(canvas, swarm, &theme);
+        }
+        draw_flights(canvas, swarm, color_by, framing.time_s, &theme);
+    });
+    let last_row = annotate(
+        canvas,
+        swarm,
+        swarm.tally(framing.time_s),
+        (summary, Marker::of(swarm)),
+        camera,
+        &Framing { color_by: Some(color_by), ..*framing },
+    );
+    if has_backdrop {
+        lab::plain_key(
+            canvas,
+            last_row + 19.0,
+            "generation 1",
+            ghosts::backdrop_color(&theme).faded(1.5),
+            &theme,
+        );
+    }
+}
+
+/// In the world's coordinates: the ghosts, the first few to come down safely, and the champion.
+pub fn draw_flights(
+    canvas: &mut Canvas,
+    swarm: &Arc<Swarm>,
+    color_by: ColorBy,
+    time_s: Option<f64>,
+    theme: &Theme,
+) {
+    ghosts::draw(canvas, swarm, color_by, time_s, theme);
+    if color_by == ColorBy::Outcome && 2 * swarm.counts[LANDED] < swarm.ghosts.flights.len() {
+        let best = if swarm.counts[LANDED] > 0 { LANDED } else { OFF_PAD };
+        ghosts::pick_out(canvas, swarm, &[best], time_s, theme);
+    }
+    ghosts::draw_hero(canvas, swarm, &swarm.champion, time_s, theme);
+}
+
+/// Whatever goes over the world: axes, heading, legend and charts. Returns the height of the heading's last row.
+pub fn annotate(
+    canvas: &mut Canvas,
+    swarm: &Swarm,
+    tally: Tally,
+    (summary, marker): (&RunSummary, Marker),
+    camera: &Camera,
+    framing: &Framing,
+) -> f64 {
+    let (theme, color_by) = (framing.theme(), framing.color_by.unwrap_or(usual_colors(swarm)));
+    framing.draw_axes(canvas, camera);
+    if framing.has_sidebar() {
+        lab::sidebar(canvas, summary, marker, &theme);
+    }
+    match (framing.interface, framing.figure) {
+        (false, _) => 0.0,
+        (true, false) => lab::heading(canvas, swarm, tally, summary, color_by, &theme),
+        (true, true) => {
+            let generations = match swarm.is_exposure() {
+                true => {
+                    format!("generations {}-{}", grouped(swarm.first_generation), grouped(tally.generation))
+                }
+                false => format!("generation {}", grouped(tally.generation)),
+            };
+            let line =
+                format!("seed {}, {generations}, {} flights", summary.seed, grouped(tally.flights as u64));
+            figure_legend(canvas, swarm, color_by, &theme);
+            caption(canvas, summary.scenario, &line, &theme).min.y
+        }
+    }
+}
+
+/// Over the right of a figure's plot.
+pub(super) fn figure_legend(canvas: &mut Canvas, swarm: &Swarm, color_by: ColorBy, theme: &Theme) {
+    let corner = point(canvas.size().x - 2.0 * MARGIN - 200.0, 0.0);
+    canvas.with(placed(corner, 1.0, 0.0), |canvas| lab::legend(canvas, 16.0, swarm, color_by, theme));
 }
 
 pub fn fitness_chart(summary: &RunSummary, framing: &Framing) -> DisplayList {
@@ -61,6 +196,6 @@ pub fn fitness_chart(summary: &RunSummary, framing: &Framing) -> DisplayList {
         &format!("seed {}, {} pilots a generation", summary.seed, summary.population),
         &theme,
     );
-    lab::charts(&mut canvas, area, summary, None, &theme);
+    lab::charts(&mut canvas, area, summary, Marker::default(), &theme);
     canvas.finish()
 }

@@ -9,13 +9,14 @@ use crate::snapshot::swarm::{Source, Swarm};
 use crate::store::keyframe::KeyframePreview;
 use crate::store::run::Run;
 use crate::train::executor::Executor;
-use crate::train::ghosts::{Ghosts, MAX_GHOSTS};
+use crate::train::ghosts::{Ghost, Ghosts, MAX_GHOSTS};
 use crate::train::history::Row;
 use crate::train::trainer::Trainer;
 
 const MOST_GENERATIONS: u64 = 80;
 /// Many more than this blend into an even wash, with no strands left to see.
 const MOST_FLIGHTS: usize = 6_000;
+const BACKDROP_FLIGHTS: usize = 240;
 /// About a second or two of training, spent on generations that have no keyframe.
 pub const THOROUGH_STEPS: u64 = 1_000_000_000;
 
@@ -28,9 +29,25 @@ pub enum Generation {
 
 /// The trainer's present generation, flown on its showcase.
 pub fn flown_swarm(trainer: &Trainer) -> Swarm {
-    let genomes = trainer.population().chosen(trainer.sample_indices(MAX_GHOSTS));
+    sampled_swarm(trainer, MAX_GHOSTS)
+}
+
+/// `flown_swarm`, of no more than so many.
+pub fn sampled_swarm(trainer: &Trainer, most: usize) -> Swarm {
+    let genomes = trainer.population().chosen(trainer.sample_indices(most));
     let in_all = genomes.size();
     with_champion(trainer, trainer.ghosts(&genomes, in_all), genomes, in_all)
+}
+
+/// Those of a sample of the first generation on a trainer's showcase that reached the ground, if it is past that.
+fn backdrop(run: &Run, trainer: &Trainer) -> Result<Vec<Ghost>> {
+    if trainer.phase.since > 1 || trainer.generation() == 1 {
+        return Ok(Vec::new());
+    }
+    let mut flights =
+        sampled_swarm(&reach(run, 1, None, &trainer.executor)?, BACKDROP_FLIGHTS).ghosts.flights;
+    flights.retain(|ghost| ghost.outcome.rank() > 0);
+    Ok(flights)
 }
 
 /// Ghosts of any generations up to the trainer's, on its showcase. `in_all` is as they were flown with.
@@ -54,6 +71,13 @@ fn with_champion(trainer: &Trainer, ghosts: Ghosts, genomes: Population, in_all:
     Swarm { source: Some(source), ..swarm }
 }
 
+pub fn last_generation(run: &Run, history: &[Row]) -> Result<u64> {
+    match history.last() {
+        Some(row) => Ok(row.generation),
+        None => refuse!("{}: has no generations yet", run.folder.display()),
+    }
+}
+
 pub fn run_swarm(
     run: &Run,
     generation: Generation,
@@ -61,9 +85,7 @@ pub fn run_swarm(
     executor: &Executor,
     tell_progress: impl Fn(f64),
 ) -> Result<Arc<Swarm>> {
-    let Some(last) = history.last().map(|row| row.generation) else {
-        refuse!("{}: has no generations yet", run.folder.display());
-    };
+    let last = last_generation(run, history)?;
     let number = match generation {
         Generation::Number(number) if !(1..=last).contains(&number) => {
             refuse!("--generation {number} is not in this run, which has generations 1 to {last}")
@@ -83,7 +105,10 @@ pub fn run_swarm(
             })
         })
         .transpose()?;
-    Ok(Arc::new(exposure.flatten().unwrap_or_else(|| flown_swarm(&trainer))))
+    Ok(Arc::new(match exposure.flatten() {
+        Some(exposure) => exposure,
+        None => Swarm { backdrop: backdrop(run, &trainer)?, ..flown_swarm(&trainer) },
+    }))
 }
 
 /// The sample that was stored with a keyframe or the checkpoint. It needs no physics.

@@ -24,6 +24,20 @@ impl Renderer {
         self.capture_in_tiles(list, size, MAX_TILE_SIDE.min(self.gpu.largest_side()).min(fits_counts))
     }
 
+    /// Lists that stand side by side, and fill `size` together.
+    pub fn capture_panels(&mut self, panels: &[DisplayList], size: [u32; 2]) -> Result<RgbImage> {
+        if let [whole] = panels {
+            return self.capture(whole, size);
+        }
+        let (mut image, mut left) = (RgbImage::new(size[0], size[1]), 0);
+        for panel in panels {
+            let width = ((panel.size.x / panel.size.y * f64::from(size[1])).round() as u32).max(1);
+            image::imageops::replace(&mut image, &self.capture(panel, [width, size[1]])?, left, 0);
+            left += i64::from(width);
+        }
+        Ok(image)
+    }
+
     pub(super) fn capture_in_tiles(
         &mut self,
         list: &DisplayList,

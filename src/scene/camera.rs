@@ -6,6 +6,7 @@ use crate::math::geometry::{Point, Rect, mix, point, smooth};
 use crate::math::real::normal_degrees;
 use crate::math::vectors::{bearing, turned};
 use crate::sim::horizon::Horizon;
+use crate::sim::recording::Recording;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
 
@@ -64,6 +65,41 @@ impl Camera {
     /// Where a camera that follows a craft wants to be: the ground in view, and closing in as it comes.
     pub fn following(moment: &Moment) -> Self {
         Self::following_at(moment, Self::usual_height(moment))
+    }
+
+    /// `following`, averaged over the seconds round a moment, so that it never jumps in a film that plays
+    /// `speed` times as fast as the flight. It has no state, so a still of that moment has the same view.
+    pub fn filming(recording: &Recording, moment: &Moment, speed: f64) -> Self {
+        const STEPS_EACH_WAY: i32 = 12;
+        let (step_s, usual) = (0.125 * speed, Self::following(moment));
+        let now = moment.time_s / step_s;
+        // Samples are at fixed times, and only their weights change from frame to frame.
+        let (mut offset, mut zoom, mut turn, mut total) = (Point::ZERO, 0.0, 0.0, 0.0);
+        for step in (-STEPS_EACH_WAY..=STEPS_EACH_WAY).map(|step| now.round() + f64::from(step)) {
+            let weight = smooth(1.0 - (step - now).abs() / f64::from(STEPS_EACH_WAY));
+            let then = recording.moment(moment.scenery, (step * step_s).max(0.0));
+            let view = Self::following(&then);
+            offset += weight * (view.centre - then.subject()) / view.height_m;
+            zoom += weight * view.height_m.ln();
+            turn += weight * normal_degrees(view.roll - usual.roll);
+            total += weight;
+        }
+        let height_m = (zoom / total).exp();
+        Self {
+            centre: moment.subject() + offset / total * height_m,
+            height_m,
+            roll: usual.roll + turn / total,
+        }
+    }
+
+    /// Part of the way to another view, as one zoom. Whatever is in both views is in this one.
+    pub fn toward(self, goal: Self, fraction: f64) -> Self {
+        let (height_m, growth) =
+            (self.height_m * (goal.height_m / self.height_m).powf(fraction), goal.height_m - self.height_m);
+        let along =
+            if growth.abs() > 1e-6 * height_m { (height_m - self.height_m) / growth } else { fraction };
+        let roll = self.roll + normal_degrees(goal.roll - self.roll) * fraction;
+        Self { centre: mix(self.centre, goal.centre, along), height_m, roll }
     }
 
     pub fn usual_height(moment: &Moment) -> f64 {

@@ -29,10 +29,12 @@ pub struct Chart {
     /// Charts that are stacked over one x axis name it only under the last.
     pub x_name: Option<String>,
     pub cursor: Option<f64>,
+    /// The series are drawn only as far as this x. The axes are those of the whole.
+    pub until: Option<f64>,
 }
 
 /// About `count` round numbers that span a range, and the decimals that they need.
-fn ticks([low, high]: [f64; 2], count: f64) -> (Vec<f64>, usize) {
+pub(super) fn ticks([low, high]: [f64; 2], count: f64) -> (Vec<f64>, usize) {
     let rough = (high - low) / count.max(1.0);
     let power = 10f64.powf(rough.log10().floor());
     let step = power * [1.0, 2.0, 5.0].into_iter().find(|&factor| factor * power >= rough).unwrap_or(10.0);
@@ -81,8 +83,11 @@ impl Chart {
             )
         };
 
+        let shown = |series: &Series| {
+            series.points.iter().take_while(|at| self.until.is_none_or(|x| at.x <= x)).count()
+        };
         for series in &self.series {
-            for (ends, ranges) in series.points.windows(2).zip(series.band.windows(2)) {
+            for (ends, ranges) in series.points[..shown(series)].windows(2).zip(series.band.windows(2)) {
                 let corner = |end: usize, edge: usize| place(ends[end].x, ranges[end][edge]);
                 canvas.fill(
                     &[corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)],
@@ -121,7 +126,8 @@ impl Chart {
         );
         let mut right = area.max.x;
         for series in self.series.iter().rev() {
-            let line = series.points.iter().chain(series.points.last()).map(|at| place(at.x, at.y));
+            let points = &series.points[..shown(series)];
+            let line = points.iter().chain(points.last()).map(|at| place(at.x, at.y));
             canvas.path(line, Pen::new(series.color, if large { 1.7 } else { 1.15 }));
             if !series.name.is_empty() && right - text.width(&series.name) > area.min.x + title_width + 8.0 {
                 right -= canvas.text(point(right, heading), &series.name, text.colored(series.color).right())

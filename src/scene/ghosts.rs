@@ -1,16 +1,17 @@
 //! A swarm as light: every ghost a thread, with small craft at their heads and the champion on top.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::theme::Theme;
 use super::{battle, lander, terrain};
 use crate::choice::choice;
-use crate::math::geometry::{Point, Rect, point};
+use crate::math::geometry::{Point, Rect, point, simplified};
 use crate::scene::camera::Camera;
 use crate::sim::tick::Craft;
 use crate::snapshot::scenery::Scenery;
-use crate::snapshot::swarm::{Swarm, outcome_class};
+use crate::snapshot::swarm::{CRASHED, Swarm, outcome_class};
 use crate::strokes::list::{TrailPoint, Trails};
 use crate::strokes::{Canvas, Color, Pen};
 use crate::train::ghosts::{Ghost, Sample};
@@ -19,10 +20,16 @@ choice!(ColorBy { Outcome = "outcome", Fitness = "fitness", Throttle = "throttle
 
 /// Up to this many ghosts get a shape of their own; the rest of a larger swarm are points of light.
 const MOST_SHAPES: usize = 1_200;
+/// An outcome is picked out if no more than this share of the flights have it. Up to so many are drawn.
+const RARE_SHARE: f64 = 0.1;
+const MOST_PICKED_OUT: usize = 60;
 
 struct GhostTrails {
     swarm: Arc<Swarm>,
     color_by: ColorBy,
+    /// The ghosts after so many have no trail.
+    shown: usize,
+    fades_out: bool,
 }
 
 impl ColorBy {
@@ -37,6 +44,26 @@ impl ColorBy {
 }
 
 impl GhostTrails {
+    fn new(swarm: &Arc<Swarm>, color_by: ColorBy, theme: &Theme) -> Self {
+        Self { swarm: swarm.clone(), color_by, shown: swarm.ghosts.flights.len(), fades_out: !theme.plain }
+    }
+
+    /// How many of a ghost's samples are drawn, at most.
+    fn length(&self, ghost: usize) -> usize {
+        match self.fades_out {
+            _ if ghost >= self.shown => 0,
+            true => self.swarm.faded_after[ghost] as usize,
+            false => usize::MAX,
+        }
+    }
+
+    fn draw(self, canvas: &mut Canvas, revealed: usize, marks: Vec<[TrailPoint; 2]>, theme: &Theme) {
+        let mut identity = DefaultHasher::new();
+        (self.swarm.identity, self.color_by as u8, self.shown, self.fades_out).hash(&mut identity);
+        let tones = self.color_by.tones(theme);
+        canvas.trails((Arc::new(self), identity.finish()), revealed, marks, tones);
+    }
+
     /// From 0 to 3. Throttle changes along the way, so it has no one tone.
     fn tone(&self, ghost: &Ghost) -> Option<f32> {
         let swarm = &self.swarm;
@@ -70,13 +97,13 @@ impl Trails for GhostTrails {
             at: self.swarm.place(sample),
             tone: tone.unwrap_or(f32::from(sample.thrust) * 3.0 / 255.0),
         };
-        out.extend(ghost.path.iter().take(range.end).skip(range.start).map(point));
+        out.extend(ghost.path.iter().take(range.end.min(self.length(trail))).skip(range.start).map(point));
     }
 }
 
 /// In the world's coordinates. Without a time, every flight is whole.
 pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: Option<f64>, theme: &Theme) {
-    let (strands, tones) = (GhostTrails { swarm: swarm.clone(), color_by }, color_by.tones(theme));
+    let (strands, tones) = (GhostTrails::new(swarm, color_by, theme), color_by.tones(theme));
     let (flights, pixel) = (&swarm.ghosts.flights, 1.0 / canvas.magnification());
     let now_s = time_s.unwrap_or(f64::MAX);
     let (mut marks, mut shapes) = (Vec::new(), Vec::new());
@@ -84,7 +111,8 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
     for (index, ghost) in flights.iter().enumerate().step_by(if time_s.is_some() { 1 } else { shaped_every })
     {
         let flying = now_s < ghost.duration_s.into();
-        if index % shaped_every == 0 || flying {
+        let has_faded = now_s > strands.length(index) as f64 * swarm.sample_s();
+        if (index % shaped_every == 0 || flying) && !(flying && has_faded) {
             let craft = swarm.pose(ghost, now_s.min(ghost.duration_s.into()));
             let tone = strands.tone(ghost).unwrap_or(3.0 * craft.thrust as f32);
             if index % shaped_every == 0 {
@@ -99,7 +127,7 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
     }
     let revealed =
         time_s.map_or(usize::MAX, |time_s| ((time_s / swarm.sample_s()).round() as usize).saturating_add(1));
-    canvas.trails((Arc::new(strands), 4 * swarm.identity + color_by as u64), revealed, marks, tones);
+    strands.draw(canvas, revealed, marks, theme);
     for (craft, color, flying, grounded) in shapes {
         if flying {
             dart(
@@ -115,6 +143,70 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
     }
 }
 
+/// So many of a long exposure's flights, whole, each as bright as it will be among them all.
+pub fn draw_first(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, shown: usize, theme: &Theme) {
+    GhostTrails { shown, ..GhostTrails::new(swarm, color_by, theme) }.draw(
+        canvas,
+        usize::MAX,
+        Vec::new(),
+        theme,
+    );
+}
+
+/// The way that a ghost has come by a time, with no more points than show.
+fn path_until(canvas: &Canvas, swarm: &Swarm, ghost: &Ghost, time_s: f64) -> Vec<Point> {
+    let flown =
+        ghost.path.iter().take((time_s / swarm.sample_s()) as usize + 1).map(|sample| swarm.place(sample));
+    let path: Vec<Point> = flown.chain([swarm.pose(ghost, time_s).position()]).collect();
+    simplified(&path, 0.05 / canvas.magnification())
+}
+
+/// Draws the flights of some outcomes over the rest, which would otherwise hide them, if they are rare.
+pub fn pick_out(canvas: &mut Canvas, swarm: &Swarm, outcomes: &[usize], time_s: Option<f64>, theme: &Theme) {
+    let (flights, pixel) = (&swarm.ghosts.flights, 1.0 / canvas.magnification());
+    for &class in outcomes {
+        let count = swarm.counts[class];
+        if count == 0 || count as f64 > RARE_SHARE * flights.len() as f64 {
+            continue;
+        }
+        let own = flights.iter().filter(|ghost| outcome_class(ghost.outcome) == class);
+        let paths: Vec<(Vec<Point>, bool)> = own
+            .step_by(count.div_ceil(MOST_PICKED_OUT))
+            .map(|ghost| {
+                let until_s = time_s.unwrap_or(f64::MAX).min(ghost.duration_s.into());
+                (path_until(canvas, swarm, ghost, until_s), until_s == f64::from(ghost.duration_s))
+            })
+            .collect();
+        // A line only adds light, so it needs a dark bed to keep its colour over a bright swarm.
+        for &[from, to] in paths.iter().flat_map(|(path, _)| path.array_windows()) {
+            let aside = (to - from).perp().normalize_or_zero() * 0.8 * theme.weight * pixel;
+            canvas.fill(&[from + aside, to + aside, to - aside, from - aside], theme.space);
+        }
+        let pen = Pen::new(theme.outcomes()[class], if count > 12 { 0.8 } else { 1.2 });
+        for (path, has_ended) in paths {
+            let end = path[path.len() - 1];
+            canvas.path(path, pen);
+            if has_ended && class == CRASHED {
+                for arm in [point(4.0, 4.0), point(4.0, -4.0)] {
+                    canvas.line(end - arm * pixel, end + arm * pixel, Pen::new(pen.color, 1.5));
+                }
+            }
+        }
+    }
+}
+
+/// Faint and grey, under the swarm.
+pub fn draw_backdrop(canvas: &mut Canvas, swarm: &Swarm, theme: &Theme) {
+    for ghost in &swarm.backdrop {
+        let path: Vec<Point> = ghost.path.iter().map(|sample| swarm.place(sample)).collect();
+        canvas.path(simplified(&path, 0.05 / canvas.magnification()), Pen::new(backdrop_color(theme), 0.7));
+    }
+}
+
+pub fn backdrop_color(theme: &Theme) -> Color {
+    theme.ridge.faded(if theme.paper { 0.8 } else { 0.9 })
+}
+
 fn dart(canvas: &mut Canvas, craft: &Craft<f64>, color: Color, size: f64, theme: &Theme) {
     let at = |x: f64, y: f64| craft.place(point(x, y) * size);
     canvas.path([at(-0.8, -0.9), at(0.0, 1.0), at(0.8, -0.9)], Pen::new(color.toward(theme.hero, 0.25), 1.0));
@@ -126,11 +218,8 @@ fn dart(canvas: &mut Canvas, craft: &Craft<f64>, color: Color, size: f64, theme:
 /// One ghost picked out as a bright line, with a lander on it.
 pub fn draw_hero(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, time_s: Option<f64>, theme: &Theme) {
     let time_s = time_s.unwrap_or(f64::MAX).min(ghost.duration_s.into());
-    let craft = swarm.pose(ghost, time_s);
-    let flown =
-        ghost.path.iter().take((time_s / swarm.sample_s()) as usize + 1).map(|sample| swarm.place(sample));
-    canvas.path(flown.chain([craft.position()]), Pen::new(theme.hero.faded(1.1), 1.5));
-    lander::draw_smaller(canvas, &craft, 0.7, theme.hero, theme);
+    canvas.path(path_until(canvas, swarm, ghost, time_s), Pen::new(theme.hero.faded(1.1), 1.5));
+    lander::draw_smaller(canvas, &swarm.pose(ghost, time_s), 0.7, theme.hero, theme);
 }
 
 /// A ghost that is being followed: its whole path, and the craft exactly as it flew.

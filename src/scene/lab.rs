@@ -1,5 +1,6 @@
 //! The evolution lab's picture: ghosts in their world, with a heading, a legend and charts around them.
 
+use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use super::camera::Camera;
@@ -9,8 +10,8 @@ use super::terrain;
 use super::theme::{MARGIN, Theme};
 use super::widgets::{entry, grouped, rounded, scrim};
 use crate::choice::Choice;
-use crate::math::geometry::{Point, Rect, mix, point};
-use crate::snapshot::swarm::Swarm;
+use crate::math::geometry::{Point, Rect, mix, point, smooth};
+use crate::snapshot::swarm::{Swarm, Tally};
 use crate::strokes::{Canvas, Color, Pen, TextStyle};
 use crate::train::history::Row;
 
@@ -51,9 +52,19 @@ pub fn draw_swarm(
     });
 }
 
-pub fn heading(canvas: &mut Canvas, swarm: &Swarm, summary: &RunSummary, color_by: ColorBy, theme: &Theme) {
-    scrim(canvas, Rect::new(0.0, 0.0, 170.0, canvas.size().y), point(170.0, 0.0), 0.66, theme);
-    let generation = swarm.row.generation;
+/// Returns the height of its last row.
+pub fn heading(
+    canvas: &mut Canvas,
+    swarm: &Swarm,
+    tally: Tally,
+    summary: &RunSummary,
+    color_by: ColorBy,
+    theme: &Theme,
+) -> f64 {
+    corner_scrim(canvas, point(190.0, 240.0), theme);
+    let generation = tally.generation;
+    let earlier = summary.history.iter().rfind(|row| row.generation <= generation);
+    let best = earlier.filter(|_| generation < swarm.row.generation).unwrap_or(&swarm.row).best;
     let (name, number) = match swarm.is_exposure() {
         true => (
             "LONG EXPOSURE OF GENERATIONS",
@@ -71,14 +82,8 @@ pub fn heading(canvas: &mut Canvas, swarm: &Swarm, summary: &RunSummary, color_b
         );
     }
     let sides = [MARGIN, MARGIN + LEGEND_WIDTH];
-    entry(
-        canvas,
-        sides,
-        MARGIN + 74.0,
-        ("BEST FITNESS", theme.label()),
-        (&rounded(swarm.row.best, 2), theme.body()),
-    );
-    let (shown, small) = (swarm.ghosts.flights.len(), theme.small());
+    entry(canvas, sides, MARGIN + 74.0, ("BEST FITNESS", theme.label()), (&rounded(best, 2), theme.body()));
+    let (shown, small) = (tally.flights, theme.small());
     let pilots = match shown < summary.population && !swarm.is_exposure() {
         true => format!("{} of {} pilots", grouped(shown as u64), grouped(summary.population as u64)),
         false => format!(
@@ -96,8 +101,33 @@ pub fn heading(canvas: &mut Canvas, swarm: &Swarm, summary: &RunSummary, color_b
         small,
     );
     canvas.text(point(MARGIN, MARGIN + 116.0), &pilots, small);
-    key(canvas, point(sides[1], MARGIN + 148.0), ["champion", ""], theme.hero, theme);
-    legend(canvas, MARGIN + 148.0, swarm, color_by, theme);
+    plain_key(canvas, MARGIN + 148.0, "champion", theme.hero, theme);
+    legend_of(canvas, MARGIN + 148.0, swarm, tally.counts, color_by, theme)
+}
+
+/// Dims what is behind the top left of the page, as far as a point and fading out in a round beyond it.
+pub fn corner_scrim(canvas: &mut Canvas, corner: Point, theme: &Theme) {
+    const FEATHER: f64 = 170.0;
+    const BANDS: u32 = 8;
+    let ring = |band: u32| -> Vec<(Point, Color)> {
+        let share = f64::from(band) / f64::from(BANDS);
+        let (reach, color) = (FEATHER * share, theme.space.faded(0.84 * (1.0 - smooth(share))));
+        let round = (0..=6).map(|step| corner + reach * Point::from_angle(f64::from(step) * FRAC_PI_2 / 6.0));
+        let edge =
+            [point(corner.x + reach, 0.0)].into_iter().chain(round).chain([point(0.0, corner.y + reach)]);
+        edge.map(|at| (at, color)).collect()
+    };
+    canvas.fill(&Rect { min: Point::ZERO, max: corner }.corners(), ring(0)[0].1);
+    for (near, far) in (0..BANDS).map(|band| (ring(band), ring(band + 1))) {
+        for (near, far) in near.windows(2).zip(far.windows(2)) {
+            canvas.shade(&[near[0], far[0], far[1], near[1]]);
+        }
+    }
+}
+
+/// A row of the legend that has no count.
+pub fn plain_key(canvas: &mut Canvas, y: f64, name: &str, color: Color, theme: &Theme) {
+    key(canvas, point(MARGIN + LEGEND_WIDTH, y), [name, ""], color, theme);
 }
 
 fn key(canvas: &mut Canvas, at: Point, [name, count]: [&str; 2], color: Color, theme: &Theme) {
@@ -106,15 +136,27 @@ fn key(canvas: &mut Canvas, at: Point, [name, count]: [&str; 2], color: Color, t
 }
 
 /// What the colours mean, in the rows under `y`.
-pub fn legend(canvas: &mut Canvas, mut y: f64, swarm: &Swarm, color_by: ColorBy, theme: &Theme) {
+pub fn legend(canvas: &mut Canvas, y: f64, swarm: &Swarm, color_by: ColorBy, theme: &Theme) {
+    legend_of(canvas, y, swarm, swarm.counts, color_by, theme);
+}
+
+/// Returns the height of its last row.
+fn legend_of(
+    canvas: &mut Canvas,
+    mut y: f64,
+    swarm: &Swarm,
+    counts: [usize; 4],
+    color_by: ColorBy,
+    theme: &Theme,
+) -> f64 {
     let (left, right, small) = (MARGIN, MARGIN + LEGEND_WIDTH, theme.small());
     if color_by == ColorBy::Outcome {
-        for ((name, count), color) in OUTCOME_NAMES.into_iter().zip(swarm.counts).zip(theme.outcomes()) {
+        for ((name, count), color) in OUTCOME_NAMES.into_iter().zip(counts).zip(theme.outcomes()) {
             y += 19.0;
             let right = right + 24.0 * f64::from(swarm.ghosts.flights.len() > 999);
             key(canvas, point(right, y), [name, &grouped(count as u64)], color, theme);
         }
-        return;
+        return y;
     }
     canvas.text(point(left, y + 26.0), &color_by.name().to_uppercase(), theme.label());
     let tones = color_by.tones(theme);
@@ -135,10 +177,25 @@ pub fn legend(canvas: &mut Canvas, mut y: f64, swarm: &Swarm, color_by: ColorBy,
         _ => ["worst", "best"].map(str::to_owned),
     };
     entry(canvas, [left, right], y + 59.0, (&low, small), (&high, small));
+    y + 59.0
+}
+
+/// How the charts show where in the run a picture is.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Marker {
+    pub cursor: Option<f64>,
+    /// The generation that the lines have grown to.
+    pub until: Option<f64>,
+}
+
+impl Marker {
+    pub fn of(swarm: &Swarm) -> Self {
+        Self { cursor: (!swarm.is_exposure()).then_some(swarm.row.generation as f64), until: None }
+    }
 }
 
 /// Fitness, landing rate and diversity, stacked over one axis of generations.
-pub fn charts(canvas: &mut Canvas, area: Rect, summary: &RunSummary, cursor: Option<u64>, theme: &Theme) {
+pub fn charts(canvas: &mut Canvas, area: Rect, summary: &RunSummary, marker: Marker, theme: &Theme) {
     let rows: Vec<&Row> = summary
         .history
         .iter()
@@ -173,22 +230,24 @@ pub fn charts(canvas: &mut Canvas, area: Rect, summary: &RunSummary, cursor: Opt
             x_includes,
             y_includes,
             x_name,
-            cursor: cursor.map(|generation| generation as f64),
+            cursor: marker.cursor,
+            until: marker.until,
         };
         chart.draw(canvas, Rect::new(area.min.x, top, area.size().x, share * area.size().y - 14.0), theme);
         top += share * area.size().y;
     }
 }
 
-pub fn sidebar(canvas: &mut Canvas, swarm: &Swarm, summary: &RunSummary, theme: &Theme) {
+pub fn sidebar(canvas: &mut Canvas, summary: &RunSummary, marker: Marker, theme: &Theme) {
     let page = canvas.size();
-    scrim(canvas, Rect::new(page.x - SIDEBAR, 0.0, SIDEBAR, page.y), point(-150.0, 0.0), 0.66, theme);
-    let cursor = (!swarm.is_exposure()).then_some(swarm.row.generation);
+    // No ghost shows through a chart, where it could be taken for one of its lines.
+    let (width, feather) = (SIDEBAR + MARGIN - 10.0, point(-120.0, 0.0));
+    scrim(canvas, Rect::new(page.x - width, 0.0, width, page.y), feather, 1.0, theme);
     charts(
         canvas,
         Rect::new(page.x - MARGIN - SIDEBAR + 10.0, MARGIN, SIDEBAR - 10.0, (0.56 * page.y).min(420.0)),
         summary,
-        cursor,
+        marker,
         theme,
     );
 }

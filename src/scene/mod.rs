@@ -3,6 +3,7 @@
 
 mod airship;
 mod astronaut;
+pub mod axes;
 pub mod battle;
 pub mod camera;
 pub mod chart;

@@ -40,6 +40,7 @@ pub fn draw_world_at(
 ) {
     let page = canvas.size();
     match scenery.ground() {
+        _ if theme.plain => {}
         Some(_) => sky::draw(canvas, scenery, camera, theme),
         None => sky::draw_round(
             canvas,
@@ -120,14 +121,15 @@ fn beyond(scenery: &Scenery, ground: &Ground, view: Rect) -> Vec<Slab> {
 pub(super) fn rock(canvas: &mut Canvas, scenery: &Scenery, ground: &Ground, view: Rect, theme: &Theme) {
     let metres_per_pixel = 1.0 / canvas.magnification();
     let (outer, inner) = (
-        beyond(scenery, ground, view),
+        if theme.plain { Vec::new() } else { beyond(scenery, ground, view) },
         scenery.outline(ground, 0.4 * metres_per_pixel).slabs_between(view.min.x, view.max.x),
     );
     let (lit_depth, deep) = (LIT_DEPTH_PX * metres_per_pixel, deep(theme));
     // Shading by depth would show seams wherever one layer of rock ends over another.
     let is_layered = ground.has_overhangs();
-    let shade =
-        |depth: f64| -> Color { theme.rock.toward(deep, if is_layered { 0.2 } else { depth / lit_depth }) };
+    let shade = |depth: f64| -> Color {
+        theme.rock.toward(deep, if is_layered || theme.paper { 0.2 } else { depth / lit_depth })
+    };
     for Slab { top, bottom } in inner.iter().chain(&outer) {
         let depths =
             [0, 1].map(|side| (top[side].y - bottom.map_or(view.min.y, |bottom| bottom[side])).max(0.0));
@@ -142,6 +144,9 @@ pub(super) fn rock(canvas: &mut Canvas, scenery: &Scenery, ground: &Ground, view
                 corner(0, depths[0].max(lit[0])),
             ]);
         }
+    }
+    if theme.plain {
+        return;
     }
     if is_layered {
         lining(canvas, &scenery.outline(ground, 0.4 * metres_per_pixel).line, view, theme);

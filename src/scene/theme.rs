@@ -35,6 +35,8 @@ pub struct Theme {
     /// From low to high.
     pub ramp: [Color; 4],
     pub paper: bool,
+    /// Nothing is drawn that could be taken for data and is not: no sky, no strata, no ground past its ends.
+    pub plain: bool,
     pub glow: f64,
     pub weight: f64,
     /// How much larger than usual the interface is drawn, as far as the smallest page allows.
@@ -60,6 +62,7 @@ impl Theme {
         hostile: Color::hex(0xff4f78),
         ramp: [Color::hex(0xff9a2e), Color::hex(0xff3f8e), Color::hex(0x6a5cff), Color::hex(0x2fe6f5)],
         paper: false,
+        plain: false,
         glow: 0.4,
         weight: 1.0,
         zoom: 1.0,
@@ -122,6 +125,11 @@ impl Theme {
 
     pub fn outcome(&self, outcome: Outcome) -> Color {
         self.outcomes()[outcome_class(outcome)]
+    }
+
+    /// For telling things apart that have no colour of their own.
+    pub fn series(&self) -> [Color; 7] {
+        [self.landed, self.crashed, self.astray, self.hero, self.off_pad, self.hostile, self.dim]
     }
 
     /// Small capitals over or beside a value.

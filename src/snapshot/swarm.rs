@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::scenery::Scenery;
 use crate::evolve::Population;
-use crate::math::geometry::{Point, distance_to_segment, mix, point};
+use crate::math::geometry::{Point, Rect, distance_to_segment, mix, point};
 use crate::math::real::normal_degrees;
 use crate::pilot::{Design, Pilot};
 use crate::scenario::Scenario;
@@ -32,8 +32,21 @@ pub struct Swarm {
     pub counts: [usize; 4],
     /// The ghosts' fitnesses in order, thinned, for colouring by rank.
     pub fitness_ranks: Vec<f32>,
+    /// Some flights of the run's first generation, for a picture to show how far it has come.
+    pub backdrop: Vec<Ghost>,
+    /// For each ghost, the samples before it fades out.
+    pub faded_after: Vec<u32>,
     /// Missing from a run of another physics revision, which cannot be flown again.
     pub source: Option<Source>,
+}
+
+/// The figures of the part of a swarm that is on show.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Tally {
+    pub generation: u64,
+    pub flights: usize,
+    /// Of those that have ended, by `outcome_class`.
+    pub counts: [usize; 4],
 }
 
 /// What it takes to fly any of the ghosts again, tick by tick.
@@ -50,17 +63,47 @@ pub struct Source {
     pub fitness: Fitness,
 }
 
+pub const LANDED: usize = 0;
+pub const OFF_PAD: usize = 1;
+pub const CRASHED: usize = 2;
+pub const ASTRAY: usize = 3;
+
 /// Landed, off the pad, crashed, never arrived.
 pub fn outcome_class(outcome: Outcome) -> usize {
     3 - usize::from(outcome.rank())
+}
+
+fn count_outcomes<'a>(ghosts: impl IntoIterator<Item = &'a Ghost>) -> [usize; 4] {
+    let mut counts = [0; 4];
+    ghosts.into_iter().for_each(|ghost| counts[outcome_class(ghost.outcome)] += 1);
+    counts
+}
+
+/// Ghosts that were lost at the world's edge would draw that edge as a hard line. So each stops short of it
+/// by a distance of its own, and together they fade out.
+fn faded_after(scenery: &Scenery, origin: Point, (index, ghost): (usize, &Ghost)) -> u32 {
+    const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
+    let Some(end) = ghost.path.last().filter(|_| ghost.outcome == Outcome::Lost) else { return u32::MAX };
+    let x = origin.x + f64::from(end.x);
+    let across = match scenery.ground().map(|ground| ground.bounds()) {
+        Some(ends) if x <= ends.min.x + 1.0 || x >= ends.max.x - 1.0 => Point::X,
+        Some(_) => Point::Y,
+        None => Point::ONE,
+    };
+    let to_edge =
+        |sample: &Sample| (point((sample.x - end.x).into(), (sample.y - end.y).into()) * across).length();
+    let widest = (0.4 * scenery.extent.size().max_element()).min(0.6 * to_edge(&ghost.path[0]));
+    let short_m = widest * (index as f64 * GOLDEN_RATIO).fract().powf(0.8);
+    ghost.path.iter().rposition(|sample| to_edge(sample) >= short_m).map_or(1, |last| last as u32 + 1)
 }
 
 impl Swarm {
     /// Without a source.
     pub fn new(scenery: Arc<Scenery>, origin: Point, ghosts: Ghosts, champion: Ghost, row: Row) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(0);
-        let mut counts = [0; 4];
-        ghosts.flights.iter().for_each(|ghost| counts[outcome_class(ghost.outcome)] += 1);
+        let counts = count_outcomes(&ghosts.flights);
+        let faded_after =
+            ghosts.flights.iter().enumerate().map(|ghost| faded_after(&scenery, origin, ghost)).collect();
         let mut fitness_ranks: Vec<f32> = ghosts
             .flights
             .iter()
@@ -81,12 +124,66 @@ impl Swarm {
             first_generation,
             counts,
             fitness_ranks,
+            backdrop: Vec::new(),
+            faded_after,
             source: None,
         }
     }
 
     pub fn is_exposure(&self) -> bool {
         self.first_generation < self.row.generation
+    }
+
+    /// At a time, or once every flight is over.
+    pub fn tally(&self, time_s: Option<f64>) -> Tally {
+        let flights = &self.ghosts.flights;
+        let ended =
+            |time_s| count_outcomes(flights.iter().filter(|ghost| f64::from(ghost.duration_s) <= time_s));
+        Tally {
+            generation: self.row.generation,
+            flights: flights.len(),
+            counts: time_s.map_or(self.counts, ended),
+        }
+    }
+
+    /// Of so many of a long exposure's flights, which are in order of generation.
+    pub fn tally_of_first(&self, flights: usize) -> Tally {
+        let first = &self.ghosts.flights[..flights];
+        let generation = first.last().map_or(self.first_generation, |ghost| ghost.generation);
+        Tally { generation, flights, counts: count_outcomes(first) }
+    }
+
+    /// Where the flights that reach the ground mostly go, with the champion and the goal. It is never much
+    /// more than the scenery's extent, and on a round world it is just that.
+    pub fn extent(&self) -> Rect {
+        let (scenery, flights) = (&self.scenery, &self.ghosts.flights);
+        if scenery.ground().is_none() || scenery.forces.is_some() {
+            return scenery.extent;
+        }
+        let around = |ghost: &Ghost| {
+            Rect::around(
+                ghost.path.iter().step_by(4).chain(ghost.path.last()).map(|sample| self.place(sample)),
+            )
+        };
+        let grounded =
+            flights.iter().step_by(flights.len() / 300 + 1).filter(|ghost| ghost.outcome.rank() > 0);
+        let mut boxes: Vec<Rect> = grounded.map(around).collect();
+        if boxes.is_empty() {
+            return scenery.extent;
+        }
+        let mut quantile = |side: fn(&Rect) -> f64, share: f64| {
+            boxes.sort_by(|a, b| side(a).total_cmp(&side(b)));
+            side(&boxes[(share * boxes.len() as f64) as usize])
+        };
+        let most = Rect {
+            min: point(quantile(|area| area.min.x, 0.12), quantile(|area| area.min.y, 0.12)),
+            max: point(quantile(|area| area.max.x, 0.88), quantile(|area| area.max.y, 0.7)),
+        };
+        let all = if self.champion.outcome.is_safe() { most.union(around(&self.champion)) } else { most };
+        let limit = scenery.extent.grown(0.1 * scenery.extent.size().max_element());
+        let all = Rect { min: all.min.max(limit.min), max: all.max.min(limit.max) };
+        let all = all.including(scenery.start).including(self.origin);
+        all.grown(0.04 * all.size().max_element().max(100.0))
     }
 
     pub fn sample_s(&self) -> f64 {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::DAffine2;
 
-use super::Color;
-use super::list::{DisplayList, Layer, Line, TrailLayer, TrailPoint, Trails, Vertex};
+use super::list::{DisplayList, Layer, Line, Text, TrailLayer, TrailPoint, Trails, Vertex};
+use super::{Color, TextStyle};
 use crate::math::geometry::{Point, Rect, mix, point};
 
 /// Width is in logical pixels, whatever the transform.
@@ -132,6 +132,17 @@ impl Canvas {
             (Some(Layer::Lines(range)), false) | (Some(Layer::Sparks(range)), true) => range.end += 1,
             (_, false) => self.list.layers.push(Layer::Lines(index..index + 1)),
             (_, true) => self.list.layers.push(Layer::Sparks(index..index + 1)),
+        }
+    }
+
+    /// Records that the lines which `draw` makes spell these words.
+    pub(super) fn spell(&mut self, at: Point, words: &str, style: TextStyle, draw: impl FnOnce(&mut Self)) {
+        let first = self.list.lines.len() as u32;
+        draw(self);
+        let lines = first..self.list.lines.len() as u32;
+        if !lines.is_empty() {
+            let canvas_from_text = self.canvas_from_local * DAffine2::from_translation(at);
+            self.list.texts.push(Text { words: words.to_owned(), lines, canvas_from_text, style });
         }
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::DAffine2;
 
+use super::TextStyle;
 use crate::math::geometry::Point;
 
 #[repr(C)]
@@ -68,6 +69,17 @@ pub struct TrailLayer {
     pub brightness: f32,
 }
 
+/// The words that some of the lines spell, for a format that can keep them as text.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Text {
+    pub words: String,
+    /// Never empty.
+    pub lines: Range<u32>,
+    /// Its origin is the point that the text is aligned to, halfway up its capitals.
+    pub canvas_from_text: DAffine2,
+    pub style: TextStyle,
+}
+
 #[derive(Clone, Default)]
 pub struct DisplayList {
     pub size: Point,
@@ -79,4 +91,6 @@ pub struct DisplayList {
     pub vertices: Vec<Vertex>,
     pub layers: Vec<Layer>,
     pub trails: Option<TrailLayer>,
+    /// In the order of their lines. A renderer needs only those.
+    pub texts: Vec<Text>,
 }

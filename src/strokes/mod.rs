@@ -9,4 +9,4 @@ mod text;
 
 pub use canvas::{Canvas, Pen, placed};
 pub use color::Color;
-pub use text::TextStyle;
+pub use text::{Align, TextStyle};

@@ -106,12 +106,14 @@ impl Canvas {
             ));
         }
         let pen = Pen::new(style.color, (0.55 + style.size * 0.058).min(3.2));
-        for character in text.chars() {
-            for stroke in &glyph(character).strokes {
-                self.path(stroke.iter().map(|&along| cursor + along * style.size), pen);
+        self.spell(at, text, style, |canvas| {
+            for character in text.chars() {
+                for stroke in &glyph(character).strokes {
+                    canvas.path(stroke.iter().map(|&along| cursor + along * style.size), pen);
+                }
+                cursor.x += style.advance(character);
             }
-            cursor.x += style.advance(character);
-        }
+        });
         width
     }
 

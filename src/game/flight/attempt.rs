@@ -8,7 +8,6 @@ use super::warp::Warp;
 use super::{debrief, destination};
 use crate::error::Result;
 use crate::game::mode::{Context, Description};
-use crate::game::sound::cues_between;
 use crate::math::geometry::Point;
 use crate::math::vectors::bearing;
 use crate::pictures::flights::flight_notes;
@@ -26,6 +25,7 @@ use crate::sim::story::EventKind;
 use crate::sim::tick::TICK_S;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
+use crate::sound::cues_between;
 use crate::store::pilot::BuiltinPilot;
 
 #[derive(Clone)]

@@ -28,7 +28,7 @@ use super::demonstration::Demonstration;
 use super::input::{Event, Nav};
 use super::menu::{Menu, Step};
 use super::mode::{Context, Description, Mode, Next};
-use super::sound::{Cue, Mix};
+use super::sound::{Cue, Mix, sound_of};
 use crate::choice::Choice;
 use crate::error::Result;
 use crate::scene::result::{self, Side};
@@ -220,18 +220,6 @@ fn first_attempt(assignment: &Assignment) -> Attempt {
 
 fn best(assignment: &Assignment, context: &Context) -> Option<Rival> {
     debrief::best_flight(assignment.record.as_ref()?, context)
-}
-
-pub fn sound_of(moment: &Moment) -> Mix {
-    if moment.ending.is_some() && !moment.is_parked() {
-        return Mix::default();
-    }
-    let craft = moment.craft.map(|value| value as f32);
-    Mix {
-        engine: craft.thrust,
-        thrusters: craft.torque.abs().max(craft.shove.abs()),
-        warning: f32::from(moment.fuel_warning() == Some(FuelWarning::Low)),
-    }
 }
 
 impl Mode for Flight {

@@ -10,14 +10,16 @@ use super::race::Race;
 use super::worker::{Request, Subject};
 use crate::choice::Choice;
 use crate::error::{Error, Result};
+use crate::film::Story;
 use crate::game::editor::tools::Tool;
+use crate::game::filming;
 use crate::game::flight::Flight;
 use crate::game::key::Key;
 use crate::game::menu::{Item, Step};
 use crate::game::mode::{Context, Next, Photo, fresh_seed};
 use crate::game::pages;
 use crate::pictures;
-use crate::pictures::Framing;
+use crate::pictures::{Charts, Framing};
 use crate::scenario::Scenario;
 use crate::scene::widgets::grouped;
 use crate::sim::approach::Approach;
@@ -25,6 +27,7 @@ use crate::sim::sampler::FlightSampler;
 use crate::snapshot::swarm::Source;
 use crate::store::picture::MAX_SIDE;
 use crate::store::{self, files, home};
+use crate::train::executor::Executor;
 use crate::train::settings::Limits;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -54,14 +57,16 @@ pub enum Command {
     SavePilot,
     SaveScenario,
     PosterSide(usize),
+    PosterCharts,
     Poster,
+    Film,
     Settings,
     Leave,
     Quit,
 }
 
 /// Keys, the first of which is shown, with what they do.
-pub const KEYS: [(&[Key], &str, Command); 22] = [
+pub const KEYS: [(&[Key], &str, Command); 23] = [
     (&[Key::Space, Key::PadSouth], "Pause or play", Command::Pause),
     (&[Key::Enter, Key::NumpadEnter], "Fly one generation", Command::OneGeneration),
     (&[Key::ArrowLeft, Key::PadLeft], "A generation back", Command::Back),
@@ -83,6 +88,7 @@ pub const KEYS: [(&[Key], &str, Command); 22] = [
     (&[Key::KeyN], "Another showcase flight", Command::Showcase),
     (&[Key::KeyR], "Watch again from the start", Command::Restart),
     (&[Key::KeyP], "Export a poster", Command::Poster),
+    (&[filming::KEY], "Save the run's story as a film", Command::Film),
     (&[Key::Tab], "Training settings", Command::Training),
 ];
 
@@ -130,11 +136,14 @@ impl Lab {
                 .adjustable(self.poster_size[0]),
             item(Command::PosterSide(1), "Poster height", "In pixels, up to 16,384. It can be typed.")
                 .adjustable(self.poster_size[1]),
+            item(Command::PosterCharts, "Poster charts", "Whether a poster has the charts at its side.")
+                .switch(self.poster_charts),
             item(
                 Command::Poster,
                 "Export a poster",
                 "The present view at that size. Hide the interface first to leave it out.",
             ),
+            item(Command::Film, "Save a film", "The story of the run so far. It is made while you go on."),
             item(Command::SavePilot, "Save the champion", "As a pilot file. The run itself is always saved."),
             item(
                 Command::SaveScenario,
@@ -251,7 +260,9 @@ impl Lab {
                 self.poster_size[side] =
                     step.count(self.poster_size[side].into(), &SIDES, MAX_SIDE.into()) as u32;
             }
+            PosterCharts => self.poster_charts ^= true,
             Poster => self.export_poster(context),
+            Film => self.export_film(context),
             SavePilot | SaveScenario => self.save(command, context)?,
             Race => {
                 let Some(swarm) = self.player.swarm.clone() else { return Ok(Next::Stay) };
@@ -308,12 +319,24 @@ impl Lab {
             color_by: Some(self.color_by()),
             theme: context.theme_name(),
             interface: self.interface,
+            ..Framing::default()
         }
+    }
+
+    fn export_film(&self, context: &mut Context) {
+        let (status, threads) = (self.player.status(), self.threads);
+        let (theme, color_by, interface) = (context.theme_name(), self.color_by, self.interface);
+        let prepare: filming::Prepare = Box::new(move |report| {
+            let (run, history) = (status.run.clone(), status.history.rows().to_vec());
+            Ok(Box::new(Story::new(run, history, &Executor::new(Some(threads))?, report)?))
+        });
+        filming::toggle(context, Framing { theme, color_by, interface, ..Framing::default() }, None, prepare);
     }
 
     fn export_poster(&self, context: &mut Context) {
         let (Some(swarm), status) = (&self.player.swarm, self.player.status()) else { return };
-        let framing = self.framing(self.poster_size.map(|side| side.max(1)), context);
+        let charts = if self.poster_charts { Charts::Beside } else { Charts::None };
+        let framing = Framing { charts, ..self.framing(self.poster_size.map(|side| side.max(1)), context) };
         let list = pictures::runs::swarm_picture(
             swarm,
             &pictures::runs::summary(&status.run, status.history.rows()),

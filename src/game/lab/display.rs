@@ -2,7 +2,6 @@
 
 use super::Lab;
 use super::commands::{Command, key_for};
-use super::milestones::Milestone;
 use super::worker::Subject;
 use crate::choice::Choice;
 use crate::evolve::OptimizerKind;
@@ -10,6 +9,7 @@ use crate::game::editor::tools::Tool;
 use crate::game::mode::Context;
 use crate::math::geometry::{Point, point};
 use crate::pictures;
+use crate::pictures::milestones::Milestone;
 use crate::scene::theme::MARGIN;
 use crate::scene::widgets::{self, Button};
 use crate::scene::{battle, ghosts, inspector, lab, terrain};
@@ -97,10 +97,10 @@ impl Lab {
             return;
         };
         let summary = pictures::runs::summary(&status.run, status.history.rows());
-        lab::heading(canvas, &swarm, &summary, self.color_by(), &theme);
+        lab::heading(canvas, &swarm, swarm.tally(None), &summary, self.color_by(), &theme);
         match &self.picked {
             Some(picked) => picked.draw_panel(canvas, &theme),
-            None => lab::sidebar(canvas, &swarm, &summary, &theme),
+            None => lab::sidebar(canvas, &summary, lab::Marker::of(&swarm), &theme),
         }
 
         let foot = point(page.x / 2.0, page.y - 78.0);
@@ -165,6 +165,7 @@ impl Lab {
             button(Command::Race, "race"),
             button(Command::Training, "training"),
             button(Command::Poster, "poster"),
+            button(Command::Film, "film"),
             button(Command::Interface, "hide"),
             (Button::new("Esc", "menu"), Command::Menu),
         ];

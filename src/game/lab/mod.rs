@@ -4,7 +4,6 @@ mod commands;
 mod display;
 mod editing;
 mod link;
-mod milestones;
 mod pace;
 mod picked;
 mod player;
@@ -61,6 +60,7 @@ pub struct Lab {
     gesture: Option<Gesture>,
     menu: Option<Menu>,
     poster_size: [u32; 2],
+    poster_charts: bool,
     threads: usize,
     /// A milestone's words, and how much longer they show.
     caption: Option<(String, f64)>,
@@ -104,6 +104,7 @@ impl Lab {
             gesture: None,
             menu: None,
             poster_size: [7680, 4320],
+            poster_charts: false,
             threads,
             caption: None,
             announced: 0,
@@ -259,6 +260,7 @@ impl Mode for Lab {
                         | Command::Edit
                         | Command::Showcase
                         | Command::Further
+                        | Command::Film
                 )
             });
             return self.obey(command, step, context);

@@ -8,8 +8,8 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::link::Link;
-use super::milestones::{Milestone, Milestones};
 use crate::error::{Error, Result};
+use crate::pictures::milestones::{Milestone, Milestones};
 use crate::pictures::swarms::{THOROUGH_STEPS, flown_swarm, long_exposure, reach, stored_swarm};
 use crate::scenario::Scenario;
 use crate::snapshot::swarm::Swarm;

@@ -119,6 +119,7 @@ impl Board<'_> {
                 x_includes: vec![0.0],
                 y_includes: vec![0.0],
                 x_name: is_last.then(|| "seconds".to_owned()),
+                until: None,
                 cursor: Some(now_s),
             };
             let bottom = if is_last { area.max.y } else { edge(index + 1) - 14.0 };

@@ -8,6 +8,7 @@ use rand::{RngExt, SeedableRng};
 use crate::sim::outcome::Outcome;
 use crate::sim::story::{EventKind, Story};
 use crate::sim::tick::TICKS_PER_SECOND;
+use crate::snapshot::flight::{FuelWarning, Moment};
 
 /// The sounds that last, each from 0 to 1.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -33,6 +34,18 @@ pub enum Cue {
     Hit,
     Medal,
     GameOver,
+}
+
+pub fn sound_of(moment: &Moment) -> Mix {
+    if moment.ending.is_some() && !moment.is_parked() {
+        return Mix::default();
+    }
+    let craft = moment.craft.map(|value| value as f32);
+    Mix {
+        engine: craft.thrust,
+        thrusters: craft.torque.abs().max(craft.shove.abs()),
+        warning: f32::from(moment.fuel_warning() == Some(FuelWarning::Low)),
+    }
 }
 
 /// What a flight sounds after one time and up to another.
@@ -81,7 +94,6 @@ pub struct Synth {
 }
 
 impl Synth {
-    #[cfg_attr(not(feature = "sound"), allow(dead_code, reason = "only a sound device needs one"))]
     pub fn new(sample_rate: u32) -> Self {
         Self {
             mix: Mix::default(),
@@ -104,7 +116,6 @@ impl Synth {
     }
 
     /// The next sample, within ±1.
-    #[cfg_attr(not(feature = "sound"), allow(dead_code, reason = "only a sound device asks"))]
     pub fn sample(&mut self) -> f32 {
         let (sample_s, Mix { engine, thrusters, warning }) = (self.sample_s, self.mix);
         // The tiny offset keeps a fading level out of the slow subnormal numbers.

@@ -1,0 +1,155 @@
+//! Which generations tell a run's story, and what is said of each.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Report;
+use crate::error::Result;
+use crate::evolve::OptimizerKind;
+use crate::pictures::milestones::{Milestone, Milestones};
+use crate::pictures::swarms::{THOROUGH_STEPS, reach, sampled_swarm, stored_swarm};
+use crate::scene::widgets::grouped;
+use crate::snapshot::swarm::{CRASHED, LANDED, OFF_PAD, Swarm};
+use crate::store::run::Run;
+use crate::train::trainer::Trainer;
+
+const MOST_CHAPTERS: usize = 5;
+/// A moving camera counts every ghost again for each frame, and more than these could not be told apart.
+const MOST_GHOSTS: usize = 3_000;
+
+/// One generation.
+pub struct Chapter {
+    pub swarm: Arc<Swarm>,
+    pub caption: String,
+}
+
+impl Chapter {
+    /// What became of its flights.
+    pub fn result(&self) -> String {
+        let (counts, all) = (self.swarm.counts, grouped(self.swarm.ghosts.flights.len() as u64));
+        let (class, one, many) = match counts {
+            [(1..), ..] => (LANDED, "lands on the pad", "land on the pad"),
+            [_, (1..), ..] => (OFF_PAD, "comes down safely", "come down safely"),
+            [_, _, (1..), _] => (CRASHED, "crashes", "crash"),
+            _ => return format!("None of {all} reaches the ground"),
+        };
+        format!("{} of {all} {}", grouped(counts[class] as u64), if counts[class] == 1 { one } else { many })
+    }
+
+    /// By when the flights that matter are over. Those that hover until the time limit are not waited for.
+    pub fn flight_s(&self) -> f64 {
+        let swarm = &self.swarm;
+        let best = swarm.ghosts.flights.iter().map(|ghost| ghost.outcome.rank()).max().unwrap_or(0);
+        let nearly_all = |least_rank: u8| {
+            let flights = swarm.ghosts.flights.iter().filter(|ghost| ghost.outcome.rank() >= least_rank);
+            let mut durations: Vec<f32> = flights.map(|ghost| ghost.duration_s).collect();
+            durations.sort_by(f32::total_cmp);
+            durations.get(durations.len() * 9 / 10).copied().unwrap_or(0.0)
+        };
+        let champion = if swarm.champion.outcome.is_safe() { swarm.champion.duration_s } else { 0.0 };
+        nearly_all(best.min(1)).max(nearly_all(best)).max(champion).max(0.1).into()
+    }
+}
+
+/// Of the generations on `last`'s showcase: the first, the last, those of the milestones, and others between.
+pub fn flown(run: &Run, last: &Trainer, report: Report) -> Result<Vec<Chapter>> {
+    let (first, end) = (last.phase.since.max(1), last.generation());
+    let mut chosen: BTreeMap<u64, Option<Milestone>> = [(first, None), (end, None)].into();
+    chosen.extend(
+        milestones(run, last, report)?.into_iter().map(|(generation, reached)| (generation, Some(reached))),
+    );
+    while chosen.len() < MOST_CHAPTERS
+        && let Some(between) = widest_gap(&chosen.keys().copied().collect::<Vec<_>>())
+    {
+        chosen.insert(between, None);
+    }
+    let (mut chapters, mut cursor) = (Vec::new(), None);
+    for (generation, milestone) in chosen {
+        report(0.0, format!("flying generation {generation}"))?;
+        let trainer = match generation == end {
+            true => last,
+            false => &*{
+                let trainer = reach(run, generation, cursor.take(), &last.executor)?;
+                cursor.insert(trainer)
+            },
+        };
+        let swarm = sampled_swarm(trainer, MOST_GHOSTS);
+        // A sample may miss the one flight that made the milestone.
+        let is_seen = |milestone: &Milestone| match milestone {
+            Milestone::SoftTouchdown => swarm.counts[OFF_PAD] > 0,
+            Milestone::PadLanding | Milestone::HalfLanding => swarm.counts[LANDED] > 0,
+        };
+        let caption = match milestone.filter(is_seen).filter(|_| generation > first) {
+            Some(milestone) => milestone.caption().to_owned(),
+            None => caption(run, generation, [first, end], chapters.len()),
+        };
+        chapters.push(Chapter { swarm: Arc::new(swarm), caption });
+    }
+    Ok(chapters)
+}
+
+/// For a run of other physics, which has only the samples that it stored.
+pub fn stored(run: &Run, end: u64) -> Result<Vec<Chapter>> {
+    let mut generations = run.keyframes();
+    generations.retain(|&generation| generation < end);
+    let every = generations.len().div_ceil(MOST_CHAPTERS - 1).max(1);
+    let chapter = |(place, generation)| {
+        let swarm = Arc::new(stored_swarm(run, Some(generation))?);
+        Ok(Chapter { caption: caption(run, swarm.row.generation, [1, end], place), swarm })
+    };
+    generations.into_iter().step_by(every).chain([end]).enumerate().map(chapter).collect()
+}
+
+/// Those that are reached before recomputing has cost too much, in order.
+fn milestones(run: &Run, last: &Trainer, report: Report) -> Result<Vec<(u64, Milestone)>> {
+    let (since, mut found) = (last.phase.since, Milestones::default());
+    let mut trainer = reach(run, since.max(1), None, &last.executor)?;
+    let most_steps = trainer.progress.row.steps.saturating_add(THOROUGH_STEPS);
+    loop {
+        report(0.0, format!("looking for milestones in generation {}", trainer.generation()))?;
+        found.add(trainer.generation(), since, &trainer.survey());
+        let is_over = trainer.generation() >= last.generation() || trainer.progress.row.steps > most_steps;
+        if is_over || found.has_reached(Milestone::HalfLanding, since) {
+            return Ok(found.reached);
+        }
+        trainer.step()?;
+    }
+}
+
+/// The middle of the widest gap on a logarithmic scale, since most changes early.
+fn widest_gap(generations: &[u64]) -> Option<u64> {
+    let first = *generations.first()?;
+    let age = |generation: u64| (generation - first + 4) as f64;
+    let gaps = generations.array_windows().filter(|[from, to]| from + 1 < *to);
+    let &[from, to] = gaps.max_by(|a, b| (age(a[1]) / age(a[0])).total_cmp(&(age(b[1]) / age(b[0]))))?;
+    Some((((age(from) * age(to)).sqrt().round() as u64 + first).saturating_sub(4)).clamp(from + 1, to - 1))
+}
+
+/// For a generation with no milestone, which is the chapter at `place`.
+fn caption(run: &Run, generation: u64, [first, end]: [u64; 2], place: usize) -> String {
+    let config = &run.config;
+    match (place, config.settings.optimizer) {
+        _ if generation == first && first > 1 => "The flight has changed. They carry on from what they know",
+        _ if generation == first && config.first_genes.is_some() => "They begin as variations of one pilot",
+        _ if generation == first => "Every line is a pilot with random genes",
+        _ if generation == end => return format!("After {} generations", grouped(end)),
+        (1, OptimizerKind::Ga) => "The best become parents, and their children mutate",
+        (1, _) => "Each generation is drawn from around the best of the last",
+        _ => return format!("{} generations in", grouped(generation)),
+    }
+    .to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gaps_are_filled_early_first_and_only_where_there_is_room() {
+        assert_eq!([widest_gap(&[1, 97]), widest_gap(&[1, 40, 97])], [Some(17), Some(10)]);
+        assert_eq!(
+            [widest_gap(&[7]), widest_gap(&[7, 8, 9]), widest_gap(&[7, 8, 10])],
+            [None, None, Some(9)]
+        );
+    }
+}

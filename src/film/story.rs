@@ -1,0 +1,199 @@
+//! A run's story: a few generations flown one after another, and then the long exposure building up.
+
+use std::sync::Arc;
+
+use super::chapters::{self, Chapter};
+use super::generation::note_speed;
+use super::{Film, Report};
+use crate::error::Result;
+use crate::math::geometry::{Point, Rect, mix, point, smooth};
+use crate::pictures::Framing;
+use crate::pictures::runs::{annotate, draw_flights, summary, swarm_camera, usual_colors};
+use crate::pictures::swarms::{THOROUGH_STEPS, last_generation, long_exposure, reach};
+use crate::scene::camera::Camera;
+use crate::scene::lab::Marker;
+use crate::scene::widgets::{grouped, scrim};
+use crate::scene::{ghosts, terrain};
+use crate::snapshot::swarm::Swarm;
+use crate::store::run::Run;
+use crate::strokes::list::DisplayList;
+use crate::strokes::{Canvas, TextStyle};
+use crate::train::executor::Executor;
+use crate::train::history::Row;
+
+/// How long each part usually lasts, in seconds.
+const OPENING_S: f64 = 5.0;
+const MIDDLE_S: f64 = 4.0;
+const CLOSING_S: f64 = 6.0;
+const EXPOSURE_S: f64 = 7.0;
+/// The shares of a chapter by which its flights are over, and from which it fades out.
+const FLOWN_BY: f64 = 0.78;
+const FADES_FROM: f64 = 0.93;
+/// The share of its time by which the exposure is whole.
+const EXPOSED_BY: f64 = 0.66;
+/// A close view is this share of the height of the wide one.
+const CLOSE: f64 = 0.3;
+/// The foot of the page is kept for captions.
+const CAPTION_PX: f64 = 60.0;
+
+pub struct Story {
+    run: Run,
+    history: Vec<Row>,
+    chapters: Vec<Chapter>,
+    exposure: Option<Arc<Swarm>>,
+}
+
+impl Story {
+    pub fn new(run: Run, history: Vec<Row>, executor: &Executor, report: Report) -> Result<Self> {
+        let end = last_generation(&run, &history)?;
+        if !run.can_be_flown() {
+            return Ok(Self { chapters: chapters::stored(&run, end)?, exposure: None, run, history });
+        }
+        let last = reach(&run, end, run.latest(executor).ok(), executor)?;
+        let (chapters, mut reported) = (chapters::flown(&run, &last, report)?, Ok(()));
+        let exposure = long_exposure(&run, &last, THOROUGH_STEPS, |share| {
+            reported = report(0.0, format!("flying the long exposure: {:.0}%", 100.0 * share));
+            reported.is_ok()
+        })?;
+        let exposure = exposure.filter(Swarm::is_exposure).map(Arc::new);
+        reported.map(|()| Self { run, history, chapters, exposure })
+    }
+
+    /// Its last part alone.
+    pub fn of_exposure(run: Run, history: Vec<Row>, exposure: Arc<Swarm>) -> Self {
+        Self { run, history, chapters: Vec::new(), exposure: Some(exposure) }
+    }
+
+    /// The chapters' usual lengths, and then the exposure's.
+    fn lengths(&self) -> Vec<f64> {
+        let length = |place| match place {
+            _ if place + 1 == self.chapters.len() => CLOSING_S,
+            0 => OPENING_S,
+            _ => MIDDLE_S,
+        };
+        (0..self.chapters.len()).map(length).chain(self.exposure.as_ref().map(|_| EXPOSURE_S)).collect()
+    }
+
+    /// It opens on the start and draws back, frames each generation in turn, goes down with the last
+    /// champion, and draws back again for the exposure.
+    fn camera(&self, part: usize, progress: f64, framing: &Framing) -> Camera {
+        let (page, ease) = (framing.page(), |from: f64, to: f64| smooth((progress - from) / (to - from)));
+        let chapter = self.chapters.get(part);
+        let Some(swarm) = chapter.map(|chapter| &chapter.swarm).or(self.exposure.as_ref()) else {
+            return self.camera(part.saturating_sub(1), 1.0, framing);
+        };
+        let mut wide = swarm_camera(swarm, swarm.extent(), page, framing);
+        if framing.view.is_some() || framing.figure {
+            return wide;
+        }
+        if framing.interface {
+            wide = wide.zoomed(1.0 - CAPTION_PX / page.y, point(page.x / 2.0, 0.0), page);
+        }
+        let on_champion = |chapter: &Chapter, height: f64| {
+            let at = swarm.pose(&swarm.champion, chapter.flight_s() * progress / FLOWN_BY).position();
+            let middle = wide.on_page(swarm.extent().centre(), page).x.clamp(0.42 * page.x, 0.5 * page.x);
+            Camera { height_m: CLOSE * wide.height_m, ..wide }.holding(
+                at,
+                point(middle, height * page.y),
+                page,
+            )
+        };
+        let opening = match (part.checked_sub(1), chapter) {
+            (Some(before), _) => self.camera(before, 1.0, framing),
+            (None, Some(chapter)) => on_champion(chapter, 0.36),
+            (None, None) => wide,
+        };
+        let camera = opening.toward(wide, ease(0.0, if part == 0 || chapter.is_none() { 0.5 } else { 0.3 }));
+        match chapter.filter(|_| part + 1 == self.chapters.len() && swarm.champion.outcome.is_safe()) {
+            Some(chapter) => camera.toward(on_champion(chapter, 0.66), ease(0.25, FLOWN_BY)),
+            None => camera,
+        }
+    }
+
+    fn draw_chapter(
+        &self,
+        canvas: &mut Canvas,
+        part: usize,
+        [progress, length_s]: [f64; 2],
+        camera: &Camera,
+        framing: &Framing,
+    ) {
+        let (chapter, theme) = (&self.chapters[part], framing.theme());
+        let (swarm, generation) = (&chapter.swarm, chapter.swarm.row.generation as f64);
+        let flown_s = Some(chapter.flight_s() * progress / FLOWN_BY);
+        let is_followed = part + 1 < self.lengths().len();
+        let opacity = if is_followed { smooth((1.0 - progress) / (1.0 - FADES_FROM)) } else { 1.0 };
+        let color_by = framing.color_by.unwrap_or(usual_colors(swarm));
+        terrain::draw_world(canvas, &swarm.scenery, camera, &theme, |canvas| {
+            canvas.faded(opacity, |canvas| draw_flights(canvas, swarm, color_by, flown_s, &theme))
+        });
+        let before = self.chapters[part.saturating_sub(1)].swarm.row.generation as f64;
+        let grown = Some(mix(before, generation, smooth(progress / 0.3)));
+        let charts = (&summary(&self.run, &self.history), Marker { cursor: grown, until: grown });
+        let last_row = annotate(canvas, swarm, swarm.tally(flown_s), charts, camera, framing);
+        note_speed(canvas, last_row, chapter.flight_s() / (FLOWN_BY * length_s), framing);
+        let shown = [smooth(progress / 0.08), smooth((progress - 0.55) / 0.1)].map(|share| share * opacity);
+        caption(canvas, [&chapter.caption, &chapter.result()], shown, framing);
+    }
+
+    fn draw_exposure(
+        &self,
+        canvas: &mut Canvas,
+        swarm: &Arc<Swarm>,
+        progress: f64,
+        camera: &Camera,
+        framing: &Framing,
+    ) {
+        let (theme, all) = (framing.theme(), swarm.ghosts.flights.len());
+        let shown = (all as f64 * (progress / EXPOSED_BY).min(1.0).powf(1.5)).ceil() as usize;
+        terrain::draw_world(canvas, &swarm.scenery, camera, &theme, |canvas| {
+            ghosts::draw_first(canvas, swarm, framing.color_by.unwrap_or(usual_colors(swarm)), shown, &theme);
+            canvas.faded(smooth((progress - EXPOSED_BY) / 0.08), |canvas| {
+                ghosts::draw_hero(canvas, swarm, &swarm.champion, None, &theme)
+            });
+        });
+        let tally = swarm.tally_of_first(shown);
+        let marker = Marker { cursor: (shown < all).then_some(tally.generation as f64), until: None };
+        annotate(canvas, swarm, tally, (&summary(&self.run, &self.history), marker), camera, framing);
+        let flights = format!("{} flights, from the first generation to the last", grouped(all as u64));
+        let shown = [smooth(progress / 0.08), smooth((progress - EXPOSED_BY) / 0.08)];
+        caption(canvas, ["The whole run in one long exposure", &flights], shown, framing);
+    }
+}
+
+impl Film for Story {
+    fn usual_length(&self) -> f64 {
+        self.lengths().iter().sum()
+    }
+
+    fn frame(&self, time_s: f64, length_s: f64, framing: &Framing) -> DisplayList {
+        let (lengths, stretch) = (self.lengths(), length_s / self.usual_length());
+        let (mut part, mut into_s) = (0, time_s / stretch);
+        while part + 1 < lengths.len() && into_s >= lengths[part] {
+            (part, into_s) = (part + 1, into_s - lengths[part]);
+        }
+        let progress = (into_s / lengths[part]).min(1.0);
+        let ((mut canvas, _), camera) = (framing.canvas(), self.camera(part, progress, framing));
+        match self.exposure.as_ref().filter(|_| part == self.chapters.len()) {
+            Some(exposure) => self.draw_exposure(&mut canvas, exposure, progress, &camera, framing),
+            None => {
+                self.draw_chapter(&mut canvas, part, [progress, lengths[part] * stretch], &camera, framing)
+            }
+        }
+        canvas.finish()
+    }
+}
+
+/// A large line and a small one at the foot of the page, each with its opacity.
+fn caption(canvas: &mut Canvas, lines: [&str; 2], opacities: [f64; 2], framing: &Framing) {
+    if !framing.interface || framing.figure {
+        return;
+    }
+    let (page, theme) = (canvas.size(), framing.theme());
+    scrim(canvas, Rect::new(0.0, page.y - CAPTION_PX, page.x, CAPTION_PX), point(0.0, -50.0), 0.7, &theme);
+    let rows = [(TextStyle::new(17.0, theme.text), 58.0), (TextStyle::new(12.0, theme.dim), 26.0)];
+    for ((words, opacity), (style, rise)) in lines.into_iter().zip(opacities).zip(rows) {
+        let at = Point::new(page.x / 2.0, page.y - rise);
+        canvas.faded(opacity, |canvas| _ = canvas.text(at, words, style.centred()));
+    }
+}
