@@ -4,6 +4,7 @@ import argparse
 import csv
 import json
 import math
+import os
 import subprocess
 import sys
 import tempfile
@@ -11,9 +12,22 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import fuel_bound
+import large
+
 UNSEEN = "10000"
-# The least fuel, in kg, from each start (vx, pad's x) over level ground.
-BOUNDS = [(0, 0, 265.5), (10, 0, 309.3), (10, 250, 271.7)]
+# The drift and the pad's x, for plans over level ground.
+LEVEL_STARTS = [(0, 0), (10, 0), (10, 250)]
+# Each takes the first release a few seconds.
+TRAININGS = [
+    "scatter --steps 300000000",
+    "scatter --preset textbook --steps 100000000",
+    "descent --generations 4",
+    "tiny-moon --generations 12",
+    "titan --generations 40",
+    "the-battery --generations 12",
+    "the-helm --generations 3",
+]
 LANDFORMS = ["hills", "range", "crater", "spire", "ledge", "cave"]
 LEARNERS = [
     "--preset textbook",
@@ -31,8 +45,9 @@ LEARNERS = [
 
 
 class Bench:
-    def __init__(self, program: str, scratch: Path, rounds: int) -> None:
+    def __init__(self, program: str, scratch: Path, rounds: int, against: str | None) -> None:
         self.program, self.scratch, self.rounds = program, scratch, rounds
+        self.programs = [program, against] if against else [program]
 
     def call(self, *words: str) -> Any:
         done = subprocess.run([self.program, *words, "--json"], capture_output=True, check=True)
@@ -65,6 +80,54 @@ class Bench:
             result = self.call("bench", "sim", "--population", population, "--seconds", "4")
             seconds, rate = result["seconds"] / result["generations"], result["steps_per_second"] / 1e6
             print(f"{population} genomes: {seconds:.3f} s a generation, {rate:.0f} million steps a second")
+
+    def cost(self, program: str, command: str) -> tuple[float, float]:
+        """Seconds of processor time, and megabytes at the peak."""
+        paths = {"SCENARIO": self.scratch / "large.toml", "OUT": self.scratch / "out"}
+        words = [word.format(**paths) for word in command.split()]
+        with tempfile.TemporaryFile() as said:
+            child = subprocess.Popen([program, *words], stdout=said, stderr=said)
+            _, status, usage = os.wait4(child.pid, 0)
+            if status != 0:
+                said.seek(0)
+                sys.exit(f"{program} {command} failed: {said.read().decode()}")
+        return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+    def training(self) -> None:
+        """With --against, both programs must have flown the very same flights."""
+        for training in TRAININGS:
+            rounds, histories = [], set()
+            for _ in range(self.rounds):
+                seconds = []
+                for program in self.programs:
+                    seconds.append(self.cost(program, f"train {training} {large.QUIETLY}")[0])
+                    histories.add((self.scratch / "out" / "history.csv").read_text())
+                rounds.append(seconds)
+            if len(histories) > 1:
+                sys.exit(f"train {training} gave different histories")
+            steps = int(list(csv.DictReader(histories.pop().splitlines()))[-1]["steps"])
+            cells = [f"{steps / median(column) / 1e6:.3g}" for column in zip(*rounds, strict=True)]
+            if len(self.programs) > 1:
+                cells.append(f"{median(other / own for own, other in rounds):.2f}")
+            print(f"| `{training}` | {' | '.join(cells)} |", flush=True)
+
+    def growth(self) -> None:
+        for job in large.JOBS:
+            cells = []
+            for program in self.programs:
+                costs = []
+                for size in [job.size, 10 * job.size]:
+                    (self.scratch / "large.toml").write_text(job.scenario(size))
+                    costs.append(min(self.cost(program, job.command) for _ in range(self.rounds)))
+                (small, _), (seconds, megabytes) = costs
+                cells.append(f"{seconds:.2f} s, {megabytes:.0f} MB | {seconds / small:.1f}")
+            print(f"| {10 * job.size:,} {job.name} | {' | '.join(cells)} |", flush=True)
+
+    def bounds(self) -> None:
+        for (vx, pad), bound in zip(LEVEL_STARTS, fuel_bound.over_level_ground(LEVEL_STARTS), strict=True):
+            print(f"vx {vx}, pad at {pad}: {bound:.2f} kg", flush=True)
+        mean, error = fuel_bound.on_scatter(20 * self.rounds)
+        print(f"scatter: {mean:.0f} kg on average, give or take {error:.0f}")
 
     def learning(self) -> None:
         def row(name: str, results: list[Any], steps: float) -> None:
@@ -119,7 +182,7 @@ class Bench:
 
     def plans(self) -> None:
         scenario = self.scratch / "level.toml"
-        for vx, pad, bound in BOUNDS:
+        for (vx, pad), bound in zip(LEVEL_STARTS, fuel_bound.over_level_ground(LEVEL_STARTS), strict=True):
             ground = f"points = [[-500, 0], [500, 0]]\npads = [{{ x = {pad} }}]"
             scenario.write_text(f"[start]\nvx = {vx}\n[terrain]\n{ground}\n")
             cells = []
@@ -128,7 +191,7 @@ class Bench:
                 flight = self.call("fly", str(scenario), "--pilot", run, "--seed", str(seed))
                 excess = 100 * (flight["fuel_used"] / bound - 1)
                 cells.append(f"{flight['outcome']} {excess:+.1f}% in {trained['seconds']:.1f} s")
-            print(f"vx {vx}, pad at {pad}, bound {bound} kg: {', '.join(cells)}", flush=True)
+            print(f"vx {vx}, pad at {pad}, bound {bound:.1f} kg: {', '.join(cells)}", flush=True)
 
     def worlds(self) -> None:
         record = self.scratch / "orbit.flight"
@@ -165,11 +228,14 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
-    parser.add_argument("what", choices=["speed", "learning", "wilds", "plans", "worlds", "render"])
+    subjects = ["speed", "training", "growth", "learning", "wilds", "bounds", "plans", "worlds", "render"]
+    parser.add_argument("what", choices=subjects)
+    parser.add_argument("--against", metavar="PROGRAM", help="another build, to run in turn with this one")
     parser.add_argument("--rounds", type=int, default=5, help="repeats, or seeds")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        getattr(Bench(arguments.program, Path(scratch), arguments.rounds), arguments.what)()
+        bench = Bench(arguments.program, Path(scratch), arguments.rounds, arguments.against)
+        getattr(bench, arguments.what)()
 
 
 if __name__ == "__main__":

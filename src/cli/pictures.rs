@@ -17,7 +17,7 @@ use crate::pictures::{Charts, Framing, argument};
 use crate::render::Renderer;
 use crate::scene::theme::ThemeName;
 use crate::scene::widgets::grouped;
-use crate::sim::commands::Script;
+use crate::sim::recording::Recording;
 use crate::sim::sampler::FlightSampler;
 use crate::snapshot::swarm::Swarm;
 use crate::store::kind::Kind;
@@ -29,6 +29,9 @@ use crate::store::{self, files};
 use crate::strokes::list::DisplayList;
 use crate::train::evaluation::UnseenFlights;
 use crate::train::executor::Executor;
+
+/// A moment's scenery depends on where its flight is going, so that is flown for this much longer.
+const AHEAD_S: f64 = 120.0;
 
 /// Panels from left to right, and what is noted in the file.
 type Picture = (Vec<DisplayList>, Notes);
@@ -171,10 +174,11 @@ pub fn shot(arguments: &Shot) -> Result<()> {
         (_, Some(sampler), None) => {
             let seed = arguments.seed.unwrap_or(0);
             let setup = flights::draw(sampler, FlightSampler::showcase_stream(seed), source)?;
-            let list = match framing.time_s.map(|_| Script::default().fly(&setup, seed)) {
-                Some(coasting) => flight_picture(&coasting, &coasting.scenery(), &framing),
-                None => setup_picture(&setup, seed, &framing),
-            };
+            let list =
+                match framing.time_s.map(|time_s| Recording::coast(setup.clone(), seed, time_s + AHEAD_S)) {
+                    Some(coasting) => flight_picture(&coasting, &coasting.scenery(), &framing),
+                    None => setup_picture(&setup, seed, &framing),
+                };
             (vec![list], scenario_notes(source, &setup.scenario.name, seed, "", &framing))
         }
         _ => return Err(not_drawable(source, "a run, a flight or a scenario")),

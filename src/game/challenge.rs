@@ -8,7 +8,7 @@ use super::flight::rules::{Assignment, FlightRules};
 use super::mode::Context;
 use crate::error::{Error, Result, refuse};
 use crate::scene::result::Report;
-use crate::sim::recording::Recording;
+use crate::sim::recording::{EVERY_TICK_UNTIL, Recording};
 use crate::sim::sampler::FlightSampler;
 use crate::sim::setup::FlightSetup;
 use crate::sim::tick::Craft;
@@ -83,7 +83,10 @@ fn difference(claimed: &Recording, flown: &Recording) -> Option<String> {
         // Between stored rows a craft is interpolated, so rounding of the time shows in its place.
         craft.position().distance(other.position()) > 0.01 || differ(craft.fuel_used, other.fuel_used)
     };
-    match claimed.log.frames.iter().map(|frame| &frame.craft).find(is_elsewhere) {
+    // A long flight may have been stored with every tick, where ours has gaps.
+    let is_comparable =
+        |craft: &&Craft<f64>| craft.ticks <= EVERY_TICK_UNTIL || flown.log.has_frame_at(craft.ticks);
+    match claimed.log.frames.iter().map(|frame| &frame.craft).filter(is_comparable).find(is_elsewhere) {
         _ if is_other_result => {
             Some(format!("it says {}, but its commands give {}", words(claimed), words(flown)))
         }

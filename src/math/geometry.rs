@@ -19,6 +19,11 @@ impl Rect {
         points.into_iter().fold(Self::EMPTY, Self::including)
     }
 
+    /// With these opposite corners.
+    pub fn spanning(a: Point, b: Point) -> Self {
+        Self { min: a.min(b), max: a.max(b) }
+    }
+
     pub fn centred(centre: Point, size: Point) -> Self {
         Self { min: centre - size / 2.0, max: centre + size / 2.0 }
     }
@@ -52,6 +57,11 @@ impl Rect {
             & (other.min.x <= self.max.x)
             & (self.min.y <= other.max.y)
             & (other.min.y <= self.max.y)
+    }
+
+    /// Zero inside it, and infinite if it is empty.
+    pub fn distance_squared(self, at: Point) -> f64 {
+        (self.min - at).max(at - self.max).max(Point::ZERO).length_squared()
     }
 
     pub fn corners(self) -> [Point; 4] {

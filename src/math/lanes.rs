@@ -1,30 +1,58 @@
-//! Several `f32` values side by side, each belonging to another flight.
+//! Several numbers side by side, each belonging to another flight.
 
 use super::real::Real;
 
-pub trait Lanes: Real {
+pub trait LanesOf<T>: Real {
     const WIDTH: usize;
 
-    fn lane(&self, index: usize) -> f32;
-    fn set_lane(&mut self, index: usize, value: f32);
+    fn lane(&self, index: usize) -> T;
+    fn set_lane(&mut self, index: usize, value: T);
     /// Bit `i` is lane `i` of the mask.
     fn bits(mask: Self::Mask) -> u32;
 }
 
+/// Lanes of `f32`, which pilots and flat flights work in.
+pub trait Lanes: LanesOf<f32> {
+    /// As many lanes of `f64`.
+    type Double: LanesOf<f64>;
+
+    fn widened(self) -> Self::Double;
+    fn narrowed(double: Self::Double) -> Self;
+}
+
+macro_rules! one_lane {
+    ($float:ty) => {
+        impl LanesOf<$float> for $float {
+            const WIDTH: usize = 1;
+
+            #[inline(always)]
+            fn lane(&self, _: usize) -> Self {
+                *self
+            }
+            #[inline(always)]
+            fn set_lane(&mut self, _: usize, value: Self) {
+                *self = value;
+            }
+            #[inline(always)]
+            fn bits(mask: bool) -> u32 {
+                mask.into()
+            }
+        }
+    };
+}
+one_lane!(f32);
+one_lane!(f64);
+
 impl Lanes for f32 {
-    const WIDTH: usize = 1;
+    type Double = f64;
 
     #[inline(always)]
-    fn lane(&self, _: usize) -> f32 {
-        *self
+    fn widened(self) -> f64 {
+        self.into()
     }
     #[inline(always)]
-    fn set_lane(&mut self, _: usize, value: f32) {
-        *self = value;
-    }
-    #[inline(always)]
-    fn bits(mask: bool) -> u32 {
-        mask.into()
+    fn narrowed(double: f64) -> Self {
+        double as f32
     }
 }
 
@@ -63,12 +91,15 @@ macro_rules! lane_struct {
             }
 
             #[inline(always)]
-            pub fn lane(&self, index: usize) -> $name<f32> where R: $crate::math::lanes::Lanes {
+            pub fn lane<T>(&self, index: usize) -> $name<T> where R: $crate::math::lanes::LanesOf<T> {
                 $name { $($field: self.$field.lane(index),)* }
             }
 
             #[inline(always)]
-            pub fn set_lane(&mut self, index: usize, value: &$name<f32>) where R: $crate::math::lanes::Lanes {
+            pub fn set_lane<T: Copy>(&mut self, index: usize, value: &$name<T>)
+            where
+                R: $crate::math::lanes::LanesOf<T>,
+            {
                 $(self.$field.set_lane(index, value.$field);)*
             }
         }

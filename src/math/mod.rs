@@ -3,8 +3,10 @@
 pub mod geometry;
 pub mod lanes;
 pub mod memo;
+pub mod planar;
 pub mod random;
 pub mod real;
+pub mod rope;
 pub mod simd;
 pub mod tree;
 pub mod vectors;

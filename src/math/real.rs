@@ -140,9 +140,18 @@ scalar_real!(f32);
 scalar_real!(f64);
 
 /// Brings any angle into ±180°.
+#[inline]
 pub fn normal_degrees(angle: f64) -> f64 {
     // The remainder is slow, and seldom needed.
-    if angle.abs() <= 180.0 { angle } else { (angle % 360.0).wrapped_degrees() }
+    #[cold]
+    fn after_whole_turns(angle: f64) -> f64 {
+        (angle % 360.0).wrapped_degrees()
+    }
+    match angle.abs() {
+        ..=180.0 => angle,
+        ..360.0 => angle.wrapped_degrees(),
+        _ => after_whole_turns(angle),
+    }
 }
 
 #[cfg(test)]

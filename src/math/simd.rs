@@ -1,10 +1,11 @@
 //! SIMD lanes, with the instruction set chosen when the program runs.
 
-use std::ops::{Add, Div, Mul, Neg, Sub};
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-use fearless_simd::{Level, dispatch, f32x16, mask32x16, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, f64x8, mask32x16, mask64x8, prelude::*};
 
-use super::{lanes::Lanes, real::Real};
+use super::lanes::{Lanes, LanesOf};
+use super::real::Real;
 
 /// Work written for any lanes. `run` and all that it calls on lanes must be `#[inline(always)]`, or it
 /// is compiled without the wider instructions.
@@ -122,7 +123,7 @@ impl<S: Simd> Real for Wide<S> {
     }
 }
 
-impl<S: Simd> Lanes for Wide<S> {
+impl<S: Simd> LanesOf<f32> for Wide<S> {
     const WIDTH: usize = 16;
 
     #[inline(always)]
@@ -136,6 +137,95 @@ impl<S: Simd> Lanes for Wide<S> {
     #[inline(always)]
     fn bits(mask: Self::Mask) -> u32 {
         mask.to_bitmask() as u32
+    }
+}
+
+impl<S: Simd> Lanes for Wide<S> {
+    type Double = Halves<f64x8<S>>;
+
+    #[inline(always)]
+    fn widened(self) -> Self::Double {
+        let (low, high) = self.0.widen();
+        Halves([low, high])
+    }
+    #[inline(always)]
+    fn narrowed(Halves([low, high]): Self::Double) -> Self {
+        Self(low.narrow(high))
+    }
+}
+
+/// Sixteen lanes of `f64`, or their mask, take two of the widest vectors.
+#[derive(Clone, Copy)]
+struct Halves<T>([T; 2]);
+
+/// Calls a method of each half, with the same half of any other operands.
+macro_rules! by_halves {
+    ($own:ident.$method:ident($($other:ident),*)) => {
+        Halves([$own.0[0].$method($($other.0[0]),*), $own.0[1].$method($($other.0[1]),*)])
+    };
+}
+
+macro_rules! halves_operators {
+    ($($trait:ident::$method:ident($($other:ident)?)),*) => {$(
+        impl<T: Copy + $trait<Output = T>> $trait for Halves<T> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self $(, $other: Self)?) -> Self {
+                by_halves!(self.$method($($other)?))
+            }
+        }
+    )*};
+}
+halves_operators!(Add::add(other), Sub::sub(other), Mul::mul(other), Div::div(other), Neg::neg());
+halves_operators!(BitAnd::bitand(other), BitOr::bitor(other), Not::not());
+
+impl<S: Simd> Real for Halves<f64x8<S>> {
+    type Mask = Halves<mask64x8<S>>;
+
+    #[inline(always)]
+    fn constant(self, value: f64) -> Self {
+        Self([f64x8::splat(self.0[0].simd, value); 2])
+    }
+    #[inline(always)]
+    fn below(self, other: Self) -> Self::Mask {
+        by_halves!(self.simd_lt(other))
+    }
+    #[inline(always)]
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self {
+        by_halves!(mask.select(yes, no))
+    }
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        by_halves!(self.sqrt())
+    }
+    #[inline(always)]
+    fn abs(self) -> Self {
+        by_halves!(self.abs())
+    }
+    #[inline(always)]
+    fn floor(self) -> Self {
+        by_halves!(self.floor())
+    }
+    #[inline(always)]
+    fn with_sign_of(self, sign: Self) -> Self {
+        by_halves!(self.copysign(sign))
+    }
+}
+
+impl<S: Simd> LanesOf<f64> for Halves<f64x8<S>> {
+    const WIDTH: usize = 16;
+
+    #[inline(always)]
+    fn lane(&self, index: usize) -> f64 {
+        self.0[index / 8 % 2].as_slice()[index % 8]
+    }
+    #[inline(always)]
+    fn set_lane(&mut self, index: usize, value: f64) {
+        self.0[index / 8 % 2].as_mut_slice()[index % 8] = value;
+    }
+    #[inline(always)]
+    fn bits(Halves([low, high]): Self::Mask) -> u32 {
+        (low.to_bitmask() | high.to_bitmask() << 8) as u32
     }
 }
 

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::geometry::Rect;
+use super::geometry::{Point, Rect};
 
 const ITEMS_PER_LEAF: usize = 4;
 
@@ -36,6 +36,43 @@ impl BoxTree {
         self.boxes[1]
     }
 
+    fn run_of(&self, leaf: usize) -> Range<usize> {
+        let first = (leaf - self.boxes.len() / 2) * ITEMS_PER_LEAF;
+        first..(first + ITEMS_PER_LEAF).min(self.items)
+    }
+
+    /// Visits the runs of items within a distance of a point, the nearer side of each box first. `visit` may
+    /// shorten that distance, which is given squared.
+    pub fn search_outward(
+        &self,
+        from: Point,
+        limit: &mut f64,
+        mut visit: impl FnMut(Range<usize>, &mut f64),
+    ) {
+        if self.items > 0 && self.bounds().distance_squared(from) <= *limit {
+            self.descend(1, from, limit, &mut visit);
+        }
+    }
+
+    fn descend(
+        &self,
+        node: usize,
+        from: Point,
+        limit: &mut f64,
+        visit: &mut impl FnMut(Range<usize>, &mut f64),
+    ) {
+        if node >= self.boxes.len() / 2 {
+            return visit(self.run_of(node), limit);
+        }
+        let [left, right] =
+            [2 * node, 2 * node + 1].map(|child| (self.boxes[child].distance_squared(from), child));
+        for (distance, child) in if left.0 <= right.0 { [left, right] } else { [right, left] } {
+            if distance <= *limit && distance.is_finite() {
+                self.descend(child, from, limit, visit);
+            }
+        }
+    }
+
     /// Visits, in order, each run of items whose boxes are all `wanted`. Only after it has been built.
     #[inline(always)]
     pub fn search<S>(
@@ -53,8 +90,7 @@ impl BoxTree {
                     node *= 2;
                     continue;
                 }
-                let first = (node - leaves) * ITEMS_PER_LEAF;
-                visit(state, first..(first + ITEMS_PER_LEAF).min(self.items));
+                visit(state, self.run_of(node));
             }
             // On to the next sibling, climbing out of every subtree that is finished.
             node = (node + 1) >> node.trailing_ones();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::guidance::Law;
 use super::surroundings::{Flights, Surroundings};
 use super::view::{FlightConstants, View};
-use super::{Pilot, Policy, combat, crossing, navigator, turn_toward};
+use super::{Design, Pilot, Policy, combat, crossing, navigator, turn_toward};
 use crate::math::geometry::{Point, point};
 use crate::math::vectors::signed_degrees;
 use crate::sim::approach::Approach;
@@ -16,6 +16,7 @@ use crate::sim::globe::Spot;
 use crate::sim::ground::Pad;
 use crate::sim::round_flight::RoundFlight;
 use crate::sim::round_setup::RoundTarget;
+use crate::sim::round_world::apparent_gravity;
 use crate::sim::setup::FlightSetup;
 use crate::sim::tick::{Craft, Physics, TICK_S};
 use crate::sim::world::World;
@@ -46,9 +47,8 @@ pub struct Controller {
 
 impl Controller {
     fn on(mut pilot: Arc<Pilot>, approach: Option<Arc<Approach>>, spot: Option<Spot>) -> Self {
-        // Round ground has no roofs, and the weightlessness of orbit is not weak gravity.
-        if spot.is_some() && pilot.design.policy == Policy::Gains(Law::Routed) {
-            Arc::make_mut(&mut pilot).design.policy = Policy::Gains(Law::OpenSky);
+        if let Some(design) = spot.and_then(|_| pilot.design.for_round_ground()) {
+            Arc::make_mut(&mut pilot).design = design;
         }
         let approach = approach.map(|approach| (approach.clone(), FlightConstants::new(&approach)));
         Self {
@@ -132,8 +132,7 @@ impl Controller {
         FlatFlight { craft, physics, battle, approach, .. }: &FlatFlight,
     ) -> Commands {
         let Some(battle) = battle else { return self.decide(craft, physics) };
-        // A plan's clock starts when the craft is let go.
-        let craft = Craft { ticks: craft.ticks - battle.free_since as f32, ..*craft };
+        let craft = Craft { ticks: combat::pilots_clock(battle, craft.ticks), ..*craft };
         let own_approach = self.approach.as_ref().map_or(approach, |(own, _)| own);
         let steering =
             combat::steer_airship(battle, own_approach).unwrap_or_else(|| self.decide(&craft, physics));
@@ -141,22 +140,39 @@ impl Controller {
     }
 
     fn decide_among_bodies(&mut self, flight: &RoundFlight, spot: &Spot) -> Commands {
-        let (RoundFlight { craft, world, scenario, .. }, design) = (flight, &self.pilot.design);
+        let RoundFlight { craft, world, scenario, .. } = flight;
         let mut physics = Physics::new(scenario, 0f32);
-        if let Some((heading, throttle)) =
-            (matches!(design.policy, Policy::Gains(_))).then(|| orbital_guidance(flight, spot)).flatten()
-        {
-            let error = signed_degrees(point(craft.sin, craft.cos), heading);
-            let gain = (1.0 / (TICK_S * f64::from(design.decide_every))).min(TURN_GAIN);
-            let aligned = (2.0 - error.abs() / ALIGNED_DEGREES).clamp(LEAST_THROTTLE, 1.0);
-            let (turn, hold) =
-                (turn_toward(error as f32, gain as f32, &physics), physics.thrusters.is_some().into());
-            return Commands { throttle: (throttle * aligned) as f32, turn, hold, ..Commands::default() };
+        if let Some(commands) = self.pilot.design.navigate(flight, spot, &physics) {
+            return commands;
         }
-        let (unrolled, offset) = (world.unrolled(craft, spot), craft.position() - world.bodies[spot.body].at);
-        let pull = -world.pull_relative_to(spot.body, craft.position()).dot(offset.normalize_or_zero());
-        physics.gravity = (pull - unrolled.vx * unrolled.vx / offset.length().max(1e-9)) as f32;
+        let unrolled = world.unrolled(craft, spot);
+        physics.gravity = apparent_gravity(&world.bodies, spot.body, craft.position(), unrolled.vx) as f32;
         self.decide(&unrolled.map(|value| value as f32), &physics)
+    }
+}
+
+impl Design {
+    /// What flies in its place on a round world, if it does not itself. Round ground has no roofs, and the
+    /// weightlessness of orbit is not weak gravity.
+    pub fn for_round_ground(&self) -> Option<Self> {
+        (self.policy == Policy::Gains(Law::Routed))
+            .then_some(Self { policy: Policy::Gains(Law::OpenSky), ..*self })
+    }
+
+    /// Whether it is brought to its approach from orbit, or from another body.
+    pub fn has_navigator(&self) -> bool {
+        matches!(self.policy, Policy::Gains(_))
+    }
+
+    /// None where the pilot flies by itself.
+    pub fn navigate(&self, flight: &RoundFlight, spot: &Spot, physics: &Physics<f32>) -> Option<Commands> {
+        let (heading, throttle) = self.has_navigator().then(|| orbital_guidance(flight, spot))??;
+        let error = signed_degrees(point(flight.craft.sin, flight.craft.cos), heading);
+        let gain = (1.0 / (TICK_S * f64::from(self.decide_every))).min(TURN_GAIN);
+        let aligned = (2.0 - error.abs() / ALIGNED_DEGREES).clamp(LEAST_THROTTLE, 1.0);
+        let (turn, hold) =
+            (turn_toward(error as f32, gain as f32, physics), physics.thrusters.is_some().into());
+        Some(Commands { throttle: (throttle * aligned) as f32, turn, hold, ..Commands::default() })
     }
 }
 

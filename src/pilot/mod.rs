@@ -1,9 +1,10 @@
 //! Senses in, commands out. A pilot is a design and its genes; how they were found is not its business.
 
-mod combat;
+pub mod combat;
 mod controller;
 mod crossing;
 pub mod guidance;
+mod lane_controller;
 mod misfits;
 pub mod navigator;
 pub mod network;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 pub use controller::Controller;
 use guidance::Law;
+pub use lane_controller::LaneController;
 use network::Network;
 use plan::Plan;
 use senses::Reach;
@@ -71,6 +73,11 @@ impl Design {
 
     pub fn neuron_count(&self) -> usize {
         if let Policy::Network(network) = &self.policy { network.shape().iter().sum() } else { 0 }
+    }
+
+    /// Networks and the guidance law make do with the angle's sine and cosine.
+    pub fn reads_angle(&self) -> bool {
+        matches!(self.policy, Policy::Plan(_))
     }
 
     pub fn sight(&self) -> Sight {

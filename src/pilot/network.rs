@@ -136,69 +136,128 @@ impl Network {
         for (input, sense) in inputs.iter_mut().zip(&self.senses) {
             *input = sense.read(view);
         }
-        for layer in 1..self.shape.len() - 1 {
+        // A plain network's commands are a layer like any other.
+        let layers = self.shape.len() - usize::from(self.wiring == Wiring::Mirrored);
+        for layer in 1..layers {
+            let count = self.rows(layer);
             let (own_genes, values);
-            (own_genes, genes) = genes.split_at((inputs.len() + 1) * self.rows(layer));
+            (own_genes, genes) = genes.split_at((inputs.len() + 1) * count);
             (values, rest) = rest.split_at_mut(self.shape[layer]);
-            let rows = own_genes.chunks_exact(inputs.len() + 1);
-            if self.wiring == Wiring::Plain {
-                for (value, row) in values.iter_mut().zip(rows) {
-                    *value = weigh(row[inputs.len()], row, inputs);
-                }
-                for value in values.iter_mut() {
-                    *value = value.tanh_pade();
-                }
-            } else {
-                let (firsts, twins) = values.split_at_mut(self.rows(layer));
-                let (left, right) = inputs.split_at(if layer == 1 { self.unsided } else { inputs.len() / 2 });
-                for ((value, twin), row) in firsts.iter_mut().zip(twins).zip(rows) {
-                    let (bias, later) = (row[inputs.len()], &row[left.len()..]);
-                    let (shared, opposed) = match layer {
-                        1 => (weigh(bias, row, left), weigh(zero, later, right)),
-                        _ => (
-                            weigh_pairs(bias, row, left, right, false),
-                            weigh_pairs(zero, later, left, right, true),
-                        ),
-                    };
-                    (*value, *twin) = ((shared + opposed).softsign(), (shared - opposed).softsign());
-                }
+            let mut done = 0;
+            while count - done >= 4 {
+                done += self.fire::<R, 4>(layer, done, own_genes, inputs, values);
+            }
+            if count - done >= 2 {
+                done += self.fire::<R, 2>(layer, done, own_genes, inputs, values);
+            }
+            if count > done {
+                self.fire::<R, 1>(layer, done, own_genes, inputs, values);
             }
             inputs = values;
         }
+        if self.wiring == Wiring::Mirrored {
+            let (firsts, twins) = inputs.split_at(inputs.len() / 2);
+            for (output, &channel) in rest.iter_mut().zip(&self.commands) {
+                let row;
+                (row, genes) = genes.split_at(firsts.len() + usize::from(self.has_bias(channel)));
+                let bias = row.get(firsts.len()).copied().unwrap_or(zero);
+                let [sum] = weigh_pairs([bias], [row], firsts, twins, channel.is_sided());
+                *output = sum.between(-1.0, 1.0);
+            }
+            inputs = rest;
+        }
 
-        let (firsts, twins) = inputs.split_at(self.rows(self.shape.len() - 2));
         let mut commands = Steering::filled(zero);
-        for (output, &channel) in rest.iter_mut().zip(&self.commands) {
-            let row;
-            (row, genes) = genes.split_at(firsts.len() + usize::from(self.has_bias(channel)));
-            let bias = row.get(firsts.len()).copied().unwrap_or(zero);
-            *output = match self.wiring {
-                Wiring::Plain => weigh(bias, row, firsts).tanh_pade(),
-                Wiring::Mirrored => {
-                    weigh_pairs(bias, row, firsts, twins, channel.is_sided()).between(-1.0, 1.0)
-                }
-            };
+        for (output, &channel) in inputs.iter().zip(&self.commands) {
             if let Some(command) = commands.channel_mut(channel) {
                 *command = if channel.is_sided() { *output } else { output.plus(1.0).times(0.5) };
             }
         }
         commands
     }
+
+    /// Works out `N` of a layer's rows, from `first` on, and returns `N`. One sum has to wait for each of its
+    /// additions, but several side by side keep the processor busy.
+    #[inline(always)]
+    fn fire<R: Real, const N: usize>(
+        &self,
+        layer: usize,
+        first: usize,
+        genes: &[R],
+        inputs: &[R],
+        values: &mut [R],
+    ) -> usize {
+        let (zero, length) = (inputs[0].constant(0.0), inputs.len() + 1);
+        let (mut rows, mut biases) = ([genes; N], [zero; N]);
+        for index in 0..N {
+            rows[index] = &genes[(first + index) * length..][..length];
+            biases[index] = rows[index][inputs.len()];
+        }
+        if self.wiring == Wiring::Plain {
+            let (sums, values) = (weigh(biases, rows, inputs), &mut values[first..first + N]);
+            for index in 0..N {
+                values[index] = sums[index].tanh_pade();
+            }
+            return N;
+        }
+        let (left, right) = inputs.split_at(if layer == 1 { self.unsided } else { inputs.len() / 2 });
+        let mut later = rows;
+        for row in &mut later {
+            *row = &row[left.len()..];
+        }
+        let (shared, opposed) = match layer {
+            1 => (weigh(biases, rows, left), weigh([zero; N], later, right)),
+            _ => (
+                weigh_pairs(biases, rows, left, right, false),
+                weigh_pairs([zero; N], later, left, right, true),
+            ),
+        };
+        let (firsts, twins) = values.split_at_mut(values.len() / 2);
+        let (firsts, twins) = (&mut firsts[first..first + N], &mut twins[first..first + N]);
+        for index in 0..N {
+            firsts[index] = (shared[index] + opposed[index]).softsign();
+            twins[index] = (shared[index] - opposed[index]).softsign();
+        }
+        N
+    }
 }
 
+/// Adds to each sum the values times its row of weights.
 #[inline(always)]
-fn weigh<R: Real>(mut sum: R, weights: &[R], values: &[R]) -> R {
-    for (&weight, &value) in weights.iter().zip(values) {
-        sum = sum + weight * value;
+fn weigh<R: Real, const N: usize>(mut sums: [R; N], rows: [&[R]; N], values: &[R]) -> [R; N] {
+    let rows = cut(rows, values.len());
+    for (input, &value) in values.iter().enumerate() {
+        for index in 0..N {
+            sums[index] = sums[index] + rows[index][input] * value;
+        }
     }
-    sum
+    sums
 }
 
 /// Weighs each pair's difference if the result is to be sided, and otherwise its sum.
 #[inline(always)]
-fn weigh_pairs<R: Real>(mut sum: R, weights: &[R], firsts: &[R], twins: &[R], is_sided: bool) -> R {
-    for ((&weight, &value), &twin) in weights.iter().zip(firsts).zip(twins) {
-        sum = sum + weight * if is_sided { value - twin } else { value + twin };
+fn weigh_pairs<R: Real, const N: usize>(
+    mut sums: [R; N],
+    rows: [&[R]; N],
+    firsts: &[R],
+    twins: &[R],
+    is_sided: bool,
+) -> [R; N] {
+    let rows = cut(rows, firsts.len());
+    for (pair, (&value, &twin)) in firsts.iter().zip(twins).enumerate() {
+        let value = if is_sided { value - twin } else { value + twin };
+        for index in 0..N {
+            sums[index] = sums[index] + rows[index][pair] * value;
+        }
     }
-    sum
+    sums
+}
+
+/// Rows of a known length need no bounds checks.
+#[inline(always)]
+fn cut<R, const N: usize>(mut rows: [&[R]; N], length: usize) -> [&[R]; N] {
+    for row in &mut rows {
+        *row = &row[..length];
+    }
+    rows
 }

@@ -26,8 +26,7 @@ impl<R: Real> View<'_, R> {
     /// From the craft's position straight down to the ground; huge where there is none.
     #[inline(always)]
     pub fn clearance(&self) -> R {
-        self.craft.y
-            - (self.ground_below.height + self.ground_below.slope * (self.craft.x - self.ground_below.from))
+        self.ground_below.clearance(self.craft)
     }
 }
 
@@ -93,6 +92,13 @@ lane_struct! {
         normal_up,
         /// The highest ground on the way to the target, for pilots that ask.
         ridge,
+    }
+}
+
+impl<R: Real> GroundBelow<R> {
+    #[inline(always)]
+    pub fn clearance(&self, craft: &Craft<R>) -> R {
+        craft.y - (self.height + self.slope * (craft.x - self.from))
     }
 }
 

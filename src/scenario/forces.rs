@@ -10,7 +10,7 @@ pub const MAX_CARRIED: usize = 16;
 const MAX_WEAPONS: usize = 64;
 const MAX_UNITS: usize = 1_000;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
     #[default]

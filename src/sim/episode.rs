@@ -15,8 +15,7 @@ use super::walker::Walker;
 use super::world::World;
 use crate::scenario::StageSpec;
 
-/// A flight of any kind, for play, replay and whatever training does not fit on lanes. It takes commands and
-/// knows nothing of who gives them.
+/// A flight of any kind. It takes commands and knows nothing of who gives them.
 #[derive(Debug, Clone)]
 pub struct Episode {
     pub setup: Arc<FlightSetup>,
@@ -140,6 +139,14 @@ impl Episode {
         self.ending.is_some() && (!self.is_parked() || self.ticks() >= self.last_tick)
     }
 
+    /// How the leg would end if it were stopped now.
+    pub(super) fn out_of_time(&self) -> Ending {
+        match &self.state {
+            State::Flat(flight) => flight.approach.world.ending(Outcome::Timeout, self.craft()),
+            State::Round(flight) => flight.adrift(Outcome::Timeout),
+        }
+    }
+
     /// A copy to look ahead with: its engine is shut, and nothing fires at it.
     pub(super) fn coasting(&self) -> Self {
         let mut copy = self.clone();
@@ -171,15 +178,20 @@ impl Episode {
             }
         }
         let done_before = self.stages_done;
+        self.do_stages();
+        if let Some(ending) = self.ending.as_mut().filter(|_| was_flying) {
+            ending.stages_left = stages::left_of_leg(&self.setup.scenario, [done_before, self.stages_done]);
+        }
+        self.ending.as_ref()
+    }
+
+    /// Counts off those that the flight, as it is now, has done.
+    pub fn do_stages(&mut self) {
         while self.stage().is_some_and(|stage| stages::is_done(stage, self)) {
             let craft = self.craft();
             self.events.push(Event::new(EventKind::StageDone, craft.ticks, craft.position()));
             self.stages_done += 1;
         }
-        if let Some(ending) = self.ending.as_mut().filter(|_| was_flying) {
-            ending.stages_left = stages::left_of_leg(&self.setup.scenario, [done_before, self.stages_done]);
-        }
-        self.ending.as_ref()
     }
 
     /// Flies on to the end of the leg.

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::approach::{Approach, ClearAir};
+use super::approach::Approach;
 use super::battle::Battle;
 use super::commands::{Commands, Steering};
-use super::outcome::{Ending, Outcome};
+use super::outcome::Ending;
 use super::story::Event;
 use super::tick::{Craft, FlatField, Physics, tick};
 
@@ -17,20 +17,14 @@ pub struct FlatFlight {
     /// Measured from the approach's origin.
     pub craft: Craft<f32>,
     pub battle: Option<Box<Battle>>,
-    /// Battles train one flight at a time, and like lanes skip the judging inside this. For any other
-    /// flight it stays empty, so that lanes can be tested against a flight that skips nothing.
-    clear_air: ClearAir<f32>,
 }
 
 impl FlatFlight {
     pub fn new(approach: Arc<Approach>) -> Self {
-        let (scenario, start) = (&approach.scenario, approach.in_world(&approach.start));
         Self {
-            physics: Physics::new(scenario, 0.0),
+            physics: Physics::new(&approach.scenario, 0.0),
             craft: approach.start,
-            battle: Battle::new(scenario, approach.ground(), (start.position(), start.velocity()))
-                .map(Box::new),
-            clear_air: ClearAir::default(),
+            battle: Battle::on(&approach).map(Box::new),
             approach,
         }
     }
@@ -52,22 +46,11 @@ impl FlatFlight {
     pub fn step(&mut self, commands: &Commands, events: &mut Vec<Event>) -> Option<Ending> {
         let (is_slung, wind, approach) = (self.is_slung(), self.wind(), &*self.approach);
         let steering = if is_slung { Steering::default() } else { commands.steering() };
-        let mut next = tick(&self.craft, &steering, &self.physics, &self.field());
-        let mut destroyed = None;
-        if let Some(battle) = &mut self.battle {
-            let mut seen = approach.in_world(&next);
-            let cause = battle.step(approach, commands, wind, &mut seen, events);
-            next = if is_slung { seen.seen_from(approach.origin) } else { next };
-            destroyed = cause.map(|cause| approach.world.ending(Outcome::Crashed(cause), seen));
-        }
-        let before = std::mem::replace(&mut self.craft, next);
-        let is_clear = self.clear_air.holds(&before)
-            && self.clear_air.holds(&next)
-            && next.ticks < approach.last_tick as f32;
-        if !is_clear && self.battle.is_some() {
-            self.clear_air = approach.clear_air(&next);
-        }
-        let ending = destroyed.or_else(|| (!is_clear).then(|| approach.judge(&before, &next)).flatten())?;
+        let before = self.craft;
+        self.craft = tick(&before, &steering, &self.physics, &self.field());
+        let fight = |battle: &mut Battle| battle.step(approach, commands, wind, (&mut self.craft, 0), events);
+        let destroyed = self.battle.as_deref_mut().and_then(fight).map(|ending| *ending);
+        let ending = destroyed.or_else(|| approach.judge(&before, &self.craft))?;
         Some(Ending {
             damage: self.battle.as_ref().map(|battle| battle.damage(&approach.scenario)),
             ..ending

@@ -3,7 +3,7 @@
 //! The Moon has half a million corners, so each is worked out from the seed when it is asked for.
 
 use super::ground::{Ground, Pad};
-use crate::math::geometry::{Point, mix, point, smooth};
+use crate::math::geometry::{Point, distance_to_segment, mix, point, smooth};
 use crate::math::random::lattice_noise;
 use crate::math::real::normal_degrees;
 use crate::math::vectors::{bearing, heading};
@@ -15,6 +15,8 @@ const MOST_CORNERS: u64 = 1 << 19;
 /// Hills grow with their width, by this power, until they are `BROADEST` times the relief across.
 const ROUGHNESS: f64 = 0.8;
 const BROADEST: f64 = 5.0;
+/// Ground within this, or within one spacing, is measured corner by corner.
+const NEAR_M: f64 = 5.0;
 
 /// A place on a body's ground: a pad, or anywhere that a pilot is sent.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -62,8 +64,6 @@ pub struct Globe {
     pub top: f64,
     /// The height of the hills that are 1, 2, 4… corners wide.
     amplitudes: Vec<f64>,
-    /// No ground is steeper than this, as rise over run.
-    steepest: f64,
 }
 
 impl Globe {
@@ -76,26 +76,13 @@ impl Globe {
         let share = |width: &f64| libm::pow(width / (BROADEST * relief), ROUGHNESS).min(1.0);
         let total: f64 = widths.iter().map(share).sum();
         let amplitudes: Vec<f64> = widths.iter().map(|width| relief * share(width) / total).collect();
-        let hills: f64 =
-            amplitudes.iter().zip(&widths).map(|(amplitude, width)| 2.0 * amplitude / width).sum();
-        // A pad's shoulders can be four times as steep as the hills that they blend into.
-        let steepest = (4.0 * hills + 1.0) * radius / (radius - relief);
         let corners = corners as i64;
-        let mut globe = Self {
-            index,
-            radius,
-            relief,
-            seed,
-            pads: Vec::new(),
-            corners,
-            top: radius + relief,
-            amplitudes,
-            steepest,
-        };
+        let mut globe =
+            Self { index, radius, relief, seed, pads: Vec::new(), corners, top: radius + relief, amplitudes };
         for &RoundPad { angle, width, multiplier } in pads {
             let level = radius + globe.hills(globe.corner_before(angle));
             let pad = Spot { body: index, bearing: normal_degrees(angle), level, width, multiplier };
-            globe.top = globe.top.max(level / libm::cos(globe.earthworks(&pad)[1] / radius));
+            globe.top = globe.top.max(globe.top_of(&pad));
             globe.pads.push(pad);
         }
         globe
@@ -109,6 +96,11 @@ impl Globe {
     fn earthworks(&self, pad: &Spot) -> [f64; 2] {
         let level = pad.width / 2.0 * (self.radius / pad.level).max(1.0) + self.spacing();
         [level, level + (pad.width / 2.0).max(2.0 * self.spacing())]
+    }
+
+    /// A pad's level ground is furthest from the centre at the ends of its shoulders.
+    fn top_of(&self, pad: &Spot) -> f64 {
+        pad.level / libm::cos(self.earthworks(pad)[1] / self.radius)
     }
 
     /// A pad whose ground another has dug into.
@@ -127,16 +119,45 @@ impl Globe {
         (bearing / 360.0 * self.corners as f64).floor() as i64
     }
 
+    /// In ±1, where two cells of an octave meet.
+    fn knot(&self, octave: usize, cell: i64) -> f64 {
+        lattice_noise(self.seed, ((cell << octave) & (self.corners - 1)) as u64 * 32 + octave as u64)
+    }
+
     fn hills(&self, corner: i64) -> f64 {
-        let corner = corner.rem_euclid(self.corners);
         let hill = |(octave, amplitude): (usize, &f64)| {
-            let height = |cell: i64| {
-                lattice_noise(self.seed, ((cell << octave) % self.corners) as u64 * 32 + octave as u64)
-            };
-            let along = (corner & ((1 << octave) - 1)) as f64 / (1i64 << octave) as f64;
-            amplitude * mix(height(corner >> octave), height((corner >> octave) + 1), along)
+            let cell = corner >> octave;
+            amplitude
+                * mix(self.knot(octave, cell), self.knot(octave, cell + 1), share_of_cell(octave, corner))
         };
         self.amplitudes.iter().enumerate().map(hill).sum()
+    }
+
+    /// No ground between two corners is further than this from the centre.
+    fn top_between(&self, first: i64, last: i64) -> f64 {
+        let hill = |(octave, amplitude): (usize, &f64)| {
+            let (cell, knot) = (first >> octave, |cell| self.knot(octave, cell));
+            let [from, to] = [first, last].map(|corner| share_of_cell(octave, corner));
+            let highest = match (last >> octave) - cell {
+                0 => {
+                    let (left, right) = (knot(cell), knot(cell + 1));
+                    mix(left, right, from).max(mix(left, right, to))
+                }
+                1 => {
+                    let middle = knot(cell + 1);
+                    mix(knot(cell), middle, from).max(middle).max(mix(middle, knot(cell + 2), to))
+                }
+                _ => 1.0,
+            };
+            amplitude * highest
+        };
+        let hills: f64 = self.amplitudes.iter().enumerate().map(hill).sum();
+        let middle = 180.0 * (first + last) as f64 / self.corners as f64;
+        let is_near = |pad: &&Spot| {
+            normal_degrees(middle - pad.bearing).abs().to_radians() * self.radius
+                < self.earthworks(pad)[1] + (last - first) as f64 * self.spacing()
+        };
+        self.pads.iter().filter(is_near).map(|pad| self.top_of(pad)).fold(self.radius + hills, f64::max)
     }
 
     /// From the centre.
@@ -175,12 +196,34 @@ impl Globe {
         offset.length() < self.top && self.height_of(offset) < 0.0
     }
 
-    /// No ground is nearer than this to a point.
+    /// The ground's surface is no nearer than this to a point.
     pub fn clearance(&self, offset: Point) -> f64 {
-        match offset.length() - self.top {
-            above if above > self.top - self.radius + self.spacing() => above,
-            above => above.max(self.height_of(offset) / (1.0 + self.steepest)),
+        let distance = offset.length();
+        if distance - self.top > self.top - self.radius + self.spacing() {
+            return distance - self.top;
         }
+        let bearing = bearing(offset);
+        // The corners that bound all the ground within a reach, of at most half the distance.
+        let corners_within = |reach: f64| {
+            let spread = (1.05 * reach / distance).to_degrees();
+            (self.corner_before(bearing - spread), self.corner_before(bearing + spread) + 1)
+        };
+        let near = self.spacing().max(NEAR_M).min(distance / 2.0);
+        let height = distance - self.radius - self.hills(self.corner_before(bearing));
+        let reach = (0.7 * height).min(distance / 2.0);
+        if reach > near {
+            let (first, last) = corners_within(reach);
+            let room = (distance - self.top_between(first, last)).min(reach);
+            if room > near {
+                return room;
+            }
+        }
+        let (first, last) = corners_within(near);
+        let nearer = |(least, from): (f64, Point), corner| {
+            let to = self.corner(corner);
+            (least.min(distance_to_segment(offset, from, to)), to)
+        };
+        (first + 1..=last).fold((near, self.corner(first)), nearer).0
     }
 
     pub fn spot(&self, bearing: f64, width: f64) -> Spot {
@@ -214,4 +257,9 @@ impl Globe {
         };
         Ground::new(steps.map(place).collect(), vec![spot.unrolled()])
     }
+}
+
+/// How far through its cell of an octave a corner is.
+fn share_of_cell(octave: usize, corner: i64) -> f64 {
+    (corner & ((1 << octave) - 1)) as f64 / (1i64 << octave) as f64
 }

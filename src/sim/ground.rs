@@ -135,7 +135,7 @@ impl Ground {
         self.tree.search(state, &wanted, |state, run| {
             for index in run {
                 let (a, b) = self.segment(index);
-                if wanted(state, Rect { min: a.min(b), max: a.max(b) }) {
+                if wanted(state, Rect::spanning(a, b)) {
                     visit(state, index, a, b);
                 }
             }
@@ -159,7 +159,7 @@ impl Ground {
         for (index, ends) in
             (first..).zip(self.points[first..].windows(2)).take_while(|(_, ends)| ends[0].x <= right)
         {
-            if wanted(state, Rect { min: ends[0].min(ends[1]), max: ends[0].max(ends[1]) }) {
+            if wanted(state, Rect::spanning(ends[0], ends[1])) {
                 visit(state, index, ends[0], ends[1]);
             }
         }
@@ -254,9 +254,12 @@ impl Ground {
 
     /// `first_hit`, and which segment.
     pub fn first_strike(&self, from: Point, to: Point) -> Option<(f64, usize)> {
-        let mut first = (f64::INFINITY, 0);
+        const MARGIN_M: f64 = 1e-6;
+        let (mut first, area) = ((f64::INFINITY, 0), Rect::spanning(from, to).grown(2.0 * MARGIN_M));
+        // Clipping divides, and most boxes are ruled out without it.
         let wanted = |first: &mut (f64, usize), bounds: Rect| {
-            bounds.grown(1e-6).clip(from, to).is_some_and(|(enter, _)| enter < first.0)
+            bounds.overlaps(area)
+                && bounds.grown(MARGIN_M).clip(from, to).is_some_and(|(enter, _)| enter < first.0)
         };
         self.search(&mut first, wanted, |first, index, a, b| {
             if let Some(fraction) = crossing(from, to, a, b).filter(|&fraction| fraction < first.0) {

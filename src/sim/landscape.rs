@@ -2,24 +2,29 @@
 
 use crate::math::geometry::{Point, Rect, mix, point, smooth};
 use crate::math::random::Random;
+use crate::math::rope::Rope;
 use crate::scenario::{Feature, Terrain};
+
+/// Beyond this many of its radii a crater leaves the ground as it was.
+const CRATER_RADII: f64 = 1.7;
 
 /// The points, and the indices of the caves for which there was no room.
 pub fn generate(terrain: &Terrain, random: &mut Random) -> (Vec<Point>, Vec<usize>) {
     let mut points = hills(terrain, random);
     for mountain in &terrain.mountains {
         let (x, half_width, height) = sample(mountain, random);
-        for at in points.iter_mut().filter(|at| (at.x - x).abs() < half_width) {
+        for at in within(&mut points, x, half_width) {
             let rise = 1.0 - (at.x - x).abs() / half_width;
             at.y += height * rise * rise.sqrt() * (1.0 - 0.5 * (1.0 - rise) * random.unit());
         }
     }
     for crater in &terrain.craters {
         let (x, radius, depth) = sample(crater, random);
-        for at in &mut points {
+        for at in within(&mut points, x, CRATER_RADII * radius) {
             at.y += depth * crater_profile((at.x - x).abs() / radius);
         }
     }
+    let mut line = Rope::new(points);
     let (mut carved, mut left_out) = (Vec::<[f64; 2]>::new(), Vec::new());
     for (index, cave) in terrain.caves.iter().enumerate() {
         let (x, half_width, headroom) = sample(cave, random);
@@ -27,11 +32,19 @@ pub fn generate(terrain: &Terrain, random: &mut Random) -> (Vec<Point>, Vec<usiz
         let [left, right] = [x - 2.0 * half_width, x + half_width];
         let is_clear = carved.iter().all(|other| right < other[0] || other[1] < left);
         carved.extend(is_clear.then_some([left, right]));
-        if !is_clear || carve_cave(&mut points, [left, x - half_width, right], headroom, random).is_none() {
+        let carve = |points: &mut _| carve_cave(points, [left, x - half_width, right], headroom, random);
+        if !is_clear || line.edit([left, right], carve).is_none() {
             left_out.push(index);
         }
     }
-    (points, left_out)
+    (line.into_points(), left_out)
+}
+
+/// Of points that run from left to right, those nearer than `reach` to `x`.
+fn within(points: &mut [Point], x: f64, reach: f64) -> &mut [Point] {
+    let first = points.partition_point(|at| at.x - x <= -reach);
+    let count = points[first..].partition_point(|at| at.x - x < reach);
+    &mut points[first..first + count]
 }
 
 fn sample(feature: &Feature, random: &mut Random) -> (f64, f64, f64) {

@@ -19,6 +19,7 @@ pub mod outcome;
 pub mod pads;
 pub mod recording;
 pub mod round_flight;
+pub mod round_lanes;
 pub mod round_setup;
 pub mod round_world;
 pub mod route;

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::ground::{Ground, Pad};
 use crate::math::geometry::{Point, height_on_line, point};
 use crate::math::random::Random;
+use crate::math::rope::Rope;
 use crate::scenario::{PadSpec, ValidationError};
 
 const LEAST_NATURAL_WIDTH_M: f64 = 10.0;
@@ -37,10 +38,12 @@ pub fn with_pads(mut points: Vec<Point>, mut wanted: Vec<PadSite>) -> Result<Gro
     if wanted.is_empty() && pads.is_empty() {
         wanted.push(flattest(&points)?);
     }
+    let mut line = Rope::new(points);
     for site in &wanted {
-        pads.push(level(&mut points, site)?);
+        let shoulders = [site.x - 2.0 * site.width, site.x + 2.0 * site.width];
+        pads.push(line.edit(shoulders, |points| level(points, site))?);
     }
-    let ground = Ground::new(points, pads);
+    let ground = Ground::new(line.into_points(), pads);
     // Levelling a later pad may have dug into an earlier one.
     let intact = |pad: &Pad| {
         let level = |side: f64| ground.below(pad.centre + point(side * pad.width, 1e-6)).map(|(_, y)| y);

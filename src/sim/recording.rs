@@ -1,12 +1,13 @@
 //! A flight as it was flown, complete enough to be shown again without simulating it.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::commands::{Commands, Script};
 use super::episode::Episode;
-use super::outcome::{Ending, Outcome, Score};
+use super::outcome::{Ending, Score};
 use super::setup::FlightSetup;
-use super::story::{Story, Track, along_curve};
+use super::story::{Figure, Story, Track, along_curve};
 use super::tick::{Craft, TICK_S, TICKS_PER_SECOND};
 use super::world::World;
 use crate::scenario::Scenario;
@@ -15,6 +16,8 @@ use crate::scenario::Scenario;
 /// stay the same: in a coast, and while anything else goes on.
 const COASTING_GAP: f64 = 100.0;
 const BUSY_GAP: f64 = 5.0;
+/// Over flat ground every tick has a frame for this long, and the gaps begin only then.
+pub const EVERY_TICK_UNTIL: f64 = 600.0 * TICKS_PER_SECOND;
 
 /// The craft as a tick began, and the commands given from that tick until the next frame.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -68,7 +71,7 @@ impl Log {
     pub fn step(&mut self, episode: &mut Episode, commands: Commands) -> Option<Ending> {
         let (frame, had_ended) = (Frame { craft: self.last, commands }, episode.ending.is_some());
         if let [.., kept, latest] = &self.frames[..]
-            && episode.round_flight().is_some()
+            && (episode.round_flight().is_some() || latest.craft.ticks > EVERY_TICK_UNTIL)
         {
             let is_busy = |craft: &Craft<f64>| craft.thrust > 0.0 || craft.spin != 0.0 || craft.shove != 0.0;
             // Frames stay close round a touchdown, while the craft settles on its legs.
@@ -103,28 +106,34 @@ impl Log {
     }
 
     fn note_figures(&mut self, episode: &Episode) {
-        let (tracks, open, mut present) = (&mut self.story.tracks, &mut self.open, 0);
-        episode.figures(|figure| {
-            // Figures come in the same order from tick to tick, so the search nearly always ends at once.
-            let is_its =
-                |&track: &usize| (tracks[track].role, tracks[track].index) == (figure.role, figure.index);
+        let (tracks, earlier) = (&mut self.story.tracks, std::mem::take(&mut self.open));
+        let (mut next, mut places) = (0, None);
+        self.open.reserve(earlier.len());
+        episode.figures(|Figure { role, index, pose }| {
+            // Figures come in the same order from tick to tick, so one is looked up only where some come or go.
+            let key = |place: usize| (tracks[earlier[place]].role, tracks[earlier[place]].index);
             let place =
-                open[present..].iter().position(is_its).map_or(open.len(), |skipped| present + skipped);
-            if place == open.len() {
-                open.push(tracks.len());
-                tracks.push(Track { role: figure.role, index: figure.index, poses: Vec::new() });
-            }
-            open.swap(present, place);
-            tracks[open[present]].push(figure.pose);
-            present += 1;
+                Some(next).filter(|&next| next < earlier.len() && key(next) == (role, index)).or_else(|| {
+                    let all =
+                        || (0..earlier.len()).map(|place| (key(place), place)).collect::<HashMap<_, _>>();
+                    places.get_or_insert_with(all).get(&(role, index)).copied()
+                });
+            next = place.map_or(next, |place| place + 1);
+            let track = place.map_or(tracks.len(), |place| earlier[place]);
+            tracks.extend(place.is_none().then(|| Track { role, index, poses: Vec::new() }));
+            tracks[track].push(pose);
+            self.open.push(track);
         });
-        open.truncate(present);
     }
 
     /// The frames that had begun by then, at least the first if there is one.
     pub fn frames_until(&self, time_s: f64) -> &[Frame] {
         let begun = self.frames.partition_point(|frame| frame.craft.ticks <= time_s * TICKS_PER_SECOND);
         &self.frames[..begun.max(1).min(self.frames.len())]
+    }
+
+    pub fn has_frame_at(&self, ticks: f64) -> bool {
+        self.frames.binary_search_by(|frame| frame.craft.ticks.total_cmp(&ticks)).is_ok()
     }
 
     pub fn craft_at(&self, time_s: f64) -> Craft<f64> {
@@ -147,17 +156,16 @@ impl Log {
     /// A leg that is under way is left to coast, or on a round world, where that could take days, is
     /// stopped as out of time.
     pub fn into_recording(mut self, mut episode: Episode, seed: u64) -> Recording {
-        let ending = loop {
-            match (episode.ending, episode.round_flight()) {
-                (Some(ending), _) if !self.frames.is_empty() => break ending,
-                (None, Some(round_flight)) if !self.frames.is_empty() => {
-                    let ending = round_flight.adrift(Outcome::Timeout);
-                    self.end_leg(Some(ending), &episode);
-                    break ending;
-                }
-                _ => _ = self.step(&mut episode, Commands::default()),
-            }
-        };
+        while self.frames.is_empty() || (episode.ending.is_none() && episode.round_flight().is_none()) {
+            self.step(&mut episode, Commands::default());
+        }
+        self.stopped(&episode, seed)
+    }
+
+    /// A leg that is under way is out of time.
+    fn stopped(mut self, episode: &Episode, seed: u64) -> Recording {
+        let ending = episode.ending.unwrap_or_else(|| episode.out_of_time());
+        self.end_leg(episode.ending.is_none().then_some(ending), episode);
         let (scenario, world) = (episode.setup.scenario.clone(), episode.setup.world());
         self.open.clear();
         Recording {
@@ -191,6 +199,14 @@ impl Recording {
     /// One leg.
     pub fn fly(setup: Arc<FlightSetup>, seed: u64, mut decide: impl FnMut(&Episode) -> Commands) -> Self {
         Self::fly_legs(setup, seed, |episode| episode.ending.is_none().then(|| decide(episode)))
+    }
+
+    /// With no commands, and out of time after `longest_s` at the latest.
+    pub fn coast(setup: Arc<FlightSetup>, seed: u64, longest_s: f64) -> Self {
+        let mut episode = Episode::new(setup);
+        let mut log = Log::new(&episode);
+        while log.step(&mut episode, Commands::default()).is_none() && log.last.time_s() < longest_s {}
+        log.stopped(&episode, seed)
     }
 
     /// Until the flight is over, or `decide` has no more to say.

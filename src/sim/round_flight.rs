@@ -14,6 +14,7 @@ use super::story::{Event, EventKind, Figure, Pose, Role};
 use super::tick::{Craft, Field, Physics, TICK_S, tick};
 use super::walker::Walker;
 use crate::math::geometry::{Point, distance_to_segment, mix, point};
+use crate::math::planar::Vector;
 use crate::math::real::normal_degrees;
 use crate::math::vectors::bearing;
 use crate::scenario::Scenario;
@@ -40,7 +41,7 @@ pub struct RestingPlace {
 #[derive(Debug, Clone)]
 pub struct RoundFlight {
     pub scenario: Arc<Scenario>,
-    physics: Physics<f64>,
+    pub physics: Physics<f64>,
     target: Option<Spot>,
     pub world: RoundWorld,
     pub craft: Craft<f64>,
@@ -53,15 +54,46 @@ pub struct RoundFlight {
     /// The bodies a tick ago.
     before: Vec<Body>,
     /// For each body, the centre and radius of a ball, moving with it, in which the craft can touch nothing.
-    clear: Vec<(Point, f64)>,
+    pub(super) clear: Vec<(Point, f64)>,
 }
 
-struct Pull(Point);
+/// What a round world does to a craft besides pulling it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Resistance<R> {
+    pub damping: R,
+    pub speed_cap: Option<R>,
+}
 
-impl Field<f64> for Pull {
-    fn acceleration(&self, _: &Craft<f64>, _: f64) -> (f64, f64) {
-        self.0.into()
+impl Resistance<f64> {
+    pub fn of(Scenario { world, .. }: &Scenario) -> Self {
+        Self { damping: world.damping.unwrap_or(0.0), speed_cap: world.speed_cap }
     }
+}
+
+struct Pull<V>(V);
+
+impl<V: Vector> Field<V::Real> for Pull<V> {
+    #[inline(always)]
+    fn acceleration(&self, _: &Craft<V::Real>, _: V::Real) -> (V::Real, V::Real) {
+        (self.0.x(), self.0.y())
+    }
+}
+
+/// The tick, for a craft among bodies that have yet to move.
+#[inline(always)]
+pub(super) fn tick_among<V: Vector>(
+    bodies: &[Body<V>],
+    craft: &Craft<V::Real>,
+    steering: &Steering<V::Real>,
+    physics: &Physics<V::Real>,
+    resistance: &Resistance<V::Real>,
+) -> Craft<V::Real> {
+    let (at, velocity) = craft.motion::<V>();
+    let pull = Pull(pull_through_tick(bodies, at, velocity) - velocity * resistance.damping);
+    let next = tick(craft, steering, physics, &pull);
+    let Some(cap) = resistance.speed_cap else { return next };
+    let capped = next.motion::<V>().1.clamp_length_max(cap);
+    next.moved(at + (velocity + capped).times(0.5).times(TICK_S), capped)
 }
 
 impl RoundFlight {
@@ -131,15 +163,8 @@ impl RoundFlight {
         if self.just_left.is_some() {
             steering.turn = 0.0;
         }
-        let world = &self.scenario.world;
-        let drag = was.velocity() * world.damping.unwrap_or(0.0);
-        let pull = Pull(pull_through_tick(&self.world.bodies, was.position(), was.velocity()) - drag);
-        self.craft = tick(&was, &steering, &self.physics, &pull);
-        if let Some(cap) = world.speed_cap {
-            let velocity = self.craft.velocity().clamp_length_max(cap);
-            self.craft =
-                self.craft.moved(was.position() + was.velocity().midpoint(velocity) * TICK_S, velocity);
-        }
+        let resistance = Resistance::of(&self.scenario);
+        self.craft = tick_among(&self.world.bodies, &was, &steering, &self.physics, &resistance);
         self.before.copy_from_slice(&self.world.bodies);
         gravity::advance(&mut self.world.bodies);
 

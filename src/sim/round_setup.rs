@@ -76,8 +76,8 @@ pub(super) fn draw_start(
     for (body, globe) in bodies.iter().zip(globes.iter()) {
         let (horizon, offset) = (Horizon::over(body, at), at - body.at);
         let patch = || globe.patch([bearing(offset); 2], REACH_M, |corner| horizon.parts(corner));
-        if globe.clearance(offset) < REACH_M
-            && (globe.is_rock(offset) || is_buried(&patch(), &horizon.level(&craft)))
+        if globe.is_rock(offset)
+            || (globe.clearance(offset) < REACH_M && is_buried(&patch(), &horizon.level(&craft)))
         {
             let (number, reach) = (globe.index + 1, globe.surface(bearing(offset)).length());
             return Err(ValidationError::new(

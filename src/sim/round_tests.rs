@@ -12,7 +12,7 @@ use super::setup::FlightSetup;
 use super::story::{EventKind, Role};
 use super::tests::{COAST, close};
 use super::walker::{JUMP_SPEED, TOP_FALL_SPEED, Walker};
-use crate::math::geometry::{Point, point};
+use crate::math::geometry::{Point, distance_to_segment, point};
 use crate::math::random::{Purpose, Random};
 use crate::math::real::normal_degrees;
 use crate::math::vectors::{bearing, heading};
@@ -219,13 +219,21 @@ fn round_ground_keeps_within_its_relief_and_is_never_nearer_than_its_clearance()
         let pad = globe.pads[0];
         for step in -200..200 {
             let along = pad.bearing + (f64::from(step) * pad.width / 100.0 / globe.radius).to_degrees();
-            let (ground, above) =
-                (globe.surface(along), heading(along) * (globe.surface(along).length() + 3.0));
+            let ground = globe.surface(along);
             assert!(!pad.spans(ground) || (ground.dot(heading(pad.bearing)) - pad.level).abs() < 1e-6);
-            assert!(
-                globe.clearance(above)
-                    <= globe.patch([along; 2], 9.0, |corner| corner).nearest(above).0.distance(above)
-            );
+            // From under the surface to high above it, near the pad and all the way round.
+            let height = spec.relief * f64::from(step % 20 + 20).powi(5) / 1e8 - 0.5;
+            for bearing in [along, f64::from(step)] {
+                let at = heading(bearing) * (globe.surface(bearing).length() + height);
+                let patch = globe.patch([bearing; 2], height + 9.0, |corner| corner);
+                let distances =
+                    patch.points().windows(2).map(|ends| distance_to_segment(at, ends[0], ends[1]));
+                let (nearest, clearance) = (distances.fold(f64::MAX, f64::min), globe.clearance(at));
+                assert!(
+                    (0.1 * nearest..=nearest).contains(&clearance),
+                    "{name} {at}: {clearance}, {nearest}"
+                );
+            }
         }
     }
 }

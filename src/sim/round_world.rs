@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use super::contact::sweep;
 use super::globe::{Globe, Spot};
-use super::gravity::{Body, nearest};
+use super::gravity::{Body, nearest, pull_relative_to};
 use super::horizon::Horizon;
 use super::outcome::{Ending, NO_PAD_M, Outcome, Touchdown};
 use super::shape::{FEET, LEG_M, REACH_M};
 use super::tick::Craft;
 use crate::math::geometry::{Point, mix};
+use crate::math::planar::Vector;
+use crate::math::real::Real;
 use crate::math::vectors::bearing;
 use crate::scenario::{BodySpec, Landing, StageSpec, ValidationError};
 
@@ -69,16 +71,12 @@ impl RoundWorld {
     pub fn unrolled(&self, craft: &Craft<f64>, spot: &Spot) -> Craft<f64> {
         let body = &self.bodies[spot.body];
         let level = Horizon::over(body, craft.position()).level(craft);
-        let x = spot.arc_to(craft.position() - body.at) * level.y / spot.level;
-        Craft { x, y: level.y - spot.level, ..level }
+        unroll(level, spot.arc_to(craft.position() - body.at), spot.level)
     }
 
     /// What gravity does to something at a point, relative to one body.
     pub fn pull_relative_to(&self, body: usize, at: Point) -> Point {
-        let felt = |(index, other): (usize, &Body)| {
-            other.pull_on(at) - if index == body { Point::ZERO } else { other.pull_on(self.bodies[body].at) }
-        };
-        self.bodies.iter().enumerate().map(felt).sum()
+        pull_relative_to(&self.bodies, body, at)
     }
 
     pub fn is_rock(&self, at: Point) -> bool {
@@ -154,6 +152,20 @@ impl RoundWorld {
         let local = Horizon { velocity: Point::ZERO, ..self.horizon_at(at) }.level(&craft);
         Ending { local, ..Ending::new(outcome, craft, distance) }
     }
+}
+
+/// From a craft in its own horizon, `arc` metres round from a spot that is `level` from the centre.
+#[inline(always)]
+pub(super) fn unroll<R: Real>(craft: Craft<R>, arc: R, level: R) -> Craft<R> {
+    Craft { x: arc * craft.y / level, y: craft.y - level, ..craft }
+}
+
+/// The gravity over unrolled ground for a craft that goes round `body` at `speed`, which takes some off.
+#[inline(always)]
+pub fn apparent_gravity<V: Vector>(bodies: &[Body<V>], body: usize, at: V, speed: V::Real) -> V::Real {
+    let offset = at - bodies[body].at;
+    let pull = -pull_relative_to(bodies, body, at).dot(offset.normalize_or(Point::ZERO));
+    pull - speed * speed / offset.length().at_least(speed.constant(1e-9))
 }
 
 fn pad_distance(globe: &Globe, offset: Point) -> f64 {

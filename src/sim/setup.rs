@@ -96,6 +96,11 @@ impl FlightSetup {
         }
     }
 
+    /// The approach, if the flight is flown on it.
+    pub fn flat_approach(&self) -> Option<&Arc<Approach>> {
+        if let SetupKind::Flat(approach) = &self.kind { Some(approach) } else { None }
+    }
+
     /// The approach, if flying it is the whole of the flight: the ground is flat, and only the craft moves.
     pub fn plain_approach(&self) -> Option<&Arc<Approach>> {
         self.approach().filter(|_| self.scenario.kind() == WorldKind::Flat)

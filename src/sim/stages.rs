@@ -15,11 +15,7 @@ pub(super) fn is_done(stage: &StageSpec, episode: &Episode) -> bool {
     let (outcome, craft) = (episode.ending.map(|ending| ending.outcome), episode.craft());
     match &episode.state {
         State::Flat(flight) => {
-            let has_foes = |battle: &Battle| {
-                battle.foes_left(&episode.setup.scenario, std::slice::from_ref(stage)) > 0.0
-            };
-            is_done_on_flat_ground(stage, &flight.approach, &craft, outcome)
-                && !flight.battle.as_deref().is_some_and(has_foes)
+            is_done_on_flat_ground(stage, &flight.approach, flight.battle.as_deref(), &craft, outcome)
         }
         State::Round(flight) => {
             let (body, world) = (stage.body_index(), &flight.world);
@@ -34,15 +30,16 @@ pub(super) fn is_done(stage: &StageSpec, episode: &Episode) -> bool {
     }
 }
 
-/// But for its foes.
 pub fn is_done_on_flat_ground(
     stage: &StageSpec,
     approach: &Approach,
+    battle: Option<&Battle>,
     craft: &Craft<f64>,
     outcome: Option<Outcome>,
 ) -> bool {
     let pad_distances = approach.ground().pads().iter().map(|pad| pad.centre.distance(craft.position()));
-    holds(stage, outcome, craft.velocity(), pad_distances)
+    let has_foes = |battle: &Battle| battle.foes_left(&approach.scenario, std::slice::from_ref(stage)) > 0.0;
+    !battle.is_some_and(has_foes) && holds(stage, outcome, craft.velocity(), pad_distances)
 }
 
 /// The conditions that every kind of world has.

@@ -13,7 +13,7 @@ const TOLERANCE: f64 = 1e-3;
 /// The test is made near one end of a gap, so gaps are bounded to bound the error in their middle.
 const LONGEST_GAP_TICKS: f64 = 100.0;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Role {
     Body,
     Walker,

@@ -72,6 +72,17 @@ fn a_throw_rises_and_returns_on_time() {
 }
 
 #[test]
+fn a_long_flight_keeps_few_frames_and_a_look_at_its_start_flies_no_further() {
+    let setup = setup("world = { gravity = 0, time_limit = 3000 }\nstart.vx = 0.1");
+    let turn = |episode: &Episode| Commands { turn: (episode.ticks() == 99_999).into(), ..COAST };
+    let flight = Recording::fly(setup.clone(), 0, turn);
+    assert!((30_000..31_300).contains(&flight.log.frames.len()), "{}", flight.log.frames.len());
+    assert!(flight.script().fly(&setup, 0) == flight && flight.ending.craft.angle > 0.0);
+    let start = Recording::coast(setup, 0, 2.0);
+    assert_eq!((start.duration_s(), &start.log.frames[..]), (2.0, &flight.log.frames[..100]));
+}
+
+#[test]
 fn no_speed_passes_through_a_thin_peak() {
     let peak = "[terrain]\npoints = [[-500, 0], [-0.01, 0], [0, 300], [0.01, 0], [500, 0]]";
     for offset in 0..40 {

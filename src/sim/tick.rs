@@ -2,7 +2,8 @@
 
 use super::commands::Steering;
 use crate::math::geometry::{Point, point};
-use crate::math::lanes::{Lanes, lane_struct};
+use crate::math::lanes::{LanesOf, lane_struct};
+use crate::math::planar::Vector;
 use crate::math::random::Random;
 use crate::math::real::{Real, normal_degrees};
 use crate::scenario::{CraftSpec, Handling, Scenario, Start};
@@ -11,6 +12,8 @@ pub const TICKS_PER_SECOND: f64 = 50.0;
 pub const TICK_S: f64 = 1.0 / TICKS_PER_SECOND;
 /// Spin stops growing here, in °/s, which keeps the turn of one tick small enough to sweep.
 const MAX_SPIN: f64 = 720.0;
+/// A step wider than the valve's whole travel.
+const NO_LAG: f64 = 4.0;
 
 /// The tick at which a flight is out of time.
 pub fn last_tick(scenario: &Scenario) -> u32 {
@@ -42,6 +45,19 @@ lane_struct! {
     }
 }
 
+impl<R: Real> Craft<R> {
+    /// Its place and velocity.
+    #[inline(always)]
+    pub fn motion<V: Vector<Real = R>>(&self) -> (V, V) {
+        (V::new(self.x, self.y), V::new(self.vx, self.vy))
+    }
+
+    #[inline(always)]
+    pub fn moved<V: Vector<Real = R>>(self, at: V, velocity: V) -> Self {
+        Self { x: at.x(), y: at.y(), vx: velocity.x(), vy: velocity.y(), ..self }
+    }
+}
+
 impl Craft<f64> {
     /// A start, and the key that set its height. `above` gives the y that is an altitude over an x.
     pub fn drawn(
@@ -60,10 +76,6 @@ impl Craft<f64> {
 
     pub fn seen_from(&self, origin: Point) -> Craft<f32> {
         self.moved(self.position() - origin, self.velocity()).map(|value| value as f32)
-    }
-
-    pub fn moved(self, at: Point, velocity: Point) -> Self {
-        Self { x: at.x, y: at.y, vx: velocity.x, vy: velocity.y, ..self }
     }
 
     pub fn position(&self) -> Point {
@@ -154,15 +166,14 @@ lane_struct! {
     }
 }
 
-impl Physics<f32> {
-    /// Wider than the valve's whole travel.
-    const NO_LAG: f32 = 4.0;
-}
-
-impl<L: Lanes> Physics<L> {
+impl<L: Real> Physics<L> {
     /// One for each lane. It has only the parts that some lane needs, which spares the tick the rest.
-    pub fn of_lanes<'a>(lanes: impl Iterator<Item = (usize, &'a Physics<f32>)> + Clone, zero: L) -> Self {
-        let any = |has: fn(&Physics<f32>) -> bool| lanes.clone().any(|(_, own)| has(own));
+    pub fn of_lanes<'a, T>(lanes: impl Iterator<Item = (usize, &'a Physics<T>)> + Clone, zero: L) -> Self
+    where
+        L: LanesOf<T>,
+        T: Real + Default + 'a,
+    {
+        let any = |has: fn(&Physics<T>) -> bool| lanes.clone().any(|(_, own)| has(own));
         let mut all = Self {
             gravity: zero,
             engine: EnginePhysics::filled(zero.constant(1.0)),
@@ -175,12 +186,14 @@ impl<L: Lanes> Physics<L> {
     }
 
     /// Parts that this lacks are left out.
-    pub fn set_lane(&mut self, lane: usize, own: &Physics<f32>) {
+    pub fn set_lane<T: Real + Default>(&mut self, lane: usize, own: &Physics<T>)
+    where
+        L: LanesOf<T>,
+    {
+        let no_lag = own.gravity.constant(NO_LAG);
         self.gravity.set_lane(lane, own.gravity);
         self.engine.set_lane(lane, &own.engine);
-        self.valve_step
-            .iter_mut()
-            .for_each(|step| step.set_lane(lane, own.valve_step.unwrap_or(Physics::NO_LAG)));
+        self.valve_step.iter_mut().for_each(|step| step.set_lane(lane, own.valve_step.unwrap_or(no_lag)));
         self.thrusters.iter_mut().for_each(|lanes| lanes.set_lane(lane, &own.thrusters.unwrap_or_default()));
         self.air.iter_mut().for_each(|lanes| lanes.set_lane(lane, &own.air.unwrap_or_default()));
     }
@@ -230,7 +243,7 @@ impl<R: Real> Physics<R> {
     /// How long the valve takes from shut to open.
     #[inline(always)]
     pub fn lag_s(&self) -> R {
-        let (zero, no_lag) = (self.gravity.constant(0.0), self.gravity.constant(Physics::NO_LAG.into()));
+        let (zero, no_lag) = (self.gravity.constant(0.0), self.gravity.constant(NO_LAG));
         match self.valve_step {
             Some(step) => R::select(step.below(no_lag), zero.constant(TICK_S) / step, zero),
             None => zero,

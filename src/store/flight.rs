@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::files;
 use super::ground::StoredGround;
@@ -59,7 +59,7 @@ fn pose_columns(role: StoredRole) -> Vec<Column<Pose>> {
 }
 
 #[derive(Serialize, Deserialize)]
-struct FlightFile {
+struct FlightFile<CraftRows = Vec<Vec<f64>>> {
     format: u32,
     seed: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,7 +70,7 @@ struct FlightFile {
     legs: Vec<StoredLeg>,
     events: Vec<StoredEvent>,
     /// With the commands, which hold until the next row. The last row is where the flight was left.
-    craft: Rows,
+    craft: Rows<CraftRows>,
     tracks: Vec<StoredTrack>,
 }
 
@@ -163,9 +163,9 @@ impl StoredTrack {
 
 /// In order of `tick`. A column that is absent reads as zero.
 #[derive(Serialize, Deserialize)]
-struct Rows {
+struct Rows<List = Vec<Vec<f64>>> {
     columns: Vec<String>,
-    rows: Vec<Vec<f64>>,
+    rows: List,
 }
 
 impl Rows {
@@ -208,14 +208,26 @@ impl Rows {
     }
 }
 
-pub fn write(out: &mut dyn Write, recording: &Recording) -> io::Result<()> {
-    let Recording { scenario, log: Log { frames, last, story, .. }, .. } = recording;
-    let mut craft = Rows::of(&CRAFT, frames.iter().map(|frame| frame.craft).chain([*last]));
-    for channel in Channel::used_in(scenario) {
-        craft.columns.push(channel.name().to_owned());
-        let given = frames.iter().map(|frame| frame.commands.channel(channel).into()).chain([0.0]);
-        craft.rows.iter_mut().zip(given).for_each(|(row, value)| row.push(value));
+/// The craft's `Rows`, each made as it is written, since a long flight has millions.
+struct FlownRows<'a>(&'a Log, &'a [Channel]);
+
+impl Serialize for FlownRows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let Self(Log { frames, last, .. }, channels) = *self;
+        let row = |Frame { mut craft, commands }| -> Vec<f64> {
+            let given = channels.iter().map(|&channel| commands.channel(channel).into());
+            CRAFT.iter().map(|(_, field)| *field(&mut craft)).chain(given).collect()
+        };
+        let left = Frame { craft: *last, commands: Default::default() };
+        serializer.collect_seq(frames.iter().copied().chain([left]).map(row))
     }
+}
+
+pub fn write(out: &mut dyn Write, recording: &Recording) -> io::Result<()> {
+    let Recording { scenario, log: log @ Log { story, .. }, .. } = recording;
+    let channels = Channel::used_in(scenario);
+    let names = CRAFT.iter().map(|(name, _)| *name).chain(channels.iter().map(|channel| channel.name()));
+    let craft = Rows { columns: names.map(str::to_owned).collect(), rows: FlownRows(log, &channels) };
     let leg = |(ending, score): &(Ending, Score)| StoredLeg {
         outcome: ending.outcome.name().to_owned(),
         cause: ending.outcome.cause().map(|cause| cause.name().to_owned()),

@@ -6,17 +6,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::lane_runner::LaneRunner;
-use super::scalar_runner;
+use super::lane_runner::{FlatStart, LaneRunner};
+use super::round_runner::{RoundRunner, RoundStart};
 use crate::error::{Error, Result};
 use crate::evolve::Population;
 use crate::math::random::Random;
 use crate::math::simd::SimdLevel;
 use crate::pilot::Design;
 use crate::sim::outcome::Ending;
+use crate::sim::round_lanes::Layout;
 use crate::sim::sampler::{FlightSampler, SharedGrounds};
 use crate::sim::setup::FlightSetup;
-use crate::sim::tick::{Craft, Physics};
+use crate::sim::tick::Craft;
 
 pub const MAX_THREADS: usize = 1024;
 /// Flights are drawn for about this many points of ground at a time, which bounds memory.
@@ -65,21 +66,73 @@ pub struct FinishedFlight<'a> {
     pub last: Craft<f32>,
 }
 
-/// Hands out each number up to the count of flights once. Flight `n` is genome `n / setups` on setup `n % setups`.
-pub(super) struct Queue {
-    next: AtomicUsize,
-    total: usize,
-    begun: Arc<AtomicUsize>,
+/// One flight of a batch, still to be flown.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Ticket {
+    pub genome: usize,
+    /// The place of its setup in the batch, and in its group.
+    pub setup: usize,
+    pub start: usize,
+    /// Its place among the results.
+    pub flight: usize,
 }
 
-impl Queue {
-    /// Empty when all are taken.
-    pub fn take(&self) -> Range<usize> {
-        let count = (self.total / 1024).clamp(1, 8);
-        let first = self.next.fetch_add(count, Ordering::Relaxed);
-        let taken = first..(first + count).min(self.total);
-        self.begun.fetch_add(taken.len(), Ordering::Relaxed);
-        taken
+/// The setups of a batch whose flights can share lanes.
+struct Group {
+    /// None on flat ground.
+    layout: Option<Layout>,
+    setups: Vec<usize>,
+}
+
+/// One thread's end of the queue of a group's flights. Between them, the threads get each flight once.
+pub(super) struct Tickets<'a> {
+    batch: Batch<'a>,
+    group: &'a Group,
+    executor: &'a Executor,
+    /// The first number that no thread has taken.
+    untaken: &'a AtomicUsize,
+    taken: Range<usize>,
+}
+
+impl Batch<'_> {
+    fn groups(&self) -> Vec<Group> {
+        let mut groups = Vec::<Group>::new();
+        for (index, layout) in self.setups.iter().map(Layout::of).enumerate() {
+            match groups.iter_mut().find(|group| group.layout == layout) {
+                Some(group) => group.setups.push(index),
+                None => groups.push(Group { layout, setups: vec![index] }),
+            }
+        }
+        groups
+    }
+}
+
+impl Tickets<'_> {
+    fn total(&self) -> usize {
+        self.batch.pilots.population.size() * self.group.setups.len()
+    }
+
+    /// A thread that holds more flights than this at once leaves another short.
+    pub fn fair_share(&self) -> usize {
+        self.total().div_ceil(self.executor.threads())
+    }
+}
+
+impl Iterator for Tickets<'_> {
+    type Item = Ticket;
+
+    fn next(&mut self) -> Option<Ticket> {
+        let (total, genomes) = (self.total(), self.batch.pilots.population.size());
+        if self.taken.is_empty() {
+            let count = (total / 1024).clamp(1, 8);
+            let first = self.untaken.fetch_add(count, Ordering::Relaxed);
+            self.taken = first..(first + count).min(total);
+            self.executor.flights_begun.fetch_add(self.taken.len(), Ordering::Relaxed);
+        }
+        // Setup by setup, so that neighbouring lanes read the same ground and need the same physics.
+        let (start, genome) = self.taken.next().map(|number| (number / genomes, number % genomes))?;
+        let setup = self.group.setups[start];
+        Some(Ticket { genome, setup, start, flight: genome * self.batch.setups.len() + setup })
     }
 }
 
@@ -126,30 +179,27 @@ impl Executor {
     /// What `summarise` makes of each flight, genome by genome and within that setup by setup.
     pub fn fly<T: Send>(&self, batch: Batch, summarise: impl Fn(FinishedFlight) -> T + Sync) -> Vec<T> {
         let total = batch.pilots.population.size() * batch.setups.len();
-        let queue = Queue { next: AtomicUsize::new(0), total, begun: self.flights_begun.clone() };
-        // Other flights need `f64`, or have more in them than the craft, and are flown one at a time.
-        let approaches: Option<Vec<_>> =
-            batch.setups.iter().map(|setup| setup.plain_approach().map(Arc::as_ref)).collect();
-        let physics: Vec<_> = batch.setups.iter().map(|setup| Physics::new(&setup.scenario, 0.0)).collect();
-        let shares = self.pool.broadcast(|_| {
-            let mut share = Vec::new();
-            let mut report = |flight: usize, flown: FinishedFlight| share.push((flight, summarise(flown)));
-            match &approaches {
-                _ if total == 0 => {}
-                Some(approaches) => self.simd.run(LaneRunner {
-                    batch,
-                    approaches,
-                    physics: &physics,
-                    queue: &queue,
-                    report: &mut report,
-                }),
-                None => scalar_runner::fly(batch, &queue, &mut report),
-            }
-            share
-        });
         let mut results: Vec<Option<T>> = std::iter::repeat_with(|| None).take(total).collect();
-        for (flight, result) in shares.into_iter().flatten() {
-            results[flight] = Some(result);
+        for group in batch.groups() {
+            let (setups, untaken) =
+                (group.setups.iter().map(|&index| &batch.setups[index]), AtomicUsize::new(0));
+            let flat: Vec<_> = setups.clone().filter_map(|setup| FlatStart::new(setup, batch)).collect();
+            let round: Vec<_> = setups.filter(|_| group.layout.is_some()).map(RoundStart::new).collect();
+            let shares = self.pool.broadcast(|_| {
+                let mut share = Vec::new();
+                let report =
+                    &mut |flight: usize, flown: FinishedFlight| share.push((flight, summarise(flown)));
+                let tickets =
+                    Tickets { batch, group: &group, executor: self, untaken: &untaken, taken: 0..0 };
+                match group.layout {
+                    None => self.simd.run(LaneRunner { batch, starts: &flat, tickets, report }),
+                    Some(layout) => {
+                        self.simd.run(RoundRunner { batch, layout, starts: &round, tickets, report })
+                    }
+                }
+                share
+            });
+            shares.into_iter().flatten().for_each(|(flight, result)| results[flight] = Some(result));
         }
         results.into_iter().flatten().collect()
     }

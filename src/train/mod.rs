@@ -1,7 +1,7 @@
 //! Evolving pilots. It saves nothing and waits for no frame.
 //!
 //! `presets` turns a request into a `RunConfig`. Each generation, the `Trainer` has its `FlightPolicy` choose
-//! flights, the `Executor` flies them on a `LaneRunner` a thread, `Fitness` scores each ending, and its
+//! flights, the `Executor` flies them on the lanes of each thread, `Fitness` scores each ending, and its
 //! `ChampionPolicy` keeps the best pilot.
 
 pub mod champion;
@@ -15,7 +15,7 @@ pub mod history;
 mod lane_runner;
 pub mod network_flags;
 pub mod presets;
-mod scalar_runner;
+mod round_runner;
 pub mod settings;
 pub mod trainer;
 

@@ -103,7 +103,7 @@ const RULES: &[Rule] = &[
             ..base
         },
     ),
-    // One lane wide, a flight costs tens of times as much.
+    // These flights are longer, and their steps dearer.
     (
         |case| case.world != WorldKind::Flat,
         |base| Defaults { population: 128, episodes: 2, generations: 40, ..base },

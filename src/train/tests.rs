@@ -2,14 +2,15 @@ use std::sync::Arc;
 
 use super::config::RunConfig;
 use super::evaluation::{Evaluation, UnseenFlights, evaluate};
-use super::executor::{Batch, Executor};
+use super::executor::{Batch, Executor, Pilots};
 use super::fitness::Fitness;
 use super::settings::{Genome, Objective, Preset, Request};
 use super::trainer::Trainer;
-use crate::evolve::OptimizerKind;
+use crate::evolve::{OptimizerKind, Population};
 use crate::math::simd::SimdLevel;
-use crate::pilot::Pilot;
-use crate::sim::outcome::Outcome;
+use crate::pilot::{Controller, Design, Pilot};
+use crate::sim::episode::Episode;
+use crate::sim::outcome::{Cause, Ending, Outcome};
 use crate::sim::sampler::FlightSampler;
 use crate::sim::setup::FlightSetup;
 use crate::store::{self, scenario::builtin, scenario::parse};
@@ -53,22 +54,78 @@ fn lanes_at_every_simd_level_fly_bit_for_bit_as_an_episode_does() {
         );
         let setups: Vec<FlightSetup> =
             (0..if name == "wilds" { 6 } else { 2 }).map(|seed| sampler.showcase(seed).unwrap()).collect();
-        let one_by_one = trainer.population().genomes().flat_map(|genes| {
-            let pilot = Pilot { design: trainer.config.design.clone(), genes: genes.to_vec() };
-            setups.iter().map(move |setup| pilot.fly(&Arc::new(setup.clone()), 0).ending)
-        });
-        let expected: Vec<_> = one_by_one.collect();
-        for simd in SimdLevel::available() {
-            let mut executor = executor();
-            executor.simd = simd;
-            let batch =
-                Batch { pilots: trainer.pilots(trainer.population()), setups: &setups, sample_every: None };
-            assert!(
-                executor.fly(batch, |flown| *flown.ending) == expected,
-                "{name} {genome:?} {preset:?} {}",
-                simd.name
-            );
-        }
+        assert_lanes_fly_as_episodes(&trainer.config.design, trainer.population(), &setups);
+    }
+}
+
+/// Returns the endings.
+fn assert_lanes_fly_as_episodes(
+    design: &Design,
+    population: &Population,
+    setups: &[FlightSetup],
+) -> Vec<Ending> {
+    let one_by_one = population.genomes().flat_map(|genes| {
+        let pilot = Arc::new(Pilot { design: design.clone(), genes: genes.to_vec() });
+        setups.iter().map(move |setup| {
+            let mut controller = Controller::new(pilot.clone(), setup);
+            Episode::new(Arc::new(setup.clone())).finish(|episode| controller.commands(episode))
+        })
+    });
+    let expected: Vec<_> = one_by_one.collect();
+    for simd in SimdLevel::available() {
+        let mut executor = executor();
+        executor.simd = simd;
+        let batch = Batch { pilots: Pilots { design, population }, setups, sample_every: None };
+        let name = &setups[0].scenario.name;
+        assert!(executor.fly(batch, |flown| *flown.ending) == expected, "{name} {design:?} {}", simd.name);
+    }
+    expected
+}
+
+#[test]
+fn battles_on_lanes_are_fought_bit_for_bit_as_an_episode_fights_them() {
+    // With a flight that has no battle among them.
+    let setups = ["titan", "the-battery", "scatter", "the-helm"]
+        .map(|name| builtin(name).unwrap().showcase(1).unwrap());
+    let mut endings = Vec::new();
+    for genome in [Genome::Plan, Genome::Network, Genome::Gains] {
+        let request = Request { genome: Some(genome), population: Some(6), ..Request::default() };
+        let trainer = train(&builtin("the-battery").unwrap(), request, 300_000);
+        endings.extend(assert_lanes_fly_as_episodes(&trainer.config.design, trainer.population(), &setups));
+    }
+    let fought = || endings.iter().filter(|ending| ending.damage.is_some());
+    assert!(fought().any(|ending| ending.outcome == Outcome::Crashed(Cause::ShotDown)));
+    assert!(fought().any(|ending| ending.outcome.touched_ground() && ending.stages_left == 1));
+}
+
+#[test]
+fn round_worlds_on_lanes_are_flown_bit_for_bit_as_an_episode_flies_them() {
+    let short = "\n[world]\ntime_limit = 60";
+    let scenarios = [
+        "extends = 'descent'\nworld.time_limit = 250".to_owned(),
+        format!("extends = 'orbit'{short}"),
+        format!("extends = 'empty-space'{short}"),
+        format!("extends = 'binary'{short}"),
+        "extends = 'scatter'".to_owned(),
+        format!("extends = 'tiny-moon'{short}"),
+        format!("extends = 'tiny-moon'\ncraft.handling = 'thrusters'{short}\ndamping = 0.1"),
+        format!("extends = 'tiny-moon'\ncraft.throttle_rate = 2{short}\nspeed_cap = 3"),
+        format!(
+            "extends = 'tiny-moon'\nstage = [{{ within = 30 }}, {{ slower = 0.01 }}, {{ landed = true }}]{short}"
+        ),
+        format!("extends = 'tiny-moon'\nstage = [{{ body = 2, landed = true }}]{short}"),
+    ];
+    let setups = scenarios.map(|text| parse("test", &text).unwrap().showcase(1).unwrap());
+    let mut endings = Vec::new();
+    for genome in [Genome::Plan, Genome::Network, Genome::Gains] {
+        let request = Request { genome: Some(genome), population: Some(6), ..Request::default() };
+        let trainer = train(&builtin("tiny-moon").unwrap(), request, 100_000);
+        endings.extend(assert_lanes_fly_as_episodes(&trainer.config.design, trainer.population(), &setups));
+    }
+    let Pilot { design, genes } = Pilot::autopilot();
+    endings.extend(assert_lanes_fly_as_episodes(&design, &Population::new(genes.len(), genes), &setups));
+    for outcome in [Outcome::Landed, Outcome::Lost, Outcome::Timeout, Outcome::Crashed(Cause::TooFast)] {
+        assert!(endings.iter().any(|ending| ending.outcome == outcome), "{outcome:?}");
     }
 }
 
@@ -248,7 +305,7 @@ fn evolution_finds_a_way_past_the_guns_of_titan() {
 }
 
 #[test]
-fn flights_off_the_lanes_are_those_that_fly_gives_on_any_number_of_threads() {
+fn ghosts_of_round_worlds_and_battles_are_those_that_fly_gives_on_any_number_of_threads() {
     for name in ["descent", "the-battery"] {
         let request = Request { population: Some(6), ..Request::default() };
         let config = RunConfig::new(&builtin(name).unwrap().scenario, &request).unwrap();
@@ -291,7 +348,7 @@ fn a_run_keeps_a_design_and_a_method_that_are_not_todays_defaults() {
         RunConfig::new(&builtin(name).unwrap().scenario, &Request { preset, ..Request::default() })
     };
     let (usual, other) = (config("scatter", None).unwrap(), config("spin", Some(Preset::Textbook)).unwrap());
-    let design = crate::pilot::Design { decide_every: usual.design.decide_every, ..other.design.clone() };
+    let design = Design { decide_every: usual.design.decide_every, ..other.design.clone() };
     let old = Arc::new(RunConfig { design, method: other.method, ..RunConfig::clone(&usual) });
     let folder = tempfile::tempdir().unwrap();
     store::writer::RunWriter::start(folder.path(), old.clone(), Default::default(), &executor(), false)

@@ -62,6 +62,10 @@ pub fn aboard(bow: Point, place: Point) -> Point {
     bow * place.x + bow.perp() * bow.x * place.y
 }
 
+pub fn row_of_circles(middle: Point, half_row: Point) -> [Point; 5] {
+    [-1.0, -0.5, 0.0, 0.5, 1.0].map(|along| middle + half_row * along)
+}
+
 /// From its centre, where the craft hangs.
 pub fn sling(spec: &AirshipSpec) -> Point {
     point(0.0, -spec.radius() - SLING_M)
@@ -89,10 +93,14 @@ impl Airship {
         self.hull > 0.0
     }
 
-    /// The centres of the circles, of its `radius`, that make up its envelope. The third is its own.
+    /// From its centre to that of the foremost of its `circles`.
+    pub fn half_row(&self, spec: &AirshipSpec) -> Point {
+        self.bow * (spec.length / 2.0 - spec.radius())
+    }
+
+    /// The centres of the circles, of its `radius`, that make up its envelope.
     pub fn circles(&self, spec: &AirshipSpec) -> [Point; 5] {
-        [-1.0, -0.5, 0.0, 0.5, 1.0]
-            .map(|along| self.at + self.bow * along * (spec.length / 2.0 - spec.radius()))
+        row_of_circles(self.at, self.half_row(spec))
     }
 
     pub fn step(&mut self, spec: &AirshipSpec, switches: Switches, weather: &Weather) {
@@ -125,6 +133,12 @@ impl Airship {
         ground: &Ground,
     ) -> Option<(Point, f64)> {
         if self.at.y.min(was.y) - spec.length - SLING_M > ground.bounds().max.y {
+            return None;
+        }
+        // One search settles most ticks below the peaks too.
+        let reach = spec.length / 2.0 + if is_laden { SLING_M + REACH_M + 1.0 } else { 0.1 };
+        let swept = Rect::spanning(was, self.at).grown(reach);
+        if swept.min.y > ground.highest_between(swept.min.x, swept.max.x) {
             return None;
         }
         if let Some(fraction) = ground.first_hit(was, self.at) {

@@ -1,10 +1,10 @@
 //! The airships' part of a tick: sailing, and running into things.
 
 use super::airship::{BOUNCE, Switches, harm_of_knock};
-use super::targets::{FieldOfView, Target, TargetId};
+use super::targets::{FieldOfView, Rank, Target, TargetId, Targets};
 use super::{Battle, TickContext, captain};
 use crate::math::geometry::{Point, Rect};
-use crate::scenario::Side;
+use crate::scenario::{Scenario, Side};
 use crate::sim::story::EventKind;
 use crate::sim::tick::TICK_S;
 
@@ -14,6 +14,7 @@ const PURSUIT: f64 = 1.5;
 const AUDIBLE: f64 = 1.0;
 
 impl Battle {
+    #[inline(never)]
     pub(super) fn sail(&mut self, context: &mut TickContext) {
         let (approach, ground) = (context.approach, context.approach.ground());
         for (index, spec) in approach.scenario.airships.iter().enumerate() {
@@ -23,7 +24,7 @@ impl Battle {
             }
             if context.is_glance_of(index) && !is_laden {
                 let range = spec.radar * if self.bridges[index].0.is_some() { PURSUIT } else { 1.0 };
-                let radar = FieldOfView { from: ship.at, facing: ship.bow, cone: 180.0, range };
+                let radar = FieldOfView { from: ship.at, facing: ship.heading, cone: 180.0, range };
                 let contact = self.targets.sighted(&radar, spec.side, ground);
                 let target = contact.and_then(|id| self.motion_of(id)).map(|(at, _)| at);
                 self.bridges[index] = (contact, captain::orders(&ship, spec, target, approach));
@@ -45,6 +46,22 @@ impl Battle {
         }
     }
 
+    #[inline(never)]
+    pub(super) fn index_airships(&mut self, scenario: &Scenario) {
+        let Targets { own_airships, hostile_airships, .. } = &mut self.targets;
+        for (side, targets) in [(Side::Own, own_airships), (Side::Hostile, hostile_airships)] {
+            let ships = self.airships.iter().zip(&scenario.airships).enumerate();
+            let afloat = ships.filter(|(_, (ship, spec))| spec.side == side && ship.is_afloat());
+            targets.rebuild(afloat.map(|(index, (ship, spec))| Target {
+                id: TargetId::Airship(index),
+                at: ship.at,
+                velocity: ship.velocity,
+                radius: spec.radius(),
+                half_row: Some(ship.half_row(spec)),
+            }));
+        }
+    }
+
     fn knock(&mut self, ships: &[usize], spot: Point, speed: f64, context: &mut TickContext) {
         if speed > AUDIBLE {
             context.note(EventKind::Burst, spot);
@@ -55,24 +72,29 @@ impl Battle {
     }
 
     /// Airships that overlap are parted, with equal and opposite impulses.
+    #[inline(never)]
     pub(super) fn jostle(&mut self, context: &mut TickContext) {
         let specs = &context.approach.scenario.airships;
         for (index, spec) in specs.iter().enumerate().skip(1) {
-            let (ship, mut deepest) = (self.airships[index], None::<(f64, usize, Point, Point)>);
-            self.targets.near(
-                Rect::around([ship.at]).grown(spec.length / 2.0),
-                |&Target { id, at, radius, .. }| {
-                    let TargetId::Airship(other) = id else { return };
-                    for own in ship.circles(spec).into_iter().filter(|_| other < index && ship.is_afloat()) {
-                        let depth = radius + spec.radius() - own.distance(at);
-                        if depth > deepest.map_or(0.0, |(deepest, ..)| deepest) {
-                            deepest =
-                                Some((depth, other, (own - at).normalize_or(Point::Y), own.midpoint(at)));
-                        }
+            let (ship, mut deepest) = (self.airships[index], None::<(Rank, _, _, _)>);
+            if !ship.is_afloat() {
+                continue;
+            }
+            let (circles, own_radius) = (ship.circles(spec), spec.radius());
+            let mut meet = |target: &Target| {
+                let TargetId::Airship(other) = target.id else { return };
+                for own in circles.into_iter().filter(|_| other < index) {
+                    let depth = target.radius + own_radius - own.distance(target.at);
+                    if depth > 0.0 && deepest.is_none_or(|(rank, ..)| target.rank(-depth) < rank) {
+                        deepest = Some((target.rank(-depth), other, own, target.at));
                     }
-                },
-            );
-            let Some((depth, other, apart, spot)) = deepest else { continue };
+                }
+            };
+            let area = Rect::around(circles).grown(own_radius);
+            self.targets.own_airships.near(area, &mut meet);
+            self.targets.hostile_airships.near(area, &mut meet);
+            let Some(((gap, ..), other, own, others)) = deepest else { continue };
+            let (depth, apart, spot) = (-gap, (own - others).normalize_or(Point::Y), own.midpoint(others));
             let speed = (self.airships[other].velocity - ship.velocity).dot(apart).max(0.0);
             let share = specs[other].mass / (spec.mass + specs[other].mass);
             for (each, part) in [(index, share), (other, share - 1.0)] {

@@ -21,10 +21,11 @@ use turret::{Base, Mount, Turret};
 use super::approach::Approach;
 use super::commands::Commands;
 use super::ground::Ground;
-use super::outcome::{Cause, Damage};
+use super::outcome::{Cause, Damage, Ending, Outcome};
 use super::story::{Event, EventKind, Figure, Pose, Role};
 use super::tick::Craft;
-use crate::math::geometry::Point;
+use crate::math::geometry::{Point, point};
+use crate::math::lanes::Lanes;
 use crate::scenario::{Scenario, Side, StageSpec, WorldKind};
 
 /// Shots hit the craft within this of its position.
@@ -50,6 +51,8 @@ pub struct Battle {
     /// What each captain has on radar, and last ordered.
     bridges: Vec<(Option<TargetId>, Switches)>,
     targets: Targets,
+    /// Those on the ground need indexing again.
+    have_turrets_changed: bool,
     shots_fired: usize,
 }
 
@@ -82,7 +85,7 @@ impl Battle {
         }
         let mounts: Arc<[Mount]> = turret::mounts(scenario, ground).into();
         let mut battle = Self {
-            turrets: mounts.iter().map(Turret::new).collect(),
+            turrets: mounts.iter().map(|mount| Turret::new(mount, scenario)).collect(),
             mounts,
             craft_hull: scenario.craft_hull(),
             craft_motion: craft,
@@ -92,10 +95,17 @@ impl Battle {
             free_since: 0,
             bridges: vec![Default::default(); scenario.airships.len()],
             targets: Targets::default(),
+            have_turrets_changed: true,
             shots_fired: 0,
         };
         battle.take_places(scenario, craft);
         Some(battle)
+    }
+
+    /// As a flight begins.
+    pub fn on(approach: &Approach) -> Option<Self> {
+        let start = approach.in_world(&approach.start);
+        Self::new(&approach.scenario, approach.ground(), (start.position(), start.velocity()))
     }
 
     pub fn craft_gun(&self) -> &Turret {
@@ -143,76 +153,81 @@ impl Battle {
         Damage { taken, foes_left: self.foes_left(scenario, &scenario.stages) }
     }
 
-    /// Carries the turrets to where their bases now are, and indexes everything there.
+    /// Carries the turrets to where their bases now are, and indexes whatever has moved or gone.
     fn take_places(&mut self, scenario: &Scenario, craft: Motion) {
         self.craft_motion = craft;
-        for (turret, mount) in self.turrets.iter_mut().zip(self.mounts.iter()) {
-            turret.motion = match mount.base {
-                Base::Ground(at, _) => (at, Point::ZERO),
-                Base::Airship(index, place) => {
-                    let ship = &self.airships[index];
-                    turret.hull = if ship.is_afloat() { turret.hull } else { 0.0 };
-                    (ship.at + aboard(ship.bow, place), ship.velocity)
-                }
-                Base::Craft => craft,
-            };
+        let (on_ground, carried) = self.turrets.split_at_mut(scenario.turrets.len());
+        for (turret, mount) in carried.iter_mut().zip(&self.mounts[on_ground.len()..]) {
+            turret.motion = craft;
+            if let Base::Airship(index, place) = mount.base {
+                let ship = &self.airships[index];
+                turret.hull = if ship.is_afloat() { turret.hull } else { 0.0 };
+                turret.motion = (ship.at + aboard(ship.bow, place), ship.velocity);
+            }
         }
-        let circle = |id, side, (at, velocity): Motion, radius, is_centre| Target {
-            id,
-            side,
-            at,
-            velocity,
-            radius,
-            is_centre,
-        };
-        let craft =
-            self.carrier.is_none().then(|| circle(TargetId::Craft, Side::Own, craft, CRAFT_RADIUS_M, true));
-        let turrets =
-            self.turrets[..scenario.turrets.len()].iter().enumerate().filter(|(_, turret)| turret.hull > 0.0);
-        let turrets = turrets.map(|(index, own)| {
-            circle(TargetId::Turret(index), Side::Hostile, own.motion, turret::RADIUS_M, true)
-        });
-        let ships = self
-            .airships
-            .iter()
-            .zip(&scenario.airships)
-            .enumerate()
-            .filter(|(_, (ship, _))| ship.is_afloat());
-        let ships = ships.flat_map(|(index, (ship, spec))| {
-            let parts = ship.circles(spec).into_iter().enumerate();
-            parts.map(move |(part, at)| {
-                circle(TargetId::Airship(index), spec.side, (at, ship.velocity), spec.radius(), part == 2)
-            })
-        });
-        self.targets.rebuild(turrets.chain(ships).chain(craft));
+        let circle = |id, (at, velocity): Motion, radius| Target { id, at, velocity, radius, half_row: None };
+        self.targets.craft = self.carrier.is_none().then(|| circle(TargetId::Craft, craft, CRAFT_RADIUS_M));
+        if std::mem::take(&mut self.have_turrets_changed) {
+            let standing = on_ground.iter().enumerate().filter(|(_, turret)| turret.hull > 0.0);
+            self.targets.turrets.rebuild(
+                standing.map(|(index, own)| circle(TargetId::Turret(index), own.motion, turret::RADIUS_M)),
+            );
+        }
+        if !self.airships.is_empty() {
+            self.index_airships(scenario);
+        }
     }
 
-    /// The tick that has just brought the craft to `craft`. One that is slung is put where it hangs.
-    /// Returns what, if anything, destroyed it.
-    pub fn step(
+    /// The tick that has just brought the craft, on one of its lanes, to where it is. One that is slung is put
+    /// where it hangs. Returns the ending if it was destroyed, boxed so that other ticks have little to copy.
+    #[inline]
+    pub fn step<L: Lanes>(
         &mut self,
         approach: &Approach,
         commands: &Commands,
         wind: f64,
-        craft: &mut Craft<f64>,
+        (craft, lane): (&mut Craft<L>, usize),
         events: &mut Vec<Event>,
-    ) -> Option<Cause> {
-        let scenario = &*approach.scenario;
+    ) -> Option<Box<Ending>> {
+        let (scenario, own) = (&*approach.scenario, |lanes: &L| f64::from(lanes.lane(lane)));
         let weather =
             Weather { gravity: scenario.world.gravity, density: scenario.air.density, wind: Point::X * wind };
-        let context = &mut TickContext { approach, commands, weather, ticks: craft.ticks as u32, events };
-        self.sail(context);
+        let context =
+            &mut TickContext { approach, commands, weather, ticks: own(&craft.ticks) as u32, events };
+        let (at, velocity) = (point(own(&craft.x), own(&craft.y)), point(own(&craft.vx), own(&craft.vy)));
+        let was_slung = self.carrier.is_some();
+        let cause = self.advance(context, (at + approach.origin, velocity));
+        if !was_slung && cause.is_none() {
+            return None;
+        }
+        let moved = approach.in_world(&craft.lane(lane)).moved(self.craft_motion.0, self.craft_motion.1);
+        if was_slung {
+            craft.set_lane(lane, &moved.seen_from(approach.origin));
+        }
+        cause.map(|cause| Box::new(approach.world.ending(Outcome::Crashed(cause), moved)))
+    }
+
+    /// Returns what, if anything, destroyed the craft.
+    fn advance(&mut self, context: &mut TickContext, mut craft: Motion) -> Option<Cause> {
+        let scenario = &*context.approach.scenario;
+        if !self.airships.is_empty() {
+            self.sail(context);
+        }
         if let Some(index) = self.carrier {
             let ship = &self.airships[index];
-            *craft = craft.moved(ship.at + airship::sling(&scenario.airships[index]), ship.velocity);
-            if commands.r#use > 0.5 {
+            craft = (ship.at + airship::sling(&scenario.airships[index]), ship.velocity);
+            if context.commands.r#use > 0.5 {
                 (self.carrier, self.free_since) = (None, context.ticks);
-                context.note(EventKind::Dropped, craft.position());
+                context.note(EventKind::Dropped, craft.0);
             }
         }
-        self.take_places(scenario, (craft.position(), craft.velocity()));
-        self.jostle(context);
-        self.fly_shots(context);
+        self.take_places(scenario, craft);
+        if self.airships.len() > 1 {
+            self.jostle(context);
+        }
+        if !self.shots.is_empty() {
+            self.fly_shots(context);
+        }
         self.man_turrets(context);
         let is_down =
             self.craft_hull <= 0.0 || self.carrier.is_some_and(|index| !self.airships[index].is_afloat());
@@ -228,6 +243,7 @@ impl Battle {
         };
         *hull -= points;
         if *hull <= 0.0 {
+            self.have_turrets_changed |= matches!(id, TargetId::Turret(_));
             context.note(EventKind::Destroyed, at);
         }
     }

@@ -3,7 +3,7 @@
 use super::targets::TargetId;
 use crate::math::geometry::Point;
 use crate::math::vectors::{heading, reflected, signed_degrees, turned};
-use crate::scenario::{Side, WeaponSpec};
+use crate::scenario::{Scenario, Side, WeaponSpec};
 use crate::sim::ground::Ground;
 use crate::sim::tick::{TICK_S, TICKS_PER_SECOND, advance_point};
 
@@ -34,6 +34,8 @@ pub type Motion = (Point, Point);
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Launcher {
     pub weapon: usize,
+    /// About how far its shots get.
+    pub reach_m: f64,
     /// Until it has reloaded.
     pub wait_s: f64,
     /// Shots of the present salvo that are still to go, and the time until the next.
@@ -42,8 +44,9 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    pub fn new(weapon: usize) -> Self {
-        Self { weapon, wait_s: 0.0, pending: 0, next_s: 0.0 }
+    pub fn new(weapon: usize, scenario: &Scenario) -> Self {
+        let reach_m = scenario.weapons[weapon].reach(scenario.air.density);
+        Self { weapon, reach_m, wait_s: 0.0, pending: 0, next_s: 0.0 }
     }
 
     pub fn is_ready(&self) -> bool {

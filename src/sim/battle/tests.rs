@@ -3,9 +3,9 @@ use std::sync::Arc;
 use super::Battle;
 use super::airship::{Airship, Switches};
 use super::shot::{REBOUND, Shot, Weather, lead};
-use super::targets::{FieldOfView, Target, TargetId, Targets};
+use super::targets::{FieldOfView, Target, TargetId, TargetIndex, Targets};
 use crate::math::geometry::{Point, Rect, point};
-use crate::math::vectors::{bearing, signed_degrees};
+use crate::math::vectors::{bearing, heading, signed_degrees, within_cone};
 use crate::pilot::Pilot;
 use crate::scenario::{AirshipSpec, Side, WeaponSpec};
 use crate::sim::commands::{Commands, Script};
@@ -60,7 +60,7 @@ fn shot(at: Point, velocity: Point) -> Shot {
 }
 
 fn circle(id: TargetId, at: Point, velocity: Point) -> Target {
-    Target { id, side: Side::Hostile, at, velocity, radius: 2.0, is_centre: true }
+    Target { id, at, velocity, radius: 2.0, half_row: None }
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn a_led_shot_hits_a_steadily_moving_target_that_a_direct_shot_misses() {
             (1..300).any(|tick| {
                 let from = shell.at;
                 shell.fly(&cannon, &weather, None);
-                targets.rebuild(
+                targets.turrets.rebuild(
                     [circle(TargetId::Craft, at + velocity * f64::from(tick) * TICK_S, velocity)].into_iter(),
                 );
                 targets.struck([from, shell.at], Side::Own).is_some()
@@ -196,10 +196,40 @@ fn a_ricochet_mirrors_its_angle_and_a_steep_shell_bursts() {
 fn sight_ends_at_range_cone_and_rock() {
     let points = [(-500.0, 0.0), (90.0, 0.0), (100.0, 60.0), (110.0, 0.0), (500.0, 0.0)];
     let ground = Ground::new(points.map(Point::from).to_vec(), Vec::new());
-    let field_of_view = FieldOfView { from: point(0.0, 10.0), facing: Point::X, cone: 40.0, range: 300.0 };
+    let field_of_view = FieldOfView { from: point(0.0, 10.0), facing: 90.0, cone: 40.0, range: 300.0 };
     let seen = [(80.0, 20.0), (200.0, 20.0), (200.0, 130.0), (270.0, 170.0), (50.0, 90.0)]
         .map(|at| field_of_view.sees(at.into(), &ground));
     assert_eq!(seen, [true, false, true, false, false]);
+}
+
+#[test]
+fn sight_agrees_with_the_exact_angle_however_near_the_edge_of_the_cone() {
+    let ground = Ground::new(vec![point(-500.0, -400.0), point(500.0, -400.0)], Vec::new());
+    for (facing, cone) in (-18..=18).flat_map(|step| [0.0, 20.0, 90.0, 135.0, 180.0].map(|cone| (step, cone)))
+    {
+        let view = FieldOfView { from: Point::ZERO, facing: 10.0 * f64::from(facing), cone, range: 300.0 };
+        for beyond in (0..16).flat_map(|digits| [-30.0, 0.0, 30.0].map(|sign| sign / 10f64.powi(digits))) {
+            let at = heading(view.facing + cone + beyond) * 200.0;
+            assert_eq!(
+                view.sees(at, &ground),
+                within_cone(at, heading(view.facing), cone, 300.0),
+                "{view:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_tie_between_targets_goes_to_the_leftmost_whichever_index_holds_it() {
+    let ground = Ground::new(vec![point(-500.0, -400.0), point(500.0, -400.0)], Vec::new());
+    let view = FieldOfView { from: Point::ZERO, facing: 0.0, cone: 180.0, range: 300.0 };
+    for (turret_x, expected) in [(-1.0, TargetId::Turret(0)), (1.0, TargetId::Airship(0))] {
+        let (mut targets, at) = (Targets::default(), Point::X * turret_x);
+        targets.turrets.rebuild([circle(TargetId::Turret(0), at, Point::ZERO)].into_iter());
+        targets.hostile_airships.rebuild([circle(TargetId::Airship(0), -at, Point::ZERO)].into_iter());
+        assert_eq!(targets.sighted(&view, Side::Own, &ground), Some(expected));
+        assert_eq!(targets.struck([Point::ZERO, Point::Y], Side::Own), Some((0.0, expected)));
+    }
 }
 
 #[test]
@@ -263,11 +293,11 @@ fn the_index_looks_at_few_of_many_targets_and_misses_none() {
             )
         })
         .collect();
-    let mut targets = Targets::default();
+    let mut targets = TargetIndex::default();
     targets.rebuild(all.iter().copied());
     for target in all.iter().step_by(37) {
         let (area, mut looked_at) = (Rect::around([target.at]).grown(45.0), Vec::new());
-        targets.near(area, |target| looked_at.push(target.id));
+        targets.near(area, &mut |target| looked_at.push(target.id));
         assert!(
             looked_at.len() < 24
                 && all

@@ -3,8 +3,8 @@
 use super::shot::{Launcher, Motion};
 use super::targets::{FieldOfView, TargetId};
 use crate::math::geometry::Point;
-use crate::math::real::normal_degrees;
-use crate::math::vectors::{bearing, heading};
+use crate::math::real::{Real, normal_degrees};
+use crate::math::vectors::bearing;
 use crate::scenario::{Scenario, Side, TurretSpec};
 use crate::sim::ground::Ground;
 use crate::sim::tick::TICK_S;
@@ -83,45 +83,61 @@ pub struct Turret {
     pub is_on_target: bool,
     /// From 1 as it fires to 0.
     pub recoil: f64,
+    /// It has nothing left to do but `sweep`: it is loaded, at rest and on no target.
+    pub is_idle: bool,
     /// Which way it is sweeping.
     sweeping: f64,
 }
 
 impl Turret {
-    pub fn new(mount: &Mount) -> Self {
+    pub fn new(mount: &Mount, scenario: &Scenario) -> Self {
+        let launcher = |&weapon: &usize| Launcher::new(weapon, scenario);
         Self {
-            motion: Motion::default(),
+            motion: (if let Base::Ground(at, _) = mount.base { at } else { Point::ZERO }, Point::ZERO),
             angle: normal_degrees(mount.spec.facing),
             hull: mount.spec.hull,
-            launchers: mount.weapons.iter().copied().map(Launcher::new).collect(),
+            launchers: mount.weapons.iter().map(launcher).collect(),
             tracked: None,
             is_on_target: false,
             recoil: 0.0,
+            is_idle: false,
             sweeping: 1.0,
         }
     }
 
     pub fn field_of_view(&self, spec: &TurretSpec) -> FieldOfView {
-        FieldOfView { from: self.motion.0, facing: heading(self.angle), cone: spec.cone, range: spec.range }
+        FieldOfView { from: self.motion.0, facing: self.angle, cone: spec.cone, range: spec.range }
     }
 
     /// One tick's turning: toward an aim, or without one, to and fro along its arc.
     pub fn lay(&mut self, spec: &TurretSpec, aim: Option<Point>) {
-        let (off, is_free) = (normal_degrees(self.angle - spec.facing), spec.arc >= 180.0);
-        let (wanted, rate) = match aim.map(bearing) {
-            Some(aim) if is_free => (off + normal_degrees(aim - self.angle), spec.turn_rate),
-            Some(aim) => (normal_degrees(aim - spec.facing), spec.turn_rate),
-            None => {
-                if !is_free && off * self.sweeping >= spec.arc - 1e-9 {
-                    self.sweeping = -self.sweeping;
-                }
-                (off + 90.0 * self.sweeping, spec.sweep.min(spec.turn_rate))
-            }
+        self.recoil = (self.recoil - TICK_S / RECOIL_S).at_least(0.0);
+        self.is_on_target = false;
+        let Some(aim) = aim.map(bearing) else { return self.sweep(spec) };
+        let off = normal_degrees(self.angle - spec.facing);
+        let wanted = if spec.arc >= 180.0 {
+            off + normal_degrees(aim - self.angle)
+        } else {
+            normal_degrees(aim - spec.facing)
         };
-        let turned = off + (wanted - off).clamp(-rate * TICK_S, rate * TICK_S);
-        let reached = if is_free { turned } else { turned.clamp(-spec.arc, spec.arc) };
+        self.is_on_target = (wanted - self.turn(spec, [off, wanted], spec.turn_rate)).abs() < ON_TARGET;
+    }
+
+    #[inline]
+    pub fn sweep(&mut self, spec: &TurretSpec) {
+        let off = normal_degrees(self.angle - spec.facing);
+        if spec.arc < 180.0 && off * self.sweeping >= spec.arc - 1e-9 {
+            self.sweeping = -self.sweeping;
+        }
+        self.turn(spec, [off, off + 90.0 * self.sweeping], spec.sweep.at_most(spec.turn_rate));
+    }
+
+    /// From one angle off its facing toward another. Returns the one that it reaches.
+    #[inline]
+    fn turn(&mut self, spec: &TurretSpec, [off, wanted]: [f64; 2], rate: f64) -> f64 {
+        let turned = off + (wanted - off).within(rate * TICK_S);
+        let reached = if spec.arc >= 180.0 { turned } else { turned.within(spec.arc) };
         self.angle = normal_degrees(spec.facing + reached);
-        self.is_on_target = aim.is_some() && (wanted - reached).abs() < ON_TARGET;
-        self.recoil = (self.recoil - TICK_S / RECOIL_S).max(0.0);
+        reached
     }
 }
