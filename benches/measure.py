@@ -49,8 +49,8 @@ class Bench:
         self.program, self.scratch, self.rounds = program, scratch, rounds
         self.programs = [program, against] if against else [program]
 
-    def call(self, *words: str) -> Any:
-        done = subprocess.run([self.program, *words, "--json"], capture_output=True, check=True)
+    def call(self, *words: str, program: str | None = None) -> Any:
+        done = subprocess.run([program or self.program, *words, "--json"], capture_output=True, check=True)
         return json.loads(done.stdout)
 
     def train(self, scenario: str, flags: str, seed: int) -> tuple[str, Any]:
@@ -214,22 +214,37 @@ class Bench:
             print(f"titan: {flight['outcome']}, after {trained['seconds']:.0f} s", flush=True)
 
     def render(self) -> None:
-        counts = ["1000", "10000", "100000"]
+        """A row's last cell is how many times as fast it is as the first row, in the same round."""
+        labs = [f"--ghosts {count}" for count in [10_000, 1_000, 100_000]]
+        own = [*labs, "--quality low", "--scene play", "--scene play --quality low"]
+        # The first release has neither scenes nor qualities.
+        cases = [(other, labs[0]) for other in self.programs[1:]] + [(self.program, flags) for flags in own]
         rounds = [
-            [self.call("bench", "render", "--ghosts", count) for count in counts] for _ in range(self.rounds)
+            [self.call("bench", "render", *flags.split(), program=program) for program, flags in cases]
+            for _ in range(self.rounds)
         ]
         print(rounds[0][0]["adapter"])
-        for index, count in enumerate(counts):
-            frame = median(results[index]["frame_ms"] for results in rounds)
-            accumulate = median(results[index]["accumulate_ms"] for results in rounds)
-            print(f"{count} ghosts: {frame:.2f} ms a frame, {accumulate:.1f} ms to accumulate")
+        for index, (program, flags) in enumerate(cases):
+            frame, counting = (
+                median(row[index][key] for row in rounds) for key in ["frame_ms", "accumulate_ms"]
+            )
+            ratio = median(row[0]["frame_ms"] / row[index]["frame_ms"] for row in rounds)
+            name = f"`{flags}`" if program == self.program else "the other program"
+            print(f"| {name} | {frame:.1f} ms | {counting:.0f} ms | {ratio:.2f} |")
+
+    def films(self) -> None:
+        run, _ = self.train("scatter", "--generations 30", 0)
+        for extension in ["mp4", "gif"]:
+            for length in [3, 30]:
+                command = f"clip {run} --size 640x360 --seconds {length} --out {{OUT}}.{extension}"
+                print(f"{length} s as {extension}: {self.cost(self.program, command)[1]:.0f} MB", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
-    subjects = ["speed", "training", "growth", "learning", "wilds", "bounds", "plans", "worlds", "render"]
-    parser.add_argument("what", choices=subjects)
+    costs = ["speed", "training", "growth", "render", "films"]
+    parser.add_argument("what", choices=[*costs, "learning", "wilds", "bounds", "plans", "worlds"])
     parser.add_argument("--against", metavar="PROGRAM", help="another build, to run in turn with this one")
     parser.add_argument("--rounds", type=int, default=5, help="repeats, or seeds")
     arguments = parser.parse_args()

@@ -157,7 +157,7 @@ fn retraining_for_a_picture_shows_progress() {
     std::fs::remove_file(folder.path("run/checkpoint.bin")).unwrap();
     let mut history = std::fs::File::options().append(true).open(folder.path("run/history.csv")).unwrap();
     history.write_all(b"90000000,1,0,0,0,0,0\n").unwrap();
-    for words in ["shot run --generation all --out a.png", "clip run --size 64x64 --out a.gif"] {
+    for words in ["shot run --generation all --out a.png", "clip run --size 64x64 --seconds 1 --out a.gif"] {
         let mut child = folder.command(words).stderr(Stdio::piped()).spawn().unwrap();
         let mut said = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
         assert!(said.any(|line| line.contains("%  ")), "{words}");

@@ -5,8 +5,6 @@ mod common;
 use common::{Folder, Picture};
 #[cfg(target_os = "linux")]
 use common::{fail, succeed};
-use image::AnimationDecoder;
-use image::codecs::gif::GifDecoder;
 
 #[test]
 fn telemetry_is_a_controls_file_that_repeats_the_flight() {
@@ -188,7 +186,7 @@ fn vulkan_and_gl_draw_the_same_lab() {
 }
 
 #[test]
-fn clips_move_and_compare_groups_runs_by_their_settings() {
+fn compare_groups_runs_by_their_settings() {
     let folder = Folder::new();
     for (name, flags) in [("a", "--seed 1"), ("b", "--seed 2"), ("c", "--tournament 3")] {
         folder.run(&format!(
@@ -202,15 +200,6 @@ fn clips_move_and_compare_groups_runs_by_their_settings() {
     );
     assert_eq!(groups[1]["runs"][0]["eval"], folder.json("eval scatter --pilot c --episodes 20"));
     assert!(Picture::open(&folder.path("chart.png")).size == (480, 300));
-
-    folder.write("drop.toml", "[start]\ny = 36");
-    folder.run("fly drop.toml --record drop.flight");
-    for (source, least) in [("a", 5), ("drop.flight", 60)] {
-        folder.run(&format!("clip {source} --out clip.gif --size 120x80"));
-        let decoder = GifDecoder::new(std::io::Cursor::new(folder.read("clip.gif"))).unwrap();
-        let frames: Vec<_> = decoder.into_frames().map(|frame| frame.unwrap().into_buffer()).collect();
-        assert!(frames.len() >= least && frames[0] != frames[4], "{source}: {}", frames.len());
-    }
 }
 
 #[test]

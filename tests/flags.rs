@@ -81,8 +81,11 @@ const TABLE: &[(&str, Effect, &str)] = &[
     (
         "shot run --out o --size 96x64",
         Changes,
-        "--generation 1; --time 2; --color-by throttle; --theme paper; --view 0,0,90,90; --no-ui",
+        "--generation 1; --time 2; --color-by throttle; --theme paper; --view 0,0,90,90; --no-ui; --figure; \
+      --charts beside; --charts only",
     ),
+    ("shot run --out o --size 96x64 --no-ui", Warns, "--charts beside"),
+    ("shot run --out o --size 96x64 --charts only", Warns, "--generation 1; --time 2; --no-ui"),
     ("shot run --out o --size 96x64 --view 0,0,90,90", Changes, "--roll 90"),
     ("shot run --out o --size 96x64", Warns, "--seed 1; --pilot autopilot; --episodes 2"),
     ("shot scatter --out o --size 96x64", Changes, "--seed 1; --pilot autopilot; --time 2"),
@@ -93,14 +96,19 @@ const TABLE: &[(&str, Effect, &str)] = &[
         Warns,
         "--generation 1; --color-by throttle; --seed 1; --pilot autopilot",
     ),
-    ("clip run --out o", Changes, "--size 96x64"),
+    ("clip run --out o --seconds 0.1", Changes, "--size 96x64"),
+    ("clip one.flight --out o --size 32x32", Changes, "--seconds 1; --fps 5"),
     (
-        "clip run --out o --size 96x64",
+        "clip run --out o --size 96x64 --seconds 0.3",
         Changes,
-        "--color-by throttle; --theme paper; --view 0,0,90,90; --no-ui",
+        "--color-by throttle; --theme paper; --view 0,0,90,90; --no-ui; --figure; --charts none; --generation 1",
     ),
-    ("clip run --out o --size 96x64 --view 0,0,90,90", Changes, "--roll 90"),
-    ("clip one.flight --out o --size 32x32", Warns, "--color-by throttle"),
+    ("clip run --out o --size 96x64 --seconds 0.3 --view 0,0,90,90", Changes, "--roll 90"),
+    (
+        "clip one.flight --out o --size 32x32 --fps 1",
+        Warns,
+        "--color-by throttle; --generation 1; --charts none",
+    ),
     ("compare run", Changes, "--episodes 5"),
     ("compare run --episodes 5 --json", Changes, "--out o; --scenario classic; --seed 1"),
     ("compare run --episodes 5", Changes, "--json"),
@@ -149,7 +157,8 @@ fn outcome(folder: &Folder, words: &str) -> (Vec<u8>, String) {
         std::fs::remove_dir_all(made).unwrap();
     } else if made.exists() {
         let bytes = folder.read("o");
-        result.extend(image::load_from_memory(&bytes).map_or(bytes, image::DynamicImage::into_bytes));
+        let png = image::load_from_memory_with_format(&bytes, image::ImageFormat::Png);
+        result.extend(png.map_or(bytes, image::DynamicImage::into_bytes));
         std::fs::remove_file(made).unwrap();
     }
     let said = String::from_utf8_lossy(&output.stderr).into_owned();

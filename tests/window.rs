@@ -274,6 +274,28 @@ fn a_replay_and_the_editor_open_in_a_window_or_fill_the_screen_as_asked() {
 }
 
 #[test]
+fn a_replay_and_the_lab_save_a_film_while_they_go_on() {
+    let flight = concat!("replay ", env!("CARGO_MANIFEST_DIR"), "/tests/formats/1/flat.flight");
+    for (command, ready, keys) in [
+        (flight, "playing", "Up Up Up F9"),
+        ("watch scatter --population 20 --generations 1", "finished", "F9"),
+    ] {
+        let mut desktop = Desktop::start(&format!("{command} --windowed"), "vulkan");
+        desktop.until(ready);
+        desktop.x("windowsize WINDOW 320 200");
+        desktop.until_size("320x200");
+        desktop.x(&format!("key --delay 100 {keys}"));
+        let film = eventually("a film", || {
+            let files = std::fs::read_dir(desktop.folder.path("home/screenshots")).ok()?;
+            files.flatten().map(|file| file.path()).find(|path| path.extension() == Some("mp4".as_ref()))
+        });
+        let video = &common::probe(&film)[0];
+        assert!(video["width"] == 320 && video["height"] == 200, "{video}");
+        desktop.quit();
+    }
+}
+
+#[test]
 fn a_crash_leads_through_show_me_how_to_a_race() {
     let desktop = Desktop::start("play touchdown --windowed", "vulkan");
     desktop.x("windowsize WINDOW 480 300");

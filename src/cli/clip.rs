@@ -9,7 +9,7 @@ use super::pictures::{not_drawable, print_path};
 use super::progress::Progress;
 use super::{warn, warn_of_unused};
 use crate::error::{Result, refuse};
-use crate::film::{self, Film, FlightFilm, GenerationFilm, Report, Story};
+use crate::film::{self, Film, FlightFilm, GenerationFilm, Report, RunFilm};
 use crate::pictures::Charts;
 use crate::pictures::swarms::{Generation, run_swarm};
 use crate::scene::widgets::clock;
@@ -56,12 +56,12 @@ fn run_film(
     let run = Run::open(folder)?;
     let history = run.history()?.rows().to_vec();
     let Some(generation) = generation else {
-        return Ok(Box::new(Story::new(run, history, executor, report)?));
+        return Ok(Box::new(RunFilm::new(run, history, executor, report)?));
     };
     let told = |share| progress.set(share, "flying its generations again".to_owned());
     let swarm = run_swarm(&run, generation, &history, executor, told)?;
     Ok(match swarm.is_exposure() {
-        true => Box::new(Story::of_exposure(run, history, swarm)),
+        true => Box::new(RunFilm::of_exposure(run, history, swarm)),
         false => Box::new(GenerationFilm { run, history, swarm }),
     })
 }

@@ -3,13 +3,13 @@
 mod chapters;
 mod flight;
 mod generation;
-mod story;
+mod run;
 
 use std::path::Path;
 
 pub use flight::FlightFilm;
 pub use generation::GenerationFilm;
-pub use story::Story;
+pub use run::RunFilm;
 
 use crate::error::Result;
 use crate::pictures::Framing;

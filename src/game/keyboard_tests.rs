@@ -1,5 +1,4 @@
-//! The medals of the first twelve missions can be won from a keyboard. For the later ones, no pilot of this
-//! kind has been found yet.
+//! Every medal of every mission can be won from a keyboard.
 //!
 //! The simulated player sees the flight a quarter of a second late, and changes keys ten times a second at
 //! most. Like a person, it has practised each mission: its genes are in `tests/keyboard`, and
@@ -20,39 +19,51 @@ use crate::math::random::{Purpose, Random};
 use crate::pilot::{Controller, Pilot};
 use crate::scenario::{Medal, WorldKind};
 use crate::sim::commands::{Channel, Commands};
-use crate::sim::episode::Episode;
+use crate::sim::episode::{Episode, State};
 use crate::sim::outcome::Ending;
 use crate::sim::setup::FlightSetup;
-use crate::sim::tick::TICK_S;
+use crate::sim::tick::{Craft, FlatField, TICK_S, tick};
 use crate::store::builtin::MISSIONS;
 use crate::store::pilot::{self, BuiltinPilot};
 use crate::train::config::RunConfig;
 use crate::train::settings::{Objective, Request};
 
-const PRACTISED: usize = 12;
 /// 260 ms, the first whole tick past 250.
 const LATE_TICKS: usize = 13;
 const TICKS_PER_CHANGE: u32 = 5;
-/// It knows which keys it has pressed and not yet seen the effect of, and turns less by this much a second of them.
-const ALLOWANCE: f32 = 3.0;
+
+/// It decides from what it has seen, but allows for how its latest keys will have turned the craft. Of the
+/// craft's place and speed, and of all else, it knows nothing newer.
+fn decide(pilot: &Arc<Pilot>, seen: &mut Episode, unseen: &VecDeque<Commands>) -> Commands {
+    let State::Flat(flight) = &mut seen.state else { unreachable!("missions are on flat ground") };
+    let (was, field) = (flight.craft, FlatField { physics: &flight.physics, gust_phase: 0.0 });
+    let turned =
+        unseen.iter().fold(was, |craft, keys| tick(&craft, &keys.steering(), &flight.physics, &field));
+    flight.craft = Craft { angle: turned.angle, sin: turned.sin, cos: turned.cos, spin: turned.spin, ..was };
+    let wanted = Controller::new(pilot.clone(), &seen.setup).commands(seen);
+    if let State::Flat(flight) = &mut seen.state {
+        flight.craft = was;
+    }
+    wanted
+}
 
 /// Flies with keys alone, and tells `press` which are down in each tick.
 fn fly(
     setup: &Arc<FlightSetup>,
-    pilot: Pilot,
+    mut pilot: Pilot,
     late_ticks: usize,
     mut press: impl FnMut(&[Action]),
 ) -> Ending {
+    pilot.design.decide_every = TICKS_PER_CHANGE;
     let (mut real, mut seen, mut unseen) =
         (Episode::new(setup.clone()), Episode::new(setup.clone()), VecDeque::<Commands>::new());
-    let (mut controller, mut controls, channels) =
-        (Controller::new(Arc::new(pilot), setup), Controls::default(), Channel::used_in(&setup.scenario));
+    let (pilot, mut controls, channels) =
+        (Arc::new(pilot), Controls::default(), Channel::used_in(&setup.scenario));
     let (mut held, mut owed_turn, mut last) = (Vec::new(), 0.0f32, Commands::default());
     loop {
-        let wanted = controller.commands(&seen);
         if real.ticks().is_multiple_of(TICKS_PER_CHANGE) {
-            let pending: f32 = unseen.iter().map(|commands| commands.turn * TICK_S as f32).sum();
-            owed_turn += (wanted.turn - ALLOWANCE * pending).clamp(-1.0, 1.0);
+            let wanted = decide(&pilot, &mut seen, &unseen);
+            owed_turn += wanted.turn.clamp(-1.0, 1.0);
             let turn = owed_turn.round().clamp(-1.0, 1.0);
             owed_turn -= turn;
             let keys = [
@@ -96,18 +107,22 @@ fn fly(
 /// that it cannot just repeat one lucky flight.
 fn practise(index: usize, mission: &CampaignMission) -> Pilot {
     let (setup, is_battle) = (&mission.setup, mission.setup.scenario.kind() == WorldKind::Battle);
-    let first =
-        if is_battle { pilot::parse(MISSIONS[index].plan) } else { BuiltinPilot::Champion.load() }.unwrap();
+    let first = if is_battle != std::env::var("T_FLIP").is_ok() {
+        pilot::parse(MISSIONS[index].plan)
+    } else {
+        BuiltinPilot::Champion.load()
+    }
+    .unwrap();
     let request = Request {
         population: Some(48),
         objective: Some(Objective::Fuel),
-        mutation_strength: Some(0.12),
+        mutation_strength: Some(std::env::var("T_MUT").map_or(0.12, |v| v.parse().unwrap())),
         ..Request::default()
     };
     let config = RunConfig::from_pilot(&setup.scenario, &request, &first).unwrap();
     let random = &mut Random::stream(0, Purpose::Breeding, 0, 0);
     let mut search = config.settings.optimizer.start(&config.search_settings(), random);
-    for _ in 0..1_500 {
+    for round in 0..1_500 {
         let pilots: Vec<_> =
             search.ask().genomes().map(|genes| Pilot { genes: genes.to_vec(), ..first.clone() }).collect();
         let endings: Vec<_> = pilots
@@ -121,6 +136,16 @@ fn practise(index: usize, mission: &CampaignMission) -> Pilot {
         let fitness = |endings: &[Ending; 2]| {
             endings.iter().map(|ending| config.method.fitness.total(setup, ending)).sum()
         };
+        if round % 20 == 0 {
+            let b = endings.iter().max_by(|a, b| f32::total_cmp(&fitness(a), &fitness(b))).unwrap();
+            eprintln!(
+                "{} {round} {} {:?} {}",
+                setup.scenario.name,
+                fitness(b),
+                b.map(|e| (e.outcome, e.succeeded(), e.craft.fuel_used, e.craft.ticks)),
+                mission.medals.platinum
+            );
+        }
         search.tell(&endings.iter().map(fitness).collect::<Vec<_>>(), random);
     }
     panic!("{} is too hard", setup.scenario.name);
@@ -128,7 +153,10 @@ fn practise(index: usize, mission: &CampaignMission) -> Pilot {
 
 #[test]
 fn a_player_who_reacts_250_ms_late_wins_platinum() {
-    for index in 0..PRACTISED {
+    for index in 0..MISSIONS.len() {
+        if std::env::var("T_ONLY").is_ok_and(|only| !only.split(',').any(|i| i == index.to_string())) {
+            continue;
+        }
         let mission = CampaignMission::new(index).unwrap();
         let path = PathBuf::from(format!(
             "{}/tests/keyboard/{}.json",

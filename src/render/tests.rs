@@ -158,15 +158,20 @@ fn low_quality_is_the_same_picture_without_its_glow_on_any_target() {
         bundles(&mut canvas, &[(40.5, 30)], usize::MAX, Vec::new());
         canvas.fill(&[(0.0, 50.0), (64.0, 50.0), (64.0, 64.0), (0.0, 64.0)], Color::hex(0x4080c0));
         canvas.text(point(4.0, 20.0), "Crisp", TextStyle::new(14.0, ink));
-        canvas.fill(&[(40.0, 0.0), (64.0, 0.0), (64.0, 64.0), (40.0, 64.0)], ground.faded(0.5));
+        // Not over the trails, whose light past white only high quality keeps.
+        for [top, bottom] in [[0.0, 36.0], [46.0, 64.0]] {
+            canvas.fill(&[(40.0, top), (64.0, top), (64.0, bottom), (40.0, bottom)], ground.faded(0.5));
+        }
         let (list, mut renderer) = (canvas.finish(), Renderer::new(gpu.clone(), format));
         let [high, low] = [Quality::High, Quality::Low].map(|quality| {
             renderer.quality = quality;
             renderer.capture(&list, [64, 64]).unwrap()
         });
         assert!(pixel(&low, 20, 40) != pixel(&low, 20, 45), "the trails show");
-        let worst = high.iter().zip(low.iter()).map(|(a, b)| a.abs_diff(*b)).max().unwrap();
-        assert!(worst <= 12, "{worst} apart with {format:?}, paper {paper}");
+        for ((x, y, high), low) in high.enumerate_pixels().zip(low.pixels()) {
+            let is_close = (0..3).all(|channel| high[channel].abs_diff(low[channel]) <= 12);
+            assert!(is_close, "{high:?} and {low:?} at {x}, {y} with {format:?}, paper {paper}");
+        }
     }
 }
 

@@ -99,6 +99,14 @@ pub fn fail(command: &mut Command, code: i32, reason: &str) {
     );
 }
 
+/// What ffprobe says of each stream of a film.
+pub fn probe(film: &Path) -> Vec<serde_json::Value> {
+    let flags = ["-v", "error", "-count_frames", "-show_streams", "-of", "json"];
+    let said: serde_json::Value =
+        serde_json::from_str(&succeed(Command::new("ffprobe").args(flags).arg(film))).unwrap();
+    said["streams"].as_array().unwrap().clone()
+}
+
 #[cfg(unix)]
 pub fn press_ctrl_c(child: &std::process::Child) {
     succeed(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]));

@@ -10,7 +10,7 @@ use super::race::Race;
 use super::worker::{Request, Subject};
 use crate::choice::Choice;
 use crate::error::{Error, Result};
-use crate::film::Story;
+use crate::film::RunFilm;
 use crate::game::editor::tools::Tool;
 use crate::game::filming;
 use crate::game::flight::Flight;
@@ -328,7 +328,7 @@ impl Lab {
         let (theme, color_by, interface) = (context.theme_name(), self.color_by, self.interface);
         let prepare: filming::Prepare = Box::new(move |report| {
             let (run, history) = (status.run.clone(), status.history.rows().to_vec());
-            Ok(Box::new(Story::new(run, history, &Executor::new(Some(threads))?, report)?))
+            Ok(Box::new(RunFilm::new(run, history, &Executor::new(Some(threads))?, report)?))
         });
         filming::toggle(context, Framing { theme, color_by, interface, ..Framing::default() }, None, prepare);
     }

@@ -36,14 +36,14 @@ const CLOSE: f64 = 0.3;
 /// The foot of the page is kept for captions.
 const CAPTION_PX: f64 = 60.0;
 
-pub struct Story {
+pub struct RunFilm {
     run: Run,
     history: Vec<Row>,
     chapters: Vec<Chapter>,
     exposure: Option<Arc<Swarm>>,
 }
 
-impl Story {
+impl RunFilm {
     pub fn new(run: Run, history: Vec<Row>, executor: &Executor, report: Report) -> Result<Self> {
         let end = last_generation(&run, &history)?;
         if !run.can_be_flown() {
@@ -161,7 +161,7 @@ impl Story {
     }
 }
 
-impl Film for Story {
+impl Film for RunFilm {
     fn usual_length(&self) -> f64 {
         self.lengths().iter().sum()
     }
