@@ -9,6 +9,7 @@ use crate::evolve::OptimizerKind;
 use crate::pictures::milestones::{Milestone, Milestones};
 use crate::pictures::swarms::{THOROUGH_STEPS, reach, sampled_swarm, stored_swarm};
 use crate::scene::widgets::grouped;
+use crate::sim::outcome::Outcome;
 use crate::snapshot::swarm::{CRASHED, LANDED, OFF_PAD, Swarm};
 use crate::store::run::Run;
 use crate::train::trainer::Trainer;
@@ -29,6 +30,9 @@ impl Chapter {
         let (counts, all) = (self.swarm.counts, grouped(self.swarm.ghosts.flights.len() as u64));
         let (class, one, many) = match counts {
             [(1..), ..] => (LANDED, "lands on the pad", "land on the pad"),
+            _ if self.swarm.champion.outcome == Outcome::Landed => {
+                return format!("The champion, in white, lands on the pad, but none of these {all}");
+            }
             [_, (1..), ..] => (OFF_PAD, "comes down safely", "come down safely"),
             [_, _, (1..), _] => (CRASHED, "crashes", "crash"),
             _ => return format!("None of {all} reaches the ground"),

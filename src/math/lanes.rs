@@ -18,6 +18,8 @@ pub trait Lanes: LanesOf<f32> {
 
     fn widened(self) -> Self::Double;
     fn narrowed(double: Self::Double) -> Self;
+    /// Gives the wider instructions back to a function that is not inlined. The closure must be `#[inline(always)]`.
+    fn vectorized<T>(self, work: impl FnOnce() -> T) -> T;
 }
 
 macro_rules! one_lane {
@@ -53,6 +55,10 @@ impl Lanes for f32 {
     #[inline(always)]
     fn narrowed(double: f64) -> Self {
         double as f32
+    }
+    #[inline(always)]
+    fn vectorized<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
     }
 }
 

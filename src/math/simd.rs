@@ -152,6 +152,10 @@ impl<S: Simd> Lanes for Wide<S> {
     fn narrowed(Halves([low, high]): Self::Double) -> Self {
         Self(low.narrow(high))
     }
+    #[inline(always)]
+    fn vectorized<T>(self, work: impl FnOnce() -> T) -> T {
+        self.0.simd.vectorize(work)
+    }
 }
 
 /// Sixteen lanes of `f64`, or their mask, take two of the widest vectors.

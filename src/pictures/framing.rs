@@ -82,7 +82,17 @@ impl Framing {
     /// Fits an extent into an area of the page, or in a figure between the axes.
     pub(super) fn camera_on(&self, scenery: &Scenery, extent: Rect, area: Rect, page: Point) -> Camera {
         let area = if self.figure { axes::plot_area(page, self.interface).grown(-14.0) } else { area };
-        self.camera(page, Camera::on_extent(scenery, extent, area, page))
+        let mut camera = Camera::on_extent(scenery, extent, area, page);
+        // A figure draws nothing past the ends of the ground, so it spends no room there if it can help it.
+        if let Some(ends) =
+            scenery.ground().filter(|_| self.figure).map(|ground| ground.bounds().union(extent))
+        {
+            let [left, right] = [area.min, area.max].map(|corner| camera.in_world(corner, page).x);
+            if right - left < ends.size().x {
+                camera.centre.x += (ends.min.x - left).max(0.0) + (ends.max.x - right).min(0.0);
+            }
+        }
+        self.camera(page, camera)
     }
 
     /// To be called between the world and the words.

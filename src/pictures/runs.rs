@@ -162,7 +162,7 @@ pub fn annotate(
     let (theme, color_by) = (framing.theme(), framing.color_by.unwrap_or(usual_colors(swarm)));
     framing.draw_axes(canvas, camera);
     if framing.has_sidebar() {
-        lab::sidebar(canvas, summary, marker, &theme);
+        lab::sidebar(canvas, canvas.size().y - 2.0 * MARGIN, summary, marker, &theme);
     }
     match (framing.interface, framing.figure) {
         (false, _) => 0.0,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::error::{Result, refuse};
 use crate::evolve::Population;
 use crate::snapshot::scenery::Scenery;
-use crate::snapshot::swarm::{Source, Swarm};
+use crate::snapshot::swarm::{Source, Swarm, stage_of};
 use crate::store::keyframe::KeyframePreview;
 use crate::store::run::Run;
 use crate::train::executor::Executor;
@@ -15,7 +15,8 @@ use crate::train::trainer::Trainer;
 
 const MOST_GENERATIONS: u64 = 80;
 /// Many more than this blend into an even wash, with no strands left to see.
-const MOST_FLIGHTS: usize = 6_000;
+const EXPOSED_FLIGHTS: f64 = 700.0;
+const LAST_SHARE: f64 = 0.05;
 const BACKDROP_FLIGHTS: usize = 240;
 /// About a second or two of training, spent on generations that have no keyframe.
 pub const THOROUGH_STEPS: u64 = 1_000_000_000;
@@ -138,6 +139,9 @@ pub fn long_exposure(
     mut budget_steps: u64,
     mut carry_on: impl FnMut(f64) -> bool,
 ) -> Result<Option<Swarm>> {
+    if last.generation() <= last.phase.since.max(1) {
+        return Ok(Some(flown_swarm(last)));
+    }
     let (first, end, keyframes) = (last.phase.since.max(1), last.generation(), run.keyframes());
     let steps_each = last.progress.row.steps / end.max(1);
     let wanted = (0..MOST_GENERATIONS).map(|index| {
@@ -158,11 +162,17 @@ pub fn long_exposure(
             _ => {}
         }
     }
-    let each = (MOST_FLIGHTS / (generations.len() + 1)).min(last.population().size());
-    let (in_all, length) = (each * (generations.len() + 1), last.population().genome_length());
+    // Each generation stands for those up to the next, so every colour of the ramp gets as many flights.
+    let stages: Vec<f64> =
+        generations.iter().chain([&end]).map(|&generation| stage_of(generation, [first, end])).collect();
+    let shares = stages.array_windows().map(|[this, next]| next - this).chain([LAST_SHARE]);
+    let size = last.population().size();
+    let counts: Vec<usize> =
+        shares.map(|share| ((share * EXPOSED_FLIGHTS).ceil() as usize).min(size)).collect();
+    let (in_all, length) = (counts.iter().sum(), last.population().genome_length());
     let (mut genes, mut all) = (Vec::new(), Ghosts { ticks_per_sample: 1, flights: Vec::new() });
-    let mut expose = |trainer: &Trainer| {
-        let genomes = trainer.population().chosen(trainer.sample_indices(each));
+    let mut expose = |trainer: &Trainer, count: usize| {
+        let genomes = trainer.population().chosen(trainer.sample_indices(count));
         let ghosts = trainer.ghosts(&genomes, in_all);
         genes.extend(genomes.genomes().flatten());
         all.ticks_per_sample = ghosts.ticks_per_sample;
@@ -174,8 +184,8 @@ pub fn long_exposure(
             return Ok(None);
         }
         let trainer = reach(run, generation, cursor.take(), &last.executor)?;
-        expose(cursor.insert(trainer));
+        expose(cursor.insert(trainer), counts[done]);
     }
-    expose(last);
+    expose(last, counts[generations.len()]);
     Ok(Some(with_champion(last, all, Population::new(length, genes), in_all)))
 }

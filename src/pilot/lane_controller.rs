@@ -51,8 +51,17 @@ impl<'a, L: Lanes> LaneController<'a, L> {
     }
 
     /// For the lanes whose bits are set, which must have begun. The commands of the others mean nothing.
-    #[inline(always)]
+    // Inlined into each runner for each instruction set, it would add minutes to a build.
+    #[inline(never)]
     pub fn decide(&mut self, live: u32, craft: &Craft<L>, physics: &Physics<L>) -> Steering<L> {
+        craft.x.vectorized(
+            #[inline(always)]
+            || self.look_and_decide(live, craft, physics),
+        )
+    }
+
+    #[inline(always)]
+    fn look_and_decide(&mut self, live: u32, craft: &Craft<L>, physics: &Physics<L>) -> Steering<L> {
         self.look_down(live, craft);
         let Self { constants, ground_below, surroundings, approaches, .. } = self;
         let approach_of = |lane: usize| approaches[lane].expect("a live lane has begun");

@@ -11,7 +11,7 @@ use crate::math::geometry::{Point, Rect, point, simplified};
 use crate::scene::camera::Camera;
 use crate::sim::tick::Craft;
 use crate::snapshot::scenery::Scenery;
-use crate::snapshot::swarm::{CRASHED, Swarm, outcome_class};
+use crate::snapshot::swarm::{CRASHED, Swarm, outcome_class, stage_of};
 use crate::strokes::list::{TrailPoint, Trails};
 use crate::strokes::{Canvas, Color, Pen};
 use crate::train::ghosts::{Ghost, Sample};
@@ -75,9 +75,7 @@ impl GhostTrails {
                     / swarm.fitness_ranks.len() as f32
             }
             ColorBy::Generation if swarm.is_exposure() => {
-                // Most of the learning happens early, so generations are spread by their logarithm.
-                let age = |generation: u64| ((generation - swarm.first_generation) as f32 / 2.0).ln_1p();
-                3.0 * age(ghost.generation) / age(swarm.row.generation)
+                3.0 * stage_of(ghost.generation, [swarm.first_generation, swarm.row.generation]) as f32
             }
             ColorBy::Generation => 3.0,
             ColorBy::Throttle => return None,

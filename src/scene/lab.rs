@@ -238,14 +238,14 @@ pub fn charts(canvas: &mut Canvas, area: Rect, summary: &RunSummary, marker: Mar
     }
 }
 
-pub fn sidebar(canvas: &mut Canvas, summary: &RunSummary, marker: Marker, theme: &Theme) {
+pub fn sidebar(canvas: &mut Canvas, height: f64, summary: &RunSummary, marker: Marker, theme: &Theme) {
     let page = canvas.size();
     // No ghost shows through a chart, where it could be taken for one of its lines.
     let (width, feather) = (SIDEBAR + MARGIN - 10.0, point(-120.0, 0.0));
     scrim(canvas, Rect::new(page.x - width, 0.0, width, page.y), feather, 1.0, theme);
     charts(
         canvas,
-        Rect::new(page.x - MARGIN - SIDEBAR + 10.0, MARGIN, SIDEBAR - 10.0, (0.56 * page.y).min(420.0)),
+        Rect::new(page.x - MARGIN - SIDEBAR + 10.0, MARGIN, SIDEBAR - 10.0, height),
         summary,
         marker,
         theme,

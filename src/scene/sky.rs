@@ -122,8 +122,13 @@ fn ridges(canvas: &mut Canvas, camera: &Camera, [horizon, length]: [f64; 2], haz
     let page = canvas.size();
     let line = if haze == theme.haze { theme.ridge } else { haze.toward(theme.flame, 0.16) };
     // Each ridge stands further off, so it slides and grows less than the ground does.
-    for (layer, depth, tallness, brightness) in [(0, 1.3, 0.3, 0.62), (1, 0.6, 0.13, 0.95)] {
+    let ridges = [(0, 1.3, 0.3, 0.62), (1, 0.6, 0.13, 0.95)].map(|(layer, depth, tallness, brightness)| {
         let scale = 1.0 / (1.0 / camera.scale(page) + depth * length / 700.0);
+        (layer, scale, tallness, brightness, horizon + 0.2 * tallness * length * scale)
+    });
+    // The far one is filled only down to where the near one hides it, since every pixel counts without a GPU.
+    for ((layer, scale, tallness, brightness, foot), bottom) in ridges.into_iter().zip([ridges[1].4, page.y])
+    {
         let wavelength = 1.5 * tallness * length;
         let step_px = (wavelength / 9.0 * scale).max(3.0);
         let first = ((camera.centre.x * scale - page.x / 2.0) / step_px).floor();
@@ -135,12 +140,11 @@ fn ridges(canvas: &mut Canvas, camera: &Camera, [horizon, length]: [f64; 2], haz
             )
         };
         let crests: Vec<Point> = (0..=(page.x / step_px).min(4_000.0) as u32 + 2).map(crest).collect();
-        let (shade, foot) =
-            (theme.space.toward(haze, 1.25 - 0.7 * brightness), horizon + 0.2 * tallness * length * scale);
+        let shade = theme.space.toward(haze, 1.25 - 0.7 * brightness);
         for pair in crests.windows(2) {
             canvas.fill(&[pair[0], pair[1], pair[1].with_y(foot), pair[0].with_y(foot)], shade);
         }
-        canvas.fill(&band(page, foot, page.y.max(foot)), shade);
+        canvas.fill(&band(page, foot, bottom.max(foot)), shade);
         canvas.path(crests, Pen::new(line.faded(brightness), 1.0));
     }
 }

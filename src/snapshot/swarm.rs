@@ -73,6 +73,12 @@ pub fn outcome_class(outcome: Outcome) -> usize {
     3 - usize::from(outcome.rank())
 }
 
+/// From 0 at the first of some generations to 1 at the last. Most of the learning happens early, so it is logarithmic.
+pub fn stage_of(generation: u64, [first, last]: [u64; 2]) -> f64 {
+    let age = |generation: u64| libm::log1p((generation - first) as f64 / 2.0);
+    age(generation) / age(last)
+}
+
 fn count_outcomes<'a>(ghosts: impl IntoIterator<Item = &'a Ghost>) -> [usize; 4] {
     let mut counts = [0; 4];
     ghosts.into_iter().for_each(|ghost| counts[outcome_class(ghost.outcome)] += 1);

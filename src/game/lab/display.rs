@@ -100,7 +100,13 @@ impl Lab {
         lab::heading(canvas, &swarm, swarm.tally(None), &summary, self.color_by(), &theme);
         match &self.picked {
             Some(picked) => picked.draw_panel(canvas, &theme),
-            None => lab::sidebar(canvas, &summary, lab::Marker::of(&swarm), &theme),
+            None => lab::sidebar(
+                canvas,
+                (0.56 * canvas.size().y).min(420.0),
+                &summary,
+                lab::Marker::of(&swarm),
+                &theme,
+            ),
         }
 
         let foot = point(page.x / 2.0, page.y - 78.0);
