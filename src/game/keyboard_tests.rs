@@ -97,7 +97,8 @@ fn fly(
             controls.shut_throttle();
         }
         unseen.push_back(last);
-        if unseen.len() > late_ticks {
+        // No gene steers an airship, so practice has no use for slower reactions there.
+        if unseen.len() > if real.is_slung() { LATE_TICKS } else { late_ticks } {
             seen.step(unseen.pop_front().unwrap());
         }
     }
@@ -114,7 +115,8 @@ fn practise(index: usize, mission: &CampaignMission) -> Pilot {
     }
     .unwrap();
     let request = Request {
-        population: Some(48),
+        population: Some(std::env::var("T_POP").map_or(48, |v| v.parse().unwrap())),
+        optimizer: std::env::var("T_OPT").ok().and_then(|v| crate::evolve::OptimizerKind::named(&v)),
         objective: Some(Objective::Fuel),
         mutation_strength: Some(std::env::var("T_MUT").map_or(0.12, |v| v.parse().unwrap())),
         ..Request::default()
@@ -137,7 +139,7 @@ fn practise(index: usize, mission: &CampaignMission) -> Pilot {
             endings.iter().map(|ending| config.method.fitness.total(setup, ending)).sum()
         };
         if round % 20 == 0 {
-            let b = endings.iter().max_by(|a, b| f32::total_cmp(&fitness(a), &fitness(b))).unwrap();
+            let b = endings.iter().max_by(|a, b| f64::total_cmp(&fitness(a), &fitness(b))).unwrap();
             eprintln!(
                 "{} {round} {} {:?} {}",
                 setup.scenario.name,
