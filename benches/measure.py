@@ -66,16 +66,23 @@ class Bench:
             "--threads 2",
         ]
         peer_script = str(Path(__file__).with_name("numba_lander.py"))
+        runs = [(program, case) for case in cases for program in self.programs]
         rounds = []
         for _ in range(self.rounds):
             peer = float(subprocess.check_output([sys.executable, peer_script]).split()[-1])
-            ours = [self.call("bench", "sim", *case.split())["steps_per_second"] for case in cases]
-            rounds.append([peer, *ours])
-        for index, name in enumerate(["the Numba peer", *cases]):
-            rate = median(rates[index] for rates in rounds) / 1e6
-            ratio = median(rates[index] / rates[0] for rates in rounds)
-            print(f"{name}: {rate:.0f} million steps a second, {ratio:.2f} times the peer")
-        print(f"two threads against one: {median(rates[4] / rates[3] for rates in rounds):.2f}")
+            results = [self.call("bench", "sim", *case.split(), program=program) for program, case in runs]
+            rates = {run: result["steps_per_second"] for run, result in zip(runs, results, strict=True)}
+            rounds.append((peer, rates))
+        print(f"the Numba peer: {median(peer for peer, _ in rounds) / 1e6:.0f} million steps a second")
+        for case in cases:
+            own = self.program, case
+            cells = [
+                f"{median(rates[own] for _, rates in rounds) / 1e6:.0f}",
+                f"{median(rates[own] / peer for peer, rates in rounds):.2f}",
+            ]
+            for other in self.programs[1:]:
+                cells.append(f"{median(rates[own] / rates[other, case] for _, rates in rounds):.2f}")
+            print(f"| `{case}` | {' | '.join(cells)} |")
         for population in ["1000", "10000", "100000"]:
             result = self.call("bench", "sim", "--population", population, "--seconds", "4")
             seconds, rate = result["seconds"] / result["generations"], result["steps_per_second"] / 1e6
