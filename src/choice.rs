@@ -21,6 +21,13 @@ macro_rules! choice {
                 match self { $(Self::$variant => $text,)* }
             }
         }
+
+        impl std::str::FromStr for $name {
+            type Err = String;
+            fn from_str(name: &str) -> std::result::Result<Self, String> {
+                $crate::choice::Choice::named(name).ok_or_else(|| format!("expected one of {}", [$($text),*].join(", ")))
+            }
+        }
     };
 }
 pub(crate) use choice;

@@ -43,6 +43,7 @@ mod snapshot;
 mod sound;
 mod store;
 mod strokes;
+mod sweep;
 mod train;
 
 #[cfg(test)]

@@ -18,11 +18,12 @@ use Effect::*;
 /// Each is a command that works by itself, what some flags do to it, and those flags.
 const TABLE: &[(&str, Effect, &str)] = &[
     (
-        "train scatter --out o --generations 2 --population 16 --no-pictures",
+        "train scatter --out o --generations 3 --population 16 --no-pictures",
         Changes,
         "--seed 1; --preset textbook; --genome gains; --optimizer es; --objective textbook; --episodes 3; --steps 1; \
       --decide-every 2; --mutation-rate 0.5; --mutation-strength 1; --elites 1; --tournament 2; --crossover none; \
-      --senses route; --hidden 4; --wiring plain; --from specialist; --json",
+      --senses route; --hidden 4; --wiring plain; --from specialist; --json; --selection rank; \
+      --mutation-decay off; --hard-flights off",
     ),
     ("train scatter --out o --generations 2 --population 16 --no-pictures", OnlySpeed, "--threads 1"),
     ("train scatter --out o --steps 1 --population 16", Changes, "--no-pictures"),
@@ -58,6 +59,33 @@ const TABLE: &[(&str, Effect, &str)] = &[
         Warns,
         "--hidden 4; --wiring plain",
     ),
+    (
+        "train scatter --out o --generations 2 --population 16 --no-pictures",
+        Warns,
+        "--behaviour fuel,time; --trade fuel,time",
+    ),
+    (
+        "train scatter --out o --generations 2 --population 16 --selection rank --no-pictures",
+        Warns,
+        "--tournament 2",
+    ),
+    (
+        "train scatter --out o --generations 2 --optimizer map-elites --no-pictures",
+        Changes,
+        "--behaviour fuel,time",
+    ),
+    (
+        "train scatter --out o --generations 2 --optimizer nsga2 --no-pictures",
+        Warns,
+        "--selection rank; --hard-flights on",
+    ),
+    ("sweep brief.toml --out o --generations 1 --population 4", Changes, "--vary elites=0,1; --seeds 2"),
+    (
+        "sweep brief.toml --out o --generations 1 --population 4 --seeds 1 --vary elites=0",
+        Warns,
+        "--elites 1; --trade fuel,time",
+    ),
+    ("export run --out o", Changes, "--generation 1"),
     ("train scatter --out run --generations 3 --population 16 --no-pictures", Changes, "--resume; --force"),
     ("train --out run --resume --no-pictures", Warns, "--generations 1; --steps 1"),
     ("watch scatter --optimizer es", Warns, "--elites 1"),
@@ -82,8 +110,9 @@ const TABLE: &[(&str, Effect, &str)] = &[
         "shot run --out o --size 96x64",
         Changes,
         "--generation 1; --time 2; --color-by throttle; --theme paper; --view 0,0,90,90; --no-ui; --figure; \
-      --charts beside; --charts only",
+      --charts beside; --charts only; --generation forebears; --color-by founder",
     ),
+    ("shot run --out o --size 96x64", Warns, "--color-by measures"),
     ("shot run --out o --size 96x64 --no-ui", Warns, "--charts beside"),
     ("shot run --out o --size 96x64 --charts only", Warns, "--generation 1; --time 2; --no-ui"),
     ("shot run --out o --size 96x64 --view 0,0,90,90", Changes, "--roll 90"),
@@ -110,11 +139,19 @@ const TABLE: &[(&str, Effect, &str)] = &[
         "--color-by throttle; --generation 1; --charts none",
     ),
     ("compare run", Changes, "--episodes 5"),
-    ("compare run --episodes 5 --json", Changes, "--out o; --scenario classic; --seed 1"),
+    ("compare run --episodes 5 --json", Changes, "--out o; --scenario classic; --seed 1; --csv o"),
     ("compare run --episodes 5", Changes, "--json"),
     ("compare run --episodes 5", OnlySpeed, "--threads 1"),
-    ("compare run --episodes 5 --out o", Changes, "--size 96x64; --theme paper"),
-    ("compare run --episodes 5", Warns, "--size 96x64; --theme paper"),
+    (
+        "compare run --episodes 5 --out o",
+        Changes,
+        "--size 96x64; --theme paper; --curve training; --against generations",
+    ),
+    (
+        "compare run --episodes 5",
+        Warns,
+        "--size 96x64; --theme paper; --curve training; --against generations",
+    ),
     (
         "bench sim --seconds 0.000001 --json",
         Changes,
@@ -130,7 +167,7 @@ const TABLE: &[(&str, Effect, &str)] = &[
     ("bench render --ghosts 5 --size 32x32", Changes, "--json"),
 ];
 
-/// These show only in a window, where `tests/window.rs` tries them. `watch` has those of `train` too.
+/// These show only in a window, where `tests/window.rs` tries them. `watch` and `sweep` have those of `train` too.
 const IN_A_WINDOW: [&str; 4] = [
     "edit --fullscreen --windowed",
     "play --pilot --seed --fullscreen --windowed",
@@ -153,7 +190,9 @@ fn outcome(folder: &Folder, words: &str) -> (Vec<u8>, String) {
     };
     let made = folder.path("o");
     if made.is_dir() {
-        result.extend([folder.read("o/history.csv"), folder.names("o").concat().into_bytes()].concat());
+        let tables =
+            ["history.csv", "genomes.csv"].map(|name| std::fs::read(made.join(name)).unwrap_or_default());
+        result.extend([tables.concat(), folder.names("o").concat().into_bytes()].concat());
         std::fs::remove_dir_all(made).unwrap();
     } else if made.exists() {
         let bytes = folder.read("o");
@@ -209,8 +248,9 @@ fn the_table_has_every_flag_of_every_command() {
     let commands: Vec<String> = listed("").into_iter().filter(is_command).chain(benches).collect();
     assert!(commands.len() > 12);
     for command in commands {
-        let is_its =
-            |row: &str| row.starts_with(&command) || (command == "watch" && row.starts_with("train"));
+        let is_its = |row: &str| {
+            row.starts_with(&command) || (["watch", "sweep"].contains(&&*command) && row.starts_with("train"))
+        };
         let rows = TABLE
             .iter()
             .map(|(base, _, flags)| format!("{base} {flags}"))

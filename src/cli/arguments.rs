@@ -6,28 +6,27 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
 
 use super::bench::BenchScene;
+use super::training_flags::Training;
+use crate::analysis::curves::{Against, Curve};
 use crate::choice::Choice;
-use crate::evolve::OptimizerKind;
-use crate::evolve::genetic::Crossover;
 use crate::math::geometry::{Rect, point};
 use crate::pictures::Charts;
 use crate::pictures::swarms::Generation;
-use crate::pilot::network::Wiring;
 use crate::render::Quality;
 use crate::scene::ghosts::ColorBy;
 use crate::scene::theme::ThemeName;
 use crate::sim::sampler::FlightSampler;
 use crate::store::picture::MAX_SIDE;
-use crate::train::evaluation::UnseenFlights;
+use crate::sweep::Varied;
+use crate::train::evaluation::{USUAL_EPISODES, UnseenFlights};
 use crate::train::executor::MAX_THREADS;
 use crate::train::ghosts::MAX_GHOSTS;
-use crate::train::network_flags::{HiddenLayers, SenseList};
-use crate::train::settings::{Genome, Limits, Objective, Preset, Request};
+use crate::train::settings::Preset;
 
 /// A lunar lander to fly, to evolve pilots for, and to photograph.
 ///
 /// SCENARIO is a built-in name, a scenario .toml, or an elevation profile (.csv, .tsv, .txt).
-/// PILOT is a pilot file, a run's folder, `champion`, `specialist` or `autopilot`.
+/// PILOT is a pilot file, a run's folder, RUN#ID for one of the many that a run keeps, `champion`, `specialist` or `autopilot`.
 /// An output called `-` goes to stdout.
 #[derive(Parser)]
 #[command(name = "perilune", version, args_conflicts_with_subcommands = true)]
@@ -67,8 +66,12 @@ pub enum Command {
     Shot(Shot),
     /// Film a run's story or a flight, as an MP4, a WebM, a GIF or numbered PNGs
     Clip(Clip),
-    /// Compare runs: their settings, their pilots on the same unseen flights, and how fast they learned
+    /// Train every combination of some flags over several seeds, and compare them
+    Sweep(SweepArguments),
+    /// Rank runs, sweeps and pilots on the same unseen flights, and chart how fast they learned
     Compare(Compare),
+    /// Write a generation's genomes, parents, results and paths as CSV
+    Export(Export),
     /// Print a scenario's ground as CSV
     Terrain {
         /// A built-in, a scenario file or an elevation profile
@@ -106,7 +109,7 @@ pub struct Json {
     pub json: bool,
 }
 
-fn choice<C: Choice + Send + Sync>() -> impl TypedValueParser<Value = C> {
+pub fn choice<C: Choice + Send + Sync>() -> impl TypedValueParser<Value = C> {
     PossibleValuesParser::new(C::ALL.iter().map(|choice| choice.name()))
         .try_map(|name| C::named(&name).ok_or("unknown"))
 }
@@ -153,7 +156,11 @@ fn view(text: &str) -> Result<Rect, &'static str> {
 fn generation(text: &str) -> Result<Generation, &'static str> {
     match text {
         "all" => Ok(Generation::All),
-        _ => text.parse().map(Generation::Number).map_err(|_| "expected a generation's number, or `all`"),
+        "forebears" => Ok(Generation::Forebears),
+        _ => text
+            .parse()
+            .map(Generation::Number)
+            .map_err(|_| "expected a generation's number, `all` or `forebears`"),
     }
 }
 
@@ -204,7 +211,7 @@ pub struct Watch {
 
 #[derive(Args)]
 pub struct Look {
-    /// What the ghosts' colours show [default: outcome, or generation for a long exposure]
+    /// What the ghosts' colours show [default: outcome; generation for a long exposure, and measures for kept pilots]
     #[arg(long, value_name = "WHAT", alias = "colour-by", value_parser = choice::<ColorBy>())]
     pub color_by: Option<ColorBy>,
     /// `paper` is for print; `projector` has thick lines and large text [default: dark, or paper for a figure]
@@ -237,8 +244,8 @@ pub struct Shot {
     pub out: PathBuf,
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
     pub size: [u32; 2],
-    /// Of a run; `all` is a long exposure [default: the last]
-    #[arg(long, value_name = "G|all", value_parser = generation)]
+    /// Of a run; `all` is a long exposure, and `forebears` the champion's line of descent [default: the last]
+    #[arg(long, value_name = "G|all|forebears", value_parser = generation)]
     pub generation: Option<Generation>,
     /// The moment to show, in seconds [default: whole flights]
     #[arg(long, value_name = "T", allow_negative_numbers = true, value_parser = moment)]
@@ -272,27 +279,70 @@ pub struct Clip {
     /// Frames a second [default: 30, and 20 for a GIF]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=240))]
     pub fps: Option<u32>,
-    /// Of a run: only this generation flying, or with `all` only the long exposure building up
-    #[arg(long, value_name = "G|all", value_parser = generation)]
+    /// Of a run: only this generation flying, or only the long exposure or the champion's forebears building up
+    #[arg(long, value_name = "G|all|forebears", value_parser = generation)]
     pub generation: Option<Generation>,
     #[command(flatten)]
     pub look: Look,
 }
 
 #[derive(Args)]
+pub struct SweepArguments {
+    /// A built-in, a scenario file or an elevation profile
+    pub scenario: PathBuf,
+    /// The folder for the runs, results.csv and the chart; the same command goes on where it stopped
+    #[arg(long, value_name = "FOLDER")]
+    pub out: PathBuf,
+    /// A flag of training and its values, such as mutation-rate=0.05,0.2; in a value, + stands for a comma
+    #[arg(long, value_name = "FLAG=A,B,...", allow_hyphen_values = true)]
+    pub vary: Vec<Varied>,
+    /// How many runs each combination gets, with seeds counting up from --seed
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..).map(|count| count as usize))]
+    pub seeds: usize,
+    /// For those who know it from `train`: a sweep always resumes
+    #[arg(long, hide = true)]
+    resume: bool,
+    #[command(flatten)]
+    pub json: Json,
+    #[command(flatten)]
+    pub training: Training,
+}
+
+#[derive(Args)]
+pub struct Export {
+    pub run: PathBuf,
+    /// The folder for genomes.csv, flights.csv and trajectories.csv
+    #[arg(long, value_name = "FOLDER")]
+    pub out: PathBuf,
+    /// From 1 [default: the last]
+    #[arg(long, value_name = "G")]
+    pub generation: Option<u64>,
+}
+
+#[derive(Args)]
 pub struct Compare {
-    #[arg(value_name = "RUN", required = true)]
-    pub runs: Vec<PathBuf>,
-    /// Chart landing rate against steps here, as a .png, a .jpg or an .svg
+    /// A SWEEP is any folder of runs
+    #[arg(value_name = "RUN | SWEEP | PILOT", required = true)]
+    pub sources: Vec<PathBuf>,
+    /// Write a row for each run or pilot here
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Chart the landing rate here, as a .png, a .jpg or an .svg
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
+    /// Chart the saved pilot on unseen flights, or the population on its training flights [default: held-out]
+    #[arg(long, value_parser = choice::<Curve>())]
+    pub curve: Option<Curve>,
+    /// What the chart runs along [default: steps]
+    #[arg(long, value_parser = choice::<Against>())]
+    pub against: Option<Against>,
     /// Of the chart [default: 1920x1080]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
     /// Of the chart [default: dark]
     #[arg(long, value_name = "NAME", value_parser = choice::<ThemeName>())]
     pub theme: Option<ThemeName>,
-    /// Fly the pilots here [default: the first run's scenario]
+    /// Fly the pilots here [default: the first run's scenario, or scatter]
     #[arg(long)]
     pub scenario: Option<PathBuf>,
     #[command(flatten)]
@@ -321,100 +371,6 @@ pub struct BenchRender {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Training", allow_negative_numbers = true)]
-pub struct Training {
-    /// Chooses the first genomes, the training flights and the showcase flight
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Our settings, or the usual teaching set-up
-    #[arg(long, value_parser = choice::<Preset>())]
-    preset: Option<Preset>,
-    /// What evolves: a neural network, a timed plan for one flight, or the autopilot's settings [default: network, and plan in a battle]
-    #[arg(long, value_parser = choice::<Genome>())]
-    genome: Option<Genome>,
-    /// A genetic algorithm, a natural evolution strategy, or CMA-ES [default: ga, and cma for plans outside battles]
-    #[arg(long, value_parser = choice::<OptimizerKind>())]
-    optimizer: Option<OptimizerKind>,
-    /// What to be good at, besides landing
-    #[arg(long, value_parser = choice::<Objective>())]
-    objective: Option<Objective>,
-    /// Genomes in a generation
-    #[arg(long, value_name = "N")]
-    population: Option<usize>,
-    /// Flights for each genome in each generation
-    #[arg(long, value_name = "N")]
-    episodes: Option<usize>,
-    /// End after this many generations in all
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    generations: Option<u64>,
-    /// End with the generation that passes this many ticks flown in all
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    steps: Option<u64>,
-    /// Ticks of 0.02 s between a pilot's decisions
-    #[arg(long, value_name = "TICKS")]
-    decide_every: Option<u32>,
-    /// The chance that a gene mutates
-    #[arg(long, value_name = "R")]
-    mutation_rate: Option<f64>,
-    /// The size of a mutation, or the first step size of es and cma
-    #[arg(long, value_name = "S")]
-    mutation_strength: Option<f64>,
-    /// How many of the best pass on unchanged
-    #[arg(long, value_name = "N")]
-    elites: Option<usize>,
-    /// How many genomes compete to be each parent
-    #[arg(long, value_name = "N")]
-    tournament: Option<usize>,
-    /// How two parents' genes are mixed
-    #[arg(long, value_parser = choice::<Crossover>())]
-    crossover: Option<Crossover>,
-    /// What a network senses: any of the sets basic, route, rays and textbook, and single senses by name [default: basic, and route in wild country or for a pad under rock]
-    #[arg(long, value_name = "SET_OR_NAME,...")]
-    senses: Option<SenseList>,
-    /// The neurons in each of a network's hidden layers [default: 8, and 16 with route or rays]
-    #[arg(long, value_name = "N[,N...]")]
-    hidden: Option<HiddenLayers>,
-    /// Whether a network's neurons come in pairs that treat left and right alike [default: mirrored]
-    #[arg(long, value_parser = choice::<Wiring>())]
-    wiring: Option<Wiring>,
-    /// Go on from this pilot, with its shape, in place of random genes
-    #[arg(long, value_name = "PILOT")]
-    pub from: Option<PathBuf>,
-    #[command(flatten)]
-    pub threads: Threads,
-}
-
-impl Training {
-    pub fn request(&self) -> Request {
-        let Self { seed, preset, genome, optimizer, objective, population, episodes, .. } = *self;
-        let Self { decide_every, mutation_rate, mutation_strength, elites, tournament, crossover, .. } =
-            *self;
-        Request {
-            seed,
-            preset,
-            genome,
-            optimizer,
-            objective,
-            population,
-            episodes,
-            decide_every,
-            mutation_rate,
-            mutation_strength,
-            elites,
-            tournament,
-            crossover,
-            senses: self.senses,
-            hidden: self.hidden,
-            wiring: self.wiring,
-        }
-    }
-
-    pub fn limits(&self) -> Limits {
-        Limits { generations: self.generations, steps: self.steps }
-    }
-}
-
-#[derive(Args)]
 pub struct Train {
     /// A scenario, several to mix evenly, or a run to repeat with its settings and edits
     #[arg(value_name = "SCENARIO", required_unless_present = "resume")]
@@ -440,7 +396,7 @@ pub struct Train {
 #[derive(Args)]
 pub struct Unseen {
     /// How many flights
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_EPISODES, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     pub episodes: u64,
     #[command(flatten)]
     pub seed: Seed,

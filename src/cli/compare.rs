@@ -1,101 +1,222 @@
-//! `perilune compare`.
+//! `perilune compare`, and the results that `sweep` ends with.
 
-use serde_json::json;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
 
 use super::arguments::Compare;
 use super::eval::warn_of_repeats;
 use super::inputs::Inputs;
-use super::pictures::save_picture;
+use super::pictures::{Picture, save_picture};
 use super::progress::Progress;
-use super::{report_beside, warn_of_unused};
-use crate::analysis::{self, Spread};
-use crate::error::Result;
+use super::{report_beside, warn, warn_of_misfits, warn_of_unused};
+use crate::analysis::curves::{Against, Curve};
+use crate::analysis::{self, Entrant, Entry, Group, Spread, table};
+use crate::choice::Choice;
+use crate::error::{Result, refuse};
 use crate::pictures::Framing;
-use crate::pictures::comparison::chart;
+use crate::pictures::comparison::{leaderboard, learning_curves};
+use crate::scene::theme::ThemeName;
 use crate::scene::widgets::grouped;
 use crate::sim::sampler::FlightSampler;
-use crate::store::run::Run;
+use crate::store::run::{self, Run};
+use crate::sweep;
+use crate::train::evaluation::UnseenFlights;
 use crate::train::executor::Executor;
 
-fn spread_text(spread: Option<Spread>, show: impl Fn(f64) -> String) -> String {
-    match spread {
-        Some(Spread { median, min, max }) if min < max => {
-            format!("{} ({} to {})", show(median), show(min), show(max))
-        }
-        _ => spread.map_or("-".to_owned(), |spread| show(spread.median)),
+/// Where pilots that belong to no run are flown.
+const USUAL_SCENARIO: &str = "scatter";
+
+#[derive(Default)]
+pub(super) struct ChartChoices {
+    size: Option<[u32; 2]>,
+    theme: Option<ThemeName>,
+    curve: Option<Curve>,
+    against: Option<Against>,
+}
+
+impl ChartChoices {
+    /// With its size.
+    pub fn picture(
+        &self,
+        groups: &[Group],
+        sources: &[PathBuf],
+        flights: UnseenFlights,
+        executor: &Executor,
+    ) -> Result<(Picture, [u32; 2])> {
+        let (usual, scenario) = (Framing::default(), &flights.sampler.scenario.name);
+        let framing = Framing {
+            size: self.size.unwrap_or(usual.size),
+            theme: self.theme.unwrap_or(usual.theme),
+            ..usual
+        };
+        let (curve, against) = (self.curve.unwrap_or(Curve::HeldOut), self.against.unwrap_or(Against::Steps));
+        let (list, flags) = match groups.iter().all(Group::is_pilot) {
+            true => (leaderboard(groups, scenario, &framing), String::new()),
+            false => {
+                let curves = groups.iter().map(|group| group.curve(curve, against, executor));
+                let list =
+                    learning_curves(groups, curves.collect::<Result<_>>()?, (curve, against), &framing);
+                (list, format!("--curve {} --against {}", curve.name(), against.name()))
+            }
+        };
+        let notes =
+            vec![("Scenario", scenario.clone()), ("Command", framing.command_of("compare", sources, &flags))];
+        Ok(((vec![list], notes), framing.size))
     }
 }
 
+fn open(sources: &[PathBuf], inputs: &mut Inputs) -> Result<Vec<Entrant>> {
+    let mut entrants = Vec::new();
+    for source in sources {
+        let folders = if run::is_run(source) { vec![source.clone()] } else { sweep::runs_in(source) };
+        if folders.is_empty() {
+            entrants.push(Entrant::Pilot(source.clone(), inputs.pilot(source)?));
+        }
+        for folder in folders {
+            match Run::open(&folder)? {
+                run if run.has_generations() => entrants.push(Entrant::Run(run)),
+                _ => warn(format_args!("{} has no generations yet, and is left out", folder.display())),
+            }
+        }
+    }
+    if entrants.is_empty() {
+        refuse!("there is nothing to compare yet: let the training finish");
+    }
+    Ok(entrants)
+}
+
 pub fn compare(arguments: &Compare) -> Result<()> {
-    let unseen = &arguments.unseen;
-    let runs = arguments.runs.iter().map(|folder| Run::open(folder)).collect::<Result<Vec<_>>>()?;
-    let (mut inputs, outputs) = (Inputs::default(), [("--out", arguments.out.as_ref())]);
-    let sampler = match &arguments.scenario {
-        Some(name) => inputs.scenario(&[name])?,
-        None => FlightSampler::new(runs[0].config.scenario.clone())?,
+    let Compare { sources, out, csv, size, theme, curve, against, unseen, .. } = arguments;
+    let (mut inputs, outputs) = (Inputs::default(), [("--out", out.as_ref()), ("--csv", csv.as_ref())]);
+    let entrants = open(sources, &mut inputs)?;
+    let first_run = entrants.iter().find_map(Entrant::run);
+    let sampler = match (&arguments.scenario, first_run) {
+        (Some(name), _) => inputs.scenario(&[name])?,
+        (None, Some(run)) => FlightSampler::new(run.config.scenario.clone())?,
+        (None, None) => crate::store::scenario::builtin(USUAL_SCENARIO)?,
     };
     inputs.check(&outputs)?;
-    let has_no_chart = arguments.out.is_none();
+    let has_no_curves = out.is_none() || first_run.is_none();
     warn_of_unused(&[
-        ("--size", has_no_chart && arguments.size.is_some(), "without --out"),
-        ("--theme", has_no_chart && arguments.theme.is_some(), "without --out"),
+        ("--size", out.is_none() && size.is_some(), "without --out"),
+        ("--theme", out.is_none() && theme.is_some(), "without --out"),
+        ("--curve", has_no_curves && curve.is_some(), "without a run and --out"),
+        ("--against", has_no_curves && against.is_some(), "without a run and --out"),
     ]);
-    let executor = Executor::new(unseen.threads.threads)?;
-    let progress = Progress::new(&executor, "flying the pilots", Some(unseen.episodes * runs.len() as u64));
-    let entries = analysis::entries(&runs, &executor, unseen.flights(&sampler))?;
-    drop(progress);
-    warn_of_repeats(&entries[0].result, &sampler.scenario.name);
+    let (executor, flights) = (Executor::new(unseen.threads.threads)?, unseen.flights(&sampler));
+    let entries = fly(entrants, &executor, flights)?;
     let groups = analysis::groups(&entries);
+    if let Some(path) = csv {
+        let (settings, ranked) = (analysis::differing(&groups), analysis::by_rank(&groups));
+        let rows = ranked.into_iter().flat_map(|group| {
+            let values = settings.iter().map(|name| group.value(name).unwrap_or_default().to_owned());
+            let cells: Vec<String> = [group.rank.to_string()].into_iter().chain(values).collect();
+            group.entries.iter().map(move |&entry| (cells.clone(), entry))
+        });
+        table::save(path, &[&["rank"], &settings[..]].concat(), rows)?;
+    }
+    let (json, text) = results(&groups, flights);
+    report_beside(&outputs, &arguments.json, json, &text)?;
+    let Some(path) = out else { return Ok(()) };
+    let choices = ChartChoices { size: *size, theme: *theme, curve: *curve, against: *against };
+    let (picture, size) = choices.picture(&groups, sources, flights, &executor)?;
+    save_picture(&mut None, path, &picture, size)
+}
 
-    let (mut listed, mut text) = (
-        Vec::new(),
-        format!("Each pilot flew the same {} unseen flights of {}.", unseen.episodes, sampler.scenario.name),
-    );
-    for group in &groups {
-        let landed = group.spread(|entry| Some(entry.result.succeeded as f64 / entry.result.episodes as f64));
-        let (fuel, time, steps) = (
-            group.spread(|entry| entry.result.mean_fuel_used),
-            group.spread(|entry| entry.result.mean_time),
-            group.spread(|entry| Some(entry.steps())),
-        );
-        let names: Vec<String> = group
-            .entries
-            .iter()
-            .map(|entry| format!("{} (seed {})", entry.folder.display(), entry.seed))
-            .collect();
-        text += &format!(
-            "\n\n{}\n  runs    {}\n  landed  {}\n  fuel    {}\n  time    {}\n  steps   {}",
-            group.label(),
-            names.join(", "),
-            spread_text(landed, |share| format!("{:.1}%", 100.0 * share)),
-            spread_text(fuel, |fuel| format!("{fuel:.1} kg")),
-            spread_text(time, |time| format!("{time:.1} s")),
-            spread_text(steps, |steps| grouped(steps as u64)),
-        );
-        let settings: serde_json::Map<_, _> =
-            group.differences.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
-        let runs: Vec<_> = group.entries.iter().map(|entry| json!({ "run": entry.folder.to_string_lossy(), "seed": entry.seed, "eval": entry.result })).collect();
-        listed.push(json!({ "settings": settings, "runs": runs, "landed": landed, "fuel_used": fuel, "time": time, "steps": steps }));
+pub(super) fn fly(entrants: Vec<Entrant>, executor: &Executor, flights: UnseenFlights) -> Result<Vec<Entry>> {
+    for entrant in &entrants {
+        if let Entrant::Pilot(_, pilot) = entrant {
+            warn_of_misfits(&pilot.design, flights.sampler);
+        }
     }
-    if groups.iter().any(|group| group.entries.len() > 1) {
-        text += "\n\nA figure for several runs is their median, with their range in brackets.";
-    }
-    report_beside(
-        &outputs,
-        &arguments.json,
-        json!({ "scenario": sampler.scenario.name, "episodes": unseen.episodes, "groups": listed }),
-        &text,
-    )?;
-    let Some(path) = &arguments.out else { return Ok(()) };
-    let usual = Framing::default();
-    let framing = Framing {
-        size: arguments.size.unwrap_or(usual.size),
-        theme: arguments.theme.unwrap_or(usual.theme),
-        ..usual
-    };
-    let notes = vec![
-        ("Scenario", sampler.scenario.name.clone()),
-        ("Command", framing.command_of("compare", &arguments.runs, "")),
+    let progress =
+        Progress::new(executor, "flying the pilots", Some(flights.episodes * entrants.len() as u64));
+    let entries = analysis::entries(entrants, executor, flights)?;
+    drop(progress);
+    warn_of_repeats(&entries[0].result, &flights.sampler.scenario.name);
+    Ok(entries)
+}
+
+/// For a program, in the order given, and for a person, from the best down.
+pub(super) fn results(
+    groups: &[Group],
+    UnseenFlights { sampler, episodes, .. }: UnseenFlights,
+) -> (Value, String) {
+    let scenario = &sampler.scenario.name;
+    let listed: Vec<Value> = groups.iter().map(group_json).collect();
+    let heading =
+        ["rank", "", "landed", "95% interval", "fuel, kg", "time, s", "steps", "runs"].map(str::to_owned);
+    let rows: Vec<_> =
+        [heading].into_iter().chain(analysis::by_rank(groups).into_iter().map(group_row)).collect();
+    let mut text =
+        format!("Each pilot flew the same {episodes} unseen flights of {scenario}.\n\n{}\n", aligned(&rows));
+    let notes = [
+        (groups.len() > 1, "Rows of one rank cannot be told apart by their landings."),
+        (
+            groups.iter().any(|group| group.entries.len() > 1),
+            "Of several runs, `landed` is the mean, and the rest are medians with their range in brackets.",
+        ),
+        (
+            groups.iter().any(|group| group.entries.len() == 1 && !group.is_pilot()),
+            "One run shows how good its pilot is. To judge its settings, `sweep` trains several seeds.",
+        ),
     ];
-    save_picture(&mut None, path, &(vec![chart(&groups, &framing)], notes), framing.size)
+    notes.into_iter().filter(|(applies, _)| *applies).for_each(|(_, note)| text += &format!("\n{note}"));
+    (json!({ "scenario": scenario, "episodes": episodes, "groups": listed }), text.trim_end().to_owned())
+}
+
+/// Fuel, time and steps.
+fn costs(group: &Group) -> [Option<Spread>; 3] {
+    [
+        group.spread(|entry| entry.result.mean_fuel_used),
+        group.spread(|entry| entry.result.mean_time),
+        group.spread(|entry| entry.last.map(|row| row.steps as f64)),
+    ]
+}
+
+fn group_json(group: &Group) -> Value {
+    let settings: serde_json::Map<_, _> =
+        group.differences.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
+    let run = |entry: &&Entry| json!({ "run": entry.name.to_string_lossy(), "seed": entry.seed(), "eval": entry.result });
+    let [fuel, time, steps] = costs(group);
+    json!({
+        "settings": settings, "runs": group.entries.iter().map(run).collect::<Vec<_>>(), "rank": group.rank,
+        "rate": group.rate, "landed": group.spread(|entry| Some(entry.landed())), "fuel_used": fuel, "time": time,
+        "steps": steps,
+    })
+}
+
+fn group_row(group: &Group) -> [String; 8] {
+    let with_range = |spread: Option<Spread>| match spread {
+        Some(Spread { median, min, max }) if min < max => format!("{median:.1} ({min:.1} to {max:.1})"),
+        _ => spread.map_or("-".to_owned(), |spread| format!("{:.1}", spread.median)),
+    };
+    let ([fuel, time, steps], rate) = (costs(group), group.rate);
+    let runs = match group.entries[..] {
+        _ if group.is_pilot() => "-".to_owned(),
+        [only] => only.name.display().to_string(),
+        _ => format!("{} seeds", group.entries.len()),
+    };
+    [
+        group.rank.to_string(),
+        group.label(),
+        format!("{:.1}%", 100.0 * rate.mean),
+        format!("{:.1} to {:.1}", 100.0 * rate.low, 100.0 * rate.high),
+        with_range(fuel),
+        with_range(time),
+        steps.map_or("-".to_owned(), |steps| grouped(steps.median as u64)),
+        runs,
+    ]
+}
+
+fn aligned<const N: usize>(rows: &[[String; N]]) -> String {
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(200)
+    });
+    let line = |row: &[String; N]| {
+        let cells: String = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
+        cells.trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

@@ -7,6 +7,7 @@ use crate::error::{Result, refuse};
 use crate::pilot::Pilot;
 use crate::sim::sampler::FlightSampler;
 use crate::store::{self, files, run, run_folder};
+use crate::train::settings::TrainingFlags;
 
 /// A flag, and the path that it was given, if any.
 pub type Output<'a> = (&'a str, Option<&'a PathBuf>);
@@ -22,10 +23,15 @@ impl Inputs {
 
     /// An even mix of several, or the one alone.
     pub fn scenario(&mut self, names: &[impl AsRef<Path>]) -> Result<FlightSampler> {
+        self.exercise(names).map(|(sampler, _)| sampler)
+    }
+
+    /// `scenario`, with the flags of its `[training]`.
+    pub fn exercise(&mut self, names: &[impl AsRef<Path>]) -> Result<(FlightSampler, TrainingFlags)> {
         let opened = store::scenario::open(names)?;
         opened.warnings.iter().for_each(warn);
         opened.files.iter().for_each(|path| self.add(path));
-        Ok(opened.sampler)
+        Ok((opened.sampler, opened.training))
     }
 
     pub fn pilot(&mut self, name: &Path) -> Result<Pilot> {

@@ -5,12 +5,15 @@ mod bench;
 mod clip;
 mod compare;
 mod eval;
+mod export;
 mod flights;
 mod inputs;
 mod interrupt;
 mod pictures;
 mod progress;
+mod sweep;
 mod train;
+mod training_flags;
 mod windows;
 
 use std::io::{self, Write};
@@ -47,6 +50,8 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Command::Shot(arguments) => pictures::shot(&arguments),
         Command::Clip(arguments) => clip::clip(&arguments),
         Command::Compare(arguments) => compare::compare(&arguments),
+        Command::Sweep(arguments) => sweep::sweep(&arguments),
+        Command::Export(arguments) => export::export(&arguments),
         Command::Bench(Bench::Render(arguments)) => bench::render(&arguments),
         Command::Train(arguments) => train::train(&arguments),
         Command::Eval(arguments) => eval::eval(&arguments),

@@ -15,6 +15,7 @@ use crate::pictures::runs::{MOST_PANELS, fitness_chart, run_notes, side_by_side,
 use crate::pictures::swarms::{Generation, flown_swarm, last_generation, long_exposure, run_swarm};
 use crate::pictures::{Charts, Framing, argument};
 use crate::render::Renderer;
+use crate::scene::ghosts::ColorBy;
 use crate::scene::theme::ThemeName;
 use crate::scene::widgets::grouped;
 use crate::sim::recording::Recording;
@@ -34,7 +35,7 @@ use crate::train::executor::Executor;
 const AHEAD_S: f64 = 120.0;
 
 /// Panels from left to right, and what is noted in the file.
-type Picture = (Vec<DisplayList>, Notes);
+pub(super) type Picture = (Vec<DisplayList>, Notes);
 
 impl Look {
     /// Warns if charts are asked for where there can be none.
@@ -159,7 +160,9 @@ pub fn shot(arguments: &Shot) -> Result<()> {
     let executor = Executor::new(None)?;
     let progress = Progress::new(&executor, "flying", None);
     let picture = match (kind, &sampler, &pilot) {
-        (Kind::Run, ..) if framing.charts == Charts::Only => chart_shot(source, arguments, &framing)?,
+        (Kind::Run, ..) if framing.charts == Charts::Only => {
+            chart_shot(source, arguments, &framing, &executor)?
+        }
         (Kind::Run, ..) => runs_shot(sources, arguments.generation, &framing, &executor, &progress)?,
         (Kind::Flight, ..) => flights_shot(sources, &framing)?,
         (_, Some(sampler), Some((name, pilot))) => {
@@ -202,28 +205,49 @@ fn names(sources: &[PathBuf]) -> Vec<String> {
     sources.iter().map(name).collect()
 }
 
+fn warn_of_unsuited_colors(color_by: Option<ColorBy>, swarm: &Swarm) {
+    let is_unsuited = |own: ColorBy| color_by == Some(own) && !own.suits(swarm);
+    warn_of_unused(&[
+        (
+            "--color-by founder",
+            is_unsuited(ColorBy::Founder),
+            "except on a `ga` run that has recorded its families",
+        ),
+        (
+            "--color-by measures",
+            is_unsuited(ColorBy::Measures),
+            "except on the pilots that `map-elites` or `nsga2` keeps",
+        ),
+    ]);
+}
+
 fn chart_shot(
     folder: &Path,
     Shot { generation, time, look, .. }: &Shot,
     framing: &Framing,
+    executor: &Executor,
 ) -> Result<Picture> {
+    let run = Run::open(folder)?;
+    let keeps_archive = run.config.settings.optimizer.keeps_archive() && run.can_be_flown();
     let given = [
         ("--generation", generation.is_some()),
         ("--time", time.is_some()),
         ("--view", look.view.is_some()),
-        ("--color-by", look.color_by.is_some()),
+        ("--color-by", look.color_by.is_some() && !keeps_archive),
         ("--no-ui", look.no_ui),
     ];
     warn_of_unused(&given.map(|(flag, is_given)| (flag, is_given, "with --charts only")));
-    let run = Run::open(folder)?;
     let history = run.history()?;
     last_generation(&run, history.rows())?;
+    let kept = keeps_archive
+        .then(|| run_swarm(&run, Generation::Last, history.rows(), executor, drop))
+        .transpose()?;
     let notes = vec![
         ("Scenario", run.config.scenario.name.clone()),
         ("Seed", run.config.settings.seed.to_string()),
         ("Command", framing.command_of("shot", &[folder], "--charts only")),
     ];
-    Ok((vec![fitness_chart(&summary(&run, history.rows()), framing)], notes))
+    Ok((vec![fitness_chart(&summary(&run, history.rows()), kept.as_deref(), framing)], notes))
 }
 
 fn runs_shot(
@@ -244,6 +268,7 @@ fn runs_shot(
             progress.set((done + share) / folders.len() as f64, "flying its generations again".to_owned())
         };
         let swarm = run_swarm(&run, generation.unwrap_or(Generation::Last), history.rows(), executor, told)?;
+        warn_of_unsuited_colors(framing.color_by, &swarm);
         flown.push((run, history, swarm));
     }
     if let [(run, history, swarm)] = &flown[..] {
@@ -255,11 +280,8 @@ fn runs_shot(
         .iter()
         .zip(&flown)
         .map(|(name, (run, history, swarm))| (name.as_str(), swarm.clone(), summary(run, history.rows())));
-    let flags = match generation {
-        Some(Generation::Number(number)) => format!("--generation {number}"),
-        Some(Generation::All) => "--generation all".to_owned(),
-        _ => String::new(),
-    };
+    let flags =
+        generation.and_then(Generation::word).map_or(String::new(), |word| format!("--generation {word}"));
     let notes = vec![("Command", framing.command_of("shot", folders, &flags))];
     Ok((side_by_side(&runs.collect::<Vec<_>>(), framing), notes))
 }
@@ -297,6 +319,7 @@ fn pilot_shot(
     framing: &Framing,
 ) -> Picture {
     let UnseenFlights { sampler, seed, episodes } = flights;
+    warn_of_unsuited_colors(framing.color_by, swarm);
     let ghosts = &swarm.ghosts.flights;
     if episodes > 1 && ghosts.iter().all(|ghost| ghost.path == ghosts[0].path) {
         warn(format_args!(
@@ -313,21 +336,22 @@ fn pilot_shot(
     )
 }
 
-/// Leaves a long exposure and a chart of fitness in a run's folder.
+/// Leaves a long exposure, or the pilots that it keeps, and a chart of fitness in a run's folder.
 pub fn illustrate(writer: &RunWriter) -> Result<()> {
     /// Enough to recompute the first generations of a usual run, without making `train` wait.
     const QUICK_STEPS: u64 = 60_000_000;
     let (mut renderer, run) = (Some(Renderer::offscreen()?), &writer.run);
     let framing = Framing { charts: Charts::None, ..Framing::default() };
     let (history, trainer) = (run.history()?, &writer.trainer);
-    let (summary, swarm) =
-        (summary(run, history.rows()), long_exposure(run, trainer, QUICK_STEPS, |_| true)?);
+    let (summary, keeps_archive) =
+        (summary(run, history.rows()), run.config.settings.optimizer.keeps_archive());
+    let swarm = if keeps_archive { None } else { long_exposure(run, trainer, QUICK_STEPS, |_| true)? };
     let swarm = Arc::new(swarm.unwrap_or_else(|| flown_swarm(trainer)));
     let notes = run_notes(run, &swarm, &framing);
     save_picture(
         &mut renderer,
         &run.folder.join(run::FITNESS_CHART),
-        &(vec![fitness_chart(&summary, &framing)], notes[..3].to_vec()),
+        &(vec![fitness_chart(&summary, keeps_archive.then_some(&swarm), &framing)], notes[..3].to_vec()),
         framing.size,
     )?;
     save_picture(

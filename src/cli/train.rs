@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::arguments::{Json, Train, Training};
+use super::arguments::{Json, Train};
 use super::inputs::Inputs;
 use super::progress::Progress;
+use super::training_flags::Training;
 use super::{interrupt, note, report, warn, warn_of_misfits};
 use crate::error::{Result, refuse};
 use crate::scenario::Scenario;
@@ -22,39 +23,41 @@ use crate::train::config::RunConfig;
 use crate::train::executor::Executor;
 use crate::train::flights::Tally;
 use crate::train::history::Row;
-use crate::train::settings::{Limits, Request, Settings};
+use crate::train::settings::{Limits, Request, Settings, TrainingFlags};
 
 /// After Ctrl-C, a generation gets this long to finish. Then the run stays at its last checkpoint.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// Scenarios with the settings asked for, or a run's own config with those laid over it.
+/// Scenarios with the settings asked for, or a run's own config with those laid over it. `usual_seed` is for
+/// when neither gives one.
 pub fn config(
     sources: &[PathBuf],
     training: &Training,
-    request: &Request,
+    usual_seed: impl FnOnce(&FlightSampler) -> u64,
 ) -> Result<(Arc<RunConfig>, Limits)> {
-    let (mut limits, pilot) =
-        (training.limits(), training.from.as_ref().map(store::pilot::load).transpose()?);
+    let (mut flags, pilot) = (training.flags(), training.from.as_ref().map(store::pilot::load).transpose()?);
     let config = match (sources.iter().find(|source| run::is_run(source)), pilot) {
         (Some(folder), None) if sources.len() == 1 => {
             let run = Run::open(folder)?;
             if run.limits != Limits::usual(&run.config.settings, &run.config.scenario) {
-                limits = limits.or(run.limits);
+                flags.limits = flags.limits.or(run.limits);
             }
-            run.config.repeated(request)?
+            run.config.repeated(&flags.request)?
         }
         (Some(folder), _) => refuse!(
             "{} is a run, which can only be repeated by itself: to go on from its pilot, give a scenario and `--from`",
             folder.display()
         ),
-        (None, None) => RunConfig::new(&Inputs::default().scenario(sources)?.scenario, request)?,
-        (None, Some(pilot)) => {
-            let sampler = Inputs::default().scenario(sources)?;
-            warn_of_misfits(&pilot.design, &sampler);
-            RunConfig::from_pilot(&sampler.scenario, request, &pilot)?
+        (None, pilot) => {
+            let (sampler, own) = Inputs::default().exercise(sources)?;
+            pilot.iter().for_each(|pilot| warn_of_misfits(&pilot.design, &sampler));
+            flags = flags.or(&own);
+            flags.request.seed.get_or_insert_with(|| usual_seed(&sampler));
+            RunConfig::starting_from(&sampler.scenario, &flags.request, pilot.as_ref())?
         }
     };
-    warn_of_unused_settings(&config.settings, request);
+    let TrainingFlags { request, limits } = flags;
+    warn_of_unused_settings(&config.settings, &request);
     if request.episodes.is_some_and(|count| count > 1) {
         super::flights::warn_if_fixed(
             &FlightSampler::new(config.scenario.clone())?,
@@ -139,7 +142,7 @@ fn open(arguments: &Train, executor: &Executor) -> Result<RunWriter> {
         warn("a run cannot go to stdout, so --out names a folder called `-`");
     }
     if !scenarios.is_empty() && (!arguments.resume || is_vacant(out)) {
-        let (config, limits) = config(scenarios, training, &training.request())?;
+        let (config, limits) = config(scenarios, training, |_| 0)?;
         return RunWriter::start(out, config, limits, executor, arguments.force);
     }
     let run = Run::open(out)?;
@@ -161,6 +164,8 @@ struct Standing {
     /// None until the folder is this run's.
     saved: Option<(Row, Tally)>,
     is_finished: bool,
+    /// How many pilots its archive keeps, and how many of those land.
+    kept: Option<[usize; 2]>,
 }
 
 struct Shared {
@@ -203,7 +208,7 @@ impl Standing {
                 "stopped and saved: `perilune train --out {folder} --resume` goes on from generation {generation}"
             )),
         }
-        let json = json!({
+        let mut json = json!({
             "generations": generation, "steps": steps, "seconds": seconds, "best_fitness": tally.fitness(),
             "validation_flights": tally.flights, "validation_landed": tally.succeeded, "finished": self.is_finished,
         });
@@ -218,6 +223,14 @@ impl Standing {
                 tally.flights
             );
         }
+        if let Some([kept, landed]) = self.kept {
+            (json["kept"], json["kept_landed"]) = (kept.into(), landed.into());
+            let archive = self.folder.join(run::ARCHIVE);
+            text += &format!(
+                "\n{}: {kept} pilots, of which {landed} land. `{folder}#0` is the first",
+                archive.display()
+            );
+        }
         report(&self.format, json, &text)
     }
 }
@@ -229,6 +242,7 @@ pub fn train(arguments: &Train) -> Result<()> {
         began: Instant::now(),
         saved: None,
         is_finished: false,
+        kept: None,
     };
     let shared =
         Arc::new(Shared { is_interrupted: AtomicBool::new(false), standing: Mutex::new(Some(standing)) });
@@ -251,6 +265,8 @@ pub fn train(arguments: &Train) -> Result<()> {
     if let Some(standing) = &mut *shared.standing() {
         writer.save()?;
         standing.follow(&writer);
+        standing.kept =
+            writer.trainer.archive().map(|archive| [archive.kept, archive.feasible().min(archive.kept)]);
     }
     if writer.is_finished() && !arguments.no_pictures {
         progress.set(1.0, "drawing its pictures".to_owned());

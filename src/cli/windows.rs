@@ -24,7 +24,6 @@ use crate::store::kind::Kind;
 use crate::store::run::Run;
 use crate::store::run_folder;
 use crate::train::executor::Executor;
-use crate::train::settings::Request;
 
 fn open<M: Mode + 'static>(
     window: &Window,
@@ -88,15 +87,8 @@ pub fn watch(arguments: &Watch) -> Result<()> {
         run.limits = training.limits().or(run.limits);
         return open(window, |context| Lab::open(run, executor, context));
     }
-    // Only a run that is repeated has a seed of its own to keep.
-    let seed = match training.seed {
-        None if Kind::of(source) != Kind::Run => {
-            Some(store::scenario::load(source)?.scenic_seed(fresh_seed()))
-        }
-        seed => seed,
-    };
     let (config, limits) =
-        config(std::slice::from_ref(source), training, &Request { seed, ..training.request() })?;
+        config(std::slice::from_ref(source), training, |sampler| sampler.scenic_seed(fresh_seed()))?;
     out.as_deref().map_or(Ok(()), |out| run_folder::check_free(out, false))?;
     open(window, move |context| Lab::start(config, limits, out.as_deref(), executor, context))
 }

@@ -2,7 +2,7 @@
 //! method (Krause, Arbonès and Igel, 2016), which needs no eigenvectors.
 
 use super::stall::Stall;
-use super::{Optimizer, OptimizerState, Population, SearchSettings, rank_weights, ranking};
+use super::{Optimizer, OptimizerState, Population, Scores, SearchSettings, rank_weights, ranking};
 use crate::math::random::Random;
 
 /// After a change of problem, the step is this share of the first.
@@ -155,7 +155,7 @@ impl Optimizer for Cma {
         &self.population
     }
 
-    fn tell(&mut self, fitness: &[f64], random: &mut Random) {
+    fn tell(&mut self, Scores { fitness, .. }: Scores, random: &mut Random) {
         let leader = ranking(fitness)[0];
         let best = fitness[leader];
         if self.settings.restart_after.is_some()

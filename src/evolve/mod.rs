@@ -1,8 +1,14 @@
 //! Optimisers over plain vectors of genes: ask for a population, then tell its fitness. Higher is better.
 
+mod archive;
+pub mod breeding;
 mod cma;
 pub mod genetic;
+mod lineage;
+pub mod map_elites;
+mod nsga2;
 mod population;
+pub mod selection;
 mod snes;
 mod stall;
 mod state;
@@ -12,7 +18,10 @@ mod tests;
 
 use std::any::Any;
 
-use genetic::Breeding;
+use archive::ArchiveSearch;
+pub use archive::{Archive, Behaviour};
+use breeding::Breeding;
+pub use lineage::Lineage;
 pub use population::Population;
 pub use state::OptimizerState;
 
@@ -32,12 +41,37 @@ pub trait Optimizer: Any + Send + Sync {
     fn state(&self) -> OptimizerState;
 
     fn ask(&self) -> &Population;
-    /// Takes the fitness of each genome last asked for, and prepares the next population.
-    fn tell(&mut self, fitness: &[f64], random: &mut Random);
+    /// Takes the scores of the genomes last asked for, and prepares the next population.
+    fn tell(&mut self, scores: Scores, random: &mut Random);
     /// The middle of the search, which under noisy fitness is often better than any one sample.
     fn centre(&self) -> Vec<f32>;
     /// The problem has changed: forget past fitness, and search widely again from where it stands.
     fn widen_search(&mut self, random: &mut Random);
+
+    /// Of the genomes last asked for, if they are children of those before.
+    fn lineage(&self) -> Option<&Lineage> {
+        None
+    }
+
+    /// What it keeps, if it keeps many answers, counting the genomes last asked for. The feasible ones among
+    /// the answers are in the order of their measures.
+    fn archive(&self, _: Scores) -> Option<Archive> {
+        None
+    }
+}
+
+/// How each genome of a population did.
+#[derive(Debug, Clone, Copy)]
+pub struct Scores<'a> {
+    pub fitness: &'a [f64],
+    /// Needed only by an optimiser that keeps an archive.
+    pub behaviours: &'a [Behaviour],
+}
+
+impl<'a> From<&'a Vec<f64>> for Scores<'a> {
+    fn from(fitness: &'a Vec<f64>) -> Self {
+        Self { fitness, behaviours: &[] }
+    }
 }
 
 /// All that any optimiser may be told before it starts. Each reads what concerns it.
@@ -82,6 +116,19 @@ optimizers! {
     Ga = "ga": genetic::Genetic,
     Es = "es": snes::Snes,
     Cma = "cma": cma::Cma,
+    MapElites = "map-elites": ArchiveSearch<map_elites::MapElites>,
+    Nsga2 = "nsga2": ArchiveSearch<nsga2::Nsga2>,
+}
+
+impl OptimizerKind {
+    pub fn keeps_archive(self) -> bool {
+        matches!(self, Self::MapElites | Self::Nsga2)
+    }
+
+    /// By crossover and mutation, where the others sample a distribution.
+    pub fn breeds(self) -> bool {
+        self == Self::Ga || self.keeps_archive()
+    }
 }
 
 /// Indices from the fittest down. Ties keep their order, so that the ranking is the same everywhere.

@@ -36,6 +36,11 @@ impl Population {
         Self::new(self.length, indices.into_iter().flat_map(|index| self.genome(index)).copied().collect())
     }
 
+    pub fn mean(&self) -> Vec<f32> {
+        let sum = |gene: usize| self.genomes().map(|genome| f64::from(genome[gene])).sum::<f64>();
+        (0..self.length).map(|gene| (sum(gene) / self.size() as f64) as f32).collect()
+    }
+
     /// The standard deviation of a gene across the population, averaged over the genes.
     pub fn diversity(&self) -> f64 {
         let (mut sums, mut squares) = (vec![0.0; self.length], vec![0.0; self.length]);

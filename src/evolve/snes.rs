@@ -1,7 +1,7 @@
 //! The separable natural evolution strategy (Schaul, Glasmachers and Schmidhuber, 2011), with mirrored
 //! samples: a mean and a step size for each gene, moved along the natural gradient of ranked fitness.
 
-use super::{Optimizer, OptimizerState, Population, SearchSettings, rank_weights, ranking};
+use super::{Optimizer, OptimizerState, Population, Scores, SearchSettings, rank_weights, ranking};
 use crate::math::random::Random;
 
 pub struct Snes {
@@ -51,7 +51,7 @@ impl Optimizer for Snes {
         &self.population
     }
 
-    fn tell(&mut self, fitness: &[f64], random: &mut Random) {
+    fn tell(&mut self, Scores { fitness, .. }: Scores, random: &mut Random) {
         let (length, weights) = (self.mean.len(), rank_weights(fitness.len()));
         let (mut shifts, mut stretches) = (vec![0.0; length], vec![0.0; length]);
         for (rank, index) in ranking(fitness).into_iter().enumerate() {

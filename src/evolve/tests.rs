@@ -1,4 +1,5 @@
-use super::genetic::{Breeding, Crossover, Noise};
+use super::breeding::{Breeding, Crossover, Noise};
+use super::selection::{Selection, Selector};
 use super::*;
 use crate::choice::Choice;
 use crate::math::random::Purpose;
@@ -10,10 +11,12 @@ fn random() -> Random {
 fn settings(genome_length: usize, population: usize, restart_after: Option<u32>) -> SearchSettings {
     let breeding = Breeding {
         elites: 2,
+        selection: Selection::Tournament,
         tournament: 3,
         crossover: Crossover::Uniform,
         mutation_rate: 0.2,
         noise: Noise::Mixed,
+        decays: false,
     };
     SearchSettings {
         genome_length,
@@ -32,7 +35,9 @@ fn run(search: &mut dyn Optimizer, generations: usize, fitness: impl Fn(&[f32]) 
     for _ in 0..generations {
         let scores: Vec<f64> = search.ask().genomes().map(&fitness).collect();
         best = scores.iter().copied().fold(best, f64::max);
-        search.tell(&scores, &mut random);
+        let behaviours: Vec<_> =
+            scores.iter().map(|score| Behaviour { is_feasible: true, measures: [-score; 2] }).collect();
+        search.tell(Scores { fitness: &scores, behaviours: &behaviours }, &mut random);
     }
     best
 }
@@ -87,7 +92,7 @@ fn cma_restarts_when_it_has_converged() {
     let mut spreads = Vec::new();
     for _ in 0..200 {
         let scores: Vec<f64> = search.ask().genomes().map(|genes| bowl(genes) - 1.0).collect();
-        search.tell(&scores, &mut random);
+        search.tell((&scores).into(), &mut random);
         spreads.push(search.ask().diversity());
     }
     assert!(spreads.windows(2).any(|pair| pair[0] < 0.02 && pair[1] > 0.2));
@@ -102,7 +107,7 @@ fn textbook_breeding_keeps_elites_and_bounds() {
         let before = search.ask().clone();
         let scores: Vec<f64> =
             before.genomes().map(|genes| genes.iter().copied().map(f64::from).sum()).collect();
-        search.tell(&scores, &mut random);
+        search.tell((&scores).into(), &mut random);
         assert_eq!(search.ask().chosen(0..2), before.chosen(ranking(&scores)[..2].to_vec()));
         assert!(search.ask().genomes().flatten().all(|gene| gene.abs() <= 1.0));
     }
@@ -114,10 +119,10 @@ fn diversity_is_the_mean_deviation_of_a_gene() {
 }
 
 #[test]
-fn every_optimiser_searches_widely_again_when_the_problem_changes() {
-    for kind in OptimizerKind::ALL {
+fn a_search_for_one_answer_widens_again_when_the_problem_changes() {
+    for kind in OptimizerKind::ALL.iter().filter(|kind| !kind.keeps_archive()) {
         let mut settings = settings(10, 40, None);
-        settings.breeding.noise = Noise::Cooling;
+        (settings.breeding.noise, settings.breeding.decays) = (Noise::Gaussian, true);
         let mut search = kind.start(&settings, &mut random());
         run(&mut *search, if *kind == OptimizerKind::Cma { 50 } else { 300 }, bowl);
         let settled = search.ask().diversity();
@@ -126,4 +131,107 @@ fn every_optimiser_searches_widely_again_when_the_problem_changes() {
         let centre = search.centre();
         assert!(search.ask().diversity() > 3.0 * settled && bowl(&centre) > -0.2, "{kind:?}");
     }
+}
+
+#[test]
+fn each_selection_draws_parents_as_often_as_its_rule_says_and_finds_the_bottom_of_a_bowl() {
+    let fitness = [-1.0, 7.0, -3.0, -2.0, 4.0];
+    for (selection, weights) in [
+        // The best of three is among the worst k of five in k³ of 125 cases.
+        (Selection::Tournament, [19.0, 61.0, 1.0, 7.0, 37.0]),
+        (Selection::Roulette, [2.0, 10.0, 0.0, 1.0, 7.0]),
+        (Selection::Rank, [3.0, 5.0, 1.0, 2.0, 4.0]),
+        (Selection::Truncation, [0.0, 1.0, 0.0, 0.0, 0.0]),
+    ] {
+        let mut settings = settings(10, 40, None);
+        settings.breeding.selection = selection;
+        let (selector, mut random, mut shares) =
+            (Selector::new(&settings.breeding, &fitness), random(), [0.0; 5]);
+        (0..40_000).for_each(|_| shares[selector.parent(&mut random, &mut |_| {})] += 1.0 / 40_000.0);
+        for (share, weight) in shares.into_iter().zip(weights) {
+            assert!((share - weight / weights.iter().sum::<f64>()).abs() < 0.01, "{selection:?} {shares:?}");
+        }
+        let best = run(&mut *OptimizerKind::Ga.start(&settings, &mut random), 300, bowl);
+        assert!(best > -1e-3, "{selection:?} {best}");
+    }
+}
+
+#[test]
+fn without_mutation_each_gene_comes_from_a_parent_and_each_family_from_a_founder() {
+    let mut settings = settings(20, 30, None);
+    settings.breeding.mutation_rate = 0.0;
+    let (mut search, mut random) = (OptimizerKind::Ga.start(&settings, &mut random()), random());
+    for _ in 0..5 {
+        let (before, founders) = (search.ask().clone(), search.lineage().unwrap().founders.clone());
+        search.tell((&before.genomes().map(bowl).collect::<Vec<_>>()).into(), &mut random);
+        let lineage = search.lineage().unwrap();
+        for (child, genes) in search.ask().genomes().enumerate() {
+            let parents: Vec<usize> =
+                lineage.parents[child].iter().flatten().map(|&parent| parent as usize).collect();
+            assert!(
+                (0..20).all(|gene| parents.iter().any(|&parent| before.genome(parent)[gene] == genes[gene]))
+            );
+            assert_eq!(
+                (parents.len(), lineage.founders[child]),
+                (if child < 2 { 1 } else { 2 }, founders[parents[0]])
+            );
+        }
+    }
+}
+
+fn archive_after(
+    search: &mut dyn Optimizer,
+    generations: usize,
+    score: impl Fn(&[f32]) -> (f64, Behaviour),
+) -> Archive {
+    let (mut random, mut archive) = (random(), None);
+    for _ in 0..generations {
+        let (fitness, behaviours): (Vec<_>, Vec<_>) = search.ask().genomes().map(&score).unzip();
+        let scores = Scores { fitness: &fitness, behaviours: &behaviours };
+        archive = search.archive(scores);
+        search.tell(scores, &mut random);
+    }
+    archive.unwrap()
+}
+
+#[test]
+fn map_elites_finds_the_best_of_every_cell_and_forgets_its_scores_when_the_problem_changes() {
+    // Two genes are the place, and the other two are best at 0.5. The left half of the map is feasible.
+    let score = |genes: &[f32]| {
+        (
+            bowl(&genes[2..]),
+            Behaviour { is_feasible: genes[0] < 0.5, measures: [genes[0].into(), genes[1].into()] },
+        )
+    };
+    let mut search = OptimizerKind::MapElites.start(&settings(4, 200, None), &mut random());
+    let archive = archive_after(&mut *search, 600, score);
+    let cells: std::collections::HashSet<_> =
+        archive.behaviours.iter().map(|own| map_elites::cell(own.measures)).collect();
+    assert_eq!([cells.len(), archive.kept, archive.feasible()], [576, 576, 288]);
+    assert!(archive.fitness.iter().all(|&fitness| fitness > -1e-2));
+
+    search.widen_search(&mut random());
+    let after = archive_after(&mut *search, 1, |genes| (score(genes).0 - 9.0, score(genes).1));
+    assert!(after.kept == 200 && after.fitness.iter().all(|fitness| (-9.01..=-9.0).contains(fitness)));
+}
+
+#[test]
+fn nsga2_spreads_along_the_feasible_part_of_a_known_front() {
+    // Schaffer's costs, whose front is 0 ≤ x ≤ 2 with the other genes at 0.5. Only x up to 1.5 is feasible.
+    let score = |genes: &[f32]| {
+        let (x, waste) = (f64::from(genes[0]), -bowl(&genes[1..]));
+        (-x, Behaviour { is_feasible: x <= 1.5, measures: [x * x + waste, (x - 2.0) * (x - 2.0) + waste] })
+    };
+    let archive =
+        archive_after(&mut *OptimizerKind::Nsga2.start(&settings(4, 40, None), &mut random()), 400, score);
+    let xs: Vec<f32> = archive.genomes.genomes().map(|genes| genes[0]).collect();
+    assert!(archive.kept == 40 && xs[0].abs() < 0.02 && (1.49..=1.5).contains(&xs[39]), "{xs:?}");
+    assert!(xs.array_windows().all(|[a, b]| b - a < 0.2), "{xs:?}");
+    assert!(archive.genomes.genomes().all(|genes| bowl(&genes[1..]) > -0.05));
+    assert!(
+        archive
+            .behaviours
+            .array_windows()
+            .all(|[a, b]| a.measures[0] < b.measures[0] && a.measures[1] > b.measures[1])
+    );
 }

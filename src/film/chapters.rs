@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::Report;
 use crate::error::Result;
-use crate::evolve::OptimizerKind;
 use crate::pictures::milestones::{Milestone, Milestones};
 use crate::pictures::swarms::{THOROUGH_STEPS, reach, sampled_swarm, stored_swarm};
 use crate::scene::widgets::grouped;
@@ -137,7 +136,7 @@ fn caption(run: &Run, generation: u64, [first, end]: [u64; 2], place: usize) -> 
         _ if generation == first && config.first_genes.is_some() => "They begin as variations of one pilot",
         _ if generation == first => "Every line is a pilot with random genes",
         _ if generation == end => return format!("After {} generations", grouped(end)),
-        (1, OptimizerKind::Ga) => "The best become parents, and their children mutate",
+        (1, optimizer) if optimizer.breeds() => "The best become parents, and their children mutate",
         (1, _) => "Each generation is drawn from around the best of the last",
         _ => return format!("{} generations in", grouped(generation)),
     }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::Film;
 use crate::math::geometry::point;
-use crate::pictures::runs::{annotate, draw_flights, summary, swarm_camera, usual_colors};
+use crate::pictures::runs::{annotate, draw_flights, summary, swarm_camera};
 use crate::pictures::{Framing, speed_words};
+use crate::scene::ghosts::ColorBy;
 use crate::scene::lab::Marker;
 use crate::scene::terrain;
 use crate::scene::theme::MARGIN;
@@ -29,7 +30,7 @@ impl Film for GenerationFilm {
     fn frame(&self, time_s: f64, length_s: f64, framing: &Framing) -> DisplayList {
         let ((mut canvas, theme), swarm) = (framing.canvas(), &self.swarm);
         let speed = self.usual_length() / length_s;
-        let (flown_s, color_by) = (Some(time_s * speed), framing.color_by.unwrap_or(usual_colors(swarm)));
+        let (flown_s, color_by) = (Some(time_s * speed), ColorBy::for_swarm(framing.color_by, swarm));
         let camera = swarm_camera(swarm, swarm.extent(), canvas.size(), framing);
         terrain::draw_world(&mut canvas, &swarm.scenery, &camera, &theme, |canvas| {
             draw_flights(canvas, swarm, color_by, flown_s, &theme)

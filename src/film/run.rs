@@ -8,9 +8,10 @@ use super::{Film, Report};
 use crate::error::Result;
 use crate::math::geometry::{Point, Rect, mix, point, smooth};
 use crate::pictures::Framing;
-use crate::pictures::runs::{annotate, draw_flights, summary, swarm_camera, usual_colors};
+use crate::pictures::runs::{annotate, draw_flights, summary, swarm_camera};
 use crate::pictures::swarms::{THOROUGH_STEPS, last_generation, long_exposure, reach};
 use crate::scene::camera::Camera;
+use crate::scene::ghosts::ColorBy;
 use crate::scene::lab::Marker;
 use crate::scene::widgets::{grouped, scrim};
 use crate::scene::{ghosts, terrain};
@@ -51,6 +52,10 @@ impl RunFilm {
         }
         let last = reach(&run, end, run.latest(executor).ok(), executor)?;
         let (chapters, mut reported) = (chapters::flown(&run, &last, report)?, Ok(()));
+        // The pilots that it keeps are a finer end than its failed children would be.
+        if run.config.settings.optimizer.keeps_archive() {
+            return Ok(Self { run, history, chapters, exposure: None });
+        }
         let exposure = long_exposure(&run, &last, THOROUGH_STEPS, |share| {
             reported = report(0.0, format!("flying the long exposure: {:.0}%", 100.0 * share));
             reported.is_ok()
@@ -123,7 +128,7 @@ impl RunFilm {
         let flown_s = Some(chapter.flight_s() * progress / FLOWN_BY);
         let is_followed = part + 1 < self.lengths().len();
         let opacity = if is_followed { smooth((1.0 - progress) / (1.0 - FADES_FROM)) } else { 1.0 };
-        let color_by = framing.color_by.unwrap_or(usual_colors(swarm));
+        let color_by = ColorBy::for_swarm(framing.color_by, swarm);
         terrain::draw_world(canvas, &swarm.scenery, camera, &theme, |canvas| {
             canvas.faded(opacity, |canvas| draw_flights(canvas, swarm, color_by, flown_s, &theme))
         });
@@ -147,7 +152,7 @@ impl RunFilm {
         let (theme, all) = (framing.theme(), swarm.ghosts.flights.len());
         let shown = (all as f64 * (progress / EXPOSED_BY).min(1.0).powf(1.5)).ceil() as usize;
         terrain::draw_world(canvas, &swarm.scenery, camera, &theme, |canvas| {
-            ghosts::draw_first(canvas, swarm, framing.color_by.unwrap_or(usual_colors(swarm)), shown, &theme);
+            ghosts::draw_first(canvas, swarm, ColorBy::for_swarm(framing.color_by, swarm), shown, &theme);
             canvas.faded(smooth((progress - EXPOSED_BY) / 0.08), |canvas| {
                 ghosts::draw_hero(canvas, swarm, &swarm.champion, None, &theme)
             });
@@ -157,7 +162,12 @@ impl RunFilm {
         annotate(canvas, swarm, tally, (&summary(&self.run, &self.history), marker), camera, framing);
         let flights = format!("{} flights, from the first generation to the last", grouped(all as u64));
         let shown = [smooth(progress / 0.08), smooth((progress - EXPOSED_BY) / 0.08)];
-        caption(canvas, ["The whole run in one long exposure", &flights], shown, framing);
+        let title = if swarm.are_forebears {
+            "The champion's forebears"
+        } else {
+            "The whole run in one long exposure"
+        };
+        caption(canvas, [title, &flights], shown, framing);
     }
 }
 

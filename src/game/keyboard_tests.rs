@@ -148,7 +148,7 @@ fn practise(index: usize, mission: &CampaignMission) -> Pilot {
                 mission.medals.platinum
             );
         }
-        search.tell(&endings.iter().map(fitness).collect::<Vec<_>>(), random);
+        search.tell((&endings.iter().map(fitness).collect::<Vec<_>>()).into(), random);
     }
     panic!("{} is too hard", setup.scenario.name);
 }

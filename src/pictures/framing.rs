@@ -24,7 +24,7 @@ pub struct Framing {
     /// Of the view.
     pub roll: f64,
     pub time_s: Option<f64>,
-    /// Without one, a long exposure is coloured by generation and anything else by outcome.
+    /// Without one, `ColorBy::for_swarm` chooses.
     pub color_by: Option<ColorBy>,
     pub theme: ThemeName,
     pub interface: bool,

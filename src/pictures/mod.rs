@@ -1,8 +1,10 @@
 //! Whole pictures of runs, flights and scenarios as display lists, with the notes that go into their files.
 //! The game, the commands and the library all take them from here.
 
+mod archive;
 pub mod comparison;
 pub mod flights;
+pub mod forebears;
 mod framing;
 pub mod milestones;
 pub mod overlay;

@@ -40,7 +40,7 @@ pub fn pilot_swarm(
 }
 
 pub fn pilot_picture(swarm: &Arc<Swarm>, [name, line]: [&str; 2], framing: &Framing) -> DisplayList {
-    let ((mut canvas, theme), color_by) = (framing.canvas(), framing.color_by.unwrap_or(ColorBy::Outcome));
+    let ((mut canvas, theme), color_by) = (framing.canvas(), ColorBy::for_swarm(framing.color_by, swarm));
     let (page, scenery) = (canvas.size(), &swarm.scenery);
     let area = Rect { min: Point::ZERO, max: page * point(1.0, 0.92) };
     let camera = framing.camera_on(scenery, scenery.extent, area, page);

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use super::swarms::Generation;
 use super::{Charts, Framing, caption};
 use crate::choice::Choice;
 use crate::math::geometry::{Point, Rect, point};
 use crate::scene::camera::Camera;
 use crate::scene::ghosts::{self, ColorBy};
 use crate::scene::lab::{self, Marker, RunSummary, SIDEBAR};
-use crate::scene::terrain;
 use crate::scene::theme::{MARGIN, Theme};
 use crate::scene::widgets::grouped;
+use crate::scene::{archive, terrain};
 use crate::snapshot::swarm::{LANDED, OFF_PAD, Swarm, Tally};
 use crate::store::picture::Notes;
 use crate::store::run::Run;
@@ -20,12 +21,8 @@ use crate::train::history::Row;
 
 pub const MOST_PANELS: usize = 4;
 
-pub fn usual_colors(swarm: &Swarm) -> ColorBy {
-    if swarm.is_exposure() { ColorBy::Generation } else { ColorBy::Outcome }
-}
-
 pub fn run_notes(run: &Run, swarm: &Swarm, framing: &Framing) -> Notes {
-    let generation = if swarm.is_exposure() { "all".to_owned() } else { swarm.row.generation.to_string() };
+    let generation = Generation::of(swarm).word().unwrap_or_default();
     let charts =
         if framing.has_sidebar() { format!(" --charts {}", Charts::Beside.name()) } else { String::new() };
     let command = framing.command(&run.folder, &format!("--generation {generation}{charts}"));
@@ -55,10 +52,10 @@ pub fn summary<'a>(run: &'a Run, history: &'a [Row]) -> RunSummary<'a> {
 
 /// The view that gives an extent the page, but for any charts.
 pub fn swarm_camera(swarm: &Swarm, extent: Rect, page: Point, framing: &Framing) -> Camera {
-    let area = match framing.has_sidebar() {
-        true => Rect { min: point(130.0, 16.0), max: page - point(SIDEBAR + MARGIN + 40.0, 56.0) },
-        false => Rect { min: point(16.0, 16.0), max: page - point(16.0, 56.0) },
-    };
+    let is_narrowed = framing.has_sidebar() || (framing.interface && swarm.archive.is_some());
+    let left = if is_narrowed { archive::left_edge(swarm, page) } else { 16.0 };
+    let right = if framing.has_sidebar() { SIDEBAR + MARGIN + 40.0 } else { 16.0 };
+    let area = Rect { min: point(left, 16.0), max: page - point(right, 56.0) };
     framing.camera_on(&swarm.scenery, extent, area, page)
 }
 
@@ -104,7 +101,7 @@ fn draw_still(
     camera: &Camera,
     framing: &Framing,
 ) {
-    let (theme, color_by) = (framing.theme(), framing.color_by.unwrap_or(usual_colors(swarm)));
+    let (theme, color_by) = (framing.theme(), ColorBy::for_swarm(framing.color_by, swarm));
     // It needs the legend to say what it is, and whoever chooses a view or a moment wants just that.
     let is_portrait =
         framing.interface && !framing.figure && framing.view.is_none() && framing.time_s.is_none();
@@ -159,7 +156,7 @@ pub fn annotate(
     camera: &Camera,
     framing: &Framing,
 ) -> f64 {
-    let (theme, color_by) = (framing.theme(), framing.color_by.unwrap_or(usual_colors(swarm)));
+    let (theme, color_by) = (framing.theme(), ColorBy::for_swarm(framing.color_by, swarm));
     framing.draw_axes(canvas, camera);
     if framing.has_sidebar() {
         lab::sidebar(canvas, canvas.size().y - 2.0 * MARGIN, summary, marker, &theme);
@@ -188,14 +185,20 @@ pub(super) fn figure_legend(canvas: &mut Canvas, swarm: &Swarm, color_by: ColorB
     canvas.with(placed(corner, 1.0, 0.0), |canvas| lab::legend(canvas, 16.0, swarm, color_by, theme));
 }
 
-pub fn fitness_chart(summary: &RunSummary, framing: &Framing) -> DisplayList {
+/// With the map or front of a swarm of kept pilots beside them.
+pub fn fitness_chart(summary: &RunSummary, kept: Option<&Swarm>, framing: &Framing) -> DisplayList {
     let (mut canvas, theme) = framing.canvas();
-    let area = caption(
+    let mut area = caption(
         &mut canvas,
         summary.scenario,
         &format!("seed {}, {} pilots a generation", summary.seed, summary.population),
         &theme,
     );
+    if let Some(swarm) = kept {
+        let map = Rect { max: point(area.min.x + 0.52 * area.size().x, area.max.y - 14.0), ..area };
+        archive::draw(&mut canvas, map, swarm, ColorBy::for_swarm(framing.color_by, swarm), &theme);
+        area.min.x = map.max.x + 50.0;
+    }
     lab::charts(&mut canvas, area, summary, Marker::default(), &theme);
     canvas.finish()
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::archive;
+use super::forebears::forebears;
 use crate::error::{Result, refuse};
 use crate::evolve::Population;
 use crate::snapshot::scenery::Scenery;
@@ -26,23 +28,63 @@ pub enum Generation {
     Last,
     Number(u64),
     All,
+    Forebears,
 }
 
-/// The trainer's present generation, flown on its showcase.
+impl Generation {
+    pub fn of(swarm: &Swarm) -> Self {
+        match swarm.is_exposure() {
+            _ if swarm.are_forebears => Self::Forebears,
+            true => Self::All,
+            false => Self::Number(swarm.row.generation),
+        }
+    }
+
+    /// The last one, unless it names another.
+    pub fn number_in(self, run: &Run, history: &[Row]) -> Result<u64> {
+        let last = last_generation(run, history)?;
+        match self {
+            Self::Number(number) if !(1..=last).contains(&number) => {
+                refuse!("--generation {number} is not in this run, which has generations 1 to {last}")
+            }
+            Self::Number(number) => Ok(number),
+            Self::Last | Self::All | Self::Forebears => Ok(last),
+        }
+    }
+
+    /// As it follows `--generation`.
+    pub fn word(self) -> Option<String> {
+        match self {
+            Self::Last => None,
+            Self::Number(number) => Some(number.to_string()),
+            Self::All => Some("all".to_owned()),
+            Self::Forebears => Some("forebears".to_owned()),
+        }
+    }
+}
+
+/// The trainer's present generation, or the pilots that it keeps, flown on its showcase.
 pub fn flown_swarm(trainer: &Trainer) -> Swarm {
     sampled_swarm(trainer, MAX_GHOSTS)
 }
 
 /// `flown_swarm`, of no more than so many.
 pub fn sampled_swarm(trainer: &Trainer, most: usize) -> Swarm {
-    let genomes = trainer.population().chosen(trainer.sample_indices(most));
-    let in_all = genomes.size();
-    with_champion(trainer, trainer.ghosts(&genomes, in_all), genomes, in_all)
+    if let Some((view, genomes)) = archive::shown(trainer, most) {
+        let in_all = genomes.size();
+        return Swarm {
+            archive: Some(view),
+            ..with_champion(trainer, trainer.ghosts(&genomes, in_all), genomes, in_all)
+        };
+    }
+    let in_all = trainer.population().size().min(most);
+    let (ghosts, genomes) = trainer.sampled_ghosts(most, in_all);
+    with_champion(trainer, ghosts, genomes, in_all)
 }
 
 /// Those of a sample of the first generation on a trainer's showcase that reached the ground, if it is past that.
 fn backdrop(run: &Run, trainer: &Trainer) -> Result<Vec<Ghost>> {
-    if trainer.phase.since > 1 || trainer.generation() == 1 {
+    if trainer.phase.since > 1 || trainer.generation() == 1 || run.config.settings.optimizer.keeps_archive() {
         return Ok(Vec::new());
     }
     let mut flights =
@@ -52,7 +94,7 @@ fn backdrop(run: &Run, trainer: &Trainer) -> Result<Vec<Ghost>> {
 }
 
 /// Ghosts of any generations up to the trainer's, on its showcase. `in_all` is as they were flown with.
-fn with_champion(trainer: &Trainer, ghosts: Ghosts, genomes: Population, in_all: usize) -> Swarm {
+pub(super) fn with_champion(trainer: &Trainer, ghosts: Ghosts, genomes: Population, in_all: usize) -> Swarm {
     let (phase, config) = (&trainer.phase, &trainer.config);
     let champion = trainer.best_pilot().map_or_else(|| genomes.genome(0).to_vec(), |pilot| pilot.genes);
     let hero =
@@ -86,27 +128,23 @@ pub fn run_swarm(
     executor: &Executor,
     tell_progress: impl Fn(f64),
 ) -> Result<Arc<Swarm>> {
-    let last = last_generation(run, history)?;
-    let number = match generation {
-        Generation::Number(number) if !(1..=last).contains(&number) => {
-            refuse!("--generation {number} is not in this run, which has generations 1 to {last}")
-        }
-        Generation::Number(number) => number,
-        Generation::Last | Generation::All => last,
-    };
+    let number = generation.number_in(run, history)?;
     if !run.can_be_flown() {
         return stored_swarm(run, Some(number)).map(Arc::new);
     }
     let trainer = reach(run, number, run.latest(executor).ok(), executor)?;
-    let exposure = (generation == Generation::All)
-        .then(|| {
-            long_exposure(run, &trainer, THOROUGH_STEPS, |share| {
-                tell_progress(share);
-                true
-            })
-        })
-        .transpose()?;
-    Ok(Arc::new(match exposure.flatten() {
+    let carry_on = |share| {
+        tell_progress(share);
+        true
+    };
+    let exposure = match generation {
+        Generation::All => long_exposure(run, &trainer, THOROUGH_STEPS, carry_on)?,
+        Generation::Forebears => {
+            forebears(&trainer, carry_on).map_err(|error| error.at(run.folder.display()))?
+        }
+        _ => None,
+    };
+    Ok(Arc::new(match exposure {
         Some(exposure) => exposure,
         None => Swarm { backdrop: backdrop(run, &trainer)?, ..flown_swarm(&trainer) },
     }))
@@ -172,8 +210,7 @@ pub fn long_exposure(
     let (in_all, length) = (counts.iter().sum(), last.population().genome_length());
     let (mut genes, mut all) = (Vec::new(), Ghosts { ticks_per_sample: 1, flights: Vec::new() });
     let mut expose = |trainer: &Trainer, count: usize| {
-        let genomes = trainer.population().chosen(trainer.sample_indices(count));
-        let ghosts = trainer.ghosts(&genomes, in_all);
+        let (ghosts, genomes) = trainer.sampled_ghosts(count, in_all);
         genes.extend(genomes.genomes().flatten());
         all.ticks_per_sample = ghosts.ticks_per_sample;
         all.flights.extend(ghosts.flights);

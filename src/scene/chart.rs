@@ -5,6 +5,9 @@ use super::widgets::rounded;
 use crate::math::geometry::{Point, Rect, mix, point};
 use crate::strokes::{Canvas, Color, Pen, TextStyle};
 
+/// The room for the line that joins the end of a series to its name.
+const LEADER: f64 = 22.0;
+
 pub struct Series {
     pub name: String,
     pub color: Color,
@@ -31,6 +34,38 @@ pub struct Chart {
     pub cursor: Option<f64>,
     /// The series are drawn only as far as this x. The axes are those of the whole.
     pub until: Option<f64>,
+    /// Each line has its name at its end, where otherwise the names are over the plot.
+    pub labels_ends: bool,
+}
+
+/// The part of a chart between its axes, and the values that it spans.
+#[derive(Clone, Copy)]
+pub struct Plot {
+    pub area: Rect,
+    x_range: [f64; 2],
+    y_range: [f64; 2],
+}
+
+impl Plot {
+    pub fn place(&self, at: Point) -> Point {
+        let (share, Rect { min, max }) =
+            (|value: f64, [low, high]: [f64; 2]| (value - low) / (high - low), self.area);
+        point(mix(min.x, max.x, share(at.x, self.x_range)), mix(max.y, min.y, share(at.y, self.y_range)))
+    }
+}
+
+/// Heights in order, each moved only as far as it takes to keep them a gap apart and within a range.
+fn spread_out(heights: &mut [f64], gap: f64, [top, bottom]: [f64; 2]) {
+    let mut least = top;
+    for height in heights.iter_mut() {
+        *height = height.max(least);
+        least = *height + gap;
+    }
+    let mut most = bottom;
+    for height in heights.iter_mut().rev() {
+        *height = height.min(most);
+        most = *height - gap;
+    }
 }
 
 /// About `count` round numbers that span a range, and the decimals that they need.
@@ -66,22 +101,54 @@ fn span(values: impl Iterator<Item = f64>) -> [f64; 2] {
 }
 
 impl Chart {
-    pub fn draw(&self, canvas: &mut Canvas, area: Rect, theme: &Theme) {
-        let large = area.size().x > 600.0;
-        let text = if large { theme.body().colored(theme.dim) } else { TextStyle::new(8.0, theme.dim) };
+    fn is_large(&self, area: Rect) -> bool {
+        area.size().x > 600.0 || (self.labels_ends && area.size().min_element() > 220.0)
+    }
+
+    fn text(&self, area: Rect, theme: &Theme) -> TextStyle {
+        if self.is_large(area) { theme.body().colored(theme.dim) } else { TextStyle::new(8.0, theme.dim) }
+    }
+
+    pub fn plot(&self, area: Rect, theme: &Theme) -> Plot {
+        let text = self.text(area, theme);
         let footer = if self.x_name.is_some() { 3.8 * text.size } else { 0.6 * text.size };
-        let plot = Rect { min: area.min + point(4.4, 2.6) * text.size, max: area.max - point(0.0, footer) };
+        let labelled = self.series.iter().filter(|_| self.labels_ends);
+        let labels = labelled.map(|series| text.width(&series.name) + LEADER + 6.0).fold(0.0, f64::max);
         let points = || self.series.iter().flat_map(|series| &series.points);
         let bands = self.series.iter().flat_map(|series| series.band.iter().flatten());
-        let x_range = span(points().map(|at| at.x).chain(self.x_includes.iter().copied()));
-        let y_range = span(points().map(|at| at.y).chain(bands.chain(&self.y_includes).copied()));
-        let place = |x: f64, y: f64| {
-            let share = |value: f64, [low, high]: [f64; 2]| (value - low) / (high - low);
-            point(
-                mix(plot.min.x, plot.max.x, share(x, x_range)),
-                mix(plot.max.y, plot.min.y, share(y, y_range)),
-            )
-        };
+        Plot {
+            area: Rect {
+                min: area.min + point(4.4, 2.6) * text.size,
+                max: area.max - point(labels.min(0.4 * area.size().x), footer),
+            },
+            x_range: span(points().map(|at| at.x).chain(self.x_includes.iter().copied())),
+            y_range: span(points().map(|at| at.y).chain(bands.chain(&self.y_includes).copied())),
+        }
+    }
+
+    fn label_ends(&self, canvas: &mut Canvas, plot: &Plot, right: f64, text: TextStyle) {
+        let mut ends: Vec<_> = self
+            .series
+            .iter()
+            .filter_map(|series| Some((plot.place(*series.points.last()?), series)))
+            .collect();
+        ends.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));
+        let gap = (1.6 * text.size).min(plot.area.size().y / ends.len() as f64);
+        let (mut heights, left): (Vec<f64>, _) =
+            (ends.iter().map(|(end, _)| end.y).collect(), plot.area.max.x + LEADER);
+        spread_out(&mut heights, gap, [plot.area.min.y, plot.area.max.y]);
+        for ((end, series), y) in ends.into_iter().zip(heights) {
+            let (style, pen) =
+                (TextStyle::new(gap / 1.6, series.color), Pen::new(series.color.faded(0.55), 0.8));
+            canvas.dashed(end, end.with_x(plot.area.max.x), 6.0, pen);
+            canvas.line(end.with_x(plot.area.max.x), point(left - 4.0, y), pen);
+            canvas.text(point(left, y), &style.shortened(&series.name, right - left), style);
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect, theme: &Theme) -> Plot {
+        let (large, text, axes) = (self.is_large(area), self.text(area, theme), self.plot(area, theme));
+        let (Plot { area: plot, x_range, y_range }, place) = (axes, |x: f64, y: f64| axes.place(point(x, y)));
 
         let shown = |series: &Series| {
             series.points.iter().take_while(|at| self.until.is_none_or(|x| at.x <= x)).count()
@@ -129,11 +196,18 @@ impl Chart {
             let points = &series.points[..shown(series)];
             let line = points.iter().chain(points.last()).map(|at| place(at.x, at.y));
             canvas.path(line, Pen::new(series.color, if large { 1.7 } else { 1.15 }));
-            if !series.name.is_empty() && right - text.width(&series.name) > area.min.x + title_width + 8.0 {
+            if !self.labels_ends
+                && !series.name.is_empty()
+                && right - text.width(&series.name) > area.min.x + title_width + 8.0
+            {
                 right -= canvas.text(point(right, heading), &series.name, text.colored(series.color).right())
                     + text.size;
             }
         }
+        if self.labels_ends {
+            self.label_ends(canvas, &axes, area.max.x, text);
+        }
+        axes
     }
 }
 
@@ -146,5 +220,12 @@ mod tests {
         assert_eq!(ticks([-3.2, 11.0], 4.0), (vec![0.0, 5.0, 10.0], 0));
         assert_eq!(ticks([0.0, 1.0], 2.0), (vec![0.0, 0.5, 1.0], 1));
         assert_eq!(tick_text(250e6, 0), "250M");
+    }
+
+    #[test]
+    fn labels_keep_their_order_and_their_distance() {
+        let mut heights = [0.0, 1.0, 50.0, 99.0, 100.0];
+        spread_out(&mut heights, 10.0, [0.0, 100.0]);
+        assert_eq!(heights, [0.0, 10.0, 50.0, 90.0, 100.0]);
     }
 }

@@ -4,19 +4,26 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::theme::Theme;
+use super::theme::{Theme, between_tones};
 use super::{battle, lander, terrain};
 use crate::choice::choice;
 use crate::math::geometry::{Point, Rect, point, simplified};
 use crate::scene::camera::Camera;
 use crate::sim::tick::Craft;
 use crate::snapshot::scenery::Scenery;
-use crate::snapshot::swarm::{CRASHED, Swarm, outcome_class, stage_of};
+use crate::snapshot::swarm::{CRASHED, GOLDEN_RATIO, LANDED, Swarm, outcome_class, stage_of};
 use crate::strokes::list::{TrailPoint, Trails};
 use crate::strokes::{Canvas, Color, Pen};
 use crate::train::ghosts::{Ghost, Sample};
 
-choice!(ColorBy { Outcome = "outcome", Fitness = "fitness", Throttle = "throttle", Generation = "generation", });
+choice!(ColorBy {
+    Outcome = "outcome",
+    Fitness = "fitness",
+    Throttle = "throttle",
+    Generation = "generation",
+    Founder = "founder",
+    Measures = "measures",
+});
 
 /// Up to this many ghosts get a shape of their own; the rest of a larger swarm are points of light.
 const MOST_SHAPES: usize = 1_200;
@@ -38,9 +45,55 @@ impl ColorBy {
         match self {
             Self::Outcome => theme.outcomes(),
             Self::Throttle => [cool, third, second, warm],
-            Self::Fitness | Self::Generation => theme.ramp,
+            Self::Fitness | Self::Generation | Self::Founder | Self::Measures => theme.ramp,
         }
     }
+
+    pub fn suits(self, swarm: &Swarm) -> bool {
+        match self {
+            Self::Founder => !swarm.families.is_empty(),
+            Self::Measures => swarm.archive.is_some(),
+            _ => true,
+        }
+    }
+
+    /// What was asked for if that suits the swarm, or else what tells most about it.
+    pub fn for_swarm(asked: Option<Self>, swarm: &Swarm) -> Self {
+        asked.filter(|asked| asked.suits(swarm)).unwrap_or(match swarm.archive {
+            Some(_) if swarm.counts[LANDED] == swarm.ghosts.flights.len() => Self::Measures,
+            _ if swarm.is_exposure() => Self::Generation,
+            _ => Self::Outcome,
+        })
+    }
+
+    /// From 0 to 3. Throttle changes along the way, so it has no one tone.
+    fn tone(self, swarm: &Swarm, index: usize) -> Option<f32> {
+        let ghost = &swarm.ghosts.flights[index];
+        Some(match self {
+            Self::Outcome => outcome_class(ghost.outcome) as f32,
+            // By rank, so that one dreadful flight does not leave all the rest one colour.
+            Self::Fitness => {
+                3.0 * swarm.fitness_ranks.partition_point(|&other| other <= ghost.fitness) as f32
+                    / swarm.fitness_ranks.len() as f32
+            }
+            Self::Generation if swarm.is_exposure() => {
+                3.0 * stage_of(ghost.generation, [swarm.first_generation, swarm.row.generation]) as f32
+            }
+            Self::Generation => 3.0,
+            Self::Founder => founder_tone(ghost.founder?),
+            Self::Measures => 3.0 * swarm.archive.as_ref()?.pilots[index].rank,
+            Self::Throttle => return None,
+        })
+    }
+
+    pub fn of_ghost(self, swarm: &Swarm, index: usize, theme: &Theme) -> Color {
+        self.tone(swarm, index).map_or(theme.dim, |tone| between_tones(self.tones(theme), tone.into()))
+    }
+}
+
+/// A family keeps it from one generation to the next.
+pub fn founder_tone(founder: u32) -> f32 {
+    3.0 * (f64::from(founder) * GOLDEN_RATIO).fract() as f32
 }
 
 impl GhostTrails {
@@ -63,24 +116,6 @@ impl GhostTrails {
         let tones = self.color_by.tones(theme);
         canvas.trails((Arc::new(self), identity.finish()), revealed, marks, tones);
     }
-
-    /// From 0 to 3. Throttle changes along the way, so it has no one tone.
-    fn tone(&self, ghost: &Ghost) -> Option<f32> {
-        let swarm = &self.swarm;
-        Some(match self.color_by {
-            ColorBy::Outcome => outcome_class(ghost.outcome) as f32,
-            // By rank, so that one dreadful flight does not leave all the rest one colour.
-            ColorBy::Fitness => {
-                3.0 * swarm.fitness_ranks.partition_point(|&other| other <= ghost.fitness) as f32
-                    / swarm.fitness_ranks.len() as f32
-            }
-            ColorBy::Generation if swarm.is_exposure() => {
-                3.0 * stage_of(ghost.generation, [swarm.first_generation, swarm.row.generation]) as f32
-            }
-            ColorBy::Generation => 3.0,
-            ColorBy::Throttle => return None,
-        })
-    }
 }
 
 impl Trails for GhostTrails {
@@ -90,7 +125,7 @@ impl Trails for GhostTrails {
 
     fn points(&self, trail: usize, range: Range<usize>, out: &mut Vec<TrailPoint>) {
         let ghost = &self.swarm.ghosts.flights[trail];
-        let tone = self.tone(ghost);
+        let tone = self.color_by.tone(&self.swarm, trail);
         let point = |sample: &Sample| TrailPoint {
             at: self.swarm.place(sample),
             tone: tone.unwrap_or(f32::from(sample.thrust) * 3.0 / 255.0),
@@ -101,6 +136,9 @@ impl Trails for GhostTrails {
 
 /// In the world's coordinates. Without a time, every flight is whole.
 pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: Option<f64>, theme: &Theme) {
+    if swarm.are_forebears {
+        return draw_forebears(canvas, swarm, color_by, swarm.ghosts.flights.len(), time_s, theme);
+    }
     let (strands, tones) = (GhostTrails::new(swarm, color_by, theme), color_by.tones(theme));
     let (flights, pixel) = (&swarm.ghosts.flights, 1.0 / canvas.magnification());
     let now_s = time_s.unwrap_or(f64::MAX);
@@ -112,7 +150,7 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
         let has_faded = now_s > strands.length(index) as f64 * swarm.sample_s();
         if (index % shaped_every == 0 || flying) && !(flying && has_faded) {
             let craft = swarm.pose(ghost, now_s.min(ghost.duration_s.into()));
-            let tone = strands.tone(ghost).unwrap_or(3.0 * craft.thrust as f32);
+            let tone = color_by.tone(swarm, index).unwrap_or(3.0 * craft.thrust as f32);
             if index % shaped_every == 0 {
                 shapes.push((craft, tones[tone.round() as usize % 4], flying, ghost.outcome.rank() > 0));
             } else {
@@ -143,12 +181,33 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
 
 /// So many of a long exposure's flights, whole, each as bright as it will be among them all.
 pub fn draw_first(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, shown: usize, theme: &Theme) {
+    if swarm.are_forebears {
+        return draw_forebears(canvas, swarm, color_by, shown, None, theme);
+    }
     GhostTrails { shown, ..GhostTrails::new(swarm, color_by, theme) }.draw(
         canvas,
         usize::MAX,
         Vec::new(),
         theme,
     );
+}
+
+/// They are few, so each is a bold line, which ends in the colour of its outcome.
+fn draw_forebears(
+    canvas: &mut Canvas,
+    swarm: &Swarm,
+    color_by: ColorBy,
+    shown: usize,
+    time_s: Option<f64>,
+    theme: &Theme,
+) {
+    for (index, ghost) in swarm.ghosts.flights.iter().enumerate().take(shown) {
+        let (until_s, color) =
+            (time_s.unwrap_or(f64::MAX).min(ghost.duration_s.into()), color_by.of_ghost(swarm, index, theme));
+        canvas.path(path_until(canvas, swarm, ghost, until_s), Pen::new(color.faded(0.85), 1.3));
+        let end = if until_s < ghost.duration_s.into() { color } else { theme.outcome(ghost.outcome) };
+        canvas.dot(swarm.pose(ghost, until_s).position(), Pen::new(end, 4.5));
+    }
 }
 
 /// The way that a ghost has come by a time, with no more points than show.

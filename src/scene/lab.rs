@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::camera::Camera;
 use super::chart::{Chart, Series};
 use super::ghosts::{self, ColorBy};
-use super::terrain;
-use super::theme::{MARGIN, Theme};
+use super::theme::{MARGIN, Theme, between_tones};
 use super::widgets::{entry, grouped, rounded, scrim};
+use super::{archive, terrain};
 use crate::choice::Choice;
 use crate::math::geometry::{Point, Rect, mix, point, smooth};
 use crate::snapshot::swarm::{Swarm, Tally};
@@ -32,7 +32,10 @@ pub struct RunSummary<'a> {
 /// The view that shows the whole flight, between the legend and the charts if they are there.
 pub fn overview(swarm: &Swarm, page: Point, with_interface: bool) -> Camera {
     let area = match with_interface {
-        true => Rect { min: point(130.0, 20.0), max: page - point(SIDEBAR + MARGIN, 100.0) },
+        true => Rect {
+            min: point(archive::left_edge(swarm, page), 20.0),
+            max: page - point(SIDEBAR + MARGIN, 100.0),
+        },
         false => Rect { min: Point::ZERO, max: page * point(1.0, 0.9) },
     };
     Camera::on_extent(&swarm.scenery, swarm.scenery.extent, area, page)
@@ -61,13 +64,19 @@ pub fn heading(
     color_by: ColorBy,
     theme: &Theme,
 ) -> f64 {
-    corner_scrim(canvas, point(190.0, 240.0), theme);
+    let map = archive::area(canvas.size());
+    corner_scrim(canvas, if swarm.archive.is_some() { map.max - 50.0 } else { point(190.0, 240.0) }, theme);
+    archive::draw(canvas, map, swarm, color_by, theme);
     let generation = tally.generation;
     let earlier = summary.history.iter().rfind(|row| row.generation <= generation);
     let best = earlier.filter(|_| generation < swarm.row.generation).unwrap_or(&swarm.row).best;
     let (name, number) = match swarm.is_exposure() {
         true => (
-            "LONG EXPOSURE OF GENERATIONS",
+            if swarm.are_forebears {
+                "THE CHAMPION'S FOREBEARS IN GENERATIONS"
+            } else {
+                "LONG EXPOSURE OF GENERATIONS"
+            },
             format!("{}-{}", grouped(swarm.first_generation), grouped(generation)),
         ),
         false => ("GENERATION", grouped(generation)),
@@ -85,6 +94,7 @@ pub fn heading(
     entry(canvas, sides, MARGIN + 74.0, ("BEST FITNESS", theme.label()), (&rounded(best, 2), theme.body()));
     let (shown, small) = (tally.flights, theme.small());
     let pilots = match shown < summary.population && !swarm.is_exposure() {
+        _ if swarm.archive.is_some() => format!("{} different pilots", grouped(shown as u64)),
         true => format!("{} of {} pilots", grouped(shown as u64), grouped(summary.population as u64)),
         false => format!(
             "{} {}",
@@ -158,22 +168,40 @@ fn legend_of(
         }
         return y;
     }
-    canvas.text(point(left, y + 26.0), &color_by.name().to_uppercase(), theme.label());
     let tones = color_by.tones(theme);
+    if color_by == ColorBy::Founder {
+        let share =
+            |count: usize| format!("{:.0}%", 100.0 * count as f64 / swarm.ghosts.flights.len() as f64);
+        for &(founder, count) in swarm.families.iter().take(3) {
+            y += 19.0;
+            let color = between_tones(tones, ghosts::founder_tone(founder).into());
+            key(canvas, point(right, y), [&format!("founder {founder}"), &share(count)], color, theme);
+        }
+        entry(
+            canvas,
+            [left, right],
+            y + 19.0,
+            ("families left", small),
+            (&grouped(swarm.families.len() as u64), small),
+        );
+        return y + 19.0;
+    }
+    let name = match swarm.archive.as_ref().filter(|_| color_by == ColorBy::Measures) {
+        Some(view) if view.cell_size.is_some() => view.measures.map(Choice::name).join(" + "),
+        view => view.map_or(color_by.name(), |view| view.measures[0].name()).to_owned(),
+    };
+    canvas.text(point(left, y + 26.0), &name.to_uppercase(), theme.label());
     for step in 0..48 {
         let (along, tone) = (
             |step: u32| point(mix(left + 2.0, right, f64::from(step) / 48.0), y + 43.0),
             f64::from(step) / 16.0,
         );
-        canvas.line(
-            along(step),
-            along(step + 1),
-            Pen::new(tones[tone as usize].toward(tones[tone as usize + 1], tone.fract()), 4.0),
-        );
+        canvas.line(along(step), along(step + 1), Pen::new(between_tones(tones, tone), 4.0));
     }
     let [low, high] = match color_by {
         ColorBy::Throttle => ["off", "full"].map(str::to_owned),
         ColorBy::Generation => [swarm.first_generation, swarm.row.generation].map(grouped),
+        ColorBy::Measures => ["low", "high"].map(str::to_owned),
         _ => ["worst", "best"].map(str::to_owned),
     };
     entry(canvas, [left, right], y + 59.0, (&low, small), (&high, small));
@@ -232,6 +260,7 @@ pub fn charts(canvas: &mut Canvas, area: Rect, summary: &RunSummary, marker: Mar
             x_name,
             cursor: marker.cursor,
             until: marker.until,
+            labels_ends: false,
         };
         chart.draw(canvas, Rect::new(area.min.x, top, area.size().x, share * area.size().y - 14.0), theme);
         top += share * area.size().y;

@@ -2,6 +2,7 @@
 //! simulation, and knows nothing of wgpu.
 
 mod airship;
+pub mod archive;
 mod astronaut;
 pub mod axes;
 pub mod battle;

@@ -13,6 +13,12 @@ pub const SMALLEST_PAGE: Point = point(960.0, 600.0);
 const USUAL_PAGE: Point = point(960.0, 720.0);
 pub const MARGIN: f64 = 28.0;
 
+/// `tone` is from 0 to 3.
+pub fn between_tones(tones: [Color; 4], tone: f64) -> Color {
+    let lower = (tone as usize).min(2);
+    tones[lower].toward(tones[lower + 1], tone - lower as f64)
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Theme {
     pub space: Color,

@@ -1,5 +1,6 @@
 //! One frame's plain data, handed from the simulation to whatever draws it. Big parts are shared.
 
+pub mod archive;
 pub mod flight;
 pub mod scenery;
 pub mod swarm;

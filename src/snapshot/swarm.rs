@@ -1,8 +1,11 @@
 //! A population's ghosts on the showcase flight: one generation, or many laid over each other.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::archive::ArchiveView;
 use super::scenery::Scenery;
 use crate::evolve::Population;
 use crate::math::geometry::{Point, Rect, distance_to_segment, mix, point};
@@ -36,6 +39,12 @@ pub struct Swarm {
     pub backdrop: Vec<Ghost>,
     /// For each ghost, the samples before it fades out.
     pub faded_after: Vec<u32>,
+    /// If the ghosts are the pilots that a run keeps.
+    pub archive: Option<ArchiveView>,
+    /// The ghosts are the champion's line of descent, in order.
+    pub are_forebears: bool,
+    /// Founders, and how many of the ghosts come from each, from the most down. Empty where that is not known.
+    pub families: Vec<(u32, usize)>,
     /// Missing from a run of another physics revision, which cannot be flown again.
     pub source: Option<Source>,
 }
@@ -63,6 +72,9 @@ pub struct Source {
     pub fitness: Fitness,
 }
 
+/// Its multiples have fractions that are evenly spread, however many are taken.
+pub const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
+
 pub const LANDED: usize = 0;
 pub const OFF_PAD: usize = 1;
 pub const CRASHED: usize = 2;
@@ -88,7 +100,6 @@ fn count_outcomes<'a>(ghosts: impl IntoIterator<Item = &'a Ghost>) -> [usize; 4]
 /// Ghosts that were lost at the world's edge would draw that edge as a hard line. So each stops short of it
 /// by a distance of its own, and together they fade out.
 fn faded_after(scenery: &Scenery, origin: Point, (index, ghost): (usize, &Ghost)) -> u32 {
-    const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
     let Some(end) = ghost.path.last().filter(|_| ghost.outcome == Outcome::Lost) else { return u32::MAX };
     let x = origin.x + f64::from(end.x);
     let across = match scenery.ground().map(|ground| ground.bounds()) {
@@ -120,6 +131,14 @@ impl Swarm {
         let first_generation =
             ghosts.flights.iter().map(|ghost| ghost.generation).min().unwrap_or(row.generation);
         let identity = MADE.fetch_add(1, Ordering::Relaxed);
+        let mut families = BTreeMap::new();
+        ghosts
+            .flights
+            .iter()
+            .filter_map(|ghost| ghost.founder)
+            .for_each(|founder| *families.entry(founder).or_insert(0) += 1);
+        let mut families: Vec<(u32, usize)> = families.into_iter().collect();
+        families.sort_by_key(|&(_, count)| Reverse(count));
         Self {
             identity,
             scenery,
@@ -132,6 +151,9 @@ impl Swarm {
             fitness_ranks,
             backdrop: Vec::new(),
             faded_after,
+            archive: None,
+            are_forebears: false,
+            families,
             source: None,
         }
     }
@@ -176,6 +198,11 @@ impl Swarm {
         let mut boxes: Vec<Rect> = grounded.map(around).collect();
         if boxes.is_empty() {
             return scenery.extent;
+        }
+        // Kept pilots are there for their differences, so none is left out.
+        if self.archive.is_some() && self.counts[LANDED] == flights.len() {
+            let all = flights.iter().map(around).fold(boxes[0], Rect::union);
+            return all.grown(0.03 * all.size().max_element().max(100.0));
         }
         let mut quantile = |side: fn(&Rect) -> f64, share: f64| {
             boxes.sort_by(|a, b| side(a).total_cmp(&side(b)));

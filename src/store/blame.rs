@@ -6,7 +6,7 @@ use crate::error::{Error, nearest_name};
 use crate::scenario::ValidationError;
 
 /// Keys that say how to build the scenario, and are not part of it.
-const FILE_KEYS: [&str; 2] = ["format", "extends"];
+const FILE_KEYS: [&str; 3] = ["format", "extends", "training"];
 
 /// One file or built-in in a chain of `extends`.
 #[derive(Clone)]

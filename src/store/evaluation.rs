@@ -1,5 +1,6 @@
 //! The rows of `eval --csv`: how each flight ended, and what was drawn for it.
 
+use super::spreadsheet::{number, text};
 use crate::choice::Choice;
 use crate::scenario::Handling;
 use crate::sim::outcome::{Cause, Ending};
@@ -11,18 +12,6 @@ struct Flight<'a> {
     start: Craft<f64>,
     ending: &'a Ending,
     fitness: f64,
-}
-
-fn number(value: impl Into<Option<f64>>) -> String {
-    value.into().map_or(String::new(), |value| value.to_string())
-}
-
-/// A name from a file stays text in a spreadsheet.
-fn text(words: &str) -> String {
-    let words = words.replace(char::is_control, " ");
-    let words =
-        if words.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{words}") } else { words };
-    if words.contains([',', '"']) { format!("\"{}\"", words.replace('"', "\"\"")) } else { words }
 }
 
 type Column = (&'static str, fn(&Flight) -> String);

@@ -6,6 +6,7 @@ use toml::Table;
 
 use crate::error::Result;
 use crate::sim::sampler::FlightSampler;
+use crate::train::settings::TrainingFlags;
 
 /// A file with all of these was saved whole by the program, so only what differs from the defaults was chosen.
 const ALL_TABLES: [&str; 7] = ["world", "air", "craft", "thrusters", "start", "terrain", "landing"];
@@ -13,6 +14,7 @@ const ALL_TABLES: [&str; 7] = ["world", "air", "craft", "thrusters", "start", "t
 #[derive(Default)]
 pub struct Findings {
     pub files: Vec<PathBuf>,
+    pub training: TrainingFlags,
     notes: Vec<String>,
     /// The dotted keys that files set, each after its file's label.
     keys: Vec<(String, String)>,
@@ -29,6 +31,11 @@ impl Findings {
         let read = read(&mut warnings).map_err(|error| error.at(label));
         warnings.iter().for_each(|warning| self.note(label, warning));
         read
+    }
+
+    /// A file is read before those that it extends or mixes, so its own flags stand.
+    pub fn note_training(&mut self, flags: &TrainingFlags) {
+        self.training = self.training.or(flags);
     }
 
     pub fn note_keys(&mut self, label: &str, file: &Table) {

@@ -9,20 +9,25 @@ use super::manifest::{FitnessName, StoredMethod, StoredSampling, StoredValidatio
 use super::pilot::StoredDesign;
 use crate::error::{Result, refuse};
 use crate::evolve::OptimizerState;
-use crate::evolve::genetic::Noise;
+use crate::evolve::breeding::Noise;
 use crate::pilot::network::Wiring;
 use crate::pilot::senses::Sense;
 use crate::scenario::{Handling, Scenario, Weights, WorldKind};
 use crate::sim::commands::Channel;
 use crate::sim::sampler::FlightSampler;
 use crate::train::network_flags::{HiddenLayers, SenseList, SenseSet};
-use crate::train::settings::{Genome, Objective, Preset, Settings};
+use crate::train::settings::{Genome, Objective, Preset, Settings, Switch};
 
 pub(super) fn network_flags(preset: Preset) -> (SenseList, HiddenLayers, Wiring) {
     match preset {
         Preset::Textbook => (SenseList::of(SenseSet::Textbook), HiddenLayers::one(12), Wiring::Plain),
         Preset::Default => (SenseList::of(SenseSet::Basic), HiddenLayers::one(8), Wiring::Mirrored),
     }
+}
+
+/// Whether mutations decayed, which is also whether hard flights were sought.
+pub(super) fn switches(preset: Preset, genome: Genome) -> Switch {
+    (preset == Preset::Default && genome != Genome::Plan).into()
 }
 
 pub(super) fn design(scenario: &Scenario, settings: &Settings) -> Result<StoredDesign> {
@@ -116,7 +121,7 @@ pub(super) fn method(scenario: &Scenario, settings: &Settings) -> StoredMethod {
         mutation: match (is_textbook, is_plan) {
             (true, _) => Noise::Bounded,
             (_, true) => Noise::Mixed,
-            _ => Noise::Cooling,
+            _ => Noise::Gaussian,
         },
         restart_after: is_plan.then_some(30),
     }

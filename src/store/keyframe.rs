@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::ground::StoredGround;
 use super::{files, format1};
 use crate::error::{Error, Result, refuse};
-use crate::evolve::{OptimizerState, Population};
+use crate::evolve::{Behaviour, OptimizerState, Population};
 use crate::math::geometry::Point;
 use crate::scenario::Scenario;
 use crate::sim::outcome::Outcome;
@@ -27,6 +27,7 @@ use crate::train::trainer::{Checkpoint, Progress, Trainer};
 
 pub(super) const MAGIC: &[u8; 8] = b"PERILUNE";
 const FORMAT: u32 = 2;
+const BEHAVIOURS: &str = "behaviours";
 const SAMPLED_GHOSTS: usize = 48;
 /// The stored ghosts are sampled as thinly as a swarm of this many would be.
 const AS_IF_AMONG: usize = 50_000;
@@ -82,7 +83,7 @@ pub(super) struct StoredCheckpoint<'a> {
     pub genome_length: usize,
     pub genes: Cow<'a, [f32]>,
     pub fitness: Cow<'a, [f64]>,
-    /// Lists of numbers, named by the optimiser.
+    /// Lists of numbers, named by the optimiser, and `BEHAVIOURS` if it keeps an archive.
     pub optimizer: BTreeMap<String, Vec<f64>>,
     pub champion: Option<StoredChampion>,
     pub next_contest: u64,
@@ -138,16 +139,21 @@ fn preview_of(trainer: &Trainer, history_bytes: u64) -> StoredPreview {
 }
 
 fn checkpoint_of(trainer: &Trainer) -> StoredCheckpoint<'_> {
-    let (Progress { fitness, champion, next_contest, .. }, population) =
+    let (Progress { fitness, behaviours, champion, next_contest, .. }, population) =
         (&trainer.progress, trainer.population());
     let stored = |Champion { genes, generation, tally: Tally { flights, succeeded, total_fitness } }| {
         StoredChampion { genes, generation, flights, succeeded, total_fitness }
     };
+    let mut optimizer = trainer.optimizer.state();
+    if !behaviours.is_empty() {
+        optimizer =
+            optimizer.with(BEHAVIOURS, behaviours.iter().flat_map(|behaviour| behaviour.to_numbers()));
+    }
     StoredCheckpoint {
         genome_length: population.genome_length(),
         genes: population.genes().into(),
         fitness: fitness.into(),
-        optimizer: trainer.optimizer.state().0,
+        optimizer: optimizer.0,
         champion: champion.clone().map(stored),
         next_contest: *next_contest,
     }
@@ -196,7 +202,8 @@ impl Keyframe {
             1 => postcard::from_bytes::<format1::Checkpoint>(&self.checkpoint).map(StoredCheckpoint::from),
             _ => postcard::from_bytes(&self.checkpoint),
         };
-        let stored = read.map_err(|error| Error::input(format!("{}: is damaged: {error}", self.label)))?;
+        let mut stored =
+            read.map_err(|error| Error::input(format!("{}: is damaged: {error}", self.label)))?;
         let champion = |StoredChampion { genes, generation, flights, succeeded, total_fitness }| Champion {
             genes,
             generation,
@@ -206,6 +213,7 @@ impl Keyframe {
             progress: Progress {
                 row: self.preview.row.restore(),
                 fitness: stored.fitness.into_owned(),
+                behaviours: Behaviour::from_numbers(&stored.optimizer.remove(BEHAVIOURS).unwrap_or_default()),
                 champion: stored.champion.map(champion),
                 next_contest: stored.next_contest,
             },
@@ -219,7 +227,7 @@ impl Keyframe {
         let restore = |StoredGhost { outcome, cause, duration_s, fitness, path }| {
             let outcome = Outcome::named(&outcome, cause.as_deref()).filter(|_| !path.is_empty())?;
             let path = path.into_iter().map(|(x, y, angle, thrust)| Sample { x, y, angle, thrust }).collect();
-            Some(Ghost { path, outcome, duration_s, fitness, generation: row.generation })
+            Some(Ghost { path, outcome, duration_s, fitness, generation: row.generation, founder: None })
         };
         let flights: Option<Vec<Ghost>> = ghosts.into_iter().map(restore).collect();
         let Some(flights) = flights.filter(|flights| leader < flights.len() && ticks_per_sample > 0) else {

@@ -11,7 +11,8 @@ use super::{files, format1};
 use crate::choice::choice;
 use crate::error::{Result, refuse};
 use crate::evolve::OptimizerKind;
-use crate::evolve::genetic::{Crossover, Noise};
+use crate::evolve::breeding::{Crossover, Noise};
+use crate::evolve::selection::Selection;
 use crate::pilot::Policy;
 use crate::pilot::network::Wiring;
 use crate::scenario::{Scenario, Weights};
@@ -20,9 +21,10 @@ use crate::train::champion::ChampionPolicy;
 use crate::train::config::{Edit, Method, RunConfig};
 use crate::train::fitness::Fitness;
 use crate::train::flights::{FlightPolicy, Sampling};
+use crate::train::measures::MeasurePair;
 use crate::train::network_flags::{HiddenLayers, SenseList};
 use crate::train::presets;
-use crate::train::settings::{Genome, Limits, Objective, Preset, Settings};
+use crate::train::settings::{Genome, Limits, Objective, Preset, Settings, Switch};
 
 const FORMAT: u32 = 2;
 
@@ -76,13 +78,23 @@ pub(super) struct StoredSettings {
     elites: usize,
     tournament: usize,
     crossover: Crossover,
-    /// These three are left out where they are as the preset had them in format 1.
+    /// The rest are left out where they are as format 1 had them, or where the optimiser has no use for them.
     #[serde(skip_serializing_if = "Option::is_none")]
     senses: Option<SenseList>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hidden: Option<HiddenLayers>,
     #[serde(skip_serializing_if = "Option::is_none")]
     wiring: Option<Wiring>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    selection: Option<Selection>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mutation_decay: Option<Switch>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hard_flights: Option<Switch>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    behaviour: Option<MeasurePair>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trade: Option<MeasurePair>,
 }
 
 /// Copies the named fields from one struct into another, with any others that are given.
@@ -102,14 +114,24 @@ impl StoredSettings {
         let senses = Some(settings.senses).filter(|own| *own != senses);
         let hidden = Some(settings.hidden).filter(|own| *own != hidden);
         let wiring = Some(settings.wiring).filter(|own| *own != wiring);
-        convert!(settings => Self with senses hidden wiring)
+        let selection = Some(settings.selection).filter(|own| *own != Selection::Tournament);
+        let [mutation_decay, hard_flights] = [settings.mutation_decay, settings.hard_flights]
+            .map(|own| Some(own).filter(|own| *own != format1::switches(settings.preset, settings.genome)));
+        let behaviour = (settings.optimizer == OptimizerKind::MapElites).then_some(settings.behaviour);
+        let trade = (settings.optimizer == OptimizerKind::Nsga2).then_some(settings.trade);
+        convert!(settings => Self with senses hidden wiring selection mutation_decay hard_flights behaviour trade)
     }
 
-    fn restore(&self) -> Settings {
+    pub fn restore(&self) -> Settings {
         let (senses, hidden, wiring) = format1::network_flags(self.preset);
         let (senses, hidden, wiring) =
             (self.senses.unwrap_or(senses), self.hidden.unwrap_or(hidden), self.wiring.unwrap_or(wiring));
-        convert!(self => Settings with senses hidden wiring)
+        let selection = self.selection.unwrap_or(Selection::Tournament);
+        let [mutation_decay, hard_flights] = [self.mutation_decay, self.hard_flights]
+            .map(|own| own.unwrap_or(format1::switches(self.preset, self.genome)));
+        let (behaviour, trade) =
+            (self.behaviour.unwrap_or(MeasurePair::SIDES), self.trade.unwrap_or(MeasurePair::FUEL_AND_SPEED));
+        convert!(self => Settings with senses hidden wiring selection mutation_decay hard_flights behaviour trade)
     }
 }
 
@@ -229,6 +251,9 @@ fn restore(file: ManifestFile) -> Result<Manifest> {
     presets::check_can_learn(&scenario)?;
     let design = design.restore()?;
     let method = method.restore(&design.policy)?;
+    if settings.optimizer.keeps_archive() && method.flights != FlightPolicy::Showcase {
+        refuse!("its optimiser keeps an archive, so it cannot have `method.sampled_flights`");
+    }
     file.first_genes.as_deref().map_or(Ok(()), |genes| pilot::check_genes(&design, genes))?;
     let edit =
         |StoredEdit { generation, scenario, showcase_seed }| Edit { generation, scenario, showcase_seed };

@@ -1,5 +1,6 @@
 //! Reading, checking and atomic writing of every file.
 
+mod archive;
 mod blame;
 pub mod builtin;
 mod cells;
@@ -8,12 +9,14 @@ pub mod controls;
 pub mod daily;
 pub mod draft;
 pub mod evaluation;
+pub mod export;
 pub mod files;
 pub mod film;
 mod findings;
 pub mod flight;
 mod format1;
 mod ground;
+mod held_out;
 pub mod home;
 pub mod keyframe;
 pub mod kind;
@@ -29,8 +32,10 @@ pub mod record_key;
 pub mod run;
 pub mod run_folder;
 pub mod scenario;
+pub mod spreadsheet;
 pub mod svg;
 mod table;
+mod training;
 pub mod unfinished;
 pub mod writer;
 

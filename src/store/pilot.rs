@@ -162,6 +162,9 @@ pub fn load(name: impl AsRef<Path>) -> Result<Pilot> {
         Some(builtin) => return builtin.load(),
         _ if name.is_dir() => name.join(run::BEST),
         _ if name.exists() => name.to_owned(),
+        _ if let Some((folder, id)) = super::archive::split_name(name) => {
+            return super::archive::load_pilot(folder, id);
+        }
         _ if builtin::scenarios().any(|scenario| name == Path::new(scenario.name)) => {
             refuse!(
                 "`{}` is a scenario, not a pilot: `perilune train` evolves a pilot for it",

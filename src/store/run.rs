@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::keyframe::{Keyframe, KeyframePreview, StoredRow};
-use super::manifest::{self, Manifest};
+use super::manifest::{self, Manifest, StoredSettings};
 use crate::error::{Error, Result, refuse};
 use crate::pilot::Pilot;
 use crate::sim::PHYSICS_REVISION;
@@ -20,6 +20,8 @@ pub const GHOST_PICTURE: &str = "ghosts.png";
 pub const FITNESS_CHART: &str = "fitness.png";
 pub(super) const MANIFEST: &str = "manifest.json";
 pub(super) const HISTORY: &str = "history.csv";
+pub(super) const HELD_OUT: &str = "held_out.csv";
+pub const ARCHIVE: &str = "archive.csv";
 pub(super) const CHECKPOINT: &str = "checkpoint.bin";
 pub(super) const KEYFRAMES: &str = "keyframes";
 
@@ -55,6 +57,13 @@ impl Run {
 
     pub(super) fn save_manifest(&self) -> Result<()> {
         manifest::save(&self.folder.join(MANIFEST), self.physics, self.limits, &self.config)
+    }
+
+    /// Whether that config would make this very run.
+    pub fn is_of(&self, config: &RunConfig) -> bool {
+        // What is not stored has no effect.
+        let settings = StoredSettings::of(&config.settings).restore();
+        *self.config == RunConfig { settings, ..config.clone() }
     }
 
     /// False for a run from another physics revision, which can only show what it stored.

@@ -5,13 +5,15 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::files::{self, cannot_write};
-use super::run::{self, BEST, CHECKPOINT, FITNESS_CHART, GHOST_PICTURE, HISTORY, KEYFRAMES, MANIFEST};
+use super::run::{
+    self, ARCHIVE, BEST, CHECKPOINT, FITNESS_CHART, GHOST_PICTURE, HELD_OUT, HISTORY, KEYFRAMES, MANIFEST,
+};
 use super::{keyframe, unfinished};
 use crate::error::{Result, refuse};
 
 const LOCK: &str = ".lock";
-/// What a run cannot do without. Its pictures can be drawn again.
-const OWN_FILES: [&str; 4] = [MANIFEST, HISTORY, BEST, CHECKPOINT];
+/// All but its keyframes and its pictures, which can be made again.
+const OWN_FILES: [&str; 6] = [MANIFEST, HISTORY, HELD_OUT, ARCHIVE, BEST, CHECKPOINT];
 const PICTURES: [&str; 2] = [GHOST_PICTURE, FITNESS_CHART];
 
 fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
@@ -110,8 +112,9 @@ pub(super) fn replace_with(folder: &Path, new: &Path) -> Result<()> {
         stored.map(|(name, _)| Path::new(KEYFRAMES).join(name)).collect::<Vec<_>>()
     };
     let old = [CHECKPOINT.into()].into_iter().chain(keyframes(folder));
-    let mut old = old.chain([BEST, HISTORY].iter().chain(&PICTURES).map(PathBuf::from));
-    let mut fresh = OWN_FILES.iter().map(PathBuf::from).chain(keyframes(new));
+    let mut old = old.chain([BEST, ARCHIVE, HELD_OUT, HISTORY].iter().chain(&PICTURES).map(PathBuf::from));
+    let mut fresh =
+        OWN_FILES.iter().map(PathBuf::from).filter(|name| new.join(name).exists()).chain(keyframes(new));
     fs::create_dir_all(folder.join(KEYFRAMES)).map_err(|error| cannot_write(folder, error))?;
     unfinished::uninterrupted(|| {
         old.try_for_each(|name| remove(&folder.join(name)))?;

@@ -13,11 +13,12 @@ use super::findings::Findings;
 use super::home::{self, Home};
 use super::kind::Kind;
 use super::pilot::BuiltinPilot;
-use super::{builtin, daily, files, mars_lander, merge, profile};
+use super::{builtin, daily, files, mars_lander, merge, profile, training};
 use crate::choice::Choice;
 use crate::error::{Error, Result, nearest_name, refuse};
 use crate::scenario::{MAX_BODIES, MAX_MEMBERS, MAX_POINTS, Member, Scenario, ValidationError};
 use crate::sim::sampler::FlightSampler;
+use crate::train::settings::TrainingFlags;
 
 const FORMAT: u32 = 1;
 const ROOT: &str = "classic";
@@ -32,6 +33,8 @@ pub struct Opened {
     pub sampler: FlightSampler,
     pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
+    /// From `[training]`.
+    pub training: TrainingFlags,
 }
 
 /// Where names are looked for, and where what is met on the way is noted.
@@ -54,12 +57,14 @@ fn load_noting(name: &Path, findings: &RefCell<Findings>) -> Result<FlightSample
 /// Like `load`. Several names give an even mix.
 pub fn open(names: &[impl AsRef<Path>]) -> Result<Opened> {
     let (mut samplers, mut files, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    let mut training = TrainingFlags::default();
     for name in names.iter().map(AsRef::as_ref) {
         let findings = RefCell::default();
         let sampler = load_noting(name, &findings)?;
         let findings = findings.into_inner();
         warnings.extend(findings.warnings(name, &sampler));
         files.extend(findings.files);
+        training = training.or(&findings.training);
         samplers.push(sampler);
     }
     let sampler = match <[_; 1]>::try_from(samplers) {
@@ -73,7 +78,7 @@ pub fn open(names: &[impl AsRef<Path>]) -> Result<Opened> {
             FlightSampler::new(Scenario::mixed(name, several.into_iter().map(member))?)?
         }
     };
-    Ok(Opened { sampler, files, warnings })
+    Ok(Opened { sampler, files, warnings, training })
 }
 
 /// A built-in, whatever files there are.
@@ -243,6 +248,10 @@ fn apply(layer: Layer, name: &str, search: Search, layers: &mut Vec<Layer>) -> R
         Some(Value::Integer(format)) => files::check_format(format, FORMAT, "scenario")
             .map_err(|error| error.at(&layers[source.depth].label))?,
         Some(_) => return Err(source.blame(layers, "format", "must be a whole number")),
+    }
+    if let Some(training) = table.remove("training") {
+        let own = training::parse(training).map_err(|invalid| blame(&layers[source.depth..], invalid))?;
+        search.findings.borrow_mut().note_training(&own);
     }
     if is_root { source.lay_over(None, table, name, layers) } else { source.build(table, name, layers) }
 }

@@ -13,7 +13,7 @@ use super::files::{self, cannot_write};
 use super::run::{BEST, CHECKPOINT, HISTORY, Run};
 use super::run_folder::{self, check_free, is_vacant, lock, remove};
 use super::unfinished::{self, Unfinished};
-use super::{keyframe, pilot};
+use super::{archive, keyframe, pilot};
 use crate::error::{Error, Result, refuse};
 use crate::scenario::Scenario;
 use crate::sim::PHYSICS_REVISION;
@@ -21,6 +21,7 @@ use crate::sim::sampler::FlightSampler;
 use crate::train::config::{Edit, RunConfig};
 use crate::train::executor::Executor;
 use crate::train::flights::Tally;
+use crate::train::held_out::{self, HeldOut, HeldOutRow};
 use crate::train::history::Row;
 use crate::train::settings::Limits;
 use crate::train::trainer::Trainer;
@@ -41,6 +42,9 @@ pub struct RunWriter {
     pub saved: (Row, Tally),
     history: File,
     history_bytes: u64,
+    held_out: HeldOut,
+    /// Of the generations before the trainer's.
+    curve: Vec<HeldOutRow>,
     next_checkpoint: Instant,
     _lock: File,
 }
@@ -139,7 +143,11 @@ impl RunWriter {
             .into_iter()
             .filter(|&stored| stored > trainer.generation())
             .try_for_each(|stored| remove(&run.keyframe_path(stored)))?;
+        let mut curve = run.recorded_curve();
+        curve.retain(|row| row.generation < trainer.generation() && held_out::is_due(row.generation));
         let mut writer = Self {
+            curve,
+            held_out: HeldOut::default(),
             stop: run.limits,
             saved: trainer.standing(),
             run,
@@ -181,6 +189,12 @@ impl RunWriter {
 
     /// Trains one generation, and saves what is due.
     pub fn step(&mut self) -> Result<Row> {
+        let trainer = &self.trainer;
+        if let Some(champion) =
+            trainer.progress.champion.as_ref().filter(|_| held_out::is_due(trainer.generation()))
+        {
+            self.curve.push(self.held_out.row(trainer, &champion.genes)?);
+        }
         let row = self.trainer.step()?;
         let generation = row.generation;
         self.append(&line_of(&row))?;
@@ -214,6 +228,9 @@ impl RunWriter {
         let Some(champion) = self.trainer.champion() else { return Ok(()) };
         let (best, began) = (pilot::champion_json(&self.run.config, champion), Instant::now());
         self.history.sync_data().map_err(|error| self.history_error(error))?;
+        self.run
+            .save_curve(self.curve.iter().chain([&self.held_out.row(&self.trainer, &champion.genes)?]))?;
+        archive::save(&self.run.folder, &self.trainer)?;
         files::save(&self.run.folder.join(BEST), |out| out.write_all(best.as_bytes()))?;
         keyframe::save(&self.run.folder.join(CHECKPOINT), &self.trainer, self.history_bytes)?;
         self.saved = self.trainer.standing();

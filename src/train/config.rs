@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::champion::ChampionPolicy;
 use super::fitness::Fitness;
 use super::flights::FlightPolicy;
-use super::settings::Settings;
+use super::settings::{Settings, Switch};
 use crate::error::Result;
 use crate::evolve::SearchSettings;
-use crate::evolve::genetic::{Breeding, Noise};
+use crate::evolve::breeding::{Breeding, Noise};
 use crate::pilot::Design;
 use crate::scenario::Scenario;
 use crate::sim::sampler::FlightSampler;
@@ -55,6 +55,8 @@ pub struct Phase {
     /// The generation of the edit that began it, or 0.
     pub since: u64,
     pub scenario: Arc<Scenario>,
+    pub(super) sampler: FlightSampler,
+    /// Its flights may have a shorter time limit.
     pub(super) training: FlightSampler,
     /// The one flight that every ghost flies.
     pub showcase: Arc<FlightSetup>,
@@ -76,23 +78,25 @@ impl RunConfig {
         Ok(Phase {
             since,
             scenario: sampler.scenario.clone(),
-            training: self.method.flights.sampler(sampler),
+            training: self.method.flights.sampler(sampler.clone()),
+            sampler,
             showcase,
             showcase_seed,
         })
     }
 
     pub fn search_settings(&self) -> SearchSettings {
-        let Settings { population, elites, tournament, crossover, mutation_rate, mutation_strength, .. } =
+        let Settings { population, elites, selection, tournament, crossover, mutation_rate, .. } =
             self.settings;
+        let (noise, decays) = (self.method.noise, self.settings.mutation_decay == Switch::On);
         SearchSettings {
             genome_length: self.design.gene_count(),
             population,
             first_genes: self.first_genes.clone(),
-            step: mutation_strength,
+            step: self.settings.mutation_strength,
             restart_after: self.method.restart_after,
             widens_cma: self.method.widens_cma,
-            breeding: Breeding { elites, tournament, crossover, mutation_rate, noise: self.method.noise },
+            breeding: Breeding { elites, selection, tournament, crossover, mutation_rate, noise, decays },
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::sim::outcome::{Cause, Ending, Obstacle, Outcome};
 use crate::sim::sampler::FlightSampler;
 use crate::sim::setup::FlightSetup;
 
+pub const USUAL_EPISODES: u64 = 1_000;
 /// So many flights are remembered. After that, one that is not among them counts as distinct.
 const MOST_REMEMBERED: usize = 1 << 20;
 

@@ -204,26 +204,36 @@ impl Executor {
         results.into_iter().flatten().collect()
     }
 
+    /// As many of a stream's flights as may be held at once.
+    pub(super) fn draw_from(
+        &self,
+        design: &Design,
+        FlightStream { sampler, grounds, count, random }: FlightStream,
+        first: u64,
+    ) -> Result<Vec<FlightSetup>> {
+        let scenario = &sampler.scenario;
+        let points = scenario.members().map(|member| member.terrain.segments).fold(100, usize::max);
+        let at_once =
+            (POINTS_AT_ONCE / points).clamp(1, if design.sight().route { MAPS_AT_ONCE } else { usize::MAX });
+        let drawn =
+            self.each(first..count.min(first + at_once as u64), |index| sampler.draw(random(index), grounds));
+        let setups = drawn.into_iter().collect::<std::result::Result<_, _>>();
+        setups.map_err(|invalid| Error::from(invalid).at(format!("{}, on one of its grounds", scenario.name)))
+    }
+
     /// Like `fly`, for more flights than could be held at once. `collect` gets each genome's index and results,
     /// in the order of the stream.
     pub fn fly_stream<T: Send>(
         &self,
         pilots: Pilots,
-        FlightStream { sampler, grounds, count, random }: FlightStream,
+        stream: FlightStream,
         summarise: impl Fn(FinishedFlight) -> T + Sync,
         mut collect: impl FnMut(usize, T),
     ) -> Result<()> {
-        let scenario = &sampler.scenario;
-        let points = scenario.members().map(|member| member.terrain.segments).fold(100, usize::max);
-        let at_once = (POINTS_AT_ONCE / points)
-            .clamp(1, if pilots.design.sight().route { MAPS_AT_ONCE } else { usize::MAX });
-        for first in (0..count).step_by(at_once) {
-            let drawn = self
-                .each(first..count.min(first + at_once as u64), |index| sampler.draw(random(index), grounds));
-            let setups =
-                drawn.into_iter().collect::<std::result::Result<Vec<_>, _>>().map_err(|invalid| {
-                    Error::from(invalid).at(format!("{}, on one of its grounds", scenario.name))
-                })?;
+        let mut first = 0;
+        while first < stream.count {
+            let setups = self.draw_from(pilots.design, stream, first)?;
+            first += setups.len() as u64;
             let results = self.fly(Batch { pilots, setups: &setups, sample_every: None }, &summarise);
             results
                 .into_iter()

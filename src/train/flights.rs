@@ -1,10 +1,11 @@
 //! Which flights a generation flies, and the tally of how each genome did on them.
 
-use super::executor::{Batch, FinishedFlight, FlightStream};
+use super::executor::{FinishedFlight, FlightStream};
+use super::measures::Measure;
 use super::settings::Settings;
 use super::trainer::Trainer;
 use crate::error::Result;
-use crate::evolve::Population;
+use crate::evolve::{Behaviour, OptimizerKind, Population};
 use crate::math::random::{Purpose, Random};
 use crate::sim::outcome::{Ending, Outcome};
 use crate::sim::sampler::{FlightSampler, SharedGrounds};
@@ -56,6 +57,8 @@ impl Tally {
 /// A tally for each genome, and the ticks that they took in all.
 pub(super) struct Results {
     pub tallies: Vec<Tally>,
+    /// Empty unless the optimiser keeps an archive.
+    pub behaviours: Vec<Behaviour>,
     pub steps: u64,
 }
 
@@ -68,7 +71,7 @@ struct FlightResult {
 
 impl Results {
     fn empty(genomes: usize) -> Self {
-        Self { tallies: vec![Tally::default(); genomes], steps: 0 }
+        Self { tallies: vec![Tally::default(); genomes], behaviours: Vec::new(), steps: 0 }
     }
 
     fn add(&mut self, genome: usize, result: FlightResult) {
@@ -130,13 +133,27 @@ fn result_of(trainer: &Trainer, FinishedFlight { setup, ending, .. }: FinishedFl
 }
 
 fn fly_showcase(trainer: &Trainer) -> Results {
-    let (pilots, setups) =
-        (trainer.pilots(trainer.population()), std::slice::from_ref(&*trainer.phase.showcase));
-    let flown = trainer
-        .executor
-        .fly(Batch { pilots, setups, sample_every: None }, |flight| result_of(trainer, flight));
+    let settings = &trainer.config.settings;
+    let measures = settings.measures();
+    // A map takes places from 0 to 1, and a front takes costs.
+    let scaled = |flight: &FinishedFlight, measure: Measure| {
+        let (value, [least, most]) = (measure.of(flight).unwrap_or(0.0), measure.range(flight.setup));
+        match settings.optimizer {
+            OptimizerKind::MapElites => (value - least) / (most - least),
+            _ => measure.cost(value),
+        }
+    };
+    let flown = trainer.fly_showcase(trainer.population(), measures.as_slice().as_flattened(), |flight| {
+        let measures = measures.map(|pair| pair.map(|measure| scaled(&flight, measure)));
+        (result_of(trainer, flight), measures)
+    });
     let mut results = Results::empty(flown.len());
-    flown.into_iter().enumerate().for_each(|(genome, result)| results.add(genome, result));
+    for (genome, (result, measures)) in flown.into_iter().enumerate() {
+        results
+            .behaviours
+            .extend(measures.map(|measures| Behaviour { is_feasible: result.succeeded, measures }));
+        results.add(genome, result);
+    }
     results
 }
 

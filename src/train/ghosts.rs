@@ -45,6 +45,8 @@ pub struct Ghost {
     /// Of this flight alone.
     pub fitness: f32,
     pub generation: u64,
+    /// Of its family, where that is known.
+    pub founder: Option<u32>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -76,6 +78,7 @@ impl Ghosts {
                 duration_s: ending.craft.time_s() as f32,
                 fitness: fitness.total(setup, ending) as f32,
                 generation: 0,
+                founder: None,
             }
         };
         let flights = executor.fly(Batch { pilots, setups, sample_every: Some(decisions) }, ghost);
@@ -119,9 +122,19 @@ impl Trainer {
         ghosts
     }
 
+    /// An even sample of the generation, with its genomes.
+    pub fn sampled_ghosts(&self, most: usize, in_all: usize) -> (Ghosts, Population) {
+        let indices = self.sample_indices(most);
+        let genomes = self.population().chosen(indices.iter().copied());
+        let (mut ghosts, lineage) = (self.ghosts(&genomes, in_all), self.optimizer.lineage());
+        for (ghost, index) in ghosts.flights.iter_mut().zip(indices) {
+            ghost.founder = lineage.map(|lineage| lineage.founders[index]);
+        }
+        (ghosts, genomes)
+    }
+
     pub fn survey(&self) -> Survey {
-        let (pilots, setups) = (self.pilots(self.population()), std::slice::from_ref(&*self.phase.showcase));
-        let results = self.executor.fly(Batch { pilots, setups, sample_every: None }, |flight| {
+        let results = self.fly_showcase(self.population(), &[], |flight| {
             (flight.ending.outcome, flight.ending.succeeded().then_some(flight.ending.craft.fuel_used))
         });
         let mut survey = Survey { flights: results.len(), ..Survey::default() };

@@ -8,11 +8,13 @@ use super::champion::ChampionPolicy;
 use super::config::{Method, RunConfig};
 use super::fitness::Fitness;
 use super::flights::{FlightPolicy, Sampling};
+use super::measures::{Measure, MeasurePair};
 use super::network_flags::{HiddenLayers, SenseList, SenseSet};
-use super::settings::{Genome, Limits, Objective, Preset, Request, Settings};
+use super::settings::{Genome, Limits, Objective, Preset, Request, Settings, Switch};
 use crate::error::{Error, Result, refuse};
 use crate::evolve::OptimizerKind;
-use crate::evolve::genetic::{Crossover, Noise};
+use crate::evolve::breeding::{Crossover, Noise};
+use crate::evolve::selection::Selection;
 use crate::pilot::guidance::Law;
 use crate::pilot::network::{Network, Wiring};
 use crate::pilot::plan::Plan;
@@ -42,6 +44,8 @@ struct Defaults {
     decide_every: u32,
     mutation_rate: f64,
     mutation_strength: f64,
+    mutation_decay: Switch,
+    hard_flights: Switch,
     elites: usize,
     tournament: usize,
     crossover: Crossover,
@@ -65,6 +69,8 @@ const USUAL: Defaults = Defaults {
     decide_every: 5,
     mutation_rate: 0.1,
     mutation_strength: 0.3,
+    mutation_decay: Switch::On,
+    hard_flights: Switch::On,
     elites: 4,
     tournament: 8,
     crossover: Crossover::Uniform,
@@ -72,7 +78,7 @@ const USUAL: Defaults = Defaults {
     steps_per_genome: None,
     flights: FlightPolicy::Sampled(USUAL_SAMPLING),
     validates_centre: true,
-    noise: Noise::Cooling,
+    noise: Noise::Gaussian,
     restart_after: None,
     plan_segments: 5,
     hidden: HiddenLayers::one(8),
@@ -118,11 +124,7 @@ const RULES: &[Rule] = &[
             mutation_strength: 0.2,
             elites: 5,
             tournament: 5,
-            flights: FlightPolicy::Sampled(Sampling {
-                search_rounds: 0,
-                time_limit_s: Some(60.0),
-                ..USUAL_SAMPLING
-            }),
+            flights: FlightPolicy::Sampled(Sampling { time_limit_s: Some(60.0), ..USUAL_SAMPLING }),
             validates_centre: false,
             ..base
         },
@@ -147,6 +149,8 @@ const RULES: &[Rule] = &[
             steps_per_genome: Some(15_000_000),
             flights: FlightPolicy::Showcase,
             noise: Noise::Mixed,
+            mutation_decay: Switch::Off,
+            hard_flights: Switch::Off,
             restart_after: Some(30),
             ..base
         },
@@ -160,11 +164,36 @@ const RULES: &[Rule] = &[
         |case| case.genome == Genome::Plan && case.world == WorldKind::Battle,
         |base| Defaults { population: 160, plan_segments: 6, ..base },
     ),
+    // Kept scores must be comparable, so they are all of one flight.
+    (
+        |case| case.optimizer.keeps_archive(),
+        |base| Defaults {
+            population: 256,
+            episodes: 1,
+            mutation_rate: 0.3,
+            mutation_decay: Switch::Off,
+            hard_flights: Switch::Off,
+            tournament: 8,
+            crossover: Crossover::Line,
+            generations: 1_500,
+            steps_per_genome: Some(4_000_000),
+            flights: FlightPolicy::Showcase,
+            noise: Noise::Mixed,
+            restart_after: None,
+            ..base
+        },
+    ),
+    (
+        |case| case.optimizer.keeps_archive() && case.world != WorldKind::Flat,
+        |base| Defaults { generations: 200, ..base },
+    ),
     (
         |case| case.preset == Preset::Textbook,
         |base| Defaults {
             generations: 100,
             noise: Noise::Bounded,
+            mutation_decay: Switch::Off,
+            hard_flights: Switch::Off,
             hidden: HiddenLayers::one(12),
             wiring: Wiring::Plain,
             ..base
@@ -205,7 +234,8 @@ impl Case {
     fn asked(request: &Request, scenario: &Scenario) -> Self {
         let (preset, world) = (request.preset.unwrap_or(Preset::Default), scenario.kind());
         // Blind spots are places, which a plan can learn and a network, sensing only its pad, hardly can.
-        let wants_plan = world == WorldKind::Battle
+        let wants_plan = (world == WorldKind::Battle
+            || request.optimizer.is_some_and(OptimizerKind::keeps_archive))
             && preset == Preset::Default
             && request.episodes.is_none_or(|count| count == 1);
         let genome = request.genome.unwrap_or(if wants_plan { Genome::Plan } else { Genome::Network });
@@ -252,12 +282,17 @@ impl Case {
             decide_every,
             mutation_rate,
             mutation_strength,
+            mutation_decay: usual.mutation_decay,
+            hard_flights: usual.hard_flights,
+            selection: Selection::Tournament,
             elites: usual.elites.min(population.unwrap_or(usual.population) / 4),
             tournament,
             crossover,
             senses: self.senses,
             hidden: usual.hidden,
             wiring: usual.wiring,
+            behaviour: MeasurePair::SIDES,
+            trade: MeasurePair::FUEL_AND_SPEED,
         }
     }
 }
@@ -267,6 +302,10 @@ impl Request {
         let settings = self.over(Case::asked(self, scenario).settings(scenario, self.population));
         if settings.objective == Objective::Scenario && scenario.objective.is_none() {
             refuse!("--objective scenario needs an [objective] table in the scenario");
+        }
+        let has_clearance = settings.measures().is_some_and(|pair| pair.contains(&Measure::Clearance));
+        if has_clearance && scenario.kind() == WorldKind::Round {
+            refuse!("`clearance` is measured only over flat ground, and {} is round", scenario.name);
         }
         settings.check()?;
         Ok(settings)
@@ -296,10 +335,15 @@ impl RunConfig {
         let settings = request.resolve(scenario)?;
         let case = Case::of(&settings, scenario);
         let mut defaults = case.defaults();
-        if let (FlightPolicy::Sampled(sampling), true) = (&mut defaults.flights, case.sees) {
-            let segments = scenario.members().map(|member| member.terrain.segments).fold(1, usize::max);
-            sampling.search_rounds = SEARCH_ROUNDS_WITH_SIGHT;
-            sampling.shared_grounds = Some((SHARED_SEGMENTS / segments as u64).clamp(4, 256));
+        if let FlightPolicy::Sampled(sampling) = &mut defaults.flights {
+            if case.sees {
+                let segments = scenario.members().map(|member| member.terrain.segments).fold(1, usize::max);
+                sampling.search_rounds = SEARCH_ROUNDS_WITH_SIGHT;
+                sampling.shared_grounds = Some((SHARED_SEGMENTS / segments as u64).clamp(4, 256));
+            }
+            if settings.hard_flights == Switch::Off {
+                sampling.search_rounds = 0;
+            }
         }
         let design =
             Design { policy: policy(&settings, scenario, &defaults)?, decide_every: settings.decide_every };
@@ -327,6 +371,10 @@ impl RunConfig {
         }))
     }
 
+    pub fn starting_from(scenario: &Scenario, request: &Request, pilot: Option<&Pilot>) -> Result<Arc<Self>> {
+        pilot.map_or_else(|| Self::new(scenario, request), |pilot| Self::from_pilot(scenario, request, pilot))
+    }
+
     /// A run that flies nothing but its showcase, which it learns far sooner than a whole scenario.
     pub fn on_showcase(scenario: &Scenario, request: &Request) -> Result<Arc<Self>> {
         let mut config =
@@ -339,9 +387,12 @@ impl RunConfig {
     /// This run again, with its edits and with a request laid over it.
     pub fn repeated(&self, request: &Request) -> Result<Arc<Self>> {
         let (scenario, own, asked) = (&self.scenario, &self.settings, request.over(self.settings));
-        let is_same_kind = (asked.preset, asked.genome, asked.senses) == (own.preset, own.genome, own.senses);
+        let kind_of = |settings: &Settings| {
+            (settings.preset, settings.genome, settings.senses, settings.optimizer.keeps_archive())
+        };
+        let is_same_kind = kind_of(&asked) == kind_of(own);
         let mut kept = if is_same_kind { Request::from(*own) } else { own_choices(own, scenario) };
-        kept.episodes.take_if(|_| asked.genome == Genome::Plan);
+        kept.episodes.take_if(|_| asked.genome == Genome::Plan || asked.optimizer.keeps_archive());
         kept.elites.take_if(|elites| *elites >= asked.population);
 
         let mut config = Self {
@@ -355,7 +406,10 @@ impl RunConfig {
         let is_same_flight = asked.genome != Genome::Plan || config.settings.seed == own.seed;
         if shape_of(&config.settings) == shape_of(own) && is_same_flight {
             config.design.policy = self.design.policy.clone();
-            if config.settings.objective == own.objective {
+            if is_same_kind
+                && (config.settings.objective, config.settings.hard_flights)
+                    == (own.objective, own.hard_flights)
+            {
                 config.method = self.method;
             }
         }

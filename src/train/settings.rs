@@ -1,10 +1,12 @@
 //! What a user can ask of a run. `presets` fills in whatever they leave out.
 
+use super::measures::{Measure, MeasurePair};
 use super::network_flags::{HiddenLayers, SenseList};
 use crate::choice::choice;
-use crate::error::{Result, refuse};
+use crate::error::{Result, nearest_name, refuse};
 use crate::evolve::OptimizerKind;
-use crate::evolve::genetic::Crossover;
+use crate::evolve::breeding::Crossover;
+use crate::evolve::selection::Selection;
 use crate::pilot::network::Wiring;
 
 pub const MAX_GENOMES: usize = 1_000_000;
@@ -27,6 +29,14 @@ choice!(Objective {
     Scenario = "scenario",
 });
 
+choice!(Switch { On = "on", Off = "off", });
+
+impl From<bool> for Switch {
+    fn from(is_on: bool) -> Self {
+        if is_on { Self::On } else { Self::Off }
+    }
+}
+
 macro_rules! settings {
     ($($field:ident: $type:ty,)*) => {
         /// A value for each of the flags that decide what a run does.
@@ -46,6 +56,16 @@ macro_rules! settings {
         }
 
         impl Request {
+            const FIELDS: &[&str] = &[$(stringify!($field),)*];
+
+            /// None if there is no such field.
+            fn set(&mut self, field: &str, text: &str) -> Option<Parsed<()>> {
+                match field {
+                    $(stringify!($field) => Some(parsed(text).map(|value| self.$field = Some(value))),)*
+                    _ => None,
+                }
+            }
+
             pub fn over(&self, base: Settings) -> Settings {
                 Settings { $($field: self.$field.unwrap_or(base.$field),)* }
             }
@@ -84,21 +104,94 @@ settings! {
     decide_every: u32,
     mutation_rate: f64,
     mutation_strength: f64,
+    mutation_decay: Switch,
+    hard_flights: Switch,
     elites: usize,
+    selection: Selection,
     tournament: usize,
     crossover: Crossover,
     senses: SenseList,
     hidden: HiddenLayers,
     wiring: Wiring,
+    behaviour: MeasurePair,
+    trade: MeasurePair,
+}
+
+/// Or what is wrong with the text.
+type Parsed<T> = std::result::Result<T, String>;
+
+fn parsed<T: std::str::FromStr<Err: std::fmt::Display>>(text: &str) -> Parsed<T> {
+    text.parse().map_err(|error| format!("cannot be `{text}`: {error}"))
+}
+
+/// The flags of training that were given, on a command line or in a scenario's `[training]`.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct TrainingFlags {
+    pub request: Request,
+    pub limits: Limits,
+}
+
+impl TrainingFlags {
+    /// By a flag's name, with dashes or underscores between its words. An error is the rest of a sentence that
+    /// begins with that name.
+    pub fn set(&mut self, name: &str, text: &str) -> Parsed<()> {
+        let limit = || parsed(text).map(|limit: std::num::NonZeroU64| Some(limit.get()));
+        match &*name.replace('-', "_") {
+            "generations" => limit().map(|limit| self.limits.generations = limit),
+            "steps" => limit().map(|limit| self.limits.steps = limit),
+            field => self.request.set(field, text).unwrap_or_else(|| {
+                let known = Request::FIELDS.iter().copied().chain(["generations", "steps"]);
+                let spelt =
+                    |field: &str| if name.contains('_') { field.to_owned() } else { field.replace('_', "-") };
+                Err(match nearest_name(field, known.clone()) {
+                    Some(near) => format!("is not a setting of training: did you mean `{}`?", spelt(near)),
+                    None => format!(
+                        "is not a setting of training: they are {}",
+                        known.map(spelt).collect::<Vec<_>>().join(", ")
+                    ),
+                })
+            }),
+        }
+    }
+
+    /// Whether the flag of this name, without its dashes, was given.
+    pub fn has(&self, flag: &str) -> bool {
+        match flag {
+            "generations" => self.limits.generations.is_some(),
+            "steps" => self.limits.steps.is_some(),
+            _ => self.request.has(flag),
+        }
+    }
+
+    pub fn or(&self, other: &Self) -> Self {
+        Self { request: self.request.or(&other.request), limits: self.limits.or(other.limits) }
+    }
 }
 
 impl Settings {
+    /// Those that its archive is kept by, if it has one.
+    pub fn measures(&self) -> Option<[Measure; 2]> {
+        match self.optimizer {
+            OptimizerKind::MapElites => Some(self.behaviour.0),
+            OptimizerKind::Nsga2 => Some(self.trade.0),
+            _ => None,
+        }
+    }
+
     /// The flags that make no difference to a run with these settings, each with what it would need.
     pub fn unused(&self) -> Vec<(&'static str, &'static str)> {
         let is_ga = self.optimizer == OptimizerKind::Ga;
-        let rules: [(&[&str], bool, &str); 4] = [
-            (&["mutation-rate", "elites", "tournament", "crossover"], is_ga, "--optimizer ga"),
-            (&["mutation-strength"], !is_ga || self.mutation_rate > 0.0, "a --mutation-rate above 0"),
+        let (breeds, mutates) = (self.optimizer.breeds(), self.mutation_rate > 0.0);
+        let has_tournaments = if is_ga { self.selection == Selection::Tournament } else { breeds };
+        let rules: [(&[&str], bool, &str); 10] = [
+            (&["elites", "selection"], is_ga, "--optimizer ga"),
+            (&["mutation-rate", "crossover"], breeds, "--optimizer ga, map-elites or nsga2"),
+            (&["tournament"], has_tournaments, "--optimizer ga and --selection tournament"),
+            (&["mutation-strength"], !breeds || mutates, "a --mutation-rate above 0"),
+            (&["mutation-decay"], is_ga && mutates, "--optimizer ga and a --mutation-rate above 0"),
+            (&["hard-flights"], self.episodes > 1, "--episodes above 1"),
+            (&["behaviour"], self.optimizer == OptimizerKind::MapElites, "--optimizer map-elites"),
+            (&["trade"], self.optimizer == OptimizerKind::Nsga2, "--optimizer nsga2"),
             (&["hidden", "wiring"], self.genome == Genome::Network, "--genome network"),
             (&["senses"], self.genome != Genome::Plan, "--genome network or gains"),
         ];
@@ -131,7 +224,7 @@ impl Settings {
             (
                 "--mutation-strength",
                 self.mutation_strength,
-                if self.optimizer == OptimizerKind::Ga { 0.0 } else { 0.001 },
+                if self.optimizer.breeds() { 0.0 } else { 0.001 },
                 10.0,
             ),
             ("--elites", self.elites as f64, 0.0, self.population as f64 - 1.0),
@@ -147,6 +240,11 @@ impl Settings {
         }
         if self.genome == Genome::Plan && self.episodes != 1 {
             refuse!("--episodes must be 1 with --genome plan, which is evolved for one flight");
+        }
+        if self.optimizer.keeps_archive() && self.episodes != 1 {
+            refuse!(
+                "--episodes must be 1 with map-elites and nsga2, whose pilots are all measured on one flight"
+            );
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::executor::{Executor, Pilots};
 use super::flights::Tally;
 use super::history::Row;
 use crate::error::{Result, refuse};
-use crate::evolve::{Optimizer, OptimizerState, Population};
+use crate::evolve::{Behaviour, Optimizer, OptimizerState, Population, Scores};
 use crate::math::random::{Purpose, Random};
 use crate::pilot::Pilot;
 
@@ -31,9 +31,17 @@ pub struct Progress {
     pub row: Row,
     /// Of each genome; empty before the first generation.
     pub fitness: Vec<f64>,
+    /// Likewise, if the optimiser keeps an archive.
+    pub behaviours: Vec<Behaviour>,
     pub champion: Option<Champion>,
     /// The step count at which the champion is next challenged.
     pub next_contest: u64,
+}
+
+impl Progress {
+    pub fn scores(&self) -> Scores<'_> {
+        Scores { fitness: &self.fitness, behaviours: &self.behaviours }
+    }
 }
 
 /// With its config, all that a run needs to go on.
@@ -63,12 +71,15 @@ impl Trainer {
         if (population.genome_length(), population.genes().len()) != (length, length * size) {
             refuse!("the checkpoint does not belong to these settings: its genomes have another shape");
         }
-        let Progress { row, fitness, champion, .. } = &progress;
+        let Progress { row, fitness, behaviours, champion, .. } = &progress;
         let flown = if row.generation == 0 { 0 } else { size };
         let has_champion = champion.as_ref().map_or(flown == 0, |Champion { genes, tally, .. }| {
             genes.len() == length && tally.succeeded <= tally.flights
         });
-        let is_sound = fitness.len() == flown && has_champion && row.generation.max(row.steps) < 1 << 62;
+        let measured = if config.settings.optimizer.keeps_archive() { flown } else { 0 };
+        let is_sound = (fitness.len(), behaviours.len()) == (flown, measured)
+            && has_champion
+            && row.generation.max(row.steps) < 1 << 62;
         let optimizer = config.settings.optimizer.restore(&search, population, &optimizer);
         let Some(optimizer) = optimizer.filter(|_| is_sound) else {
             refuse!("the checkpoint is damaged: its parts do not fit each other");
@@ -125,7 +136,7 @@ impl Trainer {
         let random = &mut Random::stream(self.config.settings.seed, Purpose::Breeding, generation, 0);
         self.last_winner = None;
         if generation > 1 {
-            self.optimizer.tell(&self.progress.fitness, random);
+            self.optimizer.tell(self.progress.scores(), random);
         }
         if is_edited {
             self.phase = self.config.phase_at(generation)?;
@@ -133,6 +144,7 @@ impl Trainer {
         }
         let results = self.config.method.flights.fly_generation(self, generation)?;
         self.progress.fitness = results.tallies.iter().map(Tally::fitness).collect();
+        self.progress.behaviours = results.behaviours;
         self.progress.row =
             self.row_of(generation, self.progress.row.steps + results.steps, &results.tallies);
         self.update_champion(&results.tallies, is_edited)?;

@@ -51,7 +51,7 @@ impl Source {
                 ..blank
             });
         }
-        let store::scenario::Opened { sampler, files, mut warnings } = store::scenario::open(&[name])?;
+        let store::scenario::Opened { sampler, files, mut warnings, .. } = store::scenario::open(&[name])?;
         if sampler.scenario.kind() == WorldKind::Round {
             refuse!(
                 "{}: only flat ground can be edited here: round worlds are built in the sandbox",

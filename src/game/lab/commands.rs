@@ -10,6 +10,7 @@ use super::race::Race;
 use super::worker::{Request, Subject};
 use crate::choice::Choice;
 use crate::error::{Error, Result};
+use crate::evolve::OptimizerKind;
 use crate::film::RunFilm;
 use crate::game::editor::tools::Tool;
 use crate::game::filming;
@@ -43,6 +44,7 @@ pub enum Command {
     Latest,
     Colors,
     Exposure,
+    Forebears,
     Interface,
     Overview,
     Champion,
@@ -66,7 +68,7 @@ pub enum Command {
 }
 
 /// Keys, the first of which is shown, with what they do.
-pub const KEYS: [(&[Key], &str, Command); 23] = [
+pub const KEYS: [(&[Key], &str, Command); 24] = [
     (&[Key::Space, Key::PadSouth], "Pause or play", Command::Pause),
     (&[Key::Enter, Key::NumpadEnter], "Fly one generation", Command::OneGeneration),
     (&[Key::ArrowLeft, Key::PadLeft], "A generation back", Command::Back),
@@ -80,6 +82,7 @@ pub const KEYS: [(&[Key], &str, Command); 23] = [
     (&[Key::Digit5], "Flat out", Command::Play(Pace::FlatOut)),
     (&[Key::KeyK, Key::PadWest], "What the colours show", Command::Colors),
     (&[Key::KeyL, Key::PadNorth], "Long exposure of the run", Command::Exposure),
+    (&[Key::KeyT], "The champion's forebears", Command::Forebears),
     (&[Key::KeyH, Key::PadSelect], "Hide the interface", Command::Interface),
     (&[Key::KeyF, Key::Digit0], "Frame the whole flight", Command::Overview),
     (&[Key::KeyB], "Follow the champion", Command::Champion),
@@ -115,6 +118,12 @@ impl Lab {
                 .adjustable(self.player.pace.name()),
             item(Command::Colors, "Colour by", "").adjustable(self.color_by().name()),
             item(Command::Exposure, "Long exposure", "Every generation, laid over each other."),
+            item(
+                Command::Forebears,
+                "The champion's forebears",
+                "Its line of descent, from a random first flight on.",
+            )
+            .locked(self.player.status().run.config.settings.optimizer != OptimizerKind::Ga),
             item(
                 Command::Champion,
                 "Follow the champion",
@@ -204,6 +213,7 @@ impl Lab {
                 | First
                 | Latest
                 | Exposure
+                | Forebears
                 | Restart
                 | Edit
                 | Further
@@ -228,12 +238,16 @@ impl Lab {
                 self.player.go_to(Subject::Generation(1));
                 self.player.paused = false;
             }
-            Exposure => self.player.go_to(if self.shows_exposure() {
-                Subject::Generation(head)
-            } else {
-                Subject::Exposure
-            }),
-            Colors => self.color_by = Some(step.cycle(self.color_by())),
+            Exposure | Forebears => {
+                let subject = if command == Exposure { Subject::Exposure } else { Subject::Forebears };
+                self.player.go_to(if self.shows(subject) { Subject::Generation(head) } else { subject })
+            }
+            Colors => {
+                let mut others =
+                    std::iter::successors(Some(self.color_by()), |&own| Some(step.cycle(own))).skip(1);
+                self.color_by =
+                    self.player.swarm.as_ref().and_then(|swarm| others.find(|other| other.suits(swarm)));
+            }
             Interface => self.interface ^= true,
             Overview => (self.viewport.chosen, self.picked) = (None, None),
             Champion => {

@@ -12,7 +12,7 @@ use crate::pictures;
 use crate::pictures::milestones::Milestone;
 use crate::scene::theme::MARGIN;
 use crate::scene::widgets::{self, Button};
-use crate::scene::{battle, ghosts, inspector, lab, terrain};
+use crate::scene::{archive, battle, ghosts, inspector, lab, terrain};
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::{Canvas, TextStyle, placed};
 use crate::train::settings::Genome;
@@ -67,7 +67,9 @@ impl Lab {
             swarm.source.as_ref().map_or(0, |source| source.since),
         );
         Some(match (swarm.row.generation, settings.optimizer) {
-            _ if self.player.awaited == Some(Subject::Exposure) || self.picked.is_some() => return None,
+            _ if self.player.awaited.is_some_and(Subject::spans_the_run) || self.picked.is_some() => {
+                return None;
+            }
             _ if let Some(editing) = &self.editing => editing.tool.hint(),
             _ if swarm.is_exposure() => return None,
             (generation, _) if since > 0 && generation < since + 3 => {
@@ -78,7 +80,14 @@ impl Lab {
             (2..=4, OptimizerKind::Ga) => {
                 "The least bad become parents. Their children are mixtures, with a few mutations."
             }
+            (2..=4, OptimizerKind::MapElites) => {
+                "Each cell of the map keeps its best pilot. Children are bred from them all."
+            }
+            (2..=4, OptimizerKind::Nsga2) => "A pilot is kept unless another beats it on both measures.",
             (2..=4, _) => "Each new generation is drawn from around the least bad of the last.",
+            _ if self.player.is_at_end() && swarm.archive.is_some() => {
+                "The run is over. Click a pilot in the chart on the left to follow it."
+            }
             _ if self.player.is_at_end() && self.player.time_s.is_none() => {
                 "The run is over. Click a ghost to follow it, try the long exposure, or export a poster."
             }
@@ -98,6 +107,11 @@ impl Lab {
         };
         let summary = pictures::runs::summary(&status.run, status.history.rows());
         lab::heading(canvas, &swarm, swarm.tally(None), &summary, self.color_by(), &theme);
+        if let Some((view, ghost)) =
+            self.picked.as_ref().and_then(|picked| picked.swarm.archive.as_ref().zip(picked.ghost))
+        {
+            archive::mark(canvas, view, ghost, &theme);
+        }
         match &self.picked {
             Some(picked) => picked.draw_panel(canvas, &theme),
             None => lab::sidebar(
@@ -117,10 +131,10 @@ impl Lab {
             0.75,
             &theme,
         );
-        if self.player.awaited == Some(Subject::Exposure) {
+        if self.player.awaited.is_some_and(Subject::spans_the_run) {
             canvas.text(
                 foot,
-                &format!("Exposing the whole run: {:.0}%", 100.0 * self.player.exposure_progress()),
+                &format!("Going through the whole run: {:.0}%", 100.0 * self.player.exposure_progress()),
                 theme.body().centred(),
             );
         } else if let Some(words) = self.narration(&swarm) {
@@ -166,7 +180,7 @@ impl Lab {
             (Button::new("1-5", format!("pace: {}", self.player.pace.name())), Command::Pace),
             (Button::new("Click", "follow a ghost"), Command::Champion),
             button(Command::Colors, "colours"),
-            lit(button(Command::Exposure, "exposure"), self.shows_exposure()),
+            lit(button(Command::Exposure, "exposure"), self.shows(Subject::Exposure)),
             button(Command::Edit, "edit"),
             button(Command::Race, "race"),
             button(Command::Training, "training"),

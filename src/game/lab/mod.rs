@@ -27,9 +27,11 @@ use super::viewport::{self, Viewport};
 use crate::error::Result;
 use crate::math::geometry::{Point, Rect};
 use crate::pictures;
+use crate::scene::archive;
 use crate::scene::camera::Camera;
 use crate::scene::ghosts::ColorBy;
 use crate::scene::widgets::{self, Button};
+use crate::snapshot::swarm::Swarm;
 use crate::store::home;
 use crate::store::run::Run;
 use crate::store::writer::RunWriter;
@@ -112,15 +114,30 @@ impl Lab {
         })
     }
 
-    fn shows_exposure(&self) -> bool {
-        self.player.awaited == Some(Subject::Exposure)
-            || self.player.swarm.as_ref().is_some_and(|swarm| swarm.is_exposure())
+    /// Whether the long exposure, or the forebears, are on show or on their way.
+    fn shows(&self, subject: Subject) -> bool {
+        let is_it = |swarm: &Arc<Swarm>| {
+            swarm.is_exposure() && swarm.are_forebears == (subject == Subject::Forebears)
+        };
+        self.player.awaited == Some(subject) || self.player.swarm.as_ref().is_some_and(is_it)
     }
 
     fn color_by(&self) -> ColorBy {
-        self.color_by
-            .or(self.player.swarm.as_deref().map(pictures::runs::usual_colors))
-            .unwrap_or(ColorBy::Outcome)
+        self.player.swarm.as_ref().map_or(ColorBy::Outcome, |swarm| ColorBy::for_swarm(self.color_by, swarm))
+    }
+
+    /// The pilot at a point of the map or front, or else the ghost that passes there.
+    fn pick(&self, at: Point, camera: Camera, context: &Context) -> Option<Picked> {
+        let page = context.page();
+        let on_show = self.player.swarm.as_ref()?;
+        if let Some(view) =
+            on_show.archive.as_ref().filter(|_| self.interface && archive::area(page).contains(at))
+        {
+            return Picked::new(on_show, Some(archive::ghost_at(view, at, page, &context.theme())?), 0.0);
+        }
+        let (reach_m, time_s) = (PICK_PX / camera.scale(page), self.player.time_s.unwrap_or(f64::MAX));
+        let (ghost, time_s) = on_show.nearest(camera.in_world(at, page), reach_m, time_s)?;
+        Picked::new(on_show, Some(ghost), time_s)
     }
 
     fn zoom(&mut self, factor: f64, around: Point, page: Point) {
@@ -155,14 +172,7 @@ impl Lab {
                     None => self.gesture = Some(Gesture::Undecided(at)),
                 }
             }
-            (Event::Release, Some(Gesture::Undecided(_))) => {
-                let (swarm, time_s) = (self.player.swarm.as_ref(), self.player.time_s.unwrap_or(f64::MAX));
-                let nearest = swarm.and_then(|swarm| {
-                    Some((swarm, swarm.nearest(world, PICK_PX * metres_per_pixel, time_s)?))
-                });
-                self.picked =
-                    nearest.and_then(|(swarm, (ghost, time_s))| Picked::new(swarm, Some(ghost), time_s));
-            }
+            (Event::Release, Some(Gesture::Undecided(_))) => self.picked = self.pick(at, camera, context),
             (Event::Release, None) => {
                 let Some(seed) = self.source().ok().map(|source| source.showcase_seed) else {
                     return Ok(Next::Stay);
@@ -228,6 +238,7 @@ impl Lab {
 impl Mode for Lab {
     fn title(&self) -> String {
         let shown = match &self.player.swarm {
+            Some(swarm) if swarm.are_forebears => "forebears".to_owned(),
             Some(swarm) if swarm.is_exposure() => "long exposure".to_owned(),
             swarm => format!("generation {}", swarm.as_ref().map_or(0, |swarm| swarm.row.generation)),
         };
@@ -255,6 +266,7 @@ impl Mode for Lab {
                 matches!(
                     command,
                     Command::Exposure
+                        | Command::Forebears
                         | Command::Champion
                         | Command::Race
                         | Command::Edit

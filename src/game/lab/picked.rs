@@ -104,6 +104,11 @@ impl Picked {
     pub fn draw_panel(&self, canvas: &mut Canvas, theme: &Theme) {
         let (commands, (neurons, _)) = self.decision();
         let name = match self.ghost {
+            Some(index)
+                if let Some(id) = self.swarm.archive.as_ref().and_then(|view| view.pilots[index].id) =>
+            {
+                format!("KEPT PILOT #{id}")
+            }
             Some(index) => format!(
                 "PILOT {}, GENERATION {}",
                 grouped(index as u64 + 1),

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::link::Link;
 use crate::error::{Error, Result};
+use crate::pictures::forebears::forebears;
 use crate::pictures::milestones::{Milestone, Milestones};
 use crate::pictures::swarms::{THOROUGH_STEPS, flown_swarm, long_exposure, reach, stored_swarm};
 use crate::scenario::Scenario;
@@ -32,6 +33,13 @@ pub enum Subject {
     /// The one after all that have been trained by the time that this is read.
     Next,
     Exposure,
+    Forebears,
+}
+
+impl Subject {
+    pub fn spans_the_run(self) -> bool {
+        matches!(self, Self::Exposure | Self::Forebears)
+    }
 }
 
 /// From the window to the worker.
@@ -262,7 +270,7 @@ impl Worker {
                 return self.train(wanted);
             }
             Subject::Generation(wanted) => wanted.clamp(1, head.max(1)),
-            Subject::Next | Subject::Exposure => head.max(1),
+            Subject::Next | Subject::Exposure | Subject::Forebears => head.max(1),
         };
         if !run.can_be_flown() {
             return stored_swarm(&run, Some(generation)).map(|swarm| self.arrive(swarm, ticket));
@@ -284,15 +292,17 @@ impl Worker {
                 &*self.cursor.insert(cursor)
             }
         };
+        let carry_on = |progress| {
+            self.mailbox.send(Answer::Exposing(progress));
+            !self.mailbox.is_superseded()
+        };
         let swarm = match subject {
             _ if trainer.generation() < generation => {
                 self.reporting.pass(trainer);
                 None
             }
-            Subject::Exposure => long_exposure(&run, trainer, THOROUGH_STEPS, |progress| {
-                self.mailbox.send(Answer::Exposing(progress));
-                !self.mailbox.is_superseded()
-            })?,
+            Subject::Exposure => long_exposure(&run, trainer, THOROUGH_STEPS, carry_on)?,
+            Subject::Forebears => forebears(trainer, carry_on)?,
             _ => Some(flown_swarm(trainer)),
         };
         swarm.into_iter().for_each(|swarm| self.arrive(swarm, ticket));

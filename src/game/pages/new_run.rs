@@ -12,6 +12,7 @@ use crate::sim::sampler::FlightSampler;
 use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
 use crate::train::executor::{Executor, MAX_THREADS};
+use crate::train::measures::MeasurePair;
 use crate::train::network_flags::{HiddenLayers, SenseList};
 use crate::train::presets::usual_senses;
 use crate::train::settings::{Genome, Limits, MAX_GENOMES, Objective, Preset, Request, Settings};
@@ -34,6 +35,7 @@ enum Row {
     Hidden,
     Wiring,
     Optimizer,
+    Measure(usize),
     Objective,
     Population,
     Episodes,
@@ -42,7 +44,10 @@ enum Row {
     DecideEvery,
     MutationRate,
     MutationStrength,
+    MutationDecay,
+    HardFlights,
     Elites,
+    Selection,
     Tournament,
     Crossover,
     Threads,
@@ -95,7 +100,17 @@ impl Page for NewRun {
     fn items(&self, _context: &Context) -> Vec<Item<Row>> {
         let (settings, limit) =
             (&self.settings, |limit: Option<u64>| limit.map_or("no limit".to_owned(), grouped));
-        let (unbred, planned) = (settings.optimizer != OptimizerKind::Ga, settings.genome == Genome::Plan);
+        let (unused, planned) = (settings.unused(), settings.genome == Genome::Plan);
+        let is_unused = |flag: &str| unused.iter().any(|(own, _)| *own == flag);
+        let measure = |which: usize, name: &str| {
+            Item::new(
+                Row::Measure(which),
+                name,
+                "map-elites keeps a pilot for each pair of values, and nsga2 the best trades.",
+            )
+            .adjustable(settings.measures().map_or("none", |pair| pair[which].name()))
+            .locked(!settings.optimizer.keeps_archive())
+        };
         vec![
             Item::new(Row::Start, "Start a new run", "The present run stays in Saved runs."),
             self.scenario.item(Row::Scenario),
@@ -133,9 +148,11 @@ impl Page for NewRun {
             Item::new(
                 Row::Optimizer,
                 "Optimiser",
-                "ga breeds the best pilots. es and cma move a cloud of guesses toward them.",
+                "ga breeds the best pilots, es and cma move a cloud of guesses, and the others keep many.",
             )
             .adjustable(settings.optimizer.name()),
+            measure(0, "First measure"),
+            measure(1, "Second measure"),
             Item::new(Row::Objective, "Objective", "What to be good at, besides landing.")
                 .adjustable(settings.objective.name()),
             Item::new(Row::Population, "Population", "Pilots in each generation. Each is one ghost.")
@@ -146,7 +163,14 @@ impl Page for NewRun {
                 "More flights a generation tell skill from luck better.",
             )
             .adjustable(settings.episodes)
-            .locked(planned),
+            .locked(planned || settings.optimizer.keeps_archive()),
+            Item::new(
+                Row::HardFlights,
+                "Hard flights",
+                "Whether some flights are chosen because the mean pilot fails them.",
+            )
+            .adjustable(settings.hard_flights.name())
+            .locked(is_unused("hard-flights")),
             Item::new(Row::Generations, "Generations", "The run ends after this many.")
                 .adjustable(limit(self.limits.generations)),
             Item::new(Row::Steps, "Steps", "Or it ends after this many ticks of flight in all.")
@@ -159,30 +183,44 @@ impl Page for NewRun {
                 "The chance that each of a child's genes changes at random.",
             )
             .adjustable(settings.mutation_rate)
-            .locked(unbred),
+            .locked(is_unused("mutation-rate")),
             Item::new(
                 Row::MutationStrength,
                 "Mutation strength",
                 "How far a gene moves when it does; for es and cma, the cloud's first width.",
             )
             .adjustable(settings.mutation_strength),
+            Item::new(
+                Row::MutationDecay,
+                "Mutation decay",
+                "Whether mutations get gentler as the generations go by.",
+            )
+            .adjustable(settings.mutation_decay.name())
+            .locked(is_unused("mutation-decay")),
+            Item::new(
+                Row::Selection,
+                "Selection",
+                "Parents win a tournament, are drawn by fitness or by rank, or are of the best fifth.",
+            )
+            .adjustable(settings.selection.name())
+            .locked(is_unused("selection")),
             Item::new(Row::Elites, "Elites", "How many of the best pass on unchanged.")
                 .adjustable(settings.elites)
-                .locked(unbred),
+                .locked(is_unused("elites")),
             Item::new(
                 Row::Tournament,
                 "Tournament",
                 "Each parent is the best of this many picked at random.",
             )
             .adjustable(settings.tournament)
-            .locked(unbred),
+            .locked(is_unused("tournament")),
             Item::new(
                 Row::Crossover,
                 "Crossover",
                 "A child takes each gene from either parent, from only one, or from a line through both.",
             )
             .adjustable(settings.crossover.name())
-            .locked(unbred),
+            .locked(is_unused("crossover")),
             Item::new(
                 Row::Threads,
                 "Threads",
@@ -253,6 +291,15 @@ impl Page for NewRun {
             Row::MutationRate => settings.mutation_rate = step.climb(settings.mutation_rate, &FRACTIONS),
             Row::MutationStrength => {
                 settings.mutation_strength = step.climb(settings.mutation_strength, &FRACTIONS)
+            }
+            Row::MutationDecay => settings.mutation_decay = step.cycle(settings.mutation_decay),
+            Row::HardFlights => settings.hard_flights = step.cycle(settings.hard_flights),
+            Row::Selection => settings.selection = step.cycle(settings.selection),
+            Row::Measure(which) => {
+                let is_map = settings.optimizer == OptimizerKind::MapElites;
+                let MeasurePair(pair) = if is_map { &mut settings.behaviour } else { &mut settings.trade };
+                let next = step.cycle(pair[which]);
+                pair[which] = if next == pair[1 - which] { step.cycle(next) } else { next };
             }
             Row::Elites => settings.elites = count(settings.elites, &FEW, settings.population),
             Row::Tournament => settings.tournament = count(settings.tournament, &FEW[1..], 1_000),

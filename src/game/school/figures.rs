@@ -114,6 +114,7 @@ impl Board<'_> {
             series.extend(to_come);
             let is_last = index + 1 == count;
             let chart = Chart {
+                labels_ends: false,
                 title: title.to_owned(),
                 series,
                 x_includes: vec![0.0],

@@ -3,7 +3,8 @@
 use std::any::Any;
 
 use crate::error::Result;
-use crate::evolve::genetic::{Event, Genetic};
+use crate::evolve::breeding::Event;
+use crate::evolve::genetic::Genetic;
 use crate::evolve::{Optimizer, Population};
 use crate::math::geometry::Point;
 use crate::math::random::{Purpose, Random};
@@ -77,7 +78,7 @@ impl Generation {
             let mut generation = Self { genomes, swarm, fitness, elites: Vec::new(), births: Vec::new() };
             let random = Random::stream(SEED, Purpose::Breeding, number, 0);
             generation.watch(&*trainer.optimizer, random.clone());
-            trainer.optimizer.tell(&generation.fitness, &mut { random });
+            trainer.optimizer.tell((&generation.fitness).into(), &mut { random });
             generation
         };
         Ok((1..=count).map(next).collect())

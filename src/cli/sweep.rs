@@ -1,0 +1,74 @@
+//! `perilune sweep`.
+
+use super::arguments::SweepArguments;
+use super::compare::{self, ChartChoices};
+use super::inputs::Inputs;
+use super::progress::Progress;
+use super::{note, report, warn, warn_of_misfits};
+use crate::analysis::{self, Entrant, table};
+use crate::error::{Result, refuse};
+use crate::store::files;
+use crate::store::run::Run;
+use crate::sweep::{self, CHARTS, RESULTS, Sweep, Varied};
+use crate::train::evaluation::{USUAL_EPISODES, UnseenFlights};
+use crate::train::executor::Executor;
+use crate::train::settings::TrainingFlags;
+
+pub fn sweep(arguments: &SweepArguments) -> Result<()> {
+    let SweepArguments { out, vary, seeds, training, .. } = arguments;
+    if files::is_stdout(out) {
+        refuse!("a sweep cannot go to stdout: give --out a folder");
+    }
+    let (given, mut inputs) = (training.flags(), Inputs::default());
+    let (sampler, usual) = inputs.exercise(&[&arguments.scenario])?;
+    let first = training.from.as_ref().map(|name| inputs.pilot(name)).transpose()?;
+    first.iter().for_each(|pilot| warn_of_misfits(&pilot.design, &sampler));
+    let trials = sweep::trials(out, [&given, &usual], vary, *seeds)?;
+    let sweep = Sweep { scenario: sampler.scenario.clone(), first, trials };
+    check_settings(&sweep, arguments, &given)?;
+    sweep::check_folder(out)?;
+    sweep.trials.iter().try_for_each(|trial| sweep.check_can_go_on(trial))?;
+
+    let (executor, runs) = (Executor::new(training.threads.threads)?, sweep.trials.len());
+    let progress = Progress::new(&executor, "starting", None);
+    sweep.train(executor.threads(), |done| {
+        progress.set(done / runs as f64, format!("run {} of {runs}", runs.min(done as usize + 1)))
+    })?;
+    drop(progress);
+
+    let entrants = sweep.trials.iter().map(|trial| Run::open(&trial.folder).map(Entrant::Run));
+    let flights = UnseenFlights { sampler: &sampler, seed: 0, episodes: USUAL_EPISODES };
+    let entries = compare::fly(entrants.collect::<Result<_>>()?, &executor, flights)?;
+    let (columns, values) =
+        (vary.iter().map(|varied| &*varied.flag), sweep.trials.iter().map(|trial| trial.values.clone()));
+    table::save(&out.join(RESULTS), &columns.collect::<Vec<_>>(), values.zip(&entries))?;
+
+    let (groups, mut written) = (analysis::groups(&entries), vec![out.join(RESULTS)]);
+    let (chart, size) =
+        ChartChoices::default().picture(&groups, std::slice::from_ref(out), flights, &executor)?;
+    for path in CHARTS.map(|name| out.join(name)) {
+        match super::pictures::save_picture(&mut None, &path, &chart, size) {
+            Ok(()) => written.push(path),
+            Err(error) => note(&format!("the sweep is saved, but without {}: {error}", path.display())),
+        }
+    }
+    let (json, text) = compare::results(&groups, flights);
+    let written: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
+    report(&arguments.json, json, &format!("{text}\n\n{}", written.join("\n")))
+}
+
+/// Refuses a combination that cannot be trained, and warns of a flag that matters to none.
+fn check_settings(sweep: &Sweep, arguments: &SweepArguments, given: &TrainingFlags) -> Result<()> {
+    let mut unused: Option<Vec<_>> = None;
+    for trial in sweep.trials.iter().step_by(arguments.seeds) {
+        let own = sweep.config(trial)?.0.settings.unused();
+        unused.get_or_insert_with(|| own.clone()).retain(|flag| own.contains(flag));
+    }
+    for (flag, need) in unused.into_iter().flatten().filter(|(flag, _)| sweep.trials[0].flags.has(flag)) {
+        warn(format_args!("--{flag} has no effect without {need}"));
+    }
+    for flag in arguments.vary.iter().map(Varied::name).filter(|flag| given.has(flag)) {
+        warn(format_args!("--{flag} has no effect, since --vary gives it its values"));
+    }
+    Ok(())
+}

@@ -1,0 +1,22 @@
+//! The pilots that a run keeps, as places on its map or its front. There is one for each ghost of the swarm.
+
+use crate::math::geometry::{Point, Rect};
+use crate::train::measures::Measure;
+
+pub struct ArchiveView {
+    pub measures: [Measure; 2],
+    /// In the measures' units.
+    pub bounds: Rect,
+    /// None for a front.
+    pub cell_size: Option<Point>,
+    pub pilots: Vec<PlacedPilot>,
+}
+
+pub struct PlacedPilot {
+    /// As in `archive.csv`. None for one that is only bred from.
+    pub id: Option<usize>,
+    /// Its measures, or the centre of its cell.
+    pub place: Point,
+    /// From 0 to 1, along the front or the map's diagonal.
+    pub rank: f32,
+}

@@ -1,0 +1,68 @@
+//! `archive.csv`: the pilots that a `map-elites` or `nsga2` run keeps. A row has its pilot's genes, so `RUN#ID`
+//! is always the pilot that the row describes.
+
+use std::path::Path;
+
+use super::run::{self, ARCHIVE, Run};
+use super::spreadsheet::{header, number, write_row};
+use super::{files, pilot};
+use crate::choice::Choice;
+use crate::error::{Error, Result, refuse};
+use crate::pilot::Pilot;
+use crate::train::trainer::Trainer;
+
+const COLUMNS_BEFORE_GENES: usize = 5;
+
+/// It does nothing for a run that keeps no archive.
+pub(super) fn save(folder: &Path, trainer: &Trainer) -> Result<()> {
+    let Some((archive, measures)) = trainer.archive().zip(trainer.config.settings.measures()) else {
+        return Ok(());
+    };
+    let genomes = archive.genomes.chosen(0..archive.kept);
+    let (flights, names) = (trainer.measure(&genomes, &measures), measures.map(Choice::name));
+    files::save(&folder.join(ARCHIVE), |out| {
+        write_row(
+            out,
+            header(["id", "outcome", "fitness"].into_iter().chain(names), genomes.genome_length()),
+        )?;
+        flights.iter().zip(genomes.genomes()).enumerate().try_for_each(|(id, (flight, genes))| {
+            let first = [id.to_string(), flight.outcome.name().to_owned(), number(flight.fitness)];
+            let values = flight.values.iter().map(|&value| number(value));
+            write_row(out, first.into_iter().chain(values).chain(genes.iter().map(f32::to_string)))
+        })
+    })
+}
+
+/// The two parts of `RUN#ID`.
+pub(super) fn split_name(name: &Path) -> Option<(&Path, &str)> {
+    let (folder, id) = name.to_str()?.rsplit_once('#')?;
+    Some((Path::new(folder), id)).filter(|(folder, _)| run::is_run(folder))
+}
+
+pub(super) fn load_pilot(folder: &Path, id: &str) -> Result<Pilot> {
+    let (run, path) = (Run::open(folder)?, folder.join(ARCHIVE));
+    if !run.config.settings.optimizer.keeps_archive() {
+        refuse!(
+            "{}: keeps one pilot, so leave out `#{id}`: only `map-elites` and `nsga2` keep many",
+            folder.display()
+        );
+    }
+    let file = std::fs::File::open(&path).map_err(|error| files::cannot_read(&path, error))?;
+    let damaged = |problem: String| Error::input(format!("{}: is damaged: {problem}", path.display()));
+    let mut rows = 0;
+    for row in csv::Reader::from_reader(file).into_records() {
+        let row = row.map_err(|error| damaged(error.to_string()))?;
+        if row.get(0) == Some(id) {
+            let gene = |cell: &str| {
+                let gene = cell.parse().ok().filter(|gene: &f32| gene.is_finite());
+                gene.ok_or_else(|| damaged(format!("a gene of pilot {id} is not a number")))
+            };
+            let genes = row.iter().skip(COLUMNS_BEFORE_GENES).map(gene).collect::<Result<Vec<_>>>()?;
+            pilot::check_genes(&run.config.design, &genes)
+                .map_err(|error| damaged(format!("pilot {id}: {error}")))?;
+            return Ok(Pilot { design: run.config.design.clone(), genes });
+        }
+        rows += 1;
+    }
+    refuse!("{}: has no pilot `{id}` among its {rows}: give an `id` from its first column", path.display())
+}
