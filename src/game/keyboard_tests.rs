@@ -104,27 +104,26 @@ fn fly(
     }
 }
 
-/// From the champion, or in a battle from the mission's plan. It has to win with slower reactions too, so
-/// that it cannot just repeat one lucky flight.
-fn practise(index: usize, mission: &CampaignMission) -> Pilot {
-    let (setup, is_battle) = (&mission.setup, mission.setup.scenario.kind() == WorldKind::Battle);
-    let first = if is_battle != std::env::var("T_FLIP").is_ok() {
+/// From the champion, or from the mission's plan where that has to find the turrets' blind spots. It has to win
+/// with slower reactions too, so that it cannot just repeat one lucky flight.
+fn practise(index: usize, mission: &CampaignMission, mutation_strength: f64) -> Option<Pilot> {
+    let setup = &mission.setup;
+    let first = if setup.scenario.kind() == WorldKind::Battle && setup.scenario.carrier().is_none() {
         pilot::parse(MISSIONS[index].plan)
     } else {
         BuiltinPilot::Champion.load()
     }
     .unwrap();
     let request = Request {
-        population: Some(std::env::var("T_POP").map_or(48, |v| v.parse().unwrap())),
-        optimizer: std::env::var("T_OPT").ok().and_then(|v| crate::evolve::OptimizerKind::named(&v)),
+        population: Some(48),
         objective: Some(Objective::Fuel),
-        mutation_strength: Some(std::env::var("T_MUT").map_or(0.12, |v| v.parse().unwrap())),
+        mutation_strength: Some(mutation_strength),
         ..Request::default()
     };
     let config = RunConfig::from_pilot(&setup.scenario, &request, &first).unwrap();
     let random = &mut Random::stream(0, Purpose::Breeding, 0, 0);
     let mut search = config.settings.optimizer.start(&config.search_settings(), random);
-    for round in 0..1_500 {
+    for _ in 0..1_500 {
         let pilots: Vec<_> =
             search.ask().genomes().map(|genes| Pilot { genes: genes.to_vec(), ..first.clone() }).collect();
         let endings: Vec<_> = pilots
@@ -133,32 +132,19 @@ fn practise(index: usize, mission: &CampaignMission) -> Pilot {
             .collect();
         let wins = |ending: &Ending| ending.succeeded() && ending.craft.fuel_used <= mission.medals.platinum;
         if let Some(winner) = endings.iter().position(|endings| endings.iter().all(wins)) {
-            return pilots[winner].clone();
+            return Some(pilots[winner].clone());
         }
         let fitness = |endings: &[Ending; 2]| {
             endings.iter().map(|ending| config.method.fitness.total(setup, ending)).sum()
         };
-        if round % 20 == 0 {
-            let b = endings.iter().max_by(|a, b| f64::total_cmp(&fitness(a), &fitness(b))).unwrap();
-            eprintln!(
-                "{} {round} {} {:?} {}",
-                setup.scenario.name,
-                fitness(b),
-                b.map(|e| (e.outcome, e.succeeded(), e.craft.fuel_used, e.craft.ticks)),
-                mission.medals.platinum
-            );
-        }
         search.tell((&endings.iter().map(fitness).collect::<Vec<_>>()).into(), random);
     }
-    panic!("{} is too hard", setup.scenario.name);
+    None
 }
 
 #[test]
 fn a_player_who_reacts_250_ms_late_wins_platinum() {
     for index in 0..MISSIONS.len() {
-        if std::env::var("T_ONLY").is_ok_and(|only| !only.split(',').any(|i| i == index.to_string())) {
-            continue;
-        }
         let mission = CampaignMission::new(index).unwrap();
         let path = PathBuf::from(format!(
             "{}/tests/keyboard/{}.json",
@@ -189,9 +175,9 @@ fn a_player_who_reacts_250_ms_late_wins_platinum() {
             campaign::medal(index, &player.game.context.scores) == Some(Medal::Platinum)
         };
         if std::env::var_os("PERILUNE_UPDATE_REFERENCES").is_some() && !pilot::load(&path).is_ok_and(&wins) {
-            let json: serde_json::Value =
-                serde_json::from_str(&pilot::to_json(&practise(index, &mission), serde_json::Value::Null))
-                    .unwrap();
+            let pilot = [0.12, 0.3].into_iter().find_map(|strength| practise(index, &mission, strength));
+            let text = pilot::to_json(&pilot.expect("the mission is too hard"), serde_json::Value::Null);
+            let json: serde_json::Value = serde_json::from_str(&text).unwrap();
             std::fs::write(&path, json.to_string() + "\n").unwrap();
         }
         assert!(wins(pilot::load(&path).unwrap()), "{}", path.display());
