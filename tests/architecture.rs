@@ -24,7 +24,7 @@ fn each_module_knows_only_what_it_may() {
         let allowed: &[&str] = match module {
             "evolve" => &["choice", "math", "evolve"],
             "strokes" => &["math", "strokes"],
-            "render" => &["error", "math", "strokes", "render"],
+            "render" => &["error", "choice", "math", "strokes", "render"],
             _ => &order[..=place],
         };
         for path in sources(&root.join("src").join(module))

@@ -82,7 +82,7 @@ fn a_sweep_that_is_killed_goes_on_to_the_runs_that_train_would_make() {
 
     folder.run("compare s champion --episodes 20 --out chart.svg");
     let chart = String::from_utf8(folder.read("chart.svg")).unwrap();
-    for label in ["4", "4,4", "champion"] {
+    for label in ["rank", "roulette", "champion"] {
         assert_eq!(chart.matches(&format!(">{label}</text>")).count(), 2, "{label} is in both panels");
     }
 }

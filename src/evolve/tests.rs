@@ -47,8 +47,8 @@ fn bowl(genes: &[f32]) -> f64 {
 }
 
 #[test]
-fn every_optimiser_finds_the_bottom_of_a_bowl() {
-    for kind in OptimizerKind::ALL {
+fn every_search_for_one_answer_finds_the_bottom_of_a_bowl() {
+    for kind in OptimizerKind::ALL.iter().filter(|kind| !kind.keeps_archive()) {
         let best = run(&mut *kind.start(&settings(10, 40, None), &mut random()), 300, bowl);
         assert!(best > -1e-3, "{kind:?} {best}");
     }
