@@ -1,7 +1,7 @@
 //! A lunar lander to fly, to evolve pilots for, and to photograph.
 //!
 //! The library is the small part of the program that is promised to stay: load a scenario, train a pilot,
-//! fly it, and draw the result.
+//! fly it, and draw the result. [`Network`] and [`Environment`] are for bringing an algorithm of your own.
 //!
 //! ```
 //! use perilune::{Evolution, Scenario};
@@ -28,6 +28,7 @@ mod api;
 mod app;
 mod choice;
 mod cli;
+mod environment;
 mod error;
 mod evolve;
 mod film;
@@ -50,9 +51,11 @@ mod train;
 #[path = "../tests/common/references.rs"]
 mod references;
 
-pub use api::{Evolution, Flight, Picture, Pilot, Scenario};
-pub use cli::run_command_line;
+pub use api::{Environment, Evolution, Flight, Interface, Look, Network, Picture, Pilot, Run, Scenario, Settings, Trial, VectorEnvironment};
+pub use cli::{run_arguments, run_command_line};
+pub use environment::{FlightResult, Step};
 pub use error::Error;
 #[cfg(fuzzing)]
 pub use store::fuzzing::fuzz_readers;
 pub use train::evaluation::Evaluation;
+pub use train::scoring::Scores;

@@ -138,7 +138,7 @@ pub fn trials(
 /// The runs in a folder, in the order of their names.
 pub fn runs_in(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut runs: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|path| run::is_run(path)).collect();
+    let mut runs: Vec<PathBuf> = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')).map(|entry| entry.path()).filter(|path| run::is_run(path)).collect();
     runs.sort();
     runs
 }
@@ -210,15 +210,20 @@ impl Sweep {
         })
     }
 
+    /// Begins a trial's run, or opens it to go on.
+    pub fn open(&self, trial: &Trial, executor: &Executor) -> Result<RunWriter> {
+        let (config, limits) = self.config(trial)?;
+        match run::is_run(&trial.folder) {
+            true => RunWriter::resume(&trial.folder, limits, executor),
+            false => RunWriter::start(&trial.folder, config, limits, executor, false),
+        }
+    }
+
     /// `advance` is told each gain in progress, and says whether to go on.
     fn train_one(&self, trial: &Trial, executor: &Executor, advance: impl Fn(f64) -> bool) -> Result<()> {
-        let ((config, limits), mut told) = (self.config(trial)?, 0.0);
-        let mut writer = match run::is_run(&trial.folder) {
-            true => RunWriter::resume(&trial.folder, limits, executor)?,
-            false => RunWriter::start(&trial.folder, config, limits, executor, false)?,
-        };
+        let (mut writer, mut told) = (self.open(trial, executor)?, 0.0);
         loop {
-            let progress = limits.progress(writer.trainer.generation(), writer.trainer.progress.row.steps);
+            let progress = writer.stop.progress(writer.trainer.generation(), writer.trainer.progress.row.steps);
             if !advance(progress - std::mem::replace(&mut told, progress)) || writer.is_finished() {
                 return writer.save();
             }

@@ -138,11 +138,7 @@ fn settings_of(run: &Run, scenarios: &mut Vec<Scenario>) -> Vec<(String, String)
         ("generations", limit(run.limits.generations)),
         ("steps", limit(run.limits.steps)),
     ];
-    let (settings, unused) = (run.config.settings, run.config.settings.unused());
-    let listed = settings
-        .listed()
-        .into_iter()
-        .filter(|(name, _)| name != "seed" && unused.iter().all(|(flag, _)| flag != name));
+    let listed = run.config.settings.used().into_iter().filter(|(name, _)| name != "seed");
     [("scenario".to_owned(), name)]
         .into_iter()
         .chain(listed)

@@ -299,6 +299,9 @@ pub struct SweepArguments {
     /// How many runs each combination gets, with seeds counting up from --seed
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..).map(|count| count as usize))]
     pub seeds: usize,
+    /// Train nothing: only begin the runs, and list those that `train --resume` has yet to finish, perhaps on other machines
+    #[arg(long)]
+    pub prepare: bool,
     /// For those who know it from `train`: a sweep always resumes
     #[arg(long, hide = true)]
     resume: bool,

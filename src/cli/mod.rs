@@ -29,15 +29,21 @@ use crate::store::files;
 
 /// Runs the `perilune` program with this process's arguments.
 pub fn run_command_line() -> ExitCode {
-    let arguments = Arguments::parse();
+    run_arguments(std::env::args_os()).into()
+}
+
+/// Runs the `perilune` program, and returns its exit status. The first argument is the program's name. This is
+/// for a process that does nothing else: it takes over Ctrl-C, and may exit.
+pub fn run_arguments(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> u8 {
+    let arguments = Arguments::parse_from(arguments);
     interrupt::listen();
-    match dispatch(arguments) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
+    dispatch(arguments).map_or_else(
+        |error| {
             note(&format!("error: {error}"));
-            ExitCode::from(if error.is_bad_input() { 2 } else { 1 })
-        }
-    }
+            if error.is_bad_input() { 2 } else { 1 }
+        },
+        |()| 0,
+    )
 }
 
 fn dispatch(arguments: Arguments) -> Result<()> {

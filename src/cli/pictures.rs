@@ -331,7 +331,7 @@ fn pilot_shot(
     let line = format!("{short}, from {episodes} starts on the ground of seed {seed}");
     let flags = format!(" --pilot {} --episodes {episodes}", argument(name));
     (
-        vec![pilot_picture(swarm, [scenario, &line], framing)],
+        vec![pilot_picture(swarm, [scenario, &line], false, framing)],
         scenario_notes(source, scenario, seed, &flags, framing),
     )
 }

@@ -30,6 +30,13 @@ pub fn sweep(arguments: &SweepArguments) -> Result<()> {
     sweep.trials.iter().try_for_each(|trial| sweep.check_can_go_on(trial))?;
 
     let (executor, runs) = (Executor::new(training.threads.threads)?, sweep.trials.len());
+    if arguments.prepare {
+        let mut left = Vec::new();
+        for trial in &sweep.trials {
+            left.extend((!sweep.open(trial, &executor)?.is_finished()).then(|| trial.folder.to_string_lossy()));
+        }
+        return report(&arguments.json, serde_json::json!({ "unfinished": left }), &left.join("\n"));
+    }
     let progress = Progress::new(&executor, "starting", None);
     sweep.train(executor.threads(), |done| {
         progress.set(done / runs as f64, format!("run {} of {runs}", runs.min(done as usize + 1)))

@@ -17,6 +17,8 @@ pub enum Purpose {
     Variety = 8,
     /// The seeds of grounds that many flights share.
     SharedGround = 9,
+    /// The seeds of an environment's later flights.
+    Environment = 10,
 }
 
 /// A stream whose every draw is pinned. `rand`'s own distributions may change between its versions, so they

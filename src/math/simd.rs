@@ -6,6 +6,7 @@ use fearless_simd::{Level, dispatch, f32x16, f64x8, mask32x16, mask64x8, prelude
 
 use super::lanes::{Lanes, LanesOf};
 use super::real::Real;
+use crate::error::{Error, Result};
 
 /// Work written for any lanes. `run` and all that it calls on lanes must be `#[inline(always)]`, or it
 /// is compiled without the wider instructions.
@@ -42,6 +43,22 @@ impl SimdLevel {
 
     pub fn widest() -> Self {
         Self::available().pop().unwrap_or(Self::SCALAR)
+    }
+
+    /// The widest, unless `PERILUNE_SIMD` names another.
+    pub fn chosen() -> Result<Self> {
+        Ok(match std::env::var("PERILUNE_SIMD") {
+            Ok(name) if !name.is_empty() => {
+                Self::available().into_iter().find(|level| level.name == name).ok_or_else(|| {
+                    let names: Vec<_> = Self::available().iter().map(|level| level.name).collect();
+                    Error::input(format!(
+                        "PERILUNE_SIMD is `{name}`, but this processor has only {}",
+                        names.join(", ")
+                    ))
+                })?
+            }
+            _ => Self::widest(),
+        })
     }
 
     pub fn run<W: LaneWork>(self, work: W) -> W::Output {

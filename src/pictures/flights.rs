@@ -74,6 +74,14 @@ pub fn moment_picture(recording: &Recording, moment: &Moment, speed: f64, framin
     canvas.finish()
 }
 
+/// Of a flight that is still going on, as its player would see it.
+pub fn live_picture(moment: &Moment, framing: &Framing) -> DisplayList {
+    let ((mut canvas, theme), camera) = (framing.canvas(), Camera::following(moment));
+    flight::draw(&mut canvas, moment, &camera, &Default::default(), &theme, |_| {});
+    hud::draw(&mut canvas, moment, &Cockpit::default(), &camera, &theme);
+    canvas.finish()
+}
+
 /// The ground, its pads and the craft at its start.
 pub fn setup_picture(setup: &FlightSetup, seed: u64, framing: &Framing) -> DisplayList {
     let ((mut canvas, theme), scenery) = (framing.canvas(), Scenery::of(setup));

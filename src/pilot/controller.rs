@@ -102,6 +102,11 @@ impl Controller {
         {
             return held;
         }
+        self.decide_now(episode)
+    }
+
+    /// Whether or not a decision is due.
+    pub fn decide_now(&mut self, episode: &Episode) -> Commands {
         let commands = match (&episode.state, self.spot) {
             (State::Flat(flight), _) => self.decide_over_flat_ground(flight),
             (State::Round(flight), Some(spot)) => self.decide_among_bodies(flight, &spot),

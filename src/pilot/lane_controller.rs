@@ -1,5 +1,7 @@
 //! Pilots of one design at the controls of many flights, one on each lane.
 
+use std::sync::Arc;
+
 use super::Design;
 use super::surroundings::{Flights, Sight, Surroundings};
 use super::view::{FlightConstants, GroundBelow, View};
@@ -9,9 +11,9 @@ use crate::sim::commands::Steering;
 use crate::sim::tick::{Craft, Physics};
 
 /// It decides bit for bit as a `Controller` does, but keeps the ground beneath a craft until that leaves it.
-pub struct LaneController<'a, L> {
+pub struct LaneController<L> {
     pub constants: FlightConstants<L>,
-    design: &'a Design,
+    design: Design,
     sight: Sight,
     surroundings: Surroundings<L>,
     ground_below: GroundBelow<L>,
@@ -19,14 +21,14 @@ pub struct LaneController<'a, L> {
     out_of_sight: L,
     genes: Vec<L>,
     neurons: Vec<L>,
-    approaches: Vec<Option<&'a Approach>>,
+    approaches: Vec<Option<Arc<Approach>>>,
 }
 
-impl<'a, L: Lanes> LaneController<'a, L> {
-    pub fn new(design: &'a Design, zero: L) -> Self {
+impl<L: Lanes> LaneController<L> {
+    pub fn new(design: &Design, zero: L) -> Self {
         Self {
             constants: FlightConstants::filled(zero),
-            design,
+            design: design.clone(),
             sight: design.sight(),
             surroundings: Surroundings::filled(zero),
             ground_below: GroundBelow::filled(zero),
@@ -38,7 +40,7 @@ impl<'a, L: Lanes> LaneController<'a, L> {
     }
 
     /// Gives a lane a new pilot and flight.
-    pub fn begin(&mut self, lane: usize, genes: &[f32], approach: &'a Approach) {
+    pub fn begin(&mut self, lane: usize, genes: &[f32], approach: &Arc<Approach>) {
         self.genes.iter_mut().zip(genes).for_each(|(lanes, &gene)| lanes.set_lane(lane, gene));
         let constants = FlightConstants::new(approach);
         let top = (approach.ground().bounds().max.y - approach.origin.y) as f32;
@@ -47,7 +49,15 @@ impl<'a, L: Lanes> LaneController<'a, L> {
         self.constants.set_lane(lane, &constants);
         self.ground_below.set_lane(lane, &GroundBelow::NOTHING);
         self.surroundings.forget(lane);
-        self.approaches[lane] = Some(approach);
+        // Threads share an approach, so its count is left alone where it can be.
+        if !self.approaches[lane].as_ref().is_some_and(|own| Arc::ptr_eq(own, approach)) {
+            self.approaches[lane] = Some(approach.clone());
+        }
+    }
+
+    /// A network's inputs, hidden values and outputs at its last decision.
+    pub fn neurons(&self) -> &[L] {
+        &self.neurons
     }
 
     /// For the lanes whose bits are set, which must have begun. The commands of the others mean nothing.
@@ -64,7 +74,7 @@ impl<'a, L: Lanes> LaneController<'a, L> {
     fn look_and_decide(&mut self, live: u32, craft: &Craft<L>, physics: &Physics<L>) -> Steering<L> {
         self.look_down(live, craft);
         let Self { constants, ground_below, surroundings, approaches, .. } = self;
-        let approach_of = |lane: usize| approaches[lane].expect("a live lane has begun");
+        let approach_of = |lane: usize| approaches[lane].as_deref().expect("a live lane has begun");
         surroundings.look(self.sight, &Flights { live, craft, constants, physics, approach_of });
         let view = View { craft, constants, ground_below, surroundings, physics };
         self.design.decide(&self.genes, &view, &mut self.neurons)
@@ -97,7 +107,7 @@ impl<'a, L: Lanes> LaneController<'a, L> {
         for lane in each_lane(lanes) {
             let (x, y) = (craft.x.lane(lane), craft.y.lane(lane));
             // Up high the ground is forgotten, since the craft may cross to another layer of rock unseen.
-            let ground_below = match self.approaches[lane] {
+            let ground_below = match &self.approaches[lane] {
                 Some(approach) if y <= self.out_of_sight.lane(lane) => {
                     self.design.ground_below(approach, &self.constants.lane(lane), x, y)
                 }

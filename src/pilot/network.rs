@@ -130,12 +130,26 @@ impl Network {
 
     /// `neurons` is filled with the value of every neuron, layer by layer.
     #[inline(always)]
-    pub fn decide<R: Real>(&self, mut genes: &[R], view: &View<R>, neurons: &mut [R]) -> Steering<R> {
-        let zero = view.craft.x.constant(0.0);
-        let (mut inputs, mut rest) = neurons.split_at_mut(self.senses.len());
-        for (input, sense) in inputs.iter_mut().zip(&self.senses) {
+    pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Steering<R> {
+        for (input, sense) in neurons.iter_mut().zip(&self.senses) {
             *input = sense.read(view);
         }
+        let outputs = self.propagate(genes, neurons).iter().copied();
+        commands_from(outputs, &self.commands, Steering::filled(view.craft.x.constant(0.0)))
+    }
+
+    /// For senses that were read elsewhere.
+    pub fn outputs(&self, genes: &[f32], senses: &[f32]) -> Vec<f32> {
+        let mut neurons = senses.to_vec();
+        neurons.resize(self.shape.iter().sum(), 0.0);
+        self.propagate(genes, &mut neurons).to_vec()
+    }
+
+    /// From the senses, which are the first of the neurons, to the outputs, which are the last.
+    #[inline(always)]
+    fn propagate<'a, R: Real>(&self, mut genes: &[R], neurons: &'a mut [R]) -> &'a [R] {
+        let zero = neurons[0].constant(0.0);
+        let (mut inputs, mut rest) = neurons.split_at_mut(self.senses.len());
         // A plain network's commands are a layer like any other.
         let layers = self.shape.len() - usize::from(self.wiring == Wiring::Mirrored);
         for layer in 1..layers {
@@ -167,13 +181,7 @@ impl Network {
             inputs = rest;
         }
 
-        let mut commands = Steering::filled(zero);
-        for (output, &channel) in inputs.iter().zip(&self.commands) {
-            if let Some(command) = commands.channel_mut(channel) {
-                *command = if channel.is_sided() { *output } else { output.plus(1.0).times(0.5) };
-            }
-        }
-        commands
+        inputs
     }
 
     /// Works out `N` of a layer's rows, from `first` on, and returns `N`. One sum has to wait for each of its
@@ -220,6 +228,17 @@ impl Network {
         }
         N
     }
+}
+
+/// Lays outputs in ±1 over some steering. A channel that is not sided runs from 0 to 1.
+#[inline(always)]
+pub fn commands_from<R: Real>(outputs: impl Iterator<Item = R>, channels: &[Channel], mut commands: Steering<R>) -> Steering<R> {
+    for (output, &channel) in outputs.zip(channels) {
+        if let Some(command) = commands.channel_mut(channel) {
+            *command = if channel.is_sided() { output } else { output.plus(1.0).times(0.5) };
+        }
+    }
+    commands
 }
 
 /// Adds to each sum the values times its row of weights.

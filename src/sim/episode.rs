@@ -140,7 +140,7 @@ impl Episode {
     }
 
     /// How the leg would end if it were stopped now.
-    pub(super) fn out_of_time(&self) -> Ending {
+    pub fn out_of_time(&self) -> Ending {
         match &self.state {
             State::Flat(flight) => flight.approach.world.ending(Outcome::Timeout, self.craft()),
             State::Round(flight) => flight.adrift(Outcome::Timeout),

@@ -76,10 +76,14 @@ impl Scenery {
 
     /// For flights that share their ground. It needs at least one.
     pub fn of_all(setups: &[FlightSetup]) -> Arc<Self> {
-        let mut scenery = Self::of(&setups[0]);
+        let ends = setups.iter().flat_map(|setup| [setup.first_craft().position(), setup.target()]);
+        Self::including(Self::of(&setups[0]), ends)
+    }
+
+    /// Widens the extent of scenery that is not yet shared.
+    pub fn including(mut scenery: Arc<Self>, places: impl Iterator<Item = Point>) -> Arc<Self> {
         if let Some(Self { extent, roll, .. }) = Arc::get_mut(&mut scenery) {
-            let ends = setups.iter().flat_map(|setup| [setup.first_craft().position(), setup.target()]);
-            let all = Rect::around(ends.map(|at| turned(at, -*roll)));
+            let all = Rect::around(places.map(|at| turned(at, -*roll)));
             *extent = extent.union(all.grown(0.05 * all.size().max_element()));
         }
         scenery

@@ -53,11 +53,7 @@ pub(super) fn load_pilot(folder: &Path, id: &str) -> Result<Pilot> {
     for row in csv::Reader::from_reader(file).into_records() {
         let row = row.map_err(|error| damaged(error.to_string()))?;
         if row.get(0) == Some(id) {
-            let gene = |cell: &str| {
-                let gene = cell.parse().ok().filter(|gene: &f32| gene.is_finite());
-                gene.ok_or_else(|| damaged(format!("a gene of pilot {id} is not a number")))
-            };
-            let genes = row.iter().skip(COLUMNS_BEFORE_GENES).map(gene).collect::<Result<Vec<_>>>()?;
+            let genes: Vec<f32> = row.iter().skip(COLUMNS_BEFORE_GENES).map(|cell| cell.parse().unwrap_or(f32::NAN)).collect();
             pilot::check_genes(&run.config.design, &genes)
                 .map_err(|error| damaged(format!("pilot {id}: {error}")))?;
             return Ok(Pilot { design: run.config.design.clone(), genes });

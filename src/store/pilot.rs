@@ -192,7 +192,7 @@ pub fn parse(text: &str) -> Result<Pilot> {
     check_genes(&design, &genes).map(|()| Pilot { design, genes })
 }
 
-pub(super) fn check_genes(design: &Design, genes: &[f32]) -> Result<()> {
+pub fn check_genes(design: &Design, genes: &[f32]) -> Result<()> {
     if genes.len() != design.gene_count() {
         refuse!(
             "its shape {:?} needs {} genes, but it has {}",
@@ -201,7 +201,8 @@ pub(super) fn check_genes(design: &Design, genes: &[f32]) -> Result<()> {
             genes.len()
         );
     }
-    match genes.iter().position(|gene| gene.abs() > MAX_GENE) {
+    match genes.iter().position(|gene| gene.is_nan() || gene.abs() > MAX_GENE) {
+        Some(index) if genes[index].is_nan() => refuse!("gene {index} is NaN"),
         Some(index) => refuse!("gene {index} is too large: genes lie within ±{MAX_GENE}"),
         None => Ok(()),
     }

@@ -137,20 +137,9 @@ impl Iterator for Tickets<'_> {
 }
 
 impl Executor {
-    /// All cores unless told otherwise. `PERILUNE_SIMD` names an instruction set to use instead of the widest.
+    /// All cores unless told otherwise.
     pub fn new(threads: Option<usize>) -> Result<Self> {
-        let simd = match std::env::var("PERILUNE_SIMD") {
-            Ok(name) if !name.is_empty() => {
-                SimdLevel::available().into_iter().find(|level| level.name == name).ok_or_else(|| {
-                    let names: Vec<_> = SimdLevel::available().iter().map(|level| level.name).collect();
-                    Error::input(format!(
-                        "PERILUNE_SIMD is `{name}`, but this processor has only {}",
-                        names.join(", ")
-                    ))
-                })?
-            }
-            _ => SimdLevel::widest(),
-        };
+        let simd = SimdLevel::chosen()?;
         let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.clamp(1, MAX_THREADS)).build();
         let pool =

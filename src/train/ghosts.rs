@@ -26,7 +26,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    fn of(craft: &Craft<f32>, shift: glam::Vec2) -> Self {
+    pub fn of(craft: &Craft<f32>, shift: glam::Vec2) -> Self {
         Self {
             x: craft.x + shift.x,
             y: craft.y + shift.y,
@@ -56,6 +56,12 @@ pub struct Ghosts {
 }
 
 impl Ghosts {
+    /// For so many flights, of up to so many ticks.
+    pub fn ticks_per_sample(longest: u32, in_all: usize) -> u32 {
+        let ticks = u64::from(longest) * (in_all as u64).max(MAX_SAMPLES / LONGEST_PATH);
+        ticks.div_ceil(MAX_SAMPLES).max(FINEST_TICKS) as u32
+    }
+
     /// Every pilot on every setup, measured from the first one's anchor. `in_all` is how many ghosts will be
     /// held at once, which sets how finely each is sampled.
     pub fn fly(
@@ -66,10 +72,7 @@ impl Ghosts {
         in_all: usize,
     ) -> Self {
         let longest = setups.iter().map(|setup| last_tick(&setup.scenario)).max().unwrap_or(0);
-        let wanted_ticks = (u64::from(longest) * (in_all as u64).max(MAX_SAMPLES / LONGEST_PATH))
-            .div_ceil(MAX_SAMPLES)
-            .max(FINEST_TICKS);
-        let decisions = (wanted_ticks as u32).div_ceil(pilots.design.decide_every);
+        let decisions = Self::ticks_per_sample(longest, in_all).div_ceil(pilots.design.decide_every);
         let ghost = |FinishedFlight { setup, ending, samples, last }: FinishedFlight| {
             let shift = (setup.anchor() - setups[0].anchor()).as_vec2();
             Ghost {

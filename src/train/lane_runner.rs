@@ -26,7 +26,7 @@ const BLOCKS: usize = 2;
 
 /// What all the flights of one setup begin with.
 pub(super) struct FlatStart<'a> {
-    approach: &'a Approach,
+    approach: &'a Arc<Approach>,
     flight: FlatFlight,
     stages_done: usize,
 }
@@ -70,7 +70,7 @@ struct Block<'a, L> {
     physics: Physics<L>,
     last_tick: L,
     clear_air: ClearAir<L>,
-    controller: LaneController<'a, L>,
+    controller: LaneController<L>,
     slots: Vec<Slot<'a>>,
     /// Of battles. No one reads them.
     events: Vec<Event>,

@@ -19,6 +19,7 @@ pub mod measures;
 pub mod network_flags;
 pub mod presets;
 mod round_runner;
+pub mod scoring;
 pub mod settings;
 pub mod trainer;
 

@@ -46,7 +46,7 @@ struct Block<'a, L: Lanes> {
     flights: RoundLanes<L::Double>,
     commands: Steering<L>,
     physics: Physics<L>,
-    controller: LaneController<'a, L>,
+    controller: LaneController<L>,
     slots: Vec<Slot>,
 }
 

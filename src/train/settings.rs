@@ -10,7 +10,7 @@ use crate::evolve::selection::Selection;
 use crate::pilot::network::Wiring;
 
 pub const MAX_GENOMES: usize = 1_000_000;
-const MAX_EPISODES: usize = 10_000;
+pub const MAX_EPISODES: usize = 10_000;
 const MAX_FLIGHTS: usize = 36_000_000;
 const MAX_GENES_IN_ALL: usize = 400_000_000;
 /// Its work grows with the cube of this.
@@ -197,6 +197,13 @@ impl Settings {
         ];
         let broken = rules.into_iter().filter(|(_, holds, _)| !holds);
         broken.flat_map(|(flags, _, need)| flags.iter().map(move |&flag| (flag, need))).collect()
+    }
+
+    /// `listed`, without those that make no difference.
+    pub fn used(&self) -> Vec<(String, String)> {
+        let (mut listed, unused) = (self.listed(), self.unused());
+        listed.retain(|(name, _)| unused.iter().all(|(flag, _)| flag != name));
+        listed
     }
 
     /// For genomes of so many genes.

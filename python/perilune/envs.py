@@ -1,0 +1,172 @@
+"""The Gymnasium environment ``perilune/Lander-v0``, single and vector."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from perilune import _native
+from perilune._convert import StrPath, as_flag, floats
+from perilune.objects import Flight, Picture, Scenario
+
+Observation = NDArray[np.float32]
+Names = str | Sequence[str] | None
+
+TICKS_PER_SECOND = 50
+# The (throttle, turn) of each discrete action.
+DISCRETE_ACTIONS = np.array([[-1, 0], [-1, -1], [-1, 1], [1, 0], [1, -1], [1, 1]], np.float32)
+SEED_LIMIT = 2**53
+
+
+def _continuous(action: Any, shape: tuple[int, ...], space: spaces.Space[Any]) -> bytes:
+    """``shape`` is that of the batch."""
+    if isinstance(space, spaces.Box):
+        return floats(action, shape + space.shape, "the action").tobytes()
+    chosen = np.asarray(action)
+    if chosen.shape != shape or chosen.dtype.kind not in "iu" or not ((chosen >= 0) & (chosen < len(DISCRETE_ACTIONS))).all():
+        raise ValueError(f"a discrete action is a whole number from 0 to 5, in the shape {shape}, not {action!r}")
+    return DISCRETE_ACTIONS[chosen].tobytes()
+
+
+def _refuse_options(options: dict[str, Any] | None) -> None:
+    if options:
+        gymnasium.logger.warn(f"reset takes no options, so {list(options)} have no effect")
+
+
+class LanderEnv(gymnasium.Env[Observation, Any]):
+    """Land a craft on a pad. docs/python.md gives the observations, actions and rewards.
+
+    Args:
+        scenario: A built-in's name, a file, or a Scenario.
+        senses: Sets and senses, as ``--senses`` takes them. A list of single senses keeps its order.
+        decide_every: The ticks of 0.02 s in a step.
+        discrete: Six actions, in place of two numbers.
+        render_mode: None or ``rgb_array``.
+        commands: The numbers of an action: ``throttle`` and ``turn``, and for thrusters perhaps ``side`` and ``hold``.
+        render_size: The width and height of a frame.
+    """
+
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 10}  # noqa: RUF012 (Gymnasium's own declaration)
+
+    def __init__(
+        self,
+        scenario: Scenario | StrPath = "scatter",
+        senses: Names = None,
+        decide_every: int | None = None,
+        discrete: bool = False,
+        render_mode: str | None = None,
+        commands: Names = None,
+        render_size: tuple[int, int] = (960, 540),
+    ) -> None:
+        if render_mode not in (None, "rgb_array"):
+            raise ValueError(f"render_mode must be None or 'rgb_array', not {render_mode!r}")
+        self.scenario, self.render_mode = Scenario(scenario), render_mode
+        self._look = _native.Look(*render_size, "dark", None)
+        self._interface = (None if senses is None else as_flag(senses), None if commands is None else as_flag(commands), decide_every)
+        self._native = _native.Environment(self.scenario._native, self._interface)
+        self.senses, self.commands, self.decide_every = self._native.interface()
+        if discrete and self.commands != ["throttle", "turn"]:
+            raise ValueError("discrete actions have only the commands throttle and turn: leave out `commands`")
+        self.metadata = {**self.metadata, "render_fps": TICKS_PER_SECOND / self.decide_every}
+        limit = _native.OBSERVATION_LIMIT
+        self.observation_space = spaces.Box(-limit, limit, (len(self.senses),), np.float32)
+        self.action_space = (
+            spaces.Discrete(len(DISCRETE_ACTIONS)) if discrete else spaces.Box(-1, 1, (len(self.commands),), np.float32)
+        )
+        self._has_flight = False
+
+    def _check_has_flight(self) -> None:
+        if not self._has_flight:
+            raise gymnasium.error.ResetNeeded("there is no flight yet: call reset() first")
+
+    def _observation(self) -> Observation:
+        return np.frombuffer(self._native.observation(), np.float32)
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, dict[str, Any]]:
+        """With a seed, begins the flight of ``perilune fly --seed``; without, the next of that seed's series."""
+        super().reset(seed=seed)
+        _refuse_options(options)
+        if seed is None and not self._has_flight:
+            seed = int(self.np_random.integers(SEED_LIMIT))
+        self._native.reset(seed)
+        self._has_flight = True
+        return self._observation(), {}
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        self._check_has_flight()
+        result = self._native.step(_continuous(action, (), self.action_space))
+        return self._observation(), *result
+
+    def render(self) -> Any:
+        """The flight as a player would see it, as an array of the shape (height, width, 3)."""
+        if self.render_mode is None:
+            gymnasium.logger.warn("render() has no effect without render_mode='rgb_array'")
+            return None
+        self._check_has_flight()
+        return Picture(self._native.picture(self._look)).rgb
+
+    def flight(self) -> Flight:
+        """The present flight, to save or draw. One that is not over is left to coast."""
+        self._check_has_flight()
+        return Flight(self._native.flight())
+
+
+class LanderVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
+    """Many of ``LanderEnv``, stepped together on SIMD lanes, on one core. It takes the same arguments.
+
+    An environment whose flight is over is reset by the next step. ``reset(seed=s)`` gives them the seeds s,
+    s + 1 and so on. It keeps no flights, and so cannot render.
+    """
+
+    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}  # noqa: RUF012 (as above)
+
+    def __init__(self, num_envs: int = 1, render_mode: None = None, **arguments: Any) -> None:
+        if render_mode is not None:
+            raise ValueError("the native vector environment cannot render: give make_vec vectorization_mode='sync'")
+        single = LanderEnv(**arguments)
+        self._native = _native.VectorEnvironment(single.scenario._native, single._interface, num_envs)
+        self.num_envs, self.senses, self.commands = num_envs, single.senses, single.commands
+        self.single_observation_space, self.single_action_space = single.observation_space, single.action_space
+        self.observation_space = batch_space(single.observation_space, num_envs)
+        self.action_space = batch_space(single.action_space, num_envs)
+        self._has_flights = False
+
+    def _observations(self) -> Observation:
+        return np.frombuffer(self._native.observations(), np.float32).reshape(self.num_envs, -1)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        _refuse_options(options)
+        seeds: list[int | None] = [None] * self.num_envs
+        if isinstance(seed, Sequence):
+            seeds = list(seed)
+        elif seed is not None:
+            super().reset(seed=int(seed))
+            seeds = list(range(seed, seed + self.num_envs))
+        if not self._has_flights:
+            seeds = [int(self.np_random.integers(SEED_LIMIT)) if own is None else own for own in seeds]
+        self._native.reset(seeds)
+        self._has_flights = True
+        return self._observations(), {}
+
+    def step(self, actions: Any) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
+        if not self._has_flights:
+            raise gymnasium.error.ResetNeeded("there are no flights yet: call reset() first")
+        (rewards, terminated, truncated), ended = self._native.step(
+            _continuous(actions, (self.num_envs,), self.single_action_space)
+        )
+        infos: dict[str, Any] = {}
+        if ended:
+            places = np.array([index for index, _ in ended])
+            for key, first in ended[0][1].items():
+                infos[key] = np.full(self.num_envs, None) if isinstance(first, str) else np.zeros(self.num_envs, type(first))
+                infos[key][places] = [info[key] for _, info in ended]
+                infos[f"_{key}"] = np.zeros(self.num_envs, bool)
+                infos[f"_{key}"][places] = True
+        return self._observations(), np.frombuffer(rewards), np.frombuffer(terminated, bool), np.frombuffer(truncated, bool), infos

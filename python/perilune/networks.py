@@ -1,0 +1,154 @@
+"""Flying and drawing genomes that your own optimiser chooses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from perilune import _native
+from perilune._convert import StrPath, as_flags, floats
+from perilune.objects import Flight, Picture, Pilot, Scenario
+
+Means = NDArray[np.float64]
+
+
+class Network:
+    """The shape of a neural pilot, without its genes.
+
+    The arguments are the flags of ``perilune train`` that have those names, and have the same defaults.
+    ``objective`` chooses the fitness that ``evaluate`` gives.
+    """
+
+    def __init__(
+        self,
+        scenario: Scenario | StrPath,
+        senses: str | Sequence[str] | None = None,
+        hidden: int | Sequence[int] | None = None,
+        wiring: str | None = None,
+        *,
+        decide_every: int | None = None,
+        objective: str | None = None,
+    ) -> None:
+        settings = {"senses": senses, "hidden": hidden, "wiring": wiring, "decide_every": decide_every, "objective": objective}
+        self._native = _native.Network(Scenario(scenario)._native, as_flags(settings))
+
+    @classmethod
+    def _of(cls, native: _native.Network) -> Network:
+        network = cls.__new__(cls)
+        network._native = native
+        return network
+
+    @property
+    def gene_count(self) -> int:
+        return self._native.gene_count()
+
+    def pilot(self, genes: ArrayLike) -> Pilot:
+        """The pilot that one genome makes."""
+        return Pilot(self._native.pilot(floats(genes, (self.gene_count,), "a genome").tobytes()))
+
+    def _bytes_of(self, genomes: ArrayLike) -> bytes:
+        return floats(genomes, (None, self.gene_count), "the genomes").tobytes()
+
+
+class Result:
+    """What ``evaluate`` found. Each array has, for each genome, the mean over its flights.
+
+    ``fitness`` is higher for a better pilot, and ``landed`` is a fraction. The rest are the measures: ``fuel``,
+    ``time``, ``speed``, ``offset``, and those of the path, which are found by flying again when one is first
+    read. ``result["fuel"]`` is ``result.fuel``. ``steps`` is the number of ticks flown in all.
+    """
+
+    def __init__(self, fly: Callable[[list[str]], tuple[bytearray, int]]) -> None:
+        self._fly = fly
+        means, self.steps = fly(["fuel", "time", "speed", "offset"])
+        rows: list[Means] = list(np.frombuffer(means).reshape(6, -1))
+        self.fitness, self.landed, self.fuel, self.time, self.speed, self.offset = rows
+
+    @cached_property
+    def _path(self) -> list[Means]:
+        return list(np.frombuffer(self._fly(["leftmost", "rightmost", "peak"])[0]).reshape(5, -1)[2:])
+
+    @property
+    def leftmost(self) -> Means:
+        return self._path[0]
+
+    @property
+    def rightmost(self) -> Means:
+        return self._path[1]
+
+    @property
+    def peak(self) -> Means:
+        return self._path[2]
+
+    @cached_property
+    def clearance(self) -> Means:
+        """NaN on a round world."""
+        return np.frombuffer(self._fly(["clearance"])[0]).reshape(3, -1)[2]
+
+    def __getitem__(self, name: str) -> Means:
+        means = getattr(self, name, None)
+        if not isinstance(means, np.ndarray):
+            raise KeyError(f"{name!r} is not `fitness`, `landed` or a measure")
+        return means
+
+
+def evaluate(
+    scenario: Scenario | StrPath,
+    network: Network,
+    genomes: ArrayLike,
+    episodes: int = 8,
+    seed: int = 0,
+    *,
+    threads: int | None = None,
+) -> Result:
+    """Flies an (n, gene_count) array of genomes, all on the same ``episodes`` flights.
+
+    Give each generation another ``seed``. The flights are never those of ``perilune eval``. It uses all cores
+    unless ``threads`` is given, and the result is the same for any number. It releases the GIL.
+    """
+    native, genes = Scenario(scenario)._native, network._bytes_of(genomes)
+    return Result(lambda measures: network._native.score(native, genes, (episodes, seed, threads), measures))
+
+
+@overload
+def ghosts(
+    source: Scenario | StrPath,
+    network: Network,
+    genomes: ArrayLike,
+    *,
+    seed: int = ...,
+    size: tuple[int, int] = ...,
+    theme: str = ...,
+    color_by: str | None = ...,
+) -> Picture: ...
+@overload
+def ghosts(
+    source: Iterable[Flight | StrPath], *, size: tuple[int, int] = ..., theme: str = ..., color_by: str | None = ...
+) -> Picture: ...
+def ghosts(
+    source: Scenario | StrPath | Iterable[Flight | StrPath],
+    network: Network | None = None,
+    genomes: ArrayLike | None = None,
+    *,
+    seed: int = 0,
+    size: tuple[int, int] = (1280, 720),
+    theme: str = "dark",
+    color_by: str | None = None,
+) -> Picture:
+    """Draws many flights as ghosts.
+
+    ``ghosts(scenario, network, genomes)`` flies each genome on the flight of ``seed``, with the fittest in
+    white. ``ghosts(flights)`` draws flights or flight files; if their grounds differ, each is moved so that its
+    pad is the first one's. ``theme`` is dark, paper or projector, and ``color_by`` outcome, fitness or throttle.
+    """
+    look = _native.Look(*size, theme, color_by)
+    if isinstance(source, Iterable) and not isinstance(source, str):
+        flights = [flight if isinstance(flight, Flight) else Flight(flight) for flight in source]
+        return Picture(_native.Flight.ghosts([flight._native for flight in flights], look))
+    if network is None or genomes is None:
+        raise TypeError("give ghosts a scenario, a network and genomes, or else a list of flights")
+    return Picture(network._native.ghosts(Scenario(source)._native, network._bytes_of(genomes), seed, look))

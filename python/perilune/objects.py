@@ -1,0 +1,122 @@
+"""Scenarios, pilots, flights and pictures."""
+
+from __future__ import annotations
+
+import json
+import os
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from perilune import _native
+from perilune._convert import StrPath, floats
+
+
+class Scenario:
+    """A world, a craft and a goal: a built-in's name, a scenario file or an elevation profile."""
+
+    def __init__(self, source: StrPath | Scenario | _native.Scenario) -> None:
+        self._native: _native.Scenario
+        self._source: str | None = None
+        if isinstance(source, Scenario):
+            self._native, self._source = source._native, source._source
+        elif isinstance(source, _native.Scenario):
+            self._native = source
+        else:
+            self._source = os.fspath(source)
+            self._native, notes = _native.Scenario.load(source)
+            for note in notes:
+                warnings.warn(note, stacklevel=2)
+
+    @property
+    def name(self) -> str:
+        return self._native.name()
+
+    def fly(self, pilot: Pilot, seed: int = 0) -> Flight:
+        """The flight that ``perilune fly`` gives for this seed."""
+        return Flight(self._native.fly(pilot._native, seed))
+
+    def test(self, pilot: Pilot, episodes: int = 1000, seed: int = 0) -> dict[str, Any]:
+        """What ``perilune eval --json`` gives: results on flights that no training draws."""
+        result: dict[str, Any] = json.loads(self._native.evaluate(pilot._native, seed, episodes))
+        return result
+
+    # Gymnasium copies an environment's arguments, and its process pools pickle them.
+    def __deepcopy__(self, memo: object) -> Scenario:
+        return self
+
+    def __reduce__(self) -> tuple[type[Scenario], tuple[str]]:
+        if self._source is None:
+            raise TypeError("a run's own scenario cannot be pickled: load it from its file")
+        return Scenario, (self._source,)
+
+    def __repr__(self) -> str:
+        return f"Scenario({self.name!r})"
+
+
+class Pilot:
+    """A pilot file, a run's folder, ``RUN#ID``, ``champion``, ``specialist`` or ``autopilot``."""
+
+    def __init__(self, source: StrPath | _native.Pilot) -> None:
+        self._native = source if isinstance(source, _native.Pilot) else _native.Pilot.load(source)
+
+    @property
+    def genes(self) -> NDArray[np.float32]:
+        return np.frombuffer(self._native.genes(), np.float32)
+
+    @property
+    def env_kwargs(self) -> dict[str, Any]:
+        """The ``senses``, ``commands`` and ``decide_every`` of an environment in which this network can act."""
+        return dict(zip(["senses", "commands", "decide_every"], self._native.interface(), strict=True))
+
+    def act(self, observation: ArrayLike) -> NDArray[np.float32]:
+        """A network's action, in an environment that was made with its ``env_kwargs``."""
+        return np.frombuffer(self._native.act(floats(observation, (None,), "an observation").tobytes()), np.float32)
+
+    def save(self, path: StrPath) -> None:
+        """Writes a pilot file, which flies in the game and on the command line."""
+        self._native.save(path)
+
+
+class Flight:
+    """A finished flight, or a flight file. It has an ``outcome``, a ``time`` in s, ``fuel_used`` in kg and a ``score``."""
+
+    def __init__(self, source: StrPath | _native.Flight) -> None:
+        self._native = source if isinstance(source, _native.Flight) else _native.Flight.load(source)
+        self.outcome, self.time, self.fuel_used, self.score = self._native.result()
+
+    def save(self, path: StrPath) -> None:
+        """Writes a flight file, for ``perilune replay``, ``shot`` and ``clip``."""
+        self._native.save(path)
+
+    def picture(self, size: tuple[int, int] = (1280, 720)) -> Picture:
+        """Its whole path."""
+        return Picture(self._native.picture(*size))
+
+    def __repr__(self) -> str:
+        return f"<Flight: {self.outcome} after {self.time:.1f} s>"
+
+
+class Picture:
+    """A rendered image. It shows itself in a notebook."""
+
+    def __init__(self, native: _native.Picture) -> None:
+        self._native = native
+
+    @property
+    def rgb(self) -> NDArray[np.uint8]:
+        """Of the shape (height, width, 3)."""
+        width, height = self._native.size()
+        return np.frombuffer(self._native.rgb(), np.uint8).reshape(height, width, 3)
+
+    def save(self, path: StrPath) -> None:
+        """Writes a PNG file."""
+        if Path(path).suffix.lower() != ".png":
+            warnings.warn(f"{os.fspath(path)} does not end in .png, but it will hold a PNG", stacklevel=2)
+        self._native.save(path)
+
+    def _repr_png_(self) -> bytes:
+        return self._native.png()

@@ -1,0 +1,210 @@
+//! Scenarios, pilots, flights, pictures, networks and runs.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+
+use crate::{Raise, buffer, floats, interruptible};
+
+/// Flags of training, each with its value.
+type Flags = Vec<(String, String)>;
+
+fn settings(flags: Flags) -> PyResult<perilune::Settings> {
+    let mut settings = perilune::Settings::default();
+    flags.iter().try_for_each(|(name, value)| settings.set(name, value)).map(|()| settings).or_raise()
+}
+
+#[pyclass(frozen)]
+pub struct Scenario(pub perilune::Scenario);
+
+#[pymethods]
+impl Scenario {
+    #[staticmethod]
+    fn load(name: PathBuf) -> PyResult<(Self, Vec<String>)> {
+        perilune::Scenario::load_with_warnings(name).map(|(scenario, warnings)| (Self(scenario), warnings)).or_raise()
+    }
+
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    fn fly(&self, py: Python, pilot: &Pilot, seed: u64) -> PyResult<Flight> {
+        py.detach(|| self.0.fly(&pilot.0, seed)).map(Flight).or_raise()
+    }
+
+    /// As JSON.
+    fn evaluate(&self, py: Python, pilot: &Pilot, seed: u64, episodes: u64) -> PyResult<String> {
+        let evaluation = py.detach(|| self.0.evaluate(&pilot.0, seed, episodes)).or_raise()?;
+        Ok(serde_json::json!(evaluation).to_string())
+    }
+}
+
+#[pyclass(frozen)]
+pub struct Pilot(perilune::Pilot);
+
+#[pymethods]
+impl Pilot {
+    #[staticmethod]
+    fn load(name: PathBuf) -> PyResult<Self> {
+        perilune::Pilot::load(name).map(Self).or_raise()
+    }
+
+    fn save(&self, path: PathBuf) -> PyResult<()> {
+        self.0.save(path).or_raise()
+    }
+
+    fn genes<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
+        buffer(py, self.0.genes())
+    }
+
+    fn interface(&self) -> PyResult<(Vec<&'static str>, Vec<&'static str>, u32)> {
+        Ok((self.0.senses().or_raise()?, self.0.commands().or_raise()?, self.0.decide_every()))
+    }
+
+    fn act<'py>(&self, py: Python<'py>, observation: &[u8]) -> PyResult<Bound<'py, PyByteArray>> {
+        Ok(buffer(py, &self.0.act(&floats(observation)).or_raise()?))
+    }
+}
+
+#[pyclass(frozen)]
+pub struct Flight(pub perilune::Flight);
+
+#[pymethods]
+impl Flight {
+    #[staticmethod]
+    fn load(path: PathBuf) -> PyResult<Self> {
+        perilune::Flight::load(path).map(Self).or_raise()
+    }
+
+    #[staticmethod]
+    fn ghosts(py: Python, flights: Vec<Py<Self>>, look: &Look) -> PyResult<Picture> {
+        let flights: Vec<_> = flights.iter().map(|flight| &flight.get().0).collect();
+        py.detach(|| perilune::Flight::ghosts(&flights, &look.0)).map(Picture).or_raise()
+    }
+
+    fn save(&self, path: PathBuf) -> PyResult<()> {
+        self.0.save(path).or_raise()
+    }
+
+    fn result(&self) -> (&'static str, f64, f64, f64) {
+        (self.0.outcome(), self.0.seconds(), self.0.fuel_used(), self.0.score())
+    }
+
+    fn picture(&self, py: Python, width: u32, height: u32) -> PyResult<Picture> {
+        py.detach(|| self.0.picture(width, height)).map(Picture).or_raise()
+    }
+}
+
+#[pyclass(frozen)]
+pub struct Look(pub perilune::Look);
+
+#[pymethods]
+impl Look {
+    #[new]
+    fn new(width: u32, height: u32, theme: &str, color_by: Option<&str>) -> PyResult<Self> {
+        let look = perilune::Look::new(width, height).theme(theme).or_raise()?;
+        color_by.into_iter().try_fold(look, perilune::Look::color_by).map(Self).or_raise()
+    }
+}
+
+#[pyclass(frozen)]
+pub struct Picture(pub perilune::Picture);
+
+#[pymethods]
+impl Picture {
+    fn size(&self) -> (u32, u32) {
+        self.0.size()
+    }
+
+    fn rgb<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
+        buffer(py, self.0.rgb())
+    }
+
+    fn png(&self) -> PyResult<Vec<u8>> {
+        self.0.png().or_raise()
+    }
+
+    fn save(&self, path: PathBuf) -> PyResult<()> {
+        self.0.save(path).or_raise()
+    }
+}
+
+#[pyclass(frozen)]
+pub struct Network(perilune::Network);
+
+#[pymethods]
+impl Network {
+    #[new]
+    fn new(scenario: &Scenario, flags: Flags) -> PyResult<Self> {
+        perilune::Network::new(&scenario.0, &settings(flags)?).map(Self).or_raise()
+    }
+
+    fn gene_count(&self) -> usize {
+        self.0.gene_count()
+    }
+
+    fn pilot(&self, genes: &[u8]) -> PyResult<Pilot> {
+        self.0.pilot(&floats(genes)).map(Pilot).or_raise()
+    }
+
+    /// The fitness, the landing rate and each measure, end to end; and the steps.
+    fn score<'py>(
+        &self,
+        py: Python<'py>,
+        scenario: &Scenario,
+        genomes: &[u8],
+        (episodes, seed, threads): (u64, u64, Option<usize>),
+        measures: Vec<String>,
+    ) -> PyResult<(Bound<'py, PyByteArray>, u64)> {
+        let mut trial = perilune::Trial::default();
+        (trial.episodes, trial.seed, trial.threads, trial.measures) = (episodes, seed, threads, measures);
+        let scores = interruptible(py, |carry_on| self.0.score(&scenario.0, &floats(genomes), &trial, carry_on))?;
+        let perilune::Scores { fitness, landed, measures, steps, .. } = scores.unwrap_or_default();
+        Ok((buffer(py, &[fitness, landed, measures.concat()].concat()), steps))
+    }
+
+    fn ghosts(&self, py: Python, scenario: &Scenario, genomes: &[u8], seed: u64, look: &Look) -> PyResult<Picture> {
+        py.detach(|| self.0.ghosts(&scenario.0, &floats(genomes), seed, &look.0)).map(Picture).or_raise()
+    }
+}
+
+#[pyclass]
+pub struct Run(perilune::Run);
+
+#[pymethods]
+impl Run {
+    #[staticmethod]
+    fn create(folder: PathBuf, scenario: &Scenario, flags: Flags, replace: bool) -> PyResult<Self> {
+        perilune::Run::create(folder, &scenario.0, &settings(flags)?, replace).map(Self).or_raise()
+    }
+
+    #[staticmethod]
+    fn open(folder: PathBuf) -> PyResult<Self> {
+        perilune::Run::open(folder).map(Self).or_raise()
+    }
+
+    fn train(&mut self, py: Python, threads: Option<usize>) -> PyResult<()> {
+        interruptible(py, |carry_on| self.0.train(threads, carry_on))
+    }
+
+    fn settings(&self) -> Flags {
+        self.0.settings()
+    }
+
+    fn scenario(&self) -> PyResult<Scenario> {
+        self.0.scenario().map(Scenario).or_raise()
+    }
+
+    fn network(&self) -> Network {
+        Network(self.0.network())
+    }
+
+    fn genomes<'py>(&self, py: Python<'py>, generation: Option<u64>) -> PyResult<Bound<'py, PyByteArray>> {
+        Ok(buffer(py, &py.detach(|| self.0.genomes(generation)).or_raise()?))
+    }
+
+    fn picture(&self, py: Python, generation: Option<u64>, look: &Look) -> PyResult<Picture> {
+        py.detach(|| self.0.picture(generation, &look.0)).map(Picture).or_raise()
+    }
+}

@@ -1,0 +1,212 @@
+//! The public types. Each is opaque, so that what is behind it can change.
+
+mod environment;
+mod network;
+mod picture;
+mod run;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use environment::{Environment, Interface, VectorEnvironment};
+pub use network::{Network, Trial};
+pub use picture::{Look, Picture};
+pub use run::{Run, Settings};
+
+use crate::choice::Choice;
+use crate::error::{Error, Result, refuse};
+use crate::pictures;
+use crate::pictures::pilots::{pilot_picture, recorded_swarm};
+use crate::pictures::swarms::flown_swarm;
+use crate::pilot::Policy;
+use crate::scene::lab::RunSummary;
+use crate::scene::widgets::grouped;
+use crate::sim::recording::Recording;
+use crate::sim::sampler::FlightSampler;
+use crate::store::{self, files};
+use crate::train::config::RunConfig;
+use crate::train::evaluation::{Evaluation, UnseenFlights, evaluate};
+use crate::train::executor::Executor;
+use crate::train::history::History;
+use crate::train::settings::{Request, TrainingFlags};
+use crate::train::trainer::Trainer;
+
+/// A world, a craft and a goal.
+pub struct Scenario {
+    sampler: FlightSampler,
+    training: TrainingFlags,
+}
+
+/// Something that flies a craft.
+pub struct Pilot(crate::pilot::Pilot);
+
+/// A finished flight.
+pub struct Flight(Recording);
+
+/// A population of network pilots under the default genetic algorithm.
+pub struct Evolution {
+    trainer: Trainer,
+    history: History,
+}
+
+impl Scenario {
+    /// Loads a built-in by name, a scenario file or an elevation profile.
+    pub fn load(name: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with_warnings(name).map(|(scenario, _)| scenario)
+    }
+
+    /// `load`, with what the author of the file should know, such as keys that have no effect.
+    pub fn load_with_warnings(name: impl AsRef<Path>) -> Result<(Self, Vec<String>)> {
+        let store::scenario::Opened { sampler, training, warnings, .. } = store::scenario::open(&[name])?;
+        Ok((Self { sampler, training }, warnings))
+    }
+
+    /// As its file gives it, or else the file's own.
+    pub fn name(&self) -> &str {
+        &self.sampler.scenario.name
+    }
+
+    /// Flies the flight that `seed` draws, as `perilune fly` does.
+    pub fn fly(&self, pilot: &Pilot, seed: u64) -> Result<Flight> {
+        Ok(Flight(pilot.0.fly(&Arc::new(self.sampler.showcase(seed)?), seed)))
+    }
+
+    /// Flies flights that training never sees, as `perilune eval` does.
+    pub fn evaluate(&self, pilot: &Pilot, seed: u64, episodes: u64) -> Result<Evaluation> {
+        evaluate(&Executor::new(None)?, UnseenFlights { sampler: &self.sampler, seed, episodes }, &pilot.0)
+    }
+}
+
+impl Pilot {
+    /// Loads a pilot file, a run's best pilot, `champion`, `specialist` or `autopilot`.
+    pub fn load(name: impl AsRef<Path>) -> Result<Self> {
+        store::pilot::load(name).map(Self)
+    }
+
+    /// Its genome.
+    pub fn genes(&self) -> &[f32] {
+        &self.0.genes
+    }
+
+    /// The ticks of 0.02 s between its decisions.
+    pub fn decide_every(&self) -> u32 {
+        self.0.design.decide_every
+    }
+
+    fn network(&self) -> Result<&crate::pilot::network::Network> {
+        match &self.0.design.policy {
+            Policy::Network(network) => Ok(network),
+            _ => refuse!("this pilot is a plan or the autopilot, and only a network acts on an observation"),
+        }
+    }
+
+    /// The names of a network's inputs, in order.
+    pub fn senses(&self) -> Result<Vec<&'static str>> {
+        Ok(self.network()?.senses().iter().map(|sense| sense.name()).collect())
+    }
+
+    /// The names of a network's outputs, in order.
+    pub fn commands(&self) -> Result<Vec<&'static str>> {
+        Ok(self.network()?.commands().iter().map(|channel| channel.name()).collect())
+    }
+
+    /// A network's action in an environment that has its senses and commands.
+    pub fn act(&self, observation: &[f32]) -> Result<Vec<f32>> {
+        let network = self.network()?;
+        if observation.len() != network.senses().len() {
+            refuse!("this pilot has {} senses, but the observation has {}", network.senses().len(), observation.len());
+        }
+        Ok(network.outputs(&self.0.genes, observation))
+    }
+
+    /// Writes a pilot file.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        files::save(path.as_ref(), |out| {
+            out.write_all(store::pilot::to_json(&self.0, serde_json::Value::Null).as_bytes())
+        })
+    }
+}
+
+impl Flight {
+    /// Loads a flight file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        store::flight::load(path.as_ref()).map(Self)
+    }
+
+    /// Writes a flight file, for `perilune replay` and `shot`.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        store::flight::save(path.as_ref(), &self.0)
+    }
+
+    /// Draws flights as ghosts over the ground of the first. If their grounds differ, each is moved so that its
+    /// pad is the first one's, and the picture says so.
+    pub fn ghosts(flights: &[&Self], look: &Look) -> Result<Picture> {
+        let recordings: Vec<&Recording> = flights.iter().map(|flight| &flight.0).collect();
+        let Some((swarm, are_moved)) = recorded_swarm(&recordings) else { refuse!("there are no flights to draw") };
+        let note = if are_moved { ", each moved to the pad and the ground of the first" } else { "" };
+        let line = format!("{} flights{note}", grouped(flights.len() as u64));
+        Picture::of(look, |framing| pilot_picture(&Arc::new(swarm), [&recordings[0].scenario.name, &line], false, framing))
+    }
+
+    /// `landed`, `off_pad`, `crashed`, `timeout` or `lost`.
+    pub fn outcome(&self) -> &'static str {
+        self.0.ending.outcome.name()
+    }
+
+    /// How long it lasted.
+    pub fn seconds(&self) -> f64 {
+        self.0.duration_s()
+    }
+
+    /// In kg.
+    pub fn fuel_used(&self) -> f64 {
+        self.0.ending.craft.fuel_used
+    }
+
+    /// Its score.
+    pub fn score(&self) -> f64 {
+        self.0.score.total()
+    }
+
+    /// Draws the whole path. This needs a graphics adapter, but no display.
+    pub fn picture(&self, width: u32, height: u32) -> Result<Picture> {
+        Picture::of(&Look::new(width, height), |framing| {
+            pictures::flights::flight_picture(&self.0, &self.0.scenery(), framing)
+        })
+    }
+}
+
+impl Evolution {
+    /// Starts from random genomes, and flies the first generation.
+    pub fn new(scenario: &Scenario, seed: u64) -> Result<Self> {
+        let config =
+            RunConfig::new(&scenario.sampler.scenario, &Request { seed: Some(seed), ..Request::default() })?;
+        let mut evolution =
+            Self { trainer: Trainer::new(config, Executor::new(None)?)?, history: History::default() };
+        evolution.train(1).map(|_| evolution)
+    }
+
+    /// Trains until there have been `generations` in all, and returns the best pilot so far.
+    pub fn train(&mut self, generations: u64) -> Result<Pilot> {
+        while self.trainer.generation() < generations {
+            self.history.push(self.trainer.step()?);
+        }
+        self.trainer.hold_last_contest()?;
+        self.trainer.best_pilot().map(Pilot).ok_or_else(|| Error::failure("no generation has flown yet"))
+    }
+
+    /// Draws the latest generation as ghosts. This needs a graphics adapter, but no display.
+    pub fn picture(&self, width: u32, height: u32) -> Result<Picture> {
+        let RunConfig { scenario, settings, .. } = &*self.trainer.config;
+        let summary = RunSummary {
+            scenario: &scenario.name,
+            seed: settings.seed,
+            population: settings.population,
+            total: None,
+            history: self.history.rows(),
+        };
+        Picture::of(&Look::new(width, height).with_charts(), |framing| {
+            pictures::runs::swarm_picture(&Arc::new(flown_swarm(&self.trainer)), &summary, framing)
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! Networks whose genes the caller chooses.
+
+use std::sync::Arc;
+
+use super::{Look, Picture, Pilot, Scenario, Settings};
+use crate::error::{Error, Result, refuse};
+use crate::evolve::Population;
+use crate::pictures::pilots::{pilot_picture, population_swarm};
+use crate::pilot::Design;
+use crate::scene::widgets::grouped;
+use crate::store;
+use crate::train::config::RunConfig;
+use crate::train::executor::Executor;
+use crate::train::ghosts::MAX_GHOSTS;
+use crate::train::scoring::{Scores, Scoring};
+use crate::train::settings::{Genome, MAX_EPISODES, Request};
+
+/// The design of a pilot without its genes, and the fitness that it is trained by.
+#[derive(Clone)]
+pub struct Network(pub(super) Arc<RunConfig>);
+
+/// What `Network::score` flies.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Trial {
+    /// Flights for each genome.
+    pub episodes: u64,
+    /// Chooses the flights, which are never those of an evaluation.
+    pub seed: u64,
+    /// By name, such as `fuel` or `leftmost`. Those of the path make it a few times slower.
+    pub measures: Vec<String>,
+    /// All cores without it.
+    pub threads: Option<usize>,
+}
+
+impl Default for Trial {
+    fn default() -> Self {
+        Self { episodes: 8, seed: 0, measures: Vec::new(), threads: None }
+    }
+}
+
+impl Network {
+    /// The network that training on the scenario would have with these settings.
+    pub fn new(scenario: &Scenario, settings: &Settings) -> Result<Self> {
+        let Request { senses, hidden, wiring, decide_every, objective, preset, .. } = settings.0.or(&scenario.training).request;
+        let request = Request { senses, hidden, wiring, decide_every, objective, preset, genome: Some(Genome::Network), ..Request::default() };
+        RunConfig::new(&scenario.sampler.scenario, &request).map(Self)
+    }
+
+    fn design(&self) -> &Design {
+        &self.0.design
+    }
+
+    /// The length of a genome.
+    pub fn gene_count(&self) -> usize {
+        self.design().gene_count()
+    }
+
+    /// The pilot that these genes make.
+    pub fn pilot(&self, genes: &[f32]) -> Result<Pilot> {
+        store::pilot::check_genes(self.design(), genes)?;
+        Ok(Pilot(crate::pilot::Pilot { design: self.design().clone(), genes: genes.to_vec() }))
+    }
+
+    fn population(&self, genomes: &[f32]) -> Result<Population> {
+        for (index, genes) in genomes.chunks(self.gene_count()).enumerate() {
+            store::pilot::check_genes(self.design(), genes).map_err(|error| error.at(format_args!("genome {index}")))?;
+        }
+        Ok(Population::new(self.gene_count(), genomes.to_vec()))
+    }
+
+    /// Flies genomes, given end to end, all on the same flights. `carry_on` is asked often whether to go on,
+    /// and if it says no, the result is `None`.
+    pub fn score(&self, scenario: &Scenario, genomes: &[f32], trial: &Trial, carry_on: impl FnMut() -> bool) -> Result<Option<Scores>> {
+        let Trial { episodes, seed, threads, .. } = *trial;
+        if !(1..=MAX_EPISODES as u64).contains(&episodes) {
+            refuse!("`episodes` must be from 1 to {MAX_EPISODES}, not {episodes}");
+        }
+        let named = |name: &String| name.parse().map_err(|problem| Error::input(format!("`{name}` is not a measure: {problem}")));
+        let measures = &trial.measures.iter().map(named).collect::<Result<Vec<_>>>()?;
+        let scoring = Scoring { config: &self.0, sampler: &scenario.sampler, seed, episodes, measures };
+        scoring.run(&Executor::new(threads)?, &self.population(genomes)?, carry_on)
+    }
+
+    /// Draws genomes, given end to end, on the flight that `seed` draws. The fittest is white.
+    pub fn ghosts(&self, scenario: &Scenario, genomes: &[f32], seed: u64, look: &Look) -> Result<Picture> {
+        let (population, setup) = (self.population(genomes)?, scenario.sampler.showcase(seed)?);
+        if !(1..=MAX_GHOSTS).contains(&population.size()) {
+            refuse!("from 1 to {MAX_GHOSTS} genomes can be drawn, not {}", population.size());
+        }
+        let swarm = Arc::new(population_swarm(&Executor::new(None)?, &self.0, &population, setup));
+        let line = format!("{} pilots, on the flight of seed {seed}", grouped(population.size() as u64));
+        Picture::of(look, |framing| pilot_picture(&swarm, [&scenario.sampler.scenario.name, &line], true, framing))
+    }
+}

@@ -1,0 +1,170 @@
+//! Flights that someone else's algorithm steers, a decision at a time: observations out, actions in, and a reward.
+
+mod lanes;
+mod single;
+mod vector;
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub use single::SingleEnvironment;
+pub use vector::Environments;
+
+use crate::error::{Result, refuse};
+use crate::math::random::{Purpose, Random};
+use crate::pilot::network::{self, Network, Wiring};
+use crate::pilot::senses::Sense;
+use crate::pilot::{Design, Pilot, Policy};
+use crate::scenario::Handling;
+use crate::sim::commands::{Channel, Steering};
+use crate::sim::outcome::{Ending, Outcome};
+use crate::sim::sampler::FlightSampler;
+use crate::sim::setup::FlightSetup;
+use crate::train::fitness::Fitness;
+use crate::train::presets;
+
+/// No observation is larger. Usual flights keep well within it, so pilots see the same here as anywhere.
+pub const OBSERVATION_LIMIT: f32 = 20.0;
+
+/// What is observed, commanded and rewarded.
+pub struct Task {
+    pub sampler: FlightSampler,
+    pub senses: Vec<Sense>,
+    pub commands: Vec<Channel>,
+    /// A network with these senses and no weights. Its first neurons are the observation, so that comes from the
+    /// very code that shows every pilot its flight.
+    observer: Arc<Pilot>,
+    fitness: Fitness,
+}
+
+/// What came of one action.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The change in the fitness that the flight would have if it ended now.
+    pub reward: f64,
+    /// It has landed, crashed or left the world.
+    pub terminated: bool,
+    /// It has run out of time.
+    pub truncated: bool,
+    /// `Some` once it is over.
+    pub result: Option<FlightResult>,
+}
+
+/// How a flight in an environment ended.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct FlightResult {
+    /// `landed`, `off_pad`, `crashed`, `timeout` or `lost`.
+    pub outcome: &'static str,
+    /// It landed, with every goal of the scenario met.
+    pub succeeded: bool,
+    /// By the fitness that training on this scenario has by default.
+    pub fitness: f64,
+    /// In kg.
+    pub fuel_used: f64,
+    /// In seconds.
+    pub time: f64,
+    /// `perilune fly --seed` draws the same flight from it.
+    pub seed: u64,
+}
+
+impl Task {
+    pub fn new(sampler: FlightSampler, senses: Vec<Sense>, commands: Vec<Channel>, decide_every: u32) -> Result<Self> {
+        presets::check_can_learn(&sampler.scenario)?;
+        let network = Network::new(senses.clone(), &[1], commands.clone(), Wiring::Plain)?;
+        let design = Design { policy: Policy::Network(network), decide_every };
+        let observer = Arc::new(Pilot { genes: vec![0.0; design.gene_count()], design });
+        Ok(Self { fitness: presets::usual_fitness(&sampler.scenario), sampler, senses, commands, observer })
+    }
+
+    pub fn decide_every(&self) -> u32 {
+        self.observer.design.decide_every
+    }
+
+    fn check_actions(&self, actions: &[f32], count: usize) -> Result<()> {
+        let each = self.commands.len();
+        if actions.len() != count * each {
+            refuse!("an action has {each} numbers, so {} were expected, and not {}", count * each, actions.len());
+        }
+        match actions.iter().position(|value| value.is_nan()) {
+            Some(place) => refuse!("the `{}` of an action is NaN", self.commands[place % each].name()),
+            None => Ok(()),
+        }
+    }
+
+    /// Unless the action works the stability hold, that is on, so that `turn` is a rate for every craft.
+    fn steering(&self, action: &[f32], setup: &FlightSetup) -> Steering<f32> {
+        let hold = (setup.scenario.craft.handling == Handling::Thrusters).into();
+        let outputs = action.iter().map(|value| value.clamp(-1.0, 1.0));
+        network::commands_from(outputs, &self.commands, Steering { hold, ..Steering::default() })
+    }
+}
+
+fn bounded(sense: f32) -> f32 {
+    sense.clamp(-OBSERVATION_LIMIT, OBSERVATION_LIMIT)
+}
+
+/// One environment's series of flights, and the account of the present one.
+struct Series {
+    first_seed: u64,
+    /// Flights before the present one.
+    flown: u64,
+    seed: u64,
+    setup: Arc<FlightSetup>,
+    /// The fitness that the rewards so far have brought it to.
+    worth: f64,
+    is_over: bool,
+}
+
+impl Series {
+    fn at(task: &Task, first_seed: u64, flown: u64) -> Result<Self> {
+        // Seeds stay exact as floating-point numbers.
+        let later = || Random::stream(first_seed, Purpose::Environment, flown, 0).bits() >> 11;
+        let seed = if flown == 0 { first_seed } else { later() };
+        Ok(Self { first_seed, flown, seed, setup: Arc::new(task.sampler.showcase(seed)?), worth: 0.0, is_over: false })
+    }
+
+    /// From a seed, or else the one after `earlier`.
+    fn next(task: &Task, seed: Option<u64>, earlier: Option<&mut Self>) -> Result<Self> {
+        match (seed, earlier) {
+            (Some(seed), _) => Self::at(task, seed, 0),
+            (None, Some(earlier)) => {
+                // A flight that cannot be drawn is passed over by the next attempt.
+                earlier.flown += 1;
+                Self::at(task, earlier.first_seed, earlier.flown)
+            }
+            (None, None) => refuse!("the first reset needs a seed"),
+        }
+    }
+
+    /// The rewards of a flight add up to its fitness less a constant, so no way of flying can farm them.
+    fn settle(&mut self, task: &Task, ending: &Ending, is_over: bool) -> Step {
+        let worth = task.fitness.total(&self.setup, ending);
+        let reward = worth - std::mem::replace(&mut self.worth, worth);
+        self.is_over = is_over;
+        let result = is_over.then(|| FlightResult {
+            outcome: ending.outcome.name(),
+            succeeded: ending.succeeded(),
+            fitness: worth,
+            fuel_used: ending.craft.fuel_used,
+            time: ending.craft.time_s(),
+            seed: self.seed,
+        });
+        let is_late = ending.outcome == Outcome::Timeout;
+        Step { reward, terminated: is_over && !is_late, truncated: is_over && is_late, result }
+    }
+}
+
+/// Some flights that are stepped together.
+trait Group: Send + Sync {
+    fn begin(&mut self, place: usize, setup: &Arc<FlightSetup>);
+    /// Until the next decision. A flight that has no steering is over, and is about to begin anew.
+    fn fly(&mut self, steering: &[Option<Steering<f32>>]);
+    /// How a flight has ended, or else how it would if its time ran out now; and whether it has.
+    fn ending(&self, place: usize) -> (Ending, bool);
+    /// Fills a row of senses for each flight.
+    fn observe(&mut self, rows: &mut [f32], senses: usize);
+}
