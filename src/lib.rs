@@ -51,7 +51,10 @@ mod train;
 #[path = "../tests/common/references.rs"]
 mod references;
 
-pub use api::{Environment, Evolution, Flight, Interface, Look, Network, Picture, Pilot, Run, Scenario, Settings, Trial, VectorEnvironment};
+pub use api::{
+    Environment, Evolution, Flight, Interface, Look, Network, Picture, Pilot, Run, Scenario, Settings, Trial,
+    VectorEnvironment,
+};
 pub use cli::{run_arguments, run_command_line};
 pub use environment::{FlightResult, Step};
 pub use error::Error;

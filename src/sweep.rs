@@ -138,7 +138,11 @@ pub fn trials(
 /// The runs in a folder, in the order of their names.
 pub fn runs_in(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut runs: Vec<PathBuf> = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')).map(|entry| entry.path()).filter(|path| run::is_run(path)).collect();
+    let mut runs: Vec<PathBuf> = entries
+        .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+        .map(|entry| entry.path())
+        .filter(|path| run::is_run(path))
+        .collect();
     runs.sort();
     runs
 }
@@ -223,7 +227,8 @@ impl Sweep {
     fn train_one(&self, trial: &Trial, executor: &Executor, advance: impl Fn(f64) -> bool) -> Result<()> {
         let (mut writer, mut told) = (self.open(trial, executor)?, 0.0);
         loop {
-            let progress = writer.stop.progress(writer.trainer.generation(), writer.trainer.progress.row.steps);
+            let progress =
+                writer.stop.progress(writer.trainer.generation(), writer.trainer.progress.row.steps);
             if !advance(progress - std::mem::replace(&mut told, progress)) || writer.is_finished() {
                 return writer.save();
             }

@@ -79,7 +79,11 @@ const TABLE: &[(&str, Effect, &str)] = &[
         Warns,
         "--selection rank; --hard-flights on",
     ),
-    ("sweep brief.toml --out o --generations 1 --population 4", Changes, "--vary elites=0,1; --seeds 2; --prepare"),
+    (
+        "sweep brief.toml --out o --generations 1 --population 4",
+        Changes,
+        "--vary elites=0,1; --seeds 2; --prepare",
+    ),
     (
         "sweep brief.toml --out o --generations 1 --population 4 --seeds 1 --vary elites=0",
         Warns,

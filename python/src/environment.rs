@@ -89,7 +89,8 @@ impl VectorEnvironment {
         let (terminated, truncated): (Vec<u8>, Vec<u8>) =
             steps.iter().map(|step| (u8::from(step.terminated), u8::from(step.truncated))).unzip();
         let ended = steps.iter().enumerate().filter(|(_, step)| step.result.is_some());
-        let infos = ended.map(|(index, step)| Ok((index, info(py, step.result)?))).collect::<PyResult<_>>()?;
+        let infos =
+            ended.map(|(index, step)| Ok((index, info(py, step.result)?))).collect::<PyResult<_>>()?;
         Ok(([buffer(py, &rewards), buffer(py, &terminated), buffer(py, &truncated)], infos))
     }
 

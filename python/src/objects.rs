@@ -22,7 +22,9 @@ pub struct Scenario(pub perilune::Scenario);
 impl Scenario {
     #[staticmethod]
     fn load(name: PathBuf) -> PyResult<(Self, Vec<String>)> {
-        perilune::Scenario::load_with_warnings(name).map(|(scenario, warnings)| (Self(scenario), warnings)).or_raise()
+        perilune::Scenario::load_with_warnings(name)
+            .map(|(scenario, warnings)| (Self(scenario), warnings))
+            .or_raise()
     }
 
     fn name(&self) -> &str {
@@ -154,17 +156,25 @@ impl Network {
         py: Python<'py>,
         scenario: &Scenario,
         genomes: &[u8],
-        (episodes, seed, threads): (u64, u64, Option<usize>),
+        flights: (u64, u64, Option<usize>),
         measures: Vec<String>,
     ) -> PyResult<(Bound<'py, PyByteArray>, u64)> {
         let mut trial = perilune::Trial::default();
-        (trial.episodes, trial.seed, trial.threads, trial.measures) = (episodes, seed, threads, measures);
-        let scores = interruptible(py, |carry_on| self.0.score(&scenario.0, &floats(genomes), &trial, carry_on))?;
+        ((trial.episodes, trial.seed, trial.threads), trial.measures) = (flights, measures);
+        let scores =
+            interruptible(py, |carry_on| self.0.score(&scenario.0, &floats(genomes), &trial, carry_on))?;
         let perilune::Scores { fitness, landed, measures, steps, .. } = scores.unwrap_or_default();
         Ok((buffer(py, &[fitness, landed, measures.concat()].concat()), steps))
     }
 
-    fn ghosts(&self, py: Python, scenario: &Scenario, genomes: &[u8], seed: u64, look: &Look) -> PyResult<Picture> {
+    fn ghosts(
+        &self,
+        py: Python,
+        scenario: &Scenario,
+        genomes: &[u8],
+        seed: u64,
+        look: &Look,
+    ) -> PyResult<Picture> {
         py.detach(|| self.0.ghosts(&scenario.0, &floats(genomes), seed, &look.0)).map(Picture).or_raise()
     }
 }

@@ -36,19 +36,38 @@ pub struct VectorEnvironment(Environments);
 impl Interface {
     fn task(&self, scenario: &Scenario) -> Result<Task> {
         let senses = self.senses.as_deref().map(str::parse).transpose().map_err(Error::input)?;
-        let request = Request { genome: Some(Genome::Network), senses, decide_every: self.decide_every, ..Request::default() };
+        let request = Request {
+            genome: Some(Genome::Network),
+            senses,
+            decide_every: self.decide_every,
+            ..Request::default()
+        };
         let design = &RunConfig::new(&scenario.sampler.scenario, &request)?.design;
         let Policy::Network(network) = &design.policy else { unreachable!("a network was asked for") };
-        let singles = self.senses.as_deref().and_then(|list| list.split(',').map(|name| Sense::named(name.trim())).collect());
+        let singles = self
+            .senses
+            .as_deref()
+            .and_then(|list| list.split(',').map(|name| Sense::named(name.trim())).collect());
         let known = Channel::steering(Handling::Thrusters);
         let mut commands = Vec::new();
         for name in self.commands.as_deref().unwrap_or("throttle,turn").split(',').map(str::trim) {
-            match known.iter().find(|channel| channel.name() == name).filter(|channel| !commands.contains(*channel)) {
+            match known
+                .iter()
+                .find(|channel| channel.name() == name)
+                .filter(|channel| !commands.contains(*channel))
+            {
                 Some(&channel) => commands.push(channel),
-                None => refuse!("`{name}` cannot be a command here: give throttle, turn, side or hold, each at most once"),
+                None => refuse!(
+                    "`{name}` cannot be a command here: give throttle, turn, side or hold, each at most once"
+                ),
             }
         }
-        Task::new(scenario.sampler.clone(), singles.unwrap_or_else(|| network.senses().to_vec()), commands, design.decide_every)
+        Task::new(
+            scenario.sampler.clone(),
+            singles.unwrap_or_else(|| network.senses().to_vec()),
+            commands,
+            design.decide_every,
+        )
     }
 }
 

@@ -114,7 +114,11 @@ impl Pilot {
     pub fn act(&self, observation: &[f32]) -> Result<Vec<f32>> {
         let network = self.network()?;
         if observation.len() != network.senses().len() {
-            refuse!("this pilot has {} senses, but the observation has {}", network.senses().len(), observation.len());
+            refuse!(
+                "this pilot has {} senses, but the observation has {}",
+                network.senses().len(),
+                observation.len()
+            );
         }
         Ok(network.outputs(&self.0.genes, observation))
     }
@@ -142,10 +146,14 @@ impl Flight {
     /// pad is the first one's, and the picture says so.
     pub fn ghosts(flights: &[&Self], look: &Look) -> Result<Picture> {
         let recordings: Vec<&Recording> = flights.iter().map(|flight| &flight.0).collect();
-        let Some((swarm, are_moved)) = recorded_swarm(&recordings) else { refuse!("there are no flights to draw") };
+        let Some((swarm, are_moved)) = recorded_swarm(&recordings) else {
+            refuse!("there are no flights to draw")
+        };
         let note = if are_moved { ", each moved to the pad and the ground of the first" } else { "" };
         let line = format!("{} flights{note}", grouped(flights.len() as u64));
-        Picture::of(look, |framing| pilot_picture(&Arc::new(swarm), [&recordings[0].scenario.name, &line], false, framing))
+        Picture::of(look, |framing| {
+            pilot_picture(&Arc::new(swarm), [&recordings[0].scenario.name, &line], false, framing)
+        })
     }
 
     /// `landed`, `off_pad`, `crashed`, `timeout` or `lost`.

@@ -42,8 +42,18 @@ impl Default for Trial {
 impl Network {
     /// The network that training on the scenario would have with these settings.
     pub fn new(scenario: &Scenario, settings: &Settings) -> Result<Self> {
-        let Request { senses, hidden, wiring, decide_every, objective, preset, .. } = settings.0.or(&scenario.training).request;
-        let request = Request { senses, hidden, wiring, decide_every, objective, preset, genome: Some(Genome::Network), ..Request::default() };
+        let Request { senses, hidden, wiring, decide_every, objective, preset, .. } =
+            settings.0.or(&scenario.training).request;
+        let request = Request {
+            senses,
+            hidden,
+            wiring,
+            decide_every,
+            objective,
+            preset,
+            genome: Some(Genome::Network),
+            ..Request::default()
+        };
         RunConfig::new(&scenario.sampler.scenario, &request).map(Self)
     }
 
@@ -64,19 +74,28 @@ impl Network {
 
     fn population(&self, genomes: &[f32]) -> Result<Population> {
         for (index, genes) in genomes.chunks(self.gene_count()).enumerate() {
-            store::pilot::check_genes(self.design(), genes).map_err(|error| error.at(format_args!("genome {index}")))?;
+            store::pilot::check_genes(self.design(), genes)
+                .map_err(|error| error.at(format_args!("genome {index}")))?;
         }
         Ok(Population::new(self.gene_count(), genomes.to_vec()))
     }
 
     /// Flies genomes, given end to end, all on the same flights. `carry_on` is asked often whether to go on,
     /// and if it says no, the result is `None`.
-    pub fn score(&self, scenario: &Scenario, genomes: &[f32], trial: &Trial, carry_on: impl FnMut() -> bool) -> Result<Option<Scores>> {
+    pub fn score(
+        &self,
+        scenario: &Scenario,
+        genomes: &[f32],
+        trial: &Trial,
+        carry_on: impl FnMut() -> bool,
+    ) -> Result<Option<Scores>> {
         let Trial { episodes, seed, threads, .. } = *trial;
         if !(1..=MAX_EPISODES as u64).contains(&episodes) {
             refuse!("`episodes` must be from 1 to {MAX_EPISODES}, not {episodes}");
         }
-        let named = |name: &String| name.parse().map_err(|problem| Error::input(format!("`{name}` is not a measure: {problem}")));
+        let named = |name: &String| {
+            name.parse().map_err(|problem| Error::input(format!("`{name}` is not a measure: {problem}")))
+        };
         let measures = &trial.measures.iter().map(named).collect::<Result<Vec<_>>>()?;
         let scoring = Scoring { config: &self.0, sampler: &scenario.sampler, seed, episodes, measures };
         scoring.run(&Executor::new(threads)?, &self.population(genomes)?, carry_on)
@@ -90,6 +109,8 @@ impl Network {
         }
         let swarm = Arc::new(population_swarm(&Executor::new(None)?, &self.0, &population, setup));
         let line = format!("{} pilots, on the flight of seed {seed}", grouped(population.size() as u64));
-        Picture::of(look, |framing| pilot_picture(&swarm, [&scenario.sampler.scenario.name, &line], true, framing))
+        Picture::of(look, |framing| {
+            pilot_picture(&swarm, [&scenario.sampler.scenario.name, &line], true, framing)
+        })
     }
 }

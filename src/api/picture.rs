@@ -34,13 +34,16 @@ impl Look {
 
     /// `dark`, `paper` or `projector`.
     pub fn theme(self, name: &str) -> Result<Self> {
-        let theme = name.parse().map_err(|problem| Error::input(format!("`{name}` is not a theme: {problem}")))?;
+        let theme =
+            name.parse().map_err(|problem| Error::input(format!("`{name}` is not a theme: {problem}")))?;
         Ok(Self(Framing { theme, ..self.0 }))
     }
 
     /// What the ghosts' colours show, as `--color-by` takes it.
     pub fn color_by(self, name: &str) -> Result<Self> {
-        let color_by = name.parse().map_err(|problem| Error::input(format!("ghosts cannot be coloured by `{name}`: {problem}")))?;
+        let color_by = name
+            .parse()
+            .map_err(|problem| Error::input(format!("ghosts cannot be coloured by `{name}`: {problem}")))?;
         Ok(Self(Framing { color_by: Some(color_by), ..self.0 }))
     }
 }
@@ -72,7 +75,8 @@ impl Picture {
     /// The bytes of a PNG file.
     pub fn png(&self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        picture::write_png(&mut bytes, &self.0, &Vec::new()).map_err(|error| Error::failure(error.to_string()))?;
+        picture::write_png(&mut bytes, &self.0, &Vec::new())
+            .map_err(|error| Error::failure(error.to_string()))?;
         Ok(bytes)
     }
 

@@ -28,10 +28,16 @@ impl Settings {
 
 impl Run {
     /// Begins a run in a folder, and trains nothing yet. `replace` is as `--force`.
-    pub fn create(folder: impl AsRef<Path>, scenario: &Scenario, settings: &Settings, replace: bool) -> Result<Self> {
+    pub fn create(
+        folder: impl AsRef<Path>,
+        scenario: &Scenario,
+        settings: &Settings,
+        replace: bool,
+    ) -> Result<Self> {
         let TrainingFlags { request, limits } = settings.0.or(&scenario.training);
         let config = RunConfig::new(&scenario.sampler.scenario, &request)?;
-        RunWriter::start(folder.as_ref(), config, limits, &Executor::new(None)?, replace).map(|writer| Self(writer.run))
+        RunWriter::start(folder.as_ref(), config, limits, &Executor::new(None)?, replace)
+            .map(|writer| Self(writer.run))
     }
 
     /// Opens one, finished or not.
@@ -68,13 +74,15 @@ impl Run {
     /// Those of a generation, or of the last, end to end.
     pub fn genomes(&self, generation: Option<u64>) -> Result<Vec<f32>> {
         let generation = generation.map_or(Generation::Last, Generation::Number);
-        let (number, executor) = (generation.number_in(&self.0, self.0.history()?.rows())?, Executor::new(None)?);
+        let (number, executor) =
+            (generation.number_in(&self.0, self.0.history()?.rows())?, Executor::new(None)?);
         Ok(reach(&self.0, number, self.0.latest(&executor).ok(), &executor)?.population().genes().to_vec())
     }
 
     /// Draws a generation, or the last, as `perilune shot` does.
     pub fn picture(&self, generation: Option<u64>, look: &Look) -> Result<Picture> {
-        let (generation, history) = (generation.map_or(Generation::Last, Generation::Number), self.0.history()?);
+        let (generation, history) =
+            (generation.map_or(Generation::Last, Generation::Number), self.0.history()?);
         let swarm = run_swarm(&self.0, generation, history.rows(), &Executor::new(None)?, drop)?;
         Picture::of(look, |framing| swarm_picture(&swarm, &summary(&self.0, history.rows()), framing))
     }

@@ -9,7 +9,7 @@ use super::eval::warn_of_repeats;
 use super::inputs::Inputs;
 use super::pictures::{Picture, save_picture};
 use super::progress::Progress;
-use super::{report_beside, warn, warn_of_misfits, warn_of_unused};
+use super::{report_beside, warn, warn_of_misfits_by_name, warn_of_unused};
 use crate::analysis::curves::{Against, Curve};
 use crate::analysis::{self, Entrant, Entry, Group, Spread, table};
 use crate::choice::Choice;
@@ -126,8 +126,8 @@ pub fn compare(arguments: &Compare) -> Result<()> {
 
 pub(super) fn fly(entrants: Vec<Entrant>, executor: &Executor, flights: UnseenFlights) -> Result<Vec<Entry>> {
     for entrant in &entrants {
-        if let Entrant::Pilot(_, pilot) = entrant {
-            warn_of_misfits(&pilot.design, flights.sampler);
+        if let Entrant::Pilot(name, pilot) = entrant {
+            warn_of_misfits_by_name(&name.to_string_lossy(), &pilot.design, flights.sampler);
         }
     }
     let progress =

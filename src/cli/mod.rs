@@ -113,11 +113,15 @@ fn warn_of_unused(flags: &[(&str, bool, &str)]) {
 }
 
 fn warn_of_misfits(design: &Design, sampler: &FlightSampler) {
+    warn_of_misfits_by_name("the pilot", design, sampler);
+}
+
+fn warn_of_misfits_by_name(name: &str, design: &Design, sampler: &FlightSampler) {
     let misfits = sampler.example().map(|example| design.misfits(&sampler.scenario, &example));
     misfits
         .into_iter()
         .flatten()
-        .for_each(|misfit| warn(format_args!("for {}, the pilot {misfit}", sampler.scenario.name)));
+        .for_each(|misfit| warn(format_args!("for {}, {name} {misfit}", sampler.scenario.name)));
 }
 
 /// Names from files must not reach a terminal as escape sequences.

@@ -33,7 +33,9 @@ pub fn sweep(arguments: &SweepArguments) -> Result<()> {
     if arguments.prepare {
         let mut left = Vec::new();
         for trial in &sweep.trials {
-            left.extend((!sweep.open(trial, &executor)?.is_finished()).then(|| trial.folder.to_string_lossy()));
+            left.extend(
+                (!sweep.open(trial, &executor)?.is_finished()).then(|| trial.folder.to_string_lossy()),
+            );
         }
         return report(&arguments.json, serde_json::json!({ "unfinished": left }), &left.join("\n"));
     }

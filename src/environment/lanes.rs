@@ -69,7 +69,8 @@ impl<L: Lanes> LaneFlights<L> {
 impl<L: Lanes> Group for LaneFlights<L> {
     fn begin(&mut self, lane: usize, setup: &Arc<FlightSetup>) {
         let Some(approach) = setup.flat_approach() else { return };
-        let slot = Slot { approach: approach.clone(), physics: Physics::new(&setup.scenario, 0.0), end: None };
+        let slot =
+            Slot { approach: approach.clone(), physics: Physics::new(&setup.scenario, 0.0), end: None };
         self.controller.begin(lane, &self.observer.genes, approach);
         self.craft.set_lane(lane, &approach.start);
         self.last_tick.set_lane(lane, approach.last_tick as f32);
@@ -97,9 +98,13 @@ impl<L: Lanes> Group for LaneFlights<L> {
             #[inline(always)]
             || {
                 for _ in 0..self.observer.design.decide_every {
-                    let field = FlatField { physics: &self.physics, gust_phase: self.controller.constants.gust_phase };
+                    let field = FlatField {
+                        physics: &self.physics,
+                        gust_phase: self.controller.constants.gust_phase,
+                    };
                     let next = tick(&self.craft, &commands, &self.physics, &field);
-                    let doubtful = live & !L::bits(self.clear_air.holds(&next) & next.ticks.below(self.last_tick));
+                    let doubtful =
+                        live & !L::bits(self.clear_air.holds(&next) & next.ticks.below(self.last_tick));
                     let before = std::mem::replace(&mut self.craft, next);
                     if doubtful != 0 {
                         live = self.judge(live, doubtful, &before);
@@ -127,7 +132,9 @@ impl<L: Lanes> Group for LaneFlights<L> {
     fn observe(&mut self, rows: &mut [f32], senses: usize) {
         self.controller.decide((1 << self.slots.len()) - 1, &self.craft, &self.physics);
         for (lane, row) in rows.chunks_exact_mut(senses).enumerate() {
-            row.iter_mut().zip(self.controller.neurons()).for_each(|(value, sense)| *value = bounded(sense.lane(lane)));
+            row.iter_mut()
+                .zip(self.controller.neurons())
+                .for_each(|(value, sense)| *value = bounded(sense.lane(lane)));
         }
     }
 }

@@ -72,7 +72,12 @@ pub struct FlightResult {
 }
 
 impl Task {
-    pub fn new(sampler: FlightSampler, senses: Vec<Sense>, commands: Vec<Channel>, decide_every: u32) -> Result<Self> {
+    pub fn new(
+        sampler: FlightSampler,
+        senses: Vec<Sense>,
+        commands: Vec<Channel>,
+        decide_every: u32,
+    ) -> Result<Self> {
         presets::check_can_learn(&sampler.scenario)?;
         let network = Network::new(senses.clone(), &[1], commands.clone(), Wiring::Plain)?;
         let design = Design { policy: Policy::Network(network), decide_every };
@@ -87,7 +92,11 @@ impl Task {
     fn check_actions(&self, actions: &[f32], count: usize) -> Result<()> {
         let each = self.commands.len();
         if actions.len() != count * each {
-            refuse!("an action has {each} numbers, so {} were expected, and not {}", count * each, actions.len());
+            refuse!(
+                "an action has {each} numbers, so {} were expected, and not {}",
+                count * each,
+                actions.len()
+            );
         }
         match actions.iter().position(|value| value.is_nan()) {
             Some(place) => refuse!("the `{}` of an action is NaN", self.commands[place % each].name()),
@@ -124,7 +133,14 @@ impl Series {
         // Seeds stay exact as floating-point numbers.
         let later = || Random::stream(first_seed, Purpose::Environment, flown, 0).bits() >> 11;
         let seed = if flown == 0 { first_seed } else { later() };
-        Ok(Self { first_seed, flown, seed, setup: Arc::new(task.sampler.showcase(seed)?), worth: 0.0, is_over: false })
+        Ok(Self {
+            first_seed,
+            flown,
+            seed,
+            setup: Arc::new(task.sampler.showcase(seed)?),
+            worth: 0.0,
+            is_over: false,
+        })
     }
 
     /// From a seed, or else the one after `earlier`.

@@ -23,7 +23,12 @@ pub(super) struct ScalarFlight {
 impl ScalarFlight {
     pub fn new(observer: &Arc<Pilot>, setup: &Arc<FlightSetup>, keeps_log: bool) -> Self {
         let (episode, controller) = (Episode::new(setup.clone()), Controller::new(observer.clone(), setup));
-        let mut flight = Self { log: keeps_log.then(|| Log::new(&episode)), episode, controller, orders: Commands::default() };
+        let mut flight = Self {
+            log: keeps_log.then(|| Log::new(&episode)),
+            episode,
+            controller,
+            orders: Commands::default(),
+        };
         while flight.episode.is_slung() && flight.episode.ending.is_none() {
             let orders = flight.controller.decide_now(&flight.episode);
             flight.hold(orders);
@@ -87,7 +92,9 @@ impl SingleEnvironment {
     /// Once the flight is over, nothing more happens and there is no reward.
     pub fn step(&mut self, action: &[f32]) -> Result<Step> {
         self.task.check_actions(action, 1)?;
-        let Some((series, flight)) = &mut self.present else { refuse!("reset the environment before its first step") };
+        let Some((series, flight)) = &mut self.present else {
+            refuse!("reset the environment before its first step")
+        };
         flight.fly(&[Some(self.task.steering(action, &series.setup))]);
         flight.observe(&mut self.observation, self.task.senses.len());
         let (ending, is_over) = flight.ending(0);

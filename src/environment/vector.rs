@@ -27,8 +27,11 @@ impl Environments {
         if !(1..=MAX_ENVIRONMENTS).contains(&count) {
             refuse!("there may be from 1 to {MAX_ENVIRONMENTS} environments, not {count}");
         }
-        let fits_lanes =
-            task.sampler.scenario.members().all(|member| member.kind() == WorldKind::Flat && member.stages.is_empty());
+        let fits_lanes = task
+            .sampler
+            .scenario
+            .members()
+            .all(|member| member.kind() == WorldKind::Flat && member.stages.is_empty());
         Ok(Self {
             observations: vec![0.0; count * task.senses.len()],
             steps: vec![Step::default(); count],
@@ -52,7 +55,9 @@ impl Environments {
             if index == groups.len() * *width {
                 let lanes = self.simd.map(|simd| simd.run(MakeLanes(&task.observer)));
                 let group;
-                (group, *width) = lanes.unwrap_or_else(|| (Box::new(ScalarFlight::new(&task.observer, &series.setup, false)), 1));
+                (group, *width) = lanes.unwrap_or_else(|| {
+                    (Box::new(ScalarFlight::new(&task.observer, &series.setup, false)), 1)
+                });
                 groups.push(group);
             }
             self.steps[index] = begin(task, &mut *groups[index / *width], index % *width, series);
@@ -71,17 +76,27 @@ impl Environments {
         }
         // All are drawn first, so that one which cannot be leaves every flight as it was.
         let ended = self.series.iter_mut().filter(|series| series.is_over);
-        let mut next = ended.map(|series| Series::next(task, None, Some(series))).collect::<Result<Vec<_>>>()?.into_iter();
+        let mut next = ended
+            .map(|series| Series::next(task, None, Some(series)))
+            .collect::<Result<Vec<_>>>()?
+            .into_iter();
 
-        let (senses, mut actions, mut steering) = (task.senses.len(), actions.chunks(task.commands.len()), Vec::new());
+        let (senses, mut actions, mut steering) =
+            (task.senses.len(), actions.chunks(task.commands.len()), Vec::new());
         let outputs = self.observations.chunks_mut(width * senses).zip(self.steps.chunks_mut(width));
-        for ((group, series), (rows, steps)) in self.groups.iter_mut().zip(self.series.chunks_mut(width)).zip(outputs) {
+        for ((group, series), (rows, steps)) in
+            self.groups.iter_mut().zip(self.series.chunks_mut(width)).zip(outputs)
+        {
             steering.clear();
             let own = series.iter().zip(&mut actions);
-            steering.extend(own.map(|(series, action)| (!series.is_over).then(|| task.steering(action, &series.setup))));
+            steering.extend(
+                own.map(|(series, action)| (!series.is_over).then(|| task.steering(action, &series.setup))),
+            );
             group.fly(&steering);
             for (place, (series, step)) in series.iter_mut().zip(steps).enumerate() {
-                *step = if series.is_over && let Some(next) = next.next() {
+                *step = if series.is_over
+                    && let Some(next) = next.next()
+                {
                     *series = next;
                     begin(task, &mut **group, place, series)
                 } else {

@@ -121,7 +121,7 @@ pub fn leaderboard(groups: &[Group], scenario: &str, framing: &Framing) -> Displ
         canvas.text(point(area.min.x, y), &name, style);
         let half = point(0.0, 0.18 * height);
         canvas.outline(&Rect::spanning(at(0.0) - half, at(1.0) + half).corners(), Pen::new(theme.faint, 0.8));
-        canvas.fill(&Rect::spanning(at(0.0) - half, at(rate.mean) + half).corners(), color.faded(0.4));
+        canvas.fill(&Rect::spanning(at(0.0) - half, at(rate.mean) + half).corners(), color.faded(0.16));
         canvas.line(at(rate.low), at(rate.high), Pen::new(theme.text, 1.4));
         for end in [rate.low, rate.high].map(at) {
             canvas.line(end - 0.5 * half, end + 0.5 * half, Pen::new(theme.text, 1.4));

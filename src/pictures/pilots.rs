@@ -12,15 +12,15 @@ use crate::scene::ghosts::{self, ColorBy};
 use crate::scene::theme::MARGIN;
 use crate::scene::{lab, terrain};
 use crate::sim::recording::Recording;
+use crate::sim::sampler::{FlightSampler, SharedGrounds};
 use crate::sim::setup::FlightSetup;
 use crate::sim::tick::{TICK_S, TICKS_PER_SECOND};
-use crate::sim::sampler::{FlightSampler, SharedGrounds};
 use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::{ASTRAY, CRASHED, LANDED, OFF_PAD, Swarm};
 use crate::strokes::list::DisplayList;
+use crate::train::config::RunConfig;
 use crate::train::evaluation::{UnseenFlights, unseen_stream};
 use crate::train::executor::{Executor, Pilots};
-use crate::train::config::RunConfig;
 use crate::train::ghosts::{Ghost, Ghosts, Sample};
 use crate::train::presets;
 
@@ -44,7 +44,12 @@ pub fn pilot_swarm(
 }
 
 /// Its champion is the fittest.
-pub fn population_swarm(executor: &Executor, config: &RunConfig, population: &Population, setup: FlightSetup) -> Swarm {
+pub fn population_swarm(
+    executor: &Executor,
+    config: &RunConfig,
+    population: &Population,
+    setup: FlightSetup,
+) -> Swarm {
     let (pilots, setups) = (Pilots { design: &config.design, population }, [setup]);
     let ghosts = Ghosts::fly(executor, pilots, &setups, config.method.fitness, population.size());
     let fitness: Vec<f64> = ghosts.flights.iter().map(|ghost| ghost.fitness.into()).collect();
@@ -54,7 +59,8 @@ pub fn population_swarm(executor: &Executor, config: &RunConfig, population: &Po
 
 /// Over the ground of the first, and whether any had to be moved from other ground. Fitness is the score.
 pub fn recorded_swarm(flights: &[&Recording]) -> Option<(Swarm, bool)> {
-    let (first, longest_s) = (flights.first()?, flights.iter().map(|flight| flight.duration_s()).fold(0.0, f64::max));
+    let (first, longest_s) =
+        (flights.first()?, flights.iter().map(|flight| flight.duration_s()).fold(0.0, f64::max));
     let pad_of = |flight: &Recording| {
         let pad = flight.world.flat_ground().and_then(|ground| ground.nearest_pad(flight.ending.craft.x));
         pad.map_or(Point::ZERO, |pad| pad.centre)
@@ -63,8 +69,11 @@ pub fn recorded_swarm(flights: &[&Recording]) -> Option<(Swarm, bool)> {
     let ticks_per_sample = Ghosts::ticks_per_sample((longest_s * TICKS_PER_SECOND) as u32, flights.len());
     let ghost = |flight: &&Recording| {
         let origin = pad_of(if is_elsewhere(flight) { flight } else { first });
-        let times = (0..).map(|index| f64::from(index * ticks_per_sample) * TICK_S).take_while(|&time_s| time_s < flight.duration_s());
-        let crafts = times.chain([flight.duration_s()]).map(|time_s| flight.log.craft_at(time_s).seen_from(origin));
+        let times = (0..)
+            .map(|index| f64::from(index * ticks_per_sample) * TICK_S)
+            .take_while(|&time_s| time_s < flight.duration_s());
+        let crafts =
+            times.chain([flight.duration_s()]).map(|time_s| flight.log.craft_at(time_s).seen_from(origin));
         Ghost {
             path: crafts.map(|craft| Sample::of(&craft, glam::Vec2::ZERO)).collect(),
             outcome: flight.ending.outcome,
@@ -75,12 +84,23 @@ pub fn recorded_swarm(flights: &[&Recording]) -> Option<(Swarm, bool)> {
         }
     };
     let ghosts = Ghosts { ticks_per_sample, flights: flights.iter().map(ghost).collect() };
-    let starts = ghosts.flights.iter().map(|ghost| pad_of(first) + point(ghost.path[0].x.into(), ghost.path[0].y.into()));
+    let starts = ghosts
+        .flights
+        .iter()
+        .map(|ghost| pad_of(first) + point(ghost.path[0].x.into(), ghost.path[0].y.into()));
     let (scenery, champion) = (Scenery::including(first.scenery(), starts), ghosts.flights[0].clone());
-    Some((Swarm::new(scenery, pad_of(first), ghosts, champion, Default::default()), flights.iter().any(|flight| is_elsewhere(flight))))
+    Some((
+        Swarm::new(scenery, pad_of(first), ghosts, champion, Default::default()),
+        flights.iter().any(|flight| is_elsewhere(flight)),
+    ))
 }
 
-pub fn pilot_picture(swarm: &Arc<Swarm>, [name, line]: [&str; 2], has_champion: bool, framing: &Framing) -> DisplayList {
+pub fn pilot_picture(
+    swarm: &Arc<Swarm>,
+    [name, line]: [&str; 2],
+    has_champion: bool,
+    framing: &Framing,
+) -> DisplayList {
     let ((mut canvas, theme), color_by) = (framing.canvas(), ColorBy::for_swarm(framing.color_by, swarm));
     let (page, scenery) = (canvas.size(), &swarm.scenery);
     let area = Rect { min: Point::ZERO, max: page * point(1.0, 0.92) };

@@ -232,7 +232,11 @@ impl Network {
 
 /// Lays outputs in ±1 over some steering. A channel that is not sided runs from 0 to 1.
 #[inline(always)]
-pub fn commands_from<R: Real>(outputs: impl Iterator<Item = R>, channels: &[Channel], mut commands: Steering<R>) -> Steering<R> {
+pub fn commands_from<R: Real>(
+    outputs: impl Iterator<Item = R>,
+    channels: &[Channel],
+    mut commands: Steering<R>,
+) -> Steering<R> {
     for (output, &channel) in outputs.zip(channels) {
         if let Some(command) = commands.channel_mut(channel) {
             *command = if channel.is_sided() { output } else { output.plus(1.0).times(0.5) };

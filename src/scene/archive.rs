@@ -35,7 +35,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, swarm: &Swarm, color_by: ColorBy, t
     let plot = chart(view).draw(canvas, area, theme);
     for (index, pilot) in view.pilots.iter().enumerate() {
         let is_answer = pilot.id.is_some() && swarm.ghosts.flights[index].outcome.is_safe();
-        let color = color_by.of_ghost(swarm, index, theme).faded(if is_answer { 1.0 } else { 0.3 });
+        let color = color_by.of_ghost(swarm, index, theme).faded(if is_answer { 0.7 } else { 0.12 });
         match view.cell_size {
             Some(size) => canvas
                 .fill(&Rect::centred(pilot.place, 0.84 * size).corners().map(|at| plot.place(at)), color),

@@ -158,7 +158,7 @@ impl Chart {
                 let corner = |end: usize, edge: usize| place(ends[end].x, ranges[end][edge]);
                 canvas.fill(
                     &[corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)],
-                    series.color.faded(0.035),
+                    series.color.faded(if self.labels_ends { 0.008 } else { 0.035 }),
                 );
             }
         }
@@ -195,7 +195,8 @@ impl Chart {
         for series in self.series.iter().rev() {
             let points = &series.points[..shown(series)];
             let line = points.iter().chain(points.last()).map(|at| place(at.x, at.y));
-            canvas.path(line, Pen::new(series.color, if large { 1.7 } else { 1.15 }));
+            let width = if large { 1.7 } else { 1.15 } + 0.8 * f64::from(self.labels_ends);
+            canvas.path(line, Pen::new(series.color, width));
             if !self.labels_ends
                 && !series.name.is_empty()
                 && right - text.width(&series.name) > area.min.x + title_width + 8.0

@@ -69,7 +69,9 @@ pub fn heading(
     archive::draw(canvas, map, swarm, color_by, theme);
     let generation = tally.generation;
     let earlier = summary.history.iter().rfind(|row| row.generation <= generation);
-    let best = earlier.filter(|_| generation < swarm.row.generation).unwrap_or(&swarm.row).best;
+    let row = earlier.filter(|_| generation < swarm.row.generation).unwrap_or(&swarm.row);
+    // A row tells of the latest children, and not of the pilots that are kept.
+    let best = if swarm.archive.is_some() { swarm.champion.fitness.into() } else { row.best };
     let (name, number) = match swarm.is_exposure() {
         true => (
             if swarm.are_forebears {

@@ -68,7 +68,7 @@ impl FlatWorld {
         )
     }
 
-    pub(super) fn ending(&self, outcome: Outcome, craft: Craft<f64>) -> Ending {
+    pub fn ending(&self, outcome: Outcome, craft: Craft<f64>) -> Ending {
         Ending::new(outcome, craft, self.pad_distance(&craft))
     }
 

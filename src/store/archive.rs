@@ -53,7 +53,8 @@ pub(super) fn load_pilot(folder: &Path, id: &str) -> Result<Pilot> {
     for row in csv::Reader::from_reader(file).into_records() {
         let row = row.map_err(|error| damaged(error.to_string()))?;
         if row.get(0) == Some(id) {
-            let genes: Vec<f32> = row.iter().skip(COLUMNS_BEFORE_GENES).map(|cell| cell.parse().unwrap_or(f32::NAN)).collect();
+            let genes: Vec<f32> =
+                row.iter().skip(COLUMNS_BEFORE_GENES).map(|cell| cell.parse().unwrap_or(f32::NAN)).collect();
             pilot::check_genes(&run.config.design, &genes)
                 .map_err(|error| damaged(format!("pilot {id}: {error}")))?;
             return Ok(Pilot { design: run.config.design.clone(), genes });

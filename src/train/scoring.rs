@@ -38,27 +38,49 @@ pub struct Scoring<'a> {
 
 impl Scoring<'_> {
     /// None if `carry_on` says to stop.
-    pub fn run(&self, executor: &Executor, genomes: &Population, mut carry_on: impl FnMut() -> bool) -> Result<Option<Scores>> {
+    pub fn run(
+        &self,
+        executor: &Executor,
+        genomes: &Population,
+        mut carry_on: impl FnMut() -> bool,
+    ) -> Result<Option<Scores>> {
         let Self { config: RunConfig { design, method, .. }, sampler, seed, episodes, measures } = *self;
         let (size, zeros) = (genomes.size(), vec![0.0; genomes.size()]);
-        let mut scores = Scores { fitness: zeros.clone(), landed: zeros.clone(), measures: vec![zeros; measures.len()], steps: 0 };
+        let mut scores = Scores {
+            fitness: zeros.clone(),
+            landed: zeros.clone(),
+            measures: vec![zeros; measures.len()],
+            steps: 0,
+        };
         // Seeds that count up share all but one of their grounds with the last, as generations do.
         let grounds = method.flights.shared_grounds(0, Some(seed % (1 << 32)));
         let (random, mut first) = (&|index| Random::stream(seed, Purpose::Training, 0, index), 0);
         while first < episodes {
             let count = episodes.min(first + SETUPS_AT_ONCE);
-            let setups = executor.draw_from(design, FlightStream { sampler, grounds: grounds.as_ref(), count, random }, first)?;
+            let setups = executor.draw_from(
+                design,
+                FlightStream { sampler, grounds: grounds.as_ref(), count, random },
+                first,
+            )?;
             first += setups.len() as u64;
-            let sample_every = setups.iter().filter_map(|setup| Measure::sampling(measures, design, setup)).max();
-            let at_once = FLIGHTS_AT_ONCE[usize::from(sampler.scenario.kind() != WorldKind::Flat)].div_ceil(setups.len());
+            let sample_every =
+                setups.iter().filter_map(|setup| Measure::sampling(measures, design, setup)).max();
+            let at_once = FLIGHTS_AT_ONCE[usize::from(sampler.scenario.kind() != WorldKind::Flat)]
+                .div_ceil(setups.len());
             for start in (0..size).step_by(at_once) {
                 if !carry_on() {
                     return Ok(None);
                 }
                 let pilots = Pilots { design, population: &genomes.chosen(start..size.min(start + at_once)) };
                 let flown = executor.fly(Batch { pilots, setups: &setups, sample_every }, |flight| {
-                    let values: Vec<f64> = measures.iter().map(|measure| measure.of(&flight).unwrap_or(f64::NAN)).collect();
-                    (method.fitness.total(flight.setup, flight.ending), flight.ending.succeeded(), flight.ending.steps(), values)
+                    let values: Vec<f64> =
+                        measures.iter().map(|measure| measure.of(&flight).unwrap_or(f64::NAN)).collect();
+                    (
+                        method.fitness.total(flight.setup, flight.ending),
+                        flight.ending.succeeded(),
+                        flight.ending.steps(),
+                        values,
+                    )
                 });
                 for (index, (fitness, succeeded, steps, values)) in flown.into_iter().enumerate() {
                     let genome = start + index / setups.len();
