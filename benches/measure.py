@@ -44,6 +44,10 @@ LEARNERS = [
 ]
 
 
+def level_scenario(vx: int, pad: int) -> str:
+    return f"start.vx = {vx}\nterrain = {{ points = [[-500, 0], [500, 0]], pads = [{{ x = {pad} }}] }}\n"
+
+
 class Bench:
     def __init__(self, program: str, scratch: Path, rounds: int, against: str | None) -> None:
         self.program, self.scratch, self.rounds = program, scratch, rounds
@@ -190,8 +194,7 @@ class Bench:
     def plans(self) -> None:
         scenario = self.scratch / "level.toml"
         for (vx, pad), bound in zip(LEVEL_STARTS, fuel_bound.over_level_ground(LEVEL_STARTS), strict=True):
-            ground = f"points = [[-500, 0], [500, 0]]\npads = [{{ x = {pad} }}]"
-            scenario.write_text(f"[start]\nvx = {vx}\n[terrain]\n{ground}\n")
+            scenario.write_text(level_scenario(vx, pad))
             cells = []
             for seed in range(self.rounds):
                 run, trained = self.train(str(scenario), "--genome plan --objective fuel", seed)
@@ -239,6 +242,48 @@ class Bench:
             name = f"`{flags}`" if program == self.program else "the other program"
             print(f"| {name} | {frame:.1f} ms | {counting:.0f} ms | {ratio:.2f} |")
 
+    def python(self) -> None:
+        import python_speed
+
+        rounds = [
+            [
+                python_speed.lunar_lander(),
+                python_speed.single_environment(),
+                python_speed.vector_environment("scatter"),
+                python_speed.vector_environment("wilds"),
+                self.call("bench", "sim", "--threads", "1")["steps_per_second"],
+                python_speed.evaluate(),
+            ]
+            for _ in range(self.rounds)
+        ]
+        names = [
+            "LunarLander-v3",
+            "one environment",
+            "4,096",
+            "4,096 on `wilds`",
+            "`bench sim`",
+            "`evaluate`",
+        ]
+        for index, (name, baseline) in enumerate(zip(names, [0, 0, 0, 0, 4, 4], strict=True)):
+            rate, ratio = (
+                median(row[index] for row in rounds),
+                median(row[index] / row[baseline] for row in rounds),
+            )
+            print(f"| {name} | {rate:,.0f} | {ratio:.2f} |")
+
+    def archives(self) -> None:
+        scenario = self.scratch / "level.toml"
+        scenario.write_text(level_scenario(10, 250))
+        for optimizer in ["map-elites", "nsga2"]:
+            for seed in range(self.rounds):
+                run, trained = self.train(str(scenario), f"--optimizer {optimizer}", seed)
+                fuel = self.call("fly", str(scenario), "--pilot", f"{run}#0")["fuel_used"]
+                first = f", the thriftiest with {fuel:.1f} kg" if optimizer == "nsga2" else ""
+                print(
+                    f"{optimizer}: {trained['kept_landed']} land{first}, in {trained['seconds']:.1f} s",
+                    flush=True,
+                )
+
     def films(self) -> None:
         run, _ = self.train("scatter", "--generations 30", 0)
         for extension in ["mp4", "gif"]:
@@ -250,8 +295,10 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
-    costs = ["speed", "training", "growth", "render", "films"]
-    parser.add_argument("what", choices=[*costs, "learning", "wilds", "bounds", "plans", "worlds"])
+    costs = ["speed", "training", "growth", "render", "films", "python"]
+    parser.add_argument(
+        "what", choices=[*costs, "learning", "wilds", "bounds", "plans", "archives", "worlds"]
+    )
     parser.add_argument("--against", metavar="PROGRAM", help="another build, to run in turn with this one")
     parser.add_argument("--rounds", type=int, default=5, help="repeats, or seeds")
     arguments = parser.parse_args()

@@ -1,11 +1,10 @@
 """Trains a policy with Stable-Baselines3's PPO. Needs `pip install stable-baselines3`."""
 
 import gymnasium
+import perilune
 import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
-
-import perilune
 
 STEPS = 1_000_000
 DECIDE_EVERY = 10
@@ -22,7 +21,7 @@ model.learn(STEPS)
 
 env, flights = perilune.LanderEnv("scatter", decide_every=DECIDE_EVERY), []
 for seed in range(300):
-    (observation, _), is_over = env.reset(seed=seed), False
+    observation, is_over = env.reset(seed=seed)[0], False
     while not is_over:
         observation, _, terminated, truncated, _ = env.step(model.predict(observation, deterministic=True)[0])
         is_over = terminated or truncated
@@ -31,4 +30,6 @@ for seed in range(300):
 flights[0].save("ppo.flight")
 perilune.ghosts(flights).save("ppo.png")
 landed = sum(flight.outcome == "landed" for flight in flights)
-print(f"landed {landed} of {len(flights)} unseen flights, after at most {model.num_timesteps * DECIDE_EVERY:,} ticks")
+print(
+    f"landed {landed} of {len(flights)} unseen flights, after at most {model.num_timesteps * DECIDE_EVERY:,} ticks"
+)

@@ -2,12 +2,13 @@
 
 import cma
 import numpy as np
-
 import perilune
 
 scenario = perilune.Scenario("scatter")
 network = perilune.Network(scenario)
-search = cma.CMAEvolutionStrategy(np.zeros(network.gene_count), 0.5, {"popsize": 64, "seed": 1, "verbose": -9})
+search = cma.CMAEvolutionStrategy(
+    np.zeros(network.gene_count), 0.5, {"popsize": 64, "seed": 1, "verbose": -9}
+)
 steps = 0
 for generation in range(150):
     genomes = search.ask()

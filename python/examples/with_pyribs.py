@@ -1,17 +1,18 @@
 """Finds pilots that land in many different ways with pyribs' CMA-ME. Needs `pip install ribs`."""
 
 import numpy as np
+import perilune
 from ribs.archives import GridArchive
 from ribs.emitters import EvolutionStrategyEmitter
 from ribs.schedulers import Scheduler
-
-import perilune
 
 scenario = perilune.Scenario("scatter")
 network = perilune.Network(scenario)
 archive = GridArchive(solution_dim=network.gene_count, dims=[25, 25], ranges=[(20, 120), (-20, 20)], seed=1)
 start = np.zeros(network.gene_count)
-emitters = [EvolutionStrategyEmitter(archive, x0=start, sigma0=0.5, batch_size=40, seed=seed) for seed in range(5)]
+emitters = [
+    EvolutionStrategyEmitter(archive, x0=start, sigma0=0.5, batch_size=40, seed=seed) for seed in range(5)
+]
 scheduler = Scheduler(archive, emitters)
 for _ in range(400):
     # Kept scores must be comparable, so the seed, and with it the flight, stays the same.

@@ -14,7 +14,8 @@ def floats(values: ArrayLike, shape: tuple[int | None, ...], name: str) -> NDArr
     with np.errstate(over="ignore"):
         array = np.asarray(values, dtype=np.float32)
     if array.shape != shape and (
-        array.ndim != len(shape) or any(side not in (None, own) for side, own in zip(shape, array.shape, strict=True))
+        array.ndim != len(shape)
+        or any(side not in (None, own) for side, own in zip(shape, array.shape, strict=True))
     ):
         raise ValueError(f"{name} must have the shape {str(shape).replace('None', 'n')}, not {array.shape}")
     return array

@@ -1,9 +1,9 @@
-from typing import Any, final
+from typing import Any, TypeAlias, final
 
 from perilune._convert import StrPath
 
-_Flags = list[tuple[str, str]]
-_Interface = tuple[str | None, str | None, int | None]
+_Flags: TypeAlias = list[tuple[str, str]]
+_Interface: TypeAlias = tuple[str | None, str | None, int | None]
 
 OBSERVATION_LIMIT: float
 

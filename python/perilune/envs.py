@@ -28,9 +28,15 @@ def _continuous(action: Any, shape: tuple[int, ...], space: spaces.Space[Any]) -
     if isinstance(space, spaces.Box):
         return floats(action, shape + space.shape, "the action").tobytes()
     chosen = np.asarray(action)
-    if chosen.shape != shape or chosen.dtype.kind not in "iu" or not ((chosen >= 0) & (chosen < len(DISCRETE_ACTIONS))).all():
-        raise ValueError(f"a discrete action is a whole number from 0 to 5, in the shape {shape}, not {action!r}")
-    return DISCRETE_ACTIONS[chosen].tobytes()
+    if (
+        chosen.shape != shape
+        or chosen.dtype.kind not in "iu"
+        or not ((chosen >= 0) & (chosen < len(DISCRETE_ACTIONS))).all()
+    ):
+        raise ValueError(
+            f"a discrete action is a whole number from 0 to 5, in the shape {shape}, not {action!r}"
+        )
+    return np.asarray(DISCRETE_ACTIONS[chosen]).tobytes()
 
 
 def _refuse_options(options: dict[str, Any] | None) -> None:
@@ -67,16 +73,24 @@ class LanderEnv(gymnasium.Env[Observation, Any]):
             raise ValueError(f"render_mode must be None or 'rgb_array', not {render_mode!r}")
         self.scenario, self.render_mode = Scenario(scenario), render_mode
         self._look = _native.Look(*render_size, "dark", None)
-        self._interface = (None if senses is None else as_flag(senses), None if commands is None else as_flag(commands), decide_every)
+        self._interface = (
+            None if senses is None else as_flag(senses),
+            None if commands is None else as_flag(commands),
+            decide_every,
+        )
         self._native = _native.Environment(self.scenario._native, self._interface)
         self.senses, self.commands, self.decide_every = self._native.interface()
         if discrete and self.commands != ["throttle", "turn"]:
-            raise ValueError("discrete actions have only the commands throttle and turn: leave out `commands`")
+            raise ValueError(
+                "discrete actions have only the commands throttle and turn: leave out `commands`"
+            )
         self.metadata = {**self.metadata, "render_fps": TICKS_PER_SECOND / self.decide_every}
         limit = _native.OBSERVATION_LIMIT
         self.observation_space = spaces.Box(-limit, limit, (len(self.senses),), np.float32)
         self.action_space = (
-            spaces.Discrete(len(DISCRETE_ACTIONS)) if discrete else spaces.Box(-1, 1, (len(self.commands),), np.float32)
+            spaces.Discrete(len(DISCRETE_ACTIONS))
+            if discrete
+            else spaces.Box(-1, 1, (len(self.commands),), np.float32)
         )
         self._has_flight = False
 
@@ -87,7 +101,9 @@ class LanderEnv(gymnasium.Env[Observation, Any]):
     def _observation(self) -> Observation:
         return np.frombuffer(self._native.observation(), np.float32)
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, dict[str, Any]]:
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
         """With a seed, begins the flight of ``perilune fly --seed``; without, the next of that seed's series."""
         super().reset(seed=seed)
         _refuse_options(options)
@@ -127,11 +143,16 @@ class LanderVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 
     def __init__(self, num_envs: int = 1, render_mode: None = None, **arguments: Any) -> None:
         if render_mode is not None:
-            raise ValueError("the native vector environment cannot render: give make_vec vectorization_mode='sync'")
+            raise ValueError(
+                "the native vector environment cannot render: give make_vec vectorization_mode='sync'"
+            )
         single = LanderEnv(**arguments)
         self._native = _native.VectorEnvironment(single.scenario._native, single._interface, num_envs)
         self.num_envs, self.senses, self.commands = num_envs, single.senses, single.commands
-        self.single_observation_space, self.single_action_space = single.observation_space, single.action_space
+        self.single_observation_space, self.single_action_space = (
+            single.observation_space,
+            single.action_space,
+        )
         self.observation_space = batch_space(single.observation_space, num_envs)
         self.action_space = batch_space(single.action_space, num_envs)
         self._has_flights = False
@@ -155,7 +176,9 @@ class LanderVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self._has_flights = True
         return self._observations(), {}
 
-    def step(self, actions: Any) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
+    def step(
+        self, actions: Any
+    ) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
         if not self._has_flights:
             raise gymnasium.error.ResetNeeded("there are no flights yet: call reset() first")
         (rewards, terminated, truncated), ended = self._native.step(
@@ -165,8 +188,18 @@ class LanderVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         if ended:
             places = np.array([index for index, _ in ended])
             for key, first in ended[0][1].items():
-                infos[key] = np.full(self.num_envs, None) if isinstance(first, str) else np.zeros(self.num_envs, type(first))
+                infos[key] = (
+                    np.full(self.num_envs, None)
+                    if isinstance(first, str)
+                    else np.zeros(self.num_envs, type(first))
+                )
                 infos[key][places] = [info[key] for _, info in ended]
                 infos[f"_{key}"] = np.zeros(self.num_envs, bool)
                 infos[f"_{key}"][places] = True
-        return self._observations(), np.frombuffer(rewards), np.frombuffer(terminated, bool), np.frombuffer(truncated, bool), infos
+        return (
+            self._observations(),
+            np.frombuffer(rewards),
+            np.frombuffer(terminated, bool),
+            np.frombuffer(truncated, bool),
+            infos,
+        )

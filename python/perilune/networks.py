@@ -33,7 +33,13 @@ class Network:
         decide_every: int | None = None,
         objective: str | None = None,
     ) -> None:
-        settings = {"senses": senses, "hidden": hidden, "wiring": wiring, "decide_every": decide_every, "objective": objective}
+        settings = {
+            "senses": senses,
+            "hidden": hidden,
+            "wiring": wiring,
+            "decide_every": decide_every,
+            "objective": objective,
+        }
         self._native = _native.Network(Scenario(scenario)._native, as_flags(settings))
 
     @classmethod
@@ -87,7 +93,7 @@ class Result:
     @cached_property
     def clearance(self) -> Means:
         """NaN on a round world."""
-        return np.frombuffer(self._fly(["clearance"])[0]).reshape(3, -1)[2]
+        return np.frombuffer(self._fly(["clearance"])[0])[2 * len(self.fitness) :]
 
     def __getitem__(self, name: str) -> Means:
         means = getattr(self, name, None)
@@ -127,7 +133,11 @@ def ghosts(
 ) -> Picture: ...
 @overload
 def ghosts(
-    source: Iterable[Flight | StrPath], *, size: tuple[int, int] = ..., theme: str = ..., color_by: str | None = ...
+    source: Iterable[Flight | StrPath],
+    *,
+    size: tuple[int, int] = ...,
+    theme: str = ...,
+    color_by: str | None = ...,
 ) -> Picture: ...
 def ghosts(
     source: Scenario | StrPath | Iterable[Flight | StrPath],

@@ -74,7 +74,9 @@ class Pilot:
 
     def act(self, observation: ArrayLike) -> NDArray[np.float32]:
         """A network's action, in an environment that was made with its ``env_kwargs``."""
-        return np.frombuffer(self._native.act(floats(observation, (None,), "an observation").tobytes()), np.float32)
+        return np.frombuffer(
+            self._native.act(floats(observation, (None,), "an observation").tobytes()), np.float32
+        )
 
     def save(self, path: StrPath) -> None:
         """Writes a pilot file, which flies in the game and on the command line."""

@@ -25,7 +25,11 @@ WRITING_ORDER = {"history.csv": -1, "checkpoint.bin": 1}
 
 
 def _read(folder: Path) -> Files:
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in folder.rglob("[!.]*")
+        if path.is_file()
+    }
 
 
 def _write(folder: Path, files: Files) -> None:
@@ -46,9 +50,13 @@ def _finish(files: Files, threads: int) -> Files:
 
 
 def _command(words: list[str]) -> dict[str, Any]:
-    done = subprocess.run([sys.executable, "-m", "perilune", *words, "--json"], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [sys.executable, "-m", "perilune", *words, "--json"], capture_output=True, text=True, check=False
+    )
     if done.returncode != 0:
-        raise (ValueError if done.returncode == 2 else RuntimeError)(done.stderr.strip().removeprefix("error: "))
+        raise (ValueError if done.returncode == 2 else RuntimeError)(
+            done.stderr.strip().removeprefix("error: ")
+        )
     if "--prepare" not in words:
         sys.stderr.write(done.stderr)
     result: dict[str, Any] = json.loads(done.stdout)

@@ -54,7 +54,9 @@ class Run:
 
     def genomes(self, generation: int | None = None) -> NDArray[np.float32]:
         """A generation's, or the last one's, as an (n, gene_count) array."""
-        return np.frombuffer(self._native.genomes(generation), np.float32).reshape(-1, self.network.gene_count)
+        return np.frombuffer(self._native.genomes(generation), np.float32).reshape(
+            -1, self.network.gene_count
+        )
 
     def picture(
         self,
@@ -70,14 +72,22 @@ class Run:
     def _columns(self, name: str) -> dict[str, NDArray[np.float64]]:
         # The last line may be half written.
         header, *rows = csv.reader((self.folder / name).read_text().split("\n")[:-1])
-        return {column: np.array([float(row[index] or "nan") for row in rows]) for index, column in enumerate(header)}
+        return {
+            column: np.array([float(row[index] or "nan") for row in rows])
+            for index, column in enumerate(header)
+        }
 
     def __repr__(self) -> str:
         return f"Run({str(self.folder)!r})"
 
 
 def train(
-    scenario: Scenario | StrPath, out: StrPath, *, force: bool = False, threads: int | None = None, **settings: object
+    scenario: Scenario | StrPath,
+    out: StrPath,
+    *,
+    force: bool = False,
+    threads: int | None = None,
+    **settings: object,
 ) -> Run:
     """Trains a run in the folder ``out``, with the bytes that ``perilune train --no-pictures`` would make.
 

@@ -28,6 +28,8 @@ def command():
 @pytest.fixture
 def files_in():
     def read(folder):
-        return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+        return {
+            path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()
+        }
 
     return read

@@ -2,10 +2,9 @@ import warnings
 
 import gymnasium
 import numpy as np
+import perilune
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
-
-import perilune
 
 NAME = "perilune/Lander-v0"
 
@@ -33,7 +32,9 @@ def test_gymnasium_finds_nothing_to_warn_of(arguments):
         check_env(gymnasium.make(NAME, **arguments).unwrapped)
 
 
-@pytest.mark.parametrize(("scenario", "name"), [("scatter", "specialist"), ("wilds", "champion"), ("descent", "run")])
+@pytest.mark.parametrize(
+    ("scenario", "name"), [("scatter", "specialist"), ("wilds", "champion"), ("descent", "run")]
+)
 def test_a_pilot_flies_the_flight_of_the_command_line(command, scenario, name):
     if name == "run":
         perilune.train(scenario, name, generations=2, population=16)
@@ -63,7 +64,8 @@ def test_hovering_earns_less_than_landing_and_ends_in_truncation():
 @pytest.mark.parametrize("arguments", [{"scenario": "wilds"}, {"discrete": True}])
 def test_the_vector_environment_gives_what_single_ones_do(arguments):
     native, singles = (
-        gymnasium.make_vec(NAME, 18, vectorization_mode=mode, decide_every=25, **arguments) for mode in [None, "sync"]
+        gymnasium.make_vec(NAME, 18, vectorization_mode=mode, decide_every=25, **arguments)
+        for mode in [None, "sync"]
     )
     assert isinstance(native, perilune.LanderVectorEnv)
     assert data_equivalence(native.reset(seed=3), singles.reset(seed=3), exact=True)
@@ -94,7 +96,11 @@ def test_a_frame_follows_the_flight():
 
 
 def test_mistakes_raise_clear_errors():
-    single, discrete, many = perilune.LanderEnv(), perilune.LanderEnv(discrete=True), perilune.LanderVectorEnv(3)
+    single, discrete, many = (
+        perilune.LanderEnv(),
+        perilune.LanderEnv(discrete=True),
+        perilune.LanderVectorEnv(3),
+    )
     for early in [lambda: single.step([0, 0]), single.flight, lambda: many.step(np.zeros((3, 2)))]:
         with pytest.raises(gymnasium.error.ResetNeeded):
             early()

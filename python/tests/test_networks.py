@@ -7,9 +7,8 @@ import threading
 from pathlib import Path
 
 import numpy as np
-import pytest
-
 import perilune
+import pytest
 
 SCATTER = perilune.Scenario("scatter")
 NETWORK = perilune.Network(SCATTER)
@@ -31,7 +30,12 @@ def test_evaluate_agrees_with_the_command_line_on_a_fixed_flight(command):
 def test_evaluate_depends_on_its_seed_and_not_on_its_threads_or_its_company():
     both, one, alone, other = (
         perilune.evaluate(SCATTER, NETWORK, genomes, episodes=500, seed=seed, threads=threads).fitness
-        for genomes, seed, threads in [(GENOMES, 1, 2), (GENOMES, 1, 1), (GENOMES[-1:], 1, 1), (GENOMES, 2, 2)]
+        for genomes, seed, threads in [
+            (GENOMES, 1, 2),
+            (GENOMES, 1, 1),
+            (GENOMES[-1:], 1, 1),
+            (GENOMES, 2, 2),
+        ]
     )
     assert (both == one).all()
     assert both[-1] == alone[0]
@@ -60,7 +64,10 @@ def test_ghosts_draws_genomes_and_flights():
 
     flights = [SCATTER.fly(perilune.Pilot("autopilot"), seed) for seed in range(3)]
     flights[2].save("last.flight")
-    one, three = (perilune.ghosts(some, theme="paper", **small).rgb for some in [flights[:1], [*flights[:2], "last.flight"]])
+    one, three = (
+        perilune.ghosts(some, theme="paper", **small).rgb
+        for some in [flights[:1], [*flights[:2], "last.flight"]]
+    )
     assert three.shape == (200, 320, 3)
     assert (one != three).any()
 
@@ -77,13 +84,19 @@ try:
 except RuntimeError as error:
     print(error)
 """
-    said = subprocess.check_output([sys.executable, "-c", script], env={**os.environ, "WGPU_BACKEND": "dx12"}, text=True)
+    said = subprocess.check_output(
+        [sys.executable, "-c", script], env={**os.environ, "WGPU_BACKEND": "dx12"}, text=True
+    )
     assert "adapter" in said
 
 
 def test_a_run_has_the_bytes_of_the_command_line_and_can_be_read(command, files_in):
-    run = perilune.train("scatter", "ours", generations=3, population=12, hidden=(4, 4), mutation_decay=False, seed=2)
-    command("train scatter --out theirs --generations 3 --population 12 --hidden 4,4 --mutation-decay off --seed 2 --no-pictures")
+    run = perilune.train(
+        "scatter", "ours", generations=3, population=12, hidden=(4, 4), mutation_decay=False, seed=2
+    )
+    command(
+        "train scatter --out theirs --generations 3 --population 12 --hidden 4,4 --mutation-decay off --seed 2 --no-pictures"
+    )
     assert files_in("ours") == files_in("theirs")
     assert list(run.history["generation"]) == list(run.held_out["generation"]) == [1, 2, 3]
     assert run.settings["hidden"] == "4,4"

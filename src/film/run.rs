@@ -12,7 +12,8 @@ use crate::pictures::runs::{annotate, draw_flights, summary, swarm_camera};
 use crate::pictures::swarms::{THOROUGH_STEPS, last_generation, long_exposure, reach};
 use crate::scene::camera::Camera;
 use crate::scene::ghosts::ColorBy;
-use crate::scene::lab::Marker;
+use crate::scene::lab::{Marker, SIDEBAR};
+use crate::scene::theme::MARGIN;
 use crate::scene::widgets::{grouped, scrim};
 use crate::scene::{ghosts, terrain};
 use crate::snapshot::swarm::Swarm;
@@ -200,7 +201,8 @@ fn caption(canvas: &mut Canvas, lines: [&str; 2], opacities: [f64; 2], framing: 
         return;
     }
     let (page, theme) = (canvas.size(), framing.theme());
-    scrim(canvas, Rect::new(0.0, page.y - CAPTION_PX, page.x, CAPTION_PX), point(0.0, -50.0), 0.7, &theme);
+    let width = page.x - if framing.has_sidebar() { SIDEBAR + MARGIN - 10.0 } else { 0.0 };
+    scrim(canvas, Rect::new(0.0, page.y - CAPTION_PX, width, CAPTION_PX), point(0.0, -50.0), 0.7, &theme);
     let rows = [(TextStyle::new(17.0, theme.text), 58.0), (TextStyle::new(12.0, theme.dim), 26.0)];
     for ((words, opacity), (style, rise)) in lines.into_iter().zip(opacities).zip(rows) {
         let at = Point::new(page.x / 2.0, page.y - rise);

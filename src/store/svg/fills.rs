@@ -57,19 +57,29 @@ impl Polygon {
     }
 }
 
-/// Cover acts on light, and opacity on its square root.
-fn opacity(cover: f32) -> String {
-    number((1.0 - (1.0 - cover).max(0.0).sqrt()).into())
-}
-
 impl Writer<'_> {
+    /// Cover acts on light, and opacity on its square root, so the two agree over only one backdrop. For a fill
+    /// that adds light, that is the page. One that only dims is right over anything.
+    fn opacity(&self, [red, green, blue, cover]: [f32; 4]) -> String {
+        let (page, own) = (self.list.background.into_iter().fold(0.0, f32::max), red.max(green).max(blue));
+        let opacity = match own > 2.0 * page {
+            true => ((page + (own - page) * cover).sqrt() - page.sqrt()) / (own.sqrt() - page.sqrt()),
+            false => 1.0 - (1.0 - cover).max(0.0).sqrt(),
+        };
+        number(opacity.into())
+    }
+
     pub(super) fn fills(&mut self, vertices: &[Vertex]) {
         let fans = vertices.as_chunks::<3>().0.chunk_by(|a, b| a[0] == b[0] && a[2] == b[1]);
         let polygons: Vec<Polygon> = fans.map(Polygon::from_fan).collect();
         for alike in polygons.chunk_by(|a, b| a.flat_color().is_some() && a.flat_color() == b.flat_color()) {
             let paint = match alike[0].flat_color() {
-                Some([red, green, blue, cover]) => {
-                    format!("fill=\"{}\" fill-opacity=\"{}\"", self.color([red, green, blue]), opacity(cover))
+                Some(color @ [red, green, blue, _]) => {
+                    format!(
+                        "fill=\"{}\" fill-opacity=\"{}\"",
+                        self.color([red, green, blue]),
+                        self.opacity(color)
+                    )
                 }
                 None => format!("fill=\"url(#{})\"", self.gradient(&alike[0])),
             };
@@ -86,7 +96,7 @@ impl Writer<'_> {
             (polygon.gradient(), format!("g{}-{}", self.panel, self.gradients));
         let stops = [0.0, 0.5, 1.0].map(|offset| {
             let color = first.lerp(last, offset);
-            let (shown, opacity) = (self.color(color.truncate().into()), opacity(color.w));
+            let (shown, opacity) = (self.color(color.truncate().into()), self.opacity(color.into()));
             format!("<stop offset=\"{offset}\" stop-color=\"{shown}\" stop-opacity=\"{opacity}\"/>")
         });
         let [x1, y1, x2, y2] = [from.x, from.y, to.x, to.y].map(number);
