@@ -171,3 +171,33 @@ fn a_name_in_a_file_stays_text() {
     );
     assert!(folder.path("picture.png").exists() && !folder.path("made").exists());
 }
+
+#[test]
+fn a_run_is_saved_where_nothing_can_be_synced_or_locked_but_a_failing_disk_is_an_error() {
+    let (folder, train) = (Folder::new(), "train scatter --generations 2 --population 8 --no-pictures --out");
+    let with_fault = |error: &str, out: &str| {
+        let mut command = Command::new("strace");
+        command.args(["-f", "-o", "/dev/null", "-e", &format!("inject=fsync,fdatasync,flock:error={error}")]);
+        command
+            .arg(env!("CARGO_BIN_EXE_perilune"))
+            .args(train.split(' '))
+            .arg(out)
+            .current_dir(folder.path(""));
+        command
+    };
+    folder.run(&format!("{train} usual"));
+    succeed(&mut with_fault("EOPNOTSUPP", "share"));
+    assert!(folder.results("share") == folder.results("usual"));
+    fail(&mut with_fault("EIO", "broken"), 1, "broken");
+}
+
+#[test]
+fn drawing_without_a_desktop_prints_no_errors() {
+    let folder = Folder::new();
+    let drawn = folder
+        .command("shot classic --size 32x32 --out a.png")
+        .env_remove("XDG_RUNTIME_DIR")
+        .output()
+        .unwrap();
+    assert!(drawn.status.success() && !String::from_utf8_lossy(&drawn.stderr).contains("error"), "{drawn:?}");
+}

@@ -55,11 +55,7 @@ impl Picture {
             refuse!("a picture's sides must be from 1 to {MAX_SIDE} pixels, not {size:?}");
         }
         let mut kept = RENDERER.lock().unwrap_or_else(PoisonError::into_inner);
-        // One that has failed is not kept.
-        let mut renderer = kept.take().map_or_else(Renderer::offscreen, Ok)?;
-        let image = renderer.capture(&draw(framing), size)?;
-        *kept = Some(renderer);
-        Ok(Self(image))
+        Renderer::capture_keeping(&mut kept, &draw(framing), size).map(Self)
     }
 
     /// Its width and height in pixels.

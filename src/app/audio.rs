@@ -1,25 +1,54 @@
-//! Plays the synthesiser on the default sound device. With no device, or built without sound, it is silent.
+//! Plays the synthesiser on the default sound device, whenever there is one. Built without sound, it is silent.
 
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use crate::sound::{Cue, Mix, Synth};
 
-pub struct Audio {
-    /// Filled in by the sound thread once it has a device, which can take a while to find.
-    synth: Arc<Mutex<Option<Synth>>>,
+/// A game that has said nothing for this long is held up, as Windows holds a window that is being dragged.
+const HELD_UP_AFTER: Duration = Duration::from_millis(600);
+
+/// What the game and the device's thread share.
+struct Playing {
+    synth: Synth,
+    last_set: Instant,
+    last_filled: Instant,
 }
+
+#[cfg_attr(
+    all(target_os = "linux", not(feature = "sound")),
+    allow(dead_code, reason = "only a device plays it")
+)]
+impl Playing {
+    fn new(sample_rate: u32, now: Instant) -> Self {
+        Self { synth: Synth::new(sample_rate), last_set: now, last_filled: now }
+    }
+
+    fn samples(&mut self, now: Instant) -> impl Iterator<Item = f32> {
+        if now.duration_since(self.last_set) > HELD_UP_AFTER {
+            self.synth.mix = Mix::default();
+        }
+        self.last_filled = now;
+        std::iter::repeat_with(|| self.synth.sample())
+    }
+}
+
+/// None while there is no device.
+type Shared = Mutex<Option<Playing>>;
+
+pub struct Audio(Arc<Shared>);
 
 impl Audio {
     pub fn start() -> Self {
-        let synth = Arc::default();
+        let shared = Arc::default();
         #[cfg(any(feature = "sound", not(target_os = "linux")))]
-        device::serve(Arc::downgrade(&synth));
-        Self { synth }
+        device::serve(Arc::downgrade(&shared));
+        Self(shared)
     }
 
     pub fn set(&self, mix: Mix, volume: f32, cues: Vec<Cue>) {
-        if let Ok(Some(synth)) = self.synth.lock().as_deref_mut() {
-            (synth.mix, synth.volume) = (mix, volume);
+        if let Ok(Some(Playing { synth, last_set, .. })) = self.0.lock().as_deref_mut() {
+            (synth.mix, synth.volume, *last_set) = (mix, volume, Instant::now());
             cues.into_iter().for_each(|cue| synth.play(cue));
         }
     }
@@ -27,61 +56,94 @@ impl Audio {
 
 #[cfg(any(feature = "sound", not(target_os = "linux")))]
 mod device {
-    use std::sync::{Mutex, Weak};
+    use std::sync::Weak;
+    use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+    use std::time::{Duration, Instant};
 
     use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-    use cpal::{FromSample, SampleFormat, SizedSample};
+    use cpal::{ErrorKind, FromSample, SampleFormat, SizedSample};
 
-    use super::Synth;
+    use super::{Playing, Shared};
 
-    type Shared = Weak<Mutex<Option<Synth>>>;
+    /// A device is looked for this often, and one that has asked for no samples for so long is gone.
+    const RETRY: Duration = Duration::from_secs(2);
 
-    pub fn serve(synth: Shared) {
+    /// Until the game lets go of what is shared.
+    pub fn serve(shared: Weak<Shared>) {
         std::thread::spawn(move || {
-            // The stream plays for as long as it is held, which is until the program ends.
-            if let Some(_stream) = open(synth) {
-                loop {
-                    std::thread::park();
-                }
+            while let Some(()) = with(&shared, |playing| *playing = None) {
+                // ALSA would fill the terminal with complaints at each try.
+                #[cfg(target_os = "linux")]
+                let _complaints = alsa::Output::local_error_handler();
+                let (failed, failures) = channel();
+                let stream = open(&shared, failed);
+                let is_asking = |playing: &mut Option<Playing>| {
+                    playing.as_ref().is_some_and(|own| own.last_filled.elapsed() < RETRY)
+                };
+                while failures.recv_timeout(RETRY) == Err(RecvTimeoutError::Timeout)
+                    && with(&shared, is_asking) == Some(true)
+                {}
+                drop(stream);
+                with(&shared, |playing| *playing = None);
+                std::thread::sleep(RETRY);
             }
         });
     }
 
-    fn open(synth: Shared) -> Option<cpal::Stream> {
-        // Asked for a default device where there is none, ALSA fills the terminal with complaints.
-        let has_server = std::env::var_os("PULSE_SERVER").is_some();
-        if cfg!(target_os = "linux")
-            && !has_server
-            && !std::path::Path::new("/dev/snd").exists()
-            && std::env::var_os("ALSA_CONFIG_PATH").is_none()
-        {
-            return None;
-        }
+    fn with<T>(shared: &Weak<Shared>, work: impl FnOnce(&mut Option<Playing>) -> T) -> Option<T> {
+        Some(work(&mut *shared.upgrade()?.lock().ok()?))
+    }
+
+    fn open(shared: &Weak<Shared>, failed: Sender<()>) -> Option<cpal::Stream> {
         let device = cpal::default_host().default_output_device()?;
         let config = device.default_output_config().ok()?;
-        *synth.upgrade()?.lock().ok()? = Some(Synth::new(config.sample_rate()));
-        let stream = match config.sample_format() {
-            SampleFormat::I16 => build::<i16>(&device, config.config(), synth),
-            SampleFormat::I32 => build::<i32>(&device, config.config(), synth),
-            _ => build::<f32>(&device, config.config(), synth),
-        }?;
+        let build = match config.sample_format() {
+            SampleFormat::I16 => build::<i16>,
+            SampleFormat::I32 => build::<i32>,
+            _ => build::<f32>,
+        };
+        let stream = build(&device, config.config(), shared.clone(), failed)?;
+        with(shared, |playing| *playing = Some(Playing::new(config.sample_rate(), Instant::now())))?;
         stream.play().ok().map(|()| stream)
     }
 
     fn build<T: SizedSample + FromSample<f32>>(
         device: &cpal::Device,
         config: cpal::StreamConfig,
-        synth: Shared,
+        shared: Weak<Shared>,
+        failed: Sender<()>,
     ) -> Option<cpal::Stream> {
         let channels = usize::from(config.channels).max(1);
-        let fill = move |samples: &mut [T], _: &cpal::OutputCallbackInfo| {
-            let shared = synth.upgrade();
-            let mut guard = shared.as_ref().and_then(|shared| shared.lock().ok());
-            let mut synth = guard.as_mut().and_then(|guard| guard.as_mut());
-            for frame in samples.chunks_mut(channels) {
-                frame.fill(T::from_sample(synth.as_mut().map_or(0.0, |synth| synth.sample())));
+        let fill = move |buffer: &mut [T], _: &cpal::OutputCallbackInfo| {
+            buffer.fill(T::EQUILIBRIUM);
+            with(&shared, |playing| {
+                let samples = playing.iter_mut().flat_map(|playing| playing.samples(Instant::now()));
+                buffer
+                    .chunks_mut(channels)
+                    .zip(samples)
+                    .for_each(|(frame, sample)| frame.fill(T::from_sample(sample)));
+            });
+        };
+        let on_error = move |error: cpal::Error| {
+            if !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied)
+            {
+                let _already_given_up = failed.send(());
             }
         };
-        device.build_output_stream(config, fill, |_| {}, None).ok()
+        device.build_output_stream(config, fill, on_error, None).ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_engine_falls_silent_while_the_game_is_held_up() {
+        let (began, mut playing) = (Instant::now(), Playing::new(8_000, Instant::now()));
+        (playing.synth.mix, playing.synth.volume, playing.last_set) =
+            (Mix { engine: 1.0, ..Mix::default() }, 1.0, began);
+        let mut peak = |now| playing.samples(now).skip(16_000).take(800).map(f32::abs).fold(0.0, f32::max);
+        assert!(peak(began) > 0.05 && peak(began + 2 * HELD_UP_AFTER) < 1e-3);
     }
 }

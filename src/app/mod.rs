@@ -1,21 +1,23 @@
 //! The window, the clock and the devices. It feeds the game events and time, and shows what it draws.
 
 mod audio;
+mod display;
 mod events;
 mod gamepad;
 mod icon;
-#[cfg(target_os = "linux")]
-mod layout;
 mod photographer;
 mod quality;
 mod screen;
+#[cfg(target_os = "linux")]
+mod x11;
 
 use std::time::{Duration, Instant};
 
 use audio::Audio;
+use display::Shown;
 use gamepad::Gamepads;
 use photographer::Photographer;
-use screen::{Screen, Shown};
+use screen::Screen;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
@@ -119,8 +121,10 @@ impl App {
         let screen = Screen::open(event_loop, context.fullscreen)?;
         context.pixels = screen.size();
         #[cfg(target_os = "linux")]
-        layout::typed_by_keys()
-            .into_iter()
+        screen
+            .x11
+            .iter()
+            .filter_map(x11::X11::typed_by_keys)
             .flatten()
             .for_each(|(key, typed)| context.input.learn(key, typed));
         let (first, now) = (opening(&mut context)?, Instant::now());
@@ -139,7 +143,15 @@ impl App {
 
     fn handle(&mut self, event: WindowEvent) -> Result<()> {
         match event {
-            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.unfinished = true,
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Moved(_) => {
+                let fullscreen = &mut self.game.context.fullscreen;
+                (*fullscreen, self.unfinished) =
+                    (self.screen.fullscreen_change().unwrap_or(*fullscreen), true);
+                // While a window is dragged, Windows sends these and never lets the loop wait.
+                if cfg!(windows) {
+                    self.beat()?;
+                }
+            }
             WindowEvent::Occluded(covered) => (self.screen.covered, self.unfinished) = (covered, true),
             // A window is told that it has no focus before it first gets it, which is no reason to pause.
             WindowEvent::Focused(false) if !self.screen.has_had_focus => {}
@@ -182,7 +194,7 @@ impl App {
         );
         self.screen.follow(&self.game);
         // Desktops hold back the frames of a window that is not in use.
-        if self.is_drawing && self.game.context.focused {
+        if self.is_drawing && self.game.context.focused && !self.screen.has_lost_device() {
             self.screen.time_frame(elapsed);
         }
         self.is_drawing = !hidden && (self.unfinished || self.game.needs_frame());
@@ -191,6 +203,10 @@ impl App {
         }
         // Not every display honours vsync, so frames are capped here as well.
         self.next_frame = now + self.screen.shortest_frame();
+        // If a frame was announced and never came, Wayland asks for no more.
+        if self.screen.has_lost_device() {
+            return self.draw().map(|()| now + RESTING_BEAT);
+        }
         self.screen.request_redraw();
         Ok(self.next_frame)
     }
@@ -199,6 +215,10 @@ impl App {
         if !self.screen.is_hidden() {
             self.game.context.pixels = self.screen.size();
             self.unfinished = self.screen.show(&self.game.frame())? != Shown::Whole;
+            if self.screen.has_lost_device() {
+                // Nobody can fly what they cannot see.
+                self.game.handle(&Event::FocusLost);
+            }
         }
         Ok(())
     }

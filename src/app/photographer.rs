@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
+use std::time::Instant;
 
+use super::display::RESET_TIME;
 use crate::error::Result;
 use crate::game::Game;
 use crate::game::mode::Photo;
@@ -21,9 +23,12 @@ impl Photographer {
     pub fn new(folder: PathBuf) -> Self {
         let ((photos, queue), (done, results)) = (channel::<Photo>(), channel());
         let thread = std::thread::spawn(move || {
-            let mut renderer = None;
-            for photo in queue {
-                let _nobody_is_left_to_tell = done.send(develop(photo, &mut renderer, &folder));
+            // No device is held between batches: on DirectX a lost one would keep the window from getting another.
+            while let Ok(first) = queue.recv() {
+                let mut renderer = None;
+                for photo in [first].into_iter().chain(queue.try_iter()) {
+                    let _nobody_is_left_to_tell = done.send(develop(photo, &mut renderer, &folder));
+                }
             }
         });
         Self { photos, results, thread }
@@ -49,10 +54,13 @@ impl Photographer {
 }
 
 fn develop(photo: Photo, kept: &mut Option<Renderer>, folder: &Path) -> Result<String> {
-    // A renderer that fails is not kept, so the next picture gets a fresh one.
-    let mut renderer = kept.take().map_or_else(Renderer::offscreen, Ok)?;
-    let image = renderer.capture(&photo.list, photo.size)?;
-    *kept = Some(renderer);
+    let began = Instant::now();
+    let image = loop {
+        match Renderer::capture_keeping(kept, &photo.list, photo.size) {
+            Err(_) if began.elapsed() < RESET_TIME => std::thread::sleep(RESET_TIME / 20),
+            captured => break captured?,
+        }
+    };
     // The picture is worth having even if what its notes refer to could not be saved.
     let notes = (photo.description)().unwrap_or_default();
     let path =

@@ -3,32 +3,29 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use wgpu::CurrentSurfaceTexture;
 use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
+use super::display::{Display, RESET_TIME, Shown};
 use super::quality::AutoQuality;
 use crate::choice::Choice;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::math::geometry::Point;
-use crate::render::{Gpu, Quality, Renderer};
+use crate::math::geometry::{Point, point};
+use crate::render::{Quality, adapters};
 use crate::strokes::list::DisplayList;
 
 /// Frames a second with vsync off, and where the display does not say its rate.
 const UNSYNCED_RATE: f64 = 240.0;
 const USUAL_RATE: f64 = 60.0;
 const POINTER_HIDES_AFTER: Duration = Duration::from_secs(3);
-/// A device that fails this often with no good frame in between is not coming back.
-const MOST_REVIVALS: u32 = 3;
-
-#[derive(PartialEq)]
-pub enum Shown {
-    Whole,
-    /// Ghosts are still being counted, or the surface was not to be had.
-    InPart,
-}
+/// A lost device is asked for again this often, and for this long.
+const REVIVE_EVERY: Duration = Duration::from_millis(300);
+const GIVE_UP_AFTER: Duration = Duration::from_secs(30);
+const USUAL_SIZE: Point = point(1280.0, 720.0);
+/// Panels and the title bar need the rest of the monitor.
+const MOST_OF_MONITOR: f64 = 0.85;
 
 pub struct Screen {
     pub covered: bool,
@@ -46,82 +43,55 @@ pub struct Screen {
     refresh_rates: [f64; 2],
     /// Where the pointer is, since when, and whether it shows.
     pointer: (Option<Point>, Instant, bool),
-    revivals: u32,
-}
-
-/// All that is made again when the surface or the device is lost.
-struct Display {
-    surface: wgpu::Surface<'static>,
-    renderer: Renderer,
-    format: wgpu::TextureFormat,
-    /// The size and vsync that the surface was last set up for.
-    configured: Option<([u32; 2], bool)>,
-}
-
-impl Display {
-    fn new(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<Self> {
-        let surface = instance.create_surface(window.clone()).map_err(|error| Gpu::missing(&error))?;
-        let gpu = Gpu::new(instance, Some(&surface))?;
-        let formats = surface.get_capabilities(&gpu.adapter).formats;
-        let plain = formats.iter().find(|format| {
-            matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm)
-        });
-        let format =
-            *plain.or(formats.first()).ok_or_else(|| Gpu::missing(&"it cannot draw in this window"))?;
-        Ok(Self { surface, renderer: Renderer::new(gpu, format), format, configured: None })
-    }
-
-    fn configure(&mut self, size: [u32; 2], vsync: bool) {
-        let gpu = &self.renderer.gpu;
-        if self.configured.replace((size, vsync)) != Some((size, vsync))
-            && let Some(usual) = self.surface.get_default_config(&gpu.adapter, size[0], size[1])
-        {
-            let present_mode =
-                if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
-            self.surface.configure(
-                &gpu.device,
-                &wgpu::SurfaceConfiguration {
-                    format: self.format,
-                    present_mode,
-                    desired_maximum_frame_latency: 1,
-                    ..usual
-                },
-            );
-        }
-    }
+    is_software: bool,
+    /// From the loss of the device to its next good frame: since when, and when to try again.
+    loss: Option<[Instant; 2]>,
+    /// As the desktop last said, which may differ from what it was asked for.
+    was_really_fullscreen: bool,
+    #[cfg(target_os = "linux")]
+    pub x11: Option<super::x11::X11>,
 }
 
 impl Screen {
     pub fn open(event_loop: &ActiveEventLoop, fullscreen: bool) -> Result<Self> {
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-        let room = monitor.as_ref().map_or(LogicalSize::new(f64::MAX, f64::MAX), |monitor| {
-            monitor.size().to_logical(monitor.scale_factor())
+        let room = monitor.map_or(Point::MAX, |monitor| {
+            Point::from(<[f64; 2]>::from(monitor.size().to_logical::<f64>(monitor.scale_factor())))
         });
+        let size = (MOST_OF_MONITOR * room).clamp(point(320.0, 240.0), USUAL_SIZE);
         let attributes = Window::default_attributes()
             .with_title("Perilune")
             .with_window_icon(super::icon::icon())
-            .with_inner_size(LogicalSize::new(
-                room.width.clamp(320.0, 1280.0),
-                room.height.clamp(240.0, 720.0),
-            ))
+            .with_inner_size(LogicalSize::new(size.x, size.y))
             .with_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
+        // Wayland's app id and X11's class, by which a desktop finds assets/desktop/perilune.desktop.
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+            attributes, "perilune", "perilune",
+        );
         let window = Arc::new(
             event_loop
                 .create_window(attributes)
                 .map_err(|error| Error::failure(format!("cannot open a window: {error}")))?,
         );
-        let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
-            event_loop.owned_display_handle(),
-        )));
+        let instance = adapters::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(
+            Box::new(event_loop.owned_display_handle()),
+        ));
         let rates = || {
             let millihertz =
                 event_loop.available_monitors().filter_map(|monitor| monitor.refresh_rate_millihertz());
             millihertz.filter(|&millihertz| millihertz > 0).map(|millihertz| f64::from(millihertz) / 1e3)
         };
+        let display = Display::new(&instance, &window, true)?;
         Ok(Self {
+            #[cfg(target_os = "linux")]
+            x11: super::x11::X11::of(&window),
+            is_software: display.renderer.gpu.is_software(),
+            loss: None,
+            was_really_fullscreen: false,
             covered: false,
             has_had_focus: false,
-            display: Some(Display::new(&instance, &window)?),
+            display: Some(display),
             instance,
             window,
             title: String::new(),
@@ -131,7 +101,6 @@ impl Screen {
             auto_quality: AutoQuality::default(),
             refresh_rates: [rates().fold(USUAL_RATE, f64::min), rates().fold(USUAL_RATE, f64::max)],
             pointer: (None, Instant::now(), true),
-            revivals: 0,
         })
     }
 
@@ -158,6 +127,16 @@ impl Screen {
         self.window.request_redraw();
     }
 
+    /// Whether it fills the screen, if that has changed since this was last asked. A desktop has ways of its own
+    /// to change it.
+    pub fn fullscreen_change(&mut self) -> Option<bool> {
+        let is = self.window.fullscreen().is_some();
+        // On X11, winit only remembers what it asked for.
+        #[cfg(target_os = "linux")]
+        let is = self.x11.as_ref().and_then(super::x11::X11::is_fullscreen).unwrap_or(is);
+        (std::mem::replace(&mut self.was_really_fullscreen, is) != is).then_some(is)
+    }
+
     /// Brings the title, full screen, vsync, quality and the pointer into line with the game.
     pub fn follow(&mut self, game: &Game) {
         let (title, context) = (game.title(), &game.context);
@@ -178,41 +157,36 @@ impl Screen {
         }
     }
 
-    pub fn show(&mut self, list: &DisplayList) -> Result<Shown> {
-        let mut display =
-            self.display.take().map_or_else(|| Display::new(&self.instance, &self.window), Ok)?;
-        // A window larger than any texture gets the largest one of its shape.
-        let (size, largest) = (self.size(), display.renderer.gpu.largest_side());
-        let shrink = (f64::from(size[0].max(size[1])) / f64::from(largest)).max(1.0);
-        let size = size.map(|side| ((f64::from(side) / shrink) as u32).max(1));
-        display.configure(size, self.vsync);
-        display.renderer.quality = self.quality.unwrap_or(self.auto_quality.quality);
+    pub fn has_lost_device(&self) -> bool {
+        self.loss.is_some()
+    }
 
-        // With a frame latency of 1, getting a texture waits for the last frame. So all the slow work of the
-        // processor comes first, where it overlaps with that.
-        let is_counted = display.renderer.count_trails(list, size);
-        let (mut shown, mut lost) = (Shown::InPart, false);
-        match display.surface.get_current_texture() {
-            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
-                display.renderer.draw(list, &frame.texture.create_view(&Default::default()));
-                if is_counted {
-                    shown = Shown::Whole;
-                }
-                self.window.pre_present_notify();
-                display.renderer.gpu.queue.present(frame);
-            }
-            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
-            CurrentSurfaceTexture::Outdated => display.configured = None,
-            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => lost = true,
+    /// It fails only once a lost device has stayed away for too long.
+    pub fn show(&mut self, list: &DisplayList) -> Result<Shown> {
+        let now = Instant::now();
+        let [since, next_try] = self.loss.unwrap_or([now; 2]);
+        if now < next_try {
+            return Ok(Shown::InPart);
         }
-        match display.renderer.gpu.check() {
-            Ok(()) if !lost => (self.display, self.revivals) = (Some(display), 0),
-            checked if self.revivals >= MOST_REVIVALS => {
-                return checked
-                    .and(Err(Error::failure("the window's surface was lost, and could not be made again")));
+        let takes_software = self.is_software || now - since > RESET_TIME;
+        let display = self
+            .display
+            .take()
+            .map_or_else(|| Display::new(&self.instance, &self.window, takes_software), Ok);
+        let shown = display.and_then(|mut display| {
+            display.renderer.quality = self.quality.unwrap_or(self.auto_quality.quality);
+            Ok((display.show(list, self.vsync)?, display))
+        });
+        match shown {
+            Ok((shown, display)) => {
+                (self.display, self.loss) = (Some(display), None);
+                Ok(shown)
             }
-            _ => (self.revivals, shown) = (self.revivals + 1, Shown::InPart),
+            Err(error) if now - since > GIVE_UP_AFTER => Err(error),
+            Err(_) => {
+                self.loss = Some([since, Instant::now() + REVIVE_EVERY]);
+                Ok(Shown::InPart)
+            }
         }
-        Ok(shown)
     }
 }

@@ -99,6 +99,8 @@ impl<A> Item<A> {
 pub struct Menu {
     pub selected: usize,
     first: usize,
+    /// The part of a notch that has not yet moved a row. A touchpad scrolls by many small parts.
+    scrolled: f64,
     /// If it is not the usual one.
     width: Option<f64>,
     /// As last drawn.
@@ -127,7 +129,9 @@ impl Menu {
             (Event::Key { key: Key::Backspace, .. }, ..) => step = Some(Step::Erase),
             (Event::Key { key, .. }, ..) => step = key.digit().map(Step::Digit),
             (Event::Wheel(notches), ..) => {
-                self.selected = self.selected.saturating_add_signed(-notches.signum() as isize)
+                let total = self.scrolled + notches;
+                (self.selected, self.scrolled) =
+                    (self.selected.saturating_add_signed(-total as isize), total.fract());
             }
             (Event::Pointer(_), _, Some((_, target))) => self.selected = target.row,
             (Event::Press, _, Some((at, target))) => {
@@ -248,5 +252,22 @@ impl<P: Page + 'static> Mode for PageMode<P> {
 
     fn wants_every_key(&self) -> bool {
         self.page.is_capturing()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::tests::Player;
+
+    #[test]
+    fn a_row_takes_a_whole_notch_of_scrolling() {
+        let (mut player, mut menu) = (Player::new(|_| None), Menu::default());
+        let rows = [0.0, -0.25, -0.25, -0.25, -0.25, 0.0, -2.0, 1.0].map(|notches| {
+            let items = (0..9).map(|row| Item::new(row, "", "")).collect();
+            menu.handle(&Event::Wheel(notches), items, &mut player.game.context);
+            menu.selected
+        });
+        assert_eq!(rows, [0, 0, 0, 0, 1, 1, 3, 2]);
     }
 }

@@ -4,7 +4,7 @@ use image::RgbImage;
 
 use super::density::BYTES_PER_CELL;
 use super::gpu::size_of_view;
-use super::{Gpu, Renderer, Tile};
+use super::{Gpu, Renderer, Tile, adapters};
 use crate::error::{Error, Result};
 use crate::strokes::list::DisplayList;
 
@@ -15,7 +15,18 @@ const MAX_TILE_SIDE: u32 = 2_880;
 impl Renderer {
     /// A renderer for pictures, on an adapter of its own. It needs no display.
     pub fn offscreen() -> Result<Self> {
-        Ok(Self::new(Gpu::headless()?, PICTURE_FORMAT))
+        adapters::first_that_works(&adapters::headless_instance(), |gpu| Self::new(gpu, PICTURE_FORMAT))
+    }
+
+    /// With the renderer that is kept, or with a new one if there is none or its device has been lost.
+    pub fn capture_keeping(kept: &mut Option<Self>, list: &DisplayList, size: [u32; 2]) -> Result<RgbImage> {
+        if let Some(Ok(image)) = kept.as_mut().map(|renderer| renderer.capture(list, size)) {
+            return Ok(image);
+        }
+        // DirectX gives no new device while a lost one is held.
+        *kept = None;
+        let mut renderer = Self::offscreen()?;
+        renderer.capture(list, size).inspect(|_| *kept = Some(renderer))
     }
 
     pub fn capture(&mut self, list: &DisplayList, size: [u32; 2]) -> Result<RgbImage> {

@@ -1,7 +1,9 @@
-//! Finding a graphics adapter, and the few wgpu chores that every stage shares.
+//! A graphics device, and the few wgpu chores that every stage shares.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
+use super::adapters;
 use crate::error::{Error, Result};
 
 /// Light is kept in half floats, so that it can pass white and glow the more for it.
@@ -49,39 +51,23 @@ pub struct Gpu {
     fault: Arc<OnceLock<String>>,
 }
 
+fn name(adapter: &wgpu::Adapter) -> String {
+    let info = adapter.get_info();
+    format!("{} ({})", info.name, info.backend)
+}
+
+fn failure(adapter: &wgpu::Adapter, cause: impl std::fmt::Display) -> Error {
+    Error::failure(format!("{} failed: {cause}", name(adapter)))
+}
+
 impl Gpu {
-    pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        // Nothing here draws indirectly, so a device need not compile the shader that checks such draws.
-        descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
-        wgpu::Instance::new(descriptor)
-    }
-
-    pub fn headless() -> Result<Self> {
-        Self::new(&Self::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
-    }
-
-    pub fn missing(cause: &dyn std::fmt::Display) -> Error {
-        Error::failure(format!(
-            "no usable graphics adapter was found ({cause}): install a Vulkan, Metal, DirectX 12 or OpenGL 4.3 driver; a software one such as Debian's mesa-vulkan-drivers will do"
-        ))
-    }
-
-    pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
-        let power_preference =
-            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let options = wgpu::RequestAdapterOptions {
-            power_preference,
-            compatible_surface: surface,
-            ..Default::default()
-        };
-        let adapter = pollster::block_on(instance.request_adapter(&options))
-            .map_err(|_| Self::missing(&"none answered"))?;
+    pub(super) fn new(adapter: wgpu::Adapter) -> Result<Self> {
         if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
-            return Err(Self::missing(&format!("{} has no compute shaders", adapter.get_info().name)));
+            return Err(failure(&adapter, "it has no compute shaders"));
         }
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| Self::missing(&error))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| failure(&adapter, error))?;
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
@@ -92,8 +78,11 @@ impl Gpu {
     }
 
     pub fn name(&self) -> String {
-        let info = self.adapter.get_info();
-        format!("{} ({})", info.name, info.backend)
+        name(&self.adapter)
+    }
+
+    pub fn failure(&self, cause: impl std::fmt::Display) -> Error {
+        failure(&self.adapter, cause)
     }
 
     pub fn is_software(&self) -> bool {
@@ -101,23 +90,22 @@ impl Gpu {
     }
 
     pub fn check(&self) -> Result<()> {
-        let Some(fault) = self.fault.get() else { return Ok(()) };
-        // wgpu asks for OpenGL 3.3, and NVIDIA's driver gives just that, whatever else it could do.
-        let is_gl = self.adapter.get_info().backend == wgpu::Backend::Gl;
-        let advice = if is_gl {
-            "\nOpenGL works only where the driver gives 4.3: try WGPU_BACKEND=vulkan"
-        } else {
-            ""
-        };
-        Err(Error::failure(format!("{} failed: {fault}{advice}", self.name())))
+        if adapters::is_in_injected_reset() {
+            self.device.destroy();
+        }
+        self.fault.get().map_or(Ok(()), |fault| Err(self.failure(fault)))
     }
 
     /// Blocks until all submitted work is done.
     pub fn wait(&self) -> Result<()> {
-        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
-        waited
-            .map_err(|error| Error::failure(format!("{} stopped answering: {error}", self.name())))
-            .and_then(|_| self.check())
+        self.check()?;
+        // If the device is lost while it is waited for, wgpu panics.
+        let waited = catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely())));
+        match waited {
+            Ok(Ok(_)) => self.check(),
+            Ok(Err(error)) => Err(self.failure(error)),
+            Err(_) => Err(self.failure("the device was lost")),
+        }
     }
 
     pub fn largest_side(&self) -> u32 {

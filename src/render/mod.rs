@@ -1,6 +1,7 @@
 //! Draws a display list into any texture view. A window and a picture take the same path: count trails,
 //! draw the layers as light, make the glow, composite.
 
+pub mod adapters;
 mod capture;
 mod compositor;
 mod density;
@@ -87,9 +88,13 @@ pub struct Renderer {
 
 impl Renderer {
     /// `format` is that of the views that it will draw into.
-    pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
+    pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Result<Self> {
+        // An old OpenGL driver may claim compute shaders, and fail only when it is given one.
+        if gpu.adapter.get_info().backend == wgpu::Backend::Gl {
+            Density::new(&gpu, Target { quality: Quality::High, picture_format: format, paper: false });
+        }
         let frame = gpu.buffer(size_of::<Frame>(), wgpu::BufferUsages::UNIFORM);
-        Self { gpu, quality: Quality::High, format, frame, pipelines: None }
+        gpu.check().map(|()| Self { gpu, quality: Quality::High, format, frame, pipelines: None })
     }
 
     /// Counts as many of a list's trails as fit beside a frame of this size. False if some are left, in which

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use image::RgbImage;
 
-use super::{Gpu, Quality, Renderer};
+use super::{Quality, Renderer, adapters};
 use crate::math::geometry::{Point, point};
 use crate::strokes::list::{DisplayList, TrailPoint, Trails};
 use crate::strokes::{Canvas, Color, Pen, TextStyle};
@@ -151,7 +151,7 @@ fn tiles_meet_without_seams() {
 #[test]
 fn low_quality_is_the_same_picture_without_its_glow_on_any_target() {
     use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
-    let gpu = Gpu::headless().unwrap();
+    let gpu = Renderer::offscreen().unwrap().gpu;
     for (paper, format) in [(false, Rgba8Unorm), (true, Rgba8Unorm), (false, Rgba8UnormSrgb)] {
         let (ground, ink) = if paper { (WHITE, Color::hex(0x203060)) } else { (Color::hex(0x03050c), WHITE) };
         let mut canvas = Canvas::new(point(64.0, 64.0), ground, paper, 0.0, 1.0);
@@ -162,7 +162,7 @@ fn low_quality_is_the_same_picture_without_its_glow_on_any_target() {
         for [top, bottom] in [[0.0, 36.0], [46.0, 64.0]] {
             canvas.fill(&[(40.0, top), (64.0, top), (64.0, bottom), (40.0, bottom)], ground.faded(0.5));
         }
-        let (list, mut renderer) = (canvas.finish(), Renderer::new(gpu.clone(), format));
+        let (list, mut renderer) = (canvas.finish(), Renderer::new(gpu.clone(), format).unwrap());
         let [high, low] = [Quality::High, Quality::Low].map(|quality| {
             renderer.quality = quality;
             renderer.capture(&list, [64, 64]).unwrap()
@@ -190,4 +190,64 @@ fn light_that_was_kept_is_never_stale() {
             assert!(kept.capture(&list, size).unwrap() == renderer().capture(&list, size).unwrap());
         }
     }
+}
+
+#[test]
+fn a_destroyed_device_gives_an_error_and_the_next_picture_a_new_one() {
+    let list = list([32, 32], 0.4, |canvas| bundles(canvas, &[(9.5, 3)], usize::MAX, Vec::new()));
+    let mut kept = None;
+    let before = Renderer::capture_keeping(&mut kept, &list, [32, 32]).unwrap();
+    let renderer = kept.as_mut().unwrap();
+    renderer.gpu.device.destroy();
+    assert!(renderer.capture(&list, [32, 32]).is_err());
+    assert!(Renderer::capture_keeping(&mut kept, &list, [32, 32]).unwrap() == before);
+}
+
+#[test]
+fn an_adapter_that_fails_gives_way_to_the_next_and_the_last_error_names_them_all() {
+    let (instance, mut names) = (adapters::headless_instance(), Vec::new());
+    let error = adapters::first_that_works::<()>(&instance, |gpu| {
+        names.push(gpu.name());
+        Err(gpu.failure("it is a test"))
+    });
+    assert!(names.iter().all(|name| error.as_ref().unwrap_err().to_string().contains(name)));
+    // With only one adapter there is no next, and then this fails too.
+    let second = adapters::first_that_works(&instance, |gpu| match gpu.name() == names[0] {
+        true => Err(gpu.failure("it is the first")),
+        false => Ok(gpu.name()),
+    });
+    assert_eq!(second.ok().as_ref(), names.iter().find(|name| **name != names[0]));
+}
+
+#[test]
+fn every_shader_translates_for_directx_and_metal() {
+    use naga::back::{hlsl, msl, pipeline_constants::process_overrides};
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders");
+    let (shared, mut entry_points) = (std::fs::read_to_string(folder.join("frame.wgsl")).unwrap(), 0);
+    for file in std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let own = if file.ends_with("frame.wgsl") {
+            String::new()
+        } else {
+            std::fs::read_to_string(&file).unwrap()
+        };
+        let module = naga::front::wgsl::parse_str(&(shared.clone() + &own)).unwrap();
+        let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).unwrap();
+        for (entry, value) in module.entry_points.iter().flat_map(|entry| [(entry, 0.0), (entry, 1.0)]) {
+            let constants =
+                module.overrides.iter().map(|(_, own)| (own.name.clone().unwrap(), value)).collect();
+            let (module, info) =
+                process_overrides(&module, &info, Some((entry.stage, &entry.name)), &constants).unwrap();
+            let (mut text, options) =
+                (String::new(), (hlsl::Options::default(), hlsl::PipelineOptions::default()));
+            let written =
+                hlsl::Writer::new(&mut text, &options.0, &options.1).write(&module, &info, None).unwrap();
+            assert!(written.entry_point_names.iter().all(Result::is_ok), "{file:?} {}", entry.name);
+            let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+            let (_, written) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+            assert!(written.entry_point_names.iter().all(Result::is_ok), "{file:?} {}", entry.name);
+            entry_points += 1;
+        }
+    }
+    assert!(entry_points > 20);
 }

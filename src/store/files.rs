@@ -137,9 +137,36 @@ pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
         }
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let (file, _unfinished) = written(parent(&target), write)?;
-        file.persist(&target).map(drop).map_err(|failed| failed.error)
+        rename(&file.into_temp_path(), &target)
     };
     attempt().map_err(|error| cannot_write(path, error))
+}
+
+/// Over any file of that name.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    // Windows denies access, or reports a sharing violation, while an editor or a virus scanner has either open.
+    retried(|error| cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32)), || fs::rename(from, to))
+}
+
+/// For about two seconds.
+fn retried(may_pass: fn(&io::Error) -> bool, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    for wait_ms in (0..8).map(|doublings| 8 << doublings) {
+        match attempt() {
+            Err(error) if may_pass(&error) => std::thread::sleep(std::time::Duration::from_millis(wait_ms)),
+            result => return result,
+        }
+    }
+    attempt()
+}
+
+/// Waits until a file is on the disk, where the file system can. SMB on macOS cannot.
+pub fn sync(file: &File) -> io::Result<()> {
+    // On macOS, ENOTTY and ENOTSUP have no kind.
+    let is_unsupported = |error: &io::Error| {
+        matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+            || (cfg!(target_os = "macos") && matches!(error.raw_os_error(), Some(25 | 45)))
+    };
+    file.sync_all().or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
 }
 
 /// A reader that has stopped reading, such as `head`, is no failure.
@@ -176,7 +203,14 @@ pub fn save_new(
         match file.persist_noclobber(&path) {
             Ok(_) => return Ok(path),
             Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => file = failed.file,
-            Err(failed) => return Err(cannot_write(&path, failed.error)),
+            // That needs hard links or a special rename, which exFAT and some network drives lack.
+            Err(failed) => {
+                match File::create_new(&path).map(drop).and_then(|()| rename(failed.file.path(), &path)) {
+                    Ok(()) => return Ok(path),
+                    Err(error) if error.kind() == io::ErrorKind::AlreadyExists => file = failed.file,
+                    Err(error) => return Err(cannot_write(&path, error)),
+                }
+            }
         }
     }
     Err(cannot_write(folder, "every name is taken"))
@@ -207,13 +241,25 @@ fn written(
     )?;
     let mut out = BufWriter::new(file.as_file());
     write(&mut out)?;
-    out.into_inner()?.sync_all()?;
+    sync(out.into_inner()?)?;
     Ok((file, unfinished))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_an_error_that_may_pass_is_retried() {
+        let is_busy = |error: &io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+        for (kind, works) in [(io::ErrorKind::PermissionDenied, true), (io::ErrorKind::StorageFull, false)] {
+            let mut failures = [kind; 2].into_iter();
+            assert_eq!(
+                retried(is_busy, || failures.next().map_or(Ok(()), |kind| Err(kind.into()))).is_ok(),
+                works
+            );
+        }
+    }
 
     #[test]
     fn a_failed_save_leaves_the_old_file_and_nothing_else() {

@@ -89,6 +89,8 @@ pub(super) fn lock(folder: &Path) -> Result<File> {
             "{}: another process is writing this run: wait for it, or choose another --out",
             folder.display()
         ),
+        // Some network drives have no locks, and a run is better unguarded than refused.
+        Err(TryLockError::Error(error)) if error.kind() == std::io::ErrorKind::Unsupported => Ok(file),
         Err(TryLockError::Error(error)) => Err(cannot_write(folder, error)),
     }
 }
@@ -119,7 +121,7 @@ pub(super) fn replace_with(folder: &Path, new: &Path) -> Result<()> {
     unfinished::uninterrupted(|| {
         old.try_for_each(|name| remove(&folder.join(name)))?;
         fresh.try_for_each(|name| {
-            fs::rename(new.join(&name), folder.join(&name)).map_err(|error| cannot_write(folder, error))
+            files::rename(&new.join(&name), &folder.join(&name)).map_err(|error| cannot_write(folder, error))
         })
     })
 }

@@ -211,7 +211,7 @@ impl RunWriter {
                 .into_iter()
                 .filter(|&stored| !on_stride(stored))
                 .try_for_each(|stored| remove(&self.run.keyframe_path(stored)))?;
-            self.history.sync_data().map_err(|error| self.history_error(error))?;
+            files::sync(&self.history).map_err(|error| self.history_error(error))?;
             keyframe::save(&self.run.keyframe_path(generation), &self.trainer, self.history_bytes)?;
         }
         if Instant::now() >= self.next_checkpoint {
@@ -227,7 +227,7 @@ impl RunWriter {
         }
         let Some(champion) = self.trainer.champion() else { return Ok(()) };
         let (best, began) = (pilot::champion_json(&self.run.config, champion), Instant::now());
-        self.history.sync_data().map_err(|error| self.history_error(error))?;
+        files::sync(&self.history).map_err(|error| self.history_error(error))?;
         self.run
             .save_curve(self.curve.iter().chain([&self.held_out.row(&self.trainer, &champion.genes)?]))?;
         archive::save(&self.run.folder, &self.trainer)?;

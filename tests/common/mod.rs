@@ -1,6 +1,7 @@
 //! Runs the real program in a folder of its own.
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+pub mod desktop;
 pub mod references;
 
 use std::path::{Path, PathBuf};

@@ -304,7 +304,7 @@ impl Mode for Lab {
                 || self.editing.as_ref().is_some_and(Editing::is_dragging),
         );
         if let Some((pan, zoom)) =
-            viewport::steering(&context.input, elapsed_s.max(0.02)).filter(|_| self.menu.is_none())
+            viewport::steering(&context.input, elapsed_s).filter(|_| self.menu.is_none())
         {
             self.zoom(zoom, page / 2.0, page);
             if pan != Point::ZERO {

@@ -1,5 +1,6 @@
 //! The screens that are menus.
 
+mod files;
 pub mod free_flight;
 pub mod library;
 pub mod more;

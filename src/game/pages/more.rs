@@ -46,6 +46,11 @@ impl Page for More {
             item("Saved runs", "Go back through an earlier evolution, or carry it on.", |context| {
                 Ok(super::library::runs(context))
             }),
+            item(
+                "Open a file",
+                "A level, a flight, a pilot or a run from anywhere on this computer.",
+                |_| super::files::open(),
+            ),
             item("The mathematics", "Vectors, matrices and evolution, with handles to move.", |context| {
                 Ok(Next::push(School::open(context)?))
             }),

@@ -53,5 +53,7 @@ fn move_in(scratch: &Path, count: usize, folder: &Path) -> io::Result<()> {
             fs::remove_file(entry.path())?;
         }
     }
-    (1..=count).map(name).try_for_each(|name| fs::rename(scratch.join(&name), folder.join(&name)))
+    (1..=count)
+        .map(name)
+        .try_for_each(|name| crate::store::files::rename(&scratch.join(&name), &folder.join(&name)))
 }
