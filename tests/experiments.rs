@@ -42,7 +42,7 @@ fn the_manuals_experiment_runs_and_bears_out_what_it_says() {
     for line in shown.trim().lines() {
         assert!(said[0].contains(line), "{line}\n{}", said[0]);
     }
-    assert_eq!(Picture::open(&folder.path("mutation/chart.png")).size, (1920, 1080));
+    assert_eq!(Picture::open(&folder.path("tournaments/chart.png")).size, (1920, 1080));
     assert!(folder.read("slide.svg").starts_with(b"<"));
 }
 

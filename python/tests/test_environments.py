@@ -1,4 +1,5 @@
 import warnings
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -51,7 +52,8 @@ def test_a_pilot_flies_the_flight_of_the_command_line(command, scenario, name):
 
 def test_hovering_earns_less_than_landing_and_ends_in_truncation():
     pilot = perilune.Pilot("specialist")
-    env = gymnasium.make(NAME, scenario="classic", **pilot.env_kwargs)
+    Path("still.toml").write_text("start = { vx = 0, vy = 0, angle = 0 }")
+    env = gymnasium.make(NAME, scenario="still.toml", **pilot.env_kwargs)
     climb = env.unwrapped.senses.index("climb")
     hovered, terminated, truncated, info = fly(env, lambda seen: [-20 * seen[climb], 0], 0)
     assert (terminated, truncated, info["outcome"]) == (False, True, "timeout")

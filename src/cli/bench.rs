@@ -13,7 +13,7 @@ use crate::pictures::Framing;
 use crate::pictures::flights::flight_picture;
 use crate::pictures::runs::swarm_picture;
 use crate::pictures::swarms::flown_swarm;
-use crate::render::{PICTURE_FORMAT, Renderer};
+use crate::render::{PICTURE_FORMAT, Renderer, TextureView};
 use crate::scene::ghosts::ColorBy;
 use crate::scene::lab::RunSummary;
 use crate::snapshot::scenery::Scenery;
@@ -71,7 +71,7 @@ fn timed(work: impl FnOnce() -> Result<()>) -> Result<f64> {
 
 struct RenderBench {
     renderer: Renderer,
-    view: wgpu::TextureView,
+    view: TextureView,
     framing: Framing,
 }
 

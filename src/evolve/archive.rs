@@ -110,7 +110,12 @@ impl<S: Survival> ArchiveSearch<S> {
 
 impl<S: Survival> Optimizer for ArchiveSearch<S> {
     fn start(settings: &SearchSettings, random: &mut Random) -> Self {
-        let (archive, children) = (Archive::empty(settings.genome_length), settings.first_population(random));
+        let (archive, mut children) =
+            (Archive::empty(settings.genome_length), settings.first_population(random));
+        if settings.first_genes.is_none() {
+            // A search that takes large steps begins as widely.
+            children.genes.iter_mut().for_each(|gene| *gene *= settings.step.max(1.0) as f32);
+        }
         Self { settings: settings.clone(), archive, children, survival: PhantomData }
     }
 

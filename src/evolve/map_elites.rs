@@ -5,7 +5,12 @@ use super::{Scores, ranking};
 use crate::math::random::Random;
 
 /// Along each side of the grid. Stored runs depend on it.
-pub const CELLS: usize = 24;
+pub const CELLS: usize = 32;
+/// The shares of parents that are feasible, and that are among so many of the fittest which are not. The rest
+/// are from anywhere.
+const FEASIBLE_SHARE: f64 = 0.3;
+const PROMISING_SHARE: f64 = 0.4;
+const PROMISING: usize = 30;
 
 /// What is beyond the grid belongs to its edge.
 pub fn cell(measures: [f64; 2]) -> [usize; 2] {
@@ -26,11 +31,15 @@ impl Survival for MapElites {
         (order, kept)
     }
 
-    /// Half come from the feasible, or from the best tenth while those are fewer, so that the many cells where
-    /// nothing works cannot take all the effort.
+    /// Spread evenly over the map, the effort would bring no cell to the point of being feasible.
     fn parent(archive: &Archive, random: &mut Random) -> usize {
-        let all = archive.fitness.len();
-        let among = if random.unit() < 0.5 { archive.feasible().max(all.div_ceil(10)) } else { all };
-        random.index(among)
+        let (all, feasible, drawn) = (archive.fitness.len(), archive.feasible(), random.unit());
+        match drawn {
+            _ if drawn < FEASIBLE_SHARE && feasible > 0 => random.index(feasible),
+            _ if drawn < FEASIBLE_SHARE + PROMISING_SHARE && feasible < all => {
+                feasible + random.index(PROMISING.min(all - feasible))
+            }
+            _ => random.index(all),
+        }
     }
 }

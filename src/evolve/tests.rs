@@ -204,10 +204,10 @@ fn map_elites_finds_the_best_of_every_cell_and_forgets_its_scores_when_the_probl
         )
     };
     let mut search = OptimizerKind::MapElites.start(&settings(4, 200, None), &mut random());
-    let archive = archive_after(&mut *search, 600, score);
+    let archive = archive_after(&mut *search, 2_500, score);
     let cells: std::collections::HashSet<_> =
         archive.behaviours.iter().map(|own| map_elites::cell(own.measures)).collect();
-    assert_eq!([cells.len(), archive.kept, archive.feasible()], [576, 576, 288]);
+    assert_eq!([cells.len(), archive.kept, archive.feasible()], [1024, 1024, 512]);
     assert!(archive.fitness.iter().all(|&fitness| fitness > -1e-2));
 
     search.widen_search(&mut random());

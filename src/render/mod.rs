@@ -24,6 +24,7 @@ pub use gpu::Gpu;
 use gpu::{begin_pass, size_of_view};
 use meshes::Meshes;
 use target::Target;
+pub use wgpu::TextureView;
 
 use crate::choice::choice;
 use crate::error::Result;

@@ -135,13 +135,9 @@ fn result_of(trainer: &Trainer, FinishedFlight { setup, ending, .. }: FinishedFl
 fn fly_showcase(trainer: &Trainer) -> Results {
     let settings = &trainer.config.settings;
     let measures = settings.measures();
-    // A map takes places from 0 to 1, and a front takes costs.
-    let scaled = |flight: &FinishedFlight, measure: Measure| {
-        let (value, [least, most]) = (measure.of(flight).unwrap_or(0.0), measure.range(flight.setup));
-        match settings.optimizer {
-            OptimizerKind::MapElites => (value - least) / (most - least),
-            _ => measure.cost(value),
-        }
+    let scaled = |flight: &FinishedFlight, measure: Measure| match settings.optimizer {
+        OptimizerKind::MapElites => measure.place_on_map(flight),
+        _ => measure.cost(measure.of(flight).unwrap_or(0.0)),
     };
     let flown = trainer.fly_showcase(trainer.population(), measures.as_slice().as_flattened(), |flight| {
         let measures = measures.map(|pair| pair.map(|measure| scaled(&flight, measure)));

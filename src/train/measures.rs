@@ -71,7 +71,22 @@ impl Measure {
         }
     }
 
-    /// What a map of this flight spans. Stored runs depend on it.
+    /// From 0 to 1 across a map. Stored runs depend on it, and on `range`.
+    pub fn place_on_map(self, flight: &FinishedFlight) -> f64 {
+        let FinishedFlight { setup, ending, last, .. } = flight;
+        let (value, [least, most]) = (self.of(flight).unwrap_or(0.0), self.range(setup));
+        let (start, end) = (setup.first_craft().x, setup.anchor().x + f64::from(last.x));
+        // A miss counts only what it swings out beyond its own ends. Otherwise flights that simply come down
+        // there would hold the far cells, and crowd out those that are learning to turn back.
+        let value = match self {
+            Self::Leftmost if !ending.succeeded() => most - (start.min(end) - value),
+            Self::Rightmost if !ending.succeeded() => least + (value - start.max(end)),
+            _ => value,
+        };
+        (value - least) / (most - least)
+    }
+
+    /// What a map of this flight spans.
     pub fn range(self, setup: &FlightSetup) -> [f64; 2] {
         let Some(approach) = setup.approach() else { return [0.0, 1.0] };
         let (scenario, scales) = (&setup.scenario, approach.scales);

@@ -183,6 +183,18 @@ const RULES: &[Rule] = &[
             ..base
         },
     ),
+    // A detour takes more segments, and steeper headings than a direct flight.
+    (
+        |case| case.optimizer == OptimizerKind::MapElites && case.genome == Genome::Plan,
+        |base| Defaults {
+            plan_segments: 7,
+            mutation_rate: 0.2,
+            mutation_strength: 3.0,
+            tournament: 24,
+            steps_per_genome: Some(7_000_000),
+            ..base
+        },
+    ),
     (
         |case| case.optimizer.keeps_archive() && case.world != WorldKind::Flat,
         |base| Defaults { generations: 200, ..base },
