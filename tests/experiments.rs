@@ -76,6 +76,9 @@ fn a_sweep_that_is_killed_goes_on_to_the_runs_that_train_would_make() {
             number(row, "landed")
         );
     }
+    let rates =
+        |sources| folder.json(&format!("compare {sources} --episodes 20"))["groups"][0]["rate"].take();
+    assert_eq!(rates("s"), rates("s s"));
     let before = folder.read("s/results.csv");
     folder.refuses(&format!("{sweep} --elites 1"), "other settings");
     assert!(folder.read("s/results.csv") == before);
@@ -123,6 +126,15 @@ fn the_held_out_curve_is_what_eval_finds_of_the_saved_pilot_and_survives_a_stop(
     );
     assert_eq!(number(&curve[9], "landed"), flown["landed"].as_f64().unwrap() / 200.0);
     assert!((number(&curve[9], "fuel_used") - flown["mean_fuel_used"].as_f64().unwrap()).abs() < 1e-9);
+    folder.write(
+        "whole/held_out.csv",
+        String::from_utf8(folder.read("whole/held_out.csv")).unwrap().replace("\n3,", "\n \n3,"),
+    );
+    let refused = folder.command("compare whole --out c.svg").output().unwrap();
+    assert!(
+        refused.status.code() == Some(2)
+            && String::from_utf8_lossy(&refused.stderr).contains("row 3 is damaged")
+    );
 }
 
 #[test]

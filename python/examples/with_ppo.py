@@ -23,7 +23,9 @@ env, flights = perilune.LanderEnv("scatter", decide_every=DECIDE_EVERY), []
 for seed in range(300):
     observation, is_over = env.reset(seed=seed)[0], False
     while not is_over:
-        observation, _, terminated, truncated, _ = env.step(model.predict(observation, deterministic=True)[0])
+        observation, _reward, terminated, truncated, _info = env.step(
+            model.predict(observation, deterministic=True)[0]
+        )
         is_over = terminated or truncated
     flights.append(env.flight())
 

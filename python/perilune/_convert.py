@@ -21,6 +21,12 @@ def floats(values: ArrayLike, shape: tuple[int | None, ...], name: str) -> NDArr
     return array
 
 
+def check_least(least: int, **numbers: int | None) -> None:
+    for name, number in numbers.items():
+        if number is not None and number < least:
+            raise ValueError(f"`{name}` must be at least {least}, not {number}")
+
+
 def as_flag(value: object) -> str:
     """As it would be written on the command line."""
     if isinstance(value, bool):

@@ -1,17 +1,18 @@
 """The Gymnasium environment ``perilune/Lander-v0``, single and vector."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from perilune import _native
-from perilune._convert import StrPath, as_flag, floats
+from perilune._convert import StrPath, as_flag, check_least, floats
 from perilune.objects import Flight, Picture, Scenario
 
 Observation = NDArray[np.float32]
@@ -39,12 +40,16 @@ def _continuous(action: Any, shape: tuple[int, ...], space: spaces.Space[Any]) -
     return np.asarray(DISCRETE_ACTIONS[chosen]).tobytes()
 
 
-def _refuse_options(options: dict[str, Any] | None) -> None:
+def _check_options(options: dict[str, Any] | None) -> None:
     if options:
+        if "reset_mask" in options:
+            raise ValueError(
+                "these environments are reset together: for a reset_mask, give make_vec vectorization_mode='sync'"
+            )
         gymnasium.logger.warn(f"reset takes no options, so {list(options)} have no effect")
 
 
-class LanderEnv(gymnasium.Env[Observation, Any]):
+class LanderEnv(gymnasium.Env[Observation, Any], EzPickle):
     """Land a craft on a pad. docs/python.md gives the observations, actions and rewards.
 
     Args:
@@ -69,6 +74,8 @@ class LanderEnv(gymnasium.Env[Observation, Any]):
         commands: Names = None,
         render_size: tuple[int, int] = (960, 540),
     ) -> None:
+        EzPickle.__init__(self, scenario, senses, decide_every, discrete, render_mode, commands, render_size)
+        check_least(1, decide_every=decide_every)
         if render_mode not in (None, "rgb_array"):
             raise ValueError(f"render_mode must be None or 'rgb_array', not {render_mode!r}")
         self.scenario, self.render_mode = Scenario(scenario), render_mode
@@ -106,7 +113,7 @@ class LanderEnv(gymnasium.Env[Observation, Any]):
     ) -> tuple[Observation, dict[str, Any]]:
         """With a seed, begins the flight of ``perilune fly --seed``; without, the next of that seed's series."""
         super().reset(seed=seed)
-        _refuse_options(options)
+        _check_options(options)
         if seed is None and not self._has_flight:
             seed = int(self.np_random.integers(SEED_LIMIT))
         self._native.reset(seed)
@@ -146,6 +153,7 @@ class LanderVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             raise ValueError(
                 "the native vector environment cannot render: give make_vec vectorization_mode='sync'"
             )
+        check_least(1, num_envs=num_envs)
         single = LanderEnv(**arguments)
         self._native = _native.VectorEnvironment(single.scenario._native, single._interface, num_envs)
         self.num_envs, self.senses, self.commands = num_envs, single.senses, single.commands
@@ -163,9 +171,9 @@ class LanderVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        _refuse_options(options)
+        _check_options(options)
         seeds: list[int | None] = [None] * self.num_envs
-        if isinstance(seed, Sequence):
+        if isinstance(seed, Iterable):
             seeds = list(seed)
         elif seed is not None:
             super().reset(seed=int(seed))

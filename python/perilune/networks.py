@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from typing import overload
+from functools import cached_property, partial
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from perilune import _native
-from perilune._convert import StrPath, as_flags, floats
+from perilune._convert import StrPath, as_flags, check_least, floats
 from perilune.objects import Flight, Picture, Pilot, Scenario
 
 Means = NDArray[np.float64]
@@ -40,13 +40,23 @@ class Network:
             "decide_every": decide_every,
             "objective": objective,
         }
-        self._native = _native.Network(Scenario(scenario)._native, as_flags(settings))
+        scenario = Scenario(scenario)
+        self._native = _native.Network(scenario._native, as_flags(settings))
+        self._make_again: Callable[[], Network] = partial(_network, scenario, settings)
 
     @classmethod
-    def _of(cls, native: _native.Network) -> Network:
+    def _of(cls, native: _native.Network, make_again: Callable[[], Network]) -> Network:
         network = cls.__new__(cls)
-        network._native = native
+        network._native, network._make_again = native, make_again
         return network
+
+    def __reduce__(self) -> tuple[Callable[[], Network], tuple[()]]:
+        return self._make_again, ()
+
+    @property
+    def env_kwargs(self) -> dict[str, Any]:
+        """Its ``senses``, in the order of their weights, its ``commands`` and ``decide_every``."""
+        return self.pilot(np.zeros(self.gene_count)).env_kwargs
 
     @property
     def gene_count(self) -> int:
@@ -58,6 +68,10 @@ class Network:
 
     def _bytes_of(self, genomes: ArrayLike) -> bytes:
         return floats(genomes, (None, self.gene_count), "the genomes").tobytes()
+
+
+def _network(scenario: Scenario, settings: dict[str, Any]) -> Network:
+    return Network(scenario, **settings)
 
 
 class Result:
@@ -116,6 +130,8 @@ def evaluate(
     Give each generation another ``seed``. The flights are never those of ``perilune eval``. It uses all cores
     unless ``threads`` is given, and the result is the same for any number. It releases the GIL.
     """
+    check_least(0, seed=seed)
+    check_least(1, episodes=episodes, threads=threads)
     native, genes = Scenario(scenario)._native, network._bytes_of(genomes)
     return Result(lambda measures: network._native.score(native, genes, (episodes, seed, threads), measures))
 
@@ -152,9 +168,10 @@ def ghosts(
     """Draws many flights as ghosts.
 
     ``ghosts(scenario, network, genomes)`` flies each genome on the flight of ``seed``, with the fittest in
-    white. ``ghosts(flights)`` draws flights or flight files; if their grounds differ, each is moved so that its
+    white if it comes down safely. ``ghosts(flights)`` draws flights or flight files; if their grounds differ, each is moved so that its
     pad is the first one's. ``theme`` is dark, paper or projector, and ``color_by`` outcome, fitness or throttle.
     """
+    check_least(0, seed=seed)
     look = _native.Look(*size, theme, color_by)
     if isinstance(source, Iterable) and not isinstance(source, str):
         flights = [flight if isinstance(flight, Flight) else Flight(flight) for flight in source]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import tempfile
 import warnings
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from perilune import _native
-from perilune._convert import StrPath, floats
+from perilune._convert import StrPath, check_least, floats
 
 
 class Scenario:
@@ -35,13 +36,16 @@ class Scenario:
     def name(self) -> str:
         return self._native.name()
 
-    def fly(self, pilot: Pilot, seed: int = 0) -> Flight:
+    def fly(self, pilot: Pilot | StrPath, seed: int = 0) -> Flight:
         """The flight that ``perilune fly`` gives for this seed."""
-        return Flight(self._native.fly(pilot._native, seed))
+        check_least(0, seed=seed)
+        return Flight(self._native.fly(Pilot(pilot)._native, seed))
 
-    def test(self, pilot: Pilot, episodes: int = 1000, seed: int = 0) -> dict[str, Any]:
+    def test(self, pilot: Pilot | StrPath, episodes: int = 1000, seed: int = 0) -> dict[str, Any]:
         """What ``perilune eval --json`` gives: results on flights that no training draws."""
-        result: dict[str, Any] = json.loads(self._native.evaluate(pilot._native, seed, episodes))
+        check_least(0, seed=seed)
+        check_least(1, episodes=episodes)
+        result: dict[str, Any] = json.loads(self._native.evaluate(Pilot(pilot)._native, seed, episodes))
         return result
 
     # Gymnasium copies an environment's arguments, and its process pools pickle them.
@@ -60,8 +64,20 @@ class Scenario:
 class Pilot:
     """A pilot file, a run's folder, ``RUN#ID``, ``champion``, ``specialist`` or ``autopilot``."""
 
-    def __init__(self, source: StrPath | _native.Pilot) -> None:
-        self._native = source if isinstance(source, _native.Pilot) else _native.Pilot.load(source)
+    def __init__(self, source: StrPath | Pilot | _native.Pilot) -> None:
+        known = source._native if isinstance(source, Pilot) else source
+        self._native: _native.Pilot = known if isinstance(known, _native.Pilot) else _native.Pilot.load(known)
+
+    # It is pickled as its file.
+    def __getstate__(self) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            self.save(Path(folder, "pilot.json"))
+            return Path(folder, "pilot.json").read_bytes()
+
+    def __setstate__(self, file: bytes) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "pilot.json").write_bytes(file)
+            self._native = _native.Pilot.load(Path(folder, "pilot.json"))
 
     @property
     def genes(self) -> NDArray[np.float32]:

@@ -1,13 +1,14 @@
 """Runs on disk, as ``perilune train`` writes them."""
 
 import csv
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perilune import _native
-from perilune._convert import StrPath, as_flags
+from perilune._convert import StrPath, as_flags, check_least
 from perilune.networks import Network
 from perilune.objects import Picture, Pilot, Scenario
 
@@ -21,6 +22,7 @@ class Run:
 
     def resume(self, threads: int | None = None) -> None:
         """Trains until the run's limits. On Ctrl-C it saves, and then raises KeyboardInterrupt."""
+        check_least(1, threads=threads)
         self._native.train(threads)
 
     @property
@@ -35,7 +37,7 @@ class Run:
     @property
     def network(self) -> Network:
         """What makes pilots of its genomes, even if those are plans or gains."""
-        return Network._of(self._native.network())
+        return Network._of(self._native.network(), partial(_network_of, self.folder))
 
     @property
     def pilot(self) -> Pilot:
@@ -54,6 +56,7 @@ class Run:
 
     def genomes(self, generation: int | None = None) -> NDArray[np.float32]:
         """A generation's, or the last one's, as an (n, gene_count) array."""
+        check_least(1, generation=generation)
         return np.frombuffer(self._native.genomes(generation), np.float32).reshape(
             -1, self.network.gene_count
         )
@@ -67,6 +70,7 @@ class Run:
         color_by: str | None = None,
     ) -> Picture:
         """A generation, or the last, as ``perilune shot`` draws it."""
+        check_least(1, generation=generation)
         return Picture(self._native.picture(generation, _native.Look(*size, theme, color_by)))
 
     def _columns(self, name: str) -> dict[str, NDArray[np.float64]]:
@@ -79,6 +83,10 @@ class Run:
 
     def __repr__(self) -> str:
         return f"Run({str(self.folder)!r})"
+
+
+def _network_of(folder: Path) -> Network:
+    return Run(folder).network
 
 
 def train(

@@ -118,8 +118,9 @@ def test_mistakes_raise_clear_errors():
         (lambda: perilune.LanderEnv("scater"), "did you mean `scatter`"),
         (lambda: perilune.LanderEnv(senses="rout"), "did you mean `route`"),
         (lambda: perilune.LanderEnv(commands=["fire"]), "cannot be a command"),
-        (lambda: perilune.LanderEnv(decide_every=0), "must be from 1"),
-        (lambda: perilune.LanderVectorEnv(0), "from 1 to"),
+        (lambda: perilune.LanderEnv(decide_every=0), "`decide_every` must be at least 1"),
+        (lambda: perilune.LanderVectorEnv(10**7), "from 1 to"),
+        (lambda: many.reset(options={"reset_mask": np.ones(3, bool)}), "reset together"),
     ]:
         with pytest.raises(ValueError, match=words):
             mistake()

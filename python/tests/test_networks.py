@@ -1,5 +1,6 @@
 import _thread
 import os
+import pickle
 import runpy
 import subprocess
 import sys
@@ -105,6 +106,14 @@ def test_a_run_has_the_bytes_of_the_command_line_and_can_be_read(command, files_
     assert run.picture(1, size=(64, 40), color_by="founder").rgb.shape == (40, 64, 3)
 
 
+def test_what_a_process_pool_needs_can_be_pickled():
+    network = perilune.Network(SCATTER, hidden=4, senses=["sin", "climb"])
+    pilot = network.pilot(np.arange(network.gene_count) / 7)
+    again, same, env = pickle.loads(pickle.dumps([network, pilot, perilune.LanderEnv(**network.env_kwargs)]))
+    assert again.env_kwargs["senses"] == env.senses == ["climb", "sin"]
+    assert (same.genes == pilot.genes).all()
+
+
 def test_mistakes_raise_clear_errors():
     for mistake, words in [
         (lambda: perilune.evaluate(SCATTER, NETWORK, GENOMES[0]), r"shape \(n, 49\), not \(49,\)"),
@@ -116,6 +125,9 @@ def test_mistakes_raise_clear_errors():
         (lambda: perilune.Network(SCATTER, hidden=3), "even number"),
         (lambda: perilune.Pilot("autopilot").act([0]), "only a network"),
         (lambda: perilune.train(SCATTER, "run", populaton=3), "did you mean `population`"),
+        (lambda: perilune.Pilot("specialist").act([np.nan] * 9), "NaN"),
+        (lambda: perilune.evaluate("empty-space", NETWORK, GENOMES), "nothing to land on"),
+        (lambda: SCATTER.test("champion", seed=-1), "`seed` must be at least 0"),
         (lambda: perilune.Run("nowhere"), "there is no run here"),
     ]:
         with pytest.raises(ValueError, match=words):

@@ -50,7 +50,7 @@ fn height_at(points: &[Point], x: f64) -> f64 {
 impl Group<'_> {
     /// From when all of its runs have begun to when all have ended. Empty for a pilot.
     pub fn curve(&self, curve: Curve, against: Against, executor: &Executor) -> Result<Vec<(f64, Rate)>> {
-        let runs = self.entries.iter().filter_map(|entry| entry.run.as_ref());
+        let runs = self.distinct().filter_map(|entry| entry.run.as_ref());
         let mut curves =
             runs.map(|run| curve_of(run, curve, against, executor)).collect::<Result<Vec<_>>>()?;
         curves.retain(|(points, _)| !points.is_empty());

@@ -19,7 +19,7 @@ use crate::train::executor::Executor;
 use crate::train::history::Row;
 
 /// The one setting of a pilot that is not a run: its name.
-pub const PILOT: &str = "pilot";
+const PILOT: &str = "pilot";
 
 pub enum Entrant {
     Run(Run),
@@ -78,9 +78,15 @@ impl Group<'_> {
         settings.iter().filter_map(|name| self.value(name)).collect::<Vec<_>>().join(", ")
     }
 
-    pub fn label(&self) -> String {
+    /// Runs that are copies of another are left out.
+    pub fn distinct(&self) -> impl Iterator<Item = &Entry> {
+        distinct(&self.entries)
+    }
+
+    /// A pilot's name, or its values of these settings.
+    pub fn label(&self, settings: &[&str]) -> String {
         let differences: Vec<String> =
-            self.differences.iter().map(|(name, value)| format!("{name} {value}")).collect();
+            settings.iter().filter_map(|name| Some(format!("{name} {}", self.value(name)?))).collect();
         match self.value(PILOT) {
             Some(name) => name.to_owned(),
             None if differences.is_empty() => "trained".to_owned(),
@@ -146,6 +152,15 @@ fn settings_of(run: &Run, scenarios: &mut Vec<Scenario>) -> Vec<(String, String)
         .collect()
 }
 
+/// The same run again is no more evidence.
+fn distinct<'a>(entries: &[&'a Entry]) -> impl Iterator<Item = &'a Entry> {
+    let mut seen = HashSet::new();
+    entries
+        .iter()
+        .copied()
+        .filter(move |entry| seen.insert((entry.seed(), entry.result.mean_fitness.to_bits())))
+}
+
 /// In the order of their first entries.
 pub fn groups(entries: &[Entry]) -> Vec<Group<'_>> {
     let (mut first_values, mut differing) = (HashMap::new(), HashSet::from([PILOT]));
@@ -163,7 +178,10 @@ pub fn groups(entries: &[Entry]) -> Vec<Group<'_>> {
         members[place].1.push(entry);
     }
     let rate = |(_, entries): &(_, Vec<&Entry>)| {
-        Rate::of(&entries.iter().map(|entry| entry.landed()).collect::<Vec<_>>(), entries[0].result.episodes)
+        Rate::of(
+            &distinct(entries).map(|entry| entry.landed()).collect::<Vec<_>>(),
+            entries[0].result.episodes,
+        )
     };
     let rates: Vec<Rate> = members.iter().map(rate).collect();
     let ranked = members.into_iter().zip(statistics::ranks(&rates)).zip(rates);
@@ -184,7 +202,14 @@ pub fn differing<'a>(groups: &[Group<'a>]) -> Vec<&'a str> {
     names.filter(|name| seen.insert(*name)).collect()
 }
 
-/// Enough of those to tell the groups of runs apart. A default that follows another setting is left out.
+/// A sentence that names those which are not factors, if there are any.
+pub fn also_differing(groups: &[Group]) -> Option<String> {
+    let (mut others, factors) = (differing(groups), factors(groups));
+    others.retain(|name| !factors.contains(name) && *name != PILOT);
+    (!others.is_empty()).then(|| format!("Also differing: {}.", others.join(", ")))
+}
+
+/// Enough of the differing settings to tell the groups of runs apart. A default that follows another setting is left out.
 pub fn factors<'a>(groups: &[Group<'a>]) -> Vec<&'a str> {
     let told_apart = |names: &[&str]| {
         let runs = groups.iter().filter(|group| !group.is_pilot());

@@ -120,6 +120,9 @@ impl Pilot {
                 observation.len()
             );
         }
+        if observation.iter().any(|value| value.is_nan()) {
+            refuse!("the observation has a NaN");
+        }
         Ok(network.outputs(&self.0.genes, observation))
     }
 
@@ -211,6 +214,7 @@ impl Evolution {
             seed: settings.seed,
             population: settings.population,
             total: None,
+            keeps_archive: false,
             history: self.history.rows(),
         };
         Picture::of(&Look::new(width, height).with_charts(), |framing| {

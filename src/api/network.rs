@@ -93,6 +93,7 @@ impl Network {
         if !(1..=MAX_EPISODES as u64).contains(&episodes) {
             refuse!("`episodes` must be from 1 to {MAX_EPISODES}, not {episodes}");
         }
+        crate::train::presets::check_can_learn(&scenario.sampler.scenario)?;
         let named = |name: &String| {
             name.parse().map_err(|problem| Error::input(format!("`{name}` is not a measure: {problem}")))
         };
@@ -101,7 +102,7 @@ impl Network {
         scoring.run(&Executor::new(threads)?, &self.population(genomes)?, carry_on)
     }
 
-    /// Draws genomes, given end to end, on the flight that `seed` draws. The fittest is white.
+    /// Draws genomes, given end to end, on the flight that `seed` draws. The fittest is white, if it is safe.
     pub fn ghosts(&self, scenario: &Scenario, genomes: &[f32], seed: u64, look: &Look) -> Result<Picture> {
         let (population, setup) = (self.population(genomes)?, scenario.sampler.showcase(seed)?);
         if !(1..=MAX_GHOSTS).contains(&population.size()) {
@@ -110,7 +111,12 @@ impl Network {
         let swarm = Arc::new(population_swarm(&Executor::new(None)?, &self.0, &population, setup));
         let line = format!("{} pilots, on the flight of seed {seed}", grouped(population.size() as u64));
         Picture::of(look, |framing| {
-            pilot_picture(&swarm, [&scenario.sampler.scenario.name, &line], true, framing)
+            pilot_picture(
+                &swarm,
+                [&scenario.sampler.scenario.name, &line],
+                swarm.champion.outcome.is_safe(),
+                framing,
+            )
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::render::{Gpu, Renderer, adapters};
 use crate::strokes::list::DisplayList;
 
-/// A driver's reset takes a few seconds. For so long its adapter is waited for, and software is not taken instead.
+/// A driver's reset takes a few seconds.
 pub const RESET_TIME: Duration = Duration::from_secs(10);
 
 #[derive(PartialEq)]
@@ -32,10 +32,14 @@ pub struct Display {
 }
 
 impl Display {
-    pub fn new(instance: &wgpu::Instance, window: &Arc<Window>, takes_software: bool) -> Result<Self> {
-        adapters::first_that_works(instance, |gpu| match takes_software || !gpu.is_software() {
+    pub fn new(
+        instance: &wgpu::Instance,
+        window: &Arc<Window>,
+        is_wanted: impl Fn(&Gpu) -> bool,
+    ) -> Result<Self> {
+        adapters::first_that_works(instance, |gpu| match is_wanted(&gpu) {
             true => Self::on(gpu, instance, window),
-            false => Err(gpu.failure("it is only software")),
+            false => Err(gpu.failure("it is passed over")),
         })
     }
 

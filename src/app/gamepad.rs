@@ -14,7 +14,9 @@ impl Gamepads {
 
 #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
 mod present {
-    use gilrs::{Axis, Button, EventType, Gilrs};
+    use std::collections::HashMap;
+
+    use gilrs::{Axis, Button, EventType, GamepadId, Gilrs};
 
     use crate::game::Game;
     use crate::game::input::{Event, PadEvent};
@@ -26,7 +28,7 @@ mod present {
 
     pub struct Gamepads {
         gilrs: Option<Gilrs>,
-        axes: Axes,
+        axes: HashMap<GamepadId, Axes>,
     }
 
     /// As the game was last told of them.
@@ -36,6 +38,8 @@ mod present {
         up: f64,
         right_trigger: f64,
         is_left_trigger_down: bool,
+        /// Whether the left and the right z axis have been seen at -1, where a trigger rests and a twist grip does not.
+        has_rested: [bool; 2],
     }
 
     /// Beyond the dead zone it rises from zero, so fine control is kept. None if that is no change.
@@ -59,6 +63,10 @@ mod present {
                     moved(&mut self.up, raw, STICK_DEAD_ZONE).map(PadEvent::Up).map(Event::Pad)
                 }
                 _ if has_trigger_buttons => None,
+                Axis::LeftZ | Axis::RightZ if !self.has_rested[usize::from(axis == Axis::RightZ)] => {
+                    self.has_rested[usize::from(axis == Axis::RightZ)] = raw < -0.8;
+                    None
+                }
                 Axis::RightZ => self.trigger(raw.midpoint(1.0)),
                 Axis::LeftZ if self.is_left_trigger_down != (raw > 0.0) => {
                     self.is_left_trigger_down = raw > 0.0;
@@ -71,7 +79,7 @@ mod present {
 
     impl Default for Gamepads {
         fn default() -> Self {
-            Self { gilrs: Gilrs::new().ok(), axes: Axes::default() }
+            Self { gilrs: Gilrs::new().ok(), axes: HashMap::new() }
         }
     }
 
@@ -79,6 +87,7 @@ mod present {
         pub fn poll(&mut self, game: &mut Game) {
             let Self { gilrs: Some(gilrs), axes } = self else { return };
             while let Some(gilrs::Event { id, event, .. }) = gilrs.next_event() {
+                let axes = axes.entry(id).or_default();
                 if !game.context.focused || event == EventType::Disconnected {
                     *axes = Axes::default();
                 }
@@ -132,8 +141,9 @@ mod present {
         );
 
         assert_eq!(axes.event(Axis::RightZ, 1.0, true), None);
-        let told = [-1.0, 1.0].map(|raw| axes.event(Axis::RightZ, raw, false));
-        assert_eq!(told, [None, Some(Event::Pad(PadEvent::Trigger(1.0)))]);
+        let told = [0.02, -1.0, 1.0].map(|raw| axes.event(Axis::RightZ, raw, false));
+        assert_eq!(told, [None, None, Some(Event::Pad(PadEvent::Trigger(1.0)))]);
+        assert_eq!(axes.event(Axis::LeftZ, -1.0, false), None);
         let told = [0.2, 0.9, -1.0].map(|raw| axes.event(Axis::LeftZ, raw, false));
         assert_eq!(
             told,

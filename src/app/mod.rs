@@ -118,7 +118,7 @@ impl App {
     fn new(event_loop: &ActiveEventLoop, fullscreen: Option<bool>, opening: Opening) -> Result<Self> {
         let mut context = Context::new(Home::find());
         context.fullscreen = fullscreen.unwrap_or(context.fullscreen);
-        let screen = Screen::open(event_loop, context.fullscreen)?;
+        let mut screen = Screen::open(event_loop, context.fullscreen)?;
         context.pixels = screen.size();
         #[cfg(target_os = "linux")]
         screen
@@ -128,9 +128,11 @@ impl App {
             .flatten()
             .for_each(|(key, typed)| context.input.learn(key, typed));
         let (first, now) = (opening(&mut context)?, Instant::now());
+        let game = Game::new(context, first);
+        screen.follow(&game);
         Ok(Self {
-            photographer: Photographer::new(context.home.screenshots.clone()),
-            game: Game::new(context, first),
+            photographer: Photographer::new(game.context.home.screenshots.clone()),
+            game,
             screen,
             audio: Audio::start(),
             gamepads: Gamepads::default(),

@@ -13,7 +13,7 @@ use crate::choice::Choice;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::math::geometry::{Point, point};
-use crate::render::{Quality, adapters};
+use crate::render::{Gpu, Quality, adapters};
 use crate::strokes::list::DisplayList;
 
 /// Frames a second with vsync off, and where the display does not say its rate.
@@ -43,7 +43,8 @@ pub struct Screen {
     refresh_rates: [f64; 2],
     /// Where the pointer is, since when, and whether it shows.
     pointer: (Option<Point>, Instant, bool),
-    is_software: bool,
+    /// The name of the one that last drew a frame, or else of the first that was opened.
+    adapter: String,
     /// From the loss of the device to its next good frame: since when, and when to try again.
     loss: Option<[Instant; 2]>,
     /// As the desktop last said, which may differ from what it was asked for.
@@ -82,11 +83,11 @@ impl Screen {
                 event_loop.available_monitors().filter_map(|monitor| monitor.refresh_rate_millihertz());
             millihertz.filter(|&millihertz| millihertz > 0).map(|millihertz| f64::from(millihertz) / 1e3)
         };
-        let display = Display::new(&instance, &window, true)?;
+        let display = Display::new(&instance, &window, |_| true)?;
         Ok(Self {
             #[cfg(target_os = "linux")]
             x11: super::x11::X11::of(&window),
-            is_software: display.renderer.gpu.is_software(),
+            adapter: display.renderer.gpu.name(),
             loss: None,
             was_really_fullscreen: false,
             covered: false,
@@ -168,18 +169,21 @@ impl Screen {
         if now < next_try {
             return Ok(Shown::InPart);
         }
-        let takes_software = self.is_software || now - since > RESET_TIME;
-        let display = self
-            .display
-            .take()
-            .map_or_else(|| Display::new(&self.instance, &self.window, takes_software), Ok);
+        // In turns of this length, it waits for the same adapter and tries the others.
+        let is_waiting = ((now - since).as_secs() / RESET_TIME.as_secs()).is_multiple_of(2);
+        let is_wanted = |gpu: &Gpu| (gpu.name() == self.adapter) == is_waiting;
+        let display =
+            self.display.take().map_or_else(|| Display::new(&self.instance, &self.window, is_wanted), Ok);
         let shown = display.and_then(|mut display| {
             display.renderer.quality = self.quality.unwrap_or(self.auto_quality.quality);
             Ok((display.show(list, self.vsync)?, display))
         });
         match shown {
             Ok((shown, display)) => {
-                (self.display, self.loss) = (Some(display), None);
+                if self.loss.take().is_some() {
+                    self.adapter = display.renderer.gpu.name();
+                }
+                self.display = Some(display);
                 Ok(shown)
             }
             Err(error) if now - since > GIVE_UP_AFTER => Err(error),

@@ -97,8 +97,14 @@ impl RenderBench {
         let mut trainer = scatter_trainer(request, Executor::new(None)?)?;
         let history = [trainer.step()?];
         let (swarm, framing) = (Arc::new(flown_swarm(&trainer)), self.framing);
-        let summary =
-            RunSummary { scenario: "scatter", seed, population: ghosts, total: None, history: &history };
+        let summary = RunSummary {
+            scenario: "scatter",
+            seed,
+            population: ghosts,
+            total: None,
+            keeps_archive: false,
+            history: &history,
+        };
 
         // Drawing only the flights' first moment compiles the shaders, under another colouring so that no count is kept.
         let warm_up = Framing { time_s: Some(0.5), color_by: Some(ColorBy::Throttle), ..framing };

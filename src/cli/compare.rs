@@ -19,6 +19,7 @@ use crate::pictures::comparison::{leaderboard, learning_curves};
 use crate::scene::theme::ThemeName;
 use crate::scene::widgets::grouped;
 use crate::sim::sampler::FlightSampler;
+use crate::store::archive;
 use crate::store::run::{self, Run};
 use crate::sweep;
 use crate::train::evaluation::UnseenFlights;
@@ -91,7 +92,12 @@ pub fn compare(arguments: &Compare) -> Result<()> {
     let (mut inputs, outputs) = (Inputs::default(), [("--out", out.as_ref()), ("--csv", csv.as_ref())]);
     let entrants = open(sources, &mut inputs)?;
     let first_run = entrants.iter().find_map(Entrant::run);
-    let sampler = match (&arguments.scenario, first_run) {
+    let keeper = sources
+        .iter()
+        .find_map(|name| archive::split_name(name))
+        .map(|(folder, _)| Run::open(folder))
+        .transpose()?;
+    let sampler = match (&arguments.scenario, first_run.or(keeper.as_ref())) {
         (Some(name), _) => inputs.scenario(&[name])?,
         (None, Some(run)) => FlightSampler::new(run.config.scenario.clone())?,
         (None, None) => crate::store::scenario::builtin(USUAL_SCENARIO)?,
@@ -147,10 +153,14 @@ pub(super) fn results(
     let listed: Vec<Value> = groups.iter().map(group_json).collect();
     let heading =
         ["rank", "", "landed", "95% interval", "fuel, kg", "time, s", "steps", "runs"].map(str::to_owned);
-    let rows: Vec<_> =
-        [heading].into_iter().chain(analysis::by_rank(groups).into_iter().map(group_row)).collect();
+    let factors = analysis::factors(groups);
+    let rows: Vec<_> = [heading]
+        .into_iter()
+        .chain(analysis::by_rank(groups).into_iter().map(|group| group_row(group, &factors)))
+        .collect();
     let mut text =
         format!("Each pilot flew the same {episodes} unseen flights of {scenario}.\n\n{}\n", aligned(&rows));
+    text.extend(analysis::also_differing(groups).map(|words| format!("\n{words}")));
     let notes = [
         (groups.len() > 1, "Rows of one rank cannot be told apart by their landings."),
         (
@@ -187,7 +197,7 @@ fn group_json(group: &Group) -> Value {
     })
 }
 
-fn group_row(group: &Group) -> [String; 8] {
+fn group_row(group: &Group, factors: &[&str]) -> [String; 8] {
     let with_range = |spread: Option<Spread>| match spread {
         Some(Spread { median, min, max }) if min < max => format!("{median:.1} ({min:.1} to {max:.1})"),
         _ => spread.map_or("-".to_owned(), |spread| format!("{:.1}", spread.median)),
@@ -196,11 +206,11 @@ fn group_row(group: &Group) -> [String; 8] {
     let runs = match group.entries[..] {
         _ if group.is_pilot() => "-".to_owned(),
         [only] => only.name.display().to_string(),
-        _ => format!("{} seeds", group.entries.len()),
+        _ => format!("{} seeds", group.distinct().count()),
     };
     [
         group.rank.to_string(),
-        group.label(),
+        group.label(factors),
         format!("{:.1}%", 100.0 * rate.mean),
         format!("{:.1} to {:.1}", 100.0 * rate.low, 100.0 * rate.high),
         with_range(fuel),

@@ -34,6 +34,7 @@ pub fn run_command_line() -> ExitCode {
 
 /// Runs the `perilune` program, and returns its exit status. The first argument is the program's name. This is
 /// for a process that does nothing else: it takes over Ctrl-C, and may exit.
+#[doc(hidden)]
 pub fn run_arguments(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> u8 {
     let arguments = Arguments::parse_from(arguments);
     interrupt::listen();

@@ -8,7 +8,7 @@ use super::{note, report, warn, warn_of_misfits};
 use crate::analysis::{self, Entrant, table};
 use crate::error::{Result, refuse};
 use crate::store::files;
-use crate::store::run::Run;
+use crate::store::run::{self, Run};
 use crate::sweep::{self, CHARTS, RESULTS, Sweep, Varied};
 use crate::train::evaluation::{USUAL_EPISODES, UnseenFlights};
 use crate::train::executor::Executor;
@@ -28,6 +28,15 @@ pub fn sweep(arguments: &SweepArguments) -> Result<()> {
     check_settings(&sweep, arguments, &given)?;
     sweep::check_folder(out)?;
     sweep.trials.iter().try_for_each(|trial| sweep.check_can_go_on(trial))?;
+    let strangers = sweep::runs_in(out)
+        .len()
+        .saturating_sub(sweep.trials.iter().filter(|trial| run::is_run(&trial.folder)).count());
+    if strangers > 0 {
+        warn(format_args!(
+            "{} has {strangers} runs of another sweep: they stay, but {RESULTS} and the chart will leave them out",
+            out.display()
+        ));
+    }
 
     let (executor, runs) = (Executor::new(training.threads.threads)?, sweep.trials.len());
     if arguments.prepare {

@@ -112,7 +112,14 @@ fn milestones(run: &Run, last: &Trainer, report: Report) -> Result<Vec<(u64, Mil
         report(0.0, format!("looking for milestones in generation {}", trainer.generation()))?;
         found.add(trainer.generation(), since, &trainer.survey());
         let is_over = trainer.generation() >= last.generation() || trainer.progress.row.steps > most_steps;
-        if is_over || found.has_reached(Milestone::HalfLanding, since) {
+        // Most of an archive's children fail, however good it is.
+        let keeps_archive = run.config.settings.optimizer.keeps_archive();
+        if is_over
+            || found.has_reached(
+                if keeps_archive { Milestone::PadLanding } else { Milestone::HalfLanding },
+                since,
+            )
+        {
             return Ok(found.reached);
         }
         trainer.step()?;

@@ -102,6 +102,10 @@ impl Game {
         match self.context.report(next).unwrap_or(Next::Stay) {
             Next::Stay => return,
             Next::Push(mode) => self.modes.push(mode),
+            Next::Replace(mode) => {
+                self.modes.pop();
+                self.modes.push(mode);
+            }
             Next::Pop => drop(self.modes.pop()),
             Next::Quit => self.modes.clear(),
             Next::Home(mode) => {

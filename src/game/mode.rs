@@ -79,6 +79,8 @@ pub type Description = Box<dyn FnOnce() -> Result<Notes> + Send>;
 pub enum Next {
     Stay,
     Push(Box<dyn Mode>),
+    /// In place of the present mode.
+    Replace(Box<dyn Mode>),
     Pop,
     /// Back to the title screen, and from there perhaps into a mode.
     Home(Option<Box<dyn Mode>>),
@@ -86,6 +88,11 @@ pub enum Next {
 }
 
 impl Next {
+    /// What would be pushed takes the present mode's place.
+    pub fn replacing(self) -> Self {
+        if let Self::Push(mode) = self { Self::Replace(mode) } else { self }
+    }
+
     pub fn push(mode: impl Mode + 'static) -> Self {
         Self::Push(Box::new(mode))
     }

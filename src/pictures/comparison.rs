@@ -61,11 +61,7 @@ pub fn learning_curves(
     }
     .to_owned();
     line += " Means over seeds, with 95% intervals.";
-    let mut others = analysis::differing(groups);
-    others.retain(|name| !factors.contains(name) && split != Some(name) && *name != analysis::PILOT);
-    if !others.is_empty() {
-        line += &format!(" Also differing: {}.", others.join(", "));
-    }
+    line.extend(analysis::also_differing(groups).map(|words| format!(" {words}")));
     let area = caption(&mut canvas, &format!("Landings{by}"), &line, &theme);
 
     let end = curves.iter().filter_map(|curve| curve.last()).map(|(x, _)| *x).fold(0.0, f64::max);
@@ -77,12 +73,12 @@ pub fn learning_curves(
                 let name = group.values(&factors);
                 let color =
                     ramp_color(lines.iter().position(|line| *line == name).unwrap_or(0), lines.len(), &theme);
-                series(if name.is_empty() { "trained" } else { &name }, color, curve)
+                series(&if name.is_empty() { group.label(split.as_slice()) } else { name }, color, curve)
             },
         );
         let level = pilots.iter().enumerate().map(|(place, (pilot, _))| {
             let color = theme.text.toward(theme.faint, 0.7 * place as f64 / pilots.len() as f64);
-            series(&pilot.label(), color, &[(0.0, pilot.rate), (end, pilot.rate)])
+            series(&pilot.label(&[]), color, &[(0.0, pilot.rate), (end, pilot.rate)])
         });
         let chart = Chart {
             title: split
@@ -117,7 +113,8 @@ pub fn leaderboard(groups: &[Group], scenario: &str, framing: &Framing) -> Displ
             |share: f64| point(left + share * (right - left), y),
             ramp_color(groups.len() - 1 - place, groups.len(), &theme),
         );
-        let name = style.shortened(&format!("{}  {}", group.rank, group.label()), left - area.min.x - 12.0);
+        let name =
+            style.shortened(&format!("{}  {}", group.rank, group.label(&[])), left - area.min.x - 12.0);
         canvas.text(point(area.min.x, y), &name, style);
         let half = point(0.0, 0.18 * height);
         canvas.outline(&Rect::spanning(at(0.0) - half, at(1.0) + half).corners(), Pen::new(theme.faint, 0.8));

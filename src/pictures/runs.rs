@@ -46,6 +46,7 @@ pub fn summary<'a>(run: &'a Run, history: &'a [Row]) -> RunSummary<'a> {
         seed: settings.seed,
         population: settings.population,
         total,
+        keeps_archive: settings.optimizer.keeps_archive(),
         history,
     }
 }

@@ -27,6 +27,8 @@ pub struct RunSummary<'a> {
     /// How many generations the run is to have, if that is known.
     pub total: Option<u64>,
     pub history: &'a [Row],
+    /// Its history then tells of each generation's children, and not of the pilots that are kept.
+    pub keeps_archive: bool,
 }
 
 /// The view that shows the whole flight, between the legend and the charts if they are there.
@@ -38,7 +40,8 @@ pub fn overview(swarm: &Swarm, page: Point, with_interface: bool) -> Camera {
         },
         false => Rect { min: Point::ZERO, max: page * point(1.0, 0.9) },
     };
-    Camera::on_extent(&swarm.scenery, swarm.scenery.extent, area, page)
+    let kept = swarm.archive.as_ref().map(|_| swarm.extent());
+    Camera::on_extent(&swarm.scenery, kept.into_iter().fold(swarm.scenery.extent, Rect::union), area, page)
 }
 
 pub fn draw_swarm(
@@ -241,14 +244,14 @@ pub fn charts(canvas: &mut Canvas, area: Rect, summary: &RunSummary, marker: Mar
         Series { band, ..series("mean ± spread", theme.dim, |row| row.mean) },
         series("best", theme.hero, |row| row.best),
     ];
+    let titles = if summary.keeps_archive {
+        ["CHILDREN'S FITNESS", "CHILDREN LANDED, %"]
+    } else {
+        ["FITNESS", "LANDED IN TRAINING, %"]
+    };
     let charts = [
-        ("FITNESS", fitness, vec![], 0.37),
-        (
-            "LANDED IN TRAINING, %",
-            vec![series("", theme.landed, |row| 100.0 * row.landed)],
-            vec![0.0, 100.0],
-            0.29,
-        ),
+        (titles[0], fitness, vec![], 0.37),
+        (titles[1], vec![series("", theme.landed, |row| 100.0 * row.landed)], vec![0.0, 100.0], 0.29),
         ("GENETIC DIVERSITY", vec![series("", theme.dim, |row| row.diversity)], vec![0.0], 0.34),
     ];
     let mut top = area.min.y;

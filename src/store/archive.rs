@@ -34,7 +34,7 @@ pub(super) fn save(folder: &Path, trainer: &Trainer) -> Result<()> {
 }
 
 /// The two parts of `RUN#ID`.
-pub(super) fn split_name(name: &Path) -> Option<(&Path, &str)> {
+pub fn split_name(name: &Path) -> Option<(&Path, &str)> {
     let (folder, id) = name.to_str()?.rsplit_once('#')?;
     Some((Path::new(folder), id)).filter(|(folder, _)| run::is_run(folder))
 }
@@ -49,8 +49,11 @@ pub(super) fn load_pilot(folder: &Path, id: &str) -> Result<Pilot> {
     }
     let file = std::fs::File::open(&path).map_err(|error| files::cannot_read(&path, error))?;
     let damaged = |problem: String| Error::input(format!("{}: is damaged: {problem}", path.display()));
-    let mut rows = 0;
-    for row in csv::Reader::from_reader(file).into_records() {
+    let (mut reader, mut rows) = (csv::Reader::from_reader(file), 0);
+    if !reader.headers().is_ok_and(|names| names.get(0) == Some("id")) {
+        return Err(damaged("it should begin with `id,outcome`, with commas".to_owned()));
+    }
+    for row in reader.into_records() {
         let row = row.map_err(|error| damaged(error.to_string()))?;
         if row.get(0) == Some(id) {
             let genes: Vec<f32> =

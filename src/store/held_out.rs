@@ -4,20 +4,32 @@ use std::io;
 
 use super::files;
 use super::run::{HELD_OUT, Run};
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::train::executor::Executor;
 use crate::train::held_out::{HeldOut, HeldOutRow};
 use crate::train::trainer::Trainer;
 
 impl Run {
-    /// As far as it can be read. What it lacks can be flown again.
-    pub(super) fn recorded_curve(&self) -> Vec<HeldOutRow> {
-        let Ok(reader) = csv::Reader::from_path(self.folder.join(HELD_OUT)) else { return Vec::new() };
-        let is_sound = |row: &HeldOutRow| (0.0..=1.0).contains(&row.landed) && row.flights > 0;
-        let mut rows: Vec<HeldOutRow> =
-            reader.into_deserialize().map_while(|row| row.ok().filter(is_sound)).collect();
-        rows.sort_by_key(|row| row.generation);
-        rows
+    /// Empty if there is no such file.
+    pub(super) fn recorded_curve(&self) -> Result<Vec<HeldOutRow>> {
+        let (path, mut rows) = (self.folder.join(HELD_OUT), Vec::<HeldOutRow>::new());
+        for row in csv::Reader::from_path(&path).into_iter().flat_map(csv::Reader::into_deserialize) {
+            let is_sound = |row: &HeldOutRow| {
+                let is_later = rows
+                    .last()
+                    .is_none_or(|last| last.generation < row.generation && last.steps <= row.steps);
+                is_later && (0.0..=1.0).contains(&row.landed) && row.flights > 0
+            };
+            let Some(row) = row.ok().filter(is_sound) else {
+                refuse!(
+                    "{}: row {} is damaged: delete the file, and a coarser curve is made from the run's keyframes",
+                    path.display(),
+                    rows.len() + 1
+                );
+            };
+            rows.push(row);
+        }
+        Ok(rows)
     }
 
     pub(super) fn save_curve<'a>(&self, mut rows: impl Iterator<Item = &'a HeldOutRow>) -> Result<()> {
@@ -30,7 +42,7 @@ impl Run {
 
     /// Where the run recorded nothing, as one of format 1 did not, the champions of its keyframes are flown.
     pub fn learning_curve(&self, executor: &Executor) -> Result<Vec<HeldOutRow>> {
-        let (recorded, mut held_out, mut rows) = (self.recorded_curve(), HeldOut::default(), Vec::new());
+        let (recorded, mut held_out, mut rows) = (self.recorded_curve()?, HeldOut::default(), Vec::new());
         if !self.can_be_flown() {
             return Ok(recorded);
         }
@@ -42,9 +54,12 @@ impl Run {
         for generation in self.keyframes().into_iter().filter(|&generation| generation < first) {
             add(self.nearest_trainer(generation, None, executor)?)?;
         }
-        if recorded.is_empty() {
-            add(self.latest(executor)?)?;
+        let latest = self.latest(executor)?;
+        if recorded.last().is_none_or(|row| row.generation < latest.generation()) {
+            add(latest)?;
         }
-        Ok([rows, recorded].concat())
+        rows.extend(recorded);
+        rows.sort_by_key(|row| row.generation);
+        Ok(rows)
     }
 }

@@ -1,6 +1,6 @@
 //! Reading, checking and atomic writing of every file.
 
-mod archive;
+pub mod archive;
 mod blame;
 pub mod builtin;
 mod cells;

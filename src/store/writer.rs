@@ -143,7 +143,7 @@ impl RunWriter {
             .into_iter()
             .filter(|&stored| stored > trainer.generation())
             .try_for_each(|stored| remove(&run.keyframe_path(stored)))?;
-        let mut curve = run.recorded_curve();
+        let mut curve = run.recorded_curve()?;
         curve.retain(|row| row.generation < trainer.generation() && held_out::is_due(row.generation));
         let mut writer = Self {
             curve,

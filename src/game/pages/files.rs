@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::game::menu::{Item, Page, PageMode, Step};
 use crate::game::mode::{Context, Next};
 use crate::game::opening;
+use crate::store::kind::Kind;
 use crate::store::{files, flight, run, scenario};
 
 struct Browser {
@@ -22,7 +23,11 @@ pub fn open() -> Result<Next> {
 
 fn can_be_opened(path: &Path) -> bool {
     let is = |known: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known));
-    run::is_run(path) || scenario::is_profile(path) || ["toml", "json", flight::EXTENSION].into_iter().any(is)
+    run::is_run(path)
+        || scenario::is_profile(path)
+        || is("toml")
+        || is(flight::EXTENSION)
+        || (is("json") && Kind::of(path) == Kind::Pilot)
 }
 
 impl Browser {
@@ -82,7 +87,7 @@ impl Page for Browser {
         context: &mut Context,
     ) -> Result<Next> {
         match is_folder {
-            true => browse(path),
+            true => browse(path).map(Next::replacing),
             false => opening::open(&path, context).map(|mode| Next::Home(Some(mode))),
         }
     }
