@@ -390,3 +390,29 @@ impl Mode for Lab {
         Box::new(|| Ok(notes.unwrap_or_default()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::key::Key;
+    use crate::store::scenario::builtin;
+    use crate::train::settings::Request;
+
+    #[test]
+    fn keys_pan_as_far_at_any_frame_rate() {
+        for rate in [30, 60, 144] {
+            let folder = tempfile::tempdir().unwrap();
+            let mut context = Context::new(home::Home::under(folder.path()));
+            let request = Request { population: Some(8), ..Request::default() };
+            let config = RunConfig::new(&builtin("scatter").unwrap().scenario, &request).unwrap();
+            let limits = Limits { generations: Some(1), steps: None };
+            let executor = Executor::new(Some(1)).unwrap();
+            let mut lab = Lab::start(config, limits, None, executor, &mut context).unwrap();
+            lab.viewport.camera = Some(Camera { centre: Point::ZERO, height_m: 100.0, roll: 0.0 });
+            context.input.note(&Event::key(Key::KeyD));
+            (0..rate).for_each(|_| lab.update(1.0 / f64::from(rate), &mut context).unwrap());
+            let moved = lab.viewport.camera.unwrap().centre;
+            assert!((moved.x - 90.0).abs() < 1e-6 && moved.y == 0.0, "{moved} at {rate} Hz");
+        }
+    }
+}
