@@ -85,15 +85,6 @@ pub trait Real:
         (sin, Self::select(flipped, -cos, cos))
     }
 
-    /// The (7, 6) Padé approximant, clamped where it reaches one. Good to 1e-4.
-    #[inline(always)]
-    fn tanh_pade(self) -> Self {
-        let x = self.between(-4.97, 4.97);
-        let q = x * x;
-        let numerator = x * (q * (q * q.plus(378.0)).plus(17_325.0)).plus(135_135.0);
-        numerator / (q * (q * q.times(28.0).plus(3_150.0)).plus(62_370.0)).plus(135_135.0)
-    }
-
     #[inline(always)]
     fn softsign(self) -> Self {
         self / self.abs().plus(1.0)
@@ -139,6 +130,31 @@ macro_rules! scalar_real {
 scalar_real!(f32);
 scalar_real!(f64);
 
+/// The (7, 6) Padé approximant of each value, clamped where it reaches one. Good to 1e-4. The values go through
+/// each step together, since one alone would keep the processor waiting for the step before.
+#[inline(always)]
+pub fn tanh_pade<R: Real, const N: usize>(mut xs: [R; N]) -> [R; N] {
+    let (mut squares, mut numerators, mut denominators) = (xs, xs, xs);
+    for index in 0..N {
+        xs[index] = xs[index].between(-4.97, 4.97);
+        squares[index] = xs[index] * xs[index];
+    }
+    for index in 0..N {
+        numerators[index] = squares[index].plus(378.0);
+        denominators[index] = squares[index].times(28.0).plus(3_150.0);
+    }
+    for (above, below) in [(17_325.0, 62_370.0), (135_135.0, 135_135.0)] {
+        for index in 0..N {
+            numerators[index] = (squares[index] * numerators[index]).plus(above);
+            denominators[index] = (squares[index] * denominators[index]).plus(below);
+        }
+    }
+    for index in 0..N {
+        xs[index] = xs[index] * numerators[index] / denominators[index];
+    }
+    xs
+}
+
 /// Brings any angle into ±180°.
 #[inline]
 pub fn normal_degrees(angle: f64) -> f64 {
@@ -174,7 +190,8 @@ mod tests {
     fn tanh_is_close_and_never_passes_one() {
         for step in -2000..=2000 {
             let x = step as f32 / 100.0;
-            assert!((x.tanh_pade() - x.tanh()).abs() < 1.1e-4 && x.tanh_pade().abs() <= 1.0, "{x}");
+            let [tanh] = tanh_pade([x]);
+            assert!((tanh - x.tanh()).abs() < 1.1e-4 && tanh.abs() <= 1.0, "{x}");
         }
     }
 

@@ -5,12 +5,14 @@ mod controller;
 mod crossing;
 pub mod guidance;
 mod lane_controller;
+mod layers;
 mod misfits;
 pub mod navigator;
 pub mod network;
 pub mod plan;
 pub mod senses;
 pub mod surroundings;
+mod unrolled;
 pub mod view;
 pub mod walking;
 

@@ -7,7 +7,9 @@
 
 use std::ops::Range;
 
+use super::layers::Layers;
 use super::senses::Sense;
+use super::unrolled::Unrolled;
 use super::view::View;
 use crate::choice::choice;
 use crate::error::{Result, refuse};
@@ -33,6 +35,7 @@ pub struct Network {
     shape: Vec<usize>,
     commands: Vec<Channel>,
     wiring: Wiring,
+    unrolled: Option<Unrolled>,
 }
 
 impl Network {
@@ -50,13 +53,15 @@ impl Network {
             refuse!("a network's commands can be only `throttle`, `turn`, `side` and `hold`");
         }
         let unsided = senses.iter().filter(|sense| !sense.is_sided()).count();
-        Ok(Self {
-            shape: [&[senses.len()], hidden, &[commands.len()]].concat(),
-            senses,
-            unsided,
-            commands,
-            wiring,
-        })
+        let shape = [&[senses.len()], hidden, &[commands.len()]].concat();
+        let unrolled =
+            Unrolled::matching(&senses, Layers { unsided, shape: &shape, commands: &commands, wiring });
+        Ok(Self { senses, unsided, shape, commands, wiring, unrolled })
+    }
+
+    #[cfg(test)]
+    pub fn is_unrolled(&self) -> bool {
+        self.unrolled.is_some()
     }
 
     pub fn senses(&self) -> &[Sense] {
@@ -79,15 +84,13 @@ impl Network {
         &self.shape[1..self.shape.len() - 1]
     }
 
-    /// How many of a hidden layer's neurons have genes of their own. A pair's twins are that far apart.
     #[inline(always)]
-    fn rows(&self, layer: usize) -> usize {
-        if self.wiring == Wiring::Mirrored { self.shape[layer] / 2 } else { self.shape[layer] }
+    fn layers(&self) -> Layers<'_> {
+        Layers { unsided: self.unsided, shape: &self.shape, commands: &self.commands, wiring: self.wiring }
     }
 
-    #[inline(always)]
-    fn has_bias(&self, channel: Channel) -> bool {
-        self.wiring == Wiring::Plain || !channel.is_sided()
+    fn rows(&self, layer: usize) -> usize {
+        self.layers().rows(layer)
     }
 
     /// Which genes a neuron of any layer but the first has. `to` may be one past the last command.
@@ -98,7 +101,7 @@ impl Network {
             let count = self.shape[layer - 1] + 1;
             return before + to % self.rows(layer) * count..before + (to % self.rows(layer) + 1) * count;
         }
-        let count = |&channel: &Channel| self.rows(last - 1) + usize::from(self.has_bias(channel));
+        let count = |&channel: &Channel| self.rows(last - 1) + usize::from(self.layers().has_bias(channel));
         let first = before + self.commands[..to].iter().map(count).sum::<usize>();
         first..first + self.commands.get(to).map_or(0, count)
     }
@@ -124,109 +127,27 @@ impl Network {
 
     #[cfg(test)]
     pub fn bias(&self, genes: &[f32], layer: usize, to: usize) -> f32 {
-        let has_bias = layer + 2 < self.shape.len() || self.has_bias(self.commands[to]);
+        let has_bias = layer + 2 < self.shape.len() || self.layers().has_bias(self.commands[to]);
         if has_bias { genes[self.genes_of(layer + 1, to).end - 1] } else { 0.0 }
     }
 
     /// `neurons` is filled with the value of every neuron, layer by layer.
     #[inline(always)]
     pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Steering<R> {
+        if let Some(unrolled) = self.unrolled {
+            return unrolled.decide(genes, view, neurons);
+        }
         for (input, sense) in neurons.iter_mut().zip(&self.senses) {
             *input = sense.read(view);
         }
-        let outputs = self.propagate(genes, neurons).iter().copied();
-        commands_from(outputs, &self.commands, Steering::filled(view.craft.x.constant(0.0)))
+        self.layers().steering(genes, neurons)
     }
 
     /// For senses that were read elsewhere.
     pub fn outputs(&self, genes: &[f32], senses: &[f32]) -> Vec<f32> {
         let mut neurons = senses.to_vec();
         neurons.resize(self.shape.iter().sum(), 0.0);
-        self.propagate(genes, &mut neurons).to_vec()
-    }
-
-    /// From the senses, which are the first of the neurons, to the outputs, which are the last.
-    #[inline(always)]
-    fn propagate<'a, R: Real>(&self, mut genes: &[R], neurons: &'a mut [R]) -> &'a [R] {
-        let zero = neurons[0].constant(0.0);
-        let (mut inputs, mut rest) = neurons.split_at_mut(self.senses.len());
-        // A plain network's commands are a layer like any other.
-        let layers = self.shape.len() - usize::from(self.wiring == Wiring::Mirrored);
-        for layer in 1..layers {
-            let count = self.rows(layer);
-            let (own_genes, values);
-            (own_genes, genes) = genes.split_at((inputs.len() + 1) * count);
-            (values, rest) = rest.split_at_mut(self.shape[layer]);
-            let mut done = 0;
-            while count - done >= 4 {
-                done += self.fire::<R, 4>(layer, done, own_genes, inputs, values);
-            }
-            if count - done >= 2 {
-                done += self.fire::<R, 2>(layer, done, own_genes, inputs, values);
-            }
-            if count > done {
-                self.fire::<R, 1>(layer, done, own_genes, inputs, values);
-            }
-            inputs = values;
-        }
-        if self.wiring == Wiring::Mirrored {
-            let (firsts, twins) = inputs.split_at(inputs.len() / 2);
-            for (output, &channel) in rest.iter_mut().zip(&self.commands) {
-                let row;
-                (row, genes) = genes.split_at(firsts.len() + usize::from(self.has_bias(channel)));
-                let bias = row.get(firsts.len()).copied().unwrap_or(zero);
-                let [sum] = weigh_pairs([bias], [row], firsts, twins, channel.is_sided());
-                *output = sum.between(-1.0, 1.0);
-            }
-            inputs = rest;
-        }
-
-        inputs
-    }
-
-    /// Works out `N` of a layer's rows, from `first` on, and returns `N`. One sum has to wait for each of its
-    /// additions, but several side by side keep the processor busy.
-    #[inline(always)]
-    fn fire<R: Real, const N: usize>(
-        &self,
-        layer: usize,
-        first: usize,
-        genes: &[R],
-        inputs: &[R],
-        values: &mut [R],
-    ) -> usize {
-        let (zero, length) = (inputs[0].constant(0.0), inputs.len() + 1);
-        let (mut rows, mut biases) = ([genes; N], [zero; N]);
-        for index in 0..N {
-            rows[index] = &genes[(first + index) * length..][..length];
-            biases[index] = rows[index][inputs.len()];
-        }
-        if self.wiring == Wiring::Plain {
-            let (sums, values) = (weigh(biases, rows, inputs), &mut values[first..first + N]);
-            for index in 0..N {
-                values[index] = sums[index].tanh_pade();
-            }
-            return N;
-        }
-        let (left, right) = inputs.split_at(if layer == 1 { self.unsided } else { inputs.len() / 2 });
-        let mut later = rows;
-        for row in &mut later {
-            *row = &row[left.len()..];
-        }
-        let (shared, opposed) = match layer {
-            1 => (weigh(biases, rows, left), weigh([zero; N], later, right)),
-            _ => (
-                weigh_pairs(biases, rows, left, right, false),
-                weigh_pairs([zero; N], later, left, right, true),
-            ),
-        };
-        let (firsts, twins) = values.split_at_mut(values.len() / 2);
-        let (firsts, twins) = (&mut firsts[first..first + N], &mut twins[first..first + N]);
-        for index in 0..N {
-            firsts[index] = (shared[index] + opposed[index]).softsign();
-            twins[index] = (shared[index] - opposed[index]).softsign();
-        }
-        N
+        self.layers().propagate(genes, &mut neurons).to_vec()
     }
 }
 
@@ -243,44 +164,4 @@ pub fn commands_from<R: Real>(
         }
     }
     commands
-}
-
-/// Adds to each sum the values times its row of weights.
-#[inline(always)]
-fn weigh<R: Real, const N: usize>(mut sums: [R; N], rows: [&[R]; N], values: &[R]) -> [R; N] {
-    let rows = cut(rows, values.len());
-    for (input, &value) in values.iter().enumerate() {
-        for index in 0..N {
-            sums[index] = sums[index] + rows[index][input] * value;
-        }
-    }
-    sums
-}
-
-/// Weighs each pair's difference if the result is to be sided, and otherwise its sum.
-#[inline(always)]
-fn weigh_pairs<R: Real, const N: usize>(
-    mut sums: [R; N],
-    rows: [&[R]; N],
-    firsts: &[R],
-    twins: &[R],
-    is_sided: bool,
-) -> [R; N] {
-    let rows = cut(rows, firsts.len());
-    for (pair, (&value, &twin)) in firsts.iter().zip(twins).enumerate() {
-        let value = if is_sided { value - twin } else { value + twin };
-        for index in 0..N {
-            sums[index] = sums[index] + rows[index][pair] * value;
-        }
-    }
-    sums
-}
-
-/// Rows of a known length need no bounds checks.
-#[inline(always)]
-fn cut<R, const N: usize>(mut rows: [&[R]; N], length: usize) -> [&[R]; N] {
-    for row in &mut rows {
-        *row = &row[..length];
-    }
-    rows
 }

@@ -55,6 +55,7 @@ macro_rules! senses {
             }
 
             /// Whether it changes sign in a mirror.
+            #[inline(always)]
             pub fn is_sided(self) -> bool {
                 Mirror::Negated == match self { $(Self::$variant => Mirror::$mirror,)* }
             }

@@ -5,11 +5,13 @@ use super::senses::Sense;
 use super::{Controller, Design, Pilot, Policy};
 use crate::choice::Choice;
 use crate::math::random::{Purpose, Random};
-use crate::math::real::Real;
+use crate::math::real::{Real, tanh_pade};
 use crate::scenario::Handling;
 use crate::sim::commands::{Channel, Commands};
 use crate::sim::episode::{Episode, State};
-use crate::store::scenario::parse;
+use crate::store::scenario::{builtin, parse};
+use crate::train::config::RunConfig;
+use crate::train::settings::{Preset, Request};
 
 /// A craft 41.5 m over a slope of 3 in 4, and 200 m over its pad. `side` of -1 gives its mirror image.
 fn flight(side: f64) -> Episode {
@@ -147,6 +149,25 @@ fn in_a_mirror_each_sense_does_as_it_declares_and_a_mirrored_network_flies_the_o
 }
 
 #[test]
+fn the_presets_networks_are_unrolled_and_decide_as_any_other_would() {
+    let scenario = builtin("scatter").unwrap().scenario;
+    for &preset in Preset::ALL {
+        let config =
+            RunConfig::new(&scenario, &Request { preset: Some(preset), ..Request::default() }).unwrap();
+        let Policy::Network(network) = &config.design.policy else { panic!("{preset:?} has no network") };
+        assert!(network.is_unrolled(), "{preset:?}");
+        let mut random = Random::stream(6, Purpose::Breeding, 0, 0);
+        let genes: Vec<f32> = (0..network.gene_count()).map(|_| random.range(-0.2, 0.2) as f32).collect();
+        let neurons = decide(&(network.clone(), genes.clone()), &flight(1.0)).1;
+        let all_senses = network_of_all_senses(Wiring::Plain);
+        let read = decide(&all_senses, &flight(1.0)).1;
+        let value = |sense| read[all_senses.0.senses().iter().position(|other| other == sense).unwrap()];
+        let senses: Vec<f32> = network.senses().iter().map(value).collect();
+        assert!(neurons.starts_with(&senses) && neurons.ends_with(&network.outputs(&genes, &senses)));
+    }
+}
+
+#[test]
 fn the_weights_that_are_drawn_are_those_that_decide() {
     for &wiring in Wiring::ALL {
         let pilot @ (network, genes) = &network_of_all_senses(wiring);
@@ -160,7 +181,7 @@ fn the_weights_that_are_drawn_are_those_that_decide() {
                 .map(|(index, value)| value * network.weight(genes, from, index, to));
             let sum = network.bias(genes, from, to) + weighted.sum::<f32>();
             let expected = match wiring {
-                Wiring::Plain => sum.tanh_pade(),
+                Wiring::Plain => tanh_pade([sum])[0],
                 Wiring::Mirrored if from + 2 < shape.len() => sum.softsign(),
                 Wiring::Mirrored => sum.clamp(-1.0, 1.0),
             };
