@@ -105,8 +105,8 @@ impl Task {
     }
 
     /// Unless the action works the stability hold, that is on, so that `turn` is a rate for every craft.
-    fn steering(&self, action: &[f32], setup: &FlightSetup) -> Steering<f32> {
-        let hold = (setup.scenario.craft.handling == Handling::Thrusters).into();
+    fn steering(&self, action: &[f32], series: &Series) -> Steering<f32> {
+        let hold = series.has_thrusters.into();
         let outputs = action.iter().map(|value| value.clamp(-1.0, 1.0));
         network::commands_from(outputs, &self.commands, Steering { hold, ..Steering::default() })
     }
@@ -123,6 +123,8 @@ struct Series {
     flown: u64,
     seed: u64,
     setup: Arc<FlightSetup>,
+    /// Kept here because thousands of setups do not stay in the cache.
+    has_thrusters: bool,
     /// The fitness that the rewards so far have brought it to.
     worth: f64,
     is_over: bool,
@@ -133,14 +135,9 @@ impl Series {
         // Seeds stay exact as floating-point numbers.
         let later = || Random::stream(first_seed, Purpose::Environment, flown, 0).bits() >> 11;
         let seed = if flown == 0 { first_seed } else { later() };
-        Ok(Self {
-            first_seed,
-            flown,
-            seed,
-            setup: Arc::new(task.sampler.showcase(seed)?),
-            worth: 0.0,
-            is_over: false,
-        })
+        let setup = Arc::new(task.sampler.showcase(seed)?);
+        let has_thrusters = setup.scenario.craft.handling == Handling::Thrusters;
+        Ok(Self { first_seed, flown, seed, setup, has_thrusters, worth: 0.0, is_over: false })
     }
 
     /// From a seed, or else the one after `earlier`.
@@ -157,11 +154,11 @@ impl Series {
     }
 
     /// The rewards of a flight add up to its fitness less a constant, so no way of flying can farm them.
-    fn settle(&mut self, task: &Task, ending: &Ending, is_over: bool) -> Step {
-        let worth = task.fitness.total(&self.setup, ending);
+    fn settle(&mut self, group: &dyn Group, place: usize) -> Step {
+        let (worth, ending) = (group.worth(place), group.ending(place));
         let reward = worth - std::mem::replace(&mut self.worth, worth);
-        self.is_over = is_over;
-        let result = is_over.then(|| FlightResult {
+        self.is_over = ending.is_some();
+        let result = ending.map(|ending| FlightResult {
             outcome: ending.outcome.name(),
             succeeded: ending.succeeded(),
             fitness: worth,
@@ -169,8 +166,8 @@ impl Series {
             time: ending.craft.time_s(),
             seed: self.seed,
         });
-        let is_late = ending.outcome == Outcome::Timeout;
-        Step { reward, terminated: is_over && !is_late, truncated: is_over && is_late, result }
+        let truncated = ending.is_some_and(|ending| ending.outcome == Outcome::Timeout);
+        Step { reward, terminated: self.is_over && !truncated, truncated, result }
     }
 }
 
@@ -179,8 +176,9 @@ trait Group: Send + Sync {
     fn begin(&mut self, place: usize, setup: &Arc<FlightSetup>);
     /// Until the next decision. A flight that has no steering is over, and is about to begin anew.
     fn fly(&mut self, steering: &[Option<Steering<f32>>]);
-    /// How a flight has ended, or else how it would if its time ran out now; and whether it has.
-    fn ending(&self, place: usize) -> (Ending, bool);
+    fn ending(&self, place: usize) -> Option<&Ending>;
+    /// A flight's fitness, or if it has not ended, what that would be if its time ran out now.
+    fn worth(&self, place: usize) -> f64;
     /// Fills a row of senses for each flight.
     fn observe(&mut self, rows: &mut [f32], senses: usize);
 }

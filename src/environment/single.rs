@@ -10,6 +10,7 @@ use crate::sim::episode::Episode;
 use crate::sim::outcome::Ending;
 use crate::sim::recording::{Log, Recording};
 use crate::sim::setup::FlightSetup;
+use crate::train::fitness::Fitness;
 
 /// A group of one. In a battle, the guns and the airship are worked as for any machine pilot.
 pub(super) struct ScalarFlight {
@@ -18,16 +19,18 @@ pub(super) struct ScalarFlight {
     /// All that the controller last asked for, of which the steering is replaced.
     orders: Commands,
     log: Option<Log>,
+    fitness: Fitness,
 }
 
 impl ScalarFlight {
-    pub fn new(observer: &Arc<Pilot>, setup: &Arc<FlightSetup>, keeps_log: bool) -> Self {
+    pub fn new(observer: &Arc<Pilot>, fitness: Fitness, setup: &Arc<FlightSetup>, keeps_log: bool) -> Self {
         let (episode, controller) = (Episode::new(setup.clone()), Controller::new(observer.clone(), setup));
         let mut flight = Self {
             log: keeps_log.then(|| Log::new(&episode)),
             episode,
             controller,
             orders: Commands::default(),
+            fitness,
         };
         while flight.episode.is_slung() && flight.episode.ending.is_none() {
             let orders = flight.controller.decide_now(&flight.episode);
@@ -49,7 +52,7 @@ impl ScalarFlight {
 
 impl Group for ScalarFlight {
     fn begin(&mut self, _: usize, setup: &Arc<FlightSetup>) {
-        *self = Self::new(&self.controller.pilot, setup, self.log.is_some());
+        *self = Self::new(&self.controller.pilot, self.fitness, setup, self.log.is_some());
     }
 
     fn fly(&mut self, steering: &[Option<Steering<f32>>]) {
@@ -58,8 +61,20 @@ impl Group for ScalarFlight {
         }
     }
 
-    fn ending(&self, _: usize) -> (Ending, bool) {
-        (self.episode.ending.unwrap_or_else(|| self.episode.out_of_time()), self.episode.ending.is_some())
+    fn ending(&self, _: usize) -> Option<&Ending> {
+        self.episode.ending.as_ref()
+    }
+
+    fn worth(&self, _: usize) -> f64 {
+        let Self { episode, fitness, .. } = self;
+        match (&episode.ending, fitness.tolerances(&episode.setup)) {
+            (Some(ending), _) => fitness.total(&episode.setup, ending),
+            // As on lanes, to the last bit.
+            (None, Some(tolerances)) => {
+                Fitness::out_of_time(tolerances.penalty_product(&episode.out_of_time().local))
+            }
+            (None, None) => fitness.total(&episode.setup, &episode.out_of_time()),
+        }
     }
 
     fn observe(&mut self, row: &mut [f32], _: usize) {
@@ -82,8 +97,8 @@ impl SingleEnvironment {
 
     pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
         let mut series = Series::next(&self.task, seed, self.present.as_mut().map(|(series, _)| series))?;
-        let mut flight = ScalarFlight::new(&self.task.observer, &series.setup, true);
-        series.settle(&self.task, &flight.ending(0).0, false);
+        let mut flight = ScalarFlight::new(&self.task.observer, self.task.fitness, &series.setup, true);
+        series.worth = flight.worth(0);
         flight.observe(&mut self.observation, self.task.senses.len());
         self.present = Some((series, flight));
         Ok(())
@@ -95,10 +110,9 @@ impl SingleEnvironment {
         let Some((series, flight)) = &mut self.present else {
             refuse!("reset the environment before its first step")
         };
-        flight.fly(&[Some(self.task.steering(action, &series.setup))]);
+        flight.fly(&[Some(self.task.steering(action, series))]);
         flight.observe(&mut self.observation, self.task.senses.len());
-        let (ending, is_over) = flight.ending(0);
-        Ok(series.settle(&self.task, &ending, is_over))
+        Ok(series.settle(flight, 0))
     }
 
     /// The flight so far, with its seed.

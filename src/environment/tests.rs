@@ -75,6 +75,9 @@ fn a_pilot_flies_the_same_flight_through_an_environment_and_its_rewards_add_up_t
                 if let Some(result) = step.result {
                     break result;
                 }
+                let (episode, ..) = environment.so_far().unwrap();
+                let worth = environment.task.fitness.total(&episode.setup, &episode.out_of_time());
+                assert!((total - worth).abs() < 1e-9, "{scenario}");
             };
             let flown = pilot.fly(&Arc::new(sampler.showcase(result.seed).unwrap()), result.seed);
             assert!(environment.recording().unwrap().ending == flown.ending, "{scenario}");

@@ -53,14 +53,14 @@ impl Environments {
         let Self { task, groups, width, .. } = self;
         for (index, series) in self.series.iter_mut().enumerate() {
             if index == groups.len() * *width {
-                let lanes = self.simd.map(|simd| simd.run(MakeLanes(&task.observer)));
+                let lanes = self.simd.map(|simd| simd.run(MakeLanes(task)));
                 let group;
                 (group, *width) = lanes.unwrap_or_else(|| {
-                    (Box::new(ScalarFlight::new(&task.observer, &series.setup, false)), 1)
+                    (Box::new(ScalarFlight::new(&task.observer, task.fitness, &series.setup, false)), 1)
                 });
                 groups.push(group);
             }
-            self.steps[index] = begin(task, &mut *groups[index / *width], index % *width, series);
+            self.steps[index] = begin(&mut *groups[index / *width], index % *width, series);
         }
         let rows = self.observations.chunks_mut(*width * task.senses.len());
         groups.iter_mut().zip(rows).for_each(|(group, rows)| group.observe(rows, task.senses.len()));
@@ -89,19 +89,17 @@ impl Environments {
         {
             steering.clear();
             let own = series.iter().zip(&mut actions);
-            steering.extend(
-                own.map(|(series, action)| (!series.is_over).then(|| task.steering(action, &series.setup))),
-            );
+            steering
+                .extend(own.map(|(series, action)| (!series.is_over).then(|| task.steering(action, series))));
             group.fly(&steering);
             for (place, (series, step)) in series.iter_mut().zip(steps).enumerate() {
                 *step = if series.is_over
                     && let Some(next) = next.next()
                 {
                     *series = next;
-                    begin(task, &mut **group, place, series)
+                    begin(&mut **group, place, series)
                 } else {
-                    let (ending, is_over) = group.ending(place);
-                    series.settle(task, &ending, is_over)
+                    series.settle(&**group, place)
                 };
             }
             group.observe(rows, senses);
@@ -110,8 +108,8 @@ impl Environments {
     }
 }
 
-fn begin(task: &Task, group: &mut dyn Group, place: usize, series: &mut Series) -> Step {
+fn begin(group: &mut dyn Group, place: usize, series: &mut Series) -> Step {
     group.begin(place, &series.setup);
-    series.settle(task, &group.ending(place).0, false);
+    series.worth = group.worth(place);
     Step::default()
 }

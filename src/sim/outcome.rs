@@ -4,6 +4,7 @@ use super::ground::slope_of;
 use super::tick::Craft;
 use crate::choice::choice;
 use crate::math::geometry::Point;
+use crate::math::real::Real;
 use crate::scenario::{Landing, Scenario};
 
 /// What became of a leg, by the rules of docs/physics.md.
@@ -133,9 +134,17 @@ impl Touchdown {
 
 /// A velocity as a multiple of the speed limit that it comes closest to, or passes furthest.
 pub fn speed_ratio(velocity: Point, limits: &Landing) -> f64 {
-    let parts =
-        (velocity.y.abs() / limits.vertical_limit()).max(velocity.x.abs() / limits.horizontal_limit());
-    parts.max(velocity.length() / limits.max_speed)
+    ratio_to_limits(
+        [velocity.x, velocity.y],
+        [limits.horizontal_limit(), limits.vertical_limit()],
+        limits.max_speed,
+    )
+}
+
+/// The same on any lanes, given the limit along each axis and that of the whole speed.
+#[inline(always)]
+pub fn ratio_to_limits<R: Real>([vx, vy]: [R; 2], [drift, sink]: [R; 2], speed: R) -> R {
+    (vy.abs() / sink).at_least(vx.abs() / drift).at_least((vx * vx + vy * vy).sqrt() / speed)
 }
 
 /// The `distance` of an ending on a body that has no pad.

@@ -1,8 +1,9 @@
 //! What a finished flight is worth to evolution: the sum of a list of named parts.
 
-use crate::scenario::Weights;
+use super::tolerances::Tolerances;
+use crate::scenario::{Weights, WorldKind};
 use crate::sim::approach::Approach;
-use crate::sim::outcome::{Cause, Ending, Outcome, speed_ratio};
+use crate::sim::outcome::{Cause, Ending, Outcome};
 use crate::sim::scales::Scales;
 use crate::sim::setup::FlightSetup;
 use crate::sim::shape::LEG_M;
@@ -37,6 +38,17 @@ type Part = (&'static str, fn(&Scored) -> Option<f64>);
 impl Fitness {
     pub fn total(&self, setup: &FlightSetup, ending: &Ending) -> f64 {
         self.parts(setup, ending).map(|(_, value)| value).sum()
+    }
+
+    /// `Some` where a flight that runs out of time is scored by these alone, so that `out_of_time` gives its total.
+    pub fn tolerances(&self, setup: &FlightSetup) -> Option<Tolerances<f64>> {
+        let is_plain = matches!(self, Self::Graded(_)) && setup.scenario.kind() == WorldKind::Flat;
+        let approach = setup.approach()?;
+        (is_plain && !approach.ground().has_overhangs()).then(|| Tolerances::of(approach))
+    }
+
+    pub fn out_of_time(penalty_product: f64) -> f64 {
+        graded::arrival(Outcome::Timeout) - libm::log(penalty_product)
     }
 
     /// A flight with nowhere to land has none.
@@ -117,9 +129,6 @@ mod textbook {
 mod graded {
     use super::*;
 
-    /// Within this share of a limit there is nothing more to gain, which leaves room for the objective.
-    const SLACK: f64 = 0.4;
-
     pub const PARTS: &[Part] = &[
         ("arrival", |flight| Some(arrival(flight.ending.outcome))),
         ("speed", |flight| Some(speed(flight))),
@@ -135,8 +144,8 @@ mod graded {
         ("battle", |flight| Some(-0.3 * flight.battle_points()?)),
     ];
 
-    fn penalty(ratio: f64, slack: f64) -> f64 {
-        -libm::log1p((ratio - slack).max(0.0))
+    fn penalty(excess: f64) -> f64 {
+        -libm::log1p(excess)
     }
 
     /// Positive and only for a landing, so that no crash can be cheaper than flying on.
@@ -153,24 +162,24 @@ mod graded {
     }
 
     pub fn speed(Scored { approach, ending, .. }: &Scored) -> f64 {
-        penalty(speed_ratio(ending.local.velocity(), &approach.scenario.landing), SLACK)
+        penalty(Tolerances::of(approach).speed_excess(&ending.local))
     }
 
     pub fn tilt(Scored { approach, ending, .. }: &Scored) -> f64 {
-        penalty(ending.tilt() / approach.scenario.landing.max_tilt.max(5.0), SLACK) * 0.5
+        penalty(Tolerances::of(approach).tilt_excess(&ending.local)) * 0.5
     }
 
     fn distance(Scored { approach, ending, .. }: &Scored) -> f64 {
         let miss_m = match ending.outcome {
             Outcome::Landed => ending.distance,
             _ if approach.ground().has_overhangs() => approach.way_to_target(ending.local.position()),
-            _ => ending.local.position().distance(approach.goal()),
+            _ => Tolerances::of(approach).goal_distance_m(&ending.local),
         };
         miss(approach, miss_m)
     }
 
     pub fn miss(approach: &Approach, miss_m: f64) -> f64 {
-        penalty(miss_m / (approach.target.width / 2.0).max(1.0), SLACK * 0.6)
+        penalty(Tolerances::of(approach).miss_excess(miss_m))
     }
 
     pub fn precision(flight: &Scored) -> f64 {

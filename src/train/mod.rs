@@ -21,6 +21,7 @@ pub mod presets;
 mod round_runner;
 pub mod scoring;
 pub mod settings;
+pub mod tolerances;
 pub mod trainer;
 
 #[cfg(test)]
