@@ -6,8 +6,10 @@ import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
 
-STEPS = 1_000_000
+STEPS = 600_000
 DECIDE_EVERY = 10
+# Far from the seeds of the flights that judge it.
+SEED = 1_000_000
 
 
 def make_env() -> gymnasium.Env[object, object]:
@@ -15,8 +17,18 @@ def make_env() -> gymnasium.Env[object, object]:
 
 
 torch.set_num_threads(1)
-envs = make_vec_env(make_env, n_envs=32, seed=1_000_000)
-model = PPO("MlpPolicy", envs, n_steps=512, batch_size=1024, gamma=0.995, learning_rate=1e-3, seed=1_000_000)
+envs = make_vec_env(make_env, n_envs=64, seed=SEED)
+# A flight is hundreds of steps long. With a shorter horizon than this gamma's, the policy learns to hover.
+model = PPO(
+    "MlpPolicy",
+    envs,
+    learning_rate=1e-3,
+    n_steps=256,
+    batch_size=1024,
+    gamma=0.999,
+    gae_lambda=0.98,
+    seed=SEED,
+)
 model.learn(STEPS)
 
 env, flights = perilune.LanderEnv("scatter", decide_every=DECIDE_EVERY), []
