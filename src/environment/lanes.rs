@@ -81,6 +81,10 @@ impl<L: Lanes> LaneFlights<L> {
         live
     }
 
+    fn is_scored(&self, lane: usize) -> bool {
+        self.scored & 1 << lane != 0
+    }
+
     #[inline(always)]
     fn score(&mut self) {
         let (craft, [x, y]) = (self.craft.map(L::widened), self.origin);
@@ -161,15 +165,15 @@ impl<L: Lanes> Group for LaneFlights<L> {
     }
 
     fn ending(&self, lane: usize) -> Option<&Ending> {
-        if self.scored & 1 << lane != 0 {
-            None
-        } else {
-            self.slots[lane].end.as_ref().map(|(ending, _)| ending)
+        // The slot would say the same, but would have to be fetched from memory.
+        if self.is_scored(lane) {
+            return None;
         }
+        self.slots[lane].end.as_ref().map(|(ending, _)| ending)
     }
 
     fn worth(&self, lane: usize) -> f64 {
-        if self.scored & 1 << lane != 0 {
+        if self.is_scored(lane) {
             return Fitness::out_of_time(self.penalty_products.lane(lane));
         }
         let Slot { setup, approach, end, .. } = &self.slots[lane];

@@ -1,7 +1,7 @@
 //! What a finished flight is worth to evolution: the sum of a list of named parts.
 
 use super::tolerances::Tolerances;
-use crate::scenario::{Weights, WorldKind};
+use crate::scenario::Weights;
 use crate::sim::approach::Approach;
 use crate::sim::outcome::{Cause, Ending, Outcome};
 use crate::sim::scales::Scales;
@@ -40,13 +40,13 @@ impl Fitness {
         self.parts(setup, ending).map(|(_, value)| value).sum()
     }
 
-    /// `Some` where a flight that runs out of time is scored by these alone, so that `out_of_time` gives its total.
+    /// `Some` where a flight that runs out of time is scored by these alone.
     pub fn tolerances(&self, setup: &FlightSetup) -> Option<Tolerances<f64>> {
-        let is_plain = matches!(self, Self::Graded(_)) && setup.scenario.kind() == WorldKind::Flat;
-        let approach = setup.approach()?;
-        (is_plain && !approach.ground().has_overhangs()).then(|| Tolerances::of(approach))
+        let approach = setup.plain_approach().filter(|_| matches!(self, Self::Graded(_)))?;
+        (!approach.ground().has_overhangs()).then(|| Tolerances::of(approach))
     }
 
+    /// The `total` of such a flight, but rounded differently, so it is for rewards and not for training.
     pub fn out_of_time(penalty_product: f64) -> f64 {
         graded::arrival(Outcome::Timeout) - libm::log(penalty_product)
     }
@@ -129,6 +129,7 @@ mod textbook {
 mod graded {
     use super::*;
 
+    /// A part that counts on a time-out must also be in `Fitness::out_of_time`.
     pub const PARTS: &[Part] = &[
         ("arrival", |flight| Some(arrival(flight.ending.outcome))),
         ("speed", |flight| Some(speed(flight))),

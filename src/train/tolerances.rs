@@ -16,7 +16,7 @@ lane_struct! {
         sink,
         speed,
         tilt,
-        miss_m,
+        half_pad_m,
         goal_x,
         goal_y,
     }
@@ -31,7 +31,7 @@ impl Tolerances<f64> {
             sink: limits.vertical_limit(),
             speed: limits.max_speed,
             tilt: limits.max_tilt.max(5.0),
-            miss_m: (approach.target.width / 2.0).max(1.0),
+            half_pad_m: (approach.target.width / 2.0).max(1.0),
             goal_x: goal.x,
             goal_y: goal.y,
         }
@@ -56,7 +56,7 @@ impl<R: Real> Tolerances<R> {
 
     #[inline(always)]
     pub fn miss_excess(&self, miss_m: R) -> R {
-        excess(miss_m / self.miss_m, SLACK * 0.6)
+        excess(miss_m / self.half_pad_m, SLACK * 0.6)
     }
 
     /// In a straight line.
