@@ -6,6 +6,7 @@
 
 pub mod champion;
 pub mod config;
+mod defaults;
 pub mod evaluation;
 pub mod executor;
 pub mod fitness;
