@@ -108,6 +108,18 @@ fn channels(table: &Table) -> Vec<(usize, Channel)> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Script> {
+    let script = parse_table(text);
+    if !files::is_garbled(text) {
+        return script;
+    }
+    // Unreadable bytes are harmless in a note. They matter if taking them for letters changes the reading, as in `t (µs)`.
+    match (script, parse_table(&text.replace(char::REPLACEMENT_CHARACTER, "x"))) {
+        (Ok(script), Ok(lettered)) if script.0 == lettered.0 => Ok(script),
+        _ => refuse!("has text that cannot be read: save it as UTF-8"),
+    }
+}
+
+fn parse_table(text: &str) -> Result<Script> {
     let table = table(text)?;
     let (time, channels) = match (table.header.iter().position(|words| is_time(words)), channels(&table)) {
         _ if table.header.is_empty() => match table.width() {
@@ -197,6 +209,15 @@ mod tests {
                 [at(0), at(1), at(49), at(50), at(9999)],
                 [(0.0, 0.0), (1.0, 0.0), (1.0, 0.0), (0.5, -1.0), (0.5, -1.0)]
             );
+        }
+    }
+
+    #[test]
+    fn unreadable_text_is_refused_only_where_it_matters() {
+        let read = |bytes: &[u8]| parse(&files::decode(bytes));
+        assert_eq!(read(b"# \xcb\xf3\xed\xe0\nt,throttle,note\n0,1,caf\xe9\n").unwrap().at(0).throttle, 1.0);
+        for bytes in [&b"t (\xb5s),throttle\n0,0\n500,1\n"[..], b"0\0,\x001\0\n\0"] {
+            assert!(read(bytes).unwrap_err().to_string().contains("save it as UTF-8"));
         }
     }
 

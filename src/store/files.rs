@@ -24,7 +24,7 @@ pub fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Error {
     Error::failure(format!("cannot write {}: {error}", path.display()))
 }
 
-/// A file that a person may have typed or exported, in whatever encoding their tools chose.
+/// A file that a person may have typed or exported.
 pub fn read_text(path: &Path) -> Result<String> {
     let file = File::open(path).map_err(|error| cannot_read(path, error))?;
     let mut bytes = Vec::new();
@@ -37,21 +37,30 @@ pub fn read_text(path: &Path) -> Result<String> {
     refuse!("{}: is 64 MiB or more, which is past the limit for this kind of file", path.display())
 }
 
+/// The first bytes of a file, to tell what it is. What is not a readable file has none.
+pub fn head(path: &Path, bytes: u64) -> Vec<u8> {
+    let mut head = Vec::new();
+    if path.is_file() {
+        let _unreadable_is_empty = File::open(path).map(|file| file.take(bytes).read_to_end(&mut head));
+    }
+    head
+}
+
+/// Text is UTF-8, unless a byte-order mark says that it is UTF-16. Bytes that are neither become U+FFFD.
 pub(super) fn decode(bytes: &[u8]) -> String {
-    let guess = match bytes {
-        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
-        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
-        _ if std::str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        _ => encoding_rs::WINDOWS_1252,
-    };
-    // A byte-order mark overrides the guess. Old DOS tools end a file with Ctrl-Z.
-    guess
+    // Old DOS tools end a file with Ctrl-Z.
+    encoding_rs::UTF_8
         .decode(bytes)
         .0
         .trim_end_matches('\u{1a}')
         .replace("\r\r\n", "\n")
         .replace("\r\n", "\n")
         .replace('\r', "\n")
+}
+
+/// Whether decoded text was in some other encoding. UTF-16 without its mark is full of zeros.
+pub(super) fn is_garbled(text: &str) -> bool {
+    text.contains([char::REPLACEMENT_CHARACTER, '\0'])
 }
 
 pub fn check_format(found: i64, newest: u32, kind: &str) -> Result<()> {
@@ -80,17 +89,20 @@ fn not_a(kind: &str, error: serde_json::Error) -> Error {
 
 /// Reads `format` first, so that a newer file is refused as newer and not as damaged.
 pub fn parse_json<T: DeserializeOwned>(text: &str, kind: &str, newest: u32) -> Result<T> {
-    let Versioned { format } = serde_json::from_str(text).map_err(|error| not_a(kind, error))?;
+    let damaged = |error| match is_garbled(text) {
+        true => Error::input(format!("{}. If it was edited, save it as UTF-8", not_a(kind, error))),
+        false => not_a(kind, error),
+    };
+    let Versioned { format } = serde_json::from_str(text).map_err(damaged)?;
     check_format(format, newest, kind)?;
-    serde_json::from_str(text).map_err(|error| not_a(kind, error))
+    serde_json::from_str(text).map_err(damaged)
 }
 
 /// Like `parse_json`, for a file of any size.
 pub fn stream_json<T: DeserializeOwned>(path: &Path, kind: &str, newest: u32) -> Result<T> {
     let open = || File::open(path).map(BufReader::new).map_err(|error| cannot_read(path, error));
     // The program writes plain UTF-8. A file that begins otherwise has been through an editor.
-    let mut head = [0; 2];
-    if open()?.read_exact(&mut head).is_ok() && (!head[0].is_ascii() || head.contains(&0)) {
+    if head(path, 2).iter().any(|byte| !(1..128).contains(byte)) {
         return parse_json(&read_text(path)?, kind, newest).map_err(|error| error.at(path.display()));
     }
     let damaged = |error| not_a(kind, error).at(path.display());
@@ -124,7 +136,7 @@ pub fn resolved(path: &Path) -> PathBuf {
     resolved
 }
 
-/// Replaces the file all at once, or leaves it as it was.
+/// Replaces the file all at once, keeping its permissions, or leaves it as it was.
 pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let attempt = || {
         if is_stdout(path) {
@@ -135,11 +147,59 @@ pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
             let mut out = BufWriter::new(File::options().write(true).open(path)?);
             return write(&mut out).and_then(|()| out.flush());
         }
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let (file, _unfinished) = written(parent(&target), write)?;
+        let target = link_target(path);
+        let (file, _unfinished) = written(parent(&target), Some(&target), write)?;
         rename(&file.into_temp_path(), &target)
     };
     attempt().map_err(|error| cannot_write(path, error))
+}
+
+fn link_target(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// Writes the content of a file.
+pub type Content<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+
+/// Replaces all of the files, or leaves them all as they were.
+pub fn save_together(files: &[(&Path, Content)]) -> Result<()> {
+    let mut temporaries = Vec::new();
+    let mut moves_out = Vec::new();
+    let mut moves_in = Vec::new();
+    for &(path, write) in files {
+        let target = link_target(path);
+        let (file, unfinished) =
+            written(parent(&target), Some(&target), write).map_err(|error| cannot_write(path, error))?;
+        if target.exists() {
+            moves_out.push((path, target.clone(), file.path().with_added_extension("old")));
+        }
+        moves_in.push((path, file.path().to_owned(), target));
+        temporaries.push((file.into_temp_path(), unfinished));
+    }
+    // Every old file leaves before a new one comes, so that not even a kill can leave a mixture.
+    let moves = [&moves_out[..], &moves_in[..]].concat();
+    unfinished::uninterrupted(|| {
+        for (done, (path, from, to)) in moves.iter().enumerate() {
+            if let Err(error) = rename(from, to) {
+                moves[..done].iter().rev().for_each(|(_, from, to)| drop(rename(to, from)));
+                return Err(cannot_write(path, error));
+            }
+        }
+        moves_out.iter().for_each(|(.., old)| drop(fs::remove_file(old)));
+        Ok(())
+    })
+}
+
+/// Gives a new file the permissions and owners of the one that it will replace, as far as the file system and
+/// the user's rights allow.
+pub fn inherit_permissions(new: &Path, old: &Path) {
+    let Ok(old) = fs::metadata(old) else { return };
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, chown};
+        let _ = chown(new, None, Some(old.gid())).and_then(|()| chown(new, Some(old.uid()), None));
+    }
+    let _ = fs::set_permissions(new, old.permissions());
 }
 
 /// Over any file of that name.
@@ -161,9 +221,10 @@ fn retried(may_pass: fn(&io::Error) -> bool, mut attempt: impl FnMut() -> io::Re
 
 /// Waits until a file is on the disk, where the file system can. SMB on macOS cannot.
 pub fn sync(file: &File) -> io::Result<()> {
-    // On macOS, ENOTTY and ENOTSUP have no kind.
+    // Linux's ENOTSUPP, and ENOTTY and ENOTSUP on macOS, have no kind.
     let is_unsupported = |error: &io::Error| {
         matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+            || (cfg!(target_os = "linux") && error.raw_os_error() == Some(524))
             || (cfg!(target_os = "macos") && matches!(error.raw_os_error(), Some(25 | 45)))
     };
     file.sync_all().or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
@@ -197,7 +258,8 @@ pub fn save_new(
     extension: &str,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<PathBuf> {
-    let (mut file, _unfinished) = written(folder, write).map_err(|error| cannot_write(folder, error))?;
+    let (mut file, _unfinished) =
+        written(folder, None, write).map_err(|error| cannot_write(folder, error))?;
     for name in numbered(stem) {
         let path = folder.join(format!("{name}.{extension}"));
         match file.persist_noclobber(&path) {
@@ -231,6 +293,7 @@ pub fn parent(path: &Path) -> &Path {
 
 fn written(
     folder: &Path,
+    replaced: Option<&Path>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<(tempfile::NamedTempFile, Unfinished)> {
     fs::create_dir_all(folder)?;
@@ -239,6 +302,7 @@ fn written(
         || tempfile::Builder::new().prefix(unfinished::PREFIX).make_in(folder, |path| File::create_new(path)),
         |file| file.path(),
     )?;
+    replaced.into_iter().for_each(|old| inherit_permissions(file.path(), old));
     let mut out = BufWriter::new(file.as_file());
     write(&mut out)?;
     sync(out.into_inner()?)?;
@@ -297,12 +361,15 @@ mod tests {
     }
 
     #[test]
-    fn text_is_the_same_in_every_encoding() {
-        let text = "h\u{f6}he\r\n1";
-        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
-        for bytes in [&little[..], &big, format!("\u{feff}{text}").as_bytes(), b"h\xf6he\r1"] {
-            assert_eq!(decode(bytes), "h\u{f6}he\n1");
+    fn text_is_utf_8_or_what_its_mark_says_and_no_encoding_is_guessed() {
+        let marked = "\u{feff}Луна\r\n1";
+        let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [&little[..], &big, marked.as_bytes(), "Луна\r1".as_bytes()] {
+            assert_eq!(decode(bytes), "Луна\n1");
         }
+        assert_eq!(decode(b"\xea\xec 1"), "\u{fffd}\u{fffd} 1");
+        let unmarked = parse_json::<serde_json::Value>(&decode(b"{\0}\0"), "pilot", 1);
+        assert!(unmarked.unwrap_err().to_string().contains("save it as UTF-8"));
     }
 }

@@ -1,6 +1,5 @@
 //! Telling the kinds of file apart, where any of several will do.
 
-use std::io::Read;
 use std::path::Path;
 
 use super::{controls, files, flight, run, scenario};
@@ -17,12 +16,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn of(path: &Path) -> Self {
-        let mut head = Vec::new();
-        if path.is_file() {
-            let _unreadable_is_reported_later =
-                std::fs::File::open(path).map(|file| file.take(4096).read_to_end(&mut head));
-        }
-        let head = files::decode(&head);
+        let head = files::decode(&files::head(path, 4096));
         let is_builtin = || super::builtin::scenarios().any(|builtin| path == Path::new(builtin.name));
         match head.trim_start().starts_with('{') {
             _ if run::is_run(path) || (path.is_dir() && !is_builtin()) => Self::Run,

@@ -1,7 +1,6 @@
 //! Whose a folder is: whether a run may be written there, the lock on it, and the replacing of one run by another.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::files::{self, cannot_write};
@@ -29,12 +28,7 @@ pub fn is_vacant(folder: &Path) -> bool {
 
 /// Other programs write a `manifest.json` too, so this looks inside. A damaged or newer run is still a run.
 fn holds_our_run(folder: &Path) -> bool {
-    let head = |name: &str| {
-        let mut head = Vec::new();
-        let _missing_is_empty =
-            File::open(folder.join(name)).map(|file| file.take(512).read_to_end(&mut head));
-        head
-    };
+    let head = |name: &str| files::head(&folder.join(name), 512);
     let manifest = files::decode(&head(MANIFEST));
     ["\"format\"", "\"physics\"", "\"limits\""].iter().all(|key| manifest.contains(key))
         || head(CHECKPOINT).starts_with(keyframe::MAGIC)
@@ -84,14 +78,12 @@ pub(super) fn lock(folder: &Path) -> Result<File> {
         .and_then(|()| File::create(folder.join(LOCK)))
         .map_err(|error| cannot_write(folder, error))?;
     match file.try_lock() {
-        Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => refuse!(
             "{}: another process is writing this run: wait for it, or choose another --out",
             folder.display()
         ),
-        // Some network drives have no locks, and a run is better unguarded than refused.
-        Err(TryLockError::Error(error)) if error.kind() == std::io::ErrorKind::Unsupported => Ok(file),
-        Err(TryLockError::Error(error)) => Err(cannot_write(folder, error)),
+        // Network drives that have no locks say so in many ways, and a run is better unguarded than refused.
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
     }
 }
 
@@ -118,6 +110,7 @@ pub(super) fn replace_with(folder: &Path, new: &Path) -> Result<()> {
     let mut fresh =
         OWN_FILES.iter().map(PathBuf::from).filter(|name| new.join(name).exists()).chain(keyframes(new));
     fs::create_dir_all(folder.join(KEYFRAMES)).map_err(|error| cannot_write(folder, error))?;
+    fresh.clone().for_each(|name| files::inherit_permissions(&new.join(&name), &folder.join(&name)));
     unfinished::uninterrupted(|| {
         old.try_for_each(|name| remove(&folder.join(name)))?;
         fresh.try_for_each(|name| {

@@ -14,7 +14,7 @@ fn paths() -> MutexGuard<'static, Vec<PathBuf>> {
     PATHS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Keeps a path on the list for as long as it lives.
+/// Keeps a path on the list for as long as it lives, and then removes whatever is still there.
 pub struct Unfinished(PathBuf);
 
 impl Unfinished {
@@ -30,7 +30,9 @@ impl Unfinished {
 
 impl Drop for Unfinished {
     fn drop(&mut self) {
-        paths().retain(|path| *path != self.0);
+        let mut paths = paths();
+        let _ = remove(&self.0);
+        paths.retain(|path| *path != self.0);
     }
 }
 
@@ -50,6 +52,7 @@ pub fn remove(path: &Path) -> io::Result<()> {
 /// Ends the process with every file either as it was or whole.
 pub fn remove_all_and_exit(status: i32) -> ! {
     let paths = paths();
-    paths.iter().for_each(|path| drop(remove(path)));
+    // ffmpeg may make its file in a folder that is being emptied, which then takes a second try.
+    paths.iter().for_each(|path| drop(remove(path).or_else(|_| remove(path))));
     std::process::exit(status)
 }

@@ -50,6 +50,7 @@ fn move_in(scratch: &Path, count: usize, folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         if entry.file_name().to_str().is_some_and(is_frame) {
+            files::inherit_permissions(&scratch.join(entry.file_name()), &entry.path());
             fs::remove_file(entry.path())?;
         }
     }
