@@ -1,8 +1,9 @@
 //! What the editor can be told, by key, toolbar or menu.
 
-use super::level::Level;
+use std::path::PathBuf;
+
 use super::numbers::NUMBERS;
-use super::source::{self, Source};
+use super::source::Source;
 use super::tools::Tool;
 use super::{Editor, SEED};
 use crate::error::Result;
@@ -15,7 +16,8 @@ use crate::game::mode::{Context, Next};
 use crate::game::viewport;
 use crate::math::geometry::{Point, point};
 use crate::sim::sampler::FlightSampler;
-use crate::store::home;
+use crate::store::draft::{self, Draft};
+use crate::store::home::{self, Home};
 
 pub const KEYS: [(&str, &str); 11] = [
     ("1 to 5", "Draw, pull, pad, turret, erase"),
@@ -114,17 +116,8 @@ impl Editor {
         match command {
             Command::Menu => self.menu = self.menu.is_none().then(Default::default),
             Command::Tool(tool) => self.tool = tool,
-            Command::Undo | Command::Redo => {
-                let (from, to) = if command == Command::Undo {
-                    (&mut self.undo, &mut self.redo)
-                } else {
-                    (&mut self.redo, &mut self.undo)
-                };
-                if let Some(level) = from.pop() {
-                    to.push(self.level.clone());
-                    self.show(level)?;
-                }
-            }
+            Command::Undo => self.undo()?,
+            Command::Redo => self.redo()?,
             Command::Frame => self.viewport.chosen = Some(self.overview(context.page())),
             Command::Fly => {
                 let sampler = FlightSampler::new((*self.flyable()?.scenario).clone())?;
@@ -133,10 +126,7 @@ impl Editor {
             Command::Evolve => self.demonstration = Some(Demonstration::start(self.flyable()?, SEED)),
             Command::Save => {
                 self.flyable().map_err(|error| error.at("Not saved"))?;
-                let told = source::save(&self.level.scenario, &mut self.file, &context.home)?;
-                self.saved = self.level.scenario.clone();
-                context.tell(told);
-                self.keep_draft()?;
+                context.tell(self.documents[self.document].save(&self.level.scenario, &self.home)?);
             }
             Command::Name => self.typing = Some(String::new()),
             Command::Number(index) => {
@@ -145,13 +135,11 @@ impl Editor {
                 self.change_flight(level)?;
             }
             Command::New => {
-                (self.file, self.menu) = (None, None);
-                self.change(Level::of_fixed(Source::blank()?.scenario))?;
+                self.menu = None;
+                self.begin_new_level()?;
                 self.viewport.chosen = Some(self.overview(context.page()));
             }
-            Command::Open => {
-                return Ok(PageMode::open(Levels(home::newest_first(&context.home.scenarios())), 0));
-            }
+            Command::Open => return Ok(PageMode::open(Levels::of(&self.home), 0)),
             Command::Leave => return Ok(Next::Pop),
             Command::Quit => return Ok(Next::Quit),
         }
@@ -159,8 +147,19 @@ impl Editor {
     }
 }
 
-/// The player's scenario files.
-struct Levels(Vec<std::path::PathBuf>);
+/// The player's drafts, each with its level's name, and then their scenario files.
+struct Levels(Vec<(PathBuf, Option<String>)>);
+
+impl Levels {
+    fn of(home: &Home) -> Self {
+        let drafts = draft::all(home).into_iter().filter_map(|path| {
+            let name = Draft::load(&path).ok()?.scenario.name;
+            Some((path, Some(name)))
+        });
+        let files = home::newest_first(&home.scenarios()).into_iter().map(|path| (path, None));
+        Self(drafts.chain(files).collect())
+    }
+}
 
 impl Page for Levels {
     type Action = usize;
@@ -175,14 +174,18 @@ impl Page for Levels {
     }
 
     fn items(&self, _context: &Context) -> Vec<Item<usize>> {
-        self.0
-            .iter()
-            .enumerate()
-            .map(|(index, path)| Item::new(index, path.file_stem().unwrap_or_default().to_string_lossy(), ""))
-            .collect()
+        let item = |(index, (path, draft_name)): (usize, &(PathBuf, Option<String>))| match draft_name {
+            Some(name) => Item::new(index, name.as_str(), "").showing("not saved"),
+            None => Item::new(index, path.file_stem().unwrap_or_default().to_string_lossy(), ""),
+        };
+        self.0.iter().enumerate().map(item).collect()
     }
 
     fn choose(&mut self, index: usize, _step: Step, context: &mut Context) -> Result<Next> {
-        Ok(Next::Home(Some(Box::new(Editor::open(Some(Source::read(&self.0[index])?), context)?))))
+        let editor = match &self.0[index] {
+            (draft, Some(_)) => Editor::with_draft(Source::blank()?, Some(draft.clone()), context)?,
+            (file, None) => Editor::open(Some(Source::read(file)?), context)?,
+        };
+        Ok(Next::Home(Some(Box::new(editor))))
     }
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod display;
+mod document;
 pub mod level;
 mod numbers;
 mod source;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use commands::Command;
 pub use display::LevelView;
+use document::Document;
 use level::{Level, Problem};
 pub use source::Source;
 use tools::{Drag, Tool};
@@ -26,12 +28,13 @@ use super::mode::{Context, Mode, Next};
 use super::viewport::{self, Viewport};
 use crate::error::{Error, Result};
 use crate::math::geometry::{Point, Rect, point};
-use crate::scenario::{Medals, Scenario};
+use crate::scenario::Medals;
 use crate::scene::camera::Camera;
 use crate::scene::widgets::Button;
 use crate::sim::setup::FlightSetup;
 use crate::snapshot::scenery::Scenery;
-use crate::store::{draft, unfinished};
+use crate::store::draft::{self, Draft};
+use crate::store::home::Home;
 use crate::strokes::Canvas;
 
 /// A level's ground and start are fixed, so this only chooses its gusts and its evolution.
@@ -50,12 +53,14 @@ pub struct Editor {
     /// Of the level as it is on show, with any drag.
     scenery: Arc<Scenery>,
     setup: std::result::Result<Arc<FlightSetup>, Problem>,
-    undo: Vec<Level>,
-    redo: Vec<Level>,
-    /// As it was opened or last saved.
-    saved: Scenario,
-    file: Option<PathBuf>,
-    draft: PathBuf,
+    /// One for each level that this editor has shown, since "New level" can be undone.
+    documents: Vec<Document>,
+    /// The index of the document that `level` belongs to.
+    document: usize,
+    /// Each step is a level, with the index of its document.
+    undo: Vec<(Level, usize)>,
+    redo: Vec<(Level, usize)>,
+    home: Home,
     tool: Tool,
     gesture: Option<Gesture>,
     viewport: Viewport,
@@ -69,17 +74,28 @@ pub struct Editor {
 impl Editor {
     /// Without a source it is a new level. Either way, unsaved work on it comes back.
     pub fn open(source: Option<Source>, context: &mut Context) -> Result<Self> {
-        let Source { name, scenario, file, .. } = source.map_or_else(Source::blank, Ok)?;
-        let level = Level::of_fixed(scenario.clone());
+        let source = source.map_or_else(Source::blank, Ok)?;
+        let draft = draft::find(&context.home, source.name.as_deref(), source.file.as_deref());
+        Self::with_draft(source, draft, context)
+    }
+
+    fn with_draft(mut source: Source, draft: Option<PathBuf>, context: &mut Context) -> Result<Self> {
+        let draft = draft.and_then(|path| Some((context.report(Draft::load(&path))?, path)));
+        if let Some(file) = draft.as_ref().and_then(|(draft, _)| draft.file.as_ref())
+            && source.file.is_none()
+        {
+            source = Source::read(file).unwrap_or(source);
+        }
+        let level = Level::of_fixed(source.scenario.clone());
         let mut editor = Self {
             scenery: level.scenery(),
             setup: level.setup(SEED),
             level,
+            documents: vec![Document::new(source)],
+            document: 0,
             undo: Vec::new(),
             redo: Vec::new(),
-            saved: scenario,
-            file,
-            draft: draft::path(&context.home, name.as_deref()),
+            home: context.home.clone(),
             tool: Tool::Draw,
             gesture: None,
             viewport: Viewport::default(),
@@ -88,12 +104,9 @@ impl Editor {
             demonstration: None,
             toolbar: Vec::new(),
         };
-        if let Some((unsaved, file)) =
-            editor.draft.exists().then(|| context.report(draft::load(&editor.draft))).flatten()
-        {
-            editor.file = file.or(editor.file);
-            editor.change(Level::of_fixed(unsaved))?;
-            context.tell("Your unsaved work is back. Z undoes it.");
+        if let Some((draft, path)) = draft {
+            context.tell(editor.documents[0].adopt(path, &draft));
+            editor.change(Level::of_fixed(draft.scenario))?;
         }
         editor.viewport.chosen = Some(editor.overview(context.page()));
         editor.viewport.camera = editor.viewport.chosen;
@@ -110,30 +123,53 @@ impl Editor {
     }
 
     fn is_saved(&self) -> bool {
-        self.level.scenario == self.saved
+        self.level.scenario == self.documents[self.document].saved.scenario
     }
 
     /// Puts a level on show, and keeps the draft in step.
     fn show(&mut self, level: Level) -> Result<()> {
         (self.scenery, self.setup, self.level) = (level.scenery(), level.setup(SEED), level);
-        self.keep_draft()
+        self.documents[self.document].keep_draft(&self.level.scenario, &self.home)
     }
 
-    fn keep_draft(&self) -> Result<()> {
-        match self.is_saved() {
-            true => unfinished::remove(&self.draft)
-                .map_err(|error| crate::store::files::cannot_write(&self.draft, error)),
-            false => draft::save(&self.draft, &self.level.scenario, self.file.as_deref()),
-        }
+    /// Makes what is on show the step that Undo goes back to.
+    fn remember(&mut self) {
+        self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDONE));
+        self.undo.push((self.level.clone(), self.document));
+        self.redo.clear();
     }
 
     /// A step that can be undone.
     fn change(&mut self, level: Level) -> Result<()> {
         if level != self.level {
-            self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDONE));
-            self.undo.push(self.level.clone());
-            self.redo.clear();
+            self.remember();
         }
+        self.show(level)
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        let Some((level, document)) = self.undo.pop() else { return Ok(()) };
+        self.redo.push((self.level.clone(), self.document));
+        let left = std::mem::replace(&mut self.document, document);
+        self.show(level)?;
+        // A new level that is undone altogether is blank, and that must not come back in place of its file.
+        if left == document { Ok(()) } else { self.documents[left].draft.remove() }
+    }
+
+    fn redo(&mut self) -> Result<()> {
+        let Some((level, document)) = self.redo.pop() else { return Ok(()) };
+        self.undo.push((self.level.clone(), self.document));
+        self.document = document;
+        self.show(level)
+    }
+
+    /// The level that was on show keeps its file and its draft.
+    fn begin_new_level(&mut self) -> Result<()> {
+        let source = Source::blank()?;
+        let level = Level::of_fixed(source.scenario.clone());
+        self.remember();
+        self.document = self.documents.len();
+        self.documents.push(Document::new(source));
         self.show(level)
     }
 

@@ -1,11 +1,10 @@
-//! What the editor is opened on, and where it saves.
+//! What the editor is opened on.
 
 use std::path::{Path, PathBuf};
 
 use crate::error::{Result, refuse};
 use crate::scenario::{Scenario, WorldKind};
-use crate::store::home::Home;
-use crate::store::{self, files};
+use crate::store::{self, draft};
 
 const NEW_LEVEL: &str = "
 name = 'My level'
@@ -23,6 +22,8 @@ pub struct Source {
     pub scenario: Scenario,
     /// The TOML file to save to, if it came from one.
     pub file: Option<PathBuf>,
+    /// Of that file, as it was read.
+    pub checksum: u32,
     pub warnings: Vec<String>,
 }
 
@@ -34,7 +35,7 @@ impl Source {
             scenario.terrain.points.iter().flat_map(|points| points.iter()).map(|at| at.map(tidy)).collect();
         scenario.terrain.fix(points);
         scenario.terrain.pads.iter_mut().flatten().for_each(|pad| pad.y = pad.y.map(tidy));
-        Ok(Self { name: None, scenario, file: None, warnings: Vec::new() })
+        Ok(Self { name: None, scenario, file: None, checksum: 0, warnings: Vec::new() })
     }
 
     /// A `.toml` that does not exist yet is a new level of that name.
@@ -68,34 +69,7 @@ impl Source {
             ));
         }
         let file = files.into_iter().next().filter(|path| is_toml(path));
-        Ok(Self { name: Some(name.to_owned()), scenario: setup.fixed_scenario(), file, warnings })
+        let checksum = file.as_deref().map_or(0, draft::checksum);
+        Ok(Self { name: Some(name.to_owned()), scenario: setup.fixed_scenario(), file, checksum, warnings })
     }
-}
-
-/// Saves to `file`, or without one to a new file among the player's scenarios, and says where. A file that
-/// was written by hand is copied first, since its comments and ranges would be lost.
-pub fn save(scenario: &Scenario, file: &mut Option<PathBuf>, home: &Home) -> Result<String> {
-    let text = store::scenario::to_toml(scenario)?;
-    let Some(path) = file.as_deref() else {
-        let path = files::save_new(&home.scenarios(), &scenario.name.to_lowercase(), "toml", |out| {
-            out.write_all(text.as_bytes())
-        })?;
-        return Ok(format!("Saved {}", file.insert(path).display()));
-    };
-    let is_ours = |old: &[u8]| {
-        let again = store::scenario::load(path)
-            .and_then(|sampler| store::scenario::to_toml(&sampler.example()?.fixed_scenario()));
-        again.is_ok_and(|again| again.as_bytes() == old)
-    };
-    let stem = format!("{}-original", path.file_stem().unwrap_or_default().display());
-    let handwritten = std::fs::read(path).ok().filter(|old| !is_ours(old));
-    let copy = handwritten
-        .map(|old| files::save_new(files::parent(path), &stem, "toml", |out| out.write_all(&old)))
-        .transpose()?;
-    files::save(path, |out| out.write_all(text.as_bytes()))?;
-    Ok(format!(
-        "Saved {}{}",
-        path.display(),
-        copy.map_or(String::new(), |copy| format!(". The old one is {}", copy.display()))
-    ))
 }
