@@ -60,7 +60,7 @@ fn an_svg_and_a_jpeg_are_laid_out_as_the_png() {
         assert!(folder.read("seen.jpg").starts_with(&[0xff, 0xd8]));
         assert!(!String::from_utf8(folder.read("seen.svg")).unwrap().contains("<image"));
     }
-    assert!(folder.warnings("shot a --size 32x32 --out seen.tiff")[0].contains("hold a PNG"));
+    assert!(folder.warnings("shot a --size 32x32 --out seen.v2")[0].contains("hold a PNG"));
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn the_swarm_flies_in_a_gif_and_in_a_folder_alike() {
     for (frame, still) in frames.into_iter().zip(&stills) {
         assert!(difference(&image::DynamicImage::from(frame.into_buffer()).into_rgb8(), still) < 3.0);
     }
-    assert!(folder.warnings("clip run --out story.avi --size 32x32 --seconds 0.1")[0].contains("hold a GIF"));
+    assert!(folder.warnings("clip run --out story.v2 --size 32x32 --seconds 0.1")[0].contains("hold a GIF"));
     folder.refuses("clip run --out story.gif --fps 60", "too fast for a GIF");
 }
 
@@ -124,20 +124,34 @@ fn without_ffmpeg_it_says_what_to_do() {
     succeed(&mut without("frames/"));
 }
 
+/// Writes an `ffmpeg` that lists these encoders, and fails at anything else.
+#[cfg(unix)]
+fn write_failing_ffmpeg(folder: &Folder, encoders: &str) {
+    use std::os::unix::fs::PermissionsExt;
+
+    let list = format!("[ $2 = -encoders ] && printf ' V..... %s\\n' {encoders} && exit");
+    folder.write("ffmpeg", format!("#!/bin/sh\n{list}\necho half >video\necho disk full >&2\nexit 1"));
+    std::fs::set_permissions(folder.path("ffmpeg"), std::fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+#[test]
+#[cfg(unix)]
+fn what_ffmpeg_cannot_make_is_refused_with_advice_before_the_work() {
+    let folder = folder_with_a_flight();
+    write_failing_ffmpeg(&folder, "libopenh264 aac libvpx-vp9 libopus");
+    let mut command = folder.command("clip burn.flight --out film.mp4");
+    fail(command.env("PATH", folder.path("")), 1, "without the encoder libx264: use --out film.webm");
+    folder.refuses("clip burn.flight --out film.webm --size 16256x16256", "lower --size");
+}
+
 #[test]
 #[cfg(unix)]
 fn a_film_that_fails_or_is_interrupted_leaves_the_old_one_and_nothing_else() {
-    use std::os::unix::fs::PermissionsExt;
-
     let folder = folder_with_a_flight();
     std::fs::create_dir_all(folder.path("films")).unwrap();
     folder.write("films/film.mp4", "old");
     let is_as_it_was = || folder.names("films") == ["film.mp4"] && folder.read("films/film.mp4") == b"old";
-    folder.write(
-        "ffmpeg",
-        "#!/bin/sh\n[ $1 = -version ] && exit\necho half >video\necho disk full >&2\nexit 1",
-    );
-    std::fs::set_permissions(folder.path("ffmpeg"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    write_failing_ffmpeg(&folder, "libx264 aac");
     let command = || folder.command("clip burn.flight --size 64x64 --seconds 600 --out films/film.mp4");
     fail(command().env("PATH", folder.path("")), 1, "disk full");
     assert!(is_as_it_was());

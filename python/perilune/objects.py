@@ -131,10 +131,10 @@ class Picture:
         return np.frombuffer(self._native.rgb(), np.uint8).reshape(height, width, 3)
 
     def save(self, path: StrPath) -> None:
-        """Writes a PNG file."""
-        if Path(path).suffix.lower() != ".png":
-            warnings.warn(f"{os.fspath(path)} does not end in .png, but it will hold a PNG", stacklevel=2)
+        """Writes a PNG file, or a JPEG if the name ends in .jpg. The extension of any other format is refused."""
         self._native.save(path)
+        if Path(path).suffix.lower() not in (".png", ".jpg", ".jpeg"):
+            warnings.warn(f"{os.fspath(path)} does not end in .png, but it holds a PNG", stacklevel=2)
 
     def _repr_png_(self) -> bytes:
         return self._native.png()

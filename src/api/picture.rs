@@ -8,7 +8,7 @@ use image::RgbImage;
 use crate::error::{Error, Result, refuse};
 use crate::pictures::{Charts, Framing};
 use crate::render::Renderer;
-use crate::store::picture::MAX_SIDE;
+use crate::store::picture::{MAX_SIDE, PictureFormat};
 use crate::store::{files, picture};
 use crate::strokes::list::DisplayList;
 
@@ -76,8 +76,33 @@ impl Picture {
         Ok(bytes)
     }
 
-    /// Writes a PNG file.
+    /// Writes a PNG file, or a JPEG if the name ends in `.jpg`. The extension of any other format is refused.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        files::save(path.as_ref(), |out| picture::write_png(out, &self.0, &Vec::new()))
+        let path = path.as_ref();
+        let write = match PictureFormat::of(path) {
+            Ok(PictureFormat::Png) => picture::write_png,
+            Ok(PictureFormat::Jpeg) => picture::write_jpeg,
+            _ => refuse!("{}: a picture can be saved only as .png or .jpg", path.display()),
+        };
+        files::save(path, |out| write(out, &self.0, &Vec::new()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_holds_what_its_name_says_or_is_not_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let picture = Picture(RgbImage::new(4, 4));
+        for name in ["a.png", "a.JPG", "a.pdf", "a.svg"] {
+            let path = folder.path().join(name);
+            match picture.save(&path) {
+                Ok(()) => assert!(image::open(&path).is_ok(), "{name}"),
+                Err(error) => assert!(error.is_bad_input()),
+            }
+        }
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
     }
 }

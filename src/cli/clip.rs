@@ -13,7 +13,7 @@ use crate::film::{self, Film, FlightFilm, GenerationFilm, Report, RunFilm};
 use crate::pictures::Charts;
 use crate::pictures::swarms::{Generation, run_swarm};
 use crate::scene::widgets::clock;
-use crate::store::film::{Encoding, FilmFormat, find_ffmpeg};
+use crate::store::film::{Encoders, Encoding, FilmFormat};
 use crate::store::kind::Kind;
 use crate::store::run::Run;
 use crate::store::{self, picture};
@@ -23,13 +23,12 @@ use crate::train::executor::Executor;
 const LONG_S: f64 = 300.0;
 
 fn encoding(Clip { out, size, fps, .. }: &Clip) -> Result<Encoding> {
-    let format = FilmFormat::of(out).unwrap_or_else(|| {
-        let extension = picture::extension(out);
+    let format = FilmFormat::of(out)?;
+    if let Some(extension) = picture::unknown_extension(out).filter(|_| format == FilmFormat::Gif) {
         warn(format_args!(
             "--out ends in .{extension}, but it will hold a GIF: use .gif, .mp4, .webm or FOLDER/"
         ));
-        FilmFormat::Gif
-    });
+    }
     let usual = Encoding::usual(format);
     let encoding = Encoding { fps: fps.unwrap_or(usual.fps), ..usual.sized(size.unwrap_or(usual.size)) };
     if format == FilmFormat::Gif && encoding.fps > Encoding::FASTEST_GIF {
@@ -84,7 +83,7 @@ pub fn clip(arguments: &Clip) -> Result<()> {
         ("--generation", arguments.generation.is_some() && kind == Kind::Flight, "except on a run"),
     ]);
     if encoding.format.needs_ffmpeg() {
-        find_ffmpeg()?;
+        Encoders::find()?.check(encoding, kind == Kind::Flight)?;
     }
     let executor = Executor::new(None)?;
     let progress = Progress::new(&executor, "starting", None);

@@ -103,6 +103,7 @@ pub fn compare(arguments: &Compare) -> Result<()> {
         (None, None) => crate::store::scenario::builtin(USUAL_SCENARIO)?,
     };
     inputs.check(&outputs)?;
+    out.as_deref().map_or(Ok(()), super::pictures::check_name)?;
     let has_no_curves = out.is_none() || first_run.is_none();
     warn_of_unused(&[
         ("--size", out.is_none() && size.is_some(), "without --out"),

@@ -66,6 +66,14 @@ impl Look {
     }
 }
 
+/// Refuses a format that cannot be written. This is to be asked before the work.
+pub(super) fn check_name(path: &Path) -> Result<()> {
+    if let Some(extension) = picture::unknown_extension(path) {
+        warn(format_args!("--out ends in .{extension}, but it will hold a PNG: use .png, .jpg or .svg"));
+    }
+    PictureFormat::of(path).map(drop)
+}
+
 /// In the format that its name asks for. A renderer is made only if that needs one.
 pub fn save_picture(
     renderer: &mut Option<Renderer>,
@@ -73,11 +81,7 @@ pub fn save_picture(
     (panels, notes): &Picture,
     size: [u32; 2],
 ) -> Result<()> {
-    let format = PictureFormat::of(path).unwrap_or_else(|| {
-        let extension = picture::extension(path);
-        warn(format_args!("--out ends in .{extension}, but it will hold a PNG: use .png, .jpg or .svg"));
-        PictureFormat::Png
-    });
+    let format = PictureFormat::of(path)?;
     if format == PictureFormat::Svg {
         let PathCount { drawn, of } =
             files::save_with(path, |out| write_svg(out, panels, size, notes).map(Ok))?;
@@ -145,6 +149,7 @@ pub fn shot(arguments: &Shot) -> Result<()> {
         arguments.pilot.as_ref().map(|name| Ok::<_, Error>((name, inputs.pilot(name)?))).transpose()?;
     sources.iter().filter(|source| source.is_file()).for_each(|source| inputs.add(source));
     inputs.check(&[("--out", Some(&arguments.out))])?;
+    check_name(&arguments.out)?;
     let has_ghosts = kind == Kind::Run || (sampler.is_some() && pilot.is_some());
     warn_of_unused(&[
         ("--generation", arguments.generation.is_some() && kind != Kind::Run, "except on a run"),

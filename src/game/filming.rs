@@ -11,7 +11,7 @@ use crate::math::geometry::{Rect, point};
 use crate::pictures::Framing;
 use crate::scene::theme::Theme;
 use crate::scene::widgets::bar;
-use crate::store::film::{Encoding, FilmFormat, find_ffmpeg};
+use crate::store::film::{Encoders, Encoding, FilmFormat};
 use crate::store::{files, home};
 use crate::strokes::Canvas;
 
@@ -48,6 +48,18 @@ pub fn toggle(context: &mut Context, framing: Framing, length_s: Option<f64>, pr
     context.tell(format!("Making a film. {} stops it.", context.input.key_name(KEY)));
 }
 
+/// With its extension, and the end of the message that says that it is saved.
+fn best_format(encoders: &Encoders) -> (FilmFormat, &'static str, &'static str) {
+    let can_make = |format| encoders.lacking(format, true).is_none();
+    if can_make(FilmFormat::Mp4) {
+        (FilmFormat::Mp4, "mp4", "")
+    } else if can_make(FilmFormat::WebM) {
+        (FilmFormat::WebM, "webm", "")
+    } else {
+        (FilmFormat::Gif, "gif", ". With a full ffmpeg installed it would be an MP4.")
+    }
+}
+
 /// In the window's shape, and no larger than is usual for the format.
 fn save(
     folder: &Path,
@@ -56,10 +68,7 @@ fn save(
     prepare: Prepare,
     report: Report,
 ) -> Result<String> {
-    let (format, extension, remark) = match find_ffmpeg() {
-        Ok(()) => (FilmFormat::Mp4, "mp4", ""),
-        Err(_) => (FilmFormat::Gif, "gif", ". With ffmpeg installed it would be an MP4."),
-    };
+    let (format, extension, remark) = best_format(&Encoders::find().unwrap_or_default());
     let (usual, window) = (Encoding::usual(format), glam::UVec2::from(framing.size).as_dvec2());
     let shrink = (glam::UVec2::from(usual.size).as_dvec2() / window).min_element().min(1.0);
     let encoding = usual.sized((window * shrink).round().as_uvec2().into());
@@ -110,6 +119,22 @@ impl Filming {
             canvas.text(middle - point(105.0, 0.0), &format!("FILM {}%", self.percent), theme.label());
             let share = f64::from(self.percent) / 100.0;
             bar(canvas, middle - point(15.0, 0.0), middle + point(105.0, 0.0), share, theme.landed, theme);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_format_is_the_best_that_ffmpeg_can_make() {
+        for (names, format) in [
+            ("libx264 aac libvpx-vp9 libopus", FilmFormat::Mp4),
+            ("libx264rgb libopenh264 aac libvpx-vp9 libopus", FilmFormat::WebM),
+            ("aac libvpx-vp9", FilmFormat::Gif),
+        ] {
+            assert_eq!(best_format(&Encoders(names.split(' ').map(str::to_owned).collect())).0, format);
         }
     }
 }

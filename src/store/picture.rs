@@ -6,9 +6,18 @@ use std::path::Path;
 use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
 
+use crate::error::{Result, refuse};
+
 pub const MAX_SIDE: u32 = 16_384;
 /// Thin lines on black show every flaw, so it is high.
 const JPEG_QUALITY: u8 = 93;
+
+/// Extensions that promise a format: of pictures, documents, films and data. Any other is only part of a name.
+const KNOWN_EXTENSIONS: &str = "\
+    apng avif bmp dds exr gif hdr heic heif icns ico j2k jfif jp2 jpeg jpg jxl pam pbm pcx pgm png pnm ppm psd qoi tga \
+    tif tiff webp xcf ai cgm doc docx dxf emf eps htm html odg odp odt pdf pgf ppt pptx ps svg svgz tex tikz wmf \
+    3gp asf av1 avi flv h264 h265 hevc m2ts m4v mjpeg mkv mov mp4 mpeg mpg mts mxf ogg ogv swf ts vob webm wmv y4m \
+    flac m4a mp3 wav 7z csv flight gz json md npy npz ods tar toml tsv txt xls xlsx xml yaml yml zip";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum PictureFormat {
@@ -18,15 +27,27 @@ pub enum PictureFormat {
 }
 
 impl PictureFormat {
-    /// None for an extension that is not known. A name without one is a PNG.
-    pub fn of(path: &Path) -> Option<Self> {
+    /// A name without a known extension is a PNG.
+    pub fn of(path: &Path) -> Result<Self> {
         match extension(path).as_str() {
-            "png" | "" => Some(Self::Png),
-            "jpg" | "jpeg" => Some(Self::Jpeg),
-            "svg" => Some(Self::Svg),
-            _ => None,
+            "png" => Ok(Self::Png),
+            "jpg" | "jpeg" => Ok(Self::Jpeg),
+            "svg" => Ok(Self::Svg),
+            other if is_known(other) => {
+                refuse!("{}: a picture cannot be written as .{other}: use .png, .jpg or .svg", path.display())
+            }
+            _ => Ok(Self::Png),
         }
     }
+}
+
+pub(super) fn is_known(extension: &str) -> bool {
+    KNOWN_EXTENSIONS.split(' ').any(|known| known == extension)
+}
+
+/// The extension of a name, if it has one that stands for no format.
+pub fn unknown_extension(path: &Path) -> Option<String> {
+    Some(extension(path)).filter(|extension| !extension.is_empty() && !is_known(extension))
 }
 
 /// In lower case, and empty if there is none.

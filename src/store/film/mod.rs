@@ -1,5 +1,6 @@
 //! Film files. Each takes its frames one at a time, and replaces what was there only once it is whole.
 
+mod ffmpeg;
 mod frames;
 mod gif;
 mod video;
@@ -7,13 +8,14 @@ mod video;
 use std::io;
 use std::path::Path;
 
+pub use ffmpeg::Encoders;
 use image::RgbImage;
 use tempfile::TempDir;
-pub use video::{SAMPLE_RATE, find_ffmpeg};
+pub use video::SAMPLE_RATE;
 
 use super::unfinished::{self, Unfinished};
 use super::{files, picture};
-use crate::error::Result;
+use crate::error::{Result, refuse};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum FilmFormat {
@@ -25,15 +27,19 @@ pub enum FilmFormat {
 }
 
 impl FilmFormat {
-    /// None for an extension that is not known. A file's name without one is a GIF.
-    pub fn of(path: &Path) -> Option<Self> {
+    /// A file's name without a known extension is a GIF.
+    pub fn of(path: &Path) -> Result<Self> {
         let ends_as_folder = path.to_string_lossy().ends_with(std::path::is_separator);
         match picture::extension(path).as_str() {
-            _ if ends_as_folder || (path.is_dir() && !files::is_stdout(path)) => Some(Self::Frames),
-            "gif" | "" => Some(Self::Gif),
-            "mp4" => Some(Self::Mp4),
-            "webm" => Some(Self::WebM),
-            _ => None,
+            _ if ends_as_folder || (path.is_dir() && !files::is_stdout(path)) => Ok(Self::Frames),
+            "gif" => Ok(Self::Gif),
+            "mp4" => Ok(Self::Mp4),
+            "webm" => Ok(Self::WebM),
+            other if picture::is_known(other) => refuse!(
+                "{}: a film cannot be written as .{other}: use .mp4, .webm, .gif or FOLDER/",
+                path.display()
+            ),
+            _ => Ok(Self::Gif),
         }
     }
 

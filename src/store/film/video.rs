@@ -7,8 +7,8 @@ use std::process::{Child, Command, Stdio};
 
 use image::RgbImage;
 
-use super::{Encoding, FilmFormat, scratch_in};
-use crate::error::{Error, Result};
+use super::{Encoding, FilmFormat, ffmpeg, scratch_in};
+use crate::error::Result;
 use crate::store::files;
 
 pub const SAMPLE_RATE: u32 = 48_000;
@@ -25,24 +25,8 @@ const COLORS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accura
     format=yuv420p,setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv \
     -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 /// Adaptive quantisation mode 3 spends more on dark areas, which are most of a picture here.
-const MP4: &str = "-c:v libx264 -preset fast -crf 17 -aq-mode 3 -c:a aac -movflags +faststart -f mp4";
-const WEBM: &str = "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -c:a libopus -f webm";
-
-fn cannot_start(error: io::Error) -> Error {
-    let cause = match error.kind() {
-        io::ErrorKind::NotFound => "is not installed, or not on the PATH".to_owned(),
-        _ => format!("does not start ({error})"),
-    };
-    Error::failure(format!(
-        "MP4 and WebM need ffmpeg, which {cause}: get it with `apt install ffmpeg`, `brew install ffmpeg` or \
-         `winget install ffmpeg`. A GIF (--out film.gif) and a folder of PNGs (--out frames/) work without it"
-    ))
-}
-
-/// To be asked before any long work.
-pub fn find_ffmpeg() -> Result<()> {
-    Command::new("ffmpeg").arg("-version").output().map(drop).map_err(cannot_start)
-}
+const MP4: &str = "-preset fast -crf 17 -aq-mode 3 -movflags +faststart -f mp4";
+const WEBM: &str = "-crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm";
 
 /// It is stopped if it is dropped unfinished.
 struct Ffmpeg(Child);
@@ -58,13 +42,12 @@ fn command(Encoding { format, size: [width, height], fps }: Encoding, has_sound:
         format!("-f rawvideo -pixel_format rgb24 -video_size {width}x{height} -framerate {fps} -i pipe:0");
     let sound =
         if has_sound { format!("-f f32le -ar {SAMPLE_RATE} -ac 1 -i {SOUND}") } else { String::new() };
-    let codec = if format == FilmFormat::Mp4 { MP4 } else { WEBM };
-    let mut command = Command::new("ffmpeg");
-    let parts = ["-hide_banner -loglevel error", &frames, &sound, COLORS, codec, VIDEO];
+    let [video_encoder, audio_encoder] = ffmpeg::encoders_for(format);
+    let encoders = format!("-c:v {video_encoder} -c:a {audio_encoder}");
+    let options = if format == FilmFormat::Mp4 { MP4 } else { WEBM };
+    let mut command = ffmpeg::command();
+    let parts = ["-loglevel error", &frames, &sound, COLORS, &encoders, options, VIDEO];
     command.args(parts.into_iter().flat_map(str::split_whitespace));
-    // Ctrl-C is for this program to answer. ffmpeg ends when its pipe closes.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command
 }
 
@@ -86,7 +69,7 @@ pub fn save(
     sound.map(|samples| write_sound(&inside(SOUND), samples)).transpose().map_err(failed)?;
     let log = File::create(inside(LOG)).map_err(failed)?;
     command.current_dir(scratch.path()).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log);
-    let mut ffmpeg = Ffmpeg(command.spawn().map_err(cannot_start)?);
+    let mut ffmpeg = Ffmpeg(command.spawn().map_err(ffmpeg::cannot_start)?);
 
     let mut took_all = true;
     for frame in frames {
