@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::error::{Error, Result, refuse};
 use crate::pilot::Pilot;
 use crate::scenario::Scenario;
+use crate::store::files;
 use crate::store::run::{self, Run};
 use crate::store::run_folder::check_free;
 use crate::store::writer::RunWriter;
@@ -147,18 +148,24 @@ pub fn runs_in(folder: &Path) -> Vec<PathBuf> {
     runs
 }
 
-/// Refuses a folder in which a sweep would replace what is not its own.
+/// Refuses a folder in which a sweep would replace what no sweep wrote. Its table is known by its header, which
+/// lacks the `rank` of `compare`'s, and a chart beside that by the command that is noted in it.
 pub fn check_folder(folder: &Path) -> Result<()> {
-    let taken = CHARTS.into_iter().chain([RESULTS]).find(|name| folder.join(name).exists());
+    let head = |name: &str| String::from_utf8_lossy(&files::head(&folder.join(name), 8192)).into_owned();
+    let has_our_table = head(RESULTS).split('\n').next().is_some_and(|header| {
+        header.contains(",landed_low,landed_high,")
+            && header.ends_with(",name")
+            && !header.starts_with("rank,")
+    });
+    let is_ours = |name: &str| has_our_table && (name == RESULTS || head(name).contains("perilune compare "));
+    let taken = [RESULTS].into_iter().chain(CHARTS).find(|name| folder.join(name).exists() && !is_ours(name));
     let problem = match taken {
-        _ if folder.exists() && !folder.is_dir() => "is a file".to_owned(),
-        _ if run::is_run(folder) => "is a run".to_owned(),
-        Some(name) if runs_in(folder).is_empty() => {
-            format!("is not a sweep, and a sweep would replace its `{name}`")
-        }
-        _ => return Ok(()),
+        _ if folder.exists() && !folder.is_dir() => "is a file:".to_owned(),
+        _ if run::is_run(folder) => "is a run:".to_owned(),
+        Some(name) => format!("a sweep would replace its `{name}`: move that, or"),
+        None => return Ok(()),
     };
-    refuse!("{}: {problem}: choose another --out", folder.display())
+    refuse!("{}: {problem} choose another --out", folder.display())
 }
 
 impl Sweep {

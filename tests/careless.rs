@@ -4,9 +4,14 @@
 mod common;
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
+use std::os::unix::fs::PermissionsExt;
+use std::process::{Child, Command, Stdio};
 
-use common::{Folder, eventually, press_ctrl_c};
+use common::{Folder, eventually, press_ctrl_c, succeed};
+
+fn send(signal: &str, child: &Child) {
+    succeed(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]));
+}
 
 #[test]
 fn no_output_replaces_a_file_that_was_read_or_a_part_of_a_run() {
@@ -119,17 +124,121 @@ fn telemetry_of_any_length_repeats_its_flight() {
 }
 
 #[test]
-fn ctrl_c_leaves_the_old_file_and_no_temporary_one() {
+fn a_signal_leaves_the_old_file_and_no_temporary_one() {
     let folder = Folder::new();
     folder.write("rows.csv", "old");
-    let mut child = folder
-        .command("eval scatter --pilot autopilot --episodes 1000000000 --csv rows.csv")
-        .spawn()
-        .unwrap();
-    eventually("the temporary file", || (folder.names("").len() == 2).then_some(()));
-    press_ctrl_c(&child);
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert!(folder.names("") == ["rows.csv"] && folder.read("rows.csv") == b"old");
+    for signal in ["INT", "TERM"].into_iter().chain(cfg!(target_os = "linux").then_some("HUP")) {
+        // The tests themselves may have been started with SIGHUP ignored.
+        let mut command = Command::new("env");
+        command.args(cfg!(target_os = "linux").then_some("--default-signal=HUP"));
+        command.arg(env!("CARGO_BIN_EXE_perilune")).current_dir(folder.path(""));
+        let words = "eval scatter --pilot autopilot --episodes 1000000000 --threads 1 --csv rows.csv";
+        let mut child = command.args(words.split(' ')).spawn().unwrap();
+        eventually("the temporary file", || (folder.names("").len() == 2).then_some(()));
+        send(signal, &child);
+        assert_eq!(child.wait().unwrap().code(), Some(130), "{signal}");
+        assert!(folder.names("") == ["rows.csv"] && folder.read("rows.csv") == b"old", "{signal}");
+    }
+}
+
+#[test]
+fn training_under_nohup_outlives_a_hangup_and_saves_on_sigterm() {
+    let folder = Folder::new();
+    let mut command = Command::new("nohup");
+    command.arg(env!("CARGO_BIN_EXE_perilune")).current_dir(folder.path(""));
+    command.args("train scatter --out run --population 8 --generations 100000000 --threads 1".split(' '));
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let generations =
+        || std::fs::read_to_string(folder.path("run/history.csv")).map_or(0, |rows| rows.lines().count());
+    eventually("a generation", || (generations() > 1).then_some(()));
+    send("HUP", &child);
+    let goal = generations() + 5;
+    eventually("more generations", || {
+        assert!(child.try_wait().unwrap().is_none());
+        (generations() > goal).then_some(())
+    });
+    send("TERM", &child);
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("stopped and saved"));
+    assert!(folder.names("run").iter().all(|name| !name.starts_with(".saving")));
+}
+
+#[test]
+fn export_replaces_only_an_earlier_export() {
+    let folder = Folder::new();
+    folder.run("train scatter --out run --population 8 --generations 2 --no-pictures");
+    let refused = |name: &str| {
+        let (content, names) = (folder.read(name), folder.names(""));
+        folder.refuses("export run --out .", name);
+        assert!(folder.read(name) == content && folder.names("") == names);
+        std::fs::remove_file(folder.path(name)).unwrap();
+    };
+    folder.write("trajectories.csv", "id,t,x,y\n0,0,1,2\n");
+    refused("trajectories.csv");
+    folder.run("export run --out . --generation 1");
+    let first = folder.read("genomes.csv");
+    folder.run("export run --out .");
+    assert!(folder.read("genomes.csv") != first);
+    folder.run("eval scatter --pilot run --episodes 2 --csv flights.csv");
+    refused("flights.csv");
+    folder.write("genomes.csv", String::from_utf8(first).unwrap().replacen('\n', ",my notes\n", 1));
+    refused("genomes.csv");
+}
+
+#[test]
+fn a_sweep_replaces_only_its_own_table_and_charts() {
+    let folder = Folder::new();
+    folder.write("brief.toml", "world.time_limit = 0.1");
+    let sweep = "sweep brief.toml --out s --population 4 --generations 1 --seeds 1";
+    folder.run(sweep);
+    folder.run(&format!("{sweep} --prepare"));
+    for name in ["results.csv", "chart.svg", "chart.png"] {
+        let path = format!("s/{name}");
+        let own = folder.read(&path);
+        folder.write(&path, "mine");
+        folder.refuses(sweep, &format!("would replace its `{name}`"));
+        assert_eq!(folder.read(&path), b"mine");
+        folder.write(&path, own);
+    }
+    folder.run("compare s --episodes 2 --csv s/results.csv");
+    folder.refuses(sweep, "would replace its `results.csv`");
+}
+
+#[test]
+fn a_replaced_file_keeps_its_permissions() {
+    let folder = Folder::new();
+    let write_all = || {
+        folder.run("train scatter --out run --population 4 --generations 1 --no-pictures --force");
+        folder.run("fly scatter --telemetry rows.csv");
+        folder.run("export run --out tables");
+    };
+    let modes = [("rows.csv", 0o600), ("run/best.json", 0o640), ("tables/flights.csv", 0o666)];
+    write_all();
+    for (name, mode) in modes {
+        std::fs::set_permissions(folder.path(name), PermissionsExt::from_mode(mode)).unwrap();
+    }
+    write_all();
+    for (name, mode) in modes {
+        assert_eq!(folder.path(name).metadata().unwrap().permissions().mode() & 0o777, mode, "{name}");
+    }
+}
+
+#[test]
+fn a_format_that_cannot_be_written_is_refused_before_the_work() {
+    let folder = Folder::new();
+    folder.run("train scatter --out run --population 4 --generations 1 --no-pictures");
+    // Any work would end in another error, since there is no such generation, or print its table.
+    for (words, extension) in [
+        ("shot run --generation 9", "pdf"),
+        ("shot run --generation 9", "gif"),
+        ("clip run --generation 9", "mov"),
+        ("clip run --generation 9", "png"),
+        ("compare run --episodes 2 --csv rows.csv", "eps"),
+    ] {
+        folder
+            .refuses(&format!("{words} --out x.{extension}"), &format!("cannot be written as .{extension}"));
+    }
+    assert_eq!(folder.names(""), ["run"]);
 }
 
 #[test]

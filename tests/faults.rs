@@ -172,23 +172,47 @@ fn a_name_in_a_file_stays_text() {
     assert!(folder.path("picture.png").exists() && !folder.path("made").exists());
 }
 
+/// The program with some system calls failing, as strace's `inject` describes them.
+fn with_fault(folder: &Folder, fault: &str, words: &str) -> Command {
+    let mut command = Command::new("strace");
+    command.args(["-f", "-o", "/dev/null", "-e", &format!("inject={fault}")]);
+    command.arg(env!("CARGO_BIN_EXE_perilune")).args(words.split(' ')).current_dir(folder.path(""));
+    command
+}
+
 #[test]
 fn a_run_is_saved_where_nothing_can_be_synced_or_locked_but_a_failing_disk_is_an_error() {
     let (folder, train) = (Folder::new(), "train scatter --generations 2 --population 8 --no-pictures --out");
-    let with_fault = |error: &str, out: &str| {
-        let mut command = Command::new("strace");
-        command.args(["-f", "-o", "/dev/null", "-e", &format!("inject=fsync,fdatasync,flock:error={error}")]);
-        command
-            .arg(env!("CARGO_BIN_EXE_perilune"))
-            .args(train.split(' '))
-            .arg(out)
-            .current_dir(folder.path(""));
-        command
-    };
+    let training = |fault: &str, out: &str| with_fault(&folder, fault, &format!("{train} {out}"));
     folder.run(&format!("{train} usual"));
-    succeed(&mut with_fault("EOPNOTSUPP", "share"));
-    assert!(folder.results("share") == folder.results("usual"));
-    fail(&mut with_fault("EIO", "broken"), 1, "broken");
+    for (calls, error) in
+        [("fsync,fdatasync,flock", "EOPNOTSUPP"), ("fsync,fdatasync,flock", "524"), ("flock", "ENOLCK")]
+    {
+        succeed(&mut training(&format!("{calls}:error={error}"), error));
+        assert!(folder.results(error) == folder.results("usual"));
+    }
+    fail(&mut training("flock:error=EAGAIN", "taken"), 2, "another process");
+    fail(&mut training("fsync,fdatasync,flock:error=EIO", "broken"), 1, "broken");
+}
+
+#[test]
+fn an_export_that_fails_at_any_step_leaves_the_earlier_one_whole() {
+    let folder = Folder::new();
+    folder.run("train scatter --out run --population 4 --generations 2 --no-pictures");
+    folder.run("export run --out tables --generation 1");
+    let tables = || -> Vec<_> {
+        let names = folder.names("tables").into_iter();
+        names.map(|name| (folder.read(&format!("tables/{name}")), name)).collect()
+    };
+    let before = tables();
+    let syncs = (1..=3).map(|nth| format!("fsync:error=ENOSPC:when={nth}"));
+    let renames = (1..=6).map(|nth| format!("/^rename:error=EACCES:when={nth}"));
+    for fault in syncs.chain(renames) {
+        fail(&mut with_fault(&folder, &fault, "export run --out tables"), 1, "cannot write tables/");
+        assert!(tables() == before, "{fault}");
+    }
+    folder.run("export run --out tables");
+    assert!(tables().len() == 3 && tables() != before);
 }
 
 #[test]

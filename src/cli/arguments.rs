@@ -302,9 +302,6 @@ pub struct SweepArguments {
     /// Train nothing: only begin the runs, and list those that `train --resume` has yet to finish, perhaps on other machines
     #[arg(long)]
     pub prepare: bool,
-    /// For those who know it from `train`: a sweep always resumes
-    #[arg(long, hide = true)]
-    resume: bool,
     #[command(flatten)]
     pub json: Json,
     #[command(flatten)]

@@ -19,6 +19,7 @@ pub fn export(Export { run, out, generation }: &Export) -> Result<()> {
     }
     let (run, paths) = (Run::open(run)?, export::FILES.map(|name| out.join(name)));
     Inputs::default().check(&paths.each_ref().map(|path| ("--out", Some(path))))?;
+    export::check_folder(out)?;
     let generation =
         generation.map_or(Generation::Last, Generation::Number).number_in(&run, run.history()?.rows())?;
     let executor = Executor::new(None)?;

@@ -59,6 +59,8 @@ pub fn sweep(arguments: &SweepArguments) -> Result<()> {
     let entries = compare::fly(entrants.collect::<Result<_>>()?, &executor, flights)?;
     let (columns, values) =
         (vary.iter().map(|varied| &*varied.flag), sweep.trials.iter().map(|trial| trial.values.clone()));
+    // A file may have come while the runs were being trained.
+    sweep::check_folder(out)?;
     table::save(&out.join(RESULTS), &columns.collect::<Vec<_>>(), values.zip(&entries))?;
 
     let (groups, mut written) = (analysis::groups(&entries), vec![out.join(RESULTS)]);
