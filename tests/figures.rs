@@ -76,6 +76,24 @@ fn names_from_users_stay_text_and_a_figure_has_axes_in_metres() {
 }
 
 #[test]
+fn each_panel_of_an_svg_is_a_clipped_group() {
+    let folder = Folder::new();
+    folder.run("train scatter --out run --generations 1 --population 4 --no-pictures");
+    folder.run("shot run run --size 200x100 --out two.svg");
+    let svg = String::from_utf8(folder.read("two.svg")).unwrap();
+    assert_eq!(svg.matches("<svg").count(), 1, "Inkscape does not clip a nested one");
+    for id in ["panel-0", "panel-1"] {
+        assert!(
+            svg.contains(&format!("<clipPath id=\"{id}\">"))
+                && svg.contains(&format!("clip-path=\"url(#{id})\""))
+        );
+    }
+    draw_svg(&folder, "two.svg");
+    let drawn = image::open(folder.path("drawn.png")).unwrap().into_rgba8();
+    assert!(drawn.pixels().all(|pixel| pixel[3] == 255), "the panels fill the page");
+}
+
+#[test]
 fn only_flights_over_one_ground_or_only_runs_go_together() {
     let folder = folder_with_runs_and_flights();
     folder.shot_looks_like("champion.flight autopilot.flight --figure", "two-flights");

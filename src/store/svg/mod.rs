@@ -41,7 +41,12 @@ pub fn write_svg(
         let mut writer = Writer { list, svg: String::new(), panel, gradients: 0 };
         let PathCount { drawn, of } = writer.layers(panels.len());
         let [left, width, height] = [page.x, list.size.x, list.size.y].map(number);
-        body += &format!("<svg x=\"{left}\" width=\"{width}\" height=\"{height}\">\n{}</svg>\n", writer.svg);
+        // A nested `<svg>` would be shorter, but Inkscape does not clip one.
+        body += &format!(
+            "<clipPath id=\"panel-{panel}\"><rect width=\"{width}\" height=\"{height}\"/></clipPath>\n\
+             <g transform=\"translate({left})\" clip-path=\"url(#panel-{panel})\">\n{}</g>\n",
+            writer.svg
+        );
         page = Point::new(page.x + list.size.x, list.size.y);
         count = PathCount { drawn: count.drawn + drawn, of: count.of + of };
     }
