@@ -121,6 +121,86 @@ fn bad_input_gets_one_message_that_names_the_cause() {
 }
 
 #[test]
+fn json_of_the_wrong_kind_is_named_for_what_it_is() {
+    let folder = Folder::new();
+    folder.run("fly classic --record flown.json");
+    folder.run("train scatter --out run --generations 1 --population 4 --no-pictures");
+    folder.write("list.json", "[1, 2]");
+    folder.write("other.json", r#"{"format": 7, "colour": "red"}"#);
+    folder.write("cut.json", &folder.read("run/best.json")[..20]);
+    for (command, reason) in [
+        ("fly classic --pilot flown.json", "is a flight, not a pilot"),
+        ("compare flown.json", "is a flight, not a pilot"),
+        ("replay run/best.json", "is a pilot, not a flight"),
+        ("replay run", "is a run, not a flight"),
+        ("shot other.json --out x.svg", "is not a flight"),
+        ("fly run/manifest.json", "other JSON"),
+        ("fly classic --pilot cut.json", "is an incomplete pilot"),
+    ] {
+        folder.refuses(command, reason);
+    }
+    for neither in ["list.json", "other.json", "run/manifest.json"] {
+        folder.refuses(&format!("fly classic --pilot {neither}"), "is not a pilot");
+        folder.refuses(&format!("replay {neither}"), "is not a flight");
+    }
+}
+
+#[test]
+fn a_plan_or_an_archives_pilot_flies_its_own_flight_unless_a_seed_is_given() {
+    let folder = Folder::new();
+    let small = "--generations 2 --population 8 --no-pictures";
+    folder.run(&format!("train scatter --out plan --genome plan --seed 2 {small}"));
+    folder.run(&format!("train scatter --out map --genome network --optimizer map-elites --seed 2 {small}"));
+    perilune::Pilot::load(folder.path("map#0")).unwrap().save(folder.path("copy.json")).unwrap();
+    for pilot in ["plan", "plan/best.json", "map#0", "map/best.json", "copy.json"] {
+        let [unasked, own, other] = ["", "--seed 2", "--seed 0"]
+            .map(|seed| folder.json(&format!("fly scatter --pilot {pilot} {seed}")));
+        assert!(unasked == own && own != other, "{pilot}");
+    }
+    let evaluated = folder.json("eval scatter --pilot plan --csv own.csv");
+    assert_eq!([&evaluated["episodes"], &evaluated["own_seed"]], [1, 2]);
+    let fuel = folder.json("fly scatter --pilot plan")["fuel_used"].to_string();
+    assert!(String::from_utf8(folder.read("own.csv")).unwrap().contains(&format!(",{fuel},")));
+    assert_eq!(folder.json("eval scatter --pilot plan --seed 2 --episodes 3")["distinct_flights"], 3);
+    assert!(folder.warnings("fly classic --pilot plan")[0].contains("that of scatter with seed 2"));
+
+    folder.run("fly scatter --pilot plan --record own.flight");
+    let [of_pilot, of_flight] = ["scatter --pilot plan", "own.flight"].map(|subject| {
+        folder.run(&format!("shot {subject} --size 200x100 --out seen.svg"));
+        String::from_utf8(folder.read("seen.svg")).unwrap().split_once("</desc>").unwrap().1.to_owned()
+    });
+    assert!(of_pilot == of_flight);
+
+    folder.run(&format!("train scatter --out further --from plan {small}"));
+    assert_eq!(perilune::Pilot::load(folder.path("further")).unwrap().own_seed(), Some(2));
+}
+
+#[test]
+fn a_battle_gets_a_plan_only_if_its_flights_are_alike() {
+    let folder = Folder::new();
+    for (change, genome) in
+        [("", "plan"), ("start.x = [-100, 100]", "network"), ("craft.thrust = [50000, 60000]", "network")]
+    {
+        folder.write("battle.toml", format!("extends = 'titan'\nworld.time_limit = 1\n{change}"));
+        folder.run("train battle.toml --out run --force --generations 1 --population 4 --no-pictures");
+        let pilot: serde_json::Value = serde_json::from_slice(&folder.read("run/best.json")).unwrap();
+        assert_eq!(pilot["genome"], genome, "{change}");
+    }
+}
+
+#[test]
+fn a_run_that_ends_without_succeeding_says_so_and_its_advice_works() {
+    let folder = Folder::new();
+    let train = "train scatter --force --generations 1 --population 4 --no-pictures";
+    let said = folder.run(&format!("{train} --out poor"));
+    assert!(said.contains("did not succeed"), "{said}");
+    let advice = said.split('`').nth(1).unwrap().strip_prefix("perilune ").unwrap();
+    let further = folder.json(&format!("{advice} --no-pictures"));
+    assert!(further["generations"] == 2 && further["succeeded"] == false);
+    assert!(!folder.run(&format!("{train} --out good --from autopilot")).contains("did not succeed"));
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_missing_display_or_adapter_is_explained_and_training_goes_on() {
     let folder = Folder::new();

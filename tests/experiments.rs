@@ -149,6 +149,97 @@ fn pilots_make_a_leaderboard_whose_names_are_never_formulas() {
     assert_eq!([&rows[2]["name"], &rows[2]["pilot"]], ["'=1+1"; 2]);
 }
 
+const TINY: &str = "--population 4 --episodes 1 --no-pictures";
+
+fn text(folder: &Folder, name: &str) -> String {
+    String::from_utf8(folder.read(name)).unwrap()
+}
+
+#[test]
+fn an_unfinished_run_is_called_so_and_is_neither_ranked_nor_averaged_in() {
+    let folder = Folder::new();
+    folder.run("sweep scatter --out s --seeds 2 --generations 3 --population 4 --episodes 1 --prepare");
+    folder.run("train --out s/seed-0 --resume --no-pictures");
+    folder.run("train --out s/seed-1 --resume --generations 1 --no-pictures");
+    let groups = folder.json("compare s --episodes 5")["groups"].take();
+    assert!(groups[0]["rank"] == 1 && groups[0]["runs"].as_array().unwrap().len() == 1);
+    assert!(groups[1]["rank"].is_null() && groups[1]["finished"] == false);
+    assert!(folder.run("compare s --episodes 5 --csv s.csv --out s.svg").contains("(unfinished)"));
+    assert!(text(&folder, "s.svg").contains("(unfinished)"));
+    let rows = table(&folder, "s.csv");
+    assert_eq!([&rows[1]["rank"], &rows[1]["finished"]], ["", "0"]);
+}
+
+#[test]
+fn the_pilot_that_a_run_began_with_is_a_setting() {
+    let folder = Folder::new();
+    for (run, flags) in [("a", ""), ("b", "--from specialist"), ("c", "--from a")] {
+        folder.run(&format!("train scatter --out {run} --generations 1 {TINY} {flags}"));
+    }
+    let said = folder.run("compare a b c --episodes 5");
+    for label in ["from none ", "from specialist ", "from pilot "] {
+        assert!(said.contains(label), "{said}");
+    }
+}
+
+#[test]
+fn a_chart_is_of_the_scenario_that_the_table_is_of() {
+    let folder = Folder::new();
+    folder.write("dry.toml", "extends = 'scatter'\ncraft.fuel = 1");
+    for (run, pilot) in [("good", "--from specialist"), ("poor", "")] {
+        folder.run(&format!("train scatter --out {run} --generations 2 {TINY} {pilot}"));
+    }
+    let chart = |run: &str, scenario: &str| {
+        folder.run(&format!(
+            "compare {run} --scenario {scenario} --episodes 5 --against generations --out c.svg"
+        ));
+        text(&folder, "c.svg").split_once("</desc>").unwrap().1.to_owned()
+    };
+    // With no fuel, both runs land nothing from start to end.
+    assert!(chart("good", "dry.toml") == chart("poor", "dry.toml"));
+    assert!(chart("good", "scatter") != chart("poor", "scatter"));
+    folder.refuses(
+        "compare good --scenario dry.toml --episodes 5 --curve training --out c.svg",
+        "did not train on dry",
+    );
+}
+
+#[test]
+fn plans_are_judged_on_their_own_flights_and_ranked_only_among_themselves() {
+    let folder = Folder::new();
+    folder.write("near.toml", "start = { x = [-240, 240], y = 50, vx = 0 }\nterrain = { points = [[-500, 0], [500, 0]], pads = [{ x = 0, width = 600 }] }");
+    let train = "train near.toml --genome plan --population 32 --no-pictures";
+    assert_eq!(folder.json(&format!("{train} --out good --seed 3 --generations 40"))["succeeded"], true);
+    let group = |flags: &str| folder.json(&format!("compare good {flags}"))["groups"][0].take();
+    let alone = group("--out c.svg");
+    assert!(alone["rank"] == 1 && alone["rate"]["mean"] == 1.0 && alone["runs"][0]["eval"]["episodes"] == 1);
+    let mixed = group("autopilot --episodes 5");
+    assert!(mixed["rank"].is_null() && mixed["own_flight"] == true);
+    assert!(group("--scenario scatter --episodes 5")["rank"].is_null());
+    let asked = group("autopilot --episodes 5 --seed 0");
+    assert!(asked["rank"].is_number() && asked["runs"][0]["eval"]["episodes"] == 5);
+}
+
+#[test]
+fn a_group_keeps_its_colour_from_chart_to_chart() {
+    let folder = Folder::new();
+    for crossover in ["none", "uniform", "line"] {
+        folder
+            .run(&format!("train scatter --out {crossover} --crossover {crossover} --generations 1 {TINY}"));
+    }
+    let color = |sources: &str, label: &str| {
+        folder.run(&format!("compare {sources} --episodes 2 --out c.svg"));
+        let chart = text(&folder, "c.svg");
+        let before = chart.split_once(&format!(">{label}</text>")).unwrap().0;
+        before.rsplit_once("fill=").unwrap().1[1..8].to_owned()
+    };
+    let first = color("none uniform line", "uniform");
+    assert_ne!(first, color("none uniform line", "line"));
+    for sources in ["uniform line none", "none uniform", "line uniform autopilot"] {
+        assert_eq!(color(sources, "uniform"), first, "{sources}");
+    }
+}
+
 #[test]
 fn a_training_table_gives_flags_that_the_command_line_overrides() {
     let folder = Folder::new();

@@ -36,9 +36,9 @@ class Scenario:
     def name(self) -> str:
         return self._native.name()
 
-    def fly(self, pilot: Pilot | StrPath, seed: int = 0) -> Flight:
-        """The flight that ``perilune fly`` gives for this seed."""
-        check_least(0, seed=seed)
+    def fly(self, pilot: Pilot | StrPath, seed: int | None = None) -> Flight:
+        """The flight that ``perilune fly`` gives for this seed. Without one, it is 0, or a plan's own."""
+        check_least(0, seed=0 if seed is None else seed)
         return Flight(self._native.fly(Pilot(pilot)._native, seed))
 
     def test(self, pilot: Pilot | StrPath, episodes: int = 1000, seed: int = 0) -> dict[str, Any]:

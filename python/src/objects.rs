@@ -31,7 +31,8 @@ impl Scenario {
         self.0.name()
     }
 
-    fn fly(&self, py: Python, pilot: &Pilot, seed: u64) -> PyResult<Flight> {
+    fn fly(&self, py: Python, pilot: &Pilot, seed: Option<u64>) -> PyResult<Flight> {
+        let seed = seed.or(pilot.0.own_seed()).unwrap_or(0);
         py.detach(|| self.0.fly(&pilot.0, seed)).map(Flight).or_raise()
     }
 

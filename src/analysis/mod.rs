@@ -1,6 +1,7 @@
 //! Comparing runs and pilots on the same unseen flights, grouped by the settings that differ.
 
 pub mod curves;
+mod settings;
 mod statistics;
 pub mod table;
 
@@ -10,41 +11,55 @@ use std::path::PathBuf;
 pub use statistics::{Rate, Spread};
 
 use crate::error::Result;
-use crate::pilot::Pilot;
 use crate::scenario::Scenario;
 use crate::store;
-use crate::store::run::{self, Run};
-use crate::train::evaluation::{Evaluation, UnseenFlights, evaluate};
+use crate::store::pilot::SavedPilot;
+use crate::store::run::Run;
+use crate::train::evaluation::{Evaluation, TestFlights, UnseenFlights, evaluate};
 use crate::train::executor::Executor;
 use crate::train::history::Row;
+use crate::train::settings::Limits;
 
 /// The one setting of a pilot that is not a run: its name.
 const PILOT: &str = "pilot";
 
 pub enum Entrant {
     Run(Run),
-    Pilot(PathBuf, Pilot),
+    Pilot(PathBuf, SavedPilot),
+}
+
+/// What an entry was judged on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Basis {
+    Unseen,
+    /// The one flight that it was evolved for.
+    OwnFlight,
+    /// The unseen flights, unasked, though it was evolved for one flight of another scenario.
+    Foreign,
 }
 
 /// A run or a pilot, and how it did.
 pub struct Entry {
     pub name: PathBuf,
     run: Option<Run>,
-    /// A run's latest generation.
+    /// The generation that a run last saved.
     pub last: Option<Row>,
+    /// False for a run that has not reached its limits.
+    pub is_finished: bool,
+    pub basis: Basis,
     /// Every setting that it uses but the seed, by name.
     settings: Vec<(String, String)>,
     pub result: Evaluation,
 }
 
-/// Runs that differ only by seed, or one pilot.
+/// Runs that differ only by seed, or one pilot. Unfinished runs are never in a group with finished ones.
 pub struct Group<'a> {
     /// The settings in which the groups differ.
     pub differences: Vec<&'a (String, String)>,
     pub entries: Vec<&'a Entry>,
     pub rate: Rate,
-    /// Groups that cannot be told apart have the same.
-    pub rank: usize,
+    /// None if it would not be fair to give it one.
+    pub rank: Option<usize>,
 }
 
 impl Entrant {
@@ -62,11 +77,43 @@ impl Entry {
     pub fn landed(&self) -> f64 {
         self.result.succeeded as f64 / self.result.episodes as f64
     }
+
+    /// Whether its flights were bound to be the one that they were.
+    fn is_free_of_chance(&self) -> bool {
+        self.basis == Basis::OwnFlight || (self.result.distinct_flights == 1 && self.result.episodes > 1)
+    }
+
+    /// Of these rates, which were measured as this entry's was, on so many flights.
+    fn rate_of(&self, rates: &[f64], flights: u64) -> Rate {
+        if self.is_free_of_chance() { Rate::of_outcomes(rates) } else { Rate::of(rates, flights) }
+    }
+
+    pub fn rate(&self) -> Rate {
+        self.rate_of(&[self.landed()], self.result.episodes)
+    }
 }
 
 impl Group<'_> {
     pub fn is_pilot(&self) -> bool {
         self.entries[0].run.is_none()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.entries[0].is_finished
+    }
+
+    pub fn basis(&self) -> Basis {
+        self.entries[0].basis
+    }
+
+    /// What goes after its name to set it apart, if anything.
+    pub fn remark(&self) -> &'static str {
+        match (self.is_finished(), self.basis()) {
+            (true, Basis::OwnFlight) => " (own flight)",
+            (false, Basis::OwnFlight) => " (unfinished, own flight)",
+            (true, _) => "",
+            (false, _) => " (unfinished)",
+        }
     }
 
     pub fn value(&self, setting: &str) -> Option<&str> {
@@ -99,57 +146,57 @@ impl Group<'_> {
     }
 }
 
-pub fn entries(entrants: Vec<Entrant>, executor: &Executor, flights: UnseenFlights) -> Result<Vec<Entry>> {
-    let mut scenarios = Vec::new();
-    let entry = |entrant: Entrant| {
-        Ok(match entrant {
-            Entrant::Run(run) => Entry {
-                name: run.folder.clone(),
-                last: run.history()?.rows().last().copied(),
-                settings: settings_of(&run, &mut scenarios),
-                result: evaluate(executor, flights, &store::pilot::load(run.folder.join(run::BEST))?)?,
-                run: Some(run),
-            },
-            Entrant::Pilot(name, pilot) => Entry {
-                settings: vec![(PILOT.to_owned(), name.display().to_string())],
-                result: evaluate(executor, flights, &pilot)?,
-                name,
-                run: None,
-                last: None,
-            },
-        })
-    };
-    entrants.into_iter().map(entry).collect()
+/// The scenario that a run was last trained on, after any edits in the lab.
+pub fn latest_scenario(run: &Run) -> Result<&Scenario> {
+    let edit = run.config.edit_at(run.saved_row()?.generation);
+    Ok(edit.map_or(&run.config.scenario, |edit| &edit.scenario))
 }
 
-fn settings_of(run: &Run, scenarios: &mut Vec<Scenario>) -> Vec<(String, String)> {
-    let scenario = &run.config.scenario;
-    if !scenarios.contains(scenario) {
-        scenarios.push(scenario.clone());
-    }
-    // A file that was edited between two runs gives two scenarios of one name.
-    let version = scenarios
-        .iter()
-        .take_while(|other| *other != scenario)
-        .filter(|other| other.name == scenario.name)
-        .count();
-    let name = if version == 0 {
-        scenario.name.clone()
-    } else {
-        format!("{} (version {})", scenario.name, version + 1)
+/// A copy under another name is the same.
+fn is_same_scenario(one: &Scenario, other: &Scenario) -> bool {
+    *one == Scenario { name: one.name.clone(), description: one.description.clone(), ..other.clone() }
+}
+
+/// A pilot that was evolved for one flight is flown on that, unless `all_fly_unseen`.
+pub fn entries(
+    entrants: Vec<Entrant>,
+    executor: &Executor,
+    unseen: UnseenFlights,
+    all_fly_unseen: bool,
+) -> Result<Vec<Entry>> {
+    let scenario = &unseen.sampler.scenario;
+    let flown = |name: PathBuf, saved: SavedPilot, is_at_home: bool| -> Result<Entry> {
+        let (basis, flights) = match saved.own_seed().filter(|_| !all_fly_unseen) {
+            Some(seed) if is_at_home => (Basis::OwnFlight, TestFlights::Showcase(unseen.sampler, seed)),
+            Some(_) => (Basis::Foreign, unseen.into()),
+            None => (Basis::Unseen, unseen.into()),
+        };
+        let result = evaluate(executor, flights, &saved.pilot)?;
+        let settings = vec![(PILOT.to_owned(), name.display().to_string())];
+        Ok(Entry { name, run: None, last: None, is_finished: true, basis, settings, result })
     };
-    let limit = |limit: Option<u64>| limit.map_or("unlimited".to_owned(), |limit| limit.to_string());
-    let own = [
-        ("edits", run.config.edits.len().to_string()),
-        ("generations", limit(run.limits.generations)),
-        ("steps", limit(run.limits.steps)),
-    ];
-    let listed = run.config.settings.used().into_iter().filter(|(name, _)| name != "seed");
-    [("scenario".to_owned(), name)]
-        .into_iter()
-        .chain(listed)
-        .chain(own.map(|(name, value)| (name.to_owned(), value)))
-        .collect()
+    let mut scenarios = Vec::new();
+    let entry = |entrant: Entrant| match entrant {
+        Entrant::Pilot(name, saved) => {
+            let is_at_home = saved.own_seed_on(scenario).is_some();
+            flown(name, saved, is_at_home)
+        }
+        Entrant::Run(run) => {
+            let is_at_home = is_same_scenario(latest_scenario(&run)?, scenario);
+            let entry = flown(run.folder.clone(), store::pilot::open(&run.folder)?, is_at_home)?;
+            let last = run.saved_row()?;
+            // A run that the lab has freed of its limits is as long as it has become.
+            let limits = run.limits.or(Limits { generations: Some(last.generation), steps: None });
+            Ok(Entry {
+                last: Some(last),
+                is_finished: limits.reached(last.generation, last.steps),
+                settings: settings::of(&run, limits, &mut scenarios),
+                run: Some(run),
+                ..entry
+            })
+        }
+    };
+    entrants.into_iter().map(entry).collect()
 }
 
 /// The same run again is no more evidence.
@@ -162,7 +209,7 @@ fn distinct<'a>(entries: &[&'a Entry]) -> impl Iterator<Item = &'a Entry> {
 }
 
 /// In the order of their first entries.
-pub fn groups(entries: &[Entry]) -> Vec<Group<'_>> {
+pub fn groups<'a>(entries: &'a [Entry]) -> Vec<Group<'a>> {
     let (mut first_values, mut differing) = (HashMap::new(), HashSet::from([PILOT]));
     for (name, value) in entries.iter().flat_map(|entry| &entry.settings) {
         if *first_values.entry(name).or_insert(value) != value {
@@ -173,25 +220,36 @@ pub fn groups(entries: &[Entry]) -> Vec<Group<'_>> {
     for entry in entries {
         let differences: Vec<_> =
             entry.settings.iter().filter(|(name, _)| differing.contains(&**name)).collect();
-        let place = *places.entry(differences.clone()).or_insert(members.len());
+        let place =
+            *places.entry((differences.clone(), entry.is_finished, entry.basis)).or_insert(members.len());
         members.extend((place == members.len()).then(|| (differences, Vec::new())));
         members[place].1.push(entry);
     }
-    let rate = |(_, entries): &(_, Vec<&Entry>)| {
-        Rate::of(
-            &distinct(entries).map(|entry| entry.landed()).collect::<Vec<_>>(),
-            entries[0].result.episodes,
-        )
+    let group = |(differences, entries): (_, Vec<&'a Entry>)| {
+        let rates: Vec<f64> = distinct(&entries).map(Entry::landed).collect();
+        let rate = entries[0].rate_of(&rates, entries[0].result.episodes);
+        Group { differences, entries, rate, rank: None }
     };
-    let rates: Vec<Rate> = members.iter().map(rate).collect();
-    let ranked = members.into_iter().zip(statistics::ranks(&rates)).zip(rates);
-    ranked.map(|(((differences, entries), rank), rate)| Group { differences, entries, rate, rank }).collect()
+    let mut groups: Vec<Group> = members.into_iter().map(group).collect();
+    // One known flight is an easier test than many unseen ones, unless those are all the same one.
+    let is_by_chance = entries.iter().any(|entry| entry.basis == Basis::Unseen && !entry.is_free_of_chance());
+    let is_ranked = |group: &Group| match group.basis() {
+        Basis::Unseen => group.is_finished(),
+        Basis::OwnFlight => group.is_finished() && !is_by_chance,
+        Basis::Foreign => false,
+    };
+    let rivals: Vec<Rate> = groups.iter().filter(|group| is_ranked(group)).map(|group| group.rate).collect();
+    for group in &mut groups {
+        group.rank = is_ranked(group).then(|| group.rate.rank_among(&rivals));
+    }
+    groups
 }
 
-/// From the best down.
+/// From the best down, and then those without a rank.
 pub fn by_rank<'a, 'b>(groups: &'a [Group<'b>]) -> Vec<&'a Group<'b>> {
     let mut ranked: Vec<_> = groups.iter().collect();
-    ranked.sort_by(|a, b| b.rate.mean.total_cmp(&a.rate.mean));
+    let rank = |group: &Group| group.rank.unwrap_or(usize::MAX);
+    ranked.sort_by(|a, b| rank(a).cmp(&rank(b)).then(b.rate.mean.total_cmp(&a.rate.mean)));
     ranked
 }
 

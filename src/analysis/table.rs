@@ -7,8 +7,19 @@ use crate::error::Result;
 use crate::store::files;
 use crate::store::spreadsheet::{number, text, write_row};
 
-const RESULTS: [&str; 9] =
-    ["seed", "generations", "steps", "landed", "landed_low", "landed_high", "fuel_used", "time", "name"];
+const RESULTS: [&str; 11] = [
+    "seed",
+    "generations",
+    "steps",
+    "landed",
+    "landed_low",
+    "landed_high",
+    "fuel_used",
+    "time",
+    "name",
+    "flights",
+    "finished",
+];
 
 /// Each row has a value for each of `columns`, and then its entry's results.
 pub fn save<'a>(
@@ -23,14 +34,19 @@ pub fn save<'a>(
     files::save(path, |out| {
         write_row(out, columns.iter().map(name).chain(RESULTS.map(str::to_owned)))?;
         rows.try_for_each(|(values, entry)| {
-            let (result, Rate { mean, low, high }) =
-                (&entry.result, Rate::of(&[entry.landed()], entry.result.episodes));
+            let result = &entry.result;
+            let Rate { mean, low, high } = entry.rate();
             let counts =
                 [entry.seed(), entry.last.map(|row| row.generation), entry.last.map(|row| row.steps)];
             let figures = [Some(mean), Some(low), Some(high), result.mean_fuel_used, result.mean_time];
             let cells =
                 values.iter().map(|value| text(value)).chain(counts.map(whole)).chain(figures.map(number));
-            write_row(out, cells.chain([text(&entry.name.to_string_lossy())]))
+            let last = [
+                text(&entry.name.to_string_lossy()),
+                result.episodes.to_string(),
+                u8::from(entry.is_finished).to_string(),
+            ];
+            write_row(out, cells.chain(last))
         })
     })
 }

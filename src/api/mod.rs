@@ -23,6 +23,7 @@ use crate::scene::lab::RunSummary;
 use crate::scene::widgets::grouped;
 use crate::sim::recording::Recording;
 use crate::sim::sampler::FlightSampler;
+use crate::store::pilot::{OwnFlight, SavedPilot};
 use crate::store::{self, files};
 use crate::train::config::RunConfig;
 use crate::train::evaluation::{Evaluation, UnseenFlights, evaluate};
@@ -38,7 +39,7 @@ pub struct Scenario {
 }
 
 /// Something that flies a craft.
-pub struct Pilot(crate::pilot::Pilot);
+pub struct Pilot(SavedPilot);
 
 /// A finished flight.
 pub struct Flight(Recording);
@@ -66,35 +67,44 @@ impl Scenario {
         &self.sampler.scenario.name
     }
 
-    /// Flies the flight that `seed` draws, as `perilune fly` does.
+    /// Flies the flight that `seed` draws, as `perilune fly` does. For a plan, give its `Pilot::own_seed`.
     pub fn fly(&self, pilot: &Pilot, seed: u64) -> Result<Flight> {
-        Ok(Flight(pilot.0.fly(&Arc::new(self.sampler.showcase(seed)?), seed)))
+        Ok(Flight(pilot.0.pilot.fly(&Arc::new(self.sampler.showcase(seed)?), seed)))
     }
 
     /// Flies flights that training never sees, as `perilune eval` does.
     pub fn evaluate(&self, pilot: &Pilot, seed: u64, episodes: u64) -> Result<Evaluation> {
-        evaluate(&Executor::new(None)?, UnseenFlights { sampler: &self.sampler, seed, episodes }, &pilot.0)
+        evaluate(
+            &Executor::new(None)?,
+            UnseenFlights { sampler: &self.sampler, seed, episodes },
+            &pilot.0.pilot,
+        )
     }
 }
 
 impl Pilot {
     /// Loads a pilot file, a run's best pilot, `champion`, `specialist` or `autopilot`.
     pub fn load(name: impl AsRef<Path>) -> Result<Self> {
-        store::pilot::load(name).map(Self)
+        store::pilot::open(name).map(Self)
+    }
+
+    /// The seed of the one flight that a plan, or a pilot of an archive, was evolved for. Other pilots have none.
+    pub fn own_seed(&self) -> Option<u64> {
+        self.0.own_seed()
     }
 
     /// Its genome.
     pub fn genes(&self) -> &[f32] {
-        &self.0.genes
+        &self.0.pilot.genes
     }
 
     /// The ticks of 0.02 s between its decisions.
     pub fn decide_every(&self) -> u32 {
-        self.0.design.decide_every
+        self.0.pilot.design.decide_every
     }
 
     fn network(&self) -> Result<&crate::pilot::network::Network> {
-        match &self.0.design.policy {
+        match &self.0.pilot.design.policy {
             Policy::Network(network) => Ok(network),
             _ => refuse!("this pilot is a plan or the autopilot, and only a network acts on an observation"),
         }
@@ -123,14 +133,12 @@ impl Pilot {
         if observation.iter().any(|value| value.is_nan()) {
             refuse!("the observation has a NaN");
         }
-        Ok(network.outputs(&self.0.genes, observation))
+        Ok(network.outputs(self.genes(), observation))
     }
 
     /// Writes a pilot file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        files::save(path.as_ref(), |out| {
-            out.write_all(store::pilot::to_json(&self.0, serde_json::Value::Null).as_bytes())
-        })
+        files::save(path.as_ref(), |out| out.write_all(self.0.to_json().as_bytes()))
     }
 }
 
@@ -203,7 +211,8 @@ impl Evolution {
             self.history.push(self.trainer.step()?);
         }
         self.trainer.hold_last_contest()?;
-        self.trainer.best_pilot().map(Pilot).ok_or_else(|| Error::failure("no generation has flown yet"))
+        let pilot = self.trainer.best_pilot().ok_or_else(|| Error::failure("no generation has flown yet"))?;
+        Ok(Pilot(SavedPilot { pilot, own_flight: OwnFlight::of(&self.trainer.config, 0) }))
     }
 
     /// Draws the latest generation as ghosts. This needs a graphics adapter, but no display.

@@ -9,6 +9,7 @@ use crate::pictures::pilots::{pilot_picture, population_swarm};
 use crate::pilot::Design;
 use crate::scene::widgets::grouped;
 use crate::store;
+use crate::store::pilot::{OwnFlight, SavedPilot};
 use crate::train::config::RunConfig;
 use crate::train::executor::Executor;
 use crate::train::ghosts::MAX_GHOSTS;
@@ -69,7 +70,8 @@ impl Network {
     /// The pilot that these genes make.
     pub fn pilot(&self, genes: &[f32]) -> Result<Pilot> {
         store::pilot::check_genes(self.design(), genes)?;
-        Ok(Pilot(crate::pilot::Pilot { design: self.design().clone(), genes: genes.to_vec() }))
+        let pilot = crate::pilot::Pilot { design: self.design().clone(), genes: genes.to_vec() };
+        Ok(Pilot(SavedPilot { pilot, own_flight: OwnFlight::of(&self.0, u64::MAX) }))
     }
 
     fn population(&self, genomes: &[f32]) -> Result<Population> {

@@ -189,7 +189,7 @@ pub struct Play {
     /// Let a pilot fly; Tab takes the controls from it
     #[arg(long)]
     pub pilot: Option<PathBuf>,
-    /// Chooses the ground and the start [default: drawn afresh]
+    /// Chooses the ground and the start [default: drawn afresh, or a plan's own]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     #[command(flatten)]
@@ -258,7 +258,7 @@ pub struct Shot {
     /// With --pilot: how many flights [default: 200]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_GHOSTS as u64))]
     pub episodes: Option<u64>,
-    /// Of a scenario: chooses the ground and the start [default: 0]
+    /// Of a scenario: chooses the ground and the start [default: 0, or a plan's own flight]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
 }
@@ -395,18 +395,23 @@ pub struct Train {
 
 #[derive(Args)]
 pub struct Unseen {
-    /// How many flights
-    #[arg(long, value_name = "N", default_value_t = USUAL_EPISODES, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
-    pub episodes: u64,
-    #[command(flatten)]
-    pub seed: Seed,
+    /// How many unseen flights [default: 1000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    pub episodes: Option<u64>,
+    /// Chooses the unseen flights. Without it, a plan or a pilot of an archive flies its own flight [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     #[command(flatten)]
     pub threads: Threads,
 }
 
 impl Unseen {
     pub fn flights<'a>(&self, sampler: &'a FlightSampler) -> UnseenFlights<'a> {
-        UnseenFlights { sampler, seed: self.seed.seed, episodes: self.episodes }
+        UnseenFlights {
+            sampler,
+            seed: self.seed.unwrap_or(0),
+            episodes: self.episodes.unwrap_or(USUAL_EPISODES),
+        }
     }
 }
 
@@ -445,8 +450,9 @@ pub struct Fly {
     /// Fly this flight, from 0, of those that `eval` flies with the same seed
     #[arg(long, value_name = "I")]
     pub episode: Option<u64>,
-    #[command(flatten)]
-    pub seed: Seed,
+    /// Chooses the ground, the start and all other chance [default: 0, or the flight that a plan or a pilot of an archive was evolved for]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     #[command(flatten)]
     pub json: Json,
 }

@@ -10,12 +10,12 @@ use super::inputs::Inputs;
 use super::pictures::{Picture, save_picture};
 use super::progress::Progress;
 use super::{report_beside, warn, warn_of_misfits_by_name, warn_of_unused};
-use crate::analysis::curves::{Against, Curve};
-use crate::analysis::{self, Entrant, Entry, Group, Spread, table};
+use crate::analysis::curves::{Against, Curve, CurveRequest};
+use crate::analysis::{self, Basis, Entrant, Entry, Group, Spread, table};
 use crate::choice::Choice;
 use crate::error::{Result, refuse};
-use crate::pictures::Framing;
 use crate::pictures::comparison::{leaderboard, learning_curves};
+use crate::pictures::{Framing, argument};
 use crate::scene::theme::ThemeName;
 use crate::scene::widgets::grouped;
 use crate::sim::sampler::FlightSampler;
@@ -34,6 +34,8 @@ pub(super) struct ChartChoices {
     theme: Option<ThemeName>,
     curve: Option<Curve>,
     against: Option<Against>,
+    /// The flags that chose the flights, for the command that draws the chart again.
+    flight_flags: Vec<String>,
 }
 
 impl ChartChoices {
@@ -52,17 +54,18 @@ impl ChartChoices {
             ..usual
         };
         let (curve, against) = (self.curve.unwrap_or(Curve::HeldOut), self.against.unwrap_or(Against::Steps));
-        let (list, flags) = match groups.iter().all(Group::is_pilot) {
-            true => (leaderboard(groups, scenario, &framing), String::new()),
-            false => {
-                let curves = groups.iter().map(|group| group.curve(curve, against, executor));
-                let list =
-                    learning_curves(groups, curves.collect::<Result<_>>()?, (curve, against), &framing);
-                (list, format!("--curve {} --against {}", curve.name(), against.name()))
-            }
+        let mut flags = self.flight_flags.clone();
+        let list = if groups.iter().all(Group::is_pilot) {
+            leaderboard(groups, scenario, &framing)
+        } else {
+            flags.push(format!("--curve {} --against {}", curve.name(), against.name()));
+            let request = CurveRequest { curve, against, flights, executor };
+            let _progress = Progress::new(executor, "charting", None);
+            let curves = groups.iter().map(|group| group.curve(request)).collect::<Result<_>>()?;
+            learning_curves(groups, curves, request, &framing)
         };
-        let notes =
-            vec![("Scenario", scenario.clone()), ("Command", framing.command_of("compare", sources, &flags))];
+        let command = framing.command_of("compare", sources, &flags.join(" "));
+        let notes = vec![("Scenario", scenario.clone()), ("Command", command)];
         Ok(((vec![list], notes), framing.size))
     }
 }
@@ -72,7 +75,7 @@ fn open(sources: &[PathBuf], inputs: &mut Inputs) -> Result<Vec<Entrant>> {
     for source in sources {
         let folders = if run::is_run(source) { vec![source.clone()] } else { sweep::runs_in(source) };
         if folders.is_empty() {
-            entrants.push(Entrant::Pilot(source.clone(), inputs.pilot(source)?));
+            entrants.push(Entrant::Pilot(source.clone(), inputs.saved_pilot(source)?));
         }
         for folder in folders {
             match Run::open(&folder)? {
@@ -99,7 +102,7 @@ pub fn compare(arguments: &Compare) -> Result<()> {
         .transpose()?;
     let sampler = match (&arguments.scenario, first_run.or(keeper.as_ref())) {
         (Some(name), _) => inputs.scenario(&[name])?,
-        (None, Some(run)) => FlightSampler::new(run.config.scenario.clone())?,
+        (None, Some(run)) => FlightSampler::new(analysis::latest_scenario(run)?.clone())?,
         (None, None) => crate::store::scenario::builtin(USUAL_SCENARIO)?,
     };
     inputs.check(&outputs)?;
@@ -112,36 +115,56 @@ pub fn compare(arguments: &Compare) -> Result<()> {
         ("--against", has_no_curves && against.is_some(), "without a run and --out"),
     ]);
     let (executor, flights) = (Executor::new(unseen.threads.threads)?, unseen.flights(&sampler));
-    let entries = fly(entrants, &executor, flights)?;
+    let entries = fly(entrants, &executor, flights, unseen.seed.is_some())?;
+    let is_unused = unseen.episodes.is_some() && entries.iter().all(|entry| entry.basis == Basis::OwnFlight);
+    warn_of_unused(&[("--episodes", is_unused, "without --seed, since each pilot flies its own flight")]);
     let groups = analysis::groups(&entries);
+    let flight_flags = [
+        arguments.scenario.as_ref().map(|name| format!("--scenario {}", argument(name))),
+        unseen.seed.map(|seed| format!("--seed {seed}")),
+        unseen.episodes.map(|episodes| format!("--episodes {episodes}")),
+    ];
+    let flight_flags = flight_flags.into_iter().flatten().collect();
+    let choices = ChartChoices { size: *size, theme: *theme, curve: *curve, against: *against, flight_flags };
+    // A chart that cannot be drawn is refused before anything is written.
+    let chart = out.as_ref().map(|_| choices.picture(&groups, sources, flights, &executor)).transpose()?;
     if let Some(path) = csv {
         let (settings, ranked) = (analysis::differing(&groups), analysis::by_rank(&groups));
         let rows = ranked.into_iter().flat_map(|group| {
             let values = settings.iter().map(|name| group.value(name).unwrap_or_default().to_owned());
-            let cells: Vec<String> = [group.rank.to_string()].into_iter().chain(values).collect();
+            let cells: Vec<String> = [group.rank.map_or(String::new(), |rank| rank.to_string())]
+                .into_iter()
+                .chain(values)
+                .collect();
             group.entries.iter().map(move |&entry| (cells.clone(), entry))
         });
         table::save(path, &[&["rank"], &settings[..]].concat(), rows)?;
     }
     let (json, text) = results(&groups, flights);
     report_beside(&outputs, &arguments.json, json, &text)?;
-    let Some(path) = out else { return Ok(()) };
-    let choices = ChartChoices { size: *size, theme: *theme, curve: *curve, against: *against };
-    let (picture, size) = choices.picture(&groups, sources, flights, &executor)?;
+    let Some((path, (picture, size))) = out.as_ref().zip(chart) else { return Ok(()) };
     save_picture(&mut None, path, &picture, size)
 }
 
-pub(super) fn fly(entrants: Vec<Entrant>, executor: &Executor, flights: UnseenFlights) -> Result<Vec<Entry>> {
+/// A pilot that was evolved for one flight is flown on that, unless `all_fly_unseen`.
+pub(super) fn fly(
+    entrants: Vec<Entrant>,
+    executor: &Executor,
+    flights: UnseenFlights,
+    all_fly_unseen: bool,
+) -> Result<Vec<Entry>> {
     for entrant in &entrants {
-        if let Entrant::Pilot(name, pilot) = entrant {
-            warn_of_misfits_by_name(&name.to_string_lossy(), &pilot.design, flights.sampler);
+        if let Entrant::Pilot(name, saved) = entrant {
+            warn_of_misfits_by_name(&name.to_string_lossy(), &saved.pilot.design, flights.sampler);
         }
     }
     let progress =
         Progress::new(executor, "flying the pilots", Some(flights.episodes * entrants.len() as u64));
-    let entries = analysis::entries(entrants, executor, flights)?;
+    let entries = analysis::entries(entrants, executor, flights, all_fly_unseen)?;
     drop(progress);
-    warn_of_repeats(&entries[0].result, &flights.sampler.scenario.name);
+    if let Some(entry) = entries.iter().find(|entry| entry.basis != Basis::OwnFlight) {
+        warn_of_repeats(&entry.result, &flights.sampler.scenario.name);
+    }
     Ok(entries)
 }
 
@@ -159,11 +182,31 @@ pub(super) fn results(
         .into_iter()
         .chain(analysis::by_rank(groups).into_iter().map(|group| group_row(group, &factors)))
         .collect();
-    let mut text =
-        format!("Each pilot flew the same {episodes} unseen flights of {scenario}.\n\n{}\n", aligned(&rows));
+    let on_own_flight = groups.iter().filter(|group| group.basis() == Basis::OwnFlight).count();
+    let flown = match on_own_flight {
+        0 => format!("Each pilot flew the same {episodes} unseen flights of {scenario}."),
+        count if count == groups.len() => {
+            format!("Each pilot flew the one flight of {scenario} that it was evolved for.")
+        }
+        _ => format!(
+            "Each pilot flew the same {episodes} unseen flights of {scenario}, or else its own flight."
+        ),
+    };
+    let mut text = format!("{flown}\n\n{}\n", aligned(&rows));
     text.extend(analysis::also_differing(groups).map(|words| format!("\n{words}")));
     let notes = [
-        (groups.len() > 1, "Rows of one rank cannot be told apart by their landings."),
+        (
+            groups.iter().filter(|group| group.rank.is_some()).count() > 1,
+            "A row's rank is one more than the number of rows whose intervals lie wholly above its own.",
+        ),
+        (
+            groups.iter().any(|group| !group.is_finished()),
+            "Unfinished runs have no rank. `train --resume`, or the same `sweep` again, finishes them.",
+        ),
+        (
+            groups.iter().any(|group| group.is_finished() && group.rank.is_none()),
+            "A pilot that was evolved for one flight is not ranked on others, unless `compare` is given a --seed.",
+        ),
         (
             groups.iter().any(|group| group.entries.len() > 1),
             "Of several runs, `landed` is the mean, and the rest are medians with their range in brackets.",
@@ -193,6 +236,7 @@ fn group_json(group: &Group) -> Value {
     let [fuel, time, steps] = costs(group);
     json!({
         "settings": settings, "runs": group.entries.iter().map(run).collect::<Vec<_>>(), "rank": group.rank,
+        "finished": group.is_finished(), "own_flight": group.basis() == Basis::OwnFlight,
         "rate": group.rate, "landed": group.spread(|entry| Some(entry.landed())), "fuel_used": fuel, "time": time,
         "steps": steps,
     })
@@ -210,8 +254,8 @@ fn group_row(group: &Group, factors: &[&str]) -> [String; 8] {
         _ => format!("{} seeds", group.distinct().count()),
     };
     [
-        group.rank.to_string(),
-        group.label(factors),
+        group.rank.map_or("-".to_owned(), |rank| rank.to_string()),
+        group.label(factors) + group.remark(),
         format!("{:.1}%", 100.0 * rate.mean),
         format!("{:.1} to {:.1}", 100.0 * rate.low, 100.0 * rate.high),
         with_range(fuel),

@@ -6,40 +6,52 @@ use std::path::Path;
 use serde_json::json;
 
 use super::arguments::Eval;
+use super::flights::{warn_if_fixed, warn_if_unsuited};
 use super::inputs::Inputs;
 use super::progress::Progress;
-use super::{report_beside, warn, warn_of_misfits};
+use super::{report_beside, warn};
 use crate::error::Result;
 use crate::pilot::Pilot;
 use crate::store::{self, files};
-use crate::train::evaluation::{Evaluation, UnseenFlights, evaluate, evaluate_each, unseen_stream};
+use crate::train::evaluation::{Evaluation, TestFlights, evaluate, evaluate_each, unseen_stream};
 use crate::train::executor::Executor;
 
 pub fn eval(arguments: &Eval) -> Result<()> {
     let (mut inputs, outputs) = (Inputs::default(), [("--csv", arguments.csv.as_ref())]);
-    let (sampler, pilot) = (inputs.scenario(&[&arguments.scenario])?, inputs.pilot(&arguments.pilot)?);
+    let sampler = inputs.scenario(&[&arguments.scenario])?;
+    let saved = inputs.saved_pilot(&arguments.pilot)?;
     inputs.check(&outputs)?;
-    let seed = arguments.unseen.seed.seed;
-    if arguments.unseen.episodes == 1 {
-        super::flights::warn_if_fixed(&sampler, unseen_stream(seed, 0), &[("--seed", seed != 0)]);
+    let unseen = arguments.unseen.flights(&sampler);
+    if unseen.episodes == 1 {
+        warn_if_fixed(&sampler, unseen_stream(unseen.seed, 0), &[("--seed", unseen.seed != 0)]);
     }
-    warn_of_misfits(&pilot.design, &sampler);
-    let (executor, flights) =
-        (Executor::new(arguments.unseen.threads.threads)?, arguments.unseen.flights(&sampler));
-    let progress = Progress::new(&executor, "flying", Some(flights.episodes));
+    warn_if_unsuited(&saved, &sampler);
+    let asks_for_unseen = arguments.unseen.seed.or(arguments.unseen.episodes).is_some();
+    let own_seed = saved.own_seed_on(&sampler.scenario).filter(|_| !asks_for_unseen);
+    let flights = own_seed.map_or(unseen.into(), |seed| TestFlights::Showcase(&sampler, seed));
+    let executor = Executor::new(arguments.unseen.threads.threads)?;
+    let progress = Progress::new(&executor, "flying", Some(unseen.episodes));
     let result = match &arguments.csv {
-        Some(path) => evaluate_into(path, &executor, flights, &pilot)?,
-        None => evaluate(&executor, flights, &pilot)?,
+        Some(path) => evaluate_into(path, &executor, flights, &saved.pilot)?,
+        None => evaluate(&executor, flights, &saved.pilot)?,
     };
     drop(progress);
     warn_of_repeats(&result, &sampler.scenario.name);
-    report_beside(&outputs, &arguments.json, json!(result), &summary(&result))
+    let mut json = json!(result);
+    let mut text = summary(&result);
+    if let Some(seed) = own_seed {
+        json["own_seed"] = seed.into();
+        text += &format!(
+            "\nThis is the one flight that it was evolved for, that of seed {seed}. With --seed or --episodes it flies unseen ones."
+        );
+    }
+    report_beside(&outputs, &arguments.json, json, &text)
 }
 
 fn evaluate_into(
     path: &Path,
     executor: &Executor,
-    flights: UnseenFlights,
+    flights: TestFlights,
     pilot: &Pilot,
 ) -> Result<Evaluation> {
     files::save_with(path, |out| {

@@ -16,6 +16,7 @@ use crate::sim::sampler::FlightSampler;
 use crate::sim::setup::FlightSetup;
 use crate::sim::story::{Pose, Role};
 use crate::store;
+use crate::store::pilot::{OwnFlight, SavedPilot};
 use crate::train::evaluation::unseen_stream;
 
 pub fn draw(sampler: &FlightSampler, stream: Random, source: &Path) -> Result<Arc<FlightSetup>> {
@@ -31,11 +32,26 @@ pub fn warn_if_fixed(sampler: &FlightSampler, stream: Random, flags: &[(&str, bo
     }
 }
 
+/// Of what the pilot lacks for this scenario, and of a pilot whose one flight is in another.
+pub fn warn_if_unsuited(saved: &SavedPilot, sampler: &FlightSampler) {
+    warn_of_misfits(&saved.pilot.design, sampler);
+    if let Some(OwnFlight { scenario, seed }) =
+        saved.own_flight.as_ref().filter(|own| own.scenario != sampler.scenario.name)
+    {
+        warn(format_args!(
+            "the pilot was evolved for one flight, that of {scenario} with seed {seed}, and not for {}",
+            sampler.scenario.name
+        ));
+    }
+}
+
 pub fn fly(arguments: &Fly) -> Result<()> {
     let outputs = [("--telemetry", arguments.telemetry.as_ref()), ("--record", arguments.record.as_ref())];
-    let (mut inputs, seed) = (Inputs::default(), arguments.seed.seed);
+    let mut inputs = Inputs::default();
     let sampler = inputs.scenario(&[&arguments.scenario])?;
-    let pilot = arguments.pilot.as_ref().map(|name| inputs.pilot(name)).transpose()?;
+    let saved = arguments.pilot.as_ref().map(|name| inputs.saved_pilot(name)).transpose()?;
+    let own_seed = saved.as_ref().and_then(SavedPilot::own_seed).filter(|_| arguments.episode.is_none());
+    let seed = arguments.seed.or(own_seed).unwrap_or(0);
     arguments.controls.iter().for_each(|path| inputs.add(path));
     inputs.check(&outputs)?;
     let stream = arguments
@@ -43,13 +59,14 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         .map_or_else(|| FlightSampler::showcase_stream(seed), |episode| unseen_stream(seed, episode));
     let mut setup = draw(&sampler, stream.clone(), &arguments.scenario)?;
     Arc::make_mut(&mut setup).traits.episode = arguments.episode;
-    warn_if_fixed(&sampler, stream, &[("--seed", seed != 0), ("--episode", arguments.episode.is_some())]);
+    let is_seeded = arguments.seed.is_some_and(|seed| seed != 0);
+    warn_if_fixed(&sampler, stream, &[("--seed", is_seeded), ("--episode", arguments.episode.is_some())]);
     let script = arguments.controls.as_deref().map(store::controls::load).transpose()?.unwrap_or_default();
     let used = Channel::used_in(&setup.scenario);
     arguments.controls.iter().flat_map(|path| store::controls::warnings(path, &script, &used)).for_each(warn);
-    pilot.iter().for_each(|pilot| warn_of_misfits(&pilot.design, &sampler));
-    let recording = match pilot {
-        Some(pilot) => pilot.fly(&setup, seed),
+    saved.iter().for_each(|saved| warn_if_unsuited(saved, &sampler));
+    let recording = match saved {
+        Some(saved) => saved.pilot.fly(&setup, seed),
         None => script.fly(&setup, seed),
     };
     if script.0.first().is_some_and(|(tick, _)| f64::from(*tick) > recording.log.last.ticks) {

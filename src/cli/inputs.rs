@@ -6,6 +6,7 @@ use super::warn;
 use crate::error::{Result, refuse};
 use crate::pilot::Pilot;
 use crate::sim::sampler::FlightSampler;
+use crate::store::pilot::SavedPilot;
 use crate::store::{self, files, run, run_folder};
 use crate::train::settings::TrainingFlags;
 
@@ -35,11 +36,15 @@ impl Inputs {
     }
 
     pub fn pilot(&mut self, name: &Path) -> Result<Pilot> {
+        self.saved_pilot(name).map(|saved| saved.pilot)
+    }
+
+    pub fn saved_pilot(&mut self, name: &Path) -> Result<SavedPilot> {
         [name, &name.join(run::BEST)]
             .into_iter()
             .filter(|path| path.is_file())
             .for_each(|path| self.add(path));
-        store::pilot::load(name)
+        store::pilot::open(name)
     }
 
     /// Refuses an output that would replace an input, a part of a run, or another output.

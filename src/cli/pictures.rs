@@ -10,7 +10,7 @@ use super::{flights, note, print, printable, warn, warn_of_misfits, warn_of_unus
 use crate::error::{Error, Result, refuse};
 use crate::pictures::flights::{flight_notes, flight_picture, scenario_notes, setup_picture};
 use crate::pictures::overlay::{MOST_FLIGHTS, NamedFlight, overlay_picture};
-use crate::pictures::pilots::{pilot_picture, pilot_swarm};
+use crate::pictures::pilots::{own_flight_picture, pilot_picture, pilot_swarm};
 use crate::pictures::runs::{MOST_PANELS, fitness_chart, run_notes, side_by_side, summary, swarm_picture};
 use crate::pictures::swarms::{Generation, flown_swarm, last_generation, long_exposure, run_swarm};
 use crate::pictures::{Charts, Framing, argument};
@@ -146,11 +146,15 @@ pub fn shot(arguments: &Shot) -> Result<()> {
     let mut framing = arguments.look.framing(arguments.size, arguments.time, Charts::None, is_one_run);
     let sampler = (kind == Kind::Scenario).then(|| inputs.scenario(&[source])).transpose()?;
     let pilot =
-        arguments.pilot.as_ref().map(|name| Ok::<_, Error>((name, inputs.pilot(name)?))).transpose()?;
+        arguments.pilot.as_ref().map(|name| Ok::<_, Error>((name, inputs.saved_pilot(name)?))).transpose()?;
+    let own_seed = pilot
+        .as_ref()
+        .and_then(|(_, saved)| saved.own_seed())
+        .filter(|_| arguments.seed.or(arguments.episodes).is_none());
     sources.iter().filter(|source| source.is_file()).for_each(|source| inputs.add(source));
     inputs.check(&[("--out", Some(&arguments.out))])?;
     check_name(&arguments.out)?;
-    let has_ghosts = kind == Kind::Run || (sampler.is_some() && pilot.is_some());
+    let has_ghosts = kind == Kind::Run || (sampler.is_some() && pilot.is_some() && own_seed.is_none());
     warn_of_unused(&[
         ("--generation", arguments.generation.is_some() && kind != Kind::Run, "except on a run"),
         ("--color-by", framing.color_by.take_if(|_| !has_ghosts).is_some(), "on a picture without ghosts"),
@@ -170,7 +174,12 @@ pub fn shot(arguments: &Shot) -> Result<()> {
         }
         (Kind::Run, ..) => runs_shot(sources, arguments.generation, &framing, &executor, &progress)?,
         (Kind::Flight, ..) => flights_shot(sources, &framing)?,
-        (_, Some(sampler), Some((name, pilot))) => {
+        (_, Some(sampler), Some((name, saved))) if let Some(seed) = own_seed => {
+            flights::warn_if_unsuited(saved, sampler);
+            let setup = flights::draw(sampler, FlightSampler::showcase_stream(seed), source)?;
+            own_flight_picture(&saved.pilot.fly(&setup, seed), [source, name], &framing)
+        }
+        (_, Some(sampler), Some((name, store::pilot::SavedPilot { pilot, .. }))) => {
             warn_of_misfits(&pilot.design, sampler);
             let flights = UnseenFlights {
                 sampler,

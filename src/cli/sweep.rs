@@ -56,7 +56,7 @@ pub fn sweep(arguments: &SweepArguments) -> Result<()> {
 
     let entrants = sweep.trials.iter().map(|trial| Run::open(&trial.folder).map(Entrant::Run));
     let flights = UnseenFlights { sampler: &sampler, seed: 0, episodes: USUAL_EPISODES };
-    let entries = compare::fly(entrants.collect::<Result<_>>()?, &executor, flights)?;
+    let entries = compare::fly(entrants.collect::<Result<_>>()?, &executor, flights, false)?;
     let (columns, values) =
         (vary.iter().map(|varied| &*varied.flag), sweep.trials.iter().map(|trial| trial.values.clone()));
     // A file may have come while the runs were being trained.

@@ -15,6 +15,7 @@ use super::{interrupt, note, report, warn, warn_of_misfits};
 use crate::error::{Result, refuse};
 use crate::scenario::Scenario;
 use crate::sim::sampler::FlightSampler;
+use crate::store::pilot::OwnFlight;
 use crate::store::run::{self, Run};
 use crate::store::run_folder::is_vacant;
 use crate::store::writer::RunWriter;
@@ -27,6 +28,8 @@ use crate::train::settings::{Limits, Request, Settings, TrainingFlags};
 
 /// After Ctrl-C, a generation gets this long to finish. Then the run stays at its last checkpoint.
 const GRACE: Duration = Duration::from_secs(1);
+/// A run has succeeded if its pilot does on at least this percentage of its validation flights.
+const SUCCESS_PERCENT: u64 = 90;
 
 /// Scenarios with the settings asked for, or a run's own config with those laid over it. `usual_seed` is for
 /// when neither gives one.
@@ -35,7 +38,9 @@ pub fn config(
     training: &Training,
     usual_seed: impl FnOnce(&FlightSampler) -> u64,
 ) -> Result<(Arc<RunConfig>, Limits)> {
-    let (mut flags, pilot) = (training.flags(), training.from.as_ref().map(store::pilot::load).transpose()?);
+    let mut flags = training.flags();
+    let saved = training.from.as_ref().map(store::pilot::open).transpose()?;
+    let pilot = saved.as_ref().map(|saved| &saved.pilot);
     let config = match (sources.iter().find(|source| run::is_run(source)), pilot) {
         (Some(folder), None) if sources.len() == 1 => {
             let run = Run::open(folder)?;
@@ -52,8 +57,9 @@ pub fn config(
             let (sampler, own) = Inputs::default().exercise(sources)?;
             pilot.iter().for_each(|pilot| warn_of_misfits(&pilot.design, &sampler));
             flags = flags.or(&own);
-            flags.request.seed.get_or_insert_with(|| usual_seed(&sampler));
-            RunConfig::starting_from(&sampler.scenario, &flags.request, pilot.as_ref())?
+            let own_seed = saved.as_ref().and_then(|saved| saved.own_seed_on(&sampler.scenario));
+            flags.request.seed.get_or_insert_with(|| own_seed.unwrap_or_else(|| usual_seed(&sampler)));
+            RunConfig::starting_from(&sampler.scenario, &flags.request, pilot)?
         }
     };
     let TrainingFlags { request, limits } = flags;
@@ -166,6 +172,8 @@ struct Standing {
     is_finished: bool,
     /// How many pilots its archive keeps, and how many of those land.
     kept: Option<[usize; 2]>,
+    /// Of a run that trains on one flight.
+    own_flight: Option<OwnFlight>,
 }
 
 struct Shared {
@@ -193,6 +201,21 @@ impl Standing {
     fn follow(&mut self, writer: &RunWriter) {
         (self.saved, self.is_finished) =
             (Some(writer.saved), writer.is_finished() && writer.saved.0 == writer.trainer.progress.row);
+        self.own_flight = OwnFlight::of(&writer.run.config, writer.saved.0.generation);
+    }
+
+    /// What to try after a run that has ended without succeeding.
+    fn advice(&self, generation: u64) -> String {
+        let folder = self.folder.display();
+        let other_kind = match self.own_flight {
+            Some(_) => "a larger `--population`",
+            None => "`--from autopilot`, which starts from the hand-written pilot",
+        };
+        format!(
+            "This run did not succeed. To train it further: `perilune train --out {folder} --resume --generations {}`\n\
+             Or start again with another `--seed`, or with {other_kind}. `perilune eval SCENARIO --pilot {folder}` shows how it fails.",
+            generation.saturating_mul(2)
+        )
     }
 
     fn tell(&self) -> Result<()> {
@@ -208,20 +231,23 @@ impl Standing {
                 "stopped and saved: `perilune train --out {folder} --resume` goes on from generation {generation}"
             )),
         }
+        let has_succeeded = tally.succeeded > 0 && 100 * tally.succeeded >= SUCCESS_PERCENT * tally.flights;
         let mut json = json!({
             "generations": generation, "steps": steps, "seconds": seconds, "best_fitness": tally.fitness(),
             "validation_flights": tally.flights, "validation_landed": tally.succeeded, "finished": self.is_finished,
+            "succeeded": has_succeeded,
         });
         let mut text = format!("{generation} generations, {steps} steps in {seconds:.1} s");
         if generation > 0 {
             let best = self.folder.join(run::BEST);
-            text += &format!(
-                "\n{}: fitness {:.3}, landed {} of {} validation flights",
-                best.display(),
-                tally.fitness(),
-                tally.succeeded,
-                tally.flights
-            );
+            let result = match &self.own_flight {
+                Some(OwnFlight { seed, .. }) => {
+                    let verb = if has_succeeded { "lands" } else { "fails" };
+                    format!("{verb} on the one flight that it was evolved for, that of seed {seed}")
+                }
+                None => format!("landed {} of {} validation flights", tally.succeeded, tally.flights),
+            };
+            text += &format!("\n{}: fitness {:.3}, {result}", best.display(), tally.fitness());
         }
         if let Some([kept, landed]) = self.kept {
             (json["kept"], json["kept_landed"]) = (kept.into(), landed.into());
@@ -230,6 +256,9 @@ impl Standing {
                 "\n{}: {kept} pilots, of which {landed} land. `{folder}#0` is the first",
                 archive.display()
             );
+        }
+        if self.is_finished && !has_succeeded {
+            text += &format!("\n{}", self.advice(generation));
         }
         report(&self.format, json, &text)
     }
@@ -243,6 +272,7 @@ pub fn train(arguments: &Train) -> Result<()> {
         saved: None,
         is_finished: false,
         kept: None,
+        own_flight: None,
     };
     let shared =
         Arc::new(Shared { is_interrupted: AtomicBool::new(false), standing: Mutex::new(Some(standing)) });

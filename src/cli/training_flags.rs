@@ -22,7 +22,7 @@ pub struct Training {
     /// Our settings, or the usual teaching set-up
     #[arg(long, value_parser = choice::<Preset>())]
     preset: Option<Preset>,
-    /// What evolves: a neural network, a timed plan for one flight, or the autopilot's settings [default: network, and plan in a battle or for map-elites and nsga2]
+    /// What evolves: a neural network, a timed plan for one flight, or the autopilot's settings [default: network, and plan in a battle with one start or for map-elites and nsga2]
     #[arg(long, value_parser = choice::<Genome>())]
     genome: Option<Genome>,
     /// A genetic algorithm, a natural evolution strategy or CMA-ES; map-elites and nsga2 keep many pilots [default: ga, and cma for plans outside battles]

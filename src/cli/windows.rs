@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::arguments::{Play, Watch, Window};
-use super::flights::warn_if_fixed;
+use super::flights::{warn_if_fixed, warn_if_unsuited};
 use super::inputs::Inputs;
 use super::train::{check_same_settings, config, warn_if_past};
 use super::warn_of_unused;
@@ -21,6 +21,7 @@ use crate::sim::sampler::FlightSampler;
 use crate::store;
 use crate::store::daily;
 use crate::store::kind::Kind;
+use crate::store::pilot::SavedPilot;
 use crate::store::run::Run;
 use crate::store::run_folder;
 use crate::train::executor::Executor;
@@ -53,12 +54,11 @@ pub fn play(arguments: &Play) -> Result<()> {
         warn_of_unused(&[("--seed", arguments.seed.is_some(), "on the daily flight")]);
         return open(&arguments.window, |context| Flight::new(DailyFlight(daily::today()), context));
     }
-    let (sampler, pilot) = (
-        Inputs::default().scenario(&[&arguments.scenario])?,
-        arguments.pilot.as_ref().map(store::pilot::load).transpose()?,
-    );
-    pilot.iter().for_each(|pilot| super::warn_of_misfits(&pilot.design, &sampler));
-    let seed = arguments.seed.unwrap_or_else(fresh_seed);
+    let sampler = Inputs::default().scenario(&[&arguments.scenario])?;
+    let saved = arguments.pilot.as_ref().map(store::pilot::open).transpose()?;
+    saved.iter().for_each(|saved| warn_if_unsuited(saved, &sampler));
+    let seed = arguments.seed.or(saved.as_ref().and_then(SavedPilot::own_seed)).unwrap_or_else(fresh_seed);
+    let pilot = saved.map(|saved| saved.pilot);
     warn_if_fixed(&sampler, FlightSampler::showcase_stream(seed), &[("--seed", arguments.seed.is_some())]);
     app::run(
         arguments.window.fullscreen(),

@@ -18,7 +18,7 @@ use crate::store::kind::Kind;
 use crate::store::run::Run;
 use crate::train::executor::Executor;
 
-/// Pilots and controls bring no world with them, so they fly the one that `play` would.
+/// Pilots and controls bring no world with them, so they fly the one that `play` would. A plan flies its own.
 pub fn open(path: &Path, context: &mut Context) -> Result<Box<dyn Mode>> {
     let usual = || store::scenario::builtin(store::builtin::FOR_PEOPLE);
     Ok(match Kind::of(path) {
@@ -31,7 +31,14 @@ pub fn open(path: &Path, context: &mut Context) -> Result<Box<dyn Mode>> {
                 None => Box::new(replay),
             }
         }
-        Kind::Pilot => fly(usual()?, fresh_seed(), Some(store::pilot::load(path)?), context)?,
+        Kind::Pilot => {
+            let saved = store::pilot::open(path)?;
+            let own = saved.own_flight.as_ref().map(|own| store::scenario::open(&[&own.scenario]));
+            let sampler = own.map_or_else(usual, |opened| {
+                Ok(opened.map_err(|error| error.at("the scenario that this pilot was evolved for"))?.sampler)
+            })?;
+            fly(sampler, saved.own_seed().unwrap_or_else(fresh_seed), Some(saved.pilot), context)?
+        }
         Kind::Controls => {
             let recording = store::controls::load(path)?.fly(&Arc::new(usual()?.showcase(0)?), 0);
             Box::new(Replay::new(Arc::new(recording), None))

@@ -1,23 +1,22 @@
 //! The charts of `compare` and `sweep`.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Framing, caption};
-use crate::analysis::curves::{Against, Curve};
-use crate::analysis::{self, Group, Rate};
+use crate::analysis::curves::{Curve, CurveRequest};
+use crate::analysis::{self, Basis, Group, Rate};
 use crate::choice::Choice;
 use crate::math::geometry::{Rect, point};
 use crate::scene::chart::{Chart, Series};
-use crate::scene::theme::{Theme, between_tones};
+use crate::scene::theme::Theme;
 use crate::strokes::list::DisplayList;
 use crate::strokes::{Color, Pen, TextStyle};
 
 const MOST_PANELS: usize = 9;
 
-/// Each once: by size if they are all numbers, or else as they come.
+/// The values without duplicates: by size if they are all numbers, or else alphabetically.
 fn levels(values: impl Iterator<Item = String>) -> Vec<String> {
-    let mut seen = HashSet::new();
-    let mut levels: Vec<String> = values.filter(|value| seen.insert(value.clone())).collect();
+    let mut levels: Vec<String> = values.collect::<BTreeSet<_>>().into_iter().collect();
     let numbers =
         |level: &String| level.split(", ").map(|part| part.parse().ok()).collect::<Option<Vec<f64>>>();
     if levels.iter().all(|level| numbers(level).is_some()) {
@@ -26,9 +25,21 @@ fn levels(values: impl Iterator<Item = String>) -> Vec<String> {
     levels
 }
 
-/// The last is always the coolest.
-fn ramp_color(place: usize, count: usize, theme: &Theme) -> Color {
-    between_tones(theme.ramp, if count > 1 { 3.0 * place as f64 / (count - 1) as f64 } else { 3.0 })
+/// A name's colour follows from the name, so it is the same in every chart. Only where two names in one chart
+/// would have the same does the later in the alphabet take a free one.
+fn colors(names: impl Iterator<Item = String>, theme: &Theme) -> BTreeMap<String, Color> {
+    let palette = theme.series();
+    let own = |name: &String| crc32fast::hash(name.as_bytes()) as usize % palette.len();
+    let names: BTreeSet<String> = names.collect();
+    let mut free: Vec<usize> =
+        (0..palette.len()).filter(|&index| names.iter().all(|name| own(name) != index)).collect();
+    let mut taken = BTreeSet::new();
+    let colored = |name: String| {
+        let index = if taken.insert(own(&name)) { None } else { free.pop() };
+        let color = palette[index.unwrap_or(own(&name))];
+        (name, color)
+    };
+    names.clone().into_iter().map(colored).collect()
 }
 
 fn series(name: &str, color: Color, curve: &[(f64, Rate)]) -> Series {
@@ -40,7 +51,7 @@ fn series(name: &str, color: Color, curve: &[(f64, Rate)]) -> Series {
 pub fn learning_curves(
     groups: &[Group],
     curves: Vec<Vec<(f64, Rate)>>,
-    (curve, against): (Curve, Against),
+    CurveRequest { curve, against, flights, .. }: CurveRequest,
     framing: &Framing,
 ) -> DisplayList {
     let (mut canvas, theme) = framing.canvas();
@@ -52,14 +63,26 @@ pub fn learning_curves(
     let split =
         fewest.filter(|&index| factors.len() > 1 && values(&factors[index..=index]).len() <= MOST_PANELS);
     let split = split.map(|index| factors.remove(index));
-    let (panels, lines) = (values(split.as_slice()), values(&factors));
+    let panels = values(split.as_slice());
+    let name_of = |group: &Group| match group.values(&factors) {
+        name if name.is_empty() => group.label(split.as_slice()),
+        name => name,
+    };
+    let colors = colors(groups.iter().map(name_of), &theme);
+    let line_of = |group: &Group, curve: &[(f64, Rate)]| {
+        let name = name_of(group);
+        series(&format!("{name}{}", group.remark()), colors[&name], curve)
+    };
 
     let by = if factors.is_empty() { String::new() } else { format!(", by {}", factors.join(", ")) };
+    let scenario = &flights.sampler.scenario.name;
     let mut line = match curve {
-        Curve::HeldOut => "The saved pilot, on flights that it never trained on.",
-        Curve::Training => "The whole population, on its training flights.",
-    }
-    .to_owned();
+        Curve::HeldOut if groups.iter().all(|group| group.basis() == Basis::OwnFlight) => {
+            format!("The saved pilot, on the flight of {scenario} that it was evolved for.")
+        }
+        Curve::HeldOut => format!("The saved pilot, on flights of {scenario} that it never trained on."),
+        Curve::Training => format!("The whole population, on its training flights of {scenario}."),
+    };
     line += " Means over seeds, with 95% intervals.";
     line.extend(analysis::also_differing(groups).map(|words| format!(" {words}")));
     let area = caption(&mut canvas, &format!("Landings{by}"), &line, &theme);
@@ -68,18 +91,9 @@ pub fn learning_curves(
     let columns = if panels.len() == 4 { 2 } else { panels.len().min(3) };
     let size = (area.size() + 20.0) / point(columns as f64, panels.len().div_ceil(columns) as f64);
     for (index, panel) in panels.iter().enumerate() {
-        let own = runs.iter().filter(|(group, _)| group.values(split.as_slice()) == *panel).map(
-            |(group, curve)| {
-                let name = group.values(&factors);
-                let color =
-                    ramp_color(lines.iter().position(|line| *line == name).unwrap_or(0), lines.len(), &theme);
-                series(&if name.is_empty() { group.label(split.as_slice()) } else { name }, color, curve)
-            },
-        );
-        let level = pilots.iter().enumerate().map(|(place, (pilot, _))| {
-            let color = theme.text.toward(theme.faint, 0.7 * place as f64 / pilots.len() as f64);
-            series(&pilot.label(&[]), color, &[(0.0, pilot.rate), (end, pilot.rate)])
-        });
+        let own = runs.iter().filter(|(group, _)| group.values(split.as_slice()) == *panel);
+        let own = own.map(|(group, curve)| line_of(group, curve));
+        let level = pilots.iter().map(|(pilot, _)| line_of(pilot, &[(0.0, pilot.rate), (end, pilot.rate)]));
         let chart = Chart {
             title: split
                 .map_or("% LANDED".to_owned(), |name| format!("% LANDED, {name} {panel}").to_uppercase()),
@@ -99,8 +113,13 @@ pub fn learning_curves(
 /// For pilots alone, which have no curves: a bar each, from the best down.
 pub fn leaderboard(groups: &[Group], scenario: &str, framing: &Framing) -> DisplayList {
     let (mut canvas, theme) = framing.canvas();
-    let line =
-        format!("On {} unseen flights each, with 95% intervals.", groups[0].entries[0].result.episodes);
+    let line = match groups.iter().find(|group| group.basis() != Basis::OwnFlight) {
+        Some(group) => {
+            format!("On {} unseen flights each, with 95% intervals.", group.entries[0].result.episodes)
+        }
+        None => "Each on the flight that it was evolved for.".to_owned(),
+    };
+    let colors = colors(groups.iter().map(|group| group.label(&[])), &theme);
     let area = caption(&mut canvas, &format!("Landings on {scenario}"), &line, &theme);
     let height = (area.size().y / groups.len() as f64).min(130.0);
     let (style, [left, right]) = (
@@ -109,12 +128,11 @@ pub fn leaderboard(groups: &[Group], scenario: &str, framing: &Framing) -> Displ
     );
     for (place, group) in analysis::by_rank(groups).into_iter().enumerate() {
         let (y, rate) = (area.min.y + (place as f64 + 0.5) * height, group.rate);
-        let (at, color) = (
-            |share: f64| point(left + share * (right - left), y),
-            ramp_color(groups.len() - 1 - place, groups.len(), &theme),
-        );
-        let name =
-            style.shortened(&format!("{}  {}", group.rank, group.label(&[])), left - area.min.x - 12.0);
+        let at = |share: f64| point(left + share * (right - left), y);
+        let color = colors[&group.label(&[])];
+        let rank = group.rank.map_or("-".to_owned(), |rank| rank.to_string());
+        let name = format!("{rank}  {}{}", group.label(&[]), group.remark());
+        let name = style.shortened(&name, left - area.min.x - 12.0);
         canvas.text(point(area.min.x, y), &name, style);
         let half = point(0.0, 0.18 * height);
         canvas.outline(&Rect::spanning(at(0.0) - half, at(1.0) + half).corners(), Pen::new(theme.faint, 0.8));
@@ -132,4 +150,20 @@ pub fn leaderboard(groups: &[Group], scenario: &str, framing: &Framing) -> Displ
         );
     }
     canvas.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_want_one_colour_get_two_and_displace_no_other() {
+        let of = |names: &[&str]| colors(names.iter().map(|&name| name.to_owned()), &Theme::DARK);
+        assert_eq!(of(&["rank"])["rank"], of(&["tournament"])["tournament"]);
+        let all = of(&["tournament", "rank", "roulette", "truncation"]);
+        assert_eq!(all.values().filter(|&&color| color == all["tournament"]).count(), 1);
+        for name in ["rank", "roulette", "truncation"] {
+            assert_eq!(all[name], of(&[name])[name]);
+        }
+    }
 }

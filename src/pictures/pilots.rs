@@ -1,9 +1,11 @@
 //! Ghosts that belong to no run: one pilot from many starts, any population, or recorded flights.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use super::flights::flight_picture;
 use super::runs::figure_legend;
-use super::{Framing, caption};
+use super::{Framing, argument, caption};
 use crate::error::Result;
 use crate::evolve::{Population, ranking};
 use crate::math::geometry::{Point, Rect, point};
@@ -17,6 +19,7 @@ use crate::sim::setup::FlightSetup;
 use crate::sim::tick::{TICK_S, TICKS_PER_SECOND};
 use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::{ASTRAY, CRASHED, LANDED, OFF_PAD, Swarm};
+use crate::store::picture::Notes;
 use crate::strokes::list::DisplayList;
 use crate::train::config::RunConfig;
 use crate::train::evaluation::{UnseenFlights, unseen_stream};
@@ -41,6 +44,20 @@ pub fn pilot_swarm(
         Ghosts::fly(executor, pilots, &setups, presets::usual_fitness(&sampler.scenario), setups.len());
     let first = ghosts.flights[0].clone();
     Ok(Swarm::new(Scenery::of_all(&setups), setups[0].anchor(), ghosts, first, Default::default()))
+}
+
+/// A pilot on the one flight that it was evolved for. Its command has no seed, since that would ask for others.
+pub fn own_flight_picture(
+    flight: &Recording,
+    [scenario, pilot]: [&Path; 2],
+    framing: &Framing,
+) -> (Vec<DisplayList>, Notes) {
+    let notes = vec![
+        ("Scenario", flight.scenario.name.clone()),
+        ("Seed", flight.seed.to_string()),
+        ("Command", framing.command(scenario, &format!("--pilot {}", argument(pilot)))),
+    ];
+    (vec![flight_picture(flight, &flight.scenery(), framing)], notes)
 }
 
 /// Its champion is the fittest.

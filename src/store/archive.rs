@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use super::pilot::{OwnFlight, SavedPilot};
 use super::run::{self, ARCHIVE, Run};
 use super::spreadsheet::{header, number, write_row};
 use super::{files, pilot};
@@ -39,7 +40,7 @@ pub fn split_name(name: &Path) -> Option<(&Path, &str)> {
     Some((Path::new(folder), id)).filter(|(folder, _)| run::is_run(folder))
 }
 
-pub(super) fn load_pilot(folder: &Path, id: &str) -> Result<Pilot> {
+pub(super) fn load_pilot(folder: &Path, id: &str) -> Result<SavedPilot> {
     let (run, path) = (Run::open(folder)?, folder.join(ARCHIVE));
     if !run.config.settings.optimizer.keeps_archive() {
         refuse!(
@@ -60,7 +61,8 @@ pub(super) fn load_pilot(folder: &Path, id: &str) -> Result<Pilot> {
                 row.iter().skip(COLUMNS_BEFORE_GENES).map(|cell| cell.parse().unwrap_or(f32::NAN)).collect();
             pilot::check_genes(&run.config.design, &genes)
                 .map_err(|error| damaged(format!("pilot {id}: {error}")))?;
-            return Ok(Pilot { design: run.config.design.clone(), genes });
+            let own_flight = OwnFlight::of(&run.config, run.saved_row()?.generation);
+            return Ok(SavedPilot { pilot: Pilot { design: run.config.design.clone(), genes }, own_flight });
         }
         rows += 1;
     }

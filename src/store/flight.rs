@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::files;
 use super::ground::StoredGround;
+use super::kind::{self, Kind};
 use crate::error::{Error, Result, refuse};
 use crate::scenario::{Scenario, Side, WorldKind};
 use crate::sim::commands::Channel;
@@ -260,7 +261,9 @@ pub fn save(path: &Path, recording: &Recording) -> Result<()> {
 }
 
 pub fn load(path: &Path) -> Result<Recording> {
-    restore(files::stream_json(path, "flight", FORMAT)?).map_err(|error| error.at(path.display()))
+    let file = files::stream_json(path, "flight", FORMAT);
+    restore(file.map_err(|error| kind::explain(path, Kind::Flight, error))?)
+        .map_err(|error| error.at(path.display()))
 }
 
 /// How a flight ended and its score, without the work of building its tracks.

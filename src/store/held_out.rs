@@ -7,6 +7,7 @@ use super::run::{HELD_OUT, Run};
 use crate::error::{Result, refuse};
 use crate::train::executor::Executor;
 use crate::train::held_out::{HeldOut, HeldOutRow};
+use crate::train::history::Row;
 use crate::train::trainer::Trainer;
 
 impl Run {
@@ -30,6 +31,12 @@ impl Run {
             rows.push(row);
         }
         Ok(rows)
+    }
+
+    /// Of the generation that was last saved. The history of a run that was killed goes on beyond it.
+    pub fn saved_row(&self) -> Result<Row> {
+        let saved = self.recorded_curve().unwrap_or_default().last().map_or(u64::MAX, |row| row.generation);
+        Ok(self.history_until(saved)?.rows().last().copied().unwrap_or_default())
     }
 
     pub(super) fn save_curve<'a>(&self, mut rows: impl Iterator<Item = &'a HeldOutRow>) -> Result<()> {

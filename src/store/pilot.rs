@@ -5,10 +5,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::kind::{self, Kind};
 use super::manifest::StoredSettings;
 use super::{builtin, files, run};
 use crate::choice::{Choice, choice};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
+use crate::evolve::OptimizerKind;
 use crate::pilot::guidance::{GAINS, Law};
 use crate::pilot::network::{Network, Wiring};
 use crate::pilot::plan::Plan;
@@ -18,6 +20,7 @@ use crate::scenario::{Scenario, WorldKind};
 use crate::sim::commands::Channel;
 use crate::train::champion::Champion;
 use crate::train::config::RunConfig;
+use crate::train::flights::FlightPolicy;
 use crate::train::settings::{Genome, MAX_DECIDE_EVERY};
 
 const FORMAT: u32 = 1;
@@ -30,7 +33,7 @@ struct PilotFile {
     format: u32,
     #[serde(flatten)]
     design: StoredDesign,
-    /// For people to read; flying needs nothing in it.
+    /// For people to read. Only the `OwnFlight` is taken from it.
     #[serde(default)]
     trained: serde_json::Value,
     genes: Vec<f32>,
@@ -153,13 +156,71 @@ impl BuiltinPilot {
     }
 }
 
-/// A pilot file, a run, `champion`, `specialist` or `autopilot`. An existing file beats a built-in.
+/// The one flight that a plan, or a pilot of an archive, was evolved for. It is no use on any other.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct OwnFlight {
+    /// Its name.
+    pub scenario: String,
+    pub seed: u64,
+}
+
+impl OwnFlight {
+    /// Of a run's pilots in that generation. None if they train on many flights.
+    pub fn of(config: &RunConfig, generation: u64) -> Option<Self> {
+        let edit = config.edit_at(generation);
+        (config.method.flights == FlightPolicy::Showcase).then(|| Self {
+            scenario: edit.map_or(&config.scenario, |edit| &edit.scenario).name.clone(),
+            seed: edit.map_or(config.settings.seed, |edit| edit.showcase_seed),
+        })
+    }
+
+    /// From a pilot file's `trained`. Without the key `own_flight`, it follows from the run's settings.
+    fn read(trained: &serde_json::Value) -> Option<Self> {
+        Self::deserialize(&trained["own_flight"]).ok().or_else(|| {
+            let settings = &trained["settings"];
+            let keeps_archive =
+                OptimizerKind::deserialize(&settings["optimizer"]).is_ok_and(OptimizerKind::keeps_archive);
+            let own =
+                Self { scenario: trained["scenario"].as_str()?.to_owned(), seed: settings["seed"].as_u64()? };
+            (keeps_archive || settings["genome"] == Genome::Plan.name()).then_some(own)
+        })
+    }
+}
+
+/// A pilot, with what its file or its run says of where to fly it.
+pub struct SavedPilot {
+    pub pilot: Pilot,
+    pub own_flight: Option<OwnFlight>,
+}
+
+impl SavedPilot {
+    pub fn own_seed(&self) -> Option<u64> {
+        self.own_flight.as_ref().map(|own| own.seed)
+    }
+
+    /// `own_seed`, if its own flight is one of this scenario.
+    pub fn own_seed_on(&self, scenario: &Scenario) -> Option<u64> {
+        self.own_flight.as_ref().filter(|own| own.scenario == scenario.name).map(|own| own.seed)
+    }
+
+    pub fn to_json(&self) -> String {
+        let trained = self.own_flight.as_ref().map(|own| serde_json::json!({ "own_flight": own }));
+        to_json(&self.pilot, trained.unwrap_or_default())
+    }
+}
+
+/// `open`, for where the flight is already chosen.
 pub fn load(name: impl AsRef<Path>) -> Result<Pilot> {
+    open(name).map(|saved| saved.pilot)
+}
+
+/// A pilot file, a run, `champion`, `specialist` or `autopilot`. An existing file beats a built-in.
+pub fn open(name: impl AsRef<Path>) -> Result<SavedPilot> {
     let name = name.as_ref();
     let path = match name.to_str().and_then(BuiltinPilot::named) {
         _ if name.is_file() => name.to_owned(),
         _ if run::is_run(name) => name.join(run::BEST),
-        Some(builtin) => return builtin.load(),
+        Some(builtin) => return builtin.load().map(|pilot| SavedPilot { pilot, own_flight: None }),
         _ if name.is_dir() => name.join(run::BEST),
         _ if name.exists() => name.to_owned(),
         _ if let Some((folder, id)) = super::archive::split_name(name) => {
@@ -176,20 +237,27 @@ pub fn load(name: impl AsRef<Path>) -> Result<Pilot> {
             name.display()
         ),
     };
-    let text = files::read_text(&path)?;
-    parse(&text).map_err(|error| match text.trim_start().starts_with('{') || text.trim().is_empty() {
-        true => error.at(path.display()),
-        false => Error::input(format!(
-            "{}: is not a pilot, which is a JSON file such as a run's best.json",
-            path.display()
-        )),
-    })
+    let saved =
+        files::read_text(&path).and_then(|text| parse_saved(&text).map_err(|error| error.at(path.display())));
+    let mut saved = saved.map_err(|error| kind::explain(&path, Kind::Pilot, error))?;
+    // Older pilot files do not show a run's edits, but its manifest does.
+    if saved.own_flight.is_some()
+        && let Ok(run) = run::Run::open(name)
+    {
+        saved.own_flight = OwnFlight::of(&run.config, run.saved_row()?.generation);
+    }
+    Ok(saved)
 }
 
 pub fn parse(text: &str) -> Result<Pilot> {
-    let PilotFile { design, genes, .. } = files::parse_json(text, "pilot", FORMAT)?;
+    parse_saved(text).map(|saved| saved.pilot)
+}
+
+fn parse_saved(text: &str) -> Result<SavedPilot> {
+    let PilotFile { design, genes, trained, .. } = files::parse_json(text, "pilot", FORMAT)?;
     let design = design.restore()?;
-    check_genes(&design, &genes).map(|()| Pilot { design, genes })
+    check_genes(&design, &genes)?;
+    Ok(SavedPilot { pilot: Pilot { design, genes }, own_flight: OwnFlight::read(&trained) })
 }
 
 pub fn check_genes(design: &Design, genes: &[f32]) -> Result<()> {
@@ -221,7 +289,13 @@ pub fn to_json(pilot: &Pilot, trained: serde_json::Value) -> String {
 /// A pilot file's `trained`. It holds no clock time, path, thread count or limit.
 pub fn provenance(config: &RunConfig, generation: u64) -> serde_json::Value {
     let settings = StoredSettings::of(&config.settings);
-    serde_json::json!({ "scenario": config.scenario.name, "settings": settings, "generation": generation })
+    let mut trained = serde_json::json!({ "scenario": config.scenario.name, "settings": settings, "generation": generation });
+    // An edit in the lab may have changed the flight from that of the settings.
+    let own = OwnFlight::of(config, generation);
+    if own != OwnFlight::read(&trained) {
+        trained["own_flight"] = serde_json::json!(own);
+    }
+    trained
 }
 
 /// A run's best pilot, with how it was trained.
@@ -243,6 +317,21 @@ mod tests {
         let mut file: serde_json::Value = serde_json::from_str(builtin::SPECIALIST).unwrap();
         file[key] = value;
         parse(&file.to_string()).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn a_plans_file_names_its_flight_even_after_an_edit() {
+        use crate::train::config::Edit;
+        use crate::train::settings::Request;
+        let scenario = crate::store::scenario::builtin("scatter").unwrap().scenario;
+        let request = Request { genome: Some(Genome::Plan), seed: Some(3), ..Request::default() };
+        let edits = vec![Edit { generation: 5, scenario: Scenario::clone(&scenario), showcase_seed: 8 }];
+        let config = RunConfig { edits, ..RunConfig::clone(&RunConfig::new(&scenario, &request).unwrap()) };
+        let pilot = Pilot { design: config.design.clone(), genes: vec![0.0; config.design.gene_count()] };
+        let seed_at =
+            |generation| parse_saved(&to_json(&pilot, provenance(&config, generation))).unwrap().own_seed();
+        assert_eq!([4, 5].map(seed_at), [Some(3), Some(8)]);
+        assert_eq!(parse_saved(builtin::CHAMPION).unwrap().own_seed(), None);
     }
 
     #[test]

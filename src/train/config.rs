@@ -64,7 +64,7 @@ pub struct Phase {
 }
 
 impl RunConfig {
-    pub(super) fn edit_at(&self, generation: u64) -> Option<&Edit> {
+    pub fn edit_at(&self, generation: u64) -> Option<&Edit> {
         self.edits.iter().rev().find(|edit| edit.generation <= generation)
     }
 

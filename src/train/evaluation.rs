@@ -69,18 +69,45 @@ pub fn unseen_stream(seed: u64, episode: u64) -> Random {
     Random::stream(seed, Purpose::Evaluation, 0, episode)
 }
 
-pub fn evaluate(executor: &Executor, flights: UnseenFlights, pilot: &Pilot) -> Result<Evaluation> {
+/// What a pilot is judged on.
+#[derive(Clone, Copy)]
+pub enum TestFlights<'a> {
+    Unseen(UnseenFlights<'a>),
+    /// The one flight that `fly` gives for this seed.
+    Showcase(&'a FlightSampler, u64),
+}
+
+impl<'a> From<UnseenFlights<'a>> for TestFlights<'a> {
+    fn from(flights: UnseenFlights<'a>) -> Self {
+        Self::Unseen(flights)
+    }
+}
+
+pub fn evaluate<'a>(
+    executor: &Executor,
+    flights: impl Into<TestFlights<'a>>,
+    pilot: &Pilot,
+) -> Result<Evaluation> {
     evaluate_each(executor, flights, pilot, |_, _, _| (), drop)
 }
 
 /// `describe` is shown each flight with its fitness, and `collect` gets what it made of them, in order.
-pub fn evaluate_each<T: Send>(
+pub fn evaluate_each<'a, T: Send>(
     executor: &Executor,
-    UnseenFlights { sampler, seed, episodes }: UnseenFlights,
+    flights: impl Into<TestFlights<'a>>,
     pilot: &Pilot,
     describe: impl Fn(&FlightSetup, &Ending, f64) -> T + Sync,
     mut collect: impl FnMut(T),
 ) -> Result<Evaluation> {
+    let flights = flights.into();
+    let (sampler, episodes) = match flights {
+        TestFlights::Unseen(unseen) => (unseen.sampler, unseen.episodes),
+        TestFlights::Showcase(sampler, _) => (sampler, 1),
+    };
+    let random = &|episode| match flights {
+        TestFlights::Unseen(unseen) => unseen_stream(unseen.seed, episode),
+        TestFlights::Showcase(_, seed) => FlightSampler::showcase_stream(seed),
+    };
     let (causes, struck) = (
         Cause::ALL.map(|cause| (cause.name(), 0)),
         std::array::from_fn(|index| (Obstacle::ALL[index].name(), 0)),
@@ -93,12 +120,7 @@ pub fn evaluate_each<T: Send>(
             design: &pilot.design,
             population: &Population::new(pilot.genes.len(), pilot.genes.clone()),
         },
-        FlightStream {
-            sampler,
-            grounds: None,
-            count: episodes,
-            random: &|episode| unseen_stream(seed, episode),
-        },
+        FlightStream { sampler, grounds: None, count: episodes, random },
         |FinishedFlight { setup, ending, .. }| {
             let fitness = fitness.total(setup, ending);
             (*ending, fitness, fingerprint(setup), describe(setup, ending, fitness))

@@ -51,15 +51,32 @@ pub fn usual_senses(preset: Preset, scenario: &Scenario) -> SenseSet {
     }
 }
 
+/// Whether in their ground, their craft or their start. The timing of gusts does not count.
+fn flights_differ(scenario: &Scenario) -> bool {
+    let mut calm = scenario.clone();
+    calm.air.gusts = 0.0;
+    let is_fixed = |sampler: FlightSampler| {
+        (1..4).all(|seed| sampler.draws_alike([0, seed].map(FlightSampler::showcase_stream)))
+    };
+    // A few draws could miss a rare variation, or a rare member of a mix.
+    !scenario.sometimes.is_empty()
+        || !scenario.mix.is_empty()
+        || !FlightSampler::new(calm).is_ok_and(is_fixed)
+}
+
 impl Case {
     fn asked(request: &Request, scenario: &Scenario) -> Self {
         let (preset, world) = (request.preset.unwrap_or(Preset::Default), scenario.kind());
         // Blind spots are places, which a plan can learn and a network, sensing only its pad, hardly can.
-        let wants_plan = (world == WorldKind::Battle
-            || request.optimizer.is_some_and(OptimizerKind::keeps_archive))
-            && preset == Preset::Default
-            && request.episodes.is_none_or(|count| count == 1);
-        let genome = request.genome.unwrap_or(if wants_plan { Genome::Plan } else { Genome::Network });
+        // An archive is of one flight, whatever others the scenario has.
+        let wants_plan = || {
+            preset == Preset::Default
+                && request.episodes.is_none_or(|count| count == 1)
+                && (request.optimizer.is_some_and(OptimizerKind::keeps_archive)
+                    || (world == WorldKind::Battle && !flights_differ(scenario)))
+        };
+        let genome =
+            request.genome.unwrap_or_else(|| if wants_plan() { Genome::Plan } else { Genome::Network });
         let usual = || {
             if genome == Genome::Plan && preset == Preset::Default {
                 SenseSet::Basic
@@ -194,8 +211,9 @@ impl RunConfig {
 
     /// A run that flies nothing but its showcase, which it learns far sooner than a whole scenario.
     pub fn on_showcase(scenario: &Scenario, request: &Request) -> Result<Arc<Self>> {
+        let genome = request.genome.or((scenario.kind() == WorldKind::Battle).then_some(Genome::Plan));
         let mut config =
-            Arc::unwrap_or_clone(Self::new(scenario, &Request { episodes: Some(1), ..*request })?);
+            Arc::unwrap_or_clone(Self::new(scenario, &Request { episodes: Some(1), genome, ..*request })?);
         (config.method.flights, config.method.champion) =
             (FlightPolicy::Showcase, ChampionPolicy::BestOnShowcase);
         Ok(Arc::new(config))
