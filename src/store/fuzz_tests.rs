@@ -76,6 +76,11 @@ fn fuzz(
     let (first, folder) = (setting("PERILUNE_FUZZ_FROM").unwrap_or(0), tempfile::tempdir().unwrap());
     let (path, mut accepted, mut failures) = (folder.path().join(name), 0, Vec::new());
     let cases = setting("PERILUNE_FUZZ").unwrap_or(usual_cases);
+    for original in originals {
+        std::fs::write(&path, original).unwrap();
+        exercise(&path, &mut Random::stream(0, Purpose::Decoration, 0, 0))
+            .expect("an unspoilt file is accepted");
+    }
     for case in first..first + cases {
         let mut random = Random::stream(case, Purpose::Decoration, 0, 0);
         std::fs::write(&path, spoil(originals[case as usize % originals.len()].clone(), &mut random))
@@ -88,7 +93,7 @@ fn fuzz(
     }
     assert!(failures.is_empty(), "{name}: cases {failures:?}");
     assert!(
-        cases < 100 || (cases / 50..cases).contains(&accepted),
+        cases < usual_cases || ((cases / 50).max(1)..cases).contains(&accepted),
         "{name}: {accepted} of {cases} were accepted"
     );
 }
