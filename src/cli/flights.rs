@@ -63,7 +63,7 @@ pub fn fly(arguments: &Fly) -> Result<()> {
     warn_if_fixed(&sampler, stream, &[("--seed", is_seeded), ("--episode", arguments.episode.is_some())]);
     let script = arguments.controls.as_deref().map(store::controls::load).transpose()?.unwrap_or_default();
     let used = Channel::used_in(&setup.scenario);
-    arguments.controls.iter().flat_map(|path| store::controls::warnings(path, &script, &used)).for_each(warn);
+    store::controls::warnings(&script, &used).into_iter().for_each(warn);
     saved.iter().for_each(|saved| warn_if_unsuited(saved, &sampler));
     let recording = match saved {
         Some(saved) => saved.pilot.fly(&setup, seed),

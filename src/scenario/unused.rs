@@ -18,6 +18,9 @@ impl Scenario {
         let shapes_ground = HILLS.contains(&key) || ["span", "segments", "landforms"].contains(&key);
         let is_airless = || !self.may_have(|flight| flight.air.density > 0.0);
         let has_wind = || self.may_have(|flight| flight.air.wind != 0.0 || flight.air.gusts > 0.0);
+        let is_range = |key: &str| self.ranges.get(table).is_some_and(|keys| keys.contains_key(key));
+        // A range is drawn last, so it beats a plain number of the key that would otherwise set it.
+        let beats = |plain: &str, derived: &str| is_range(plain) && !is_range(derived);
         const NO_AIR: &str = "there is no air: `air.density` is 0";
         Some(match (table, key) {
             ("world", "gravity") if is_round => "the masses of its bodies set a round world's gravity",
@@ -30,10 +33,19 @@ impl Scenario {
             ("terrain", _) if HILLS.contains(&key) && !self.terrain.landforms.is_empty() => {
                 "`terrain.landforms` makes the ground"
             }
-            ("craft", "thrust") if self.craft.thrust_to_weight.is_some() => {
+            ("craft", "thrust_to_weight") if beats("thrust", key) => {
+                "the range of `craft.thrust` sets the thrust"
+            }
+            ("air", "drag_to_weight") if beats("density", key) => {
+                "the range of `air.density` sets the density"
+            }
+            ("start", _) if self.carrier().is_some() => "`combat.helm` starts the craft under its airship",
+            ("craft", "thrust")
+                if self.craft.thrust_to_weight.is_some() && !beats(key, "thrust_to_weight") =>
+            {
                 "`craft.thrust_to_weight` sets the thrust"
             }
-            ("air", "density") if self.air.drag_to_weight.is_some() => {
+            ("air", "density") if self.air.drag_to_weight.is_some() && !beats(key, "drag_to_weight") => {
                 "`air.drag_to_weight` sets the density"
             }
             ("world", "ceiling") if self.world.headroom.is_some() => "`world.headroom` sets the ceiling",

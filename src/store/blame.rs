@@ -1,7 +1,10 @@
 //! Tracing a mistake in a scenario back to the file and the line that hold it, in words a person can use.
 
+use std::path::PathBuf;
+
 use toml::de::{DeTable, DeValue};
 
+use super::table::{SAVE_AS_UTF8, is_garbled};
 use crate::error::{Error, nearest_name};
 use crate::scenario::ValidationError;
 
@@ -14,6 +17,8 @@ pub struct Layer {
     pub label: String,
     pub text: String,
     pub is_builtin: bool,
+    /// This is the same path however the file was reached.
+    pub file: Option<PathBuf>,
 }
 
 /// Names the nearest file that sets the key, or else the one that was opened. A built-in is never at fault,
@@ -22,6 +27,9 @@ pub fn blame(layers: &[Layer], invalid: ValidationError) -> Error {
     let setter = layers.iter().find_map(|layer| Some((layer, line_of(&layer.text, &invalid.key)?)));
     let opened = layers.first().map_or("", |layer| &layer.label);
     Error::from(invalid).at(match setter {
+        Some((layer, line)) if layer.text.lines().nth(line - 1).is_some_and(is_garbled) => {
+            format!("{}: {SAVE_AS_UTF8}: line {line}", layer.label)
+        }
         Some((layer, line)) if !layer.is_builtin => format!("{}: line {line}", layer.label),
         Some((layer, _)) if layer.label != opened => format!("{opened}: inherited from `{}`", layer.label),
         _ => opened.to_owned(),

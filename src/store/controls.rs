@@ -48,32 +48,29 @@ fn long_telemetry(path: &Path) -> Option<Result<Script>> {
 }
 
 /// What a file of controls has that makes no difference to a flight with these channels.
-pub fn warnings(path: &Path, script: &Script, used: &[Channel]) -> Vec<String> {
+pub fn warnings(script: &Script, used: &[Channel]) -> Vec<String> {
     let is_given = |channel: Channel| script.0.iter().any(|(_, commands)| commands.channel(channel) != 0.0);
     let unused = Channel::ALL.iter().filter(|&&channel| !used.contains(&channel) && is_given(channel));
-    let unused = unused.map(|channel| {
+    let warning = |channel: &Channel| {
         format!("the column `{}` has no effect, since this scenario has no such command", channel.name())
-    });
-    let slips = near_misses(path)
-        .into_iter()
-        .map(|(column, meant)| format!("the column `{column}` is ignored: did you mean `{meant}`?"));
-    slips.chain(unused).collect()
+    };
+    unused.map(warning).collect()
 }
 
-/// Columns that are ignored, as unknown ones are, but look like a slip for a command that the file lacks.
-fn near_misses(path: &Path) -> Vec<(String, &'static str)> {
-    let text = files::read_text(path).unwrap_or_default();
-    let Ok(table) = table(&text) else { return Vec::new() };
-    let (found, names) = (channels(&table), table.header.iter().filter_map(|words| words.first()));
-    let lacking: Vec<_> =
-        Channel::ALL.iter().filter(|&channel| found.iter().all(|(_, other)| other != channel)).collect();
-    let slip = |name: &String| {
-        let meant = lacking
-            .iter()
-            .find(|channel| strsim::damerau_levenshtein(name, channel.name()) <= channel.name().len() / 4)?;
-        Some((name.clone(), meant.name()))
-    };
-    names.filter_map(slip).collect()
+/// Unknown columns are ignored, but not one that looks like a slip for a command that the file lacks.
+fn check_spelling(table: &Table) -> Result<()> {
+    let found = channels(table);
+    let lacking = Channel::ALL.iter().filter(|&channel| found.iter().all(|(_, other)| other != channel));
+    for meant in lacking.map(|channel| channel.name()) {
+        let is_near = |word: &String| strsim::damerau_levenshtein(word, meant) <= meant.len() / 4;
+        if let Some(name) = table.header.iter().find(|name| name.first().is_some_and(is_near)) {
+            refuse!(
+                "the column `{}` is not understood: did you mean `{meant}`? If not, rename or delete it",
+                name.join(" ")
+            );
+        }
+    }
+    Ok(())
 }
 
 /// Whether a column has this name, alone or followed by a unit.
@@ -121,7 +118,12 @@ pub(super) fn parse(text: &str) -> Result<Script> {
 
 fn parse_table(text: &str) -> Result<Script> {
     let table = table(text)?;
-    let (time, channels) = match (table.header.iter().position(|words| is_time(words)), channels(&table)) {
+    read(&table).map_err(|error| table.with_encoding_advice(error))
+}
+
+fn read(table: &Table) -> Result<Script> {
+    check_spelling(table)?;
+    let (time, channels) = match (table.header.iter().position(|words| is_time(words)), channels(table)) {
         _ if table.header.is_empty() => match table.width() {
             width @ 2..=3 => (0, (1..width).zip(Channel::ALL.iter().copied()).collect()),
             width => refuse!("has {width} columns and no header: add one, such as `t,throttle,turn`"),
@@ -226,7 +228,10 @@ mod tests {
         let mistakes = [
             ("t,throttle\n0,50\n", "line 2: throttle must be from 0 to 1"),
             ("t,throttle\n2,1\n1,0\n", "line 3: t = 1 is before 2"),
-            ("t,throtle\n0,1\n", "no column of commands"),
+            ("t,throtle\n0,1\n", "did you mean `throttle`?"),
+            ("t,throttle,turn (deg)\n0,1,0\n", "`turn deg` is not understood"),
+            ("t,thrust\n0,1\n", "no column of commands"),
+            ("t (\u{fffd}),throttle\n0,1\n", "UTF-8"),
             ("when,throttle\n0,1\n", "no column `t`"),
         ];
         for (text, message) in mistakes {

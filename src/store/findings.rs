@@ -50,8 +50,10 @@ impl Findings {
         for (name, table) in file.iter().filter_map(|(name, table)| Some((name, table.as_table()?))) {
             let chosen = table.iter().filter(|(key, value)| {
                 let is_empty = value.as_array().is_some_and(Vec::is_empty);
-                // A saved level keeps the keys that its ground was first generated from.
-                let is_leftover = is_whole && name == "terrain" && table.contains_key("points");
+                // A saved level keeps the keys that its ground was first generated from, and a battle its start.
+                let has_helm = file.get("combat").is_some_and(|combat| combat.get("helm").is_some());
+                let is_leftover = is_whole
+                    && (name == "terrain" && table.contains_key("points") || name == "start" && has_helm);
                 !is_empty
                     && !is_leftover
                     && defaults.get(name).and_then(|usual| usual.get(key)) != Some(value)
@@ -107,6 +109,11 @@ mod tests {
             ("extends = 'wilds'\nterrain.heights = [0, 9]", "`terrain.heights` has no effect"),
             ("thrusters.side_thrust = 5", "`craft.handling`"),
             ("craft = { thrust = 9, thrust_to_weight = 2 }", "`craft.thrust` has no effect"),
+            (
+                "craft = { thrust = [4e4, 5e4], thrust_to_weight = 2 }",
+                "`craft.thrust_to_weight` has no effect",
+            ),
+            ("extends = 'the-helm'\nstart.x = 5", "`start.x` has no effect"),
             ("craft.fuel = 0", "tank is empty"),
             ("air = { density = 1, wind = 9 }\ncraft.drag_area = 0", "`craft.drag_area` is 0"),
             ("craft.thrust = 20000", "cannot hover"),

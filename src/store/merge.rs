@@ -2,18 +2,85 @@
 
 use toml::{Table, Value};
 
-use crate::scenario::{Member, Scenario, is_rangeable};
+use crate::scenario::{Member, Scenario, ValidationError, is_rangeable};
 
 /// Setting the first of a table's keys drops the second from what is inherited, since it would win or clash.
-const REPLACES: [(&str, &str, &str); 7] = [
+const REPLACES: [(&str, &str, &str); 9] = [
     ("start", "y", "altitude"),
     ("start", "altitude", "y"),
     ("world", "ceiling", "headroom"),
     ("air", "density", "drag_to_weight"),
+    ("air", "drag_to_weight", "density"),
     ("craft", "thrust", "thrust_to_weight"),
+    ("craft", "thrust_to_weight", "thrust"),
     ("craft", "dry_mass", "mass"),
     ("craft", "fuel", "mass"),
 ];
+
+/// `craft.mass` multiplies each of these by its ratio to `dry_mass` plus `fuel`.
+const SCALED_BY_MASS: [(&str, &str); 6] = [
+    ("craft", "thrust"),
+    ("craft", "dry_mass"),
+    ("craft", "fuel"),
+    ("craft", "drag_area"),
+    ("thrusters", "attitude_thrust"),
+    ("thrusters", "side_thrust"),
+];
+
+pub fn sets(file: &Table, table: &str, key: &str) -> bool {
+    file.get(table).is_some_and(|table| table.get(key).is_some())
+}
+
+/// The keys of a file that an inherited key could change, where dropping that key would change more than was asked.
+pub struct Written {
+    /// A file that gives both masses says itself what `craft.mass` scales from, so it has none.
+    scaled: Option<String>,
+    /// These are its limits on one component of the speed, unless it gives `max_speed` too.
+    speed_limits: [bool; 2],
+}
+
+impl Written {
+    const SPEED_LIMITS: [&str; 2] = ["max_vertical_speed", "max_horizontal_speed"];
+
+    pub fn in_file(file: &Table) -> Self {
+        let variations = file.get("sometimes").and_then(Value::as_array).into_iter().flatten().enumerate();
+        let variations =
+            variations.filter_map(|(index, keys)| Some((format!("sometimes[{index}]."), keys.as_table()?)));
+        let scaled = [(String::new(), file)].into_iter().chain(variations).find_map(|(prefix, keys)| {
+            let (table, key) = SCALED_BY_MASS.iter().find(|(table, key)| sets(keys, table, key))?;
+            Some(format!("{prefix}{table}.{key}"))
+        });
+        Self {
+            scaled: scaled.filter(|_| !(sets(file, "craft", "dry_mass") && sets(file, "craft", "fuel"))),
+            speed_limits: Self::SPEED_LIMITS
+                .map(|key| sets(file, "landing", key) && !sets(file, "landing", "max_speed")),
+        }
+    }
+
+    /// Refuses a key that would not be obeyed in the scenario that the file made.
+    pub fn check(&self, made: &Scenario) -> Result<(), ValidationError> {
+        let Scenario { craft, landing, sometimes, .. } = made;
+        let has_mass = craft.mass.is_some()
+            || sometimes
+                .iter()
+                .any(|variation| variation.keys.get("craft").is_some_and(|keys| keys.contains_key("mass")));
+        if let Some(key) = self.scaled.as_ref().filter(|_| has_mass) {
+            let problem = "would be rescaled by `craft.mass`. To have it as written, give `craft.dry_mass` and `craft.fuel`, and no `craft.mass`; with all three, it is scaled from their sum";
+            return Err(ValidationError::new(key, problem));
+        }
+        let limits = [landing.max_vertical_speed, landing.max_horizontal_speed];
+        match (0..2).find(|&index| self.speed_limits[index] && limits[index] > Some(landing.max_speed)) {
+            Some(index) => Err(ValidationError::new(
+                &format!("landing.{}", Self::SPEED_LIMITS[index]),
+                format!(
+                    "would be cut to the inherited `landing.max_speed` of {}: raise that too",
+                    landing.max_speed
+                ),
+            )),
+            None => Ok(()),
+        }
+    }
+}
 
 pub fn lower_keys(table: Table) -> Table {
     fn lower(value: Value) -> Value {
@@ -38,7 +105,7 @@ pub fn lay_over(base: &mut Table, over: Table) {
 
 /// Takes from a scenario whatever would keep the keys of a file that extends it from having their way.
 pub fn forget_replaced(base: &mut Scenario, file: &Table, has_profile: bool) {
-    let sets = |table: &str, key: &str| file.get(table).is_some_and(|table| table.get(key).is_some());
+    let sets = |table: &str, key: &str| sets(file, table, key);
     let is_replaced = |table: &str, key: &str| {
         REPLACES.iter().any(|rule| (rule.0, rule.2) == (table, key) && sets(table, rule.1))
     };

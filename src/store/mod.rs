@@ -20,6 +20,8 @@ mod held_out;
 pub mod home;
 pub mod keyframe;
 pub mod kind;
+mod layers;
+mod lookup;
 mod manifest;
 mod mars_lander;
 mod merge;
@@ -33,13 +35,17 @@ pub mod run;
 pub mod run_folder;
 pub mod scenario;
 pub mod spreadsheet;
+mod starts;
 pub mod svg;
 mod table;
 mod training;
 pub mod unfinished;
+mod units;
 pub mod writer;
 
 #[cfg(test)]
 mod fuzz_tests;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+#[cfg(test)]
+mod profile_tests;

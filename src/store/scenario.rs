@@ -1,32 +1,18 @@
-//! Scenario files: each is laid over the one it extends, and a mistake is traced back to its line.
+//! Opening and saving scenarios. `lookup` finds what a name means, and `layers` builds it.
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use toml::{Table, Value};
-
-use super::blame::{Layer, blame, explain, line_at};
-use super::builtin::Builtin;
-use super::columns::Layout;
+use super::blame::{Layer, blame};
 use super::findings::Findings;
-use super::home::{self, Home};
-use super::kind::Kind;
-use super::pilot::BuiltinPilot;
-use super::{builtin, daily, files, mars_lander, merge, profile, training};
-use crate::choice::Choice;
-use crate::error::{Error, Result, nearest_name, refuse};
-use crate::scenario::{MAX_BODIES, MAX_MEMBERS, MAX_POINTS, Member, Scenario, ValidationError};
+use super::layers::{FORMAT, ROOT, Search, resolve, resolve_text, unchecked_builtin};
+pub use super::lookup::{builtin_text, is_profile, players_file};
+use super::merge;
+use crate::error::{Error, Result};
+use crate::scenario::{Member, Scenario};
 use crate::sim::sampler::FlightSampler;
 use crate::train::settings::TrainingFlags;
-
-const FORMAT: u32 = 1;
-const ROOT: &str = "classic";
-const MAX_DEPTH: usize = 32;
-/// More than a scenario has with every list at its limit.
-const MAX_ENTRIES: usize = 100_000;
-
-const EXTENSIONS: [&str; 4] = ["toml", "csv", "tsv", "txt"];
 
 /// A scenario, with the files that it was read from and what its author should know.
 pub struct Opened {
@@ -37,21 +23,13 @@ pub struct Opened {
     pub training: TrainingFlags,
 }
 
-/// Where names are looked for, and where what is met on the way is noted.
-#[derive(Clone, Copy)]
-struct Search<'a> {
-    /// Without one, only built-ins are found.
-    folder: Option<&'a Path>,
-    findings: &'a RefCell<Findings>,
-}
-
 /// A file, or else a built-in, or else a file of that name in the player's `scenarios` folder.
 pub fn load(name: impl AsRef<Path>) -> Result<FlightSampler> {
     load_noting(name.as_ref(), &RefCell::default())
 }
 
 fn load_noting(name: &Path, findings: &RefCell<Findings>) -> Result<FlightSampler> {
-    finish(|layers| resolve(name, Search { folder: Some(Path::new("")), findings }, layers))
+    finish(|layers| resolve(name, Search::new(Some(Path::new("")), findings), layers))
 }
 
 /// Like `load`. Several names give an even mix.
@@ -83,33 +61,7 @@ pub fn open(names: &[impl AsRef<Path>]) -> Result<Opened> {
 
 /// A built-in, whatever files there are.
 pub fn builtin(name: &str) -> Result<FlightSampler> {
-    finish(|layers| resolve(Path::new(name), Search { folder: None, findings: &RefCell::default() }, layers))
-}
-
-/// A built-in's own name, and its TOML.
-pub fn builtin_text(name: &str) -> Result<(String, String)> {
-    match daily::date_named(name).transpose()? {
-        Some(date) => Ok((daily::name(date), to_toml(&daily::scenario(date)?)?)),
-        None => builtin_named(name).map(|Builtin { name, text }| ((*name).to_owned(), (*text).to_owned())),
-    }
-}
-
-fn builtin_named(name: &str) -> Result<&'static Builtin> {
-    builtin::scenarios().find(|builtin| builtin.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        if BuiltinPilot::named(name).is_some() {
-            return Error::input(format!("`{name}` is a pilot, not a scenario: give it as `--pilot {name}`"));
-        }
-        let own = home::newest_first(&Home::find().scenarios());
-        let own = own.iter().filter_map(|path| path.file_stem()?.to_str()).filter(|own| *own != name);
-        let nearest = nearest_name(
-            name,
-            own.chain([daily::NAME]).chain(builtin::scenarios().map(|builtin| builtin.name as &str)),
-        );
-        let hint = nearest.map_or(".".to_owned(), |nearest| format!(": did you mean `{nearest}`?"));
-        Error::input(format!(
-            "`{name}` is neither a scenario file nor a built-in{hint} `perilune scenarios` lists them"
-        ))
-    })
+    finish(|layers| resolve(Path::new(name), Search::new(None, &RefCell::default()), layers))
 }
 
 /// The scenario that every other extends, which therefore holds the defaults.
@@ -117,20 +69,9 @@ pub(super) fn root() -> Result<Scenario> {
     unchecked_builtin(ROOT)
 }
 
-fn unchecked_builtin(name: &str) -> Result<Scenario> {
-    resolve(Path::new(name), Search { folder: None, findings: &RefCell::default() }, &mut Vec::new())
-}
-
 /// A scenario that is in no file, and so can refer only to built-ins.
 pub fn parse(name: &str, text: &str) -> Result<FlightSampler> {
-    finish(|layers| {
-        apply(
-            Layer { label: name.to_owned(), text: text.to_owned(), is_builtin: false },
-            name,
-            Search { folder: None, findings: &RefCell::default() },
-            layers,
-        )
-    })
+    finish(|layers| resolve_text(name, text, Search::new(None, &RefCell::default()), layers))
 }
 
 /// The whole scenario, as a file that needs no other.
@@ -145,314 +86,11 @@ fn finish(resolve: impl FnOnce(&mut Vec<Layer>) -> Result<Scenario>) -> Result<F
     sampler.and_then(|sampler| sampler.example().map(|_| sampler)).map_err(|invalid| blame(&layers, invalid))
 }
 
-/// A built-in's name is never one of the player's files, so that it means the same on every machine.
-pub fn players_file(name: &Path) -> Option<PathBuf> {
-    let is_builtin = builtin::scenarios().any(|builtin| name.as_os_str().eq_ignore_ascii_case(builtin.name))
-        || name.to_str().and_then(daily::date_named).is_some();
-    let path = Home::find().scenarios().join(name);
-    let mut paths =
-        [path.clone()].into_iter().chain(EXTENSIONS.map(|extension| path.with_added_extension(extension)));
-    paths.find(|path| !is_builtin && name.components().count() == 1 && path.is_file())
-}
-
-fn resolve(name: &Path, search: Search, layers: &mut Vec<Layer>) -> Result<Scenario> {
-    let nearby = search.folder.map(|folder| folder.join(name));
-    let found = nearby.clone().filter(|path| path.exists() && !path.is_dir());
-    let Some(path) = found.or_else(|| search.folder.and_then(|_| players_file(name))) else {
-        let typed = name.to_string_lossy();
-        if nearby.is_some_and(|path| super::run::is_run(&path)) && builtin_named(&typed).is_err() {
-            refuse!("{typed}: is a run, not a scenario: give it as `--pilot`, or to `watch`");
-        }
-        if name.extension().is_some() || name.components().count() > 1 {
-            refuse!("{typed}: there is no such file: check the path");
-        }
-        let (name, text) = builtin_text(&typed)?;
-        return apply(
-            Layer { label: name.clone(), text, is_builtin: true },
-            &name,
-            Search { folder: None, ..search },
-            layers,
-        );
-    };
-    let (label, stem) = (path.display().to_string(), path.file_stem().unwrap_or_default().to_string_lossy());
-    match Kind::of(&path) {
-        Kind::Pilot => refuse!("{label}: is a pilot, not a scenario: give it as `--pilot`"),
-        Kind::Flight => refuse!(
-            "{label}: is not a scenario, but a flight or other JSON: `perilune replay` shows a flight"
-        ),
-        Kind::Controls => search
-            .findings
-            .borrow_mut()
-            .note(&label, "looks like controls, but is read as ground: to fly it, give it as `--controls`"),
-        Kind::Run | Kind::Scenario => {}
-    }
-    let text = files::read_text(&path)?;
-    search.findings.borrow_mut().files.push(path.clone());
-    if !is_profile(&path) {
-        return apply(
-            Layer { label, text, is_builtin: false },
-            &stem,
-            Search { folder: path.parent(), ..search },
-            layers,
-        );
-    }
-    let scenario =
-        search.findings.borrow_mut().reading(&label, |warnings| match mars_lander::parse(&text) {
-            Some(puzzle) if puzzle.has_craft() => Ok(puzzle.scenario(root()?, warnings)),
-            _ => profile::scenario(
-                read_points(&text, &Layout::default(), warnings)?,
-                unchecked_builtin("scatter")?,
-            ),
-        })?;
-    layers.push(Layer { label, text: String::new(), is_builtin: false });
-    Ok(Scenario { name: stem.into_owned(), ..scenario })
-}
-
-fn read_points(text: &str, layout: &Layout, warnings: &mut Vec<String>) -> Result<Vec<[f64; 2]>> {
-    let Some(puzzle) = mars_lander::parse(text) else { return profile::parse(text, layout, warnings) };
-    if layout.columns.is_some() || layout.units.is_some() || layout.radius.is_some() {
-        warnings
-            .push("is a Mars Lander puzzle, so `columns`, `units` and `radius` have no effect".to_owned());
-    }
-    Ok(puzzle.points)
-}
-
-pub fn is_profile(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|found| EXTENSIONS[1..].iter().any(|known| found.eq_ignore_ascii_case(known)))
-}
-
-fn apply(layer: Layer, name: &str, search: Search, layers: &mut Vec<Layer>) -> Result<Scenario> {
-    let Layer { label, text, is_builtin } = &layer;
-    if layers.len() >= MAX_DEPTH || layers.iter().any(|other| other.text == *text && other.label == *label) {
-        refuse!(
-            "{label}: extends itself, directly or through other files: break the loop in `extends` or `mix`"
-        );
-    }
-    check_size(text).map_err(|error| error.at(label))?;
-    let mut table = text.parse::<Table>().map(merge::lower_keys).map_err(|error| {
-        let line = line_at(text, error.span().map_or(0, |span| span.start));
-        Error::input(format!(
-            "{label}: line {line}: this is not valid TOML: {}",
-            error.message().trim().replace('\n', "; ")
-        ))
-    })?;
-    let is_root = *is_builtin && label == ROOT;
-    if !is_builtin {
-        search.findings.borrow_mut().note_keys(label, &table);
-    }
-    let source = Source { search, depth: layers.len() };
-    layers.push(layer);
-    match table.remove("format") {
-        None => {}
-        Some(Value::Integer(format)) => files::check_format(format, FORMAT, "scenario")
-            .map_err(|error| error.at(&layers[source.depth].label))?,
-        Some(_) => return Err(source.blame(layers, "format", "must be a whole number")),
-    }
-    if let Some(training) = table.remove("training") {
-        let own = training::parse(training).map_err(|invalid| blame(&layers[source.depth..], invalid))?;
-        search.findings.borrow_mut().note_training(&own);
-    }
-    if is_root { source.lay_over(None, table, name, layers) } else { source.build(table, name, layers) }
-}
-
-/// The file that a table came from: where its names lead, and its place among the layers.
-#[derive(Clone, Copy)]
-struct Source<'a> {
-    search: Search<'a>,
-    depth: usize,
-}
-
-impl Source<'_> {
-    fn blame(self, layers: &[Layer], key: &str, problem: &str) -> Error {
-        blame(&layers[self.depth..=self.depth], ValidationError::new(key, problem))
-    }
-
-    /// Loads the scenario that a key names.
-    fn follow(self, key: &str, name: &str, layers: &mut Vec<Layer>) -> Result<Scenario> {
-        resolve(&portable(name), self.search, layers).map_err(|error| match layers.len() - self.depth {
-            1 => self.blame(layers, key, &format!("cannot be followed: {error}")),
-            _ => error,
-        })
-    }
-
-    fn build(self, mut table: Table, name: &str, layers: &mut Vec<Layer>) -> Result<Scenario> {
-        let base = match (table.remove("extends"), table.remove("mix")) {
-            (None, None) => resolve(Path::new(ROOT), Search { folder: None, ..self.search }, layers)?,
-            (Some(Value::String(parent)), None) => self.follow("extends", &parent, layers)?,
-            (Some(_), None) => {
-                return Err(self.blame(layers, "extends", "must be a name or a path in quotes"));
-            }
-            (None, Some(mix)) => self.mix(mix, layers)?,
-            (Some(_), Some(_)) => {
-                return Err(self.blame(layers, "extends", "and `mix` both say what to start from: keep one"));
-            }
-        };
-        if base.mix.is_empty() {
-            return self.lay_over(Some(base), table, name, layers);
-        }
-        // The keys of a mix are laid over each of its members, which keep their names.
-        let words: Table =
-            ["name", "description"].iter().filter_map(|key| table.remove_entry(*key)).collect();
-        let Scenario { name, description, .. } = self.lay_over(Some(root()?), words, name, layers)?;
-        let changed = |Member { weight, scenario }| {
-            let name = scenario.name.clone();
-            Ok(Member { weight, scenario: self.lay_over(Some(scenario), table.clone(), &name, layers)? })
-        };
-        let members = base.mix.into_iter().map(changed).collect::<Result<Vec<_>>>()?;
-        Ok(Scenario { description, ..Scenario::mixed(name, members)? })
-    }
-
-    fn mix(self, list: Value, layers: &[Layer]) -> Result<Scenario> {
-        #[derive(serde::Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct Entry {
-            scenario: Value,
-            weight: Option<f64>,
-        }
-        let entries: Vec<Entry> = serde_path_to_error::deserialize(list).map_err(|error| {
-            let key = format!("mix{}", error.path()).trim_end_matches('.').to_owned();
-            self.blame(layers, &key, &explain(&key, error.inner().message()))
-        })?;
-        let (mut members, mut count) = (Vec::new(), 0);
-        for (index, Entry { scenario, weight }) in entries.into_iter().enumerate() {
-            let (key, weight, own) = (format!("mix[{index}]"), weight.unwrap_or(1.0), &mut layers.to_vec());
-            if !(1e-6..=1e6).contains(&weight) {
-                return Err(self.blame(
-                    layers,
-                    &format!("{key}.weight"),
-                    "must be a number from 0.000001 to 1000000",
-                ));
-            }
-            let scenario = match scenario {
-                Value::String(name) => self.follow(&format!("{key}.scenario"), &name, own)?,
-                Value::Table(table) => self.build(table, &format!("member {}", index + 1), own)?,
-                _ => {
-                    return Err(self.blame(
-                        layers,
-                        &format!("{key}.scenario"),
-                        "must be a name or a path in quotes",
-                    ));
-                }
-            };
-            scenario.check().map_err(|invalid| blame(&own[layers.len().min(own.len() - 1)..], invalid))?;
-            count += scenario.members().count();
-            if count > MAX_MEMBERS {
-                return Err(self.blame(
-                    layers,
-                    "mix",
-                    &format!("may have at most {MAX_MEMBERS} scenarios in all"),
-                ));
-            }
-            members.push(Member { weight, scenario });
-        }
-        Scenario::mixed(String::new(), members).map_err(|invalid| blame(&layers[self.depth..], invalid))
-    }
-
-    fn lay_over(
-        self,
-        mut base: Option<Scenario>,
-        mut table: Table,
-        name: &str,
-        layers: &[Layer],
-    ) -> Result<Scenario> {
-        if table.contains_key("ranges") {
-            return Err(self.blame(
-                layers,
-                "ranges",
-                "is not a key: write a range in its place, as `gravity = [1, 2]`",
-            ));
-        }
-        let points = self.take_profile(&mut table, layers)?;
-        if let Some(base) = &mut base {
-            merge::forget_replaced(base, &table, points.is_some());
-        }
-        // Inherited points can be many, so they go round the merge and not through it.
-        let inherited = base.as_mut().and_then(|base| base.terrain.points.take());
-        let mut merged = base.and_then(|base| Table::try_from(base).ok()).unwrap_or_default();
-        merged.insert("name".to_owned(), name.into());
-        merge::lay_over(&mut merged, merge::with_ranges_apart(table));
-        let mut scenario: Scenario = serde_path_to_error::deserialize(merged).map_err(|error| {
-            let key = error.path().to_string();
-            let key = key.trim_start_matches("ranges.");
-            self.blame(layers, key, &explain(key, error.inner().message()))
-        })?;
-        scenario.terrain.points = points.map(Into::into).or(scenario.terrain.points).or(inherited);
-        Ok(scenario)
-    }
-
-    /// Reads the points that `terrain.file` names.
-    fn take_profile(self, table: &mut Table, layers: &[Layer]) -> Result<Option<Vec<[f64; 2]>>> {
-        let Some(terrain) = table.get_mut("terrain").and_then(Value::as_table_mut) else { return Ok(None) };
-        let refused = |problem: &str| self.blame(layers, "terrain.file", problem);
-        let keys: Table =
-            ["columns", "units", "radius"].iter().filter_map(|key| terrain.remove_entry(*key)).collect();
-        match (terrain.remove("file"), self.search.folder) {
-            (None, _) => match keys.keys().next() {
-                Some(key) => Err(self.blame(
-                    layers,
-                    &format!("terrain.{key}"),
-                    "says how to read `terrain.file`, which must stand beside it",
-                )),
-                None => Ok(None),
-            },
-            _ if terrain.contains_key("points") => {
-                Err(refused("and `points` both give the ground: keep one"))
-            }
-            (Some(Value::String(file)), Some(folder)) => {
-                let layout: Layout = serde_path_to_error::deserialize(keys).map_err(|error| {
-                    let key = format!("terrain.{}", error.path());
-                    self.blame(layers, &key, &explain(&key, error.inner().message()))
-                })?;
-                if layout.radius.is_some_and(|radius| !(1.0..=1e9).contains(&radius)) {
-                    return Err(self.blame(layers, "terrain.radius", "must be from 1 to 1000000000 metres"));
-                }
-                let (path, mut findings) = (folder.join(portable(&file)), self.search.findings.borrow_mut());
-                findings.files.push(path.clone());
-                let label = path.display().to_string();
-                let read = files::read_text(&path).and_then(|text| {
-                    findings.reading(&label, |warnings| read_points(&text, &layout, warnings))
-                });
-                read.map(Some).map_err(|error| refused(&format!("cannot be used: {error}")))
-            }
-            _ => Err(refused("must be a path in quotes")),
-        }
-    }
-}
-
-/// Refuses a file that holds far too much, by its punctuation, before the parser spends gigabytes on it.
-fn check_size(text: &str) -> Result<()> {
-    let (mut depth, mut items, mut commas, mut entries) = (0usize, 0, 0, 0);
-    for byte in text.lines().flat_map(|line| line.bytes().take_while(|&byte| byte != b'#')) {
-        match byte {
-            b'[' if depth == 0 => (depth, items, entries) = (1, 0, entries + 1),
-            b'[' => (depth, items) = (depth + 1, items + 1),
-            b']' => depth = depth.saturating_sub(1),
-            b',' => commas += 1,
-            b'=' | b'{' => entries += 1,
-            _ => continue,
-        }
-        if items > MAX_POINTS || commas > 3 * MAX_POINTS + MAX_ENTRIES {
-            refuse!("has more than {MAX_POINTS} terrain points, which is the limit");
-        }
-        if entries > MAX_ENTRIES {
-            refuse!(
-                "has over {MAX_ENTRIES} keys and tables: a scenario may have at most {MAX_BODIES} bodies, and 1000 of any other thing"
-            );
-        }
-    }
-    Ok(())
-}
-
-/// A path written on Windows works everywhere.
-fn portable(path: &str) -> PathBuf {
-    path.replace('\\', "/").into()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::scenario::Draw;
+    use crate::store::builtin;
 
     fn message(text: &str) -> String {
         parse("mine.toml", text).unwrap_err().to_string()
@@ -537,12 +175,115 @@ mod tests {
         }
     }
 
-    #[test]
-    fn a_loop_of_files_is_refused() {
+    /// Opens the first of some files.
+    fn open_files(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<Opened> {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("a.toml"), "extends = './b.toml'").unwrap();
-        std::fs::write(folder.path().join("b.toml"), "extends = './a.toml'").unwrap();
-        assert!(load(folder.path().join("a.toml")).unwrap_err().to_string().contains("extends itself"));
+        for (name, text) in files {
+            std::fs::write(folder.path().join(name), text).unwrap();
+        }
+        open(&[folder.path().join(&files[0].0)])
+    }
+
+    #[test]
+    fn a_loop_of_files_is_refused_and_a_long_chain_is_not() {
+        let chain = |length: usize, end: &str| {
+            let link = |index: usize| match index + 1 {
+                next if next < length => format!("extends = './{next}.toml'"),
+                _ => end.to_owned(),
+            };
+            open_files(&(0..length).map(|index| (format!("{index}.toml"), link(index))).collect::<Vec<_>>())
+        };
+        for length in [30, 200] {
+            let opened = chain(length, "extends = 'scatter'\nworld.gravity = 2").unwrap();
+            assert_eq!(opened.sampler.scenario.world.gravity, 2.0);
+        }
+        for (length, end, said) in [
+            (1, "extends = '0.toml'", "extends itself"),
+            (40, "extends = './7.toml'", "extends itself"),
+            (2, "mix = [{ scenario = 'classic' }, { scenario = '0.toml' }]", "extends itself"),
+            (
+                1,
+                &format!(
+                    "{}'classic'{}",
+                    "mix = [{ scenario = { ".repeat(17) + "extends = ",
+                    " } }]".repeat(17)
+                ),
+                "inside 16 others",
+            ),
+        ] {
+            let error = chain(length, end).err().unwrap().to_string();
+            assert!(error.contains(said), "{error}");
+        }
+        assert!(chain(3, "mix = [{ scenario = 'classic' }, { scenario = 'classic' }]").is_ok());
+    }
+
+    #[test]
+    fn a_written_key_is_obeyed_whatever_is_inherited() {
+        type Measure = fn(&Scenario) -> f64;
+        let thrust: Measure = |flight| flight.craft.thrust;
+        let ratio: Measure = |flight| flight.craft.first_acceleration() / flight.world.gravity;
+        let density: Measure = |flight| flight.air.density;
+        let sometimes = |keys: &str| format!("[[sometimes]]\nname = 'a'\nchance = 0.5\n{keys}");
+        let wilds = || "extends = 'wilds'".to_owned();
+        for (parent, own, measure, value) in [
+            (wilds(), "craft = { thrust = 45000, dry_mass = 3000, fuel = 2000 }", thrust, 45_000.0),
+            (wilds(), "craft.fuel = 700", |flight| flight.craft.fuel, 700.0),
+            (wilds(), "world.ceiling = 1400", |flight| flight.world.ceiling, 1_400.0),
+            (wilds(), "air.density = 0.01", density, 0.01),
+            ("craft.thrust = [3e4, 6e4]".to_owned(), "craft.thrust_to_weight = 3", ratio, 3.0),
+            (sometimes("craft.thrust = 3e4"), "craft.thrust_to_weight = 3", ratio, 3.0),
+            (sometimes("craft.thrust_to_weight = 3"), "craft.thrust = 5e4", thrust, 5e4),
+            ("air.density = [1, 2]".to_owned(), "air.drag_to_weight = 0", density, 0.0),
+            (sometimes("air.density = 1"), "air.drag_to_weight = 0", density, 0.0),
+        ] {
+            let files = [("own.toml", format!("extends = 'parent.toml'\n{own}")), ("parent.toml", parent)];
+            let sampler = open_files(&files).unwrap().sampler;
+            for seed in 0..12 {
+                let found = measure(&sampler.showcase(seed).unwrap().scenario);
+                assert!((found - value).abs() < 1e-9, "{own}: {found}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_written_key_that_an_inherited_one_would_change_is_refused_with_both_names() {
+        let varied = "[[sometimes]]\nname = 'a'\nchance = 0.5";
+        for (text, key, other) in [
+            ("extends = 'wilds'\ncraft.thrust = 45000", "line 2: `craft.thrust`", "`craft.mass`"),
+            ("extends = 'wilds'\ncraft.drag_area = [5, 9]", "`craft.drag_area`", "`craft.mass`"),
+            ("extends = 'wilds'\nthrusters.side_thrust = 5", "`thrusters.side_thrust`", "`craft.mass`"),
+            ("mix = [{ scenario = 'wilds' }]\ncraft.thrust = 5", "`craft.thrust`", "`craft.mass`"),
+            (
+                &format!("extends = 'wilds'\n{varied}\ncraft.fuel = 9"),
+                "line 5: `sometimes.craft.fuel`",
+                "`craft.mass`",
+            ),
+            (&format!("craft.thrust = 5e4\n{varied}\ncraft.mass = 900"), "`craft.thrust`", "`craft.mass`"),
+            ("craft = { mass = 2000, thrust = 9000 }", "`craft.thrust`", "`craft.mass`"),
+            ("landing.max_vertical_speed = 5", "`landing.max_vertical_speed`", "`landing.max_speed`"),
+        ] {
+            assert!(message(text).contains(key) && message(text).contains(other), "{}", message(text));
+        }
+    }
+
+    #[test]
+    fn a_file_of_another_kind_or_encoding_is_called_that() {
+        for (name, text, said) in [
+            (
+                "walk.gpx",
+                "<?xml version=\"1.0\"?>\n<gpx></gpx>",
+                "GPX files are not read. A scenario is a .toml",
+            ),
+            ("burn.csv", "t,throttle\n0,1\n30,0", "give it as `--controls`"),
+            ("a.toml", "extends = 'caf\u{fffd}.toml'", "UTF-8"),
+            ("a.toml", "terrain.file = 'caf\u{fffd}.csv'", "UTF-8"),
+        ] {
+            let error = open_files(&[(name, text)]).err().unwrap().to_string();
+            assert!(error.contains(said), "{error}");
+        }
+        let warnings = |text: &str| open_files(&[("a.toml", text)]).unwrap().warnings;
+        assert!(warnings("name = 'Caf\u{fffd}'")[0].contains("UTF-8"));
+        assert_eq!(warnings("name = 'Café' # caf\u{fffd}"), [""; 0]);
     }
 
     #[test]

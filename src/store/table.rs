@@ -1,5 +1,7 @@
 //! Delimited text as people save it: any separator, with titles, comments, blank rows or no header.
 
+use std::ops::RangeInclusive;
+
 use super::cells::{cells, filled_rows};
 use super::numbers::{Notation, looks_numeric};
 use crate::error::{Error, Result, refuse};
@@ -9,15 +11,16 @@ const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b' ', b','];
 /// The header and the separator are looked for in this many lines.
 const PREAMBLE_LINES: usize = 200;
 
+pub const SAVE_AS_UTF8: &str = "has letters that cannot be read, so save it as UTF-8";
+
 pub struct Table<'a> {
     text: &'a str,
     separator: u8,
     /// The words of each column's name, in lower case. Empty with no header.
     pub header: Vec<Vec<String>>,
-    /// The lines above the first row that are not the header, each as the words of its cells.
-    pub preamble: Vec<Vec<Vec<String>>>,
-    header_line: &'a str,
-    first_data_line: usize,
+    /// The words of each line above the first row that is not the header.
+    pub preamble: Vec<Vec<String>>,
+    data_lines: RangeInclusive<usize>,
 }
 
 pub struct Row {
@@ -33,13 +36,29 @@ fn is_comment(line: &str) -> bool {
         && !begins(&["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"])
 }
 
+/// Whether text was in another encoding than the one that it was read in.
+pub fn is_garbled(text: &str) -> bool {
+    text.contains([char::REPLACEMENT_CHARACTER, '\0'])
+}
+
+/// The words of a name, in lower case. Signs outside ASCII are kept, since they may be units.
 pub fn words(name: &str) -> Vec<String> {
-    name.to_lowercase()
-        .replace('%', " percent")
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
+    let mut spaced = String::new();
+    for letter in name.chars() {
+        // Full-width forms are ASCII at an offset.
+        let narrow = u8::try_from(u32::from(letter).wrapping_sub(0xfee0)).ok().filter(u8::is_ascii_graphic);
+        match narrow.map_or(letter, char::from) {
+            '%' => spaced.push_str(" percent "),
+            '°' => spaced.push_str(" deg "),
+            '‐'..='‧' => spaced.push(' '),
+            other if other.is_ascii_punctuation() => spaced.push(' '),
+            capital if capital.is_uppercase() && spaced.ends_with(char::is_lowercase) => {
+                spaced.extend([' ', capital])
+            }
+            other => spaced.push(other),
+        }
+    }
+    spaced.to_lowercase().split_whitespace().map(str::to_owned).collect()
 }
 
 impl<'a> Table<'a> {
@@ -87,7 +106,7 @@ impl<'a> Table<'a> {
         let Some(&(first_data_line, first)) =
             top.iter().find(|(number, line)| *number > header_line && (is_data(line) || is_spoilt(line)))
         else {
-            refuse!("has no rows of numbers");
+            refuse!("{}", if is_garbled(text) { SAVE_AS_UTF8 } else { "has no rows of numbers" });
         };
 
         let width =
@@ -101,12 +120,15 @@ impl<'a> Table<'a> {
         };
         let candidates = (0..above.len())
             .filter(|&index| fits(above[index]) && (known_in(above[index]) > 0 || !is_comment(above[index])));
-        let (mut header, mut header_rows) = (Vec::new(), 0..0);
+        let (mut header, mut header_rows) = (Vec::new(), Vec::new());
         if let Some(index) = candidates.max_by_key(|&index| known_in(above[index])) {
-            (header, header_rows) = (names(above[index]), index..above.len());
+            (header, header_rows) = (names(above[index]), vec![index]);
             // A row of units may follow the names.
-            for line in above[index + 1..].iter().filter(|line| !is_comment(line)) {
-                header.iter_mut().zip(names(line)).for_each(|(name, unit)| name.extend(unit));
+            for index in (index + 1..above.len())
+                .filter(|&index| !is_comment(above[index]) && names(above[index]).len() > 1)
+            {
+                header.iter_mut().zip(names(above[index])).for_each(|(name, unit)| name.extend(unit));
+                header_rows.push(index);
             }
         } else if let Some(line) =
             above.last().filter(|line| separator == b' ' && known_in(line) >= 2 && !is_comment(line))
@@ -117,22 +139,24 @@ impl<'a> Table<'a> {
                 width(first)
             );
         }
-        let is_preamble = |(index, line): &(usize, &&str)| {
-            !header_rows.contains(index) || (*index > header_rows.start && is_comment(line))
-        };
-        let preamble = above.iter().enumerate().filter(is_preamble).map(|(_, line)| names(line)).collect();
+        let preamble = (0..above.len())
+            .filter(|index| !header_rows.contains(index))
+            .map(|index| words(above[index]))
+            .collect();
+        // Closing lines without a digit, such as `END`, hold no data.
+        let last =
+            filled_rows(text).filter(|(_, line)| line.contains(char::is_numeric) && !is_comment(line)).last();
         Ok(Self {
             text,
             separator,
-            header_line: above.get(header_rows.start).filter(|_| !header.is_empty()).unwrap_or(&""),
             header,
             preamble,
-            first_data_line,
+            data_lines: first_data_line..=last.map_or(0, |(number, _)| number).max(first_data_line),
         })
     }
 
     fn data(&self) -> impl Iterator<Item = (usize, &str)> {
-        filled_rows(self.text).filter(|(number, line)| *number >= self.first_data_line && !is_comment(line))
+        filled_rows(self.text).filter(|(number, line)| self.data_lines.contains(number) && !is_comment(line))
     }
 
     /// How many cells the first row has.
@@ -140,16 +164,35 @@ impl<'a> Table<'a> {
         self.data().next().map_or(0, |(_, line)| cells(line, self.separator).len())
     }
 
-    /// What stands in brackets in a column's name.
-    pub fn bracketed(&self, column: usize) -> Option<String> {
-        let name = cells(self.header_line, self.separator).into_iter().nth(column)?;
-        Some(name.split_once(['(', '['])?.1.trim_end_matches([')', ']']).to_owned())
+    pub fn name(&self, column: usize) -> &[String] {
+        self.header.get(column).map_or(&[], Vec::as_slice)
     }
 
-    /// The columns that have a number in the first row.
+    /// The columns, as the rest of the sentence "it has …".
+    pub fn listing(&self) -> String {
+        let names: Vec<_> =
+            (1..).zip(&self.header).map(|(number, name)| format!("{number} `{}`", name.join(" "))).collect();
+        match names.is_empty() {
+            true => format!("{} columns and no header", self.width()),
+            false => format!("the columns {}", names.join(", ")),
+        }
+    }
+
+    pub fn with_encoding_advice(&self, error: Error) -> Error {
+        if self.header.iter().chain(&self.preamble).flatten().any(|word| is_garbled(word)) {
+            error.at(SAVE_AS_UTF8)
+        } else {
+            error
+        }
+    }
+
+    /// The columns that have a number in any of the first rows.
     pub fn numeric_columns(&self) -> Vec<usize> {
-        let first = self.data().next().map(|(_, line)| cells(line, self.separator)).unwrap_or_default();
-        (0..first.len()).filter(|&column| looks_numeric(&first[column])).collect()
+        let top: Vec<_> =
+            self.data().take(PREAMBLE_LINES).map(|(_, line)| cells(line, self.separator)).collect();
+        let has_number =
+            |&column: &usize| top.iter().any(|row| row.get(column).is_some_and(|cell| looks_numeric(cell)));
+        (0..self.width().max(self.header.len())).filter(has_number).collect()
     }
 
     pub fn row_count(&self) -> usize {
