@@ -51,7 +51,10 @@ def _finish(files: Files, threads: int) -> Files:
 
 def _command(words: list[str]) -> dict[str, Any]:
     done = subprocess.run(
-        [sys.executable, "-m", "perilune", *words, "--json"], capture_output=True, text=True, check=False
+        [sys.executable, "-m", "perilune", *words, "--json"],
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
     )
     if done.returncode != 0:
         raise (ValueError if done.returncode == 2 else RuntimeError)(
@@ -75,6 +78,8 @@ def sweep(
 ) -> dict[str, Any]:
     """Does what ``perilune sweep`` does, with a Ray task for each run, and returns what its ``--json`` prints.
 
+    It uses the Ray that the caller has started or joined with ``ray.init``, and never starts one.
+
     Each run travels to a worker and back, so the nodes need no shared disk and no scenario file. A run whose
     worker dies is trained again on another. If this call is stopped, repeating it goes on.
 
@@ -84,6 +89,12 @@ def sweep(
         on_run: Called with each run's folder as it comes back.
         settings: Other flags of training, such as ``generations=50``.
     """
+    # Ray would start by itself at the first task, open ports, and ask the clouds' metadata addresses where it is.
+    if not ray.is_initialized():
+        raise RuntimeError(
+            "a sweep uses only a Ray that you have started: call ray.init(address) first, "
+            "or use the command `perilune sweep` on one machine"
+        )
     words = ["sweep", os.fspath(scenario), f"--out={os.fspath(out)}", f"--seeds={seeds}"]
     words += [f"--{name.replace('_', '-')}={value}" for name, value in as_flags(settings)]
     for name, values in vary.items():

@@ -1,43 +1,30 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
-import perilune.ray
-import pytest
-import ray
-from ray.cluster_utils import Cluster
+# Runs the command that follows in a network namespace that has nothing but loopback.
+UNSHARE = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
-@pytest.fixture
-def cluster(monkeypatch, tmp_path):
-    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-    # Even so, without this file Ray asks the clouds' metadata addresses where it is running.
-    (tmp_path / "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
-    monkeypatch.setenv("HOME", str(tmp_path))
-    small = {"object_store_memory": 100 << 20}
-    cluster = Cluster(
-        initialize_head=True, head_node_args={"num_cpus": 0, "include_dashboard": False, **small}
+def test_a_sweep_outlives_a_worker_and_has_the_bytes_of_the_command_line(command, files_in):
+    Path("mine.toml").write_text(
+        "extends = 'scatter'\nname = 'Луна'\ntraining.population = 60", encoding="utf-8"
     )
-    workers = [cluster.add_node(num_cpus=1, **small) for _ in range(2)]
-    ray.init(address=cluster.address)
-    yield cluster, workers
-    ray.shutdown()
-    cluster.shutdown()
-
-
-def test_a_sweep_outlives_a_worker_and_has_the_bytes_of_the_command_line(cluster, command, files_in):
-    cluster, workers = cluster
-    Path("mine.toml").write_text("extends = 'scatter'\ntraining.population = 60")
-
-    def kill_a_worker(_folder):
-        if len(workers) == 2:
-            cluster.remove_node(workers.pop(), allow_graceful=False)
-
-    result = perilune.ray.sweep(
-        "mine.toml", "s", {"hidden": [4, (4, 4)]}, seeds=3, generations=40, on_run=kill_a_worker
+    # Debian keeps `ip` out of an ordinary user's path.
+    variables = {**os.environ, **ASCII_LOCALE, "PATH": os.pathsep.join([os.environ["PATH"], "/usr/sbin"])}
+    can_unshare = (
+        shutil.which("unshare")
+        and subprocess.run([*UNSHARE, "true"], env=variables, check=False).returncode == 0
     )
-    assert len(workers) == 1
+    program = [sys.executable, Path(__file__).with_name("ray_cluster.py")]
+    subprocess.run(UNSHARE + program if can_unshare else program, env=variables, check=True)
+
     Path("s").rename("on-ray")
-    assert result == command("sweep mine.toml --out s --vary hidden=4,4+4 --seeds 3 --generations 40 --json")
+    expected = command("sweep mine.toml --out s --vary hidden=4,4+4 --seeds 3 --generations 40 --json")
+    assert json.loads(Path("result.json").read_bytes()) == expected
+    assert "Луна" in str(expected)
     assert files_in("on-ray") == files_in("s")
-
-    with pytest.raises(ValueError, match="did you mean `hidden`"):
-        perilune.ray.sweep("mine.toml", "other", {"hiden": [4]})
