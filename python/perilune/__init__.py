@@ -4,8 +4,11 @@ Importing it registers the environment ``perilune/Lander-v0``. Bad input raises 
 the machine, such as a full disk or no graphics adapter, RuntimeError.
 """
 
+import os
+
 import gymnasium
 
+from perilune import _native
 from perilune.envs import LanderEnv, LanderVectorEnv
 from perilune.networks import Network, Result, evaluate, ghosts
 from perilune.objects import Flight, Picture, Pilot, Scenario
@@ -25,6 +28,14 @@ __all__ = [
     "ghosts",
     "train",
 ]
+
+# A graphics device does not survive a fork, so it is closed first. Each process opens its own when it next draws.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_native.suspend_drawing,
+        after_in_parent=_native.resume_drawing,
+        after_in_child=_native.resume_drawing,
+    )
 
 gymnasium.register(
     "perilune/Lander-v0",

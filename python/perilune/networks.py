@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from perilune import _native
 from perilune._convert import StrPath, as_flags, check_least, floats
-from perilune.objects import Flight, Picture, Pilot, Scenario
+from perilune.objects import Flight, Frozen, Picture, Pilot, Scenario
 
 Means = NDArray[np.float64]
 
 
-class Network:
+class Network(Frozen):
     """The shape of a neural pilot, without its genes.
 
     The arguments are the flags of ``perilune train`` that have those names, and have the same defaults.

@@ -16,18 +16,31 @@ from perilune import _native
 from perilune._convert import StrPath, check_least, floats
 
 
-class Scenario:
-    """A world, a craft and a goal: a built-in's name, a scenario file or an elevation profile."""
+class Frozen:
+    """Refuses assignments, which the native object behind it would never see."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if not name.startswith("_"):
+            kind = type(self).__name__
+            raise AttributeError(
+                f"a {kind} cannot be changed, so `{name}` cannot be set: make another {kind}"
+            )
+        super().__setattr__(name, value)
+
+
+class Scenario(Frozen):
+    """A world, a craft and a goal: a built-in's name, a scenario file or an elevation profile.
+
+    It cannot be changed. For a variant, write a scenario file that ``extends`` it.
+    """
 
     def __init__(self, source: StrPath | Scenario | _native.Scenario) -> None:
         self._native: _native.Scenario
-        self._source: str | None = None
         if isinstance(source, Scenario):
-            self._native, self._source = source._native, source._source
+            self._native = source._native
         elif isinstance(source, _native.Scenario):
             self._native = source
         else:
-            self._source = os.fspath(source)
             self._native, notes = _native.Scenario.load(source)
             for note in notes:
                 warnings.warn(note, stacklevel=2)
@@ -52,16 +65,17 @@ class Scenario:
     def __deepcopy__(self, memo: object) -> Scenario:
         return self
 
-    def __reduce__(self) -> tuple[type[Scenario], tuple[str]]:
-        if self._source is None:
-            raise TypeError("a run's own scenario cannot be pickled: load it from its file")
-        return Scenario, (self._source,)
+    def __getstate__(self) -> str:
+        return self._native.snapshot()
+
+    def __setstate__(self, snapshot: str) -> None:
+        self._native = _native.Scenario.from_snapshot(snapshot)
 
     def __repr__(self) -> str:
         return f"Scenario({self.name!r})"
 
 
-class Pilot:
+class Pilot(Frozen):
     """A pilot file, a run's folder, ``RUN#ID``, ``champion``, ``specialist`` or ``autopilot``."""
 
     def __init__(self, source: StrPath | Pilot | _native.Pilot) -> None:
@@ -81,7 +95,8 @@ class Pilot:
 
     @property
     def genes(self) -> NDArray[np.float32]:
-        return np.frombuffer(self._native.genes(), np.float32)
+        """They are read-only. ``Network.pilot`` makes a pilot of other genes."""
+        return np.frombuffer(bytes(self._native.genes()), np.float32)
 
     @property
     def env_kwargs(self) -> dict[str, Any]:
@@ -99,12 +114,17 @@ class Pilot:
         self._native.save(path)
 
 
-class Flight:
+class Flight(Frozen):
     """A finished flight, or a flight file. It has an ``outcome``, a ``time`` in s, ``fuel_used`` in kg and a ``score``."""
+
+    outcome: str
+    time: float
+    fuel_used: float
+    score: float
 
     def __init__(self, source: StrPath | _native.Flight) -> None:
         self._native = source if isinstance(source, _native.Flight) else _native.Flight.load(source)
-        self.outcome, self.time, self.fuel_used, self.score = self._native.result()
+        vars(self).update(zip(["outcome", "time", "fuel_used", "score"], self._native.result(), strict=True))
 
     def save(self, path: StrPath) -> None:
         """Writes a flight file, for ``perilune replay``, ``shot`` and ``clip``."""
@@ -118,7 +138,7 @@ class Flight:
         return f"<Flight: {self.outcome} after {self.time:.1f} s>"
 
 
-class Picture:
+class Picture(Frozen):
     """A rendered image. It shows itself in a notebook."""
 
     def __init__(self, native: _native.Picture) -> None:

@@ -10,15 +10,19 @@ from numpy.typing import NDArray
 from perilune import _native
 from perilune._convert import StrPath, as_flags, check_least
 from perilune.networks import Network
-from perilune.objects import Picture, Pilot, Scenario
+from perilune.objects import Frozen, Picture, Pilot, Scenario
 
 
-class Run:
+class Run(Frozen):
     """A run's folder, finished or not."""
 
     def __init__(self, folder: StrPath) -> None:
-        self.folder = Path(folder)
+        self._folder = Path(folder)
         self._native = _native.Run.open(folder)
+
+    @property
+    def folder(self) -> Path:
+        return self._folder
 
     def resume(self, threads: int | None = None) -> None:
         """Trains until the run's limits. On Ctrl-C it saves, and then raises KeyboardInterrupt."""

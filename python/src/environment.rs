@@ -47,8 +47,9 @@ impl Environment {
         (self.0.senses(), self.0.commands(), self.0.decide_every())
     }
 
-    fn reset(&mut self, seed: Option<u64>) -> PyResult<()> {
-        self.0.reset(seed).or_raise()
+    /// Begins a flight of the series of `first_seed`.
+    fn reset(&mut self, first_seed: u64, index: u64) -> PyResult<()> {
+        self.0.reset(Some(perilune::Environment::seed_in_series(first_seed, index))).or_raise()
     }
 
     fn step<'py>(&mut self, py: Python<'py>, action: &[u8]) -> PyResult<SingleStep<'py>> {
@@ -75,8 +76,15 @@ pub struct VectorEnvironment(perilune::VectorEnvironment);
 #[pymethods]
 impl VectorEnvironment {
     #[new]
-    fn new(scenario: &Scenario, parts: InterfaceParts, count: usize) -> PyResult<Self> {
-        perilune::VectorEnvironment::new(&scenario.0, &interface(parts), count).map(Self).or_raise()
+    fn new(
+        scenario: &Scenario,
+        parts: InterfaceParts,
+        count: usize,
+        max_steps: Option<u32>,
+    ) -> PyResult<Self> {
+        let mut interface = interface(parts);
+        interface.max_steps = max_steps;
+        perilune::VectorEnvironment::new(&scenario.0, &interface, count).map(Self).or_raise()
     }
 
     fn reset(&mut self, py: Python, seeds: Vec<Option<u64>>) -> PyResult<()> {

@@ -4,6 +4,8 @@
 mod environment;
 mod objects;
 
+use std::any::Any;
+use std::cell::Cell;
 use std::ffi::OsString;
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
@@ -52,10 +54,27 @@ fn run_arguments(arguments: Vec<OsString>) -> u8 {
     perilune::run_arguments(arguments)
 }
 
+thread_local! {
+    /// It is held from just before this thread forks until just after, in the parent and in the child.
+    static SUSPENSION: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) };
+}
+
+#[pyfunction]
+fn suspend_drawing(py: Python) {
+    py.detach(|| SUSPENSION.set(Some(Box::new(perilune::Picture::suspend_drawing()))));
+}
+
+#[pyfunction]
+fn resume_drawing() {
+    SUSPENSION.set(None);
+}
+
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("OBSERVATION_LIMIT", perilune::Environment::OBSERVATION_LIMIT)?;
     module.add_function(wrap_pyfunction!(run_arguments, module)?)?;
+    module.add_function(wrap_pyfunction!(suspend_drawing, module)?)?;
+    module.add_function(wrap_pyfunction!(resume_drawing, module)?)?;
     module.add_class::<objects::Scenario>()?;
     module.add_class::<objects::Pilot>()?;
     module.add_class::<objects::Flight>()?;

@@ -27,6 +27,15 @@ impl Scenario {
             .or_raise()
     }
 
+    #[staticmethod]
+    fn from_snapshot(snapshot: &str) -> PyResult<Self> {
+        perilune::Scenario::from_snapshot(snapshot).map(Self).or_raise()
+    }
+
+    fn snapshot(&self) -> String {
+        self.0.snapshot()
+    }
+
     fn name(&self) -> &str {
         self.0.name()
     }

@@ -61,6 +61,8 @@ def test_ghosts_draws_genomes_and_flights():
     population = perilune.ghosts(SCATTER, NETWORK, GENOMES, **small)
     population.save("ghosts.png")
     assert Path("ghosts.png").read_bytes() == population._repr_png_()
+    with pytest.raises(ValueError, match="only as .png"):
+        population.save("ghosts.pdf")
     assert (population.rgb != perilune.ghosts(SCATTER, NETWORK, GENOMES[:20], **small).rgb).any()
 
     flights = [SCATTER.fly(perilune.Pilot("autopilot"), seed) for seed in range(3)]
@@ -112,6 +114,22 @@ def test_what_a_process_pool_needs_can_be_pickled():
     again, same, env = pickle.loads(pickle.dumps([network, pilot, perilune.LanderEnv(**network.env_kwargs)]))
     assert again.env_kwargs["senses"] == env.senses == ["climb", "sin"]
     assert (same.genes == pilot.genes).all()
+
+
+def test_a_pickled_scenario_keeps_what_its_file_said():
+    Path("mine.toml").write_text(
+        "extends = 'wilds'\ntraining = { hidden = [4, 6], senses = 'basic', population = 6, generations = 1 }"
+    )
+    scenario = perilune.Scenario("mine.toml")
+    pickled = pickle.dumps(scenario)
+    Path("mine.toml").write_text("extends = 'titan'")
+    again = pickle.loads(pickled)
+    assert again.test("autopilot", 2) == scenario.test("autopilot", 2)
+    run = perilune.train(again, "run")
+    assert run.settings == perilune.train(scenario, "other").settings
+    assert run.settings["hidden"] == "4,6"
+    assert len(run.history["generation"]) == 1
+    assert pickle.loads(pickle.dumps(run.scenario)).name == run.scenario.name
 
 
 def test_mistakes_raise_clear_errors():

@@ -4,12 +4,14 @@ use super::{Flight, Look, Picture, Scenario};
 use crate::choice::Choice;
 use crate::environment::{Environments, OBSERVATION_LIMIT, SingleEnvironment, Step, Task};
 use crate::error::{Error, Result, refuse};
+use crate::math::random::{Purpose, Random};
 use crate::math::simd::SimdLevel;
 use crate::pictures::flights::live_picture;
 use crate::pilot::Policy;
 use crate::pilot::senses::Sense;
 use crate::scenario::Handling;
 use crate::sim::commands::Channel;
+use crate::sim::tick::TICK_S;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
 use crate::train::config::RunConfig;
@@ -25,6 +27,8 @@ pub struct Interface {
     pub commands: Option<String>,
     /// The ticks of 0.02 s in a step.
     pub decide_every: Option<u32>,
+    /// A flight's time runs out after this many steps, if the scenario's limit has not come first.
+    pub max_steps: Option<u32>,
 }
 
 /// One flight at a time, which can be drawn and saved.
@@ -62,8 +66,22 @@ impl Interface {
                 ),
             }
         }
+        let mut sampler = scenario.sampler.clone();
+        if let Some(steps) = self.max_steps {
+            let is_slung = |own: &crate::scenario::Scenario| {
+                own.combat.as_ref().is_some_and(|combat| combat.helm.is_some())
+            };
+            if steps == 0 {
+                refuse!("a flight must have at least one step");
+            } else if sampler.scenario.members().any(is_slung) {
+                refuse!(
+                    "this scenario's clock runs while the craft is slung under an airship, so it cannot limit the steps: give make_vec vectorization_mode='sync', or count them yourself"
+                );
+            }
+            sampler = sampler.with_time_limit(f64::from(steps) * f64::from(design.decide_every) * TICK_S);
+        }
         Task::new(
-            scenario.sampler.clone(),
+            sampler,
             singles.unwrap_or_else(|| network.senses().to_vec()),
             commands,
             design.decide_every,
@@ -99,6 +117,11 @@ impl Environment {
     /// that the last seed began.
     pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
         self.0.reset(seed)
+    }
+
+    /// The seed of a flight in the series that `first` begins, counting from 0.
+    pub fn seed_in_series(first: u64, index: u64) -> u64 {
+        if index == 0 { first } else { Random::stream(first, Purpose::Environment, index, 0).bits() >> 11 }
     }
 
     /// Holds an action for one step. Its numbers are clipped to ±1.

@@ -62,6 +62,18 @@ impl Scenario {
         Ok((Self { sampler, training }, warnings))
     }
 
+    /// All of it, as text for `from_snapshot`, which then needs none of its files.
+    pub fn snapshot(&self) -> String {
+        serde_json::json!((&self.sampler.scenario, self.training)).to_string()
+    }
+
+    /// The scenario that gave this `snapshot`.
+    pub fn from_snapshot(snapshot: &str) -> Result<Self> {
+        let (scenario, training) = serde_json::from_str(snapshot)
+            .map_err(|error| Error::input(format!("this is not a snapshot of a scenario: {error}")))?;
+        Ok(Self { sampler: FlightSampler::new(scenario)?, training })
+    }
+
     /// As its file gives it, or else the file's own.
     pub fn name(&self) -> &str {
         &self.sampler.scenario.name

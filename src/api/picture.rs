@@ -58,6 +58,15 @@ impl Picture {
         Renderer::capture_keeping(&mut kept, &draw(framing), size).map(Self)
     }
 
+    /// Closes the graphics device, and holds up all drawing until the result is dropped. Hold it across a `fork`:
+    /// the driver's threads are not copied, so a child that inherited the device would wait for them for ever.
+    #[must_use]
+    pub fn suspend_drawing() -> impl Sized + 'static {
+        let mut kept = RENDERER.lock().unwrap_or_else(PoisonError::into_inner);
+        *kept = None;
+        kept
+    }
+
     /// Its width and height in pixels.
     pub fn size(&self) -> (u32, u32) {
         self.0.dimensions()

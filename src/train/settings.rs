@@ -44,7 +44,7 @@ macro_rules! settings {
         pub struct Settings { $(pub $field: $type,)* }
 
         /// The settings that were given; the rest follow from them.
-        #[derive(Debug, Clone, Copy, Default, PartialEq)]
+        #[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
         pub struct Request { $(pub $field: Option<$type>,)* }
 
         impl Settings {
@@ -125,7 +125,7 @@ fn parsed<T: std::str::FromStr<Err: std::fmt::Display>>(text: &str) -> Parsed<T>
 }
 
 /// The flags of training that were given, on a command line or in a scenario's `[training]`.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct TrainingFlags {
     pub request: Request,
     pub limits: Limits,
@@ -258,7 +258,7 @@ impl Settings {
 }
 
 /// When a run ends. These are totals, and never affect what happens before they are reached.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Limits {
     pub generations: Option<u64>,
     pub steps: Option<u64>,
