@@ -69,3 +69,19 @@ fn a_picture_is_saved_as_its_pixels_and_mistakes_are_bad_input() -> Result<(), E
     let _: fn() -> std::process::ExitCode = perilune::run_command_line;
     Ok(())
 }
+
+#[test]
+fn names_outside_ascii_are_told_apart_and_a_letter_that_no_font_has_is_warned_of() {
+    let folder = Folder::new();
+    let shoot = |name: &str| {
+        folder.write("mine.toml", format!("name = '{name}'"));
+        folder.run("fly mine.toml --pilot autopilot --record mine.flight");
+        let warnings = folder.warnings("shot mine.flight --size 320x200 --out mine.png");
+        (common::Picture::open(&folder.path("mine.png")).pixels, warnings)
+    };
+    let [moon, mars] = ["Луна", "Марс"].map(shoot);
+    assert!(moon.0 != mars.0 && moon.1.is_empty());
+    // These are noncharacters, which no font has.
+    let (_, warnings) = shoot("\u{fdd0}\u{fdd1}");
+    assert!(matches!(&warnings[..], [only] if only.contains("U+FDD0")), "{warnings:?}");
+}

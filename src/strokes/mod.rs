@@ -5,6 +5,7 @@ mod canvas;
 mod color;
 mod font;
 pub mod list;
+mod system_font;
 mod text;
 
 pub use canvas::{Canvas, Pen, placed};

@@ -1,4 +1,7 @@
-//! Setting text: measuring, aligning, wrapping and shortening.
+//! Setting text: measuring, aligning, wrapping and shortening. Text is composed (NFC) first, since a file's
+//! name may hold a letter and its accent apart.
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::font::glyph;
 use super::{Canvas, Color, Pen};
@@ -51,7 +54,7 @@ impl TextStyle {
     }
 
     pub fn width(&self, text: &str) -> f64 {
-        (text.chars().map(|character| self.advance(character)).sum::<f64>() - self.tracking * self.size)
+        (text.nfc().map(|character| self.advance(character)).sum::<f64>() - self.tracking * self.size)
             .max(0.0)
     }
 
@@ -65,7 +68,7 @@ impl TextStyle {
             left -= self.advance(character);
             left >= 0.0
         };
-        text.chars().take_while(fits).chain(['…']).collect()
+        text.nfc().take_while(fits).chain(['…']).collect()
     }
 
     /// Lines no wider than `room`, broken at spaces, or anywhere in a word that is too long by itself.
@@ -73,7 +76,7 @@ impl TextStyle {
         let mut lines = Vec::new();
         for paragraph in text.lines() {
             let (mut line, mut width) = (String::new(), 0.0);
-            for character in paragraph.chars() {
+            for character in paragraph.nfc() {
                 if width + self.advance(character) > room && character != ' ' && !line.is_empty() {
                     let carried = line.split_off(line.rfind(' ').map_or(line.len(), |space| space + 1));
                     lines.push(line.trim_end().to_owned());
@@ -105,10 +108,12 @@ impl Canvas {
                 text.to_owned(),
             ));
         }
-        let pen = Pen::new(style.color, (0.55 + style.size * 0.058).min(3.2));
+        let pen_width = (0.55 + style.size * 0.058).min(3.2);
         self.spell(at, text, style, |canvas| {
-            for character in text.chars() {
-                for stroke in &glyph(character).strokes {
+            for character in text.nfc() {
+                let glyph = glyph(character);
+                let pen = Pen::new(style.color, pen_width * glyph.weight);
+                for stroke in &glyph.strokes {
                     canvas.path(stroke.iter().map(|&along| cursor + along * style.size), pen);
                 }
                 cursor.x += style.advance(character);
@@ -132,13 +137,23 @@ mod tests {
 
     #[test]
     fn the_signs_of_the_instruments_have_glyphs_of_their_own() {
-        let missing = &glyph('\u{4e00}').strokes;
+        let missing = &glyph(char::REPLACEMENT_CHARACTER).strokes;
         for character in "°²±×·…←→↑↓".chars().chain('!'..='~') {
             assert!(
                 !glyph(character).strokes.is_empty() && glyph(character).strokes != *missing,
                 "{character}"
             );
         }
+    }
+
+    #[test]
+    fn a_letter_and_its_accent_are_drawn_alike_whether_composed_or_not() {
+        let [composed, apart] = ["Café", "Cafe\u{301}"].map(|text| {
+            let mut canvas = Canvas::new(point(99.0, 99.0), Color::hex(0), false, 0.0, 1.0);
+            canvas.text(point(50.0, 50.0), text, TextStyle::new(10.0, Color::hex(0xffffff)).centred());
+            bytemuck::cast_slice::<_, u8>(&canvas.finish().lines).to_vec()
+        });
+        assert_eq!(composed, apart);
     }
 
     #[test]
