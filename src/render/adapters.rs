@@ -48,7 +48,8 @@ pub fn first_that_works<T>(
     adapters.sort_by_cached_key(|adapter| preference(&adapter.get_info(), saves_power));
     let mut causes = Vec::new();
     for adapter in adapters {
-        match Gpu::new(adapter).and_then(&mut prepare) {
+        let limits = adapter.limits();
+        match Gpu::new(adapter, limits).and_then(&mut prepare) {
             Ok(prepared) => return Ok(prepared),
             Err(error) => causes.push(error.to_string()),
         }

@@ -61,11 +61,11 @@ fn failure(adapter: &wgpu::Adapter, cause: impl std::fmt::Display) -> Error {
 }
 
 impl Gpu {
-    pub(super) fn new(adapter: wgpu::Adapter) -> Result<Self> {
+    pub(super) fn new(adapter: wgpu::Adapter, required_limits: wgpu::Limits) -> Result<Self> {
         if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
             return Err(failure(&adapter, "it has no compute shaders"));
         }
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| failure(&adapter, error))?;
         let fault = Arc::new(OnceLock::new());

@@ -73,10 +73,20 @@ impl Tile {
 struct Pipelines {
     target: Target,
     meshes: Meshes,
-    /// Made when first needed, which keeps it out of the time to the first frame.
-    density: Option<Density>,
+    density: Density,
     /// Unless layers go straight into the picture.
     compositor: Option<Compositor>,
+}
+
+impl Pipelines {
+    fn new(gpu: &Gpu, frame: &wgpu::Buffer, target: Target) -> Self {
+        Self {
+            target,
+            meshes: Meshes::new(gpu, frame, target),
+            density: Density::new(gpu, target),
+            compositor: (!target.is_direct()).then(|| Compositor::new(gpu, target)),
+        }
+    }
 }
 
 pub struct Renderer {
@@ -84,18 +94,18 @@ pub struct Renderer {
     pub quality: Quality,
     format: wgpu::TextureFormat,
     frame: wgpu::Buffer,
-    pipelines: Option<Pipelines>,
+    pipelines: Pipelines,
 }
 
 impl Renderer {
-    /// `format` is that of the views that it will draw into.
+    /// `format` is that of the views that it will draw into. It compiles every shader now, so that an adapter which
+    /// cannot is passed over for the next.
     pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Result<Self> {
-        // An old OpenGL driver may claim compute shaders, and fail only when it is given one.
-        if gpu.adapter.get_info().backend == wgpu::Backend::Gl {
-            Density::new(&gpu, Target { quality: Quality::High, picture_format: format, paper: false });
-        }
         let frame = gpu.buffer(size_of::<Frame>(), wgpu::BufferUsages::UNIFORM);
-        gpu.check().map(|()| Self { gpu, quality: Quality::High, format, frame, pipelines: None })
+        let quality = Quality::High;
+        let pipelines =
+            Pipelines::new(&gpu, &frame, Target { quality, picture_format: format, paper: false });
+        gpu.check().map(|()| Self { gpu, quality, format, frame, pipelines })
     }
 
     /// Counts as many of a list's trails as fit beside a frame of this size. False if some are left, in which
@@ -117,13 +127,9 @@ impl Renderer {
     fn pipelines_for(&mut self, list: &DisplayList) -> (&Gpu, &wgpu::Buffer, &mut Pipelines) {
         let Self { gpu, frame, pipelines, .. } = self;
         let target = Target { quality: self.quality, picture_format: self.format, paper: list.paper };
-        pipelines.take_if(|pipelines| pipelines.target != target);
-        let pipelines = pipelines.get_or_insert_with(|| Pipelines {
-            target,
-            meshes: Meshes::new(gpu, frame, target),
-            density: None,
-            compositor: (!target.is_direct()).then(|| Compositor::new(gpu, target)),
-        });
+        if pipelines.target != target {
+            *pipelines = Pipelines::new(gpu, frame, target);
+        }
         (gpu, frame, pipelines)
     }
 
@@ -137,8 +143,8 @@ impl Renderer {
 
     fn count_in_tile(&mut self, list: &DisplayList, tile: &Tile) -> bool {
         let Some(layer) = &list.trails else { return true };
-        let (gpu, _, Pipelines { target, density, .. }) = self.pipelines_for(list);
-        density.get_or_insert_with(|| Density::new(gpu, *target)).advance(gpu, layer, tile)
+        let (gpu, _, Pipelines { density, .. }) = self.pipelines_for(list);
+        density.advance(gpu, layer, tile)
     }
 
     fn draw_tile(&mut self, list: &DisplayList, tile: &Tile, view: &wgpu::TextureView) {
@@ -155,8 +161,7 @@ impl Renderer {
         meshes.upload(gpu, list);
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let trails = density.as_mut().filter(|_| list.trails.is_some());
-        let trails = trails.map(|density| density.light(gpu, &mut encoder));
+        let trails = list.trails.is_some().then(|| density.light(gpu, &mut encoder));
         let scene = compositor.as_mut().map_or(view, |compositor| compositor.scene(gpu, tile.size));
         let mut pass =
             begin_pass(&mut encoder, scene, Some(list.background.map(|light| target.value_of(light))));

@@ -251,3 +251,17 @@ fn every_shader_translates_for_directx_and_metal() {
     }
     assert!(entry_points > 20);
 }
+
+#[test]
+fn an_adapter_that_cannot_compile_one_of_the_shaders_gives_no_renderer() {
+    // The first device is too small for the shaders of lines, and the second for that of trails.
+    let faults: [fn(&mut wgpu::Limits); 2] =
+        [|limits| limits.max_vertex_attributes = 3, |limits| limits.max_compute_workgroup_size_x = 1];
+    for fault in faults {
+        let adapter = Renderer::offscreen().unwrap().gpu.adapter;
+        let mut limits = adapter.limits();
+        fault(&mut limits);
+        let gpu = super::Gpu::new(adapter, limits).unwrap();
+        assert!(Renderer::new(gpu, super::PICTURE_FORMAT).is_err());
+    }
+}
