@@ -61,7 +61,7 @@ mod device {
     use std::time::{Duration, Instant};
 
     use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-    use cpal::{ErrorKind, FromSample, SampleFormat, SizedSample};
+    use cpal::{ErrorKind, FromSample, I24, SampleFormat, SizedSample, U24};
 
     use super::{Playing, Shared};
 
@@ -97,14 +97,25 @@ mod device {
     fn open(shared: &Weak<Shared>, failed: Sender<()>) -> Option<cpal::Stream> {
         let device = cpal::default_host().default_output_device()?;
         let config = device.default_output_config().ok()?;
-        let build = match config.sample_format() {
-            SampleFormat::I16 => build::<i16>,
-            SampleFormat::I32 => build::<i32>,
-            _ => build::<f32>,
-        };
-        let stream = build(&device, config.config(), shared.clone(), failed)?;
+        let stream = builder(config.sample_format())?(&device, config.config(), shared.clone(), failed)?;
         with(shared, |playing| *playing = Some(Playing::new(config.sample_rate(), Instant::now())))?;
         stream.play().ok().map(|()| stream)
+    }
+
+    type Builder = fn(&cpal::Device, cpal::StreamConfig, Weak<Shared>, Sender<()>) -> Option<cpal::Stream>;
+
+    /// None for DSD, which is a stream of bits and not of samples.
+    pub(super) fn builder(format: SampleFormat) -> Option<Builder> {
+        macro_rules! among {
+            ($($type:ty)*) => { [$((<$type>::FORMAT, build::<$type> as Builder)),*] };
+        }
+        let builders = among!(i8 i16 I24 i32 i64 u8 u16 U24 u32 u64 f32 f64);
+        builders.into_iter().find(|(own, _)| *own == format).map(|(_, builder)| builder)
+    }
+
+    /// In 24 bits, a sample of 1 would wrap round to -1.
+    pub(super) fn converted<T: FromSample<f32>>(sample: f32) -> T {
+        T::from_sample_(sample.min(1.0 - f32::EPSILON))
     }
 
     fn build<T: SizedSample + FromSample<f32>>(
@@ -121,7 +132,7 @@ mod device {
                 buffer
                     .chunks_mut(channels)
                     .zip(samples)
-                    .for_each(|(frame, sample)| frame.fill(T::from_sample(sample)));
+                    .for_each(|(frame, sample)| frame.fill(converted(sample)));
             });
         };
         let on_error = move |error: cpal::Error| {
@@ -137,6 +148,16 @@ mod device {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[cfg(any(feature = "sound", not(target_os = "linux")))]
+    #[test]
+    fn every_format_of_samples_is_played_and_the_loudest_sample_fits_24_bits() {
+        use cpal::SampleFormat::*;
+        for format in [I8, I16, I24, I32, I64, U8, U16, U24, U32, U64, F32, F64] {
+            assert!(device::builder(format).is_some(), "{format}");
+        }
+        assert_eq!(device::converted::<cpal::I24>(1.0).inner(), (1 << 23) - 1);
+    }
 
     #[test]
     fn the_engine_falls_silent_while_the_game_is_held_up() {

@@ -9,7 +9,7 @@ use crate::game::key::{Key, with_keyboard_keys};
 use crate::game::mode::Context;
 use crate::math::geometry::point;
 
-/// A touchpad's scrolling counts this many pixels to a notch of a wheel.
+/// A touchpad's scrolling counts this many logical pixels to a notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 50.0;
 
 pub fn key_of(code: KeyCode) -> Option<Key> {
@@ -19,7 +19,14 @@ pub fn key_of(code: KeyCode) -> Option<Key> {
     with_keyboard_keys!(same_name)
 }
 
-pub fn translate(event: WindowEvent, context: &mut Context) -> Option<Event> {
+fn notches(scroll: MouseScrollDelta, scale_factor: f64) -> f64 {
+    match scroll {
+        MouseScrollDelta::LineDelta(_, notches) => notches.into(),
+        MouseScrollDelta::PixelDelta(pixels) => pixels.y / scale_factor / PIXELS_PER_NOTCH,
+    }
+}
+
+pub fn translate(event: WindowEvent, scale_factor: f64, context: &mut Context) -> Option<Event> {
     Some(match event {
         WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
             let PhysicalKey::Code(code) = event.physical_key else { return None };
@@ -46,13 +53,22 @@ pub fn translate(event: WindowEvent, context: &mut Context) -> Option<Event> {
                 Event::Release
             }
         }
-        WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, notches), .. } => {
-            Event::Wheel(notches.into())
-        }
-        WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
-            Event::Wheel(pixels.y / PIXELS_PER_NOTCH)
-        }
+        WindowEvent::MouseWheel { delta, .. } => Event::Wheel(notches(delta, scale_factor)),
         WindowEvent::DroppedFile(path) => Event::Dropped(path),
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_touchpad_and_a_wheel_scroll_as_far_at_any_scale() {
+        for scale in [1.0, 1.5, 2.0] {
+            let swipe = winit::dpi::LogicalPosition::new(0.0, 100.0).to_physical(scale);
+            assert_eq!(notches(MouseScrollDelta::PixelDelta(swipe), scale), 2.0);
+            assert_eq!(notches(MouseScrollDelta::LineDelta(0.0, 2.0), scale), 2.0);
+        }
+    }
 }

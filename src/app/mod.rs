@@ -165,7 +165,9 @@ impl App {
                 }
             }
             event => {
-                if let Some(event) = events::translate(event, &mut self.game.context) {
+                if let Some(event) =
+                    events::translate(event, self.screen.scale_factor(), &mut self.game.context)
+                {
                     self.game.handle(&event);
                 }
             }

@@ -109,6 +109,10 @@ impl Screen {
         self.window.inner_size().into()
     }
 
+    pub fn scale_factor(&self) -> f64 {
+        self.window.scale_factor()
+    }
+
     pub fn is_hidden(&self) -> bool {
         self.covered || self.size().contains(&0) || self.window.is_minimized() == Some(true)
     }
