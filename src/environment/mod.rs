@@ -14,11 +14,12 @@ pub use vector::Environments;
 
 use crate::error::{Result, refuse};
 use crate::math::random::{Purpose, Random};
-use crate::pilot::network::{self, Network, Wiring};
+use crate::pilot::network;
+use crate::pilot::scripted::Scripted;
 use crate::pilot::senses::Sense;
-use crate::pilot::{Design, Pilot, Policy};
 use crate::scenario::Handling;
-use crate::sim::commands::{Channel, Steering};
+use crate::sim::commands::{Channel, Commands};
+use crate::sim::episode::Episode;
 use crate::sim::outcome::{Ending, Outcome};
 use crate::sim::sampler::FlightSampler;
 use crate::sim::setup::FlightSetup;
@@ -33,9 +34,7 @@ pub struct Task {
     pub sampler: FlightSampler,
     pub senses: Vec<Sense>,
     pub commands: Vec<Channel>,
-    /// A network with these senses and no weights. Its first neurons are the observation, so that comes from the
-    /// very code that shows every pilot its flight.
-    observer: Arc<Pilot>,
+    scripted: Scripted,
     fitness: Fitness,
 }
 
@@ -79,14 +78,22 @@ impl Task {
         decide_every: u32,
     ) -> Result<Self> {
         presets::check_can_learn(&sampler.scenario)?;
-        let network = Network::new(senses.clone(), &[1], commands.clone(), Wiring::Plain)?;
-        let design = Design { policy: Policy::Network(network), decide_every };
-        let observer = Arc::new(Pilot { genes: vec![0.0; design.gene_count()], design });
-        Ok(Self { fitness: presets::usual_fitness(&sampler.scenario), sampler, senses, commands, observer })
+        let scripted = Scripted::besides(&commands, decide_every, false);
+        Ok(Self { fitness: presets::usual_fitness(&sampler.scenario), sampler, senses, commands, scripted })
     }
 
     pub fn decide_every(&self) -> u32 {
-        self.observer.design.decide_every
+        self.scripted.decide_every
+    }
+
+    /// A flight's fitness, or if it has not ended, what that would be if its time ran out now.
+    fn worth(&self, episode: &Episode) -> f64 {
+        match (&episode.ending, self.fitness.tolerances(&episode.setup)) {
+            (Some(ending), _) => self.fitness.total(&episode.setup, ending),
+            // This gives the bits that lanes do.
+            (None, Some(tolerances)) => Fitness::out_of_time(tolerances.penalty_product(&episode.craft())),
+            (None, None) => self.fitness.total(&episode.setup, &episode.out_of_time()),
+        }
     }
 
     fn check_actions(&self, actions: &[f32], count: usize) -> Result<()> {
@@ -105,10 +112,10 @@ impl Task {
     }
 
     /// Unless the action works the stability hold, that is on, so that `turn` is a rate for every craft.
-    fn steering(&self, action: &[f32], series: &Series) -> Steering<f32> {
+    fn commands_of(&self, action: &[f32], series: &Series) -> Commands {
         let hold = series.has_thrusters.into();
         let outputs = action.iter().map(|value| value.clamp(-1.0, 1.0));
-        network::commands_from(outputs, &self.commands, Steering { hold, ..Steering::default() })
+        network::commands_from(outputs, &self.commands, Commands { hold, ..Commands::default() })
     }
 }
 
@@ -154,8 +161,7 @@ impl Series {
     }
 
     /// The rewards of a flight add up to its fitness less a constant, so no way of flying can farm them.
-    fn settle(&mut self, group: &dyn Group, place: usize) -> Step {
-        let (worth, ending) = (group.worth(place), group.ending(place));
+    fn settle(&mut self, worth: f64, ending: Option<&Ending>) -> Step {
         let reward = worth - std::mem::replace(&mut self.worth, worth);
         self.is_over = ending.is_some();
         let result = ending.map(|ending| FlightResult {
@@ -169,16 +175,4 @@ impl Series {
         let truncated = ending.is_some_and(|ending| ending.outcome == Outcome::Timeout);
         Step { reward, terminated: self.is_over && !truncated, truncated, result }
     }
-}
-
-/// Some flights that are stepped together.
-trait Group: Send + Sync {
-    fn begin(&mut self, place: usize, setup: &Arc<FlightSetup>);
-    /// Until the next decision. A flight that has no steering is over, and is about to begin anew.
-    fn fly(&mut self, steering: &[Option<Steering<f32>>]);
-    fn ending(&self, place: usize) -> Option<&Ending>;
-    /// A flight's fitness, or if it has not ended, what that would be if its time ran out now.
-    fn worth(&self, place: usize) -> f64;
-    /// Fills a row of senses for each flight.
-    fn observe(&mut self, rows: &mut [f32], senses: usize);
 }

@@ -1,5 +1,6 @@
 use super::*;
 use crate::math::simd::SimdLevel;
+use crate::pilot::Policy;
 use crate::store::{self, pilot::BuiltinPilot};
 use crate::train::network_flags::SenseList;
 

@@ -1,11 +1,11 @@
 //! Many environments, stepped together. One whose flight is over begins its next at the following step.
 
-use super::lanes::MakeLanes;
-use super::single::ScalarFlight;
-use super::{Group, Series, Step, Task};
+use super::lanes::{Group, MakeGroup};
+use super::{Series, Step, Task};
 use crate::error::{Result, refuse};
+use crate::math::lanes::each_lane;
 use crate::math::simd::SimdLevel;
-use crate::scenario::WorldKind;
+use crate::sim::lanes::Layout;
 
 const MAX_ENVIRONMENTS: usize = 1_000_000;
 
@@ -14,12 +14,10 @@ pub struct Environments {
     /// A row for each environment.
     pub observations: Vec<f32>,
     pub steps: Vec<Step>,
-    /// None where flights are flown one at a time.
-    simd: Option<SimdLevel>,
+    simd: SimdLevel,
     /// Both are empty until the first reset.
     series: Vec<Series>,
     groups: Vec<Box<dyn Group>>,
-    width: usize,
 }
 
 impl Environments {
@@ -27,18 +25,18 @@ impl Environments {
         if !(1..=MAX_ENVIRONMENTS).contains(&count) {
             refuse!("there may be from 1 to {MAX_ENVIRONMENTS} environments, not {count}");
         }
-        let fits_lanes = task
-            .sampler
-            .scenario
-            .members()
-            .all(|member| member.kind() == WorldKind::Flat && member.stages.is_empty());
+        // Where the layout may change from flight to flight, each environment needs lanes of its own.
+        let scenario = &task.sampler.scenario;
+        let is_flat = scenario.members().all(|member| member.bodies.is_none());
+        let has_one_body = scenario.bodies.as_ref().is_some_and(|bodies| bodies.len() == 1);
+        let has_one_layout =
+            is_flat || (has_one_body && scenario.mix.is_empty() && scenario.sometimes.is_empty());
         Ok(Self {
             observations: vec![0.0; count * task.senses.len()],
             steps: vec![Step::default(); count],
-            simd: fits_lanes.then_some(simd),
+            simd: if has_one_layout { simd } else { SimdLevel::SCALAR },
             series: Vec::new(),
             groups: Vec::new(),
-            width: 1,
             task,
         })
     }
@@ -50,26 +48,25 @@ impl Environments {
         }
         let next = |(index, &seed)| Series::next(&self.task, seed, self.series.get_mut::<usize>(index));
         self.series = seeds.iter().enumerate().map(next).collect::<Result<_>>()?;
-        let Self { task, groups, width, .. } = self;
-        for (index, series) in self.series.iter_mut().enumerate() {
-            if index == groups.len() * *width {
-                let lanes = self.simd.map(|simd| simd.run(MakeLanes(task)));
-                let group;
-                (group, *width) = lanes.unwrap_or_else(|| {
-                    (Box::new(ScalarFlight::new(&task.observer, task.fitness, &series.setup, false)), 1)
-                });
-                groups.push(group);
+        let mut first = 0;
+        self.groups.clear();
+        while first < self.series.len() {
+            let mut group = self.simd.run(MakeGroup(&self.task, Layout::of(&self.series[first].setup)));
+            for (lane, series) in self.series[first..].iter_mut().take(group.width()).enumerate() {
+                group.begin(lane, &self.task, series);
             }
-            self.steps[index] = begin(&mut *groups[index / *width], index % *width, series);
+            first += group.width();
+            self.groups.push(group);
         }
-        let rows = self.observations.chunks_mut(*width * task.senses.len());
-        groups.iter_mut().zip(rows).for_each(|(group, rows)| group.observe(rows, task.senses.len()));
+        self.steps.fill(Step::default());
+        let rows = self.observations.chunks_mut(self.groups[0].width() * self.task.senses.len());
+        self.groups.iter_mut().zip(rows).for_each(|(group, rows)| group.observe(&self.task, rows));
         Ok(())
     }
 
     /// `actions` has a row for each environment. That of one whose flight is over is ignored.
     pub fn step(&mut self, actions: &[f32]) -> Result<()> {
-        let (task, width) = (&self.task, self.width);
+        let task = &self.task;
         task.check_actions(actions, self.steps.len())?;
         if self.series.is_empty() {
             refuse!("reset the environments before their first step");
@@ -81,35 +78,23 @@ impl Environments {
             .collect::<Result<Vec<_>>>()?
             .into_iter();
 
-        let (senses, mut actions, mut steering) =
-            (task.senses.len(), actions.chunks(task.commands.len()), Vec::new());
-        let outputs = self.observations.chunks_mut(width * senses).zip(self.steps.chunks_mut(width));
-        for ((group, series), (rows, steps)) in
-            self.groups.iter_mut().zip(self.series.chunks_mut(width)).zip(outputs)
-        {
-            steering.clear();
-            let own = series.iter().zip(&mut actions);
-            steering
-                .extend(own.map(|(series, action)| (!series.is_over).then(|| task.steering(action, series))));
-            group.fly(&steering);
-            for (place, (series, step)) in series.iter_mut().zip(steps).enumerate() {
-                *step = if series.is_over
-                    && let Some(next) = next.next()
-                {
-                    *series = next;
-                    begin(&mut **group, place, series)
-                } else {
-                    series.settle(&**group, place)
-                };
+        let width = self.groups[0].width();
+        let inputs = self.series.chunks_mut(width).zip(actions.chunks(width * task.commands.len()));
+        let outputs =
+            self.observations.chunks_mut(width * task.senses.len()).zip(self.steps.chunks_mut(width));
+        for (group, ((series, actions), (rows, steps))) in self.groups.iter_mut().zip(inputs.zip(outputs)) {
+            let over = series.iter().rev().fold(0, |lanes, series| lanes << 1 | u32::from(series.is_over));
+            group.step(task, series, actions, steps);
+            for (lane, next) in each_lane(over).zip(&mut next) {
+                let layout = Layout::of(&next.setup);
+                if layout != group.layout() {
+                    *group = self.simd.run(MakeGroup(task, layout));
+                }
+                (series[lane], steps[lane]) = (next, Step::default());
+                group.begin(lane, task, &mut series[lane]);
             }
-            group.observe(rows, senses);
+            group.observe(task, rows);
         }
         Ok(())
     }
-}
-
-fn begin(group: &mut dyn Group, place: usize, series: &mut Series) -> Step {
-    group.begin(place, &series.setup);
-    series.worth = group.worth(place);
-    Step::default()
 }

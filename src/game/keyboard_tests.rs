@@ -19,7 +19,8 @@ use crate::math::random::{Purpose, Random};
 use crate::pilot::{Controller, Pilot};
 use crate::scenario::{Medal, WorldKind};
 use crate::sim::commands::{Channel, Commands};
-use crate::sim::episode::{Episode, State};
+use crate::sim::episode::Episode;
+use crate::sim::geometry::Geometry;
 use crate::sim::outcome::Ending;
 use crate::sim::setup::FlightSetup;
 use crate::sim::tick::{Craft, FlatField, TICK_S, tick};
@@ -35,14 +36,14 @@ const TICKS_PER_CHANGE: u32 = 5;
 /// It decides from what it has seen, but allows for how its latest keys will have turned the craft. Of the
 /// craft's place and speed, and of all else, it knows nothing newer.
 fn decide(pilot: &Arc<Pilot>, seen: &mut Episode, unseen: &VecDeque<Commands>) -> Commands {
-    let State::Flat(flight) = &mut seen.state else { unreachable!("missions are on flat ground") };
-    let (was, field) = (flight.craft, FlatField { physics: &flight.physics, gust_phase: 0.0 });
-    let turned =
-        unseen.iter().fold(was, |craft, keys| tick(&craft, &keys.steering(), &flight.physics, &field));
-    flight.craft = Craft { angle: turned.angle, sin: turned.sin, cos: turned.cos, spin: turned.spin, ..was };
+    let Geometry::Flat(flight) = &mut seen.geometry else { unreachable!("missions are on flat ground") };
+    let (was, field) = (flight.now.craft, FlatField { physics: &flight.physics, gust_phase: 0.0 });
+    let turned = unseen.iter().fold(was, |craft, keys| tick(&craft, keys, &flight.physics, &field));
+    flight.now.craft =
+        Craft { angle: turned.angle, sin: turned.sin, cos: turned.cos, spin: turned.spin, ..was };
     let wanted = Controller::new(pilot.clone(), &seen.setup).commands(seen);
-    if let State::Flat(flight) = &mut seen.state {
-        flight.craft = was;
+    if let Geometry::Flat(flight) = &mut seen.geometry {
+        flight.now.craft = was;
     }
     wanted
 }

@@ -70,13 +70,13 @@ fn following_the_marker_by_keys_gets_from_arrival_to_the_approach() {
     let mut player = Player::new(|_| None);
     let (context, mut warp) = (&mut player.game.context, Warp::default());
     let mut attempt = Attempt::new(builtin("orbit").unwrap().showcase(0).unwrap().into());
-    while attempt.episode.stages_done < 3 {
-        assert!(attempt.episode.ending.is_none(), "{} stages done", attempt.episode.stages_done);
+    while attempt.episode.mission.stages_done < 3 {
+        assert!(attempt.episode.ending.is_none(), "{} stages done", attempt.episode.mission.stages_done);
         let (craft, direction) = (attempt.episode.craft(), attempt.direction);
         let Some(direction) = direction else {
             panic!(
                 "{} {:?} {:?}",
-                attempt.episode.stages_done,
+                attempt.episode.mission.stages_done,
                 attempt.episode.level(),
                 attempt.episode.round_flight().unwrap().anchor().distance(craft.position())
             )

@@ -77,7 +77,7 @@ macro_rules! lane_struct {
     ($(#[$meta:meta])* pub struct $name:ident { $($(#[$field_meta:meta])* $field:ident,)* }) => {
         $(#[$meta])*
         #[derive(Debug, Clone, Copy, Default, PartialEq)]
-        pub struct $name<R> { $($(#[$field_meta])* pub $field: R,)* }
+        pub struct $name<R = f32> { $($(#[$field_meta])* pub $field: R,)* }
 
         #[allow(dead_code, reason = "no one struct needs every accessor")]
         impl<R: Copy> $name<R> {

@@ -2,14 +2,14 @@
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-use fearless_simd::{Level, dispatch, f32x16, f64x8, mask32x16, mask64x8, prelude::*};
+use fearless_simd::{Level, f32x16, f64x8, mask32x16, mask64x8, prelude::*};
 
 use super::lanes::{Lanes, LanesOf};
 use super::real::Real;
 use crate::error::{Error, Result};
 
-/// Work written for any lanes. `run` and all that it calls on lanes must be `#[inline(always)]`, or it
-/// is compiled without the wider instructions.
+/// Work written for any lanes. Arithmetic on lanes must be `#[inline(always)]` all the way up to `run` or to
+/// `Lanes::vectorized`, or it is compiled without the wider instructions.
 pub trait LaneWork {
     type Output;
     fn run<L: Lanes>(self, zero: L) -> Self::Output;
@@ -31,7 +31,6 @@ impl SimdLevel {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         let wide = [
             ("sse2", best.as_sse2().map(Level::Sse2)),
-            ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
             ("avx2", best.as_avx2().map(Level::Avx2)),
             ("avx512", best.as_avx512().map(Level::Avx512)),
         ];
@@ -62,11 +61,26 @@ impl SimdLevel {
     }
 
     pub fn run<W: LaneWork>(self, work: W) -> W::Output {
+        // Each level is another copy of all the lanes' code to compile, so there is none for SSE4.2.
         match self.level {
-            None => work.run(0f32),
-            Some(level) => dispatch!(level, simd => work.run(Wide(f32x16::splat(simd, 0.0)))),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some(Level::Sse2(simd)) => run_wide(simd, work),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some(Level::Avx2(simd)) => run_wide(simd, work),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some(Level::Avx512(simd)) => run_wide(simd, work),
+            #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+            Some(level) => fearless_simd::dispatch!(level, simd => run_wide(simd, work)),
+            _ => work.run(0f32),
         }
     }
+}
+
+fn run_wide<S: Simd, W: LaneWork>(simd: S, work: W) -> W::Output {
+    simd.vectorize(
+        #[inline(always)]
+        || work.run(Wide(f32x16::splat(simd, 0.0))),
+    )
 }
 
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use super::network::{Wiring, commands_from};
 use crate::math::real::{Real, tanh_pade};
-use crate::sim::commands::{Channel, Steering};
+use crate::sim::commands::{Channel, Commands};
 
 /// The fields of a `Network` that its arithmetic needs. Where they are constants, its loops unroll.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,8 +26,8 @@ impl Layers<'_> {
     }
 
     #[inline(always)]
-    pub fn steering<R: Real>(&self, genes: &[R], neurons: &mut [R]) -> Steering<R> {
-        let idle = Steering::filled(neurons[0].constant(0.0));
+    pub fn commands<R: Real>(&self, genes: &[R], neurons: &mut [R]) -> Commands<R> {
+        let idle = Commands::filled(neurons[0].constant(0.0));
         commands_from(self.propagate(genes, neurons).iter().copied(), self.commands, idle)
     }
 

@@ -1,16 +1,17 @@
 //! Senses in, commands out. A pilot is a design and its genes; how they were found is not its business.
 
-pub mod combat;
 mod controller;
 mod crossing;
 pub mod guidance;
-mod lane_controller;
+pub mod lanes;
 mod layers;
 mod misfits;
 pub mod navigator;
 pub mod network;
 pub mod plan;
+pub mod scripted;
 pub mod senses;
+pub mod sensors;
 pub mod surroundings;
 mod unrolled;
 pub mod view;
@@ -23,17 +24,18 @@ use std::sync::Arc;
 
 pub use controller::Controller;
 use guidance::Law;
-pub use lane_controller::LaneController;
 use network::Network;
 use plan::Plan;
+use scripted::Scripted;
 use senses::Reach;
+use sensors::SensorSpec;
 use surroundings::Sight;
-use view::{FlightConstants, GroundBelow, View};
+use view::View;
 
+use crate::math::lanes::Lanes;
 use crate::math::real::Real;
 use crate::scenario::Handling;
-use crate::sim::approach::Approach;
-use crate::sim::commands::{Channel, Steering};
+use crate::sim::commands::{Channel, Commands};
 use crate::sim::recording::Recording;
 use crate::sim::setup::FlightSetup;
 use crate::sim::tick::Physics;
@@ -77,46 +79,40 @@ impl Design {
         if let Policy::Network(network) = &self.policy { network.shape().iter().sum() } else { 0 }
     }
 
-    /// Networks and the guidance law make do with the angle's sine and cosine.
-    pub fn reads_angle(&self) -> bool {
-        matches!(self.policy, Policy::Plan(_))
+    pub fn sensors(&self) -> SensorSpec {
+        match &self.policy {
+            Policy::Network(network) => SensorSpec::of(network.senses()),
+            Policy::Plan(_) => SensorSpec { reads_angle: true, ..SensorSpec::default() },
+            Policy::Gains(law) => {
+                let route = *law == Law::Routed;
+                SensorSpec {
+                    sight: Sight { route, only_under_roofs: route, rays: false },
+                    reaches: vec![Reach::Down(f64::INFINITY)],
+                    reads_ridge: true,
+                    reads_angle: false,
+                }
+            }
+        }
     }
 
     pub fn sight(&self) -> Sight {
-        match &self.policy {
-            Policy::Network(network) => {
-                let reaches = |reach| network.senses().iter().any(|sense| sense.reach() == reach);
-                Sight { route: reaches(Reach::Route), only_under_roofs: false, rays: reaches(Reach::Rays) }
-            }
-            Policy::Gains(Law::Routed) => Sight { route: true, only_under_roofs: true, rays: false },
-            Policy::Gains(Law::OpenSky) | Policy::Plan(_) => Sight::default(),
-        }
+        self.sensors().sight
     }
 
-    /// How far down it looks for ground, which spares the search at greater heights.
-    pub fn ray_m(&self, constants: &FlightConstants<f32>) -> f32 {
-        match &self.policy {
-            Policy::Network(network) => {
-                network.senses().iter().map(|sense| sense.reach().down_m(constants)).fold(f32::MIN, f32::max)
-            }
-            Policy::Plan(_) => f32::MIN,
-            Policy::Gains(_) => f32::MAX,
-        }
+    pub fn scripted(&self) -> Scripted {
+        Scripted::besides(self.channels(), self.decide_every, matches!(self.policy, Policy::Gains(_)))
     }
 
-    pub fn ground_below(
-        &self,
-        approach: &Approach,
-        constants: &FlightConstants<f32>,
-        x: f32,
-        y: f32,
-    ) -> GroundBelow<f32> {
-        GroundBelow::find(approach, x, y, (matches!(self.policy, Policy::Gains(_))).then_some(constants))
+    /// What flies in its place on a round world, if it does not itself. Round ground has no roofs, and the
+    /// weightlessness of orbit is not weak gravity.
+    pub fn for_round_ground(&self) -> Option<Self> {
+        (self.policy == Policy::Gains(Law::Routed))
+            .then_some(Self { policy: Policy::Gains(Law::OpenSky), ..*self })
     }
 
     /// `neurons` is working space, and afterwards holds a network's inputs, hidden values and outputs.
     #[inline(always)]
-    pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Steering<R> {
+    pub fn decide<R: Lanes>(&self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Commands<R> {
         match &self.policy {
             Policy::Network(network) => network.decide(genes, view, neurons),
             Policy::Plan(plan) => plan.decide(genes, view, self.decide_every),

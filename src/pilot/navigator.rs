@@ -73,7 +73,7 @@ pub fn direct(flight: &RoundFlight, spot: &Spot) -> Option<Direction> {
         (&flight.craft, &flight.world.bodies[spot.body], flight.greatest_acceleration().max(1e-6));
     let (orbit, horizon) =
         (Orbit::new(body, craft.position(), craft.velocity()), Horizon::over(body, craft.position()));
-    if !is_needed(flight, spot) || flight.parked.is_some() {
+    if !is_needed(flight, spot) {
         return None;
     }
     let (unrolled, is_burning) = (flight.world.unrolled(craft, spot), craft.valve > 0.0);

@@ -8,14 +8,14 @@
 use std::ops::Range;
 
 use super::layers::Layers;
-use super::senses::Sense;
+use super::senses::{Sense, observe};
 use super::unrolled::Unrolled;
 use super::view::View;
 use crate::choice::choice;
 use crate::error::{Result, refuse};
+use crate::math::lanes::Lanes;
 use crate::math::real::Real;
-use crate::scenario::Handling;
-use crate::sim::commands::{Channel, Steering};
+use crate::sim::commands::{Channel, Commands};
 
 choice!(Wiring {
     /// Every neuron has its own genes, and tanh.
@@ -48,9 +48,6 @@ impl Network {
         }
         if wiring == Wiring::Mirrored && !senses.is_sorted_by_key(|sense| sense.is_sided()) {
             refuse!("a mirrored network needs its sided senses last");
-        }
-        if !commands.iter().all(|channel| Channel::steering(Handling::Thrusters).contains(channel)) {
-            refuse!("a network's commands can be only `throttle`, `turn`, `side` and `hold`");
         }
         let unsided = senses.iter().filter(|sense| !sense.is_sided()).count();
         let shape = [&[senses.len()], hidden, &[commands.len()]].concat();
@@ -133,14 +130,12 @@ impl Network {
 
     /// `neurons` is filled with the value of every neuron, layer by layer.
     #[inline(always)]
-    pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Steering<R> {
+    pub fn decide<R: Lanes>(&self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Commands<R> {
         if let Some(unrolled) = self.unrolled {
             return unrolled.decide(genes, view, neurons);
         }
-        for (input, sense) in neurons.iter_mut().zip(&self.senses) {
-            *input = sense.read(view);
-        }
-        self.layers().steering(genes, neurons)
+        observe(&self.senses, view, neurons);
+        self.layers().commands(genes, neurons)
     }
 
     /// For senses that were read elsewhere.
@@ -151,17 +146,17 @@ impl Network {
     }
 }
 
-/// Lays outputs in ±1 over some steering. A channel that is not sided runs from 0 to 1.
+/// Lays outputs in ±1 over some commands, each stretched to its channel's range.
 #[inline(always)]
 pub fn commands_from<R: Real>(
     outputs: impl Iterator<Item = R>,
     channels: &[Channel],
-    mut commands: Steering<R>,
-) -> Steering<R> {
+    mut commands: Commands<R>,
+) -> Commands<R> {
     for (output, &channel) in outputs.zip(channels) {
-        if let Some(command) = commands.channel_mut(channel) {
-            *command = if channel.is_sided() { output } else { output.plus(1.0).times(0.5) };
-        }
+        let half_range = f64::from(channel.range()[1]) / 2.0;
+        *commands.channel_mut(channel) =
+            if channel.is_sided() { output } else { output.plus(1.0).times(half_range) };
     }
     commands
 }

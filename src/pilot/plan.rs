@@ -6,7 +6,7 @@ use super::view::View;
 use crate::math::real::Real;
 use crate::scenario::Scenario;
 use crate::sim::approach::Approach;
-use crate::sim::commands::Steering;
+use crate::sim::commands::Commands;
 use crate::sim::tick::{TICK_S, TICKS_PER_SECOND};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,12 +36,12 @@ impl Plan {
     }
 
     #[inline(always)]
-    pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, decide_every: u32) -> Steering<R> {
+    pub fn decide<R: Real>(&self, genes: &[R], view: &View<R>, decide_every: u32) -> Commands<R> {
         let zero = view.craft.x.constant(0.0);
         let (segments, last) = genes.as_chunks::<3>();
         let (mut heading, mut throttle) = (zero, zero);
         // A segment that ends within this decision gets its share of it, so fitness is smooth in time.
-        let (mut ends_in, mut given) = (-view.craft.ticks, zero);
+        let (mut ends_in, mut given) = (*view.free_since - view.craft.ticks, zero);
         for &[duration, aim, power] in segments {
             ends_in = ends_in
                 + duration.plus(0.8).between(0.0, 4.0).times(0.25 * self.time_scale_s * TICKS_PER_SECOND);
@@ -56,6 +56,6 @@ impl Plan {
         let at_once = zero.constant(1.0 / (TICK_S * f64::from(decide_every)));
         let turn = turn_toward((heading - view.craft.angle).wrapped_degrees(), at_once, view.physics);
         let hold = view.physics.has_thrusters();
-        Steering { throttle: throttle.between(0.0, 1.0), turn, side: zero, hold }
+        Commands { throttle: throttle.between(0.0, 1.0), turn, hold, ..Commands::filled(zero) }
     }
 }

@@ -4,6 +4,7 @@ use super::guidance::braking_curve;
 use super::surroundings::{RAY_COUNT, RAY_RANGE_M, RouteReading, braking};
 use super::view::{FlightConstants, View};
 use crate::choice::choice;
+use crate::math::lanes::Lanes;
 use crate::math::real::Real;
 use crate::sim::tick::Field;
 
@@ -153,6 +154,20 @@ senses! { |view, craft, flight, one|
     Ray90Side = "ray_90_side", "side 90°", Negated, Rays => ray_pair(view, 3).1;
     Ray120Side = "ray_120_side", "side 120°", Negated, Rays => ray_pair(view, 4).1;
     Ray150Side = "ray_150_side", "side 150°", Negated, Rays => ray_pair(view, 5).1;
+}
+
+/// Writes the value of each sense.
+// Inlined into each caller for each instruction set, it would add minutes to a build.
+#[inline(never)]
+pub fn observe<L: Lanes>(senses: &[Sense], view: &View<L>, values: &mut [L]) {
+    view.craft.x.vectorized(
+        #[inline(always)]
+        || {
+            for (value, sense) in values.iter_mut().zip(senses) {
+                *value = sense.read(view);
+            }
+        },
+    );
 }
 
 impl Reach {

@@ -4,11 +4,13 @@ use super::network::{Network, Wiring};
 use super::senses::Sense;
 use super::{Controller, Design, Pilot, Policy};
 use crate::choice::Choice;
+use crate::math::geometry::{Point, point};
 use crate::math::random::{Purpose, Random};
 use crate::math::real::{Real, tanh_pade};
 use crate::scenario::Handling;
 use crate::sim::commands::{Channel, Commands};
-use crate::sim::episode::{Episode, State};
+use crate::sim::episode::Episode;
+use crate::sim::geometry::Geometry;
 use crate::store::scenario::{builtin, parse};
 use crate::train::config::RunConfig;
 use crate::train::settings::{Preset, Request};
@@ -27,8 +29,9 @@ fn flight(side: f64) -> Episode {
         side * 30.0,
     );
     let mut episode = Episode::new(Arc::new(parse("slope", &text).unwrap().showcase(0).unwrap()));
-    let State::Flat(flight) = &mut episode.state else { panic!("the ground is flat") };
-    (flight.craft.spin, flight.craft.valve, flight.craft.fuel_used) = (side as f32 * 15.0, 0.25, 1_000.0);
+    let Geometry::Flat(flight) = &mut episode.geometry else { panic!("the ground is flat") };
+    (flight.now.craft.spin, flight.now.craft.valve, flight.now.craft.fuel_used) =
+        (side as f32 * 15.0, 0.25, 1_000.0);
     episode
 }
 
@@ -49,6 +52,10 @@ fn decide((network, genes): &(Network, Vec<f32>), episode: &Episode) -> (Command
     (controller.commands(episode), controller.neurons)
 }
 
+fn rooted(way: Point) -> Point {
+    way / (100.0 * (way.length() + 1.0)).sqrt()
+}
+
 #[test]
 fn each_sense_reads_its_stated_value() {
     use Sense::*;
@@ -65,6 +72,10 @@ fn each_sense_reads_its_stated_value() {
         let range = 33.2 / (0.6 * degrees.to_radians().sin() - 0.8 * degrees.to_radians().cos());
         if range > 0.0 { (1.0 - range / 150.0).max(0.0).powi(2) } else { 0.0 }
     };
+    let [here, ahead] = [point(across, 200.0), point(across + 14.0, 189.5)].map(|offset| {
+        let reading = flight(1.0).setup.approach().unwrap().route_map().read(offset);
+        point(reading.way_x.into(), reading.way_y.into())
+    });
     for (&sense, read) in pilot.0.senses().iter().zip(decide(&pilot, &flight(1.0)).1) {
         let expected = match sense {
             PadAcross => -2.0 * (across / length).sqrt(),
@@ -113,18 +124,38 @@ fn each_sense_reads_its_stated_value() {
             RockAheadNear => near(16.4),
             RockAheadAcross => -0.6 * near(16.4),
             RockAheadUp => 0.8 * near(16.4),
-            // These bend away from the slope, and have a test of their own.
-            RouteAcross | RouteUp | RouteUpFine | RouteAheadAcross | RouteAheadUp => continue,
+            // The way bends from the slope, so it is taken from the map, which the next test holds to a straight line.
+            RouteAcross => rooted(here).x,
+            RouteUp => rooted(here).y,
+            RouteUpFine => (here.y / 12.0).clamp(-1.0, 1.0),
+            RouteAheadAcross => rooted(ahead).x,
+            RouteAheadUp => rooted(ahead).y,
         };
         assert!((f64::from(read) - expected).abs() < 1e-4, "{sense:?} reads {read}, not {expected}");
     }
 }
 
 #[test]
+fn under_open_sky_the_route_leads_nearly_straight_to_the_pad() {
+    let text = "world.gravity = 1\nstart = { x = 60, y = 301.5, vx = 4, vy = -3 }\n\
+                terrain = { points = [[-500, 0], [400, 0], [500, 400]], pads = [{ x = 0 }] }";
+    let episode = Episode::new(Arc::new(parse("open", text).unwrap().showcase(0).unwrap()));
+    let pilot = network_of_all_senses(Wiring::Plain);
+    let inputs = decide(&pilot, &episode).1;
+    let read =
+        |wanted| f64::from(inputs[pilot.0.senses().iter().position(|&sense| sense == wanted).unwrap()]);
+    let here = point(read(Sense::RouteAcross), read(Sense::RouteUp));
+    let ahead = point(read(Sense::RouteAheadAcross), read(Sense::RouteAheadUp));
+    assert!(here.distance(rooted(point(-60.0, -300.0))) < 0.1, "{here}");
+    assert!(ahead.distance(rooted(point(-74.0, -289.5))) < 0.1 && ahead.x < here.x, "{ahead}");
+    assert_eq!(read(Sense::RouteUpFine), -1.0);
+}
+
+#[test]
 fn the_senses_for_the_last_metres_come_into_range() {
     let (pilot, mut episode) = (network_of_all_senses(Wiring::Plain), flight(1.0));
-    let State::Flat(flight) = &mut episode.state else { panic!("the ground is flat") };
-    (flight.craft.x, flight.craft.y) = (5.0, 20.15 / 4.0);
+    let Geometry::Flat(flight) = &mut episode.geometry else { panic!("the ground is flat") };
+    (flight.now.craft.x, flight.now.craft.y) = (5.0, 20.15 / 4.0);
     let inputs = decide(&pilot, &episode).1;
     let read = |wanted| inputs[pilot.0.senses().iter().position(|&sense| sense == wanted).unwrap()];
     assert!(

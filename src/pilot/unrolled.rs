@@ -6,7 +6,7 @@ use super::network::Wiring;
 use super::senses::Sense;
 use super::view::View;
 use crate::math::real::Real;
-use crate::sim::commands::{Channel, Steering};
+use crate::sim::commands::{Channel, Commands};
 
 const COMMANDS: [Channel; 2] = [Channel::Throttle, Channel::Turn];
 
@@ -37,13 +37,13 @@ macro_rules! unrolled {
             }
 
             #[inline(always)]
-            pub fn decide<R: Real>(self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Steering<R> {
+            pub fn decide<R: Real>(self, genes: &[R], view: &View<R>, neurons: &mut [R]) -> Commands<R> {
                 match self {
                     $(Self::$name => {
                         let senses = [$(Sense::$sense.read(view)),*];
                         let neurons = &mut neurons[..senses.len() + $hidden + COMMANDS.len()];
                         neurons[..senses.len()].copy_from_slice(&senses);
-                        Self::$name.layers().steering(genes, neurons)
+                        Self::$name.layers().commands(genes, neurons)
                     })*
                 }
             }

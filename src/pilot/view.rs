@@ -15,6 +15,8 @@ pub struct View<'a, R> {
     pub ground_below: &'a GroundBelow<R>,
     pub surroundings: &'a Surroundings<R>,
     pub physics: &'a Physics<R>,
+    /// The tick at which the craft began to fly by itself.
+    pub free_since: &'a R,
 }
 
 impl<R: Real> View<'_, R> {
@@ -106,15 +108,16 @@ impl GroundBelow<f32> {
     pub const NOTHING: Self =
         Self { from: 0.0, to: 0.0, height: -1e12, slope: 0.0, normal_up: 1.0, ridge: 0.0 };
 
-    pub fn find(approach: &Approach, x: f32, y: f32, bound_for: Option<&FlightConstants<f32>>) -> Self {
+    /// It has a `ridge` only if it is told the x at which that ends.
+    pub fn find(approach: &Approach, x: f32, y: f32, ridge_until: Option<f32>) -> Self {
         let (ground, origin) = (approach.ground(), approach.origin);
         let at = origin + point(x.into(), y.into());
         let (Some([from, to]), Some((segment, _))) = (ground.column(at.x), ground.below(at)) else {
             return Self::NOTHING;
         };
         let (a, b) = ground.segment(segment);
-        let ridge = bound_for.map_or(origin.y, |constants| {
-            let pad_x = origin.x + f64::from(constants.pad_x);
+        let ridge = ridge_until.map_or(origin.y, |pad_x| {
+            let pad_x = origin.x + f64::from(pad_x);
             ground.highest_between(from.min(pad_x) - REACH_M, to.max(pad_x) + REACH_M)
         });
         Self {

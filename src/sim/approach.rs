@@ -4,11 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::flat_world::FlatWorld;
 use super::ground::{Ground, Pad};
-use super::outcome::{Ending, Outcome};
 use super::route_map::RouteMap;
 use super::scales::Scales;
 use super::shape::{LEG_M, REACH_M};
-use super::tick::{Craft, last_tick};
+use super::tick::Craft;
 use crate::math::geometry::{Point, point};
 use crate::math::lanes::lane_struct;
 use crate::math::real::Real;
@@ -28,7 +27,6 @@ pub struct Approach {
     pub scales: Scales,
     /// Where in the pattern of gusts the flight begins, in ticks.
     pub gust_phase: f32,
-    pub last_tick: u32,
     route_map: OnceLock<Arc<RouteMap>>,
 }
 
@@ -59,7 +57,6 @@ impl Approach {
         // Whole metres, so that a start given in round numbers is held exactly.
         let origin = target.centre.round();
         let approach = Self {
-            last_tick: last_tick(&scenario),
             scenario,
             world,
             target,
@@ -123,14 +120,6 @@ impl Approach {
     /// Whether the target or the start has rock over it.
     pub fn is_roofed(&self) -> bool {
         [self.goal(), self.start_position()].into_iter().any(|at| self.ground().is_roofed(at))
-    }
-
-    /// Whether the tick from `before` to `after` ended the flight.
-    pub fn judge(&self, before: &Craft<f32>, after: &Craft<f32>) -> Option<Ending> {
-        let (before, after) = (self.in_world(before), self.in_world(after));
-        let is_late = after.ticks >= f64::from(self.last_tick);
-        let timeout = || is_late.then(|| self.world.ending(Outcome::Timeout, after));
-        self.world.judge(&self.scenario, &before, &after).or_else(timeout)
     }
 
     /// A box around the craft that spares its next ticks from being judged. Too close to rock, it is empty.

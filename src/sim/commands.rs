@@ -5,21 +5,12 @@ use serde::{Deserialize, Serialize};
 use crate::math::lanes::lane_struct;
 use crate::scenario::{Handling, MAX_CARRIED, Scenario, WorldKind};
 
-lane_struct! {
-    /// The channels that move a craft, which are all that the tick and the lanes need.
-    pub struct Steering {
-        throttle,
-        turn,
-        side,
-        hold,
-    }
-}
-
 macro_rules! channels {
     ($($variant:ident: $field:ident = $name:literal,)*) => {
-        /// A value for every channel, for one tick.
-        #[derive(Debug, Clone, Copy, Default, PartialEq)]
-        pub struct Commands { $(pub $field: f32,)* }
+        lane_struct! {
+            /// A value for every channel, for one tick.
+            pub struct Commands { $($field,)* }
+        }
 
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
         pub enum Channel { $(#[serde(rename = $name)] $variant,)* }
@@ -32,11 +23,14 @@ macro_rules! channels {
             }
         }
 
-        impl Commands {
-            pub fn channel_mut(&mut self, channel: Channel) -> &mut f32 {
+        impl<R> Commands<R> {
+            #[inline(always)]
+            pub fn channel_mut(&mut self, channel: Channel) -> &mut R {
                 match channel { $(Channel::$variant => &mut self.$field,)* }
             }
+        }
 
+        impl Commands {
             /// Each within its channel's range, and zero if it is not a number.
             pub fn clamped(self) -> Self {
                 let clamp = |value: f32, [low, high]: [f32; 2]| if value.is_nan() { 0.0 } else { value.clamp(low, high) };
@@ -93,33 +87,9 @@ impl Channel {
     }
 }
 
-impl<R> Steering<R> {
-    /// None for a channel that does not steer.
-    #[inline(always)]
-    pub fn channel_mut(&mut self, channel: Channel) -> Option<&mut R> {
-        match channel {
-            Channel::Throttle => Some(&mut self.throttle),
-            Channel::Turn => Some(&mut self.turn),
-            Channel::Side => Some(&mut self.side),
-            Channel::Hold => Some(&mut self.hold),
-            _ => None,
-        }
-    }
-}
-
-impl From<Steering<f32>> for Commands {
-    fn from(Steering { throttle, turn, side, hold }: Steering<f32>) -> Self {
-        Self { throttle, turn, side, hold, ..Self::default() }
-    }
-}
-
 impl Commands {
     pub fn channel(mut self, channel: Channel) -> f32 {
         *self.channel_mut(channel)
-    }
-
-    pub fn steering(&self) -> Steering<f32> {
-        Steering { throttle: self.throttle, turn: self.turn, side: self.side, hold: self.hold }
     }
 
     /// With every other channel at zero.

@@ -1,30 +1,29 @@
-//! Flights among round bodies side by side, for as long as they are in open sky.
-//!
-//! Each lane stands for an `Episode`. The lanes fly the ticks in which it can meet nothing, and hand any other
-//! tick to the episode itself.
+//! The motion of flights among round bodies, side by side on SIMD lanes of `f64`.
 
-use super::commands::Steering;
-use super::episode::{Episode, State};
+use super::commands::Commands;
+use super::episode::Episode;
+use super::geometry::Geometry;
 use super::globe::Spot;
 use super::gravity::{self, Body};
 use super::horizon::{Horizon, tilt};
 use super::round_flight::{Resistance, RoundFlight, tick_among};
 use super::round_world::{apparent_gravity, unroll};
 use super::setup::FlightSetup;
-use super::tick::{Craft, Physics, last_tick};
-use crate::math::lanes::{LanesOf, each_lane};
+use super::tick::{Craft, Physics};
+use crate::math::lanes::{Lanes, LanesOf, each_lane};
 use crate::math::planar::{Points, Vector};
+use crate::math::real::Real;
 
-/// What flights must have in common to share lanes.
+/// What flights among round bodies must have in common to share lanes.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Layout {
+pub struct RoundLayout {
     bodies: usize,
     /// The body that pilots are bound for. There is none in empty space.
     pub target: Option<usize>,
     has_speed_cap: bool,
 }
 
-impl Layout {
+impl RoundLayout {
     /// None on flat ground.
     pub fn of(setup: &FlightSetup) -> Option<Self> {
         Some(Self {
@@ -37,15 +36,15 @@ impl Layout {
 
 /// All that moves, at one instant.
 #[derive(Clone)]
-pub struct Motions<D: LanesOf<f64>> {
-    pub craft: Craft<D>,
+struct RoundMotion<D: LanesOf<f64>> {
+    craft: Craft<D>,
     bodies: Vec<Body<Points<D>>>,
 }
 
-impl<D: LanesOf<f64>> Motions<D> {
-    /// Brings an episode to where its lane is.
-    pub fn copy_to(&self, lane: usize, episode: &mut Episode) {
-        let State::Round(flight) = &mut episode.state else { return };
+impl<D: LanesOf<f64>> RoundMotion<D> {
+    #[inline(never)]
+    fn store(&self, lane: usize, episode: &mut Episode) {
+        let Geometry::Round(flight) = &mut episode.geometry else { return };
         flight.craft = self.craft.lane(lane);
         for (own, lanes) in flight.world.bodies.iter_mut().zip(&self.bodies) {
             (own.at, own.velocity) = (lanes.at.lane(lane), lanes.velocity.lane(lane));
@@ -61,60 +60,75 @@ struct OpenSky<D> {
     ceiling_squared: D,
 }
 
-pub struct RoundLanes<D: LanesOf<f64>> {
-    /// Boxed, so that they change places without being copied.
-    pub now: Box<Motions<D>>,
-    /// A tick ago.
-    pub before: Box<Motions<D>>,
-    pub physics: Physics<D>,
-    resistance: Resistance<D>,
-    last_tick: D,
+pub struct RoundLanes<L: Lanes> {
+    /// These two are boxed, so that they change places without being copied.
+    now: Box<RoundMotion<L::Double>>,
+    before: Box<RoundMotion<L::Double>>,
+    physics: Physics<L::Double>,
+    resistance: Resistance<L::Double>,
+    last_tick: L::Double,
     /// One for each body.
-    skies: Vec<OpenSky<D>>,
+    skies: Vec<OpenSky<L::Double>>,
+    target: Option<usize>,
     spots: Vec<Option<Spot>>,
-    spot_level: D,
+    spot_level: L::Double,
+    /// The craft and its physics as pilots last saw them.
+    local: (Craft<L>, Physics<L>),
 }
 
-impl<D: LanesOf<f64>> RoundLanes<D> {
-    pub fn new(layout: Layout, zero: D) -> Self {
+impl<L: Lanes> RoundLanes<L> {
+    pub fn new(layout: RoundLayout, narrow_zero: L) -> Self {
+        let zero = narrow_zero.widened();
         let (origin, one) = (Points(zero, zero), zero.constant(1.0));
         let bodies = vec![Body { at: origin, velocity: origin, mu: zero, radius: one }; layout.bodies];
-        let now = Box::new(Motions { craft: Craft::filled(zero), bodies });
+        let now = Box::new(RoundMotion { craft: Craft::filled(zero), bodies });
+        let sky = OpenSky { centre: origin, radius_squared: zero, ceiling_squared: zero };
         Self {
             before: now.clone(),
             now,
-            physics: Physics::of_lanes(std::iter::empty(), zero),
+            physics: Physics::vacant(zero),
             resistance: Resistance { damping: zero, speed_cap: layout.has_speed_cap.then_some(one) },
             last_tick: zero,
-            skies: vec![
-                OpenSky { centre: origin, radius_squared: zero, ceiling_squared: zero };
-                layout.bodies
-            ],
-            spots: vec![None; D::WIDTH],
+            skies: vec![sky; layout.bodies],
+            target: layout.target,
+            spots: vec![None; L::WIDTH],
             spot_level: one,
+            local: (Craft::filled(narrow_zero), Physics::vacant(narrow_zero)),
         }
     }
 
-    /// Gives a lane a new flight, but for its `physics`.
-    pub fn begin(&mut self, lane: usize, flight: &RoundFlight, spot: Option<Spot>) {
+    pub fn begin(&mut self, lane: usize, flight: &RoundFlight, last_tick: u32) {
         let (scenario, resistance) = (&flight.scenario, Resistance::of(&flight.scenario));
-        self.now.craft.set_lane(lane, &flight.craft);
-        for ((lanes, sky), own) in self.now.bodies.iter_mut().zip(&mut self.skies).zip(&flight.world.bodies) {
-            lanes.at.set_lane(lane, own.at);
-            lanes.velocity.set_lane(lane, own.velocity);
-            lanes.mu.set_lane(lane, own.mu);
-            lanes.radius.set_lane(lane, own.radius);
-            let ceiling = (own.radius + scenario.world.ceiling).max(0.0);
+        for (sky, body) in self.skies.iter_mut().zip(&flight.world.bodies) {
+            let ceiling = (body.radius + scenario.world.ceiling).max(0.0);
             sky.ceiling_squared.set_lane(lane, ceiling * ceiling);
         }
+        self.physics.set_lane(lane, &flight.physics);
+        self.local.1.set_lane(lane, &Physics::new(scenario, 0f32));
         self.resistance.damping.set_lane(lane, resistance.damping);
         if let Some((lanes, own)) = self.resistance.speed_cap.as_mut().zip(resistance.speed_cap) {
             lanes.set_lane(lane, own);
         }
-        self.last_tick.set_lane(lane, last_tick(scenario).into());
-        self.spots[lane] = spot;
-        self.spot_level.set_lane(lane, spot.map_or(1.0, |spot| spot.level));
+        self.last_tick.set_lane(lane, last_tick.into());
+        self.spots[lane] = flight.first_spot;
+        self.spot_level.set_lane(lane, flight.first_spot.map_or(1.0, |spot| spot.level));
+    }
+
+    /// Brings a lane to where its flight is.
+    pub fn load(&mut self, lane: usize, flight: &RoundFlight) {
+        self.now.craft.set_lane(lane, &flight.craft);
+        for (lanes, own) in self.now.bodies.iter_mut().zip(&flight.world.bodies) {
+            lanes.at.set_lane(lane, own.at);
+            lanes.velocity.set_lane(lane, own.velocity);
+            lanes.mu.set_lane(lane, own.mu);
+            lanes.radius.set_lane(lane, own.radius);
+        }
         self.trust(lane, flight);
+    }
+
+    /// Brings an episode to where its lane is.
+    pub fn store(&self, lane: usize, episode: &mut Episode) {
+        self.now.store(lane, episode);
     }
 
     /// Takes the balls in which a lane's flight has found that it can touch nothing.
@@ -125,33 +139,68 @@ impl<D: LanesOf<f64>> RoundLanes<D> {
         }
     }
 
+    /// See `MotionLanes::fly`.
+    #[inline(always)]
+    pub fn fly(
+        &mut self,
+        commands: &Commands<L>,
+        lanes: u32,
+        left: &mut u32,
+        episodes: &mut [Episode],
+    ) -> u32 {
+        let commands = commands.map(
+            #[inline(always)]
+            |channel| channel.widened(),
+        );
+        let mut eventful = 0;
+        while eventful == 0 && *left > 0 {
+            eventful = lanes & self.step(&commands);
+            *left -= 1;
+        }
+        for lane in each_lane(eventful) {
+            self.before.store(lane, &mut episodes[lane]);
+        }
+        eventful
+    }
+
     /// One tick. Returns the lanes whose flight may have ended in it.
     #[inline(always)]
-    pub fn step(&mut self, steering: &Steering<D>) -> u32 {
+    fn step(&mut self, commands: &Commands<L::Double>) -> u32 {
         std::mem::swap(&mut self.now, &mut self.before);
-        let (Motions { craft, bodies }, before) = (&mut *self.now, &*self.before);
-        *craft = tick_among(&before.bodies, &before.craft, steering, &self.physics, &self.resistance);
+        let (RoundMotion { craft, bodies }, before) = (&mut *self.now, &*self.before);
+        *craft = tick_among(&before.bodies, &before.craft, commands, &self.physics, &self.resistance);
         for (body, before) in bodies.iter_mut().zip(&before.bodies) {
             (body.at, body.velocity, body.mu, body.radius) =
                 (before.at, before.velocity, before.mu, before.radius);
         }
         gravity::advance(bodies);
 
-        let mut clear = D::bits(craft.ticks.below(self.last_tick));
+        let mut clear = L::Double::bits(craft.ticks.below(self.last_tick));
         let mut under_ceiling = if bodies.is_empty() { u32::MAX } else { 0 };
         for (body, sky) in bodies.iter().zip(&self.skies) {
             let offset = Points(craft.x, craft.y) - body.at;
-            clear &= D::bits((offset - sky.centre).length_squared().below(sky.radius_squared));
-            under_ceiling |= D::bits(offset.length_squared().below(sky.ceiling_squared));
+            clear &= L::Double::bits((offset - sky.centre).length_squared().below(sky.radius_squared));
+            under_ceiling |= L::Double::bits(offset.length_squared().below(sky.ceiling_squared));
         }
         !(clear & under_ceiling)
     }
 
-    /// `RoundWorld::unrolled` and `apparent_gravity`, for the lanes whose bits are set. Unless `with_angle`
-    /// asks for it, the craft's `angle` is left as it is in the world.
+    /// `RoundFlight::unrolled`, for the lanes whose bits are set. Unless `with_angle` asks for it, the craft's
+    /// `angle` is left as it is in the world.
+    #[inline(never)]
+    pub fn unrolled(&mut self, lanes: u32, with_angle: bool) -> (&Craft<L>, &Physics<L>) {
+        if let Some(body) = self.target {
+            self.local.0.x.vectorized(
+                #[inline(always)]
+                || self.unroll(lanes, body, with_angle),
+            );
+        }
+        (&self.local.0, &self.local.1)
+    }
+
     #[inline(always)]
-    pub fn unrolled(&self, lanes: u32, body: usize, with_angle: bool) -> (Craft<D>, D) {
-        let Motions { craft, bodies } = &*self.now;
+    fn unroll(&mut self, lanes: u32, body: usize, with_angle: bool) {
+        let RoundMotion { craft, bodies } = &*self.now;
         let at = Points(craft.x, craft.y);
         let horizon = Horizon::over(&bodies[body], at);
         let (mut level, mut arc) = (horizon.level_vectors(craft), at.0);
@@ -160,11 +209,15 @@ impl<D: LanesOf<f64>> RoundLanes<D> {
         if with_angle {
             level.angle = measure_tilts(lanes, &horizon.up, level.angle);
         }
-        (unroll(level, arc, self.spot_level), gravity)
+        self.local.0 = unroll(level, arc, self.spot_level).map(
+            #[inline(always)]
+            |value| L::narrowed(value),
+        );
+        self.local.1.gravity = L::narrowed(gravity);
     }
 
     #[inline(never)]
-    fn measure_arcs(&self, lanes: u32, offsets: &Points<D>, arcs: &mut D) {
+    fn measure_arcs(&self, lanes: u32, offsets: &Points<L::Double>, arcs: &mut L::Double) {
         for lane in each_lane(lanes) {
             arcs.set_lane(
                 lane,

@@ -1,11 +1,6 @@
 //! The start of a flight among round bodies.
 
-use std::sync::Arc;
-
-use super::approach::Approach;
 use super::contact::is_buried;
-use super::flat_world::FlatWorld;
-use super::globe::Spot;
 use super::gravity::nearest;
 use super::horizon::Horizon;
 use super::round_world::RoundWorld;
@@ -15,41 +10,6 @@ use crate::math::geometry::point;
 use crate::math::random::Random;
 use crate::math::vectors::bearing;
 use crate::scenario::{Scenario, ValidationError};
-
-#[derive(Debug, Clone)]
-pub struct RoundSetup {
-    pub world: RoundWorld,
-    pub craft: Craft<f64>,
-    /// None in empty space.
-    pub target: Option<RoundTarget>,
-}
-
-/// Where a pilot is bound on a round world, with the ground unrolled round that spot for it to fly over.
-#[derive(Debug, Clone)]
-pub struct RoundTarget {
-    pub spot: Spot,
-    pub approach: Arc<Approach>,
-}
-
-impl RoundTarget {
-    pub fn new(scenario: Arc<Scenario>, world: &RoundWorld, craft: &Craft<f64>, spot: Spot) -> Self {
-        let gravity = world.bodies[spot.body].mu / (spot.level * spot.level);
-        let unrolled = FlatWorld { ground: Arc::new(world.globes[spot.body].unrolled(&spot)), gravity };
-        Self {
-            spot,
-            approach: Arc::new(Approach::from_orbit(scenario, unrolled, &world.unrolled(craft, &spot))),
-        }
-    }
-}
-
-impl RoundSetup {
-    /// Bound for the pad of the scenario's first stage.
-    pub fn new(scenario: &Arc<Scenario>, world: RoundWorld, craft: Craft<f64>) -> Self {
-        let spot = world.goal(scenario.stages.first(), craft.position());
-        let target = spot.map(|spot| RoundTarget::new(scenario.clone(), &world, &craft, spot));
-        Self { world, craft, target }
-    }
-}
 
 pub(super) fn draw_start(
     scenario: &Scenario,

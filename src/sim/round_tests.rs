@@ -266,7 +266,7 @@ fn a_walk_round_the_tiny_moon_returns_to_its_start_upright_all_the_way() {
         episode.step(Commands { walk, ..COAST });
     }
     assert!(walker(&episode).offset.distance(start) < 0.06 && walker(&episode).velocity == Point::ZERO);
-    assert_eq!(episode.stages_done, 2);
+    assert_eq!(episode.mission.stages_done, 2);
 }
 
 #[test]
@@ -301,18 +301,14 @@ fn the_tiny_moon_can_be_won_and_each_leg_has_its_own_outcome() {
         let gap = |walker: Walker| {
             (round_flight.world.bodies[0].at + walker.offset).distance(round_flight.craft.position())
         };
-        Some(match (episode.stages_done, round_flight.walker) {
+        Some(match (episode.mission.stages_done, round_flight.walker) {
             (1, None) => tap,
             (2, Some(walker)) if gap(walker) > 6.0 => tap,
             (1 | 2, Some(_)) => Commands { walk: 1.0, ..COAST },
             (3, Some(walker)) if gap(walker) > 3.0 => Commands { walk: -1.0, ..COAST },
             (3, Some(_)) => tap,
-            (3, None) if round_flight.parked.is_some() => {
-                controller = Controller::bound_for_spot(
-                    autopilot.clone(),
-                    round_flight,
-                    round_flight.world.globes[1].pads[0],
-                );
+            (3, None) if episode.is_parked() => {
+                controller = Controller::taking_over(autopilot.clone(), episode);
                 Commands { throttle: f32::from(episode.ticks() % 50 > 0), ..COAST }
             }
             (4, _) => return None,

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::approach::Approach;
+use super::flat_world::FlatWorld;
 use super::globe::Spot;
 use super::ground::Pad;
-use super::round_setup::RoundSetup;
 use super::round_world::RoundWorld;
 use super::tick::Craft;
 use super::world::World;
@@ -18,7 +18,11 @@ use crate::scenario::{Draw, LandformKind, Scenario, Start, WorldKind};
 pub struct FlightSetup {
     pub scenario: Arc<Scenario>,
     pub traits: Traits,
-    pub(super) kind: SetupKind,
+    /// The world and the craft as the flight begins.
+    world: World,
+    start: Craft<f64>,
+    /// The first place that pilots make for. There is none in empty space.
+    pub destination: Option<Destination>,
 }
 
 /// What was drawn for a flight of a family, besides numbers.
@@ -30,10 +34,30 @@ pub struct Traits {
     pub episode: Option<u64>,
 }
 
+/// A place that a pilot makes for.
 #[derive(Debug, Clone)]
-pub(super) enum SetupKind {
-    Flat(Arc<Approach>),
-    Round(Box<RoundSetup>),
+pub struct Destination {
+    pub approach: Arc<Approach>,
+    /// On a round world, the spot that the approach's ground is unrolled round.
+    pub spot: Option<Spot>,
+}
+
+impl Destination {
+    pub fn on_flat_ground(approach: Approach) -> Self {
+        Self { approach: Arc::new(approach), spot: None }
+    }
+
+    pub fn on_body(scenario: Arc<Scenario>, world: &RoundWorld, craft: &Craft<f64>, spot: Spot) -> Self {
+        let gravity = world.bodies[spot.body].mu / (spot.level * spot.level);
+        let unrolled = FlatWorld { ground: Arc::new(world.globes[spot.body].unrolled(&spot)), gravity };
+        let approach = Approach::from_orbit(scenario, unrolled, &world.unrolled(craft, &spot));
+        Self { approach: Arc::new(approach), spot: Some(spot) }
+    }
+
+    /// Where it is in its flight's world at some instant.
+    pub fn place_in(&self, world: &World) -> Point {
+        world.round().zip(self.spot).map_or(self.approach.target.centre, |(world, spot)| world.place(&spot))
+    }
 }
 
 impl FlightSetup {
@@ -41,16 +65,26 @@ impl FlightSetup {
         Self {
             scenario: approach.scenario.clone(),
             traits: Traits::default(),
-            kind: SetupKind::Flat(Arc::new(approach)),
+            world: World::Flat(approach.world.clone()),
+            start: approach.in_world(&approach.start),
+            destination: Some(Destination::on_flat_ground(approach)),
         }
     }
 
-    pub fn round(scenario: Arc<Scenario>, world: RoundWorld, craft: Craft<f64>) -> Self {
-        Self {
-            kind: SetupKind::Round(Box::new(RoundSetup::new(&scenario, world, craft))),
-            scenario,
-            traits: Traits::default(),
+    /// Pilots are bound for the pad of the scenario's first stage.
+    pub fn round(scenario: Arc<Scenario>, world: RoundWorld, start: Craft<f64>) -> Self {
+        let spot = world.goal(scenario.stages.first(), start.position());
+        let destination = spot.map(|spot| Destination::on_body(scenario.clone(), &world, &start, spot));
+        Self { scenario, traits: Traits::default(), world: World::Round(world), start, destination }
+    }
+
+    /// A copy for one thread's flights. Threads that shared one would contend for its reference counts.
+    pub fn unshared(&self) -> Arc<Self> {
+        let mut copy = self.clone();
+        if let Some(Destination { approach, .. }) = &mut copy.destination {
+            Arc::make_mut(approach);
         }
+        Arc::new(copy)
     }
 
     pub(super) fn with_traits(self, traits: Traits) -> Self {
@@ -60,8 +94,8 @@ impl FlightSetup {
     /// A scenario that has this flight's ground and start whatever its seed. A round world is left as it is.
     pub fn fixed_scenario(&self) -> Scenario {
         let mut scenario = Scenario::clone(&self.scenario);
-        let SetupKind::Flat(approach) = &self.kind else { return scenario };
-        let (craft, ground) = (self.first_craft(), approach.ground());
+        let Some(ground) = self.world.flat_ground() else { return scenario };
+        let craft = self.start;
         scenario.terrain.fix(ground.points().iter().map(|at| at.to_array()).collect());
         scenario.terrain.pads = Some(ground.pads().iter().map(Pad::spec).collect());
         if scenario.carrier().is_none() {
@@ -72,33 +106,24 @@ impl FlightSetup {
         scenario
     }
 
-    /// As the flight begins.
+    /// The world as the flight begins.
     pub fn world(&self) -> World {
-        match &self.kind {
-            SetupKind::Flat(approach) => World::Flat(approach.world.clone()),
-            SetupKind::Round(round) => World::Round(round.world.clone()),
-        }
+        self.world.clone()
     }
 
-    /// In the world's coordinates.
+    /// The craft as the flight begins, in the world's coordinates.
     pub fn first_craft(&self) -> Craft<f64> {
-        match &self.kind {
-            SetupKind::Flat(approach) => approach.in_world(&approach.start),
-            SetupKind::Round(round) => round.craft,
-        }
+        self.start
     }
 
     /// The flight as pilots and fitness see it. There is none in empty space.
     pub fn approach(&self) -> Option<&Arc<Approach>> {
-        match &self.kind {
-            SetupKind::Flat(approach) => Some(approach),
-            SetupKind::Round(round) => round.target.as_ref().map(|target| &target.approach),
-        }
+        self.destination.as_ref().map(|destination| &destination.approach)
     }
 
     /// The approach, if the flight is flown on it.
     pub fn flat_approach(&self) -> Option<&Arc<Approach>> {
-        if let SetupKind::Flat(approach) = &self.kind { Some(approach) } else { None }
+        self.approach().filter(|_| self.spot().is_none())
     }
 
     /// The approach, if flying it is the whole of the flight: the ground is flat, and only the craft moves.
@@ -108,30 +133,21 @@ impl FlightSetup {
 
     /// Where pilots are bound on a round world.
     pub fn spot(&self) -> Option<Spot> {
-        let SetupKind::Round(round) = &self.kind else { return None };
-        round.target.as_ref().map(|target| target.spot)
+        self.destination.as_ref()?.spot
     }
 
-    /// Where the target is as the flight begins.
+    /// Where the destination is as the flight begins.
     pub fn target(&self) -> Point {
-        self.target_in(&self.world())
+        self.target_in(&self.world)
     }
 
-    /// Where the target is in this flight's world at some instant.
+    /// Where the destination is in this flight's world at some instant.
     pub fn target_in(&self, world: &World) -> Point {
-        match &self.kind {
-            SetupKind::Flat(approach) => approach.target.centre,
-            SetupKind::Round(_) => {
-                world.round().zip(self.spot()).map_or(Point::ZERO, |(world, spot)| world.place(&spot))
-            }
-        }
+        self.destination.as_ref().map_or(Point::ZERO, |destination| destination.place_in(world))
     }
 
     /// What ghosts are measured from, as the flight begins. It is at or near the target, and moves with it.
     pub fn anchor(&self) -> Point {
-        match &self.kind {
-            SetupKind::Flat(approach) => approach.origin,
-            SetupKind::Round(round) => self.spot().map_or(Point::ZERO, |spot| round.world.place(&spot)),
-        }
+        self.flat_approach().map_or_else(|| self.target(), |approach| approach.origin)
     }
 }

@@ -1,58 +1,51 @@
 //! Whether a stage of a mission is done.
 
-use super::approach::Approach;
-use super::battle::Battle;
-use super::episode::{Episode, State};
-use super::gravity::Body;
+use super::episode::Episode;
+use super::geometry::Geometry;
 use super::orbit::Orbit;
 use super::outcome::Outcome;
 use super::round_flight::RoundFlight;
-use super::tick::Craft;
 use crate::math::geometry::Point;
 use crate::scenario::{Scenario, StageSpec, WorldKind};
 
+/// Whether all that a stage asks for holds just now.
+#[inline]
 pub(super) fn is_done(stage: &StageSpec, episode: &Episode) -> bool {
-    let (outcome, craft) = (episode.ending.map(|ending| ending.outcome), episode.craft());
-    match &episode.state {
-        State::Flat(flight) => {
-            is_done_on_flat_ground(stage, &flight.approach, flight.battle.as_deref(), &craft, outcome)
+    let outcome = episode.ending.as_ref().map(|ending| ending.outcome);
+    let has_ended_well =
+        if stage.landed { outcome == Some(Outcome::Landed) } else { outcome.is_none_or(Outcome::is_safe) };
+    has_ended_well && holds(stage, episode)
+}
+
+#[inline(never)]
+fn holds(stage: &StageSpec, episode: &Episode) -> bool {
+    let scenario = &episode.setup.scenario;
+    let asked = std::slice::from_ref(stage);
+    if episode.battle.as_ref().is_some_and(|battle| battle.foes_left(scenario, asked) > 0.0) {
+        return false;
+    }
+    let craft = episode.craft();
+    let is_slow = |velocity: Point| stage.slower.is_none_or(|limit| velocity.length() < limit);
+    match &episode.geometry {
+        Geometry::Flat(flight) => {
+            let pads = flight.approach.ground().pads();
+            let is_near = |within| pads.iter().any(|pad| pad.centre.distance(craft.position()) <= within);
+            is_slow(craft.velocity()) && stage.within.is_none_or(is_near)
         }
-        State::Round(flight) => {
-            let (body, world) = (stage.body_index(), &flight.world);
-            let Some(Body { at, velocity, .. }) = world.bodies.get(body) else {
-                return holds(stage, outcome, craft.velocity(), std::iter::empty());
+        Geometry::Round(flight) => {
+            let index = stage.body_index();
+            let Some(body) = flight.world.bodies.get(index) else {
+                return is_slow(craft.velocity()) && stage.within.is_none();
             };
-            let pad_distances =
-                world.globes[body].pads.iter().map(|pad| pad.offset().distance(craft.position() - *at));
-            holds(stage, outcome, craft.velocity() - *velocity, pad_distances)
+            let pads = &flight.world.globes[index].pads;
+            let is_near =
+                |within| pads.iter().any(|pad| pad.offset().distance(craft.position() - body.at) <= within);
+            is_slow(craft.velocity() - body.velocity)
+                && stage.within.is_none_or(is_near)
+                && (!stage.landed || episode.mission.stand.is_some_and(|stand| stand.body == index))
                 && holds_on_a_round_world(stage, flight)
         }
     }
-}
-
-pub fn is_done_on_flat_ground(
-    stage: &StageSpec,
-    approach: &Approach,
-    battle: Option<&Battle>,
-    craft: &Craft<f64>,
-    outcome: Option<Outcome>,
-) -> bool {
-    let pad_distances = approach.ground().pads().iter().map(|pad| pad.centre.distance(craft.position()));
-    let has_foes = |battle: &Battle| battle.foes_left(&approach.scenario, std::slice::from_ref(stage)) > 0.0;
-    !battle.is_some_and(has_foes) && holds(stage, outcome, craft.velocity(), pad_distances)
-}
-
-/// The conditions that every kind of world has.
-fn holds(
-    stage: &StageSpec,
-    outcome: Option<Outcome>,
-    velocity: Point,
-    mut pad_distances: impl Iterator<Item = f64>,
-) -> bool {
-    outcome.is_none_or(Outcome::is_safe)
-        && (!stage.landed || outcome == Some(Outcome::Landed))
-        && stage.slower.is_none_or(|limit| velocity.length() < limit)
-        && stage.within.is_none_or(|within| pad_distances.any(|distance| distance <= within))
 }
 
 /// How many stages a leg has left undone, given the number done before its last tick and after it.
@@ -83,7 +76,6 @@ fn holds_on_a_round_world(stage: &StageSpec, flight: &RoundFlight) -> bool {
     let walked =
         flight.walker.filter(|walker| walker.body == body).map_or(0.0, |walker| walker.travelled.abs());
     (!stage.is_orbital() || is_in_orbit())
-        && (!stage.landed || flight.parked.is_some_and(|resting| resting.body == body))
         && (!stage.flag || flight.flags.iter().any(|flag| flag.body == body))
         && (!stage.aboard || flight.walker.is_none())
         && stage.walk.is_none_or(|degrees| walked >= degrees)

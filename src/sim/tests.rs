@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
-use super::commands::Commands;
+use super::commands::{Commands, Script};
 use super::episode::Episode;
 use super::forecast::Forecast;
 use super::outcome::{Cause, Ending, Outcome};
@@ -281,5 +281,21 @@ proptest! {
         prop_assert!(flight.log.frames.is_sorted_by(|a, b| a.craft.fuel_used <= b.craft.fuel_used));
         prop_assert!(flight.log.frames.iter().all(|frame| frame.craft.velocity().is_finite() && !setup.approach().unwrap().ground().is_rock(frame.craft.position())));
         prop_assert!(flight.score.total().is_finite() && flight.duration_s() <= 30.0);
+    }
+}
+
+#[test]
+fn a_slow_drift_far_from_the_pad_is_not_rounded_away() {
+    for (x, y, speed) in [(-20_000.0, 500.0, 0.04), (-480_000.0, 15_000.0, 0.7), (5_000.0, 90_000.0, -0.003)]
+    {
+        let text = format!(
+            "world = {{ gravity = 0, time_limit = 100, ceiling = 1e5 }}\n\
+             start = {{ x = {x}, y = {y}, vx = {speed}, vy = {speed} }}\n\
+             terrain = {{ points = [[-500000, 0], [6000, 0]], pads = [{{ x = 0 }}] }}"
+        );
+        let setup = Arc::new(parse("far", &text).unwrap().showcase(0).unwrap());
+        let moved = Script::default().fly(&setup, 0).ending.craft.position() - point(x, y);
+        assert!((moved.x / (100.0 * speed) - 1.0).abs() < 1e-4, "{moved}");
+        assert!(y < 5_000.0 || (moved.y / (100.0 * speed) - 1.0).abs() < 1e-4, "{moved}");
     }
 }

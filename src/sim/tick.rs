@@ -1,6 +1,6 @@
 //! The one physics tick, for play, replay and training, in any precision and at any width.
 
-use super::commands::Steering;
+use super::commands::Commands;
 use crate::math::geometry::{Point, point};
 use crate::math::lanes::{LanesOf, lane_struct};
 use crate::math::planar::Vector;
@@ -107,6 +107,11 @@ impl Craft<f64> {
         Self { angle, sin, cos, ..self }
     }
 
+    /// With its engine and thrusters stopped, as a touchdown leaves it at the end of that tick.
+    pub fn shut_down(self, ticks: f64) -> Self {
+        Self { ticks, valve: 0.0, thrust: 0.0, torque: 0.0, shove: 0.0, spin: 0.0, ..self }
+    }
+
     /// Part of the way to the next state. What acts during a tick is taken whole from its end.
     pub fn toward(&self, next: &Self, fraction: f64) -> Self {
         let blend = self.zip(next, |from, to| from + (to - from) * fraction);
@@ -167,35 +172,33 @@ lane_struct! {
 }
 
 impl<L: Real> Physics<L> {
-    /// One for each lane. It has only the parts that some lane needs, which spares the tick the rest.
-    pub fn of_lanes<'a, T>(lanes: impl Iterator<Item = (usize, &'a Physics<T>)> + Clone, zero: L) -> Self
-    where
-        L: LanesOf<T>,
-        T: Real + Default + 'a,
-    {
-        let any = |has: fn(&Physics<T>) -> bool| lanes.clone().any(|(_, own)| has(own));
-        let mut all = Self {
-            gravity: zero,
-            engine: EnginePhysics::filled(zero.constant(1.0)),
-            valve_step: any(|own| own.valve_step.is_some()).then_some(zero),
-            thrusters: any(|own| own.thrusters.is_some()).then_some(ThrusterPhysics::filled(zero)),
-            air: any(|own| own.air.is_some()).then_some(AirPhysics::filled(zero)),
-        };
-        lanes.for_each(|(lane, own)| all.set_lane(lane, own));
-        all
+    /// For lanes that have no flights yet.
+    pub fn vacant(zero: L) -> Self {
+        let engine = EnginePhysics::filled(zero.constant(1.0));
+        Self { gravity: zero, engine, valve_step: None, thrusters: None, air: None }
     }
 
-    /// Parts that this lacks are left out.
+    /// It keeps only the optional parts that some lane has, which spares the tick the rest.
     pub fn set_lane<T: Real + Default>(&mut self, lane: usize, own: &Physics<T>)
     where
         L: LanesOf<T>,
     {
-        let no_lag = own.gravity.constant(NO_LAG);
         self.gravity.set_lane(lane, own.gravity);
         self.engine.set_lane(lane, &own.engine);
-        self.valve_step.iter_mut().for_each(|step| step.set_lane(lane, own.valve_step.unwrap_or(no_lag)));
-        self.thrusters.iter_mut().for_each(|lanes| lanes.set_lane(lane, &own.thrusters.unwrap_or_default()));
-        self.air.iter_mut().for_each(|lanes| lanes.set_lane(lane, &own.air.unwrap_or_default()));
+        if !self.has_optional_parts() && !own.has_optional_parts() {
+            return;
+        }
+        let zero = self.gravity.constant(0.0);
+        let no_lag = zero.constant(NO_LAG);
+        let mut valve_step = self.valve_step.unwrap_or(no_lag);
+        let mut thrusters = self.thrusters.unwrap_or(ThrusterPhysics::filled(zero));
+        let mut air = self.air.unwrap_or(AirPhysics::filled(zero));
+        valve_step.set_lane(lane, own.valve_step.unwrap_or(own.gravity.constant(NO_LAG)));
+        thrusters.set_lane(lane, &own.thrusters.unwrap_or_default());
+        air.set_lane(lane, &own.air.unwrap_or_default());
+        self.valve_step = (L::bits(valve_step.below(no_lag)) != 0).then_some(valve_step);
+        self.thrusters = (L::bits(thrusters.fitted.above(zero)) != 0).then_some(thrusters);
+        self.air = (L::bits(air.present.above(zero)) != 0).then_some(air);
     }
 }
 
@@ -236,7 +239,7 @@ impl<R: Real> Physics<R> {
     }
 
     /// Whether it has a lagging engine, thrusters or air.
-    pub fn has_optional_parts(&self) -> bool {
+    fn has_optional_parts(&self) -> bool {
         self.valve_step.is_some() || self.thrusters.is_some() || self.air.is_some()
     }
 
@@ -322,7 +325,7 @@ pub fn advance_point(at: Point, velocity: Point, acceleration: Point) -> (Point,
 #[inline(always)]
 pub fn tick<R: Real>(
     craft: &Craft<R>,
-    commands: &Steering<R>,
+    commands: &Commands<R>,
     physics: &Physics<R>,
     field: &impl Field<R>,
 ) -> Craft<R> {

@@ -6,15 +6,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::lane_runner::{FlatStart, LaneRunner};
-use super::round_runner::{RoundRunner, RoundStart};
+use super::runner::Runner;
 use crate::error::{Error, Result};
 use crate::evolve::Population;
 use crate::math::random::Random;
 use crate::math::simd::SimdLevel;
 use crate::pilot::Design;
+use crate::sim::lanes::Layout;
 use crate::sim::outcome::Ending;
-use crate::sim::round_lanes::Layout;
 use crate::sim::sampler::{FlightSampler, SharedGrounds};
 use crate::sim::setup::FlightSetup;
 use crate::sim::tick::Craft;
@@ -67,20 +66,17 @@ pub struct FinishedFlight<'a> {
 }
 
 /// One flight of a batch, still to be flown.
-#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Ticket {
     pub genome: usize,
-    /// The place of its setup in the batch, and in its group.
+    /// The place of its setup in the batch.
     pub setup: usize,
-    pub start: usize,
     /// Its place among the results.
     pub flight: usize,
 }
 
 /// The setups of a batch whose flights can share lanes.
 struct Group {
-    /// None on flat ground.
-    layout: Option<Layout>,
+    layout: Layout,
     setups: Vec<usize>,
 }
 
@@ -132,7 +128,7 @@ impl Iterator for Tickets<'_> {
         // Setup by setup, so that neighbouring lanes read the same ground and need the same physics.
         let (start, genome) = self.taken.next().map(|number| (number / genomes, number % genomes))?;
         let setup = self.group.setups[start];
-        Some(Ticket { genome, setup, start, flight: genome * self.batch.setups.len() + setup })
+        Some(Ticket { genome, setup, flight: genome * self.batch.setups.len() + setup })
     }
 }
 
@@ -170,22 +166,14 @@ impl Executor {
         let total = batch.pilots.population.size() * batch.setups.len();
         let mut results: Vec<Option<T>> = std::iter::repeat_with(|| None).take(total).collect();
         for group in batch.groups() {
-            let (setups, untaken) =
-                (group.setups.iter().map(|&index| &batch.setups[index]), AtomicUsize::new(0));
-            let flat: Vec<_> = setups.clone().filter_map(|setup| FlatStart::new(setup, batch)).collect();
-            let round: Vec<_> = setups.filter(|_| group.layout.is_some()).map(RoundStart::new).collect();
+            let untaken = AtomicUsize::new(0);
             let shares = self.pool.broadcast(|_| {
                 let mut share = Vec::new();
                 let report =
                     &mut |flight: usize, flown: FinishedFlight| share.push((flight, summarise(flown)));
                 let tickets =
                     Tickets { batch, group: &group, executor: self, untaken: &untaken, taken: 0..0 };
-                match group.layout {
-                    None => self.simd.run(LaneRunner { batch, starts: &flat, tickets, report }),
-                    Some(layout) => {
-                        self.simd.run(RoundRunner { batch, layout, starts: &round, tickets, report })
-                    }
-                }
+                self.simd.run(Runner { batch, layout: group.layout, tickets, report, start: None });
                 share
             });
             shares.into_iter().flatten().for_each(|(flight, result)| results[flight] = Some(result));

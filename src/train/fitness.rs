@@ -1,4 +1,4 @@
-//! What a finished flight is worth to evolution: the sum of a list of named parts.
+//! What a finished flight is worth to evolution: the sum of some named parts.
 
 use super::tolerances::Tolerances;
 use crate::scenario::Weights;
@@ -8,7 +8,7 @@ use crate::sim::scales::Scales;
 use crate::sim::setup::FlightSetup;
 use crate::sim::shape::LEG_M;
 
-/// Which list of parts scores a flight, with the weights that those parts read.
+/// Which parts score a flight, with the weights that those parts read.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Fitness {
     Textbook,
@@ -23,267 +23,148 @@ pub enum Fitness {
     },
 }
 
-/// What the parts are worked out from.
-struct Scored<'a> {
-    approach: &'a Approach,
-    ending: &'a Ending,
-    weights: Weights,
-    /// A plan's own, or else the flight's.
-    time_scale_s: f64,
-}
-
-/// A name and a value, which is None for a flight that the part does not apply to.
-type Part = (&'static str, fn(&Scored) -> Option<f64>);
+/// It is given the name and the value of each part in turn.
+trait Parts: FnMut(&'static str, f64) {}
+impl<F: FnMut(&'static str, f64)> Parts for F {}
 
 impl Fitness {
     pub fn total(&self, setup: &FlightSetup, ending: &Ending) -> f64 {
-        self.parts(setup, ending).map(|(_, value)| value).sum()
+        let mut total = -0.0;
+        self.score(setup, ending, |_, value| total += value);
+        total
     }
 
-    /// `Some` where a flight that runs out of time is scored by these alone.
+    /// A flight with nowhere to land has none.
+    pub fn parts(&self, setup: &FlightSetup, ending: &Ending) -> Vec<(&'static str, f64)> {
+        let mut parts = Vec::new();
+        self.score(setup, ending, |name, value| parts.push((name, value)));
+        parts
+    }
+
+    fn score(&self, setup: &FlightSetup, ending: &Ending, part: impl Parts) {
+        let Some(approach) = setup.approach() else { return };
+        let at = ending.local.position();
+        match *self {
+            Self::Textbook => textbook(approach, ending, part),
+            Self::Graded(weights) => {
+                let way_m = || match approach.ground().has_overhangs() {
+                    true => approach.way_to_target(at),
+                    false => Tolerances::of(approach).goal_distance_m(&ending.local),
+                };
+                graded(approach, ending, weights, approach.scales, way_m, part);
+            }
+            Self::Routed(weights) => {
+                let scales = Scales::along(approach, approach.route_length(approach.start_position()));
+                graded(approach, ending, weights, scales, || approach.route_length(at), part);
+            }
+            Self::Plan { weights, time_scale_s } => plan(approach, ending, weights, time_scale_s, part),
+        }
+    }
+
+    /// `Some` where the only parts of a flight that runs out of time are its arrival and these penalties.
     pub fn tolerances(&self, setup: &FlightSetup) -> Option<Tolerances<f64>> {
         let approach = setup.plain_approach().filter(|_| matches!(self, Self::Graded(_)))?;
         (!approach.ground().has_overhangs()).then(|| Tolerances::of(approach))
     }
 
-    /// The `total` of such a flight, but rounded differently, so it is for rewards and not for training.
+    /// The `total` of such a flight from its `penalty_product`. It is rounded differently, so it is for rewards and
+    /// not for training.
     pub fn out_of_time(penalty_product: f64) -> f64 {
-        graded::arrival(Outcome::Timeout) - libm::log(penalty_product)
-    }
-
-    /// A flight with nowhere to land has none.
-    pub fn parts<'a>(
-        &self,
-        setup: &'a FlightSetup,
-        ending: &'a Ending,
-    ) -> impl Iterator<Item = (&'static str, f64)> + use<'a> {
-        let (parts, weights, own_time_s) = match *self {
-            Self::Textbook => (textbook::PARTS, Weights::default(), None),
-            Self::Graded(weights) => (graded::PARTS, weights, None),
-            Self::Routed(weights) => (routed::PARTS, weights, None),
-            Self::Plan { weights, time_scale_s } => (plan::PARTS, weights, Some(time_scale_s)),
-        };
-        let flight = setup.approach().map(|approach| Scored {
-            approach,
-            ending,
-            weights,
-            time_scale_s: own_time_s.unwrap_or(approach.scales.time_s),
-        });
-        parts.iter().filter_map(move |(name, value)| Some((*name, value(flight.as_ref()?)?)))
+        arrival(Outcome::Timeout) - libm::log(penalty_product) / 2.0
     }
 }
 
-impl Scored<'_> {
-    fn delta_v(&self) -> f64 {
-        self.approach.scenario.craft.delta_v(self.ending.local.fuel_used)
-    }
+fn delta_v(approach: &Approach, ending: &Ending) -> f64 {
+    approach.scenario.craft.delta_v(ending.local.fuel_used)
+}
 
-    /// The hull points that were lost, and three times those that the foe should have lost.
-    fn battle_points(&self) -> Option<f64> {
-        self.ending.damage.map(|damage| damage.taken + 3.0 * damage.foes_left)
+/// The hull points that were lost, and three times those that the foe should have lost.
+fn battle_points(ending: &Ending) -> Option<f64> {
+    ending.damage.map(|damage| damage.taken + 3.0 * damage.foes_left)
+}
+
+fn textbook(approach: &Approach, ending: &Ending, mut part: impl Parts) {
+    // This is 1 up to `full`, and 0 from `none` on.
+    let falling = |value: f64, full: f64, none: f64| ((none - value) / (none - full)).clamp(0.0, 1.0);
+    let Ending { outcome, local: craft, .. } = ending;
+    let (safety, fuel_share) = match outcome {
+        Outcome::Landed | Outcome::OffPad => (1.0, 1.0),
+        Outcome::Crashed(_) | Outcome::Lost => (0.0, 0.5),
+        Outcome::Timeout => (falling(craft.y - approach.ground().surface(craft.x), 0.0, 500.0), 0.7),
+    };
+    part("safety", 0.4 * safety);
+    part("fuel", 0.2 * (fuel_share * approach.scenario.craft.fuel_fraction(craft.fuel_used)));
+    part("speed", 0.2 * if outcome.touched_ground() { falling(ending.speed(), 2.0, 10.0) } else { 0.0 });
+    part("precision", 0.2 * if outcome.is_safe() { falling(ending.distance, 10.0, 100.0) } else { 0.0 });
+}
+
+fn arrival(outcome: Outcome) -> f64 {
+    match outcome {
+        Outcome::Landed => 2.0,
+        Outcome::Timeout | Outcome::Lost | Outcome::Crashed(Cause::ShotDown) => -2.0,
+        Outcome::OffPad | Outcome::Crashed(_) => 0.0,
     }
 }
 
-mod textbook {
-    use super::*;
+/// `way_m` is how far a flight that did not land still had to go.
+fn graded(
+    approach: &Approach,
+    ending: &Ending,
+    weights: Weights,
+    scales: Scales,
+    way_m: impl FnOnce() -> f64,
+    mut part: impl Parts,
+) {
+    let is_landed = ending.outcome == Outcome::Landed;
+    let miss_m = if is_landed { ending.distance } else { way_m() };
+    part("arrival", arrival(ending.outcome));
+    Tolerances::of(approach).penalties(&ending.local, miss_m).for_each(|(name, value)| part(name, value));
 
-    pub const PARTS: &[Part] = &[
-        ("safety", |flight| Some(0.4 * safety(flight))),
-        ("fuel", |flight| Some(0.2 * fuel(flight))),
-        ("speed", |flight| Some(0.2 * speed(flight.ending))),
-        ("precision", |flight| Some(0.2 * precision(flight.ending))),
-    ];
-
-    /// 1 up to `full`, and 0 from `none` on.
-    fn falling(value: f64, full: f64, none: f64) -> f64 {
-        ((none - value) / (none - full)).clamp(0.0, 1.0)
+    // Rewards are positive and only for a landing, so that no crash can be cheaper than flying on.
+    let reward = |weight: f64, cost: f64| weight * 8.0 / (1.0 + cost * cost);
+    let rewards = is_landed.then(|| {
+        [
+            reward(weights.fuel, delta_v(approach, ending) / scales.delta_v),
+            reward(weights.time, ending.local.time_s() / scales.time_s),
+            reward(weights.precision * 0.5, (ending.distance / (0.05 * approach.target.width)).sqrt()),
+        ]
+    });
+    for (name, value) in ["fuel", "time", "precision"].into_iter().zip(rewards.unwrap_or_default()) {
+        part(name, value);
     }
-
-    fn safety(Scored { approach, ending, .. }: &Scored) -> f64 {
-        match ending.outcome {
-            Outcome::Timeout => {
-                falling(ending.local.y - approach.ground().surface(ending.local.x), 0.0, 500.0)
-            }
-            outcome => outcome.is_safe().into(),
-        }
-    }
-
-    fn fuel(Scored { approach, ending, .. }: &Scored) -> f64 {
-        let share = match ending.outcome {
-            Outcome::Landed | Outcome::OffPad => 1.0,
-            Outcome::Crashed(_) | Outcome::Lost => 0.5,
-            Outcome::Timeout => 0.7,
-        };
-        share * approach.scenario.craft.fuel_fraction(ending.local.fuel_used)
-    }
-
-    fn speed(ending: &Ending) -> f64 {
-        if ending.outcome.touched_ground() { falling(ending.speed(), 2.0, 10.0) } else { 0.0 }
-    }
-
-    fn precision(ending: &Ending) -> f64 {
-        if ending.outcome.is_safe() { falling(ending.distance, 10.0, 100.0) } else { 0.0 }
+    if let Some(points) = battle_points(ending) {
+        part("battle", -0.3 * points);
     }
 }
 
-mod graded {
-    use super::*;
+fn plan(approach: &Approach, ending: &Ending, weights: Weights, time_scale_s: f64, mut part: impl Parts) {
+    let (limits, craft) = (&approach.scenario.landing, &ending.local);
+    let is_under_fire = ending.damage.is_some();
+    // Penalties must outweigh what breaking a limit saves, however the objective is weighted.
+    let strictness = (weights.fuel + weights.time).max(1.0);
+    let excess = |value: f64, limit: f64| (value.abs() - 0.98 * limit).max(0.0);
+    // The craft can stand this far from the pad's centre.
+    let room_m = (approach.target.width / 2.0 - LEG_M).max(0.0);
 
-    /// A part that counts on a time-out must also be in `Fitness::out_of_time`.
-    pub const PARTS: &[Part] = &[
-        ("arrival", |flight| Some(arrival(flight.ending.outcome))),
-        ("speed", |flight| Some(speed(flight))),
-        ("tilt", |flight| Some(tilt(flight))),
-        ("distance", |flight| Some(distance(flight))),
-        ("fuel", |flight| {
-            Some(reward(flight, flight.weights.fuel, flight.delta_v() / flight.approach.scales.delta_v))
-        }),
-        ("time", |flight| {
-            Some(reward(flight, flight.weights.time, flight.ending.local.time_s() / flight.time_scale_s))
-        }),
-        ("precision", |flight| Some(precision(flight))),
-        ("battle", |flight| Some(-0.3 * flight.battle_points()?)),
-    ];
+    let too_fast = excess(ending.speed(), limits.max_speed)
+        .max(excess(craft.vy, limits.vertical_limit()) + excess(craft.vx, limits.horizontal_limit()));
+    let miss_m = match ending.outcome {
+        Outcome::Landed => 0.0,
+        outcome if !outcome.touched_ground() => approach.way_to_target(craft.position()),
+        _ => (approach.way_to_target(craft.position()) - 0.9 * room_m).max(0.0),
+    };
+    // Under fire a plan can spend all its segments on the way, and must be pressed to keep one for braking. With
+    // fuel nearly free, it would learn to loiter out of sight.
+    let (speed_cost, least_fuel_weight) = if is_under_fire { (6.0, 0.6) } else { (3.0, 0.0) };
 
-    fn penalty(excess: f64) -> f64 {
-        -libm::log1p(excess)
-    }
-
-    /// Positive and only for a landing, so that no crash can be cheaper than flying on.
-    pub fn reward(flight: &Scored, weight: f64, cost: f64) -> f64 {
-        if flight.ending.outcome == Outcome::Landed { weight * 8.0 / (1.0 + cost * cost) } else { 0.0 }
-    }
-
-    pub fn arrival(outcome: Outcome) -> f64 {
-        match outcome {
-            Outcome::Landed => 2.0,
-            Outcome::Timeout | Outcome::Lost | Outcome::Crashed(Cause::ShotDown) => -2.0,
-            Outcome::OffPad | Outcome::Crashed(_) => 0.0,
-        }
-    }
-
-    pub fn speed(Scored { approach, ending, .. }: &Scored) -> f64 {
-        penalty(Tolerances::of(approach).speed_excess(&ending.local))
-    }
-
-    pub fn tilt(Scored { approach, ending, .. }: &Scored) -> f64 {
-        penalty(Tolerances::of(approach).tilt_excess(&ending.local)) * 0.5
-    }
-
-    fn distance(Scored { approach, ending, .. }: &Scored) -> f64 {
-        let miss_m = match ending.outcome {
-            Outcome::Landed => ending.distance,
-            _ if approach.ground().has_overhangs() => approach.way_to_target(ending.local.position()),
-            _ => Tolerances::of(approach).goal_distance_m(&ending.local),
-        };
-        miss(approach, miss_m)
-    }
-
-    pub fn miss(approach: &Approach, miss_m: f64) -> f64 {
-        penalty(Tolerances::of(approach).miss_excess(miss_m))
-    }
-
-    pub fn precision(flight: &Scored) -> f64 {
-        let cost = (flight.ending.distance / (0.05 * flight.approach.target.width)).sqrt();
-        reward(flight, flight.weights.precision * 0.5, cost)
-    }
-}
-
-mod routed {
-    use super::graded::{arrival, miss, precision, reward, speed, tilt};
-    use super::*;
-
-    pub const PARTS: &[Part] = &[
-        ("arrival", |flight| Some(arrival(flight.ending.outcome))),
-        ("speed", |flight| Some(speed(flight))),
-        ("tilt", |flight| Some(tilt(flight))),
-        ("distance", |flight| Some(distance(flight))),
-        ("fuel", |flight| {
-            Some(reward(flight, flight.weights.fuel, flight.delta_v() / scales(flight).delta_v))
-        }),
-        ("time", |flight| {
-            Some(reward(flight, flight.weights.time, flight.ending.local.time_s() / scales(flight).time_s))
-        }),
-        ("precision", |flight| Some(precision(flight))),
-        ("battle", |flight| Some(-0.3 * flight.battle_points()?)),
-    ];
-
-    fn scales(Scored { approach, .. }: &Scored) -> Scales {
-        Scales::along(approach, approach.route_length(approach.start_position()))
-    }
-
-    fn distance(Scored { approach, ending, .. }: &Scored) -> f64 {
-        let is_landed = ending.outcome == Outcome::Landed;
-        let miss_m = if is_landed { ending.distance } else { approach.route_length(ending.local.position()) };
-        miss(approach, miss_m)
-    }
-}
-
-mod plan {
-    use super::*;
-
-    pub const PARTS: &[Part] = &[
-        ("arrival", |flight| {
-            Some(if flight.ending.outcome.touched_ground() { 0.0 } else { -20.0 * strictness(flight) })
-        }),
-        ("speed", |flight| Some(speed(flight))),
-        ("tilt", |flight| Some(tilt(flight))),
-        ("distance", |flight| Some(distance(flight))),
-        ("fuel", |flight| Some(fuel(flight))),
-        ("time", |flight| Some(time(flight))),
-        ("precision", |flight| Some(precision(flight))),
-        ("battle", |flight| Some(-(12.0 * strictness(flight)) * flight.battle_points()?)),
-    ];
-
-    /// Penalties must outweigh what breaking a limit saves, however the objective is weighted.
-    fn strictness(flight: &Scored) -> f64 {
-        (flight.weights.fuel + flight.weights.time).max(1.0)
-    }
-
-    fn excess(value: f64, limit: f64) -> f64 {
-        (value.abs() - 0.98 * limit).max(0.0)
-    }
-
-    /// How far from the pad's centre the craft can stand.
-    fn room_m(flight: &Scored) -> f64 {
-        (flight.approach.target.width / 2.0 - LEG_M).max(0.0)
-    }
-
-    fn speed(flight: &Scored) -> f64 {
-        let (limits, craft) = (&flight.approach.scenario.landing, &flight.ending.local);
-        let too_fast = excess(flight.ending.speed(), limits.max_speed)
-            .max(excess(craft.vy, limits.vertical_limit()) + excess(craft.vx, limits.horizontal_limit()));
-        // Under fire a plan can spend all its segments on the way, and must be pressed to keep one for braking.
-        let cost = if flight.ending.damage.is_some() { 6.0 } else { 3.0 };
-        -cost * strictness(flight) * too_fast
-    }
-
-    fn tilt(flight: &Scored) -> f64 {
-        -strictness(flight) * excess(flight.ending.tilt(), flight.approach.scenario.landing.max_tilt)
-    }
-
-    fn distance(flight: &Scored) -> f64 {
-        let way_m = || flight.approach.way_to_target(flight.ending.local.position());
-        let miss_m = match flight.ending.outcome {
-            Outcome::Landed => 0.0,
-            outcome if !outcome.touched_ground() => way_m(),
-            _ => (way_m() - 0.9 * room_m(flight)).max(0.0),
-        };
-        -20.0 * strictness(flight) * miss_m / flight.time_scale_s
-    }
-
-    fn fuel(flight: &Scored) -> f64 {
-        // With fuel nearly free, a plan under fire would learn to loiter out of sight.
-        let least_weight = if flight.ending.damage.is_some() { 0.6 } else { 0.0 };
-        -flight.weights.fuel.max(least_weight) * flight.delta_v()
-    }
-
-    fn time(Scored { approach, ending, weights, .. }: &Scored) -> f64 {
-        -weights.time * approach.scenario.craft.first_acceleration() * ending.local.time_s()
-    }
-
-    fn precision(flight: &Scored) -> f64 {
-        -flight.weights.precision * 20.0 * flight.ending.distance.min(room_m(flight))
-            / room_m(flight).max(1.0)
+    part("arrival", if ending.outcome.touched_ground() { 0.0 } else { -20.0 * strictness });
+    part("speed", -speed_cost * strictness * too_fast);
+    part("tilt", -strictness * excess(ending.tilt(), limits.max_tilt));
+    part("distance", -20.0 * strictness * miss_m / time_scale_s);
+    part("fuel", -weights.fuel.max(least_fuel_weight) * delta_v(approach, ending));
+    part("time", -weights.time * approach.scenario.craft.first_acceleration() * craft.time_s());
+    part("precision", -weights.precision * 20.0 * ending.distance.min(room_m) / room_m.max(1.0));
+    if let Some(points) = battle_points(ending) {
+        part("battle", -(12.0 * strictness) * points);
     }
 }

@@ -8,11 +8,17 @@ use super::settings::{Genome, Objective, Preset, Request};
 use super::trainer::Trainer;
 use crate::evolve::{OptimizerKind, Population};
 use crate::math::simd::SimdLevel;
-use crate::pilot::{Controller, Design, Pilot};
+use crate::pilot::network::{Network, Wiring};
+use crate::pilot::senses::Sense;
+use crate::pilot::{Controller, Design, Pilot, Policy};
+use crate::scenario::Side;
+use crate::sim::commands::Channel;
 use crate::sim::episode::Episode;
+use crate::sim::geometry::Geometry;
 use crate::sim::outcome::{Cause, Ending, Outcome};
 use crate::sim::sampler::FlightSampler;
 use crate::sim::setup::FlightSetup;
+use crate::sim::story::Role;
 use crate::store::{self, scenario::builtin, scenario::parse};
 
 pub(super) fn executor() -> Executor {
@@ -68,7 +74,15 @@ fn assert_lanes_fly_as_episodes(
         let pilot = Arc::new(Pilot { design: design.clone(), genes: genes.to_vec() });
         setups.iter().map(move |setup| {
             let mut controller = Controller::new(pilot.clone(), setup);
-            Episode::new(Arc::new(setup.clone())).finish(|episode| controller.commands(episode))
+            let mut episode = Episode::new(Arc::new(setup.clone()));
+            while episode.ending.is_none() {
+                // Every tick is tested for contact, which shows that the boxes of clear air hide none.
+                if let Geometry::Flat(flight) = &mut episode.geometry {
+                    flight.clear_air = Default::default();
+                }
+                episode.step(controller.commands(&episode));
+            }
+            episode.ending.unwrap()
         })
     });
     let expected: Vec<_> = one_by_one.collect();
@@ -96,6 +110,34 @@ fn battles_on_lanes_are_fought_bit_for_bit_as_an_episode_fights_them() {
     let fought = || endings.iter().filter(|ending| ending.damage.is_some());
     assert!(fought().any(|ending| ending.outcome == Outcome::Crashed(Cause::ShotDown)));
     assert!(fought().any(|ending| ending.outcome.touched_ground() && ending.stages_left == 1));
+}
+
+#[test]
+fn far_flights_on_lanes_have_the_bits_of_an_episode_and_leave_near_ones_theirs() {
+    let far = "start = { x = 4200, y = 300, vx = -20 }\nterrain = { points = [[-500, 0], [9000, 0]], pads = [{ x = 0 }] }";
+    let setups = [far, "extends = 'scatter'"].map(|text| parse("test", text).unwrap().showcase(1).unwrap());
+    let request = Request { population: Some(12), ..Request::default() };
+    let trainer = train(&builtin("scatter").unwrap(), request, 100_000);
+    assert_lanes_fly_as_episodes(&trainer.config.design, trainer.population(), &setups);
+}
+
+#[test]
+fn a_network_that_has_a_trigger_is_given_no_gunner() {
+    let setup = builtin("the-battery").unwrap().showcase(1).unwrap();
+    let shots = |commands: Vec<Channel>, bias: f32| {
+        let network = Network::new(vec![Sense::Climb], &[1], commands, Wiring::Plain).unwrap();
+        let design = Design { policy: Policy::Network(network), decide_every: 5 };
+        let genes = vec![0.0, 0.0, 0.0, bias];
+        assert_lanes_fly_as_episodes(
+            &design,
+            &Population::new(4, genes.clone()),
+            std::slice::from_ref(&setup),
+        );
+        let tracks = Pilot { design, genes }.fly(&Arc::new(setup.clone()), 1).log.story.tracks;
+        tracks.iter().filter(|track| matches!(track.role, Role::Shot { side: Side::Own, .. })).count()
+    };
+    assert_eq!(shots(vec![Channel::Fire], -9.0), 0);
+    assert!(shots(vec![Channel::Fire], 9.0) > shots(vec![Channel::Throttle], -9.0));
 }
 
 #[test]

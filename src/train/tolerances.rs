@@ -43,34 +43,47 @@ fn excess<R: Real>(ratio: R, slack: f64) -> R {
     ratio.plus(-slack).at_least(ratio.constant(0.0))
 }
 
+/// The graded fitness takes off `weight * ln(1 + excess)` for each of these. The weights are in halves.
+const PENALTIES: [(&str, u8); 3] = [("speed", 2), ("tilt", 1), ("distance", 2)];
+
 impl<R: Real> Tolerances<R> {
+    /// One for each of the `PENALTIES`.
     #[inline(always)]
-    pub fn speed_excess(&self, craft: &Craft<R>) -> R {
-        excess(ratio_to_limits([craft.vx, craft.vy], [self.drift, self.sink], self.speed), SLACK)
+    fn excesses(&self, craft: &Craft<R>, miss_m: R) -> [R; PENALTIES.len()] {
+        [
+            excess(ratio_to_limits([craft.vx, craft.vy], [self.drift, self.sink], self.speed), SLACK),
+            excess(craft.angle.abs() / self.tilt, SLACK),
+            excess(miss_m / self.half_pad_m, SLACK * 0.6),
+        ]
     }
 
-    #[inline(always)]
-    pub fn tilt_excess(&self, craft: &Craft<R>) -> R {
-        excess(craft.angle.abs() / self.tilt, SLACK)
-    }
-
-    #[inline(always)]
-    pub fn miss_excess(&self, miss_m: R) -> R {
-        excess(miss_m / self.half_pad_m, SLACK * 0.6)
-    }
-
-    /// In a straight line.
+    /// The distance to the goal in a straight line.
     #[inline(always)]
     pub fn goal_distance_m(&self, craft: &Craft<R>) -> R {
         let (x, y) = (craft.x - self.goal_x, craft.y - self.goal_y);
         (x * x + y * y).sqrt()
     }
 
-    /// Its logarithm is the graded penalties for speed, tilt and distance together. Lanes can work this out, and
-    /// leave one logarithm for each flight in place of three.
+    /// The sum of the `penalties` is minus half of this product's logarithm. Lanes can work it out, and leave one
+    /// logarithm for each flight in place of one for each penalty.
     #[inline(always)]
     pub fn penalty_product(&self, craft: &Craft<R>) -> R {
-        let miss = self.miss_excess(self.goal_distance_m(craft));
-        self.speed_excess(craft).plus(1.0) * self.tilt_excess(craft).plus(1.0).sqrt() * miss.plus(1.0)
+        let mut product = craft.x.constant(1.0);
+        for (excess, (_, halves)) in
+            self.excesses(craft, self.goal_distance_m(craft)).into_iter().zip(PENALTIES)
+        {
+            for _ in 0..halves {
+                product = product * excess.plus(1.0);
+            }
+        }
+        product
+    }
+}
+
+impl Tolerances<f64> {
+    /// Each by name, for a craft that has missed its goal by some distance.
+    pub fn penalties(&self, craft: &Craft<f64>, miss_m: f64) -> impl Iterator<Item = (&'static str, f64)> {
+        let penalty = |(excess, (name, halves))| (name, -libm::log1p(excess) * (f64::from(halves) / 2.0));
+        self.excesses(craft, miss_m).into_iter().zip(PENALTIES).map(penalty)
     }
 }

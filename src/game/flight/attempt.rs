@@ -81,7 +81,8 @@ impl Attempt {
         let is_flying = self.episode.ending.is_none();
         self.forecast =
             if is_flying { Forecast::of(&self.episode, response.rise_s()) } else { Forecast::default() };
-        let own_spot = self.controller.as_ref().and_then(|(controller, _)| controller.spot);
+        let own_spot =
+            self.controller.as_ref().and_then(|(controller, _)| controller.destination.as_ref()?.spot);
         self.direction = self.episode.round_flight().filter(|_| is_flying).and_then(|flight| {
             let spot =
                 own_spot.or_else(|| flight.world.goal(self.episode.stage(), flight.craft.position()))?;
@@ -91,7 +92,8 @@ impl Attempt {
 
     /// Flies every tick that has begun by the new time, but stops as a stage is done.
     pub fn advance(&mut self, elapsed_s: f64, context: &mut Context) {
-        let (was_s, ticks, stages_done) = (self.clock_s, self.episode.ticks(), self.episode.stages_done);
+        let (was_s, ticks, stages_done) =
+            (self.clock_s, self.episode.ticks(), self.episode.mission.stages_done);
         self.clock_s += elapsed_s;
         // The tolerance keeps rounding in the clock from moving a tick across a frame's edge.
         while !self.episode.is_over() && f64::from(self.episode.ticks()) * TICK_S < self.clock_s - 1e-7 {
@@ -105,7 +107,7 @@ impl Attempt {
             if self.episode.events.iter().any(|event| event.what == EventKind::Dropped) {
                 self.controls.shut_throttle();
             }
-            if self.episode.stages_done != stages_done {
+            if self.episode.mission.stages_done != stages_done {
                 self.clock_s = f64::from(self.episode.ticks()) * TICK_S;
             }
         }
@@ -231,6 +233,6 @@ impl Attempt {
             return Some(moment.horizon.centre + globe.surface(goal));
         }
         let (controller, _) = self.controller.as_ref().filter(|_| moment.altitude() > 6.0)?;
-        controller.target_in(&moment.world)
+        Some(controller.destination.as_ref()?.place_in(&moment.world))
     }
 }

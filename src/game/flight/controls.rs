@@ -83,7 +83,7 @@ impl Controls {
             if on(Action::Thrust) > 0.0 { TICK_S / response.rise_s() } else { -TICK_S / response.fall_s() };
         self.throttle = (self.throttle + change).clamp(self.held_throttle, 1.0);
         let was_choosing = std::mem::replace(&mut self.is_choosing, on(Action::Weapon) > 0.0);
-        let carried = episode.battle().map_or(0, |battle| battle.craft_gun().launchers.len());
+        let carried = episode.battle.as_deref().map_or(0, |battle| battle.craft_gun().launchers.len());
         self.weapon = (self.weapon + usize::from(self.is_choosing && !was_choosing)) % carried.max(1);
         if episode.is_slung() {
             // An airship's engine is a switch.

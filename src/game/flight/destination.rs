@@ -6,8 +6,10 @@ use crate::error::{Result, refuse};
 use crate::math::geometry::{Point, point};
 use crate::math::vectors::bearing;
 use crate::pilot::{Controller, Pilot};
-use crate::sim::episode::{Episode, State};
+use crate::sim::episode::Episode;
+use crate::sim::geometry::Geometry;
 use crate::sim::ground::{Ground, Pad};
+use crate::sim::setup::Destination;
 use crate::sim::shape::FEET;
 use crate::store::pilot::BuiltinPilot;
 
@@ -25,9 +27,9 @@ pub fn pilot_to(
 ) -> Result<(Controller, BuiltinPilot)> {
     let (pilot, snap_m) = (Arc::new(Pilot::autopilot()), PAD_SNAP_PX * metres_per_pixel);
     let max_slope = episode.setup.scenario.landing.max_slope;
-    let approach = match &episode.state {
-        State::Flat(flight) => &flight.approach,
-        State::Round(flight) => {
+    let approach = match &episode.geometry {
+        Geometry::Flat(flight) => &flight.approach,
+        Geometry::Round(flight) => {
             let Some((globe, offset)) = flight.world.globe_under(at) else {
                 refuse!("There is nothing to land on.")
             };
@@ -35,7 +37,9 @@ pub fn pilot_to(
                 globe.nearest_pad(offset).filter(|pad| pad.arc_to(offset).abs() < pad.width / 2.0 + snap_m);
             let spot = pad.copied().unwrap_or_else(|| globe.spot(bearing(offset), SPOT_WIDTH_M));
             check_slope(&globe.unrolled(&spot), point(0.0, f64::MAX), max_slope)?;
-            return Ok((Controller::bound_for_spot(pilot, flight, spot), BuiltinPilot::Autopilot));
+            let destination =
+                Destination::on_body(flight.scenario.clone(), &flight.world, &flight.craft, spot);
+            return Ok((Controller::bound_for(pilot, Some(destination)), BuiltinPilot::Autopilot));
         }
     };
     let ground = approach.ground();
@@ -46,10 +50,11 @@ pub fn pilot_to(
     let pad = ground.pads().iter().find(|pad| pad.centre.distance(spot) < pad.width / 2.0 + snap_m);
     let target = pad.copied().unwrap_or(Pad { centre: spot, width: SPOT_WIDTH_M, multiplier: 1.0 });
     check_slope(ground, target.centre + point(0.0, SPOT_WIDTH_M), max_slope)?;
-    let controller = Controller::bound_for_pad(Arc::new(preferred.load()?), approach, target);
+    let destination = Some(Destination::on_flat_ground(approach.bound_for(target)));
+    let controller = Controller::bound_for(Arc::new(preferred.load()?), destination.clone());
     Ok(match comes_down_on(target, episode.clone(), controller.clone()) {
         true => (controller, preferred),
-        false => (Controller::bound_for_pad(pilot, approach, target), BuiltinPilot::Autopilot),
+        false => (Controller::bound_for(pilot, destination), BuiltinPilot::Autopilot),
     })
 }
 

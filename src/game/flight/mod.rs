@@ -317,19 +317,19 @@ impl Mode for Flight {
         let had_fuel = self.moment().fuel_warning() != Some(FuelWarning::Empty);
         let time_scale = if self.debrief.is_none() { self.warp.scale(&self.attempt) } else { 1.0 };
         let (stages_done, had_direction) =
-            (self.attempt.episode.stages_done, self.attempt.direction.is_some());
+            (self.attempt.episode.mission.stages_done, self.attempt.direction.is_some());
         self.attempt.assisted |= time_scale < 1.0;
         self.attempt.advance(flown_s * time_scale, context);
         context.cues.extend(
             (had_fuel && self.moment().fuel_warning() == Some(FuelWarning::Empty)).then_some(Cue::Empty),
         );
         let (episode, legs) = (&self.attempt.episode, self.attempt.log.story.legs.len());
-        if episode.stages_done != stages_done && episode.stage().is_some() {
+        if episode.mission.stages_done != stages_done && episode.stage().is_some() {
             self.stage_start = Some(self.attempt.clone());
         }
         // A person needs real time for the landing, and for whatever a new stage asks.
         let is_new_work =
-            episode.stages_done != stages_done || (had_direction && self.attempt.direction.is_none());
+            episode.mission.stages_done != stages_done || (had_direction && self.attempt.direction.is_none());
         if is_new_work && self.attempt.controller.is_none() {
             self.warp.chosen = self.warp.chosen.min(1.0);
         }

@@ -44,8 +44,7 @@ impl Warp {
             let height = nearest
                 .map(|(body, globe)| globe.height_of(round_flight.craft.position() - body.at))
                 .fold(f64::MAX, f64::min);
-            let fall_s =
-                if round_flight.parked.is_some() { 0.0 } else { height / (-level.vy).max(1e-3) / 3.0 };
+            let fall_s = if attempt.episode.is_parked() { 0.0 } else { height / (-level.vy).max(1e-3) / 3.0 };
             most = (fall_s / SLOWING_S)
                 .min(PAIR_BUDGET / round_flight.world.bodies.len().pow(2).max(1) as f64)
                 .max(NEAR_GROUND);

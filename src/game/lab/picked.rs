@@ -46,11 +46,11 @@ impl Picked {
                 episode
                     .ticks()
                     .is_multiple_of(pilot.design.decide_every)
-                    .then(|| (controller.neurons.clone(), controller.surroundings)),
+                    .then(|| (controller.neurons.clone(), controller.sensors.surroundings)),
             );
             commands
         });
-        let parts = source.fitness.parts(&source.setup, &recording.ending).collect();
+        let parts = source.fitness.parts(&source.setup, &recording.ending);
         Some(Self {
             swarm: swarm.clone(),
             ghost,

@@ -222,11 +222,12 @@ mod tests {
         assert!(cosmos.merge());
         let mut after = cosmos.next_episode(&added).unwrap();
         (0..50).for_each(|_| _ = after.step(Commands::default()));
+        assert_eq!(after.mission.stand.unwrap().body, 1);
         let [before, after] = [&before, &after].map(|episode| episode.round_flight().unwrap());
         assert!(before.craft.fuel_used > 0.0 && after.craft.fuel_used == before.craft.fuel_used);
         assert_eq!(after.flags, [Spot { body: 1, ..before.flags[0] }]);
         let [was, is] = [before, after].map(|flight| flight.walker.unwrap());
-        assert!(is.body == 1 && is.offset.distance(was.offset) < 1.0 && after.parked.unwrap().body == 1);
+        assert!(is.body == 1 && is.offset.distance(was.offset) < 1.0);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::math::geometry::{Point, point};
 use crate::scenario::Scenario;
 use crate::scene::chart::Series;
-use crate::sim::commands::Steering;
+use crate::sim::commands::Commands;
 use crate::sim::tick::{Craft, FlatField, Physics, TICK_S, TICKS_PER_SECOND, tick};
 use crate::store;
 use crate::strokes::Color;
@@ -35,7 +35,7 @@ impl Track {
         let physics = Physics::new(scenario, 0.0);
         let world = FlatField { physics: &physics, gust_phase: 0.0 };
         let next = |craft: &Craft<f64>| {
-            let commands = Steering { throttle: throttle(craft.ticks), ..Steering::default() };
+            let commands = Commands { throttle: throttle(craft.ticks), ..Commands::default() };
             Some(tick(craft, &commands, &physics, &world))
         };
         let ticks = (duration_s * TICKS_PER_SECOND).round() as usize;

@@ -14,7 +14,7 @@ use super::turn_toward;
 use super::view::View;
 use crate::math::lanes::lane_struct;
 use crate::math::real::Real;
-use crate::sim::commands::Steering;
+use crate::sim::commands::Commands;
 use crate::sim::tick::{Field, TICK_S};
 
 /// With a full tank, gravity under this share of the engine's acceleration is weak.
@@ -104,7 +104,7 @@ lane_struct! {
 }
 
 #[inline(always)]
-pub fn decide<R: Real>(law: Law, genes: &[R], view: &View<R>, decide_every: u32) -> Steering<R> {
+pub fn decide<R: Real>(law: Law, genes: &[R], view: &View<R>, decide_every: u32) -> Commands<R> {
     let View { craft, physics, .. } = view;
     let (zero, one) = (craft.x.constant(0.0), craft.x.constant(1.0));
     let inverse_mass = one / physics.mass(craft);
@@ -142,5 +142,11 @@ pub fn decide<R: Real>(law: Law, genes: &[R], view: &View<R>, decide_every: u32)
     let turn_gain = GAINS[1].value(genes[1]).at_most(one.constant(1.0 / (TICK_S * f64::from(decide_every))));
     let hold = physics.has_thrusters();
     let side = hold * (across - throttle * now.push * craft.sin).times(SIDE_GAIN).between(-1.0, 1.0);
-    Steering { throttle, turn: turn_toward(error_degrees, turn_gain, physics), side, hold }
+    Commands {
+        throttle,
+        turn: turn_toward(error_degrees, turn_gain, physics),
+        side,
+        hold,
+        ..Commands::filled(zero)
+    }
 }

@@ -18,7 +18,7 @@ pub fn orders(ship: &Airship, spec: &AirshipSpec, target: Option<Point>, approac
 }
 
 /// Ahead, and round by the shorter side to a course, or to the nearest one that is clear.
-pub fn steer(ship: &Airship, spec: &AirshipSpec, sampler: Point, approach: &Approach) -> Switches {
+pub fn steer(ship: &Airship, spec: &AirshipSpec, course: Point, approach: &Approach) -> Switches {
     let ends = approach.ground().bounds();
     let is_clear = |way: Point| {
         let ahead = ship.at + way.normalize_or_zero() * SEA_ROOM * spec.length;
@@ -28,9 +28,9 @@ pub fn steer(ship: &Airship, spec: &AirshipSpec, sampler: Point, approach: &Appr
             && approach.ground().first_hit(ship.at + keel, ahead + keel).is_none()
     };
     let error = match is_clear(ship.bow) {
-        true if is_clear(sampler) => signed_degrees(ship.bow, sampler),
+        true if is_clear(course) => signed_degrees(ship.bow, course),
         // Turning on toward a course that is blocked would only bring the bow onto the rock.
-        true => Some(signed_degrees(ship.bow, sampler).clamp(-15.0, 15.0))
+        true => Some(signed_degrees(ship.bow, course).clamp(-15.0, 15.0))
             .filter(|&nudge| is_clear(turned(ship.bow, nudge)))
             .unwrap_or(0.0),
         false => {

@@ -25,7 +25,6 @@ use super::outcome::{Cause, Damage, Ending, Outcome};
 use super::story::{Event, EventKind, Figure, Pose, Role};
 use super::tick::Craft;
 use crate::math::geometry::{Point, point};
-use crate::math::lanes::Lanes;
 use crate::scenario::{Scenario, Side, StageSpec, WorldKind};
 
 /// Shots hit the craft within this of its position.
@@ -178,31 +177,30 @@ impl Battle {
         }
     }
 
-    /// The tick that has just brought the craft, on one of its lanes, to where it is. One that is slung is put
-    /// where it hangs. Returns the ending if it was destroyed, boxed so that other ticks have little to copy.
+    /// The tick that has just brought the craft to where it is. One that is slung is put where it hangs. Returns
+    /// the ending if it was destroyed, boxed so that other ticks have little to copy.
     #[inline]
-    pub fn step<L: Lanes>(
+    pub fn step(
         &mut self,
         approach: &Approach,
         commands: &Commands,
         wind: f64,
-        (craft, lane): (&mut Craft<L>, usize),
+        craft: &mut Craft<f32>,
         events: &mut Vec<Event>,
     ) -> Option<Box<Ending>> {
-        let (scenario, own) = (&*approach.scenario, |lanes: &L| f64::from(lanes.lane(lane)));
+        let scenario = &*approach.scenario;
         let weather =
             Weather { gravity: scenario.world.gravity, density: scenario.air.density, wind: Point::X * wind };
-        let context =
-            &mut TickContext { approach, commands, weather, ticks: own(&craft.ticks) as u32, events };
-        let (at, velocity) = (point(own(&craft.x), own(&craft.y)), point(own(&craft.vx), own(&craft.vy)));
+        let context = &mut TickContext { approach, commands, weather, ticks: craft.ticks as u32, events };
+        let (at, velocity) = (point(craft.x.into(), craft.y.into()), point(craft.vx.into(), craft.vy.into()));
         let was_slung = self.carrier.is_some();
         let cause = self.advance(context, (at + approach.origin, velocity));
         if !was_slung && cause.is_none() {
             return None;
         }
-        let moved = approach.in_world(&craft.lane(lane)).moved(self.craft_motion.0, self.craft_motion.1);
+        let moved = approach.in_world(craft).moved(self.craft_motion.0, self.craft_motion.1);
         if was_slung {
-            craft.set_lane(lane, &moved.seen_from(approach.origin));
+            *craft = moved.seen_from(approach.origin);
         }
         cause.map(|cause| Box::new(approach.world.ending(Outcome::Crashed(cause), moved)))
     }

@@ -33,7 +33,7 @@ fn arena(text: &str) -> Episode {
 }
 
 fn battle(episode: &Episode) -> &Battle {
-    episode.battle().unwrap()
+    episode.battle.as_deref().unwrap()
 }
 
 /// Everything that happened, with its time.

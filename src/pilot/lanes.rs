@@ -1,0 +1,65 @@
+//! Flights on lanes with their sensors and scripts. Training and the vector environment both fly through this, and
+//! differ only in who gives the commands.
+
+use super::scripted::Scripted;
+use super::sensors::{SensorSpec, Sensors};
+use super::view::View;
+use crate::math::lanes::{Lanes, each_lane};
+use crate::sim::episode::Episode;
+use crate::sim::lanes::{FlightLanes, Layout};
+
+pub struct PilotedLanes<L: Lanes> {
+    pub flights: FlightLanes<L>,
+    sensors: Sensors<L>,
+    scripted: Scripted,
+    /// Whether any lane may be steered by the navigator.
+    is_navigated: bool,
+}
+
+impl<L: Lanes> PilotedLanes<L> {
+    pub fn new(layout: Layout, spec: SensorSpec, scripted: Scripted, zero: L) -> Self {
+        Self {
+            flights: FlightLanes::new(layout, zero),
+            sensors: Sensors::new(spec, zero),
+            is_navigated: scripted.has_navigator && layout != Layout::Flat,
+            scripted,
+        }
+    }
+
+    pub fn begin(&mut self, lane: usize, start: &Episode) {
+        self.flights.begin(lane, start);
+        self.sensors.forget(lane);
+        if let Some(destination) = &start.setup.destination {
+            self.sensors.follow(lane, start, destination);
+        }
+    }
+
+    /// The view from the lanes whose bits are set. Each must have somewhere to land.
+    #[inline(always)]
+    pub fn view(&mut self, lanes: u32) -> View<'_, L> {
+        let (craft, physics) = self.flights.local(lanes, self.sensors.spec.reads_angle);
+        self.sensors.look(lanes, craft, physics)
+    }
+
+    /// Holds the policy's commands for one decision, and returns the lanes whose flight got its result.
+    pub fn fly(&mut self) -> u32 {
+        let flights = &mut self.flights;
+        for lane in each_lane(if self.is_navigated { flights.live } else { flights.live & flights.eventful })
+        {
+            let own = flights.commands.lane(lane);
+            let episode = flights.episode(lane);
+            let all = self.scripted.complete(episode, episode.setup.destination.as_ref(), own);
+            flights.commands.set_lane(lane, &all);
+        }
+        let finished = flights.fly(self.scripted.decide_every);
+        for lane in each_lane(flights.stepped & flights.eventful & flights.live) {
+            let episode = flights.episode(lane);
+            if let Some(destination) = &episode.setup.destination {
+                self.sensors.follow(lane, episode, destination);
+            }
+        }
+        // A craft may have passed into rock, where what was remembered of the ground no longer holds.
+        each_lane(finished).for_each(|lane| self.sensors.forget(lane));
+        finished
+    }
+}
