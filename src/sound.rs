@@ -60,7 +60,9 @@ pub fn cues_between(story: &Story, times_s: [f64; 2]) -> impl Iterator<Item = Cu
         EventKind::Ricochet => Some(Cue::Whine),
         EventKind::Hit => Some(Cue::Hit),
         EventKind::Destroyed => Some(Cue::Crash),
-        EventKind::LiftOff => None,
+        EventKind::Hooked | EventKind::Refuelled => Some(Cue::Click),
+        EventKind::RopeTaut | EventKind::LetGo | EventKind::SetDown => Some(Cue::Step),
+        EventKind::LiftOff | EventKind::PodBroken => None,
     });
     let endings =
         story.legs.iter().filter(move |(ending, _)| from < ending.craft.ticks && ending.craft.ticks <= to);

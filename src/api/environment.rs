@@ -4,7 +4,6 @@ use super::{Flight, Look, Picture, Scenario};
 use crate::choice::Choice;
 use crate::environment::{Environments, OBSERVATION_LIMIT, SingleEnvironment, Step, Task};
 use crate::error::{Error, Result, refuse};
-use crate::math::random::{Purpose, Random};
 use crate::math::simd::SimdLevel;
 use crate::pictures::flights::live_picture;
 use crate::pilot::Policy;
@@ -121,7 +120,7 @@ impl Environment {
 
     /// The seed of a flight in the series that `first` begins, counting from 0.
     pub fn seed_in_series(first: u64, index: u64) -> u64 {
-        if index == 0 { first } else { Random::stream(first, Purpose::Environment, index, 0).bits() >> 11 }
+        crate::environment::seed_in_series(first, index)
     }
 
     /// Holds an action for one step. Its numbers are clipped to ±1.

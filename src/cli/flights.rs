@@ -84,13 +84,13 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         "outcome": ending.outcome.name(), "cause": cause, "struck": ending.struck, "time": craft.time_s(),
         "x": craft.x, "y": craft.y, "vx": craft.vx, "vy": craft.vy,
         "speed": ending.speed(), "tilt": ending.tilt(), "distance": ending.pad_distance(),
-        "fuel_used": craft.fuel_used, "score": score,
+        "fuel_used": craft.fuel_used, "score": score, "succeeded": recording.is_won(),
     });
+    json["legs"] = recording.log.story.legs.iter().map(|(ending, _)| ending.outcome.name()).collect();
     if recording.world.has_orbits() {
         let tracks = recording.log.story.tracks.iter().filter(|track| track.role == Role::Body);
         let bodies = tracks.map(|track| track.pose_at(craft.ticks));
         json["bodies"] = bodies.map(|Pose { at, velocity, .. }| json!({ "x": at.x, "y": at.y, "vx": velocity.x, "vy": velocity.y })).collect();
-        json["legs"] = recording.log.story.legs.iter().map(|(ending, _)| ending.outcome.name()).collect();
     }
     let (done, stages) = (recording.log.story.stages_done(f64::MAX), setup.scenario.stages.len());
     let mut progress = String::new();

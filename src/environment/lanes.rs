@@ -55,7 +55,7 @@ struct LaneGroup<L: Lanes> {
 
 impl<L: Lanes> LaneGroup<L> {
     fn penalty_products(&mut self) -> L::Double {
-        let (craft, _) = self.lanes.flights.local(0, false);
+        let craft = self.lanes.flights.local(0, false).craft;
         let [x, y] = self.origin;
         craft.x.vectorized(
             #[inline(always)]
@@ -106,7 +106,7 @@ impl<L: Lanes> Group for LaneGroup<L> {
                 series.settle(Fitness::out_of_time(products.lane(lane)), None)
             } else {
                 let episode = self.lanes.flights.episode(lane);
-                series.settle(task.worth(episode), episode.ending.as_ref())
+                series.settle(task.worth(episode), task.result(episode).as_ref())
             };
         }
     }

@@ -17,9 +17,10 @@ use crate::math::random::{Purpose, Random};
 use crate::pilot::network;
 use crate::pilot::scripted::Scripted;
 use crate::pilot::senses::Sense;
+use crate::pilot::sensors::SensorSpec;
 use crate::scenario::Handling;
 use crate::sim::commands::{Channel, Commands};
-use crate::sim::episode::Episode;
+use crate::sim::episode::{Episode, Until};
 use crate::sim::outcome::{Ending, Outcome};
 use crate::sim::sampler::FlightSampler;
 use crate::sim::setup::FlightSetup;
@@ -35,6 +36,7 @@ pub struct Task {
     pub senses: Vec<Sense>,
     pub commands: Vec<Channel>,
     scripted: Scripted,
+    until: Until,
     fitness: Fitness,
 }
 
@@ -79,11 +81,24 @@ impl Task {
     ) -> Result<Self> {
         presets::check_can_learn(&sampler.scenario)?;
         let scripted = Scripted::besides(&commands, decide_every, false);
-        Ok(Self { fitness: presets::usual_fitness(&sampler.scenario), sampler, senses, commands, scripted })
+        let until = SensorSpec::of(&senses).until();
+        Ok(Self {
+            until,
+            fitness: presets::usual_fitness(&sampler.scenario),
+            sampler,
+            senses,
+            commands,
+            scripted,
+        })
     }
 
     pub fn decide_every(&self) -> u32 {
         self.scripted.decide_every
+    }
+
+    /// None while the flight goes on.
+    fn result(&self, episode: &Episode) -> Option<Ending> {
+        episode.has_result(self.until).then(|| episode.result())
     }
 
     /// A flight's fitness, or if it has not ended, what that would be if its time ran out now.
@@ -123,6 +138,12 @@ fn bounded(sense: f32) -> f32 {
     sense.clamp(-OBSERVATION_LIMIT, OBSERVATION_LIMIT)
 }
 
+/// The seed of a flight in the series that `first` begins, counting from 0.
+pub fn seed_in_series(first: u64, index: u64) -> u64 {
+    // Seeds stay exact as floating-point numbers.
+    if index == 0 { first } else { Random::stream(first, Purpose::Environment, index, 0).bits() >> 11 }
+}
+
 /// One environment's series of flights, and the account of the present one.
 struct Series {
     first_seed: u64,
@@ -139,9 +160,7 @@ struct Series {
 
 impl Series {
     fn at(task: &Task, first_seed: u64, flown: u64) -> Result<Self> {
-        // Seeds stay exact as floating-point numbers.
-        let later = || Random::stream(first_seed, Purpose::Environment, flown, 0).bits() >> 11;
-        let seed = if flown == 0 { first_seed } else { later() };
+        let seed = seed_in_series(first_seed, flown);
         let setup = Arc::new(task.sampler.showcase(seed)?);
         let has_thrusters = setup.scenario.craft.handling == Handling::Thrusters;
         Ok(Self { first_seed, flown, seed, setup, has_thrusters, worth: 0.0, is_over: false })

@@ -39,20 +39,20 @@ impl SingleEnvironment {
             refuse!("reset the environment before its first step")
         };
         let own = task.commands_of(action, series);
-        let commands = task.scripted.complete(episode, episode.setup.destination.as_ref(), own);
+        let commands = task.scripted.complete(episode, episode.destination(), own);
         for _ in 0..task.decide_every() {
-            if episode.ending.is_none() {
+            if !episode.has_result(task.until) {
                 log.step(episode, commands);
             }
         }
-        let step = series.settle(task.worth(episode), episode.ending.as_ref());
+        let step = series.settle(task.worth(episode), task.result(episode).as_ref());
         self.observe();
         Ok(step)
     }
 
     fn observe(&mut self) {
         let Some((_, episode, _)) = &self.present else { return };
-        let Some(destination) = &episode.setup.destination else { return };
+        let Some(destination) = episode.destination() else { return };
         self.sensors
             .read(episode, destination, |view| observe(&self.task.senses, view, &mut self.observation));
         self.observation.iter_mut().for_each(|sense| *sense = bounded(*sense));

@@ -15,6 +15,7 @@ fn many_environments_give_what_as_many_single_ones_do() {
     let cases = [
         ("scatter", "basic,textbook", 19),
         ("wilds", "route,rays,ground_near", 5),
+        ("errands", "route,mission", 3),
         ("tiny-moon", "basic", 2),
         ("titan", "basic", 2),
     ];

@@ -18,19 +18,24 @@ pub struct Controller {
     pub sensors: Sensors<f32>,
     /// There is none with nowhere to land.
     pub destination: Option<Destination>,
+    /// Whether its destination moves on with the flight's own.
+    follows_mission: bool,
     scripted: Scripted,
     held: Option<Commands>,
 }
 
 impl Controller {
-    /// From the start of a flight, for its own destination.
+    /// From the start of a flight, for its own destinations.
     pub fn new(pilot: Arc<Pilot>, setup: &FlightSetup) -> Self {
-        Self::bound_for(pilot, setup.destination.clone())
+        Self { follows_mission: true, ..Self::bound_for(pilot, setup.destination.clone()) }
     }
 
     /// From the middle of a flight, for the mission's pad or the one that the craft is drifting toward.
     pub fn taking_over(pilot: Arc<Pilot>, episode: &Episode) -> Self {
-        Self::bound_for(pilot, episode.destination_from_here())
+        match episode.setup.scenario.is_mission() {
+            true => Self::new(pilot, &episode.setup),
+            false => Self::bound_for(pilot, episode.destination_from_here()),
+        }
     }
 
     pub fn bound_for(mut pilot: Arc<Pilot>, destination: Option<Destination>) -> Self {
@@ -44,6 +49,7 @@ impl Controller {
             scripted: pilot.design.scripted(),
             pilot,
             destination,
+            follows_mission: false,
             held: None,
         }
     }
@@ -52,6 +58,9 @@ impl Controller {
         let Pilot { design, genes } = &*self.pilot;
         if let Some(held) = self.held.filter(|_| !episode.ticks().is_multiple_of(design.decide_every)) {
             return held;
+        }
+        if self.follows_mission {
+            self.destination = episode.destination().cloned();
         }
         let Some(destination) = &self.destination else { return Commands::default() };
         let own =

@@ -14,22 +14,27 @@ pub struct PilotedLanes<L: Lanes> {
     scripted: Scripted,
     /// Whether any lane may be steered by the navigator.
     is_navigated: bool,
+    /// A bit for each lane whose flight has a mission or a battle, which can change what its sensors follow.
+    changeable: u32,
 }
 
 impl<L: Lanes> PilotedLanes<L> {
     pub fn new(layout: Layout, spec: SensorSpec, scripted: Scripted, zero: L) -> Self {
         Self {
-            flights: FlightLanes::new(layout, zero),
+            flights: FlightLanes::new(layout, spec.until(), zero),
             sensors: Sensors::new(spec, zero),
             is_navigated: scripted.has_navigator && layout != Layout::Flat,
+            changeable: 0,
             scripted,
         }
     }
 
     pub fn begin(&mut self, lane: usize, start: &Episode) {
         self.flights.begin(lane, start);
+        let is_changeable = start.battle.is_some() || !start.setup.itinerary.0.is_empty();
+        self.changeable = self.changeable & !(1 << lane) | u32::from(is_changeable) << lane;
         self.sensors.forget(lane);
-        if let Some(destination) = &start.setup.destination {
+        if let Some(destination) = start.destination() {
             self.sensors.follow(lane, start, destination);
         }
     }
@@ -37,24 +42,24 @@ impl<L: Lanes> PilotedLanes<L> {
     /// The view from the lanes whose bits are set. Each must have somewhere to land.
     #[inline(always)]
     pub fn view(&mut self, lanes: u32) -> View<'_, L> {
-        let (craft, physics) = self.flights.local(lanes, self.sensors.spec.reads_angle);
-        self.sensors.look(lanes, craft, physics)
+        let local = self.flights.local(lanes, self.sensors.spec.reads_angle);
+        self.sensors.look(lanes, local)
     }
 
     /// Holds the policy's commands for one decision, and returns the lanes whose flight got its result.
+    #[inline]
     pub fn fly(&mut self) -> u32 {
         let flights = &mut self.flights;
-        for lane in each_lane(if self.is_navigated { flights.live } else { flights.live & flights.eventful })
-        {
+        for lane in each_lane(if self.is_navigated { flights.live } else { flights.eventful() }) {
             let own = flights.commands.lane(lane);
             let episode = flights.episode(lane);
-            let all = self.scripted.complete(episode, episode.setup.destination.as_ref(), own);
+            let all = self.scripted.complete(episode, episode.destination(), own);
             flights.commands.set_lane(lane, &all);
         }
         let finished = flights.fly(self.scripted.decide_every);
-        for lane in each_lane(flights.stepped & flights.eventful & flights.live) {
+        for lane in each_lane(flights.stepped & self.changeable) {
             let episode = flights.episode(lane);
-            if let Some(destination) = &episode.setup.destination {
+            if let Some(destination) = episode.destination() {
                 self.sensors.follow(lane, episode, destination);
             }
         }

@@ -84,9 +84,9 @@ impl Design {
             Policy::Network(network) => SensorSpec::of(network.senses()),
             Policy::Plan(_) => SensorSpec { reads_angle: true, ..SensorSpec::default() },
             Policy::Gains(law) => {
-                let route = *law == Law::Routed;
+                let (route, mission) = (*law != Law::OpenSky, *law == Law::Mission);
                 SensorSpec {
-                    sight: Sight { route, only_under_roofs: route, rays: false },
+                    sight: Sight { route, only_under_roofs: route, rays: false, mission },
                     reaches: vec![Reach::Down(f64::INFINITY)],
                     reads_ridge: true,
                     reads_angle: false,
@@ -106,7 +106,7 @@ impl Design {
     /// What flies in its place on a round world, if it does not itself. Round ground has no roofs, and the
     /// weightlessness of orbit is not weak gravity.
     pub fn for_round_ground(&self) -> Option<Self> {
-        (self.policy == Policy::Gains(Law::Routed))
+        matches!(self.policy, Policy::Gains(Law::Routed | Law::Mission))
             .then_some(Self { policy: Policy::Gains(Law::OpenSky), ..*self })
     }
 
@@ -143,7 +143,7 @@ pub struct Pilot {
 
 impl Pilot {
     pub fn autopilot() -> Self {
-        Self::hand_tuned(Law::Routed)
+        Self::hand_tuned(Law::Mission)
     }
 
     pub fn hand_tuned(law: Law) -> Self {
@@ -157,7 +157,9 @@ impl Pilot {
         let mut controller = Controller::new(Arc::new(self.clone()), setup);
         Recording {
             assisted: true,
-            ..Recording::fly(setup.clone(), seed, |episode| controller.commands(episode))
+            ..Recording::fly_until(setup.clone(), seed, self.design.sensors().until(), |episode| {
+                controller.commands(episode)
+            })
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Scripts for what a policy leaves alone: the guns, an airship's helm, and the way down from orbit.
+//! Scripts for what a policy leaves alone: the guns, an airship's helm, the way down from orbit, and waiting
+//! on a pad.
 
 use super::{crossing, navigator, turn_toward};
 use crate::math::geometry::{Point, point};
@@ -34,7 +35,8 @@ pub struct Scripted {
     pub decide_every: u32,
     /// Whether it is brought to its approach from orbit, or from another body.
     pub has_navigator: bool,
-    takes_helm: bool,
+    /// It takes the helm, and lets go of a pod that the mission does not want next.
+    uses: bool,
     fires: bool,
     chooses_weapon: bool,
 }
@@ -42,18 +44,32 @@ pub struct Scripted {
 impl Scripted {
     /// For a policy that gives these commands itself.
     pub fn besides(own: &[Channel], decide_every: u32, has_navigator: bool) -> Self {
-        let [takes_helm, fires, chooses_weapon] =
+        let [uses, fires, chooses_weapon] =
             [Channel::Use, Channel::Fire, Channel::Weapon].map(|channel| !own.contains(&channel));
-        Self { decide_every, has_navigator, takes_helm, fires, chooses_weapon }
+        Self { decide_every, has_navigator, uses, fires, chooses_weapon }
     }
 
     /// The policy's own commands, with the scripts' added.
-    pub fn complete(&self, episode: &Episode, destination: Option<&Destination>, own: Commands) -> Commands {
+    pub fn complete(
+        &self,
+        episode: &Episode,
+        destination: Option<&Destination>,
+        mut own: Commands,
+    ) -> Commands {
         let Some(Destination { approach, spot }) = destination else { return own };
+        let mission = &episode.mission;
+        // A shut throttle arms the engine again, and keeps the craft down until all is aboard.
+        if mission.stand.is_some_and(|stand| !stand.is_armed || mission.stations.is_loading) && spot.is_none()
+        {
+            own.throttle = 0.0;
+        }
+        if self.uses && mission.carries_unwanted_pod(&episode.setup.scenario) {
+            own.r#use = 1.0;
+        }
         let Some(battle) = &episode.battle else {
             return spot.and_then(|spot| self.navigate(episode, &spot)).unwrap_or(own);
         };
-        let steering = self.takes_helm.then(|| steer_airship(battle, approach)).flatten().unwrap_or(own);
+        let steering = self.uses.then(|| steer_airship(battle, approach)).flatten().unwrap_or(own);
         Commands {
             fire: if self.fires { battle.craft_gun().is_on_target.into() } else { own.fire },
             weapon: if self.chooses_weapon { best_weapon(battle, approach) as f32 } else { own.weapon },
@@ -64,9 +80,9 @@ impl Scripted {
     /// Flies for as long as the craft is slung, if that needs nothing of the policy. So this much of a flight need
     /// be flown only once for a whole population. `step` flies one tick.
     pub fn sail_to_drop(&self, episode: &mut Episode, mut step: impl FnMut(&mut Episode, Commands)) {
-        let does_all = self.takes_helm && self.fires && self.chooses_weapon;
+        let does_all = self.uses && self.fires && self.chooses_weapon;
         while does_all && episode.is_slung() && episode.ending.is_none() {
-            let commands = self.complete(episode, episode.setup.destination.as_ref(), Commands::default());
+            let commands = self.complete(episode, episode.destination(), Commands::default());
             for _ in 0..self.decide_every {
                 if episode.ending.is_none() {
                     step(episode, commands);
@@ -105,6 +121,9 @@ fn orbital_guidance(flight: &RoundFlight, spot: &Spot, is_parked: bool) -> Optio
 /// The place of the loaded weapon that does most, or else of the next to be loaded.
 fn best_weapon(battle: &Battle, approach: &Approach) -> usize {
     let (gun, weapons) = (battle.craft_gun(), &approach.scenario.weapons);
+    if gun.launchers.len() < 2 {
+        return 0;
+    }
     let range_m =
         gun.tracked.and_then(|id| battle.motion_of(id)).map_or(0.0, |(at, _)| at.distance(gun.motion.0));
     let usable = gun.launchers.iter().enumerate().filter(|(_, own)| own.reach_m > REACH_MARGIN * range_m);

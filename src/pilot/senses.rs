@@ -19,6 +19,10 @@ const TYPICAL_SPIN: f64 = 30.0;
 const TYPICAL_WAY_M: f64 = 100.0;
 /// A fine distance reads 1 at this.
 const FINE_M: f64 = 12.0;
+const TYPICAL_ROPE_M: f64 = 15.0;
+/// A pod's speed reads 1 at this, and its nearness to rock 0 from this distance on.
+const POD_SPEED: f64 = 4.0;
+const POD_NEAR_M: f64 = 15.0;
 /// Rock further than this is not sensed.
 pub const NEAR_M: f64 = 70.0;
 
@@ -42,6 +46,8 @@ pub enum Reach {
     Route,
     /// The fan of range finders.
     Rays,
+    /// The task at the destination, and any pod with the route map there.
+    Mission,
 }
 
 /// A row is: variant = stored name, label, mirror, reach => value.
@@ -96,7 +102,7 @@ senses! { |view, craft, flight, one|
     Wind = "wind", "wind", Negated, Instruments => view.field().wind(craft.ticks) * flight.per_speed;
     Valve = "valve", "engine", Same, Instruments => craft.valve;
     Fuel = "fuel", "fuel", Same, Instruments
-        => (view.physics.engine.fuel - craft.fuel_used) / view.physics.engine.fuel.plus(1e-20);
+        => (view.physics.engine.fuel - craft.fuel_used) / (view.physics.engine.fuel - craft.refuelled).plus(1e-20);
 
     /// The velocity that it lacks for a steady braking approach, along its engine and across it.
     LackAlong = "lack_along", "lack, along", Same, Instruments => lacking_velocity(view).0;
@@ -114,9 +120,9 @@ senses! { |view, craft, flight, one|
     DriftBraking = "drift_braking", "drift", Negated, Instruments => craft.vx / stopping_speed(view);
     ClimbBraking = "climb_braking", "climb", Same, Instruments => craft.vy / stopping_speed(view);
     Weight = "weight", "weight", Same, Instruments
-        => (view.physics.gravity * view.physics.mass(craft) / view.physics.engine.thrust.plus(1e-9)).times(2.0).plus(-1.0).at_most(one);
+        => (view.physics.gravity * view.mass() / view.physics.engine.thrust.plus(1e-9)).times(2.0).plus(-1.0).at_most(one);
     Braking = "braking", "braking", Same, Instruments
-        => braking(craft, view.physics).sqrt().sqrt().plus(-1.0).times(2.0).at_most(one);
+        => braking(view.mass(), view.physics).sqrt().sqrt().plus(-1.0).times(2.0).at_most(one);
     TurnRate = "turn_rate", "turn rate", Same, Instruments
         => view.physics.engine.turn_rate.times(1.0 / 60.0).plus(-1.0).at_most(one);
     EngineLag = "engine_lag", "engine lag", Same, Instruments => view.physics.lag_s().times(0.5).at_most(one.plus(1.0));
@@ -154,6 +160,22 @@ senses! { |view, craft, flight, one|
     Ray90Side = "ray_90_side", "side 90°", Negated, Rays => ray_pair(view, 3).1;
     Ray120Side = "ray_120_side", "side 120°", Negated, Rays => ray_pair(view, 4).1;
     Ray150Side = "ray_150_side", "side 150°", Negated, Rays => ray_pair(view, 5).1;
+
+    Fetching = "fetching", "fetching", Same, Mission => flight.fetching;
+    Hovering = "hovering", "hovering", Same, Mission => flight.hover_m.at_most(one);
+    /// These are all 0 while no pod is hooked on.
+    Laden = "laden", "laden", Same, Mission => of_pod(view, one);
+    PodMass = "pod_mass", "pod's mass", Same, Mission => (view.load.mass / view.mass()).times(3.0);
+    Rope = "rope", "rope", Same, Mission => view.load.rope.times(1.0 / TYPICAL_ROPE_M).at_most(one.plus(1.0));
+    PodAcross = "pod_across", "swing", Negated, Mission => (view.load.x / view.load.rope.plus(1e-6)).times(2.0);
+    PodSlack = "pod_slack", "slack", Same, Mission => of_pod(view, one + view.load.y / view.load.rope.plus(1e-6));
+    PodDrift = "pod_drift", "swing rate", Negated, Mission => of_pod(view, pod_speed(view.load.vx - craft.vx));
+    PodClimb = "pod_climb", "pod climb", Same, Mission => pod_speed(view.load.vy);
+    PodRockNear = "pod_rock_near", "pod near rock", Same, Mission => of_pod(view, pod_nearness(view));
+    PodRockAcross = "pod_rock_across", "its rock across", Negated, Mission
+        => of_pod(view, view.surroundings.pod.away_x * pod_nearness(view));
+    PodRouteAcross = "pod_route_across", "pod to pad", Negated, Mission => of_pod(view, fine(view.surroundings.pod.way_x));
+    PodRouteUp = "pod_route_up", "pod over pad", Same, Mission => of_pod(view, fine(view.surroundings.pod.way_y));
 }
 
 /// Writes the value of each sense.
@@ -174,7 +196,7 @@ impl Reach {
     /// Ground further down than this makes no difference.
     pub fn down_m(self, constants: &FlightConstants<f32>) -> f32 {
         match self {
-            Self::Instruments | Self::Route | Self::Rays => f32::MIN,
+            Self::Instruments | Self::Route | Self::Rays | Self::Mission => f32::MIN,
             Self::Down(metres) => metres as f32,
             Self::DownScaled(share) => share as f32 / constants.per_length,
         }
@@ -184,7 +206,7 @@ impl Reach {
 /// The speed from which the craft can stop within `TYPICAL_WAY_M`.
 #[inline(always)]
 fn stopping_speed<R: Real>(view: &View<R>) -> R {
-    braking(view.craft, view.physics).times(2.0 * TYPICAL_WAY_M).sqrt()
+    braking(view.mass(), view.physics).times(2.0 * TYPICAL_WAY_M).sqrt()
 }
 
 /// A vector's direction times the square root of its length, in `TYPICAL_WAY_M`. So it is the velocity, in
@@ -214,6 +236,21 @@ fn nearness<R: Real>(clearance: R) -> R {
 fn rock<R: Real>(reading: &RouteReading<R>) -> (R, R) {
     let near = nearness(reading.clearance);
     (reading.away_x * near, reading.away_y * near)
+}
+
+#[inline(always)]
+fn of_pod<R: Real>(view: &View<R>, value: R) -> R {
+    R::select(view.load.is_hooked(), value, value.constant(0.0))
+}
+
+#[inline(always)]
+fn pod_speed<R: Real>(speed: R) -> R {
+    speed.times(1.0 / POD_SPEED).between(-1.5, 1.5)
+}
+
+#[inline(always)]
+fn pod_nearness<R: Real>(view: &View<R>) -> R {
+    view.surroundings.pod.clearance.times(-1.0 / POD_NEAR_M).plus(1.0).between(0.0, 1.0)
 }
 
 #[inline(always)]

@@ -7,10 +7,12 @@ use super::surroundings::{Flights, Sight, Surroundings};
 use super::view::{FlightConstants, GroundBelow, View};
 use crate::math::lanes::{Lanes, each_lane};
 use crate::sim::approach::Approach;
-use crate::sim::episode::Episode;
+use crate::sim::episode::{Episode, Until};
 use crate::sim::geometry::Geometry;
+use crate::sim::lanes::Local;
+use crate::sim::rope::Load;
 use crate::sim::setup::Destination;
-use crate::sim::tick::{Craft, Physics};
+use crate::sim::tick::Craft;
 
 /// What a pilot needs to be shown. Nothing else is looked up for it.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -27,8 +29,14 @@ pub struct SensorSpec {
 impl SensorSpec {
     pub fn of(senses: &[Sense]) -> Self {
         let reaches: Vec<Reach> = senses.iter().map(|sense| sense.reach()).collect();
-        let (route, rays) = (reaches.contains(&Reach::Route), reaches.contains(&Reach::Rays));
-        Self { sight: Sight { route, only_under_roofs: false, rays }, reaches, ..Self::default() }
+        let [route, rays, mission] =
+            [Reach::Route, Reach::Rays, Reach::Mission].map(|reach| reaches.contains(&reach));
+        Self { sight: Sight { route, only_under_roofs: false, rays, mission }, reaches, ..Self::default() }
+    }
+
+    /// Only a pilot that senses its mission flies on after a landing.
+    pub fn until(&self) -> Until {
+        if self.sight.mission { Until::LastStage } else { Until::FirstEnding }
     }
 }
 
@@ -86,22 +94,23 @@ impl<L: Lanes> Sensors<L> {
 
     /// The view from the lanes whose bits are set, which must have been followed. That of the others means nothing.
     #[inline(always)]
-    pub fn look<'a>(&'a mut self, live: u32, craft: &'a Craft<L>, physics: &'a Physics<L>) -> View<'a, L> {
+    pub fn look<'a>(&'a mut self, live: u32, local: Local<'a, L>) -> View<'a, L> {
+        let Local { craft, load, physics } = local;
         self.look_down(live, craft);
         if self.spec.sight != Sight::default() {
-            self.look_round(live, craft, physics);
+            self.look_round(live, local);
         }
         let Self { constants, ground_below, surroundings, free_since, .. } = self;
-        View { craft, constants, ground_below, surroundings, physics, free_since }
+        View { craft, load, constants, ground_below, surroundings, physics, free_since }
     }
 
     #[inline(never)]
-    fn look_round(&mut self, live: u32, craft: &Craft<L>, physics: &Physics<L>) {
+    fn look_round(&mut self, live: u32, Local { craft, load, physics }: Local<L>) {
         let Self { spec, constants, surroundings, approaches, .. } = self;
         let approach_of = |lane: usize| approaches[lane].as_deref().expect("a live lane has been followed");
         craft.x.vectorized(
             #[inline(always)]
-            || surroundings.look(spec.sight, &Flights { live, craft, constants, physics, approach_of }),
+            || surroundings.look(spec.sight, &Flights { live, craft, load, constants, physics, approach_of }),
         );
     }
 
@@ -149,13 +158,13 @@ impl Sensors<f32> {
         destination: &Destination,
         read: impl FnOnce(&View<f32>) -> T,
     ) -> T {
-        let (craft, physics) = match (&episode.geometry, &destination.spot) {
-            (Geometry::Flat(flight), _) => (flight.now.craft, flight.physics),
-            (Geometry::Round(flight), Some(spot)) => flight.unrolled(spot),
+        let ((craft, physics), load) = match (&episode.geometry, &destination.spot) {
+            (Geometry::Flat(flight), _) => ((flight.now.craft, flight.physics), flight.now.load),
+            (Geometry::Round(flight), Some(spot)) => (flight.unrolled(spot), Load::default()),
             (Geometry::Round(_), None) => unreachable!("a destination on a round world has a spot"),
         };
         self.follow(0, episode, destination);
         self.forget(0);
-        read(&self.look(1, &craft, &physics))
+        read(&self.look(1, Local { craft: &craft, load: &load, physics: &physics }))
     }
 }

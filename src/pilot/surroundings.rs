@@ -8,6 +8,7 @@ use crate::math::lanes::{Lanes, each_lane, lane_struct};
 use crate::math::real::Real;
 use crate::math::vectors::heading;
 use crate::sim::approach::Approach;
+use crate::sim::rope::Load;
 use crate::sim::route_map::{MapReader, MapReading};
 use crate::sim::tick::{Craft, Physics};
 
@@ -37,9 +38,11 @@ lane_struct! {
 pub struct Surroundings<R> {
     pub here: RouteReading<R>,
     pub ahead: RouteReading<R>,
+    /// It means nothing while no pod is hooked on.
+    pub pod: RouteReading<R>,
     /// In metres, up to `RAY_RANGE_M`.
     pub rays: [R; RAY_COUNT],
-    readers: [MapReader<R>; 2],
+    readers: [MapReader<R>; 3],
 }
 
 /// Which of them a pilot needs.
@@ -49,6 +52,8 @@ pub struct Sight {
     /// The route is wanted only on flights with a roof, so no map is made for the others.
     pub only_under_roofs: bool,
     pub rays: bool,
+    /// With a pod hooked on, the route is read at the middle of the rope, and at the pod too.
+    pub mission: bool,
 }
 
 /// Some flights side by side, or one alone.
@@ -56,6 +61,7 @@ pub struct Flights<'a, L, F> {
     /// A bit for each lane that is flying.
     pub live: u32,
     pub craft: &'a Craft<L>,
+    pub load: &'a Load<L>,
     pub constants: &'a FlightConstants<L>,
     pub physics: &'a Physics<L>,
     pub approach_of: F,
@@ -63,9 +69,9 @@ pub struct Flights<'a, L, F> {
 
 /// What the craft can count on to stop with: the lesser of gravity and of the engine's margin over it.
 #[inline(always)]
-pub fn braking<R: Real>(craft: &Craft<R>, physics: &Physics<R>) -> R {
+pub fn braking<R: Real>(mass: R, physics: &Physics<R>) -> R {
     const LEAST_SHARE: f64 = 0.02;
-    let push = physics.engine.thrust / physics.mass(craft);
+    let push = physics.engine.thrust / mass;
     (push - physics.gravity).at_most(physics.gravity).at_least(push.times(LEAST_SHARE).plus(1e-6))
 }
 
@@ -73,7 +79,13 @@ impl<L: Lanes> Surroundings<L> {
     #[inline(always)]
     pub fn filled(zero: L) -> Self {
         let nothing = RouteReading::filled(zero);
-        Self { here: nothing, ahead: nothing, rays: [zero; RAY_COUNT], readers: [MapReader::new(zero); 2] }
+        Self {
+            here: nothing,
+            ahead: nothing,
+            pod: nothing,
+            rays: [zero; RAY_COUNT],
+            readers: [MapReader::new(zero); 3],
+        }
     }
 
     /// For when a lane goes on to another flight.
@@ -83,27 +95,29 @@ impl<L: Lanes> Surroundings<L> {
 
     #[inline(always)]
     pub fn look<'a>(&mut self, sight: Sight, flights: &Flights<L, impl Fn(usize) -> &'a Approach>) {
-        let craft = flights.craft;
+        let Flights { craft, load, constants, physics, .. } = *flights;
+        let only =
+            |live: u32| Flights { live, craft, load, constants, physics, approach_of: &flights.approach_of };
+        let laden = if sight.mission { flights.live & L::bits(load.is_hooked()) } else { 0 };
+        let (mut x, mut y, mut vx, mut vy) = (craft.x, craft.y, craft.vx, craft.vy);
+        if laden != 0 {
+            let is_hooked = load.is_hooked();
+            (x, y) = (x + load.x.times(0.5), y + load.y.times(0.5));
+            vx = L::select(is_hooked, (vx + load.vx).times(0.5), vx);
+            vy = L::select(is_hooked, (vy + load.vy).times(0.5), vy);
+            // The other lanes look at one far place, so that their cell is new when they get a pod.
+            let pod_x = L::select(is_hooked, craft.x + load.x, x.constant(1e9));
+            self.pod.read(pod_x, craft.y + load.y, &mut self.readers[2], &only(laden));
+        }
         if sight.only_under_roofs {
-            let live = flights.live & L::bits(flights.constants.roofed.above(craft.x.constant(0.5)));
-            let roofed = Flights {
-                live,
-                craft,
-                constants: flights.constants,
-                physics: flights.physics,
-                approach_of: &flights.approach_of,
-            };
-            self.here.read(craft.x, craft.y, &mut self.readers[0], &roofed);
+            let roofed = flights.live & L::bits(constants.roofed.above(x.constant(0.5)));
+            self.here.read(x, y, &mut self.readers[0], &only(roofed));
         } else if sight.route {
-            let speed = (craft.vx * craft.vx + craft.vy * craft.vy).sqrt();
-            let lead_s = (speed / braking(craft, flights.physics)).times(0.5).plus(REACTION_S);
-            self.here.read(craft.x, craft.y, &mut self.readers[0], flights);
-            self.ahead.read(
-                craft.x + craft.vx * lead_s,
-                craft.y + craft.vy * lead_s,
-                &mut self.readers[1],
-                flights,
-            );
+            let speed = (vx * vx + vy * vy).sqrt();
+            let lead_s =
+                (speed / braking(physics.mass(craft) + load.mass, physics)).times(0.5).plus(REACTION_S);
+            self.here.read(x, y, &mut self.readers[0], flights);
+            self.ahead.read(x + vx * lead_s, y + vy * lead_s, &mut self.readers[1], flights);
         }
         if sight.rays {
             for lane in each_lane(flights.live) {
@@ -134,7 +148,7 @@ impl<L: Lanes> RouteReading<L> {
         let map_of = |lane| (flights.approach_of)(lane).route_map();
         let MapReading { way_x, way_y, away_x, away_y, clearance, .. } =
             map.read(x - constants.pad_x, y - constants.pad_y, flights.live, map_of);
-        *self = Self { x, y, way_x, way_y, away_x, away_y, clearance };
+        *self = Self { x, y, way_x: way_x + constants.aside, way_y, away_x, away_y, clearance };
         for (distance, away_x, away_y) in [
             (constants.ceiling - y, zero, -one),
             (x - constants.left_end, one, zero),

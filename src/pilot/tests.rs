@@ -130,6 +130,8 @@ fn each_sense_reads_its_stated_value() {
             RouteUpFine => (here.y / 12.0).clamp(-1.0, 1.0),
             RouteAheadAcross => rooted(ahead).x,
             RouteAheadUp => rooted(ahead).y,
+            Fetching | Hovering | Laden | PodMass | Rope | PodAcross | PodSlack | PodDrift | PodClimb => 0.0,
+            PodRockNear | PodRockAcross | PodRouteAcross | PodRouteUp => 0.0,
         };
         assert!((f64::from(read) - expected).abs() < 1e-4, "{sense:?} reads {read}, not {expected}");
     }
@@ -149,6 +151,37 @@ fn under_open_sky_the_route_leads_nearly_straight_to_the_pad() {
     assert!(here.distance(rooted(point(-60.0, -300.0))) < 0.1, "{here}");
     assert!(ahead.distance(rooted(point(-74.0, -289.5))) < 0.1 && ahead.x < here.x, "{ahead}");
     assert_eq!(read(Sense::RouteUpFine), -1.0);
+}
+
+#[test]
+fn a_pod_on_the_rope_is_sensed_and_counts_in_the_weight() {
+    use Sense::*;
+    let text = "start = { x = 6, y = 9, vx = -1, vy = 0 }\npod = [{ x = 0, rope = 12 }]\n\
+                terrain = { points = [[-500, 0], [500, 0]], pads = [{ x = 5, width = 8 }] }\n\
+                stage = [{ deliver = 1 }]";
+    let mut episode = Episode::new(Arc::new(parse("pod", text).unwrap().showcase(0).unwrap()));
+    episode.step(Commands::default());
+    let pilot = network_of_all_senses(Wiring::Plain);
+    let inputs = decide(&pilot, &episode).1;
+    let near = 1.0 - 1.0 / 15.0;
+    let expected = [
+        (Laden, 1.0),
+        (PodMass, 0.5),
+        (Rope, 0.8),
+        (PodAcross, -1.0),
+        (PodSlack, 1.0 / 3.0),
+        (PodDrift, 0.25),
+        (PodClimb, 0.0),
+        (PodRockNear, near),
+        (PodRockAcross, 0.0),
+        (PodRouteAcross, 5.0 / 12.0),
+        (PodRouteUp, 0.5 / 12.0),
+        (Weight, 2.0 * 1.625 * 18.0 / 45.0 - 1.0),
+    ];
+    for (wanted, value) in expected {
+        let read = inputs[pilot.0.senses().iter().position(|&sense| sense == wanted).unwrap()];
+        assert!((read - value).abs() < 0.02, "{wanted:?} reads {read}, not {value}");
+    }
 }
 
 #[test]

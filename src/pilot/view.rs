@@ -5,12 +5,15 @@ use crate::math::geometry::{height_on_line, point};
 use crate::math::lanes::lane_struct;
 use crate::math::real::Real;
 use crate::sim::approach::Approach;
+use crate::sim::itinerary::Task;
+use crate::sim::rope::Load;
 use crate::sim::shape::{LEG_M, REACH_M};
 use crate::sim::tick::{Craft, FlatField, Physics};
 
 /// One instant of a flight, on one lane or on many.
 pub struct View<'a, R> {
     pub craft: &'a Craft<R>,
+    pub load: &'a Load<R>,
     pub constants: &'a FlightConstants<R>,
     pub ground_below: &'a GroundBelow<R>,
     pub surroundings: &'a Surroundings<R>,
@@ -25,6 +28,12 @@ impl<R: Real> View<'_, R> {
         FlatField { physics: self.physics, gust_phase: self.constants.gust_phase }
     }
 
+    /// The mass of the craft with its load.
+    #[inline(always)]
+    pub fn mass(&self) -> R {
+        self.physics.mass(self.craft) + self.load.mass
+    }
+
     /// From the craft's position straight down to the ground; huge where there is none.
     #[inline(always)]
     pub fn clearance(&self) -> R {
@@ -33,7 +42,7 @@ impl<R: Real> View<'_, R> {
 }
 
 lane_struct! {
-    /// What stays the same through a flight. Fields named `per_` are reciprocals.
+    /// What stays the same on the way to one destination. Fields named `per_` are reciprocals.
     pub struct FlightConstants {
         /// Where the craft's position is when it stands on the middle of the target.
         pad_x,
@@ -53,6 +62,14 @@ lane_struct! {
         right_end,
         /// 1 if the target or the start has rock over it, and otherwise 0.
         roofed,
+        /// How far to the right of `pad_x` it is to arrive.
+        aside,
+        /// Each is 1 if that is the task at the target, and otherwise 0.
+        fetching,
+        delivering,
+        passing,
+        /// The height to hover at, or 0 if that is not the task.
+        hover_m,
     }
 }
 
@@ -78,6 +95,11 @@ impl FlightConstants<f32> {
             left_end: approach.ground().bounds().min.x - approach.origin.x,
             right_end: approach.ground().bounds().max.x - approach.origin.x,
             roofed: approach.is_roofed().into(),
+            aside: approach.aside_m,
+            fetching: (approach.task == Task::Fetch).into(),
+            delivering: (approach.task == Task::Deliver).into(),
+            passing: matches!(approach.task, Task::Pass(_)).into(),
+            hover_m: if let Task::Hover(height) = approach.task { height } else { 0.0 },
         };
         constants.map(|value| value as f32)
     }

@@ -59,7 +59,7 @@ pub(super) fn draw_within(key: &str, draw: Draw, low: f64, high: f64) -> Checked
     Ok(())
 }
 
-fn coordinate(key: &str, draw: Draw) -> Checked {
+pub(super) fn coordinate(key: &str, draw: Draw) -> Checked {
     draw_within(key, draw, -MAX_COORDINATE_M, MAX_COORDINATE_M)
 }
 
@@ -70,6 +70,7 @@ impl Scenario {
         self.check_shape_of_world()?;
         round::check_bodies(self.bodies.as_deref().unwrap_or_default())?;
         self.medals.as_ref().map_or(Ok(()), Medals::check)?;
+        super::mission::check(self)?;
         stage::check(self)?;
         forces::check(self)?;
         self.terrain.check()
@@ -145,6 +146,9 @@ impl Scenario {
             ("air.drag_to_weight", air.drag_to_weight.is_some()),
             ("craft.thrust_to_weight", self.craft.thrust_to_weight.is_some()),
             ("start.room_to_stop", self.start.room_to_stop),
+            ("terrain.islands", !terrain.islands.is_empty()),
+            ("start.pad", self.start.pad.is_some()),
+            ("pod", !self.pods.is_empty()),
             ("combat", self.combat.is_some()),
             ("turret", !self.turrets.is_empty()),
             ("airship", !self.airships.is_empty()),

@@ -170,6 +170,8 @@ impl Scenario {
             description: description.clone(),
             terrain: terrain.clone(),
             bodies: bodies.clone(),
+            start: self.start.clone(),
+            pods: self.pods.clone(),
             stages: stages.clone(),
             combat: combat.clone(),
             weapons: weapons.clone(),

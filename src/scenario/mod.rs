@@ -4,6 +4,7 @@ mod check;
 mod family;
 mod forces;
 mod medals;
+mod mission;
 mod round;
 mod stage;
 mod unused;
@@ -14,6 +15,7 @@ pub use check::{MAX_POINTS, ValidationError};
 pub use family::{MAX_MEMBERS, Member, Overrides, Variation, is_rangeable};
 pub use forces::{AirshipSpec, Combat, Look, MAX_CARRIED, Side, TurretSpec, WeaponSpec};
 pub use medals::{Medal, Medals};
+pub use mission::{MAX_CREW, PodSpec};
 pub use round::{BodySpec, MAX_BODIES, RoundPad, check_bodies};
 use serde::{Deserialize, Serialize};
 pub use stage::StageSpec;
@@ -44,6 +46,8 @@ pub struct Scenario {
     /// With a list, even an empty one, the world is round and `terrain` is not used.
     #[serde(rename = "body", skip_serializing_if = "Option::is_none")]
     pub bodies: Option<Vec<BodySpec>>,
+    #[serde(rename = "pod", default, skip_serializing_if = "Vec::is_empty")]
+    pub pods: Vec<PodSpec>,
     #[serde(rename = "stage", default, skip_serializing_if = "Vec::is_empty")]
     pub stages: Vec<StageSpec>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -154,9 +158,12 @@ pub struct Thrusters {
     pub isp: f64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Start {
+    /// The name of a pad to begin standing on, in place of all the rest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pad: Option<String>,
     pub x: Draw,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub y: Option<Draw>,
@@ -232,6 +239,9 @@ pub struct Terrain {
     pub points: Option<Arc<[[f64; 2]]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pads: Option<Vec<PadSpec>>,
+    /// Closed outlines of rock, clear of the ground.
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub islands: Arc<[Vec<[f64; 2]>]>,
 }
 
 impl Terrain {
@@ -287,7 +297,7 @@ pub struct Landform {
     pub shaft: Option<Draw>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PadSpec {
     pub x: Draw,
@@ -298,6 +308,15 @@ pub struct PadSpec {
     pub width: Draw,
     #[serde(default = "PadSpec::usual_multiplier")]
     pub multiplier: f64,
+    /// What stages and the start call it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The kilograms that it can give to a craft standing on it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fuel: Option<f64>,
+    /// How many people wait there to board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crew: Option<u32>,
 }
 
 impl PadSpec {
@@ -307,6 +326,9 @@ impl PadSpec {
             y: None,
             width: Self::fixed_usual_width(),
             multiplier: Self::usual_multiplier(),
+            name: None,
+            fuel: None,
+            crew: None,
         }
     }
 
@@ -371,9 +393,9 @@ impl CraftSpec {
         self.thrust / self.full_mass()
     }
 
-    /// From 0 to 1, and 0 with no tank.
-    pub fn fuel_fraction(&self, fuel_used: f64) -> f64 {
-        if self.fuel > 0.0 { (1.0 - fuel_used / self.fuel).clamp(0.0, 1.0) } else { 0.0 }
+    /// From 0 to 1 for a tank that lacks so many kilograms, and 0 with no tank.
+    pub fn fuel_fraction(&self, lacking: f64) -> f64 {
+        if self.fuel > 0.0 { (1.0 - lacking / self.fuel).clamp(0.0, 1.0) } else { 0.0 }
     }
 
     /// The change of speed that this much fuel buys, by the rocket equation.

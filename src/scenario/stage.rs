@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::check::{Checked, ValidationError, draw_within, given_within};
+use super::check::{Checked, ValidationError, coordinate, draw_within, given_within};
 use super::{Draw, Scenario, Side};
 
 const MAX_STAGES: usize = 64;
@@ -29,6 +29,18 @@ pub struct StageSpec {
     /// Degrees round the body, on foot.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub walk: Option<f64>,
+    /// The craft flies between these two points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gate: Option<[[f64; 2]; 2]>,
+    /// The name of a pad, all of whose crew are aboard.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rescue: Option<String>,
+    /// A pod, counting from 1, that rests on a pad.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deliver: Option<usize>,
+    /// The name of the pad that `landed`, `deliver` and `within` are about. Without it, any will do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pad: Option<String>,
     /// Standing on a pad.
     #[serde(skip_serializing_if = "is_false")]
     pub landed: bool,
@@ -57,9 +69,26 @@ impl StageSpec {
         self.walk.is_some() || self.flag
     }
 
-    /// With its words and its body, and none of its conditions.
+    /// With its words, its body and its pad, and none of its conditions.
     fn blank(&self) -> Self {
-        Self { name: self.name.clone(), goal: self.goal.clone(), body: self.body, ..Self::default() }
+        Self {
+            name: self.name.clone(),
+            goal: self.goal.clone(),
+            body: self.body,
+            pad: self.pad.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// The index of the pod that it delivers.
+    pub fn pod(&self) -> Option<usize> {
+        self.deliver.map(|number| number - 1)
+    }
+
+    /// Whether it asks for anything of flat ground but a landing on any pad and the end of some foes.
+    pub(super) fn leads_somewhere(&self) -> bool {
+        let names_pad = self.pad.is_some() || self.rescue.is_some();
+        names_pad || self.gate.is_some() || self.deliver.is_some() || self.within.or(self.slower).is_some()
     }
 
     pub fn is_orbital(&self) -> bool {
@@ -101,6 +130,7 @@ pub(super) fn check(scenario: &Scenario) -> Checked {
                 "asks for nothing: give it a condition, such as `landed = true`",
             ));
         }
+        check_on_flat_ground(scenario, stage, key)?;
         let numbers = [
             ("body", stage.body.map(|number| number as f64), 1.0, bodies as f64),
             ("within", stage.within, 0.0, 1e12),
@@ -113,6 +143,52 @@ pub(super) fn check(scenario: &Scenario) -> Checked {
         for (name, range) in [("low", stage.low), ("high", stage.high)] {
             range.map_or(Ok(()), |ends| draw_within(&key(name), Draw::Uniform(ends), -1e12, 1e12))?;
         }
+    }
+    Ok(())
+}
+
+fn check_on_flat_ground(scenario: &Scenario, stage: &StageSpec, key: impl Fn(&str) -> String) -> Checked {
+    let refuse = |name: &str, problem: &str| Err(ValidationError::new(&key(name), problem));
+    let given = [
+        ("gate", stage.gate.is_some()),
+        ("rescue", stage.rescue.is_some()),
+        ("deliver", stage.deliver.is_some()),
+        ("pad", stage.pad.is_some()),
+    ];
+    if let Some((name, _)) = given.into_iter().find(|(_, given)| *given && scenario.bodies.is_some()) {
+        return refuse(name, "is for flat ground, and this world has `[[body]]` tables");
+    }
+    if let Some(name) = &stage.pad {
+        scenario.check_pad_name(&key("pad"), name)?;
+        if !stage.landed && stage.deliver.is_none() && stage.within.is_none() {
+            return refuse(
+                "pad",
+                "says which pad `landed`, `deliver` or `within` is about, and the stage has none of them",
+            );
+        }
+    }
+    if let Some(name) = &stage.rescue
+        && scenario.check_pad_name(&key("rescue"), name)?.crew.unwrap_or(0) == 0
+    {
+        return refuse("rescue", &format!("is `{name}`, where no one waits: give that pad a `crew`"));
+    }
+    match (stage.deliver, scenario.pods.len()) {
+        (Some(_), 0) => return refuse("deliver", "needs a `[[pod]]`"),
+        (Some(number), count) if !(1..=count).contains(&number) => {
+            return refuse(
+                "deliver",
+                &format!("must be the number of a pod, from 1 to {count}, not {number}"),
+            );
+        }
+        _ => {}
+    }
+    let Some(posts) = stage.gate else { return Ok(()) };
+    posts.iter().flatten().try_for_each(|&value| coordinate(&key("gate"), Draw::Fixed(value)))?;
+    if posts[0] == posts[1] {
+        return refuse("gate", "needs two different points");
+    }
+    if stage.landed {
+        return refuse("gate", "is flown through, so it cannot share a stage with `landed`: make them two");
     }
     Ok(())
 }

@@ -55,6 +55,9 @@ impl Scenario {
             {
                 "`craft.drag_area` is 0"
             }
+            ("start", _) if key != "pad" && self.start.pad.is_some() => {
+                "the craft begins standing on `start.pad`"
+            }
             ("craft", "drag_area") if is_airless() => NO_AIR,
             ("thrusters", _) if !self.may_have(|flight| flight.craft.handling == Handling::Thrusters) => {
                 "`craft.handling` is not \"thrusters\""

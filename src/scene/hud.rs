@@ -213,7 +213,7 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
     let gauges = [
         (
             "FUEL",
-            rounded((spec.fuel - craft.fuel_used).max(0.0), 0),
+            rounded((spec.fuel - craft.fuel_lacking()).max(0.0), 0),
             "kg",
             moment.fuel_fraction(),
             fuel_color,

@@ -106,6 +106,7 @@ pub fn explanation(recording: &Recording) -> String {
         Outcome::Crashed(Cause::TooTilted) => {
             format!("Too tilted: {tilt:.1}°. The limit is {}°.", limits.max_tilt)
         }
+        Outcome::Crashed(Cause::PodBroken) => "The pod met the rock too fast, and broke.".to_owned(),
         Outcome::Crashed(Cause::ShotDown) => format!("Shot down after {:.0} s.", craft.time_s()),
         Outcome::Crashed(Cause::HullStrike) if recording.ending.damage.is_some() => {
             "Hull strike: it ran into something.".to_owned()

@@ -174,17 +174,18 @@ pub(super) fn rock(canvas: &mut Canvas, scenery: &Scenery, ground: &Ground, view
 
 /// Strata that follow walls and roofs too, so that a cave is plainly cut out of rock.
 fn lining(canvas: &mut Canvas, line: &Ground, view: Rect, theme: &Theme) {
-    let (pixel, last) = (1.0 / canvas.magnification(), line.points().len() - 2);
-    let inward = |segment: usize| -line.edge(segment.min(last)).perp().normalize_or_zero();
+    let pixel = 1.0 / canvas.magnification();
+    let inward = |segment: usize| -line.edge(segment).perp().normalize_or_zero();
     // Mitred, but not so far that a sharp corner throws a spike.
-    let mitre = |corner: usize| {
-        let middle = inward(corner.saturating_sub(1)).midpoint(inward(corner));
+    let mitre = |segment: usize, neighbour: usize| {
+        let middle = inward(segment).midpoint(inward(neighbour));
         middle / middle.length_squared().max(0.3)
     };
     line.segments_in(view.grown(60.0 * pixel), |segment, a, b| {
+        let [before, after] = line.neighbours(segment);
         for (depth_px, brightness) in STRATA {
-            let ends =
-                [(a, segment), (b, segment + 1)].map(|(at, corner)| at + mitre(corner) * depth_px * pixel);
+            let ends = [(a, before), (b, after)]
+                .map(|(at, neighbour)| at + mitre(segment, neighbour) * depth_px * pixel);
             let is_deep =
                 |at: &Point| line.nearest(*at).0.distance(*at) > 0.8 * depth_px * pixel && line.is_rock(*at);
             if ends.iter().all(is_deep) {

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::flat_world::FlatWorld;
 use super::ground::{Ground, Pad};
+use super::itinerary::{Task, Waypoint};
 use super::route_map::RouteMap;
 use super::scales::Scales;
 use super::shape::{LEG_M, REACH_M};
@@ -21,6 +22,11 @@ pub struct Approach {
     pub world: FlatWorld,
     /// The pad that pilots make for.
     pub target: Pad,
+    pub task: Task,
+    /// How far to the right of the target's centre they are to arrive.
+    pub aside_m: f64,
+    /// Whether the way there may be barred by more than hills, even where neither end has a roof.
+    pub needs_route: bool,
     /// Flights are flown in `f32` from here, close to the target, where slow motion matters most.
     pub origin: Point,
     pub start: Craft<f32>,
@@ -57,9 +63,12 @@ impl Approach {
         // Whole metres, so that a start given in round numbers is held exactly.
         let origin = target.centre.round();
         let approach = Self {
+            needs_route: world.ground.has_islands(),
             scenario,
             world,
             target,
+            task: Task::Land,
+            aside_m: 0.0,
             origin,
             start: start.seen_from(origin),
             scales: Scales::default(),
@@ -76,8 +85,22 @@ impl Approach {
 
     /// The same flight, with another place to land.
     pub fn bound_for(&self, target: Pad) -> Self {
-        let approach = Self { target, route_map: OnceLock::new(), ..self.clone() };
+        let approach =
+            Self { target, task: Task::Land, aside_m: 0.0, route_map: OnceLock::new(), ..self.clone() };
         Self { scales: Scales::of_descent(&approach), ..approach }
+    }
+
+    pub fn waypoint(&self) -> Waypoint {
+        Waypoint { pad: self.target, task: self.task, aside_m: self.aside_m }
+    }
+
+    /// The next part of a mission, for a craft that has got to `from`.
+    pub(super) fn on_to(&self, Waypoint { pad, task, aside_m }: Waypoint, from: &Craft<f32>) -> Self {
+        if pad == self.target && matches!(task, Task::Land | Task::Hover(_)) {
+            return Self { task, aside_m, ..self.clone() };
+        }
+        let onward = Self { start: *from, needs_route: true, ..self.clone() };
+        Self { task, aside_m, ..onward.bound_for(pad) }
     }
 
     pub fn ground(&self) -> &Ground {
@@ -100,6 +123,10 @@ impl Approach {
 
     /// The length of the shortest way through the air to the target.
     pub fn way_to_target(&self, from: Point) -> f64 {
+        if self.ground().has_islands() {
+            // The graph's cost would grow with the square of the islands.
+            return self.route_length(from);
+        }
         self.ground().routes_to(self.goal()).length_from(from)
     }
 
@@ -117,9 +144,10 @@ impl Approach {
         self.ground().route(from, self.goal())
     }
 
-    /// Whether the target or the start has rock over it.
+    /// Whether the target or the start has rock over it, or the way is otherwise one that has to be followed.
     pub fn is_roofed(&self) -> bool {
-        [self.goal(), self.start_position()].into_iter().any(|at| self.ground().is_roofed(at))
+        self.needs_route
+            || [self.goal(), self.start_position()].into_iter().any(|at| self.ground().is_roofed(at))
     }
 
     /// A box around the craft that spares its next ticks from being judged. Too close to rock, it is empty.

@@ -68,7 +68,7 @@ impl Channel {
         if scenario.combat.as_ref().is_some_and(|combat| !combat.weapons.is_empty()) {
             channels.extend([Self::Fire, Self::Weapon]);
         }
-        channels.extend(scenario.carrier().map(|_| Self::Use));
+        channels.extend((scenario.carrier().is_some() || !scenario.pods.is_empty()).then_some(Self::Use));
         channels
     }
 

@@ -89,3 +89,35 @@ pub fn is_buried(ground: &Ground, craft: &Craft<f64>) -> bool {
     });
     pierced || FEET.into_iter().chain(HULL.corners()).any(sunk)
 }
+
+/// How far along its way a disc first touches rock that it is moving toward, and the way out of the rock there.
+pub fn sweep_disc(ground: &Ground, [from, to]: [Point; 2], radius: f64) -> Option<(f64, Point)> {
+    /// A disc that slides along rock may seem to close on it by this much.
+    const GRAZE_M: f64 = 1e-9;
+    let (travel, mut first) = (to - from, None::<(f64, Point)>);
+    let mut touch = |fraction: f64, normal: Point| {
+        if travel.dot(normal) < -GRAZE_M && fraction <= first.map_or(1.0, |(earlier, _)| earlier) {
+            first = Some((fraction, normal));
+        }
+    };
+    ground.segments_in(Rect::spanning(from, to).grown(radius + SKIN_M), |_, a, b| {
+        let normal = (b - a).perp().normalize_or_zero();
+        let height = (from - a).dot(normal);
+        let fraction = ((height - radius) / -travel.dot(normal)).max(0.0);
+        if height > 0.0
+            && (0.0..=1.0).contains(&((from + travel * fraction - a).dot(b - a) / a.distance_squared(b)))
+        {
+            touch(fraction, normal);
+        }
+        for corner in [a, b] {
+            let offset = from - corner;
+            let (outside, closing) = (offset.length_squared() - radius * radius, -offset.dot(travel));
+            let square = closing * closing - travel.length_squared() * outside;
+            if closing > 0.0 && square >= 0.0 {
+                let fraction = ((closing - square.sqrt()) / travel.length_squared()).max(0.0);
+                touch(fraction, (offset + travel * fraction).normalize_or(normal));
+            }
+        }
+    });
+    first
+}

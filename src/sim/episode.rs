@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::battle::Battle;
 use super::commands::Commands;
 use super::geometry::Geometry;
+use super::mission::Mission;
 use super::outcome::{Ending, Outcome};
+use super::pods::Pod;
 use super::round_flight::RoundFlight;
 use super::setup::{Destination, FlightSetup};
 use super::stages;
@@ -30,29 +32,32 @@ pub struct Episode {
     pub(super) last_tick: u32,
 }
 
-/// How far a flight has got, in either geometry.
-#[derive(Debug, Clone, Default)]
-pub struct Mission {
-    pub stages_done: usize,
-    /// Where the craft stands, while it does.
-    pub stand: Option<Stand>,
-    /// Where it stood, until it is clear of that place.
-    just_left: Option<Stand>,
-    /// Whether `use` was held in the last tick.
-    is_using: bool,
+/// How much of a flight a machine pilot flies.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Until {
+    /// It knows nothing of missions, so its flight ends where it first comes down.
+    #[default]
+    FirstEnding,
+    /// It goes on after a landing on flat ground. Round worlds have stages on foot, which it cannot do.
+    LastStage,
 }
+
+/// A machine pilot that has stood for this long with nothing to wait for has given up.
+const GIVING_UP_TICKS: u32 = 250;
 
 impl Episode {
     pub fn new(setup: Arc<FlightSetup>) -> Self {
-        Self {
+        let mut episode = Self {
             geometry: Geometry::new(&setup),
             battle: setup.flat_approach().and_then(|approach| Battle::on(approach)).map(Box::new),
-            mission: Mission::default(),
+            mission: Mission::new(&setup),
             ending: None,
             events: Vec::new(),
             last_tick: last_tick(&setup.scenario),
             setup,
-        }
+        };
+        episode.look_ahead();
+        episode
     }
 
     /// Goes on from a round flight whose world has been changed. `new_index` gives a body's number in the new
@@ -67,7 +72,7 @@ impl Episode {
         if let (Geometry::Round(flight), Some(before)) = (&mut episode.geometry, earlier.round_flight()) {
             let stand = flight.take_over(before, earlier.mission.stand.filter(|_| is_same_craft), new_index);
             let at_start = |ending: Ending| Ending { craft: Craft { ticks: 0.0, ..ending.craft }, ..ending };
-            episode.mission = Mission { stand, is_using: earlier.mission.is_using, ..Mission::default() };
+            (episode.mission.stand, episode.mission.is_using) = (stand, earlier.mission.is_using);
             episode.ending = stand.and(earlier.ending).map(at_start);
         }
         episode
@@ -138,6 +143,17 @@ impl Episode {
         self.setup.scenario.stages.get(self.mission.stages_done)
     }
 
+    /// The place that pilots are to make for just now. There is none in empty space.
+    pub fn destination(&self) -> Option<&Destination> {
+        self.mission.destination.as_ref().or(self.setup.destination.as_ref())
+    }
+
+    /// A pod as it is now.
+    pub fn pod(&self, index: usize) -> Option<Pod> {
+        let Geometry::Flat(flight) = &self.geometry else { return None };
+        (index < self.mission.pods.len()).then(|| self.mission.pods.get(index, flight))
+    }
+
     /// The mission's pad from here, or else the one that the craft is drifting toward.
     pub fn destination_from_here(&self) -> Option<Destination> {
         match &self.geometry {
@@ -152,25 +168,47 @@ impl Episode {
         }
     }
 
-    /// A safe landing ends a leg, but not the flight if the craft can lift off again.
+    /// A safe landing ends a leg. The flight goes on while it has stages left, and on a round world anyway.
     pub fn is_over(&self) -> bool {
-        self.ending.is_some() && (!self.is_parked() || self.ticks() >= self.last_tick)
+        let has_more = || self.stage().is_some() || self.round_flight().is_some();
+        self.ending.is_some() && !(self.is_parked() && self.ticks() < self.last_tick && has_more())
     }
 
-    /// Whether any tick may bring more than motion, even with the craft in clear air. Lanes then leave every tick to
-    /// `step`.
-    pub fn is_eventful(&self) -> bool {
-        let Mission { stand, just_left, .. } = &self.mission;
-        self.ending.is_some()
-            || self.battle.is_some()
-            || stand.is_some()
-            || just_left.is_some()
-            || self.stage().is_some_and(|stage| !stage.landed)
+    /// Whether a machine pilot has flown all that it is going to.
+    pub fn has_result(&self, until: Until) -> bool {
+        let flies_on = until == Until::LastStage && self.round_flight().is_none();
+        self.mission.idle_ticks >= GIVING_UP_TICKS
+            || if flies_on { self.is_over() } else { self.ending.is_some() }
+    }
+
+    /// The ending of the present leg, which if it is under way is out of time.
+    pub fn result(&self) -> Ending {
+        self.ending.unwrap_or_else(|| self.out_of_time())
+    }
+
+    /// Whether the craft may not move as its commands say, so that lanes cannot fly its ticks for it.
+    pub(super) fn is_restrained(&self) -> bool {
+        self.ending.is_some() || self.mission.is_on_ground() || self.is_slung()
+    }
+
+    /// Whether any tick may bring more than motion, even with the craft in clear air and within its leeway.
+    pub(super) fn is_eventful(&self) -> bool {
+        let mission = &self.mission;
+        self.battle.is_some()
+            || mission.is_using
+            || match self.geometry {
+                Geometry::Flat(_) => {
+                    mission.pods.has_loose()
+                        || mission.stations.has_walkers()
+                        || mission.carries_unwanted_pod(&self.setup.scenario)
+                }
+                Geometry::Round(_) => self.stage().is_some_and(|stage| !stage.landed),
+            }
     }
 
     /// How the leg would end if it were stopped now.
     pub fn out_of_time(&self) -> Ending {
-        self.geometry.adrift(Outcome::Timeout)
+        Ending { waypoints_passed: self.mission.waypoints_passed, ..self.geometry.adrift(Outcome::Timeout) }
     }
 
     /// A copy to look ahead with: its engine is shut, and nothing fires at it.
@@ -183,50 +221,106 @@ impl Episode {
     /// Flies one tick, unless the flight is over, and returns the leg's ending if it has one. Commands are
     /// clamped to their ranges.
     pub fn step(&mut self, commands: Commands) -> Option<&Ending> {
-        self.events.clear();
         if self.is_over() {
+            self.events.clear();
             return self.ending.as_ref();
         }
         let commands = commands.clamped();
+        if !self.is_parked() {
+            let steering = self.steering(&commands);
+            self.geometry.advance(&steering);
+        }
+        self.apply_rules(&commands);
+        self.ending.as_ref()
+    }
+
+    /// What reaches the controls of a craft that is off the ground.
+    fn steering(&mut self, commands: &Commands) -> Commands {
+        let geometry = &self.geometry;
+        self.mission
+            .just_left
+            .take_if(|stand| stand.is_cleared_by(&geometry.craft(), geometry.footing(stand)));
+        match self.mission.just_left {
+            _ if self.is_slung() => Commands::default(),
+            Some(_) => Commands { turn: 0.0, ..*commands },
+            None => *commands,
+        }
+    }
+
+    /// All of a tick but the motion of a craft that is off the ground, which `step` or lanes have just worked out.
+    #[inline]
+    pub(super) fn apply_rules(&mut self, commands: &Commands) {
+        self.events.clear();
         let is_using = commands.r#use > 0.5;
         let begins_using = !std::mem::replace(&mut self.mission.is_using, is_using) && is_using;
         let was_flying = self.ending.is_none();
-        match self.mission.stand {
-            Some(stand) => self.stand_a_tick(stand, &commands, begins_using),
-            None => self.fly_a_tick(&commands),
+        if let Some(stand) = self.mission.stand {
+            self.stand_a_tick(stand, commands, begins_using);
+        } else if !self.fight(commands)
+            && let Some(contact) = self.geometry.judge()
+        {
+            (self.ending, self.mission.stand) = (Some(contact.0), contact.1);
+        }
+        if self.mission.pods.len() > 0 || !self.mission.stations.is_empty() {
+            self.work_cargo(begins_using);
         }
         if self.ticks() >= self.last_tick && self.ending.is_none() {
             self.ending = Some(self.out_of_time());
         }
         let done_before = self.mission.stages_done;
-        self.do_stages();
-        if let Some(ending) = self.ending.as_mut().filter(|_| was_flying) {
-            let scenario = &self.setup.scenario;
-            ending.damage = self.battle.as_ref().map(|battle| battle.damage(scenario));
-            ending.stages_left = stages::left_of_leg(scenario, [done_before, self.mission.stages_done]);
+        if self.stage().is_some_and(|stage| stages::may_be_done(stage, self)) {
+            self.do_stages();
         }
-        self.ending.as_ref()
+        self.look_ahead();
+        if self.ending.is_some() && (was_flying || self.round_flight().is_none()) {
+            self.settle_leg(done_before);
+        }
     }
 
-    fn fly_a_tick(&mut self, commands: &Commands) {
-        let geometry = &mut self.geometry;
-        self.mission
-            .just_left
-            .take_if(|stand| stand.is_cleared_by(&geometry.craft(), geometry.footing(stand)));
-        let steering = match self.mission.just_left {
-            _ if self.is_slung() => Commands::default(),
-            Some(_) => Commands { turn: 0.0, ..*commands },
-            None => *commands,
-        };
-        self.geometry.advance(&steering);
-        if !self.fight(commands)
-            && let Some(contact) = self.geometry.judge()
+    /// Brings the ending up to date with the mission, and lets a craft that has more to do stand.
+    #[inline(never)]
+    fn settle_leg(&mut self, done_before: usize) {
+        let has_more = self.stage().is_some();
+        let (scenario, Some(ending)) = (&self.setup.scenario, &mut self.ending) else { return };
+        ending.damage = self.battle.as_ref().map(|battle| battle.damage(scenario));
+        ending.stages_left = stages::left_of_leg(scenario, [done_before, self.mission.stages_done]);
+        ending.waypoints_passed = self.mission.waypoints_passed;
+        if !ending.outcome.is_safe() {
+            self.mission.stand = None;
+        } else if let (Geometry::Flat(flight), None, true) =
+            (&mut self.geometry, self.mission.stand, has_more)
         {
-            self.ending = Some(contact.0);
-            self.mission.stand = contact.1;
+            self.mission.stand = Some(flight.park(ending));
         }
     }
 
+    /// The part of a tick that belongs to pods, depots and crew.
+    #[inline(never)]
+    fn work_cargo(&mut self, begins_using: bool) {
+        let is_wrecked = self.ending.is_some_and(|ending| !ending.outcome.is_safe());
+        let can_hook = !self.is_slung();
+        let (Geometry::Flat(flight), false) = (&mut self.geometry, is_wrecked) else { return };
+        let mission = &mut self.mission;
+        mission.stations.step(mission.pad(flight), flight, &mut self.events);
+        if mission.stations.is_loading {
+            mission.idle_ticks = 0;
+        }
+        if let Some(outcome) = mission.pods.step(flight, &mut self.events) {
+            self.ending = Some(self.geometry.adrift(outcome));
+        } else if can_hook {
+            let wanted = mission.wanted_pod(&self.setup.scenario);
+            self.events.extend(mission.pods.work_hook(flight, begins_using, wanted));
+        }
+    }
+
+    #[inline]
+    fn look_ahead(&mut self) {
+        if let (Geometry::Flat(flight), false) = (&mut self.geometry, self.setup.itinerary.0.is_empty()) {
+            self.mission.look_ahead(&self.setup, flight);
+        }
+    }
+
+    #[inline(never)]
     fn stand_a_tick(&mut self, mut stand: Stand, commands: &Commands, begins_using: bool) {
         stand.is_armed |= commands.throttle == 0.0;
         let throttle = if stand.is_armed && self.walker().is_none() { commands.throttle } else { 0.0 };
@@ -237,13 +331,18 @@ impl Episode {
             Some(held) => {
                 self.geometry.set_craft(held);
                 self.mission.stand = Some(stand);
+                self.mission.idle_ticks += u32::from(held.valve <= was.valve);
             }
             None => {
                 (self.mission.stand, self.mission.just_left) = (None, Some(stand));
-                self.ending = None;
+                (self.ending, self.mission.idle_ticks) = (None, 0);
                 self.note(EventKind::LiftOff);
+                if self.round_flight().is_some() {
+                    self.mission.destination = self.destination_from_here();
+                }
             }
         }
+        self.fight(commands);
         if let Geometry::Round(flight) = &mut self.geometry {
             flight
                 .go_on_foot(stand, commands, begins_using)
@@ -271,10 +370,23 @@ impl Episode {
     }
 
     /// Counts off the stages that the flight, as it is now, has done.
+    #[inline(never)]
     fn do_stages(&mut self) {
-        while self.stage().is_some_and(|stage| stages::is_done(stage, self)) {
+        let mut has_passed_gate = false;
+        while let Some(stage) = self.stage().filter(|stage| stages::is_done(stage, self)) {
+            // One crossing is one gate, even where the next lap has the same.
+            if stage.gate.is_some() && std::mem::replace(&mut has_passed_gate, true) {
+                return;
+            }
+            let delivered = stage.pod();
             self.note(EventKind::StageDone);
             self.mission.stages_done += 1;
+            let mut later = self.setup.scenario.stages[self.mission.stages_done..].iter();
+            if let (Geometry::Flat(flight), Some(pod)) = (&mut self.geometry, delivered)
+                && !later.any(|stage| stage.pod() == delivered)
+            {
+                self.mission.pods.deliver(pod, flight);
+            }
         }
     }
 
@@ -290,8 +402,9 @@ impl Episode {
 
     /// Visits everything that moves, but the craft.
     pub fn figures(&self, mut visit: impl FnMut(Figure)) {
-        if let Some(flight) = self.round_flight() {
-            flight.figures(&mut visit);
+        match &self.geometry {
+            Geometry::Flat(flight) => self.mission.figures(flight, &mut visit),
+            Geometry::Round(flight) => flight.figures(&mut visit),
         }
         if let Some(battle) = &self.battle {
             battle.figures(&self.setup.scenario, self.ticks().into(), visit);

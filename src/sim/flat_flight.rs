@@ -4,9 +4,13 @@ use std::sync::Arc;
 
 use super::approach::{Approach, ClearAir};
 use super::commands::Commands;
+use super::contact::is_buried;
 use super::outcome::Ending;
+use super::rope::Load;
+use super::shape::{FEET, LEG_M, UNDER};
+use super::stand::Stand;
 use super::tick::{Craft, FlatField, Physics, TICK_S, tick};
-use crate::math::geometry::point;
+use crate::math::geometry::{Point, point};
 use crate::math::lanes::lane_struct;
 use crate::math::real::Real;
 
@@ -21,22 +25,66 @@ lane_struct! {
     }
 }
 
+lane_struct! {
+    /// Nothing of a mission can happen while the craft stays within a circle and above a speed.
+    pub struct Leeway {
+        x,
+        y,
+        radius_squared,
+        slowest_squared,
+    }
+}
+
+impl Leeway {
+    pub const UNLIMITED: Self = Self { x: 0.0, y: 0.0, radius_squared: f32::INFINITY, slowest_squared: -1.0 };
+}
+
+impl<R: Real> Leeway<R> {
+    #[inline(always)]
+    pub fn holds(&self, craft: &Craft<R>) -> R::Mask {
+        let (x, y) = (craft.x - self.x, craft.y - self.y);
+        let is_fast = (craft.vx * craft.vx + craft.vy * craft.vy).above(self.slowest_squared);
+        (x * x + y * y).below(self.radius_squared) & is_fast
+    }
+}
+
 /// All that a tick changes, measured from the approach's origin.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct FlatMotion<R = f32> {
     pub craft: Craft<R>,
     pub remainder: Remainder<R>,
+    pub load: Load<R>,
 }
 
 impl<R: Real> FlatMotion<R> {
-    /// The tick for flights that may go far. A flight that does not gets the same bits from `tick` alone.
+    /// The tick for flights that may go far or carry a pod. Any other gets the same bits from `tick` alone.
     #[inline(always)]
     pub fn tick(&self, commands: &Commands<R>, field: &FlatField<R>) -> Self {
-        let Self { craft, remainder } = self;
-        let next = tick(craft, commands, field.physics, field);
-        let (x, left_x) = compensated_sum(craft.x, (craft.vx + next.vx).times(TICK_S / 2.0) + remainder.x);
-        let (y, left_y) = compensated_sum(craft.y, (craft.vy + next.vy).times(TICK_S / 2.0) + remainder.y);
-        Self { craft: Craft { x, y, ..next }, remainder: Remainder { x: left_x, y: left_y } }
+        let Self { craft, remainder, load } = self;
+        let mut next = tick(craft, commands, field.physics, field);
+        let step_x = (craft.vx + next.vx).times(TICK_S / 2.0) + remainder.x;
+        let step_y = (craft.vy + next.vy).times(TICK_S / 2.0) + remainder.y;
+        let (load, [pull_x, pull_y]) =
+            load.swing(craft, &mut next, field.physics.mass(craft), field.physics.gravity);
+        let (x, left_x) = compensated_sum(craft.x, step_x + pull_x);
+        let (y, left_y) = compensated_sum(craft.y, step_y + pull_y);
+        Self { craft: Craft { x, y, ..next }, remainder: Remainder { x: left_x, y: left_y }, load }
+    }
+
+    /// The load as a craft of its own, which is larger than it, for the sake of `ClearAir`.
+    #[inline(always)]
+    pub fn load_as_craft(&self) -> Craft<R> {
+        let (x, y) = (self.craft.x + self.load.x, self.craft.y + self.load.y);
+        Craft { x, y, cos: x.constant(1.0), ..Craft::filled(x.constant(0.0)) }
+    }
+
+    /// Whether there is no load, or it lies still, or it is in this box.
+    #[inline(always)]
+    pub fn is_load_clear(&self, air: &ClearAir<R>) -> R::Mask {
+        let zero = self.load.x.constant(0.0);
+        let falls = self.load.falls.above(zero);
+        let is_still = !(self.load.vx.abs() + self.load.vy.abs()).above(zero);
+        (falls & air.holds(&self.load_as_craft())) | (!falls & is_still)
     }
 }
 
@@ -55,10 +103,13 @@ pub struct FlatFlight {
     pub now: FlatMotion,
     /// While the craft stays in this box, its ticks need no contact test.
     pub clear_air: ClearAir<f32>,
+    /// The same for its load.
+    pub load_air: ClearAir<f32>,
+    pub(super) leeway: Leeway,
     /// Whether it needs `FlatMotion::tick`, and not only the craft's.
     pub(super) is_extended: bool,
     /// The motion a tick ago, and the wind during that tick.
-    before: FlatMotion,
+    pub(super) before: FlatMotion,
     pub(super) last_wind: f32,
 }
 
@@ -71,7 +122,9 @@ impl FlatFlight {
         Self {
             physics: Physics::new(&approach.scenario, 0.0),
             clear_air: approach.clear_air(&approach.start),
-            is_extended: reach.max_element() > FAR_M,
+            load_air: ClearAir::default(),
+            leeway: Leeway::UNLIMITED,
+            is_extended: reach.max_element() > FAR_M || approach.scenario.is_mission(),
             now,
             before: now,
             last_wind: 0.0,
@@ -87,7 +140,7 @@ impl FlatFlight {
         self.field().wind(self.now.craft.ticks).into()
     }
 
-    fn in_world(&self, FlatMotion { craft, remainder }: &FlatMotion) -> Craft<f64> {
+    pub(super) fn in_world(&self, FlatMotion { craft, remainder, .. }: &FlatMotion) -> Craft<f64> {
         let craft = self.approach.in_world(craft);
         craft.moved(craft.position() + point(remainder.x.into(), remainder.y.into()), craft.velocity())
     }
@@ -95,6 +148,53 @@ impl FlatFlight {
     /// The craft in the world's coordinates.
     pub fn craft(&self) -> Craft<f64> {
         self.in_world(&self.now)
+    }
+
+    /// It leaves any load where it is.
+    pub(super) fn set_craft(&mut self, craft: Craft<f64>) {
+        let load_at = self.load_place(&self.now);
+        let exact = craft.position() - self.approach.origin;
+        let [x, y] = exact
+            .to_array()
+            .map(|place| if place.abs() > FAR_M { (place - f64::from(place as f32)) as f32 } else { 0.0 });
+        (self.now.craft, self.now.remainder) = (craft.seen_from(self.approach.origin), Remainder { x, y });
+        if self.now.load.is_hooked() {
+            self.place_load(load_at);
+        }
+    }
+
+    /// Where the load is in the world, at this tick or the one before.
+    pub(super) fn load_place(&self, motion: &FlatMotion) -> Point {
+        self.in_world(motion).position() + point(motion.load.x.into(), motion.load.y.into())
+    }
+
+    pub(super) fn place_load(&mut self, at: Point) {
+        [self.now.load.x, self.now.load.y] = (at - self.craft().position()).as_vec2().to_array();
+    }
+
+    /// Stops a craft that has touched down safely, and finds where it will stand on both feet.
+    pub(super) fn park(&mut self, ending: &Ending) -> Stand {
+        let (ground, touched) = (self.approach.ground(), ending.craft);
+        let under = |foot: Point| {
+            let at = touched.place(foot);
+            ground
+                .below(at + Point::Y * LEG_M)
+                .map(|(_, y)| at.with_y(y))
+                .filter(|spot| at.y - spot.y < 2.0 * LEG_M)
+        };
+        let on_both = FEET.map(under);
+        let settled = on_both[0].zip(on_both[1]).map(|(left, right)| {
+            Stand::on_feet(0, left.midpoint(right), (right - left).perp().normalize_or(Point::Y))
+        });
+        let is_clear = |stand: &Stand| {
+            !is_buried(ground, &touched.moved(stand.offset, Point::ZERO).turned_to(stand.angle))
+        };
+        // With a foot over an edge, or rock in the way, it stays as it touched.
+        let as_touched = Stand::on_feet(0, touched.place(UNDER), point(touched.sin, touched.cos));
+        let stand = settled.filter(is_clear).unwrap_or(as_touched);
+        let ticks = self.now.craft.ticks.into();
+        self.set_craft(touched.moved(touched.position(), Point::ZERO).shut_down(ticks));
+        stand
     }
 
     #[inline]

@@ -59,7 +59,7 @@ impl Geometry {
 
     pub(super) fn set_craft(&mut self, craft: Craft<f64>) {
         match self {
-            Self::Flat(flight) => flight.now.craft = craft.seen_from(flight.approach.origin),
+            Self::Flat(flight) => flight.set_craft(craft),
             Self::Round(flight) => flight.craft = craft,
         }
     }

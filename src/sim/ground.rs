@@ -1,4 +1,4 @@
-//! The ground: one polyline from left to right with the rock below, indexed for quick questions.
+//! The ground, indexed for quick questions: a line from left to right with the rock below it, and any islands.
 
 use std::sync::Arc;
 
@@ -24,7 +24,14 @@ impl Pad {
             y: Some(self.centre.y),
             width: Draw::Fixed(self.width),
             multiplier: self.multiplier,
+            ..PadSpec::at(0.0)
         }
+    }
+
+    /// Whether something whose bottom is at this point stands on it.
+    pub fn bears(&self, bottom: Point) -> bool {
+        const LEVEL_M: f64 = 0.75;
+        self.spans(bottom.x) && (bottom.y - self.centre.y).abs() < LEVEL_M
     }
 
     pub fn spans(&self, x: f64) -> bool {
@@ -35,7 +42,11 @@ impl Pad {
 /// Flat ground and its pads. It never changes, and knows nothing of any craft.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Ground {
+    /// The line, and then each island clockwise, with its first point again at its end. So rock is on the right
+    /// of every segment.
     points: Vec<Point>,
+    /// Where each island begins in `points`. No segment ends at such a point.
+    island_starts: Vec<usize>,
     pads: Vec<Pad>,
     /// Over the segments. It does not mind overhangs.
     tree: BoxTree,
@@ -50,18 +61,71 @@ pub struct Ground {
 impl Ground {
     /// Needs at least two points.
     pub fn new(points: Vec<Point>, pads: Vec<Pad>) -> Self {
+        Self::with_islands(points, Vec::new(), pads)
+    }
+
+    /// Each island's corners are in the order that `clockwise` gives.
+    pub fn with_islands(mut points: Vec<Point>, mut islands: Vec<Vec<Point>>, pads: Vec<Pad>) -> Self {
+        // The tree is quick only if neighbours in the list are neighbours in space.
+        islands.sort_by(|a, b| a[0].x.total_cmp(&b[0].x));
+        let mut island_starts = Vec::new();
+        for island in islands {
+            island_starts.push(points.len());
+            points.extend(island.iter().chain(island.first()));
+        }
         let mut tree = BoxTree::default();
-        tree.rebuild(points.windows(2).map(|ends| Rect::around([ends[0], ends[1]])));
+        tree.rebuild(points.windows(2).enumerate().map(|(index, ends)| {
+            match is_gap(&island_starts, index) {
+                true => Rect::EMPTY,
+                false => Rect::around([ends[0], ends[1]]),
+            }
+        }));
         let mut columns: Vec<f64> = points.iter().map(|at| at.x).collect();
         let overhangs = !columns.is_sorted();
         if overhangs {
             columns.sort_by(f64::total_cmp);
         }
-        Self { points, pads, tree, columns, overhangs, routes: Memo::default(), route_maps: Memo::default() }
+        let (routes, route_maps) = Default::default();
+        Self { points, island_starts, pads, tree, columns, overhangs, routes, route_maps }
     }
 
+    /// The line from the left end to the right, without the islands.
     pub fn points(&self) -> &[Point] {
-        &self.points
+        &self.points[..self.island_starts.first().copied().unwrap_or(self.points.len())]
+    }
+
+    /// The corners of each island, clockwise from its leftmost.
+    pub fn islands(&self) -> impl Iterator<Item = &[Point]> {
+        let ends = self.island_starts.iter().skip(1).copied().chain([self.points.len()]);
+        self.island_starts.iter().zip(ends).map(|(&start, end)| &self.points[start..end - 1])
+    }
+
+    pub fn has_islands(&self) -> bool {
+        !self.island_starts.is_empty()
+    }
+
+    /// Every segment of the line and of the islands.
+    pub fn segments(&self) -> impl Iterator<Item = [Point; 2]> {
+        let all = self.points.array_windows().enumerate();
+        all.filter(|(index, _)| !is_gap(&self.island_starts, *index)).map(|(_, ends)| *ends)
+    }
+
+    /// The segments before and after one. At an end of the line, that is the segment itself.
+    pub fn neighbours(&self, segment: usize) -> [usize; 2] {
+        let island = self.island_starts.partition_point(|&start| start <= segment);
+        let last = self.island_starts.get(island).copied().unwrap_or(self.points.len()) - 2;
+        match island.checked_sub(1).map(|island| self.island_starts[island]) {
+            None => [segment.saturating_sub(1), last.min(segment + 1)],
+            Some(first) => [
+                if segment == first { last } else { segment - 1 },
+                if segment == last { first } else { segment + 1 },
+            ],
+        }
+    }
+
+    /// The index of the pad on which something stands, given the point at its bottom.
+    pub fn pad_bearing(&self, bottom: Point) -> Option<usize> {
+        self.pads.iter().position(|pad| pad.bears(bottom))
     }
 
     pub fn pads(&self) -> &[Pad] {
@@ -82,6 +146,11 @@ impl Ground {
 
     pub(super) fn route_map_to(&self, goal: Point) -> Arc<RouteMap> {
         self.route_maps.get(goal, || Arc::new(RouteMap::toward(self, goal)))
+    }
+
+    /// The length of the way of the goal's route map.
+    pub fn route_length(&self, from: Point, goal: Point) -> f64 {
+        self.route_map_to(goal).length_from(from - goal)
     }
 
     /// The way of the goal's route map, a point to a metre. A way of many kilometres is cut short.
@@ -135,7 +204,7 @@ impl Ground {
         self.tree.search(state, &wanted, |state, run| {
             for index in run {
                 let (a, b) = self.segment(index);
-                if wanted(state, Rect::spanning(a, b)) {
+                if wanted(state, Rect::spanning(a, b)) && !is_gap(&self.island_starts, index) {
                     visit(state, index, a, b);
                 }
             }
@@ -196,8 +265,8 @@ impl Ground {
 
     /// The height of the ground that is open to the sky at `x`, or at the nearer end.
     pub fn surface(&self, x: f64) -> f64 {
-        let end =
-            if x < self.bounds().centre().x { self.points[0] } else { self.points[self.points.len() - 1] };
+        let line = self.points();
+        let end = if x < self.bounds().centre().x { line[0] } else { line[line.len() - 1] };
         self.below(point(x, f64::INFINITY)).map_or(end.y, |(_, height)| height)
     }
 
@@ -285,21 +354,30 @@ impl Ground {
         best
     }
 
-    /// A place where the line passes through itself, so that rock and air cannot be told apart.
+    /// A place where an outline passes through itself or another, so that rock and air cannot be told apart.
     pub fn tangle(&self) -> Option<Point> {
         if !self.overhangs {
             return None;
         }
-        self.points.windows(2).enumerate().find_map(|(index, ends)| {
-            let mut found = None;
-            self.segments_in(Rect::around([ends[0], ends[1]]), |other, a, b| {
-                if other > index + 1 {
-                    found =
-                        found.or(crossing(ends[0], ends[1], a, b).map(|along| ends[0].lerp(ends[1], along)));
+        (0..self.points.len() - 1).filter(|&index| !is_gap(&self.island_starts, index)).find_map(|index| {
+            let ((from, to), mut found) = (self.segment(index), None);
+            self.segments_in(Rect::spanning(from, to), |other, a, b| {
+                if other > index && !self.neighbours(index).contains(&other) {
+                    found = found.or(crossing(from, to, a, b).map(|along| from.lerp(to, along)));
                 }
             });
             found
         })
+    }
+
+    /// The heights of the upward faces of rock at `x`, from the top down.
+    pub fn floors(&self, x: f64) -> Vec<f64> {
+        let mut heights = Vec::new();
+        self.segments_in(Rect { min: point(x, f64::MIN), max: point(x, f64::MAX) }, |_, a, b| {
+            heights.extend((a.x < b.x).then(|| height_on_line(a, b, x)));
+        });
+        heights.sort_by(|a, b| b.total_cmp(a));
+        heights
     }
 
     /// The pad whose centre is nearest to `x`.
@@ -314,6 +392,28 @@ impl Ground {
     pub fn slope(&self, index: usize) -> f64 {
         slope_of(self.edge(index))
     }
+}
+
+/// Whether the points at `index` and after it belong to different outlines.
+#[inline]
+fn is_gap(island_starts: &[usize], index: usize) -> bool {
+    !island_starts.is_empty() && island_starts.binary_search(&(index + 1)).is_ok()
+}
+
+/// A closed outline's corners, each once, clockwise from the lowest of its leftmost.
+pub fn clockwise(mut corners: Vec<Point>) -> Vec<Point> {
+    corners.dedup();
+    if corners.len() > 1 && corners.first() == corners.last() {
+        corners.pop();
+    }
+    let Some(&first) = corners.first() else { return corners };
+    if corners.windows(2).map(|edge| (edge[0] - first).perp_dot(edge[1] - first)).sum::<f64>() > 0.0 {
+        corners.reverse();
+    }
+    let is_before = |a: Point, b: Point| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y));
+    let leftmost = (0..corners.len()).min_by(|&a, &b| is_before(corners[a], corners[b])).unwrap_or(0);
+    corners.rotate_left(leftmost);
+    corners
 }
 
 /// Degrees from level. A roof slopes by more than 90.

@@ -1,12 +1,13 @@
 //! Many flights side by side on SIMD lanes, for training and for the vector environment.
 //!
-//! The lanes know no rule of flight. They fly the ticks in which nothing can happen, and hand every other tick to
-//! the lane's own `Episode`. So a flight has the same bits here as it has alone.
+//! The lanes know no rule of flight. They work out the motion, and hand each tick in which anything else may have
+//! happened to the lane's own `Episode`. So a flight has the same bits here as it has alone.
 
 use super::commands::Commands;
-use super::episode::Episode;
+use super::episode::{Episode, Until};
 use super::flat_lanes::FlatLanes;
 use super::geometry::Geometry;
+use super::rope::Load;
 use super::round_lanes::{RoundLanes, RoundLayout};
 use super::setup::FlightSetup;
 use super::tick::{Craft, Physics};
@@ -25,16 +26,27 @@ impl Layout {
     }
 }
 
+/// The motion of some flights over flat or unrolled ground.
+#[derive(Clone, Copy)]
+pub struct Local<'a, L> {
+    pub craft: &'a Craft<L>,
+    pub load: &'a Load<L>,
+    pub physics: &'a Physics<L>,
+}
+
 /// Each `u32` has a bit for each lane.
 pub struct FlightLanes<L: Lanes> {
     /// They hold until they are set again.
     pub commands: Commands<L>,
     /// The lanes whose flight has begun, and has no result yet.
     pub live: u32,
-    /// The lanes whose episode has to fly every tick itself, as in a battle.
-    pub eventful: u32,
+    /// The lanes whose episode has to fly its ticks alone, as when the craft stands.
+    restrained: u32,
+    /// The lanes whose episode is handed every tick, as in a battle.
+    watched: u32,
     /// The lanes whose episode flew some tick of the last `fly`.
     pub stepped: u32,
+    until: Until,
     motion: MotionLanes<L>,
     /// Lanes begin in order, so there is one for each that has.
     episodes: Vec<Episode>,
@@ -47,7 +59,7 @@ enum MotionLanes<L: Lanes> {
 }
 
 impl<L: Lanes> FlightLanes<L> {
-    pub fn new(layout: Layout, zero: L) -> Self {
+    pub fn new(layout: Layout, until: Until, zero: L) -> Self {
         let motion = match layout {
             Layout::Flat => MotionLanes::Flat(FlatLanes::new(zero)),
             Layout::Round(layout) => MotionLanes::Round(Box::new(RoundLanes::new(layout, zero))),
@@ -55,8 +67,10 @@ impl<L: Lanes> FlightLanes<L> {
         Self {
             commands: Commands::filled(zero),
             live: 0,
-            eventful: 0,
+            restrained: 0,
+            watched: 0,
             stepped: 0,
+            until,
             motion,
             episodes: Vec::new(),
         }
@@ -79,63 +93,103 @@ impl<L: Lanes> FlightLanes<L> {
         self.load(lane);
     }
 
-    /// The episode of a lane that is live, or whose flight got its result in the last `fly`.
-    pub fn episode(&mut self, lane: usize) -> &Episode {
-        if self.eventful & 1 << lane == 0 {
-            match &self.motion {
-                MotionLanes::Flat(lanes) => lanes.store(lane, &mut self.episodes[lane]),
-                MotionLanes::Round(lanes) => lanes.store(lane, &mut self.episodes[lane]),
-            }
-        }
-        &self.episodes[lane]
+    /// The live lanes on which more goes on than a free flight.
+    pub fn eventful(&self) -> u32 {
+        self.live & (self.restrained | self.watched)
     }
 
-    /// The crafts and their physics as pilots see them, over flat or unrolled ground. Only the given lanes mean
+    /// The episode of a lane that is live, or whose flight got its result in the last `fly`.
+    #[inline]
+    pub fn episode(&mut self, lane: usize) -> &Episode {
+        let episode = &mut self.episodes[lane];
+        match (&self.motion, &mut episode.geometry) {
+            _ if (self.restrained | self.watched) & 1 << lane != 0 => {}
+            (MotionLanes::Flat(lanes), Geometry::Flat(flight)) => lanes.store(lane, flight),
+            (MotionLanes::Round(lanes), Geometry::Round(flight)) => lanes.store(lane, flight),
+            _ => {}
+        }
+        episode
+    }
+
+    /// The flights as pilots see them. Only the given lanes mean
     /// anything, and on a round world their `angle` does only `with_angle`.
     #[inline(always)]
-    pub fn local(&mut self, lanes: u32, with_angle: bool) -> (&Craft<L>, &Physics<L>) {
+    pub fn local(&mut self, lanes: u32, with_angle: bool) -> Local<'_, L> {
         match &mut self.motion {
-            MotionLanes::Flat(motion) => (&motion.now.craft, &motion.physics),
+            MotionLanes::Flat(motion) => {
+                Local { craft: &motion.now.craft, load: &motion.now.load, physics: &motion.physics }
+            }
             MotionLanes::Round(motion) => motion.unrolled(lanes, with_angle),
         }
     }
 
     /// Flies the live lanes for so many ticks, and returns those whose flight got its result.
+    #[inline]
     pub fn fly(&mut self, ticks: u32) -> u32 {
-        let mut alone = self.live & self.eventful;
-        each_lane(alone).for_each(|lane| self.fly_alone(lane, ticks));
-        self.stepped = alone;
+        let (mut left, mut handed) = (ticks, 0);
+        self.stepped = self.live & self.restrained;
+        if self.stepped == 0 && self.live != 0 {
+            handed = self.motion.fly(&self.commands, [self.live, self.watched], &mut left);
+        }
+        if self.stepped | handed == 0 { 0 } else { self.fly_with_episodes(handed, left) }
+    }
 
-        let mut left = ticks;
-        while left > 0 && self.live & !alone != 0 {
-            let handed = self.motion.fly(&self.commands, self.live & !alone, &mut left, &mut self.episodes);
+    /// Goes on with a `fly` that has ticks `left`, and whose last tick has to be `handed` over.
+    #[inline(never)]
+    fn fly_with_episodes(&mut self, mut handed: u32, mut left: u32) -> u32 {
+        let mut alone = self.stepped;
+        each_lane(alone).for_each(|lane| self.fly_alone(lane, left));
+        loop {
             self.stepped |= handed;
             for lane in each_lane(handed) {
-                let episode = &mut self.episodes[lane];
-                episode.step(self.commands.lane(lane));
-                if episode.is_eventful() {
+                if self.hand_over(lane) {
                     alone |= 1 << lane;
                     self.fly_alone(lane, left);
-                } else {
-                    self.motion.follow(lane, episode);
                 }
             }
+            if left == 0 || self.live & !alone == 0 {
+                break;
+            }
+            handed = self.motion.fly(&self.commands, [self.live & !alone, self.watched], &mut left);
         }
 
         let mut finished = 0;
         for lane in each_lane(alone) {
             self.load(lane);
-            finished |= u32::from(self.episodes[lane].ending.is_some()) << lane;
+            finished |= u32::from(self.episodes[lane].has_result(self.until)) << lane;
         }
         self.live &= !finished;
         finished
+    }
+
+    /// Has a lane's episode apply the rules to the last tick. Returns whether it is now restrained.
+    #[inline]
+    fn hand_over(&mut self, lane: usize) -> bool {
+        let (episode, bit) = (&mut self.episodes[lane], 1 << lane);
+        match (&self.motion, &mut episode.geometry) {
+            (MotionLanes::Flat(lanes), Geometry::Flat(flight)) => {
+                lanes.hand_over(lane, self.watched & bit != 0, flight)
+            }
+            (MotionLanes::Round(lanes), Geometry::Round(flight)) => lanes.hand_over(lane, flight),
+            _ => {}
+        }
+        episode.apply_rules(&self.commands.lane(lane));
+        let is_watched = episode.is_eventful();
+        self.watched = self.watched & !bit | u32::from(is_watched) << lane;
+        match (&mut self.motion, &episode.geometry) {
+            (MotionLanes::Flat(_), Geometry::Flat(flight)) if is_watched && !flight.is_extended => {}
+            (MotionLanes::Flat(lanes), Geometry::Flat(flight)) => lanes.follow(lane, flight),
+            (MotionLanes::Round(lanes), Geometry::Round(flight)) => lanes.trust(lane, flight),
+            _ => {}
+        }
+        episode.is_restrained()
     }
 
     fn fly_alone(&mut self, lane: usize, ticks: u32) {
         let episode = &mut self.episodes[lane];
         let commands = self.commands.lane(lane);
         for _ in 0..ticks {
-            if episode.ending.is_some() {
+            if episode.has_result(self.until) {
                 return;
             }
             episode.step(commands);
@@ -145,7 +199,8 @@ impl<L: Lanes> FlightLanes<L> {
     /// Brings a lane to where its episode is.
     fn load(&mut self, lane: usize) {
         let episode = &self.episodes[lane];
-        self.eventful = self.eventful & !(1 << lane) | u32::from(episode.is_eventful()) << lane;
+        self.restrained = self.restrained & !(1 << lane) | u32::from(episode.is_restrained()) << lane;
+        self.watched = self.watched & !(1 << lane) | u32::from(episode.is_eventful()) << lane;
         match (&mut self.motion, &episode.geometry) {
             (MotionLanes::Flat(lanes), Geometry::Flat(flight)) => lanes.load(lane, flight),
             (MotionLanes::Round(lanes), Geometry::Round(flight)) => lanes.load(lane, flight),
@@ -155,28 +210,19 @@ impl<L: Lanes> FlightLanes<L> {
 }
 
 impl<L: Lanes> MotionLanes<L> {
-    /// Flies until no ticks are `left`, or until something may have happened to some of the given lanes. It returns
-    /// those, with their episodes brought to the start of that last tick.
+    /// Flies until no ticks are `left`, or until something may have happened to some of the first of these lanes,
+    /// as it always may to the second. It returns those.
     #[inline(never)]
-    fn fly(&mut self, commands: &Commands<L>, lanes: u32, left: &mut u32, episodes: &mut [Episode]) -> u32 {
+    fn fly(&mut self, commands: &Commands<L>, lanes: [u32; 2], left: &mut u32) -> u32 {
         match self {
             Self::Flat(motion) => commands.turn.vectorized(
                 #[inline(always)]
-                || motion.fly(commands, lanes, left, episodes),
+                || motion.fly(commands, lanes, left),
             ),
             Self::Round(motion) => commands.turn.vectorized(
                 #[inline(always)]
-                || motion.fly(commands, lanes, left, episodes),
+                || motion.fly(commands, lanes, left),
             ),
-        }
-    }
-
-    /// For a lane whose episode has just flown the same tick, and found that its next ones need no watching.
-    fn follow(&mut self, lane: usize, episode: &Episode) {
-        match (self, &episode.geometry) {
-            (Self::Flat(lanes), Geometry::Flat(flight)) => lanes.trust(lane, flight),
-            (Self::Round(lanes), Geometry::Round(flight)) => lanes.trust(lane, flight),
-            _ => {}
         }
     }
 }

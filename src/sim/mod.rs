@@ -14,13 +14,17 @@ pub mod globe;
 pub mod gravity;
 pub mod ground;
 pub mod horizon;
+pub mod itinerary;
 mod landform;
 mod landscape;
 pub mod lanes;
+pub mod mission;
 pub mod orbit;
 pub mod outcome;
 pub mod pads;
+pub mod pods;
 pub mod recording;
+pub mod rope;
 pub mod round_flight;
 mod round_lanes;
 mod round_setup;
@@ -33,6 +37,7 @@ pub mod setup;
 pub mod shape;
 pub mod stages;
 pub mod stand;
+pub mod stations;
 mod stopping;
 pub mod story;
 mod surprises;
@@ -42,6 +47,8 @@ pub mod world;
 
 #[cfg(test)]
 mod family_tests;
+#[cfg(test)]
+pub mod mission_tests;
 #[cfg(test)]
 mod round_tests;
 #[cfg(test)]

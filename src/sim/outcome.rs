@@ -24,11 +24,12 @@ pub enum Cause {
     TooTilted,
     HullStrike,
     TooSteep,
+    PodBroken,
 }
 
 impl Cause {
-    pub const ALL: [Self; 5] =
-        [Self::ShotDown, Self::TooFast, Self::TooTilted, Self::HullStrike, Self::TooSteep];
+    pub const ALL: [Self; 6] =
+        [Self::ShotDown, Self::TooFast, Self::TooTilted, Self::HullStrike, Self::TooSteep, Self::PodBroken];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -37,6 +38,7 @@ impl Cause {
             Self::TooTilted => "too_tilted",
             Self::HullStrike => "hull_strike",
             Self::TooSteep => "too_steep",
+            Self::PodBroken => "pod_broken",
         }
     }
 }
@@ -70,7 +72,7 @@ impl Outcome {
     }
 
     pub fn touched_ground(self) -> bool {
-        !matches!(self, Self::Timeout | Self::Lost | Self::Crashed(Cause::ShotDown))
+        !matches!(self, Self::Timeout | Self::Lost | Self::Crashed(Cause::ShotDown | Cause::PodBroken))
     }
 
     /// Higher is better. Flights rank by this first, and by score only after it.
@@ -150,7 +152,7 @@ pub fn ratio_to_limits<R: Real>([vx, vy]: [R; 2], [drift, sink]: [R; 2], speed: 
 /// The `distance` of an ending on a body that has no pad.
 pub const NO_PAD_M: f64 = 1e14;
 
-/// How a leg ended. Only on a round world can a flight have more than one.
+/// How a leg ended. A flight has more than one if it lifts off again.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Ending {
     pub outcome: Outcome,
@@ -168,6 +170,8 @@ pub struct Ending {
     pub damage: Option<Damage>,
     /// Of the mission's stages that this leg should have done.
     pub stages_left: usize,
+    /// How many waypoints of the flight's itinerary it had passed.
+    pub waypoints_passed: usize,
 }
 
 /// How a battle stood at the end, in hull points.
@@ -190,6 +194,7 @@ impl Ending {
             struck: None,
             damage: None,
             stages_left: 0,
+            waypoints_passed: 0,
         }
     }
 
@@ -216,7 +221,7 @@ impl Ending {
     }
 
     pub fn score(&self, scenario: &Scenario) -> Score {
-        let (base, fuel) = (1000.0, 1000.0 * scenario.craft.fuel_fraction(self.craft.fuel_used));
+        let (base, fuel) = (1000.0, 1000.0 * scenario.craft.fuel_fraction(self.craft.fuel_lacking()));
         match self.outcome {
             Outcome::Landed | Outcome::OffPad => Score {
                 base,

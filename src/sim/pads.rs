@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::ground::{Ground, Pad};
-use crate::math::geometry::{Point, height_on_line, point};
+use super::ground::{Ground, Pad, clockwise};
+use crate::math::geometry::{Point, Rect, height_on_line, point};
 use crate::math::random::Random;
 use crate::math::rope::Rope;
 use crate::scenario::{PadSpec, ValidationError};
@@ -31,19 +31,29 @@ impl PadSite {
     }
 }
 
-/// Finishes a line of points into ground with at least one pad.
-pub fn with_pads(mut points: Vec<Point>, mut wanted: Vec<PadSite>) -> Result<Ground, ValidationError> {
+/// Finishes a line of points and some islands into ground with at least one pad.
+pub fn with_pads(
+    mut points: Vec<Point>,
+    islands: &[Vec<[f64; 2]>],
+    mut wanted: Vec<PadSite>,
+) -> Result<Ground, ValidationError> {
     points.dedup();
     let mut pads = if wanted.is_empty() { level_stretches(&points) } else { Vec::new() };
     if wanted.is_empty() && pads.is_empty() {
         wanted.push(flattest(&points)?);
     }
+    let mut islands: Vec<_> =
+        islands.iter().map(|island| clockwise(island.iter().copied().map(Point::from).collect())).collect();
+    let homes = islands_under(&points, &islands, &wanted);
     let mut line = Rope::new(points);
-    for site in &wanted {
+    for (site, home) in wanted.iter().zip(homes) {
         let shoulders = [site.x - 2.0 * site.width, site.x + 2.0 * site.width];
-        pads.push(line.edit(shoulders, |points| level(points, site))?);
+        pads.push(match home {
+            Some(island) => level(&mut islands[island], site)?,
+            None => line.edit(shoulders, |points| level(points, site))?,
+        });
     }
-    let ground = Ground::new(line.into_points(), pads);
+    let ground = Ground::with_islands(line.into_points(), islands.into_iter().map(clockwise).collect(), pads);
     // Levelling a later pad may have dug into an earlier one.
     let intact = |pad: &Pad| {
         let level = |side: f64| ground.below(pad.centre + point(side * pad.width, 1e-6)).map(|(_, y)| y);
@@ -56,6 +66,24 @@ pub fn with_pads(mut points: Vec<Point>, mut wanted: Vec<PadSite>) -> Result<Gro
         )),
         None => Ok(ground),
     }
+}
+
+/// For each site, the island whose top is nearer to its `y` than any other ground, if there is one.
+fn islands_under(line: &[Point], islands: &[Vec<Point>], sites: &[PadSite]) -> Vec<Option<usize>> {
+    let gap = |outline: &[Point], x: f64, y: f64| {
+        let tops = outline.array_windows().filter(|[a, b]| a.x <= x && x < b.x);
+        tops.map(|&[a, b]| (height_on_line(a, b, x) - y).abs()).fold(f64::INFINITY, f64::min)
+    };
+    let bounds: Vec<Rect> = islands.iter().map(|island| Rect::around(island.iter().copied())).collect();
+    let home = |site: &PadSite| {
+        let (x, y) = (site.x, site.y?);
+        let over =
+            (0..islands.len()).filter(|&island| (bounds[island].min.x..bounds[island].max.x).contains(&x));
+        let (island, least) =
+            over.map(|island| (island, gap(&islands[island], x, y))).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        (least < gap(line, x, y)).then_some(island)
+    };
+    sites.iter().map(home).collect()
 }
 
 fn level_stretches(points: &[Point]) -> Vec<Pad> {

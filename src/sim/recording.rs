@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::commands::{Commands, Script};
-use super::episode::Episode;
+use super::episode::{Episode, Until};
 use super::outcome::{Ending, Score};
 use super::setup::FlightSetup;
 use super::story::{Figure, Story, Track, along_curve};
@@ -69,7 +69,8 @@ impl Log {
 
     /// Flies one tick, and keeps it.
     pub fn step(&mut self, episode: &mut Episode, commands: Commands) -> Option<Ending> {
-        let (frame, had_ended) = (Frame { craft: self.last, commands }, episode.ending.is_some());
+        let (frame, had_ended) =
+            (Frame { craft: self.last, commands }, episode.ending.map(|ending| ending.outcome));
         if let [.., kept, latest] = &self.frames[..]
             && (episode.round_flight().is_some() || latest.craft.ticks > EVERY_TICK_UNTIL)
         {
@@ -97,7 +98,11 @@ impl Log {
         self.last = episode.craft();
         self.note_figures(episode);
         self.story.events.extend(&episode.events);
-        self.end_leg(ending.filter(|_| !had_ended), episode);
+        // While the craft stands, its leg may yet do more stages, or the craft may be shot and have another.
+        if ending.is_some() && ending.map(|ending| ending.outcome) == had_ended {
+            self.story.legs.pop();
+        }
+        self.end_leg(ending, episode);
         ending
     }
 
@@ -156,7 +161,9 @@ impl Log {
     /// A leg that is under way is left to coast, or on a round world, where that could take days, is
     /// stopped as out of time.
     pub fn into_recording(mut self, mut episode: Episode, seed: u64) -> Recording {
-        while self.frames.is_empty() || (episode.ending.is_none() && episode.round_flight().is_none()) {
+        while self.frames.is_empty()
+            || (episode.ending.is_none() && !episode.is_parked() && episode.round_flight().is_none())
+        {
             self.step(&mut episode, Commands::default());
         }
         self.stopped(&episode, seed)
@@ -164,7 +171,7 @@ impl Log {
 
     /// A leg that is under way is out of time.
     fn stopped(mut self, episode: &Episode, seed: u64) -> Recording {
-        let ending = episode.ending.unwrap_or_else(|| episode.out_of_time());
+        let ending = episode.result();
         self.end_leg(episode.ending.is_none().then_some(ending), episode);
         let (scenario, world) = (episode.setup.scenario.clone(), episode.setup.world());
         self.open.clear();
@@ -182,7 +189,7 @@ impl Log {
 }
 
 impl Script {
-    /// After a safe landing on a round world it goes on for as long as it has anything new to do.
+    /// After a safe landing it goes on for as long as it has anything new to do, or anything is coming aboard.
     pub fn fly(&self, setup: &Arc<FlightSetup>, seed: u64) -> Recording {
         let last_deed = self.0.iter().rposition(|(_, commands)| *commands != Commands::default());
         let [begins, ends] =
@@ -190,15 +197,29 @@ impl Script {
         Recording::fly_legs(setup.clone(), seed, |episode| {
             let landed = episode.ending.map(|ending| ending.steps());
             let carries_on = landed.is_none_or(|steps| u64::from(begins) >= steps && episode.ticks() <= ends);
-            carries_on.then(|| self.at(episode.ticks()))
+            let is_awaited = episode.mission.stations.is_loading
+                || episode.is_parked()
+                    && episode.round_flight().is_none()
+                    && landed == Some(episode.ticks().into());
+            (carries_on || is_awaited).then(|| self.at(episode.ticks()))
         })
     }
 }
 
 impl Recording {
     /// One leg.
-    pub fn fly(setup: Arc<FlightSetup>, seed: u64, mut decide: impl FnMut(&Episode) -> Commands) -> Self {
-        Self::fly_legs(setup, seed, |episode| episode.ending.is_none().then(|| decide(episode)))
+    pub fn fly(setup: Arc<FlightSetup>, seed: u64, decide: impl FnMut(&Episode) -> Commands) -> Self {
+        Self::fly_until(setup, seed, Until::FirstEnding, decide)
+    }
+
+    /// As much as a machine pilot flies.
+    pub fn fly_until(
+        setup: Arc<FlightSetup>,
+        seed: u64,
+        until: Until,
+        mut decide: impl FnMut(&Episode) -> Commands,
+    ) -> Self {
+        Self::fly_legs(setup, seed, |episode| (!episode.has_result(until)).then(|| decide(episode)))
     }
 
     /// With no commands, and out of time after `longest_s` at the latest.

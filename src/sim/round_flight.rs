@@ -144,12 +144,17 @@ impl RoundFlight {
         (craft.map(|value| value as f32), physics)
     }
 
+    /// Takes the present motion as that of a tick ago.
+    pub(super) fn remember(&mut self) {
+        self.was = self.craft;
+        self.before.copy_from_slice(&self.world.bodies);
+    }
+
     pub(super) fn advance(&mut self, commands: &Commands) {
         let resistance = Resistance::of(&self.scenario);
-        self.was = self.craft;
+        self.remember();
         self.craft =
             tick_among(&self.world.bodies, &self.was, &commands.map(f64::from), &self.physics, &resistance);
-        self.before.copy_from_slice(&self.world.bodies);
         gravity::advance(&mut self.world.bodies);
     }
 

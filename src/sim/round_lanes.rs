@@ -1,11 +1,11 @@
 //! The motion of flights among round bodies, side by side on SIMD lanes of `f64`.
 
 use super::commands::Commands;
-use super::episode::Episode;
-use super::geometry::Geometry;
 use super::globe::Spot;
 use super::gravity::{self, Body};
 use super::horizon::{Horizon, tilt};
+use super::lanes::Local;
+use super::rope::Load;
 use super::round_flight::{Resistance, RoundFlight, tick_among};
 use super::round_world::{apparent_gravity, unroll};
 use super::setup::FlightSetup;
@@ -42,9 +42,7 @@ struct RoundMotion<D: LanesOf<f64>> {
 }
 
 impl<D: LanesOf<f64>> RoundMotion<D> {
-    #[inline(never)]
-    fn store(&self, lane: usize, episode: &mut Episode) {
-        let Geometry::Round(flight) = &mut episode.geometry else { return };
+    fn store(&self, lane: usize, flight: &mut RoundFlight) {
         flight.craft = self.craft.lane(lane);
         for (own, lanes) in flight.world.bodies.iter_mut().zip(&self.bodies) {
             (own.at, own.velocity) = (lanes.at.lane(lane), lanes.velocity.lane(lane));
@@ -74,6 +72,7 @@ pub struct RoundLanes<L: Lanes> {
     spot_level: L::Double,
     /// The craft and its physics as pilots last saw them.
     local: (Craft<L>, Physics<L>),
+    no_load: Load<L>,
 }
 
 impl<L: Lanes> RoundLanes<L> {
@@ -94,6 +93,7 @@ impl<L: Lanes> RoundLanes<L> {
             spots: vec![None; L::WIDTH],
             spot_level: one,
             local: (Craft::filled(narrow_zero), Physics::vacant(narrow_zero)),
+            no_load: Load::filled(narrow_zero),
         }
     }
 
@@ -126,9 +126,16 @@ impl<L: Lanes> RoundLanes<L> {
         self.trust(lane, flight);
     }
 
-    /// Brings an episode to where its lane is.
-    pub fn store(&self, lane: usize, episode: &mut Episode) {
-        self.now.store(lane, episode);
+    /// Brings a flight to where its lane is.
+    pub fn store(&self, lane: usize, flight: &mut RoundFlight) {
+        self.now.store(lane, flight);
+    }
+
+    /// Gives a flight the motion of the last tick, as if it had flown that itself.
+    pub fn hand_over(&self, lane: usize, flight: &mut RoundFlight) {
+        self.before.store(lane, flight);
+        flight.remember();
+        self.now.store(lane, flight);
     }
 
     /// Takes the balls in which a lane's flight has found that it can touch nothing.
@@ -141,24 +148,15 @@ impl<L: Lanes> RoundLanes<L> {
 
     /// See `MotionLanes::fly`.
     #[inline(always)]
-    pub fn fly(
-        &mut self,
-        commands: &Commands<L>,
-        lanes: u32,
-        left: &mut u32,
-        episodes: &mut [Episode],
-    ) -> u32 {
+    pub fn fly(&mut self, commands: &Commands<L>, [lanes, watched]: [u32; 2], left: &mut u32) -> u32 {
         let commands = commands.map(
             #[inline(always)]
             |channel| channel.widened(),
         );
         let mut eventful = 0;
         while eventful == 0 && *left > 0 {
-            eventful = lanes & self.step(&commands);
+            eventful = lanes & (watched | self.step(&commands));
             *left -= 1;
-        }
-        for lane in each_lane(eventful) {
-            self.before.store(lane, &mut episodes[lane]);
         }
         eventful
     }
@@ -188,14 +186,14 @@ impl<L: Lanes> RoundLanes<L> {
     /// `RoundFlight::unrolled`, for the lanes whose bits are set. Unless `with_angle` asks for it, the craft's
     /// `angle` is left as it is in the world.
     #[inline(never)]
-    pub fn unrolled(&mut self, lanes: u32, with_angle: bool) -> (&Craft<L>, &Physics<L>) {
+    pub fn unrolled(&mut self, lanes: u32, with_angle: bool) -> Local<'_, L> {
         if let Some(body) = self.target {
             self.local.0.x.vectorized(
                 #[inline(always)]
                 || self.unroll(lanes, body, with_angle),
             );
         }
-        (&self.local.0, &self.local.1)
+        Local { craft: &self.local.0, load: &self.no_load, physics: &self.local.1 }
     }
 
     #[inline(always)]

@@ -156,8 +156,8 @@ impl RouteMap {
         let columns = Axis::covering(bounds.min.x - goal.x, bounds.max.x - goal.x);
         let rows = Axis::covering(bounds.min.y - goal.y, bounds.max.y + SKY_M - goal.y);
         let mut map = Self { nodes: vec![MapReading::default(); columns.len() * rows.len()], columns, rows };
-        let points: Vec<Point> = ground.points().iter().map(|&at| at - goal).collect();
-        map.find_rock(&points);
+        let segments: Vec<[Point; 2]> = ground.segments().map(|ends| ends.map(|at| at - goal)).collect();
+        map.find_rock(&segments);
         map.find_way();
         map
     }
@@ -197,7 +197,7 @@ impl RouteMap {
         point(self.columns.places[column].into(), self.rows.places[row].into())
     }
 
-    fn find_rock(&mut self, points: &[Point]) {
+    fn find_rock(&mut self, segments: &[[Point; 2]]) {
         let (width, height) = (self.columns.len(), self.rows.len());
         let mut nearest = vec![(f64::MAX, usize::MAX); width * height];
         let offer = |nearest: &mut [(f64, usize)], column: usize, row: usize, segment: usize| {
@@ -205,14 +205,14 @@ impl RouteMap {
             if segment != own.1 && segment != usize::MAX {
                 let at = self.place(column, row);
                 let square =
-                    at.distance_squared(nearest_on_segment(at, points[segment], points[segment + 1]));
+                    at.distance_squared(nearest_on_segment(at, segments[segment][0], segments[segment][1]));
                 *own = if square < own.0 { (square, segment) } else { *own };
             }
         };
         // A node is rock if the ground crosses its column an odd number of times above it.
         let mut is_crossed_above = vec![false; width * height];
         let mut pieces = Vec::new();
-        for (segment, &[a, b]) in points.array_windows().enumerate() {
+        for (segment, &[a, b]) in segments.iter().enumerate() {
             let lines = &self.columns.places;
             let [from, to] =
                 [a.x.min(b.x), a.x.max(b.x)].map(|x| lines.partition_point(|&line| f64::from(line) < x));
@@ -257,7 +257,7 @@ impl RouteMap {
             for row in (0..height).rev() {
                 let (index, at) = (column * height + row, self.place(column, row));
                 is_rock ^= is_crossed_above[index];
-                let (a, b) = (points[nearest[index].1], points[nearest[index].1 + 1]);
+                let [a, b] = segments[nearest[index].1];
                 let (offset, sign) = (at - nearest_on_segment(at, a, b), if is_rock { -1.0 } else { 1.0 });
                 let away =
                     (offset * sign).try_normalize().unwrap_or_else(|| (b - a).perp().normalize_or(Point::Y));

@@ -9,15 +9,17 @@ use super::contact::is_buried;
 use super::flat_world::FlatWorld;
 use super::ground::Ground;
 use super::pads::{PadSite, with_pads};
+use super::pods::Pod;
 use super::round_world::RoundWorld;
 use super::setup::{FlightSetup, Traits};
+use super::stand::Stand;
 use super::stopping::has_room_to_stop;
 use super::tick::Craft;
 use super::{landform, landscape, round_setup};
-use crate::math::geometry::Point;
+use crate::math::geometry::{Point, Rect};
 use crate::math::memo::Memo;
 use crate::math::random::{Purpose, Random};
-use crate::scenario::{LandformKind, Member, PadSpec, Scenario, Terrain, ValidationError};
+use crate::scenario::{LandformKind, Member, PadSpec, PodSpec, Scenario, Terrain, ValidationError};
 
 /// A spread of starts may brush a hill; a start is drawn this often before the scenario is blamed.
 const ATTEMPTS: usize = 64;
@@ -185,8 +187,9 @@ impl FlightSampler {
             let start = first_that_works(ATTEMPTS, || draw_start(&scenario, &ground, random))?;
             Ok((scenario, variations, start))
         })?;
+        let pods = draw_pods(&scenario, &ground, [ground_seed, own_seed])?;
         let world = FlatWorld { ground, gravity: scenario.world.gravity };
-        Ok(FlightSetup::flat(Approach::new(scenario, world, &start, gust_phase)).with_traits(Traits {
+        Ok(FlightSetup::flat(Approach::new(scenario, world, &start, gust_phase), pods).with_traits(Traits {
             landform,
             variations,
             episode: None,
@@ -231,6 +234,73 @@ impl FlightSampler {
 }
 
 fn make_ground(terrain: &Terrain, random: &mut Random) -> Drawn<DrawnGround> {
+    let drawn = draw_ground(terrain, random)?;
+    check_islands(&drawn.0).map(|()| drawn)
+}
+
+fn check_islands(ground: &Ground) -> Drawn<()> {
+    let refuse = |problem: &str, at: Point| {
+        Err(ValidationError::new(
+            "terrain.islands",
+            format!("has one that {problem} at ({:.1}, {:.1})", at.x, at.y),
+        ))
+    };
+    let line = ground.points();
+    let span = line[0].x..=line[line.len() - 1].x;
+    if let Some(&at) = ground.islands().flatten().find(|at| !span.contains(&at.x)) {
+        return refuse("reaches past the end of the ground", at);
+    }
+    if let Some(at) = ground.has_islands().then(|| ground.tangle()).flatten() {
+        let crosses_itself = |island: &[Point]| {
+            Rect::around(island.iter().copied()).contains(at)
+                && Ground::with_islands(
+                    vec![Point::splat(-1e15), Point::splat(-1e14)],
+                    vec![island.to_vec()],
+                    Vec::new(),
+                )
+                .tangle()
+                .is_some()
+        };
+        let is_own = ground.islands().any(crosses_itself);
+        return refuse(if is_own { "crosses itself" } else { "crosses the ground or another island" }, at);
+    }
+    match ground
+        .islands()
+        .map(|island| island[0])
+        .find(|&leftmost| ground.is_rock(leftmost - Point::X * 1e-6))
+    {
+        Some(at) => refuse("lies inside other rock", at),
+        None => Ok(()),
+    }
+}
+
+/// Their places go with the ground, so that the flights which share it share its route maps too.
+fn draw_pods(scenario: &Scenario, ground: &Ground, [ground_seed, own_seed]: [u64; 2]) -> Drawn<Vec<Pod>> {
+    let drawn = |(index, spec): (usize, &PodSpec)| {
+        let [mut places, mut sizes] =
+            [ground_seed, own_seed].map(|seed| Random::stream(seed, Purpose::Ground, 4, index as u64));
+        let attempts = if spec.x.is_range() { ATTEMPTS } else { 1 };
+        sizes.bits();
+        let pod = first_that_works(attempts, || {
+            Pod::drawn(index, spec, ground, spec.x.sample(&mut places), &mut sizes)
+        })?;
+        let Scenario { craft, world, stages, .. } = scenario;
+        let least_weight = (craft.dry_mass + pod.mass) * world.gravity;
+        if craft.thrust <= least_weight && stages.iter().any(|stage| stage.pod() == Some(index)) {
+            let problem = format!(
+                "is {:.0} kg, which the engine cannot lift: even with an empty tank the craft and pod {} weigh {least_weight:.0} N, and the thrust is {:.0} N",
+                pod.mass,
+                index + 1,
+                craft.thrust
+            );
+            return Err(ValidationError::new(&format!("pod[{index}].mass"), problem));
+        }
+        Ok(pod)
+    };
+    scenario.pods.iter().enumerate().map(drawn).collect()
+}
+
+fn draw_ground(terrain: &Terrain, random: &mut Random) -> Drawn<DrawnGround> {
     // A stream of their own leaves the ground as it was when a pad is moved or becomes a range.
     let pad_random = &mut Random::stream(random.clone().bits(), Purpose::Ground, 3, 0);
     let specs = terrain.pads.as_deref().unwrap_or_default();
@@ -242,7 +312,9 @@ fn make_ground(terrain: &Terrain, random: &mut Random) -> Drawn<DrawnGround> {
             let mut pads = draw_pads();
             pads.extend(pads.is_empty().then(|| PadSite::drawn(&middle, random)));
             pads[0].y = Some(0.0);
-            let ground = with_pads(landform::generate(terrain, landform, &pads[0], random), pads)?;
+            let ground =
+                with_pads(landform::generate(terrain, landform, &pads[0], random), &terrain.islands, pads)?;
+            check_islands(&ground)?;
             match ground.tangle() {
                 Some(_) => Err(ValidationError::new(
                     "terrain.landforms",
@@ -257,13 +329,29 @@ fn make_ground(terrain: &Terrain, random: &mut Random) -> Drawn<DrawnGround> {
         None => landscape::generate(terrain, random).0,
     };
     if !specs.iter().any(|pad| pad.x.is_range() || pad.width.is_range()) {
-        return Ok((Arc::new(with_pads(points, draw_pads())?), None));
+        return Ok((Arc::new(with_pads(points, &terrain.islands, draw_pads())?), None));
     }
-    first_that_works(ATTEMPTS, || Ok((Arc::new(with_pads(points.clone(), draw_pads())?), None)))
+    first_that_works(ATTEMPTS, || {
+        Ok((Arc::new(with_pads(points.clone(), &terrain.islands, draw_pads())?), None))
+    })
 }
 
 fn draw_start(scenario: &Scenario, ground: &Ground, random: &mut Random) -> Drawn<Craft<f64>> {
     let drawn = Craft::drawn(&scenario.start, random, |x, altitude| ground.surface(x) + altitude);
+    if let Some(pad) =
+        scenario.start.pad.as_ref().and_then(|name| ground.pads().get(scenario.pad_named(name)?))
+    {
+        let craft = Craft::default()
+            .moved(Stand::on_feet(0, pad.centre, Point::Y).offset, Point::ZERO)
+            .turned_to(0.0);
+        return match is_buried(ground, &craft) || craft.y > scenario.world.ceiling {
+            true => Err(ValidationError::new(
+                "start.pad",
+                "has no room for the craft under the rock or the ceiling",
+            )),
+            false => Ok(craft),
+        };
+    }
     let carrier = scenario.carrier().map(|index| &scenario.airships[index]);
     let (key, craft @ Craft { x, y, .. }) = carrier.map_or(drawn, |ship| {
         (

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use super::approach::Approach;
 use super::flat_world::FlatWorld;
 use super::globe::Spot;
-use super::ground::Pad;
+use super::itinerary::Itinerary;
+use super::pods::Pod;
 use super::round_world::RoundWorld;
 use super::tick::Craft;
 use super::world::World;
 use crate::math::geometry::Point;
-use crate::scenario::{Draw, LandformKind, Scenario, Start, WorldKind};
+use crate::scenario::{Draw, LandformKind, PadSpec, Scenario, Start, WorldKind};
 
 /// A scenario with all of its chance settled: its numbers, the ground, the start and the gusts. It never changes, so any
 /// number of `Episode`s and lanes can fly it.
@@ -23,6 +24,9 @@ pub struct FlightSetup {
     start: Craft<f64>,
     /// The first place that pilots make for. There is none in empty space.
     pub destination: Option<Destination>,
+    /// The pods as the flight begins.
+    pub pods: Vec<Pod>,
+    pub itinerary: Itinerary,
 }
 
 /// What was drawn for a flight of a family, besides numbers.
@@ -61,8 +65,16 @@ impl Destination {
 }
 
 impl FlightSetup {
-    pub fn flat(approach: Approach) -> Self {
+    pub fn flat(mut approach: Approach, pods: Vec<Pod>) -> Self {
+        let mut itinerary = Itinerary::default();
+        if approach.scenario.is_mission() {
+            let start = approach.start_position();
+            itinerary = Itinerary::new(&approach.scenario, approach.ground(), &pods, start, approach.target);
+            approach = approach.on_to(itinerary.0[0].1, &approach.start);
+        }
         Self {
+            pods,
+            itinerary,
             scenario: approach.scenario.clone(),
             traits: Traits::default(),
             world: World::Flat(approach.world.clone()),
@@ -75,7 +87,15 @@ impl FlightSetup {
     pub fn round(scenario: Arc<Scenario>, world: RoundWorld, start: Craft<f64>) -> Self {
         let spot = world.goal(scenario.stages.first(), start.position());
         let destination = spot.map(|spot| Destination::on_body(scenario.clone(), &world, &start, spot));
-        Self { scenario, traits: Traits::default(), world: World::Round(world), start, destination }
+        Self {
+            scenario,
+            traits: Traits::default(),
+            world: World::Round(world),
+            start,
+            destination,
+            pods: Vec::new(),
+            itinerary: Itinerary::default(),
+        }
     }
 
     /// A copy for one thread's flights. Threads that shared one would contend for its reference counts.
@@ -97,11 +117,22 @@ impl FlightSetup {
         let Some(ground) = self.world.flat_ground() else { return scenario };
         let craft = self.start;
         scenario.terrain.fix(ground.points().iter().map(|at| at.to_array()).collect());
-        scenario.terrain.pads = Some(ground.pads().iter().map(Pad::spec).collect());
-        if scenario.carrier().is_none() {
+        let pads =
+            ground.pads().iter().enumerate().map(|(index, pad)| match self.scenario.pad_specs().get(index) {
+                Some(PadSpec { name, fuel, crew, .. }) => {
+                    PadSpec { name: name.clone(), fuel: *fuel, crew: *crew, ..pad.spec() }
+                }
+                None => pad.spec(),
+            });
+        scenario.terrain.pads = Some(pads.collect());
+        scenario.terrain.islands =
+            ground.islands().map(|island| island.iter().map(|at| at.to_array()).collect()).collect();
+        scenario.pods = self.pods.iter().map(Pod::spec).collect();
+        if scenario.carrier().is_none() && scenario.start.pad.is_none() {
             let [x, y, vx, vy, angle] = [craft.x, craft.y, craft.vx, craft.vy, craft.angle]
                 .map(|value| Draw::Fixed((value * 100.0).round() / 100.0));
-            scenario.start = Start { x, y: Some(y), altitude: None, vx, vy, angle, room_to_stop: false };
+            scenario.start =
+                Start { pad: None, x, y: Some(y), altitude: None, vx, vy, angle, room_to_stop: false };
         }
         scenario
     }

@@ -32,6 +32,12 @@ pub enum Role {
         side: Side,
         weapon: usize,
     },
+    Pod,
+    /// These two have the number of their pad.
+    Depot,
+    Shelter,
+    /// One who is walking between a shelter and the craft.
+    Crew,
 }
 
 /// Something at one instant. What its role does not have is zero.
@@ -41,13 +47,14 @@ pub struct Pose {
     pub at: Point,
     pub velocity: Point,
     pub angle: f64,
-    /// The share of its hull that is left.
+    /// The share of its hull that is left. A pod has 1 until it breaks.
     pub health: f64,
     /// From 1 as a gun fires to 0.
     pub recoil: f64,
     /// 1 while an airship's engine runs.
     pub drive: f64,
-    /// How far a launcher has reloaded, from 0 to 1.
+    /// How far a launcher has reloaded, from 0 to 1; a depot's kilograms; the crew inside a shelter; the length
+    /// of the rope that a pod is hooked on.
     pub loaded: f64,
     /// 1 while the astronaut is on the ground.
     pub footing: f64,
@@ -89,6 +96,13 @@ pub enum EventKind {
     Burst,
     Hit,
     Destroyed,
+    Hooked,
+    RopeTaut,
+    LetGo,
+    SetDown,
+    PodBroken,
+    /// The tank is full, or the depot is empty.
+    Refuelled,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

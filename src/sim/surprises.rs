@@ -22,7 +22,9 @@ impl FlightSampler {
     /// Whether two streams give one and the same flight, as far as can be seen before it is flown.
     pub fn draws_alike(&self, streams: [Random; 2]) -> bool {
         let [Ok(first), Ok(second)] = streams.map(|stream| self.draw(stream, None)) else { return false };
-        let parts = |setup: &FlightSetup| (setup.world(), setup.first_craft(), setup.scenario.clone());
+        let parts = |setup: &FlightSetup| {
+            (setup.world(), setup.first_craft(), setup.scenario.clone(), setup.pods.clone())
+        };
         let air = first.scenario.air;
         parts(&first) == parts(&second) && air.gusts * air.density == 0.0
     }
@@ -33,6 +35,13 @@ fn weak_engine(flight: &FlightSetup, when: &str) -> Option<String> {
         return Some(format!("{when}the tank is empty, so the engine cannot fire"));
     }
     let (push, gravity) = (flight.scenario.craft.first_acceleration(), flight.approach()?.world.gravity);
+    let craft = &flight.scenario.craft;
+    let mut pods = (1..).zip(&flight.pods);
+    if let Some((number, _)) =
+        pods.find(|(_, pod)| push >= gravity && craft.thrust < (craft.full_mass() + pod.mass) * gravity)
+    {
+        return Some(format!("{when}the engine cannot lift pod {number} with a full tank"));
+    }
     (push < gravity).then(|| format!("{when}the thrust is below the craft's weight, so it cannot hover with a full tank: {push:.2} m/s² against a gravity of {gravity:.2}"))
 }
 

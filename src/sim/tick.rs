@@ -41,6 +41,8 @@ lane_struct! {
         shove,
         /// Counted up from zero, because taking small bites from a large mass drifts in `f32`.
         fuel_used,
+        /// What depots have added to the tank.
+        refuelled,
         ticks,
     }
 }
@@ -88,6 +90,11 @@ impl Craft<f64> {
 
     pub fn time_s(&self) -> f64 {
         self.ticks / TICKS_PER_SECOND
+    }
+
+    /// The kilograms that the tank lacks of being full.
+    pub fn fuel_lacking(&self) -> f64 {
+        self.fuel_used - self.refuelled
     }
 
     /// Where a point of the craft is in the world.
@@ -143,7 +150,9 @@ lane_struct! {
     pub struct EnginePhysics {
         thrust,
         turn_rate,
+        /// All that has been in the tank, refuelling included.
         fuel,
+        /// Any crew who have boarded are part of it.
         dry_mass,
         burn_per_tick,
         ticks_per_fuel,
@@ -379,6 +388,7 @@ pub fn tick<R: Real>(
         torque,
         shove,
         fuel_used: (craft.fuel_used + burnt).at_most(physics.engine.fuel),
+        refuelled: craft.refuelled,
         ticks: craft.ticks.plus(1.0),
     }
 }

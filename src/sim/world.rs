@@ -103,12 +103,14 @@ impl World {
         }
     }
 
-    /// Every corner of the ground. A body's outline runs clockwise from its top, and back to it.
+    /// Every corner of the ground. The outline of an island or a body runs clockwise, and back to its first.
     pub fn outline(&self) -> impl Iterator<Item = Point> {
         let round =
             self.globes().iter().zip(self.bodies()).flat_map(|(globe, body)| {
                 (0..=globe.corners).map(move |corner| body.at + globe.corner(corner))
             });
-        self.flat_ground().into_iter().flat_map(Ground::points).copied().chain(round)
+        let islands = self.flat_ground().into_iter().flat_map(Ground::islands);
+        let closed = islands.flat_map(|island| island.iter().chain(island.first()));
+        self.flat_ground().into_iter().flat_map(Ground::points).chain(closed).copied().chain(round)
     }
 }

@@ -163,11 +163,11 @@ impl<'a> Moment<'a> {
 
     pub fn delta_v_left(&self) -> f64 {
         let spec = &self.scenario.craft;
-        spec.delta_v(spec.fuel) - spec.delta_v(self.craft.fuel_used)
+        spec.delta_v(spec.fuel) - spec.delta_v(self.craft.fuel_lacking())
     }
 
     pub fn fuel_fraction(&self) -> f64 {
-        self.scenario.craft.fuel_fraction(self.craft.fuel_used)
+        self.scenario.craft.fuel_fraction(self.craft.fuel_lacking())
     }
 
     /// Under a fifth of the tank, and under `LOW_DELTA_V` on a round world, where most of a tank is meant to

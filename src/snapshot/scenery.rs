@@ -130,7 +130,15 @@ impl Scenery {
         let level = (level.max(0.0) as usize).min(self.outlines.len() - 1);
         self.outlines[level].get_or_init(|| {
             let tolerance = if level == 0 { 0.0 } else { FINEST_TOLERANCE_M * 4f64.powi(level as i32) };
-            Outline::new(simplified(ground.points(), tolerance))
+            // An island too small to keep three corners keeps all of them.
+            let island = |corners: &[Point]| {
+                Some(simplified(corners, tolerance)).filter(|few| few.len() > 2).unwrap_or(corners.to_vec())
+            };
+            Outline::new(Ground::with_islands(
+                simplified(ground.points(), tolerance),
+                ground.islands().map(island).collect(),
+                Vec::new(),
+            ))
         })
     }
 }
@@ -171,8 +179,7 @@ fn round_extent(world: &RoundWorld, start: Point, goal: Point) -> (Rect, f64) {
 }
 
 impl Outline {
-    fn new(points: Vec<Point>) -> Self {
-        let line = Ground::new(points, Vec::new());
+    fn new(line: Ground) -> Self {
         let mut slabs = Vec::new();
         let mut left = line.bounds().min.x;
         while let Some([_, right]) = line.column(left) {

@@ -18,6 +18,8 @@ const SCENARIOS: &[Builtin] = scenarios![
     "classic",
     "scatter",
     "wilds",
+    "freight",
+    "errands",
     "first-landing",
     "orbit",
     "descent",

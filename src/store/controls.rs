@@ -10,6 +10,7 @@ use super::table::{Row, Table};
 use crate::error::{Error, Result, refuse};
 use crate::sim::commands::{Channel, Commands, Script};
 use crate::sim::episode::Episode;
+use crate::sim::pods::Pod;
 use crate::sim::recording::Recording;
 use crate::sim::setup::FlightSetup;
 use crate::sim::tick::{Craft, TICKS_PER_SECOND};
@@ -180,13 +181,25 @@ pub fn save_telemetry(path: &Path, setup: &Arc<FlightSetup>, recording: &Recordi
         (Channel::used_in(&setup.scenario), recording.script(), setup.scenario.craft.fuel);
     files::save(path, |out| {
         let names: Vec<_> = channels.iter().map(|channel| channel.name()).collect();
-        writeln!(out, "{},{}", TELEMETRY_COLUMNS.join(","), names.join(","))?;
+        let pod_columns = if setup.pods.is_empty() { "" } else { ",pod_x,pod_y,pod_vx,pod_vy,hooked" };
+        writeln!(out, "{},{}{pod_columns}", TELEMETRY_COLUMNS.join(","), names.join(","))?;
+        let mut shown = 0;
         let mut episode = Episode::new(setup.clone());
         for tick in 0..(recording.log.last.ticks.ceil() as u32).max(1) {
-            let (craft @ Craft { x, y, vx, vy, angle, fuel_used, .. }, commands) =
-                (episode.craft(), script.at(tick));
-            write!(out, "{},{x},{y},{vx},{vy},{angle},{}", craft.time_s(), (tank - fuel_used).max(0.0))?;
+            let (craft @ Craft { x, y, vx, vy, angle, .. }, commands) = (episode.craft(), script.at(tick));
+            write!(
+                out,
+                "{},{x},{y},{vx},{vy},{angle},{}",
+                craft.time_s(),
+                (tank - craft.fuel_lacking()).max(0.0)
+            )?;
             channels.iter().try_for_each(|&channel| write!(out, ",{}", commands.channel(channel)))?;
+            let mission = &episode.mission;
+            shown = mission.wanted_pod(&setup.scenario).or(mission.pods.hooked).unwrap_or(shown);
+            if let Some(Pod { at, velocity, .. }) = episode.pod(shown) {
+                let hooked = u8::from(mission.pods.hooked == Some(shown));
+                write!(out, ",{},{},{},{},{hooked}", at.x, at.y, velocity.x, velocity.y)?;
+            }
             writeln!(out)?;
             episode.step(commands);
         }

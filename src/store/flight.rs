@@ -24,7 +24,7 @@ pub const EXTENSION: &str = "flight";
 const MAX_MAGNITUDE: f64 = 1e40;
 
 type Column<T> = (&'static str, fn(&mut T) -> &mut f64);
-const CRAFT: [Column<Craft<f64>>; 12] = [
+const CRAFT: [Column<Craft<f64>>; 13] = [
     ("tick", |craft| &mut craft.ticks),
     ("x", |craft| &mut craft.x),
     ("y", |craft| &mut craft.y),
@@ -37,6 +37,7 @@ const CRAFT: [Column<Craft<f64>>; 12] = [
     ("thrust", |craft| &mut craft.thrust),
     ("torque", |craft| &mut craft.torque),
     ("shove", |craft| &mut craft.shove),
+    ("refuelled", |craft| &mut craft.refuelled),
 ];
 
 /// A pose has two columns whose meaning depends on its track's role.
@@ -50,7 +51,10 @@ fn pose_columns(role: StoredRole) -> Vec<Column<Pose>> {
         ("angle", |pose| &mut pose.angle),
     ];
     let [condition, action]: [fn(&mut Pose) -> &mut f64; 2] = match role {
-        StoredRole::Walker => [|pose| &mut pose.footing, |pose| &mut pose.facing],
+        StoredRole::Pod | StoredRole::Depot | StoredRole::Shelter => {
+            [|pose| &mut pose.health, |pose| &mut pose.loaded]
+        }
+        StoredRole::Walker | StoredRole::Crew => [|pose| &mut pose.footing, |pose| &mut pose.facing],
         StoredRole::Airship => [|pose| &mut pose.health, |pose| &mut pose.drive],
         StoredRole::Launcher => [|pose| &mut pose.loaded, |pose| &mut pose.recoil],
         _ => [|pose| &mut pose.health, |pose| &mut pose.recoil],
@@ -111,6 +115,10 @@ enum StoredRole {
     Launcher,
     /// Its `condition` is 1 if it is hostile, and its `action` is the number of its weapon.
     Shot,
+    Pod,
+    Depot,
+    Shelter,
+    Crew,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -131,6 +139,10 @@ impl StoredTrack {
             Role::Lock => StoredRole::Lock,
             Role::Launcher => StoredRole::Launcher,
             Role::Shot { .. } => StoredRole::Shot,
+            Role::Pod => StoredRole::Pod,
+            Role::Depot => StoredRole::Depot,
+            Role::Shelter => StoredRole::Shelter,
+            Role::Crew => StoredRole::Crew,
         };
         let mut poses = Rows::of(&pose_columns(role), track.poses.iter().copied());
         if let Role::Shot { side, weapon } = track.role {
@@ -152,6 +164,10 @@ impl StoredTrack {
             StoredRole::Turret => Role::Turret,
             StoredRole::Lock => Role::Lock,
             StoredRole::Launcher => Role::Launcher,
+            StoredRole::Pod => Role::Pod,
+            StoredRole::Depot => Role::Depot,
+            StoredRole::Shelter => Role::Shelter,
+            StoredRole::Crew => Role::Crew,
             StoredRole::Shot => {
                 columns.truncate(columns.len() - 2);
                 let side = if first("condition") > 0.5 { Side::Hostile } else { Side::Own };
@@ -295,7 +311,12 @@ fn restore_leg(
     let [craft, local] = leg.craft.crafts(last_tick)?[..] else { refuse!("the end of a leg is damaged") };
     let [base, fuel, speed, precision, multiplier] = leg.score;
     let pad_multiplier = if outcome == Outcome::Landed { multiplier } else { 1.0 };
-    let stages_done = [craft.ticks.ceil() - 1.0, craft.ticks.ceil()].map(|ticks| story.stages_done(ticks));
+    // On flat ground a leg has the stages that are done while the craft stands, too.
+    let mut later = story.events[story.events_until(craft.ticks).len()..].iter();
+    let lift_off =
+        later.find(|event| event.what == EventKind::LiftOff).map_or(last_tick, |event| event.ticks - 1.0);
+    let until = if scenario.bodies.is_some() { craft.ticks.ceil() } else { lift_off };
+    let stages_done = [craft.ticks.ceil() - 1.0, until].map(|ticks| story.stages_done(ticks));
     let ending = Ending {
         outcome,
         craft,
@@ -306,6 +327,8 @@ fn restore_leg(
         damage: (scenario.kind() == WorldKind::Battle)
             .then_some(Damage { taken: leg.damage, foes_left: leg.foes }),
         stages_left: stages::left_of_leg(scenario, stages_done),
+        // Only fitness reads it, and that scores no stored flight.
+        waypoints_passed: 0,
     };
     Ok((ending, Score { base, fuel, speed, precision, multiplier }))
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, refuse};
+use crate::math::geometry::Point;
 use crate::scenario::{BodySpec, RoundPad, Scenario, check_bodies};
 use crate::sim::flat_world::FlatWorld;
 use crate::sim::ground::{Ground, Pad};
@@ -20,6 +21,11 @@ pub(super) enum StoredGround {
         pads: Vec<[f64; 4]>,
     },
     Round(Vec<StoredGlobe>),
+    WithIslands {
+        points: Vec<[f64; 2]>,
+        pads: Vec<[f64; 4]>,
+        islands: Vec<Vec<[f64; 2]>>,
+    },
 }
 
 /// The format fixes the generator, so these few numbers are the whole of a body's ground.
@@ -37,14 +43,21 @@ pub(super) struct StoredGlobe {
 impl StoredGround {
     pub fn of(world: &World) -> Self {
         match world {
-            World::Flat(FlatWorld { ground, .. }) => Self::Flat {
-                points: ground.points().iter().map(|at| at.to_array()).collect(),
-                pads: ground
+            World::Flat(FlatWorld { ground, .. }) => {
+                let stored = |line: &[Point]| line.iter().map(|at| at.to_array()).collect();
+                let points = stored(ground.points());
+                let pads = ground
                     .pads()
                     .iter()
                     .map(|pad| [pad.centre.x, pad.centre.y, pad.width, pad.multiplier])
-                    .collect(),
-            },
+                    .collect();
+                match ground.has_islands() {
+                    true => {
+                        Self::WithIslands { points, pads, islands: ground.islands().map(stored).collect() }
+                    }
+                    false => Self::Flat { points, pads },
+                }
+            }
             World::Round(RoundWorld { globes, bodies }) => {
                 let stored = globes.iter().zip(bodies).map(|(globe, body)| StoredGlobe {
                     seed: globe.seed,
@@ -62,8 +75,15 @@ impl StoredGround {
     pub fn restore(self, scenario: &Scenario) -> Result<World> {
         match (self, &scenario.bodies) {
             (Self::Flat { points, pads }, None) => {
-                let mut numbers = points.iter().flatten().chain(pads.iter().flatten());
-                if points.len() < 2 || pads.is_empty() || !numbers.all(|value| value.abs() < MAX_COORDINATE_M)
+                Self::WithIslands { points, pads, islands: Vec::new() }.restore(scenario)
+            }
+            (Self::WithIslands { points, pads, islands }, None) => {
+                let mut numbers =
+                    islands.iter().flatten().chain(&points).flatten().chain(pads.iter().flatten());
+                if points.len() < 2
+                    || islands.iter().any(|island| island.len() < 3)
+                    || pads.is_empty()
+                    || !numbers.all(|value| value.abs() < MAX_COORDINATE_M)
                 {
                     refuse!("its ground is damaged");
                 }
@@ -72,7 +92,12 @@ impl StoredGround {
                     width,
                     multiplier,
                 });
-                let ground = Ground::new(points.into_iter().map(Into::into).collect(), pads.collect());
+                let line = |line: Vec<[f64; 2]>| line.into_iter().map(Point::from).collect();
+                let ground = Ground::with_islands(
+                    line(points),
+                    islands.into_iter().map(line).collect(),
+                    pads.collect(),
+                );
                 Ok(World::Flat(FlatWorld { ground: ground.into(), gravity: scenario.world.gravity }))
             }
             (Self::Round(stored), Some(bodies)) if stored.len() == bodies.len() => {

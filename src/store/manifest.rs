@@ -135,7 +135,7 @@ impl StoredSettings {
     }
 }
 
-choice!(FitnessName { Textbook = "textbook", Graded = "graded", Routed = "routed", Plan = "plan", });
+choice!(FitnessName { Textbook = "textbook", Graded = "graded", Routed = "routed", Plan = "plan", Mission = "mission", });
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredMethod {
@@ -171,6 +171,7 @@ impl StoredMethod {
             Fitness::Textbook => (FitnessName::Textbook, Weights::default()),
             Fitness::Graded(weights) => (FitnessName::Graded, weights),
             Fitness::Routed(weights) => (FitnessName::Routed, weights),
+            Fitness::Mission(weights) => (FitnessName::Mission, weights),
             Fitness::Plan { weights, .. } => (FitnessName::Plan, weights),
         };
         Self {
@@ -201,6 +202,7 @@ impl StoredMethod {
             (FitnessName::Textbook, _) => Fitness::Textbook,
             (FitnessName::Graded, _) => Fitness::Graded(weights),
             (FitnessName::Routed, _) => Fitness::Routed(weights),
+            (FitnessName::Mission, _) => Fitness::Mission(weights),
             (FitnessName::Plan, Policy::Plan(plan)) => {
                 Fitness::Plan { weights, time_scale_s: plan.time_scale_s }
             }

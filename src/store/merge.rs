@@ -111,6 +111,7 @@ pub fn forget_replaced(base: &mut Scenario, file: &Table, has_profile: bool) {
     };
     base.start.y.take_if(|_| is_replaced("start", "y"));
     base.start.altitude.take_if(|_| is_replaced("start", "altitude"));
+    base.start.pad.take_if(|_| file.contains_key("start"));
     base.world.headroom.take_if(|_| is_replaced("world", "headroom"));
     base.air.drag_to_weight.take_if(|_| is_replaced("air", "drag_to_weight"));
     base.craft.thrust_to_weight.take_if(|_| is_replaced("craft", "thrust_to_weight"));

@@ -90,10 +90,10 @@ impl StoredDesign {
                 ..blank(Genome::Plan)
             },
             Policy::Gains(law) => Self {
-                senses: if *law == Law::Routed {
-                    vec![Sense::RouteUp, Sense::RouteAcross]
-                } else {
-                    Vec::new()
+                senses: match law {
+                    Law::OpenSky => Vec::new(),
+                    Law::Routed => vec![Sense::RouteUp, Sense::RouteAcross],
+                    Law::Mission => vec![Sense::RouteUp, Sense::RouteAcross, Sense::Laden],
                 },
                 shape: vec![GAINS.len()],
                 ..blank(Genome::Gains)
@@ -124,6 +124,9 @@ impl StoredDesign {
                     refuse!("its `time_scale` or `final_tilt` is out of range");
                 }
                 Policy::Plan(Plan { segments, time_scale_s, final_tilt })
+            }
+            (Genome::Gains, &[count], ..) if count == GAINS.len() && senses.contains(&Sense::Laden) => {
+                Policy::Gains(Law::Mission)
             }
             (Genome::Gains, &[count], ..) if count == GAINS.len() => {
                 Policy::Gains(if senses.contains(&Sense::RouteUp) { Law::Routed } else { Law::OpenSky })

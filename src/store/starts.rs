@@ -10,7 +10,7 @@ pub fn over_profile(points: Vec<[f64; 2]>, pad_x: Option<f64>, mut scatter: Scen
     let line = points.iter().copied().map(Into::into).collect();
     let ground = match pad_x {
         Some(_) => Ground::new(line, Vec::new()),
-        None => with_pads(line, Vec::new()).map_err(|_| {
+        None => with_pads(line, &[], Vec::new()).map_err(|_| {
             let length = points[points.len() - 1][0] - points[0][0];
             Error::input(format!("is {length:.3} m long, and has no 20 m without a cliff for a pad"))
         })?,

@@ -18,6 +18,7 @@ pub struct Case {
     pub senses: SenseList,
     /// The senses show the ground round the craft.
     pub sees: bool,
+    pub has_missions: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -92,6 +93,10 @@ const RULES: &[Rule] = &[
             generations: 300,
             ..base
         },
+    ),
+    (
+        |case| case.has_missions && case.genome == Genome::Network,
+        |base| Defaults { generations: 600, ..base },
     ),
     // These flights are longer, and their steps dearer.
     (

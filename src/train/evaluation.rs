@@ -174,6 +174,7 @@ fn fingerprint(setup: &FlightSetup) -> u64 {
     (name, gusts).hash(&mut hasher);
     postcard::to_allocvec(&(spec, air, craft, thrusters)).ok().hash(&mut hasher);
     [start.x, start.y, start.vx, start.vy, start.angle].map(f64::to_bits).hash(&mut hasher);
+    setup.pods.iter().for_each(|pod| [pod.at.x, pod.mass, pod.rope].map(f64::to_bits).hash(&mut hasher));
     world.globes().iter().filter(|globe| globe.relief > 0.0).for_each(|globe| globe.seed.hash(&mut hasher));
     if let Some(ground) = world.flat_ground() {
         let points = ground.points().iter().step_by(ground.points().len() / 32 + 1).copied();

@@ -190,8 +190,11 @@ impl Executor {
     ) -> Result<Vec<FlightSetup>> {
         let scenario = &sampler.scenario;
         let points = scenario.members().map(|member| member.terrain.segments).fold(100, usize::max);
-        let at_once =
-            (POINTS_AT_ONCE / points).clamp(1, if design.sight().route { MAPS_AT_ONCE } else { usize::MAX });
+        let stages =
+            scenario.members().filter(|member| member.is_mission()).map(|member| member.stages.len() + 1);
+        let maps = stages.fold(1, usize::max);
+        let at_once = (POINTS_AT_ONCE / points)
+            .clamp(1, if design.sight().route || maps > 1 { MAPS_AT_ONCE / maps } else { usize::MAX });
         let drawn =
             self.each(first..count.min(first + at_once as u64), |index| sampler.draw(random(index), grounds));
         let setups = drawn.into_iter().collect::<std::result::Result<_, _>>();

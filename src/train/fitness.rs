@@ -1,8 +1,10 @@
 //! What a finished flight is worth to evolution: the sum of some named parts.
 
 use super::tolerances::Tolerances;
+use crate::math::geometry::Point;
 use crate::scenario::Weights;
 use crate::sim::approach::Approach;
+use crate::sim::itinerary::Waypoint;
 use crate::sim::outcome::{Cause, Ending, Outcome};
 use crate::sim::scales::Scales;
 use crate::sim::setup::FlightSetup;
@@ -16,6 +18,8 @@ pub enum Fitness {
     Graded(Weights),
     /// The same for pilots that see, with distance and thrift measured along the route.
     Routed(Weights),
+    /// The same for a plain flight. On a mission it counts the waypoints passed, and the way to the next.
+    Mission(Weights),
     /// For one flight, in m/s: near misses compete with landings, so the search can run along the limits.
     Plan {
         weights: Weights,
@@ -53,7 +57,10 @@ impl Fitness {
                 };
                 graded(approach, ending, weights, approach.scales, way_m, part);
             }
-            Self::Routed(weights) => {
+            Self::Mission(weights) if !setup.itinerary.0.is_empty() => {
+                mission(setup, approach, ending, weights, part)
+            }
+            Self::Routed(weights) | Self::Mission(weights) => {
                 let scales = Scales::along(approach, approach.route_length(approach.start_position()));
                 graded(approach, ending, weights, scales, || approach.route_length(at), part);
             }
@@ -93,7 +100,7 @@ fn textbook(approach: &Approach, ending: &Ending, mut part: impl Parts) {
         Outcome::Timeout => (falling(craft.y - approach.ground().surface(craft.x), 0.0, 500.0), 0.7),
     };
     part("safety", 0.4 * safety);
-    part("fuel", 0.2 * (fuel_share * approach.scenario.craft.fuel_fraction(craft.fuel_used)));
+    part("fuel", 0.2 * (fuel_share * approach.scenario.craft.fuel_fraction(craft.fuel_lacking())));
     part("speed", 0.2 * if outcome.touched_ground() { falling(ending.speed(), 2.0, 10.0) } else { 0.0 });
     part("precision", 0.2 * if outcome.is_safe() { falling(ending.distance, 10.0, 100.0) } else { 0.0 });
 }
@@ -135,6 +142,45 @@ fn graded(
     if let Some(points) = battle_points(ending) {
         part("battle", -0.3 * points);
     }
+}
+
+fn mission(
+    setup: &FlightSetup,
+    approach: &Approach,
+    ending: &Ending,
+    weights: Weights,
+    mut part: impl Parts,
+) {
+    /// This is more than the penalty for any distance, so that no flight gains by stopping short of a waypoint.
+    const PER_WAYPOINT: f64 = 6.0;
+    let waypoints = &setup.itinerary.0;
+    let way_m = |waypoint: &Waypoint, from: Point| approach.ground().route_length(from, waypoint.goal());
+    part("mission", PER_WAYPOINT * ending.waypoints_passed as f64);
+    if !ending.succeeded() {
+        let next = &waypoints[ending.waypoints_passed.min(waypoints.len() - 1)].1;
+        // To land and stay down, with stages left, is to give up.
+        part("arrival", arrival(if ending.outcome.is_safe() { Outcome::OffPad } else { ending.outcome }));
+        let tolerances =
+            Tolerances { half_pad_m: (next.pad.width / 2.0).max(1.0), ..Tolerances::of(approach) };
+        let penalties = tolerances.penalties(&ending.local, way_m(next, ending.local.position()));
+        penalties.for_each(|(name, value)| part(name, value));
+        battle_points(ending).into_iter().for_each(|points| part("battle", -0.3 * points));
+        return;
+    }
+    let mut scales = Scales::default();
+    let mut from = approach.start_position();
+    for (_, waypoint) in waypoints {
+        let leg = Scales::along(approach, way_m(waypoint, from));
+        (scales.delta_v, scales.time_s) = (scales.delta_v + leg.delta_v, scales.time_s + leg.time_s);
+        from = waypoint.goal();
+    }
+    // A long mission has more ways to fail, so it cannot afford to care as much for thrift.
+    let share = 1.0 / waypoints.len().min(3) as f64;
+    let weights = Weights { fuel: weights.fuel * share, time: weights.time * share, ..weights };
+    let aside_m = waypoints.last().map_or(0.0, |(_, last)| last.aside_m);
+    let pad_x = approach.ground().nearest_pad(ending.local.x).map_or(0.0, |pad| pad.centre.x);
+    let ending = Ending { distance: (ending.local.x - pad_x - aside_m).abs(), ..*ending };
+    graded(approach, &ending, weights, scales, || 0.0, part);
 }
 
 fn plan(approach: &Approach, ending: &Ending, weights: Weights, time_scale_s: f64, mut part: impl Parts) {

@@ -1,6 +1,7 @@
 //! Which flights a generation flies, and the tally of how each genome did on them.
 
 use super::executor::{FinishedFlight, FlightStream};
+use super::fitness::Fitness;
 use super::measures::Measure;
 use super::settings::Settings;
 use super::trainer::Trainer;
@@ -168,7 +169,7 @@ pub(super) fn fly_sampled(
     Ok(results)
 }
 
-/// The numbers of some flights on which the mean genome fails to land, and the steps spent to find them.
+/// The numbers of some flights on which the mean genome fails, and the steps spent to find them.
 ///
 /// A start that goes wrong once in a hundred would seldom come up among a few flights, and so would never
 /// be bred out. Hard flights make up at most half of a generation's.
@@ -183,6 +184,7 @@ fn find_hard_flights(
     let count =
         if most == 0 { 0 } else { (population * episodes / FLIGHTS_PER_SEARCHED).min(MOST_SEARCHED) as u64 };
     let mean = Population::new(trainer.population().genome_length(), trainer.optimizer.centre());
+    let counts_mission = matches!(trainer.config.method.fitness, Fitness::Mission(_));
     let (mut hard, mut steps, mut numbers) = (Vec::new(), 0, first..);
     for _ in 0..rounds {
         let first = numbers.start;
@@ -190,9 +192,13 @@ fn find_hard_flights(
         trainer.executor.fly_stream(
             trainer.pilots(&mean),
             FlightStream { sampler: &trainer.phase.training, grounds, count, random },
-            |flight| (flight.ending.outcome, flight.ending.steps()),
-            |_, (outcome, flown)| {
-                hard.extend(numbers.next().filter(|_| outcome != Outcome::Landed && hard.len() < most));
+            |FinishedFlight { ending, .. }| {
+                let is_done =
+                    if counts_mission { ending.succeeded() } else { ending.outcome == Outcome::Landed };
+                (is_done, ending.steps())
+            },
+            |_, (is_done, flown)| {
+                hard.extend(numbers.next().filter(|_| !is_done && hard.len() < most));
                 steps += flown;
             },
         )?;

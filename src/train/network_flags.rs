@@ -13,7 +13,7 @@ use crate::scenario::{Handling, Scenario, WorldKind};
 const MAX_LAYERS: usize = 4;
 const MAX_NEURONS: u16 = 256;
 
-choice!(SenseSet { Basic = "basic", Route = "route", Rays = "rays", Textbook = "textbook", });
+choice!(SenseSet { Basic = "basic", Route = "route", Rays = "rays", Textbook = "textbook", Mission = "mission", });
 
 impl SenseSet {
     fn senses(self, scenario: &Scenario) -> Vec<Sense> {
@@ -38,6 +38,7 @@ impl SenseSet {
         match self {
             Self::Textbook => vec![Y500, Vy20, Vx20, Sin, Cos, Fuel, Ray100, Normal100],
             Self::Route => reaching(Reach::Route).chain(OF_ANY_CRAFT.iter().copied()).collect(),
+            Self::Mission => reaching(Reach::Mission).collect(),
             Self::Rays => {
                 let beacon = [BeaconUp, BeaconUpFine, BeaconAcross, BeaconAcrossFine];
                 beacon.into_iter().chain(reaching(Reach::Rays)).chain(OF_ANY_CRAFT.iter().copied()).collect()
@@ -87,11 +88,16 @@ impl SenseList {
         Self { sets: 1 << set as u8, singles: 0 }
     }
 
-    /// As a set if they are one in this scenario.
+    pub const fn with(self, set: SenseSet) -> Self {
+        Self { sets: self.sets | 1 << set as u8, ..self }
+    }
+
+    /// As a set, with or without `mission`, if they are that in this scenario.
     pub fn naming(senses: &[Sense], scenario: &Scenario) -> Self {
         let singles =
             Self { sets: 0, singles: senses.iter().fold(0, |bits, &sense| bits | 1 << sense as u8) };
-        let mut sets = SenseSet::ALL.iter().copied().map(Self::of);
+        let mut sets =
+            SenseSet::ALL.iter().flat_map(|&set| [Self::of(set), Self::of(set).with(SenseSet::Mission)]);
         sets.find(|set| set.has_same_senses(singles, scenario)).unwrap_or(singles)
     }
 
@@ -123,7 +129,9 @@ impl SenseList {
 
     /// Whether any of them shows more of the ground than what is straight below.
     pub fn sees(self, scenario: &Scenario) -> bool {
-        self.senses(scenario).iter().any(|sense| matches!(sense.reach(), Reach::Route | Reach::Rays))
+        self.senses(scenario)
+            .iter()
+            .any(|sense| matches!(sense.reach(), Reach::Route | Reach::Rays | Reach::Mission))
     }
 }
 

@@ -16,6 +16,7 @@ use crate::evolve::selection::Selection;
 use crate::pilot::guidance::Law;
 use crate::pilot::network::{Network, Wiring};
 use crate::pilot::plan::Plan;
+use crate::pilot::sensors::SensorSpec;
 use crate::pilot::surroundings::Sight;
 use crate::pilot::{Design, Pilot, Policy};
 use crate::scenario::{Handling, Scenario, Weights, WorldKind};
@@ -36,7 +37,7 @@ const LANDING_FUEL: f64 = 0.06;
 const LANDING_FUEL_WITH_SIGHT: f64 = 0.8;
 
 /// A pilot that cannot see has no way to a pad under rock or in wild country.
-pub fn usual_senses(preset: Preset, scenario: &Scenario) -> SenseSet {
+pub fn usual_senses(preset: Preset, scenario: &Scenario) -> SenseList {
     let needs_route = |member: &Scenario| {
         let is_roofed = || {
             let showcase = FlightSampler::new(member.clone()).ok()?.example().ok()?;
@@ -45,9 +46,12 @@ pub fn usual_senses(preset: Preset, scenario: &Scenario) -> SenseSet {
         !member.terrain.landforms.is_empty() || is_roofed() == Some(true)
     };
     match preset {
-        Preset::Textbook => SenseSet::Textbook,
-        _ if scenario.kind() == WorldKind::Flat && scenario.members().any(needs_route) => SenseSet::Route,
-        _ => SenseSet::Basic,
+        Preset::Textbook => SenseList::of(SenseSet::Textbook),
+        _ if has_missions(scenario) => SenseList::of(SenseSet::Route).with(SenseSet::Mission),
+        _ if scenario.kind() == WorldKind::Flat && scenario.members().any(needs_route) => {
+            SenseList::of(SenseSet::Route)
+        }
+        _ => SenseList::of(SenseSet::Basic),
     }
 }
 
@@ -64,6 +68,10 @@ fn flights_differ(scenario: &Scenario) -> bool {
         || !FlightSampler::new(calm).is_ok_and(is_fixed)
 }
 
+fn has_missions(scenario: &Scenario) -> bool {
+    scenario.members().any(Scenario::is_mission)
+}
+
 impl Case {
     fn asked(request: &Request, scenario: &Scenario) -> Self {
         let (preset, world) = (request.preset.unwrap_or(Preset::Default), scenario.kind());
@@ -73,18 +81,18 @@ impl Case {
             preset == Preset::Default
                 && request.episodes.is_none_or(|count| count == 1)
                 && (request.optimizer.is_some_and(OptimizerKind::keeps_archive)
-                    || (world == WorldKind::Battle && !flights_differ(scenario)))
+                    || (world == WorldKind::Battle && !has_missions(scenario) && !flights_differ(scenario)))
         };
         let genome =
             request.genome.unwrap_or_else(|| if wants_plan() { Genome::Plan } else { Genome::Network });
         let usual = || {
             if genome == Genome::Plan && preset == Preset::Default {
-                SenseSet::Basic
+                SenseList::of(SenseSet::Basic)
             } else {
                 usual_senses(preset, scenario)
             }
         };
-        let senses = request.senses.unwrap_or_else(|| SenseList::of(usual()));
+        let senses = request.senses.unwrap_or_else(usual);
         let sees = genome != Genome::Plan && senses.sees(scenario);
         // Being seen or not makes cliffs in fitness, which the GA crosses sooner than CMA-ES does.
         let optimizer = request.optimizer.unwrap_or(match genome {
@@ -92,7 +100,7 @@ impl Case {
             Genome::Network if sees && preset == Preset::Default => OptimizerKind::Es,
             _ => OptimizerKind::Ga,
         });
-        Self { preset, genome, optimizer, world, senses, sees }
+        Self { preset, genome, optimizer, world, senses, sees, has_missions: has_missions(scenario) }
     }
 
     fn of(settings: &Settings, scenario: &Scenario) -> Self {
@@ -295,6 +303,9 @@ fn policy(settings: &Settings, scenario: &Scenario, defaults: &Defaults) -> Resu
             let approach = showcase.approach().ok_or_else(|| Error::input("there is nothing to land on"))?;
             Policy::Plan(Plan::suited_to(approach, defaults.plan_segments))
         }
+        Genome::Gains if SensorSpec::of(&settings.senses.senses(scenario)).sight.mission => {
+            Policy::Gains(Law::Mission)
+        }
         Genome::Gains => {
             Policy::Gains(if settings.senses.sees(scenario) { Law::Routed } else { Law::OpenSky })
         }
@@ -331,7 +342,11 @@ fn request_for(design: &Design, scenario: &Scenario) -> Result<Request> {
         },
         Policy::Plan(_) => Request { genome: Some(Genome::Plan), ..base },
         Policy::Gains(law) => {
-            let senses = SenseList::of(if *law == Law::Routed { SenseSet::Route } else { SenseSet::Basic });
+            let senses = match law {
+                Law::OpenSky => SenseList::of(SenseSet::Basic),
+                Law::Routed => SenseList::of(SenseSet::Route),
+                Law::Mission => SenseList::of(SenseSet::Route).with(SenseSet::Mission),
+            };
             Request { genome: Some(Genome::Gains), senses: Some(senses), ..base }
         }
     })
@@ -352,7 +367,7 @@ fn weights(objective: Objective, scenario: &Scenario, sees: bool) -> Weights {
 fn fitness(objective: Objective, scenario: &Scenario, design: &Design) -> Fitness {
     match design.policy {
         _ if objective == Objective::Textbook => Fitness::Textbook,
-        Policy::Plan(Plan { time_scale_s, .. }) => {
+        Policy::Plan(Plan { time_scale_s, .. }) if !has_missions(scenario) => {
             Fitness::Plan { weights: weights(objective, scenario, false), time_scale_s }
         }
         _ => sampled_fitness(objective, scenario, design.sight() != Sight::default()),
@@ -361,10 +376,13 @@ fn fitness(objective: Objective, scenario: &Scenario, design: &Design) -> Fitnes
 
 fn sampled_fitness(objective: Objective, scenario: &Scenario, sees: bool) -> Fitness {
     let weights = weights(objective, scenario, sees);
+    if has_missions(scenario) {
+        return Fitness::Mission(weights);
+    }
     if sees { Fitness::Routed(weights) } else { Fitness::Graded(weights) }
 }
 
 /// That of a network which is trained on the scenario with no flags.
 pub fn usual_fitness(scenario: &Scenario) -> Fitness {
-    sampled_fitness(Objective::Scenario, scenario, usual_senses(Preset::Default, scenario) == SenseSet::Route)
+    sampled_fitness(Objective::Scenario, scenario, usual_senses(Preset::Default, scenario).sees(scenario))
 }

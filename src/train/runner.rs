@@ -139,9 +139,7 @@ impl<L: Lanes> Block<L> {
     fn report(&mut self, lane: usize, runner: &mut Runner) {
         let episode = self.lanes.flights.episode(lane);
         let (flight, samples) = &self.flights[lane];
-        if let Some(ending) = &episode.ending {
-            let last = episode.seen_from_anchor();
-            (runner.report)(*flight, FinishedFlight { setup: &episode.setup, ending, samples, last });
-        }
+        let (ending, last) = (&episode.result(), episode.seen_from_anchor());
+        (runner.report)(*flight, FinishedFlight { setup: &episode.setup, ending, samples, last });
     }
 }

@@ -7,6 +7,7 @@ use super::fitness::Fitness;
 use super::settings::{Genome, Objective, Preset, Request};
 use super::trainer::Trainer;
 use crate::evolve::{OptimizerKind, Population};
+use crate::math::random::{Purpose, Random};
 use crate::math::simd::SimdLevel;
 use crate::pilot::network::{Network, Wiring};
 use crate::pilot::senses::Sense;
@@ -75,14 +76,14 @@ fn assert_lanes_fly_as_episodes(
         setups.iter().map(move |setup| {
             let mut controller = Controller::new(pilot.clone(), setup);
             let mut episode = Episode::new(Arc::new(setup.clone()));
-            while episode.ending.is_none() {
+            while !episode.has_result(design.sensors().until()) {
                 // Every tick is tested for contact, which shows that the boxes of clear air hide none.
                 if let Geometry::Flat(flight) = &mut episode.geometry {
-                    flight.clear_air = Default::default();
+                    (flight.clear_air, flight.load_air) = Default::default();
                 }
                 episode.step(controller.commands(&episode));
             }
-            episode.ending.unwrap()
+            episode.result()
         })
     });
     let expected: Vec<_> = one_by_one.collect();
@@ -119,6 +120,24 @@ fn far_flights_on_lanes_have_the_bits_of_an_episode_and_leave_near_ones_theirs()
     let request = Request { population: Some(12), ..Request::default() };
     let trainer = train(&builtin("scatter").unwrap(), request, 100_000);
     assert_lanes_fly_as_episodes(&trainer.config.design, trainer.population(), &setups);
+}
+
+#[test]
+fn missions_on_lanes_are_flown_bit_for_bit_as_an_episode_flies_them() {
+    let draw = |name: &str, seed| builtin(name).unwrap().showcase(seed).unwrap();
+    let mut setups = vec![draw("freight", 1), draw("freight", 2), draw("errands", 3), draw("scatter", 0)];
+    setups.push(parse("tour", crate::sim::mission_tests::TOUR).unwrap().showcase(0).unwrap());
+    let mut endings = Vec::new();
+    for Pilot { design, genes } in [Pilot::autopilot(), store::pilot::BuiltinPilot::Champion.load().unwrap()]
+    {
+        let random = &mut Random::stream(1, Purpose::Breeding, 0, 0);
+        let spreads =
+            [0.0, 0.3, 1.0].into_iter().flat_map(|spread| genes.iter().map(move |&gene| (gene, spread)));
+        let varied = spreads.map(|(gene, spread)| gene + random.range(-spread, spread) as f32).collect();
+        endings.extend(assert_lanes_fly_as_episodes(&design, &Population::new(genes.len(), varied), &setups));
+    }
+    assert!(endings.iter().any(|ending| ending.succeeded() && ending.waypoints_passed > 3));
+    assert!(endings.iter().any(|ending| !ending.succeeded() && ending.waypoints_passed > 0));
 }
 
 #[test]

@@ -231,7 +231,7 @@ impl Level {
             width: pad.width,
             multiplier: pad.multiplier,
         };
-        with_pads(self.points.clone(), self.pads.iter().map(site).collect()).ok()
+        with_pads(self.points.clone(), &[], self.pads.iter().map(site).collect()).ok()
     }
 
     fn shown_ground(&self) -> Ground {

@@ -144,7 +144,7 @@ impl Cosmos {
         let [x, y, vx, vy, angle] =
             [self.craft.x, self.craft.y, self.craft.vx, self.craft.vy, self.craft.angle].map(Draw::Fixed);
         Scenario {
-            start: Start { x, y: Some(y), altitude: None, vx, vy, angle, room_to_stop: false },
+            start: Start { pad: None, x, y: Some(y), altitude: None, vx, vy, angle, room_to_stop: false },
             bodies: Some(self.members.iter().map(|member| member.spec.clone()).collect()),
             stages: Vec::new(),
             ..self.scenario.clone()

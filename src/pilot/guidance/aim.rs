@@ -18,6 +18,7 @@ const CROSSING_SLACK: f64 = 1.2;
 const LOOK_AHEAD: [f64; 2] = [0.8, 6.0];
 /// It leaves the route for the pad when there is this much of it left.
 const ROUTE_END_M: f64 = 24.0;
+const LIFT_M: f64 = 3.0;
 
 lane_struct! {
     pub struct Aim {
@@ -33,7 +34,7 @@ lane_struct! {
 impl<R: Real> Aim<R> {
     #[inline(always)]
     pub(super) fn new(law: Law, view: &View<R>, hover_height: R) -> Self {
-        let View { constants, ground_below, surroundings, .. } = view;
+        let View { constants, ground_below, surroundings, load, .. } = view;
         let safe_height = (ground_below.ridge.plus(LEG_M) + hover_height).at_least(constants.pad_y);
         if law == Law::OpenSky {
             return Self::over_pad(view, safe_height, hover_height);
@@ -46,11 +47,25 @@ impl<R: Real> Aim<R> {
             (here.clearance.times(LOOK_AHEAD[0]).at_least(one.constant(LOOK_AHEAD[1])) / length).at_most(one);
         let routed =
             Self { across: here.way_x * share, rise: here.way_y * share, lined_up: zero, clear: one };
-        let is_routed = is_roofed & length.above(one.constant(ROUTE_END_M));
-        routed.zip(
-            &Self::over_pad(view, safe_height, hover_height),
+        let is_far = length.above((constants.delivering * load.rope).times(0.5).plus(ROUTE_END_M));
+        let is_routed = is_roofed & (is_far | constants.passing.above(zero));
+        let aim = Self::select(is_routed, &routed, &Self::over_pad(view, safe_height, hover_height));
+        if law != Law::Mission {
+            return aim;
+        }
+        // A pod that is near the ground is lifted straight up before it is taken anywhere.
+        let is_low = load.is_hooked() & surroundings.pod.clearance.below(one.constant(LIFT_M));
+        let is_down = !load.falls.above(zero) & constants.delivering.above(zero);
+        let lifting = Self { across: load.x, rise: one.constant(LIFT_M), lined_up: zero, clear: one };
+        Self::select(is_low & (is_routed | is_down), &lifting, &aim)
+    }
+
+    #[inline(always)]
+    fn select(mask: R::Mask, yes: &Self, no: &Self) -> Self {
+        yes.zip(
+            no,
             #[inline(always)]
-            |routed, direct| R::select(is_routed, routed, direct),
+            |yes, no| R::select(mask, yes, no),
         )
     }
 

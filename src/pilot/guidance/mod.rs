@@ -24,6 +24,7 @@ const LOW_LEAN: [f64; 2] = [0.08, 0.06];
 const DEGREES_PER_RADIAN: f64 = 57.3;
 /// Side thrusters fire fully when this many times the acceleration that is lacking reaches 1 m/s².
 const SIDE_GAIN: f64 = 2.0;
+const SWING_DAMPING: f64 = 1.2;
 
 /// Stored pilots must fly as they always have, so what the law has learned since is a law of its own.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -32,6 +33,8 @@ pub enum Law {
     /// The same under open sky in usual gravity. It also follows the route under a roof, thrusts downward
     /// where gravity is too weak, and allows for a lagging engine.
     Routed,
+    /// The same for a plain landing. It also hovers, passes gates, hauls pods and flies on after a stop.
+    Mission,
 }
 
 /// A gene of -1 gives `low`, and one of 1 gives `high`.
@@ -105,9 +108,20 @@ lane_struct! {
 
 #[inline(always)]
 pub fn decide<R: Real>(law: Law, genes: &[R], view: &View<R>, decide_every: u32) -> Commands<R> {
-    let View { craft, physics, .. } = view;
-    let (zero, one) = (craft.x.constant(0.0), craft.x.constant(1.0));
-    let inverse_mass = one / physics.mass(craft);
+    let View { load, physics, constants, .. } = *view;
+    let (zero, one) = (load.x.constant(0.0), load.x.constant(1.0));
+    // A hover or a delivery is flown as the landing of a craft that is lower down.
+    let mut craft = *view.craft;
+    if law == Law::Mission {
+        craft.x = craft.x - constants.aside;
+        // Moving toward the pod, at a speed that follows the pendulum's own frequency, damps its swing.
+        let frequency = (physics.gravity / load.rope.plus(1e-6)).sqrt();
+        craft.vx = craft.vx - (frequency * load.x * load.falls).times(SWING_DAMPING);
+        craft.y = craft.y - constants.hover_m - constants.delivering * load.rope;
+    }
+    let (craft, view) = (&craft, &View { craft: &craft, ..*view });
+    let clearance = if law == Law::Mission { view.clearance().at_least(zero) } else { view.clearance() };
+    let inverse_mass = one / (physics.mass(craft) + load.mass * load.falls);
     let (pull_x, pull_y) = view.field().acceleration(craft, inverse_mass);
     let now = Situation {
         thrust_gain: GAINS[0].value(genes[0]),
@@ -118,14 +132,15 @@ pub fn decide<R: Real>(law: Law, genes: &[R], view: &View<R>, decide_every: u32)
         push: (physics.engine.thrust * inverse_mass).plus(1e-6),
         pull_x,
         pull_y,
-        lag_s: if law == Law::Routed { physics.lag_s() } else { zero },
-        low_lean: view.clearance().times(LOW_LEAN[1]).plus(LOW_LEAN[0]),
+        lag_s: if law == Law::OpenSky { zero } else { physics.lag_s() },
+        low_lean: clearance.times(LOW_LEAN[1]).plus(LOW_LEAN[0]),
     };
     let aim = Aim::new(law, view, now.hover_height);
     let mut demand = leaning::demand(view, &now, &aim);
-    if law == Law::Routed {
+    if law != Law::OpenSky {
         let weight = physics.gravity * (physics.engine.dry_mass + physics.engine.fuel);
-        let is_weak = weight.below(physics.engine.thrust.times(WEAK_GRAVITY));
+        // A rope cannot push, so a laden craft never thrusts downward.
+        let is_weak = weight.below(physics.engine.thrust.times(WEAK_GRAVITY)) & !load.is_hooked();
         demand = pointing::demand(view, &now, &aim).zip(
             &demand,
             #[inline(always)]

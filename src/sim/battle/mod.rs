@@ -138,8 +138,15 @@ impl Battle {
         ships.map(|(index, (ship, _))| (TargetId::Airship(index), ship.hull.max(0.0)))
     }
 
-    /// The hull points left to those that any of these stages asks to have destroyed.
-    pub fn foes_left(&self, scenario: &Scenario, stages: &[StageSpec]) -> f64 {
+    /// Whether anything is left that a stage asks to have destroyed.
+    pub fn has_foes(&self, scenario: &Scenario, stage: &StageSpec) -> bool {
+        (stage.silenced && self.turrets[..scenario.turrets.len()].iter().any(|turret| turret.hull > 0.0))
+            || (stage.sunk && self.hostile_airships(scenario).any(|(_, hull)| hull > 0.0))
+    }
+
+    /// The hull points left to all that the stages ask to have destroyed.
+    fn foes_left(&self, scenario: &Scenario) -> f64 {
+        let stages = &scenario.stages;
         let (silenced, sunk) =
             (stages.iter().any(|stage| stage.silenced), stages.iter().any(|stage| stage.sunk));
         let on_ground = self.turrets[..scenario.turrets.len()].iter().map(|turret| turret.hull.max(0.0));
@@ -149,7 +156,7 @@ impl Battle {
 
     pub fn damage(&self, scenario: &Scenario) -> Damage {
         let taken = scenario.craft_hull() - self.craft_hull.max(0.0);
-        Damage { taken, foes_left: self.foes_left(scenario, &scenario.stages) }
+        Damage { taken, foes_left: self.foes_left(scenario) }
     }
 
     /// Carries the turrets to where their bases now are, and indexes whatever has moved or gone.
