@@ -51,14 +51,14 @@ mod train;
 #[path = "../tests/common/references.rs"]
 mod references;
 
-pub use api::{
+pub use crate::api::{
     Environment, Evolution, Flight, Interface, Look, Network, Picture, Pilot, Run, Scenario, Settings, Trial,
     VectorEnvironment,
 };
-pub use cli::{run_arguments, run_command_line};
-pub use environment::{FlightResult, Step};
-pub use error::Error;
+pub use crate::cli::{run_arguments, run_command_line};
+pub use crate::environment::{FlightResult, Step};
+pub use crate::error::Error;
 #[cfg(fuzzing)]
-pub use store::fuzzing::fuzz_readers;
-pub use train::evaluation::Evaluation;
-pub use train::scoring::Scores;
+pub use crate::store::fuzzing::fuzz_readers;
+pub use crate::train::evaluation::Evaluation;
+pub use crate::train::scoring::Scores;

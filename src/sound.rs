@@ -5,9 +5,9 @@ use std::f32::consts::TAU;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
-use crate::sim::outcome::Outcome;
-use crate::sim::story::{EventKind, Story};
-use crate::sim::tick::TICKS_PER_SECOND;
+use crate::sim::craft::tick::TICKS_PER_SECOND;
+use crate::sim::mission::outcome::Outcome;
+use crate::sim::recording::timeline::{EventKind, Timeline};
 use crate::snapshot::flight::{FuelWarning, Moment};
 
 /// The sounds that last, each from 0 to 1.
@@ -43,15 +43,15 @@ pub fn sound_of(moment: &Moment) -> Mix {
     let craft = moment.craft.map(|value| value as f32);
     Mix {
         engine: craft.thrust,
-        thrusters: craft.torque.abs().max(craft.shove.abs()),
+        thrusters: craft.torque.abs().max(craft.side_thrust.abs()),
         warning: f32::from(moment.fuel_warning() == Some(FuelWarning::Low)),
     }
 }
 
 /// What a flight sounds after one time and up to another.
-pub fn cues_between(story: &Story, times_s: [f64; 2]) -> impl Iterator<Item = Cue> {
+pub fn cues_between(timeline: &Timeline, times_s: [f64; 2]) -> impl Iterator<Item = Cue> {
     let [from, to] = times_s.map(|time_s| time_s * TICKS_PER_SECOND + 1e-7);
-    let events = story.events_until(to).iter().skip(story.events_until(from).len());
+    let events = timeline.events_until(to).iter().skip(timeline.events_until(from).len());
     let events = events.filter_map(|event| match event.what {
         EventKind::StageDone => Some(Cue::Chime),
         EventKind::SteppedOut | EventKind::Boarded | EventKind::Flag | EventKind::Footfall => Some(Cue::Step),
@@ -65,7 +65,7 @@ pub fn cues_between(story: &Story, times_s: [f64; 2]) -> impl Iterator<Item = Cu
         EventKind::LiftOff | EventKind::PodBroken => None,
     });
     let endings =
-        story.legs.iter().filter(move |(ending, _)| from < ending.craft.ticks && ending.craft.ticks <= to);
+        timeline.legs.iter().filter(move |(ending, _)| from < ending.craft.ticks && ending.craft.ticks <= to);
     let endings = endings.map(|(ending, _)| match ending.outcome {
         Outcome::Landed => Cue::Landed,
         Outcome::OffPad => Cue::Touchdown,

@@ -8,13 +8,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::error::{Error, Result, refuse};
 use crate::pilot::Pilot;
 use crate::scenario::Scenario;
-use crate::store::files;
-use crate::store::run::{self, Run};
+use crate::store::disk::files;
+use crate::store::run;
+use crate::store::run::Run;
 use crate::store::run_folder::check_free;
 use crate::store::writer::RunWriter;
 use crate::train::config::RunConfig;
-use crate::train::executor::Executor;
-use crate::train::settings::{Limits, TrainingFlags};
+use crate::train::config::settings::{Limits, TrainingFlags};
+use crate::train::execution::executor::Executor;
 
 pub const MAX_RUNS: usize = 10_000;
 pub const RESULTS: &str = "results.csv";

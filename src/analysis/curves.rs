@@ -6,7 +6,7 @@ use crate::error::{Result, refuse};
 use crate::math::geometry::{Point, height_on_line, point};
 use crate::store::run::Run;
 use crate::train::evaluation::{UnseenFlights, evaluate};
-use crate::train::executor::Executor;
+use crate::train::execution::executor::Executor;
 use crate::train::history::Row;
 
 const STOPS: u32 = 200;

@@ -2,9 +2,9 @@
 
 use crate::choice::Choice;
 use crate::scenario::Scenario;
-use crate::store::pilot::BuiltinPilot;
+use crate::store::formats::pilot::BuiltinPilot;
 use crate::store::run::Run;
-use crate::train::settings::Limits;
+use crate::train::config::settings::Limits;
 
 /// Every setting that a run uses but its seed, by name. One that decides the defaults of others comes before them.
 /// `scenarios` are those that have been met so far.

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::{Entry, Rate};
 use crate::error::Result;
-use crate::store::files;
-use crate::store::spreadsheet::{number, text, write_row};
+use crate::store::disk::files;
+use crate::store::exports::spreadsheet::{number, text, write_row};
 
 const RESULTS: [&str; 11] = [
     "seed",

@@ -9,12 +9,12 @@ use crate::pictures::flights::live_picture;
 use crate::pilot::Policy;
 use crate::pilot::senses::Sense;
 use crate::scenario::Handling;
-use crate::sim::commands::Channel;
-use crate::sim::tick::TICK_S;
+use crate::sim::craft::commands::Channel;
+use crate::sim::craft::tick::TICK_S;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
 use crate::train::config::RunConfig;
-use crate::train::settings::{Genome, Request};
+use crate::train::config::settings::{Genome, Request};
 
 /// What an environment observes and takes. Whatever is left out is as for the scenario's default network.
 #[derive(Debug, Clone, Default)]
@@ -45,8 +45,8 @@ impl Interface {
             decide_every: self.decide_every,
             ..Request::default()
         };
-        let design = &RunConfig::new(&scenario.sampler.scenario, &request)?.design;
-        let Policy::Network(network) = &design.policy else { unreachable!("a network was asked for") };
+        let spec = &RunConfig::new(&scenario.sampler.scenario, &request)?.spec;
+        let Policy::Network(network) = &spec.policy else { unreachable!("a network was asked for") };
         let singles = self
             .senses
             .as_deref()
@@ -77,14 +77,9 @@ impl Interface {
                     "this scenario's clock runs while the craft is slung under an airship, so it cannot limit the steps: give make_vec vectorization_mode='sync', or count them yourself"
                 );
             }
-            sampler = sampler.with_time_limit(f64::from(steps) * f64::from(design.decide_every) * TICK_S);
+            sampler = sampler.with_time_limit(f64::from(steps) * f64::from(spec.decide_every) * TICK_S);
         }
-        Task::new(
-            sampler,
-            singles.unwrap_or_else(|| network.senses().to_vec()),
-            commands,
-            design.decide_every,
-        )
+        Task::new(sampler, singles.unwrap_or_else(|| network.senses().to_vec()), commands, spec.decide_every)
     }
 }
 

@@ -20,16 +20,17 @@ use crate::pictures::pilots::{pilot_picture, recorded_swarm};
 use crate::pictures::swarms::flown_swarm;
 use crate::pilot::Policy;
 use crate::scene::lab::RunSummary;
-use crate::scene::widgets::grouped;
+use crate::scene::ui::widgets::grouped;
 use crate::sim::recording::Recording;
-use crate::sim::sampler::FlightSampler;
-use crate::store::pilot::{OwnFlight, SavedPilot};
-use crate::store::{self, files};
+use crate::sim::setup::sampler::FlightSampler;
+use crate::store;
+use crate::store::disk::files;
+use crate::store::formats::pilot::{OwnFlight, SavedPilot};
 use crate::train::config::RunConfig;
+use crate::train::config::settings::{Request, TrainingFlags};
 use crate::train::evaluation::{Evaluation, UnseenFlights, evaluate};
-use crate::train::executor::Executor;
+use crate::train::execution::executor::Executor;
 use crate::train::history::History;
-use crate::train::settings::{Request, TrainingFlags};
 use crate::train::trainer::Trainer;
 
 /// A world, a craft and a goal.
@@ -97,7 +98,7 @@ impl Scenario {
 impl Pilot {
     /// Loads a pilot file, a run's best pilot, `champion`, `specialist` or `autopilot`.
     pub fn load(name: impl AsRef<Path>) -> Result<Self> {
-        store::pilot::open(name).map(Self)
+        store::formats::pilot::open(name).map(Self)
     }
 
     /// The seed of the one flight that a plan, or a pilot of an archive, was evolved for. Other pilots have none.
@@ -112,11 +113,11 @@ impl Pilot {
 
     /// The ticks of 0.02 s between its decisions.
     pub fn decide_every(&self) -> u32 {
-        self.0.pilot.design.decide_every
+        self.0.pilot.spec.decide_every
     }
 
-    fn network(&self) -> Result<&crate::pilot::network::Network> {
-        match &self.0.pilot.design.policy {
+    fn network(&self) -> Result<&crate::pilot::policies::network::Network> {
+        match &self.0.pilot.spec.policy {
             Policy::Network(network) => Ok(network),
             _ => refuse!("this pilot is a plan or the autopilot, and only a network acts on an observation"),
         }
@@ -157,12 +158,12 @@ impl Pilot {
 impl Flight {
     /// Loads a flight file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        store::flight::load(path.as_ref()).map(Self)
+        store::formats::flight::load(path.as_ref()).map(Self)
     }
 
     /// Writes a flight file, for `perilune replay` and `shot`.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        store::flight::save(path.as_ref(), &self.0)
+        store::formats::flight::save(path.as_ref(), &self.0)
     }
 
     /// Draws flights as ghosts over the ground of the first. If their grounds differ, each is moved so that its

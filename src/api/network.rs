@@ -6,15 +6,15 @@ use super::{Look, Picture, Pilot, Scenario, Settings};
 use crate::error::{Error, Result, refuse};
 use crate::evolve::Population;
 use crate::pictures::pilots::{pilot_picture, population_swarm};
-use crate::pilot::Design;
-use crate::scene::widgets::grouped;
+use crate::pilot::PilotSpec;
+use crate::scene::ui::widgets::grouped;
 use crate::store;
-use crate::store::pilot::{OwnFlight, SavedPilot};
+use crate::store::formats::pilot::{OwnFlight, SavedPilot};
 use crate::train::config::RunConfig;
-use crate::train::executor::Executor;
+use crate::train::config::settings::{Genome, MAX_EPISODES, Request};
+use crate::train::execution::executor::Executor;
 use crate::train::ghosts::MAX_GHOSTS;
 use crate::train::scoring::{Scores, Scoring};
-use crate::train::settings::{Genome, MAX_EPISODES, Request};
 
 /// The design of a pilot without its genes, and the fitness that it is trained by.
 #[derive(Clone)]
@@ -58,25 +58,25 @@ impl Network {
         RunConfig::new(&scenario.sampler.scenario, &request).map(Self)
     }
 
-    fn design(&self) -> &Design {
-        &self.0.design
+    fn spec(&self) -> &PilotSpec {
+        &self.0.spec
     }
 
     /// The length of a genome.
     pub fn gene_count(&self) -> usize {
-        self.design().gene_count()
+        self.spec().gene_count()
     }
 
     /// The pilot that these genes make.
     pub fn pilot(&self, genes: &[f32]) -> Result<Pilot> {
-        store::pilot::check_genes(self.design(), genes)?;
-        let pilot = crate::pilot::Pilot { design: self.design().clone(), genes: genes.to_vec() };
+        store::formats::pilot::check_genes(self.spec(), genes)?;
+        let pilot = crate::pilot::Pilot { spec: self.spec().clone(), genes: genes.to_vec() };
         Ok(Pilot(SavedPilot { pilot, own_flight: OwnFlight::of(&self.0, u64::MAX) }))
     }
 
     fn population(&self, genomes: &[f32]) -> Result<Population> {
         for (index, genes) in genomes.chunks(self.gene_count()).enumerate() {
-            store::pilot::check_genes(self.design(), genes)
+            store::formats::pilot::check_genes(self.spec(), genes)
                 .map_err(|error| error.at(format_args!("genome {index}")))?;
         }
         Ok(Population::new(self.gene_count(), genomes.to_vec()))
@@ -95,7 +95,7 @@ impl Network {
         if !(1..=MAX_EPISODES as u64).contains(&episodes) {
             refuse!("`episodes` must be from 1 to {MAX_EPISODES}, not {episodes}");
         }
-        crate::train::presets::check_can_learn(&scenario.sampler.scenario)?;
+        crate::train::config::presets::check_can_learn(&scenario.sampler.scenario)?;
         let named = |name: &String| {
             name.parse().map_err(|problem| Error::input(format!("`{name}` is not a measure: {problem}")))
         };

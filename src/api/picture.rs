@@ -8,8 +8,9 @@ use image::RgbImage;
 use crate::error::{Error, Result, refuse};
 use crate::pictures::{Charts, Framing};
 use crate::render::Renderer;
-use crate::store::picture::{MAX_SIDE, PictureFormat};
-use crate::store::{files, picture};
+use crate::store::disk::files;
+use crate::store::exports::picture;
+use crate::store::exports::picture::{MAX_SIDE, PictureFormat};
 use crate::strokes::list::DisplayList;
 
 /// Making one takes far longer than drawing a frame.

@@ -9,8 +9,8 @@ use crate::pictures::swarms::{Generation, reach, run_swarm};
 use crate::store;
 use crate::store::writer::RunWriter;
 use crate::train::config::RunConfig;
-use crate::train::executor::Executor;
-use crate::train::settings::TrainingFlags;
+use crate::train::config::settings::TrainingFlags;
+use crate::train::execution::executor::Executor;
 
 /// Flags of `perilune train`. Those that are not set have their defaults.
 #[derive(Debug, Clone, Default)]
@@ -62,7 +62,7 @@ impl Run {
 
     /// Its own copy, as at its start.
     pub fn scenario(&self) -> Result<Scenario> {
-        let sampler = crate::sim::sampler::FlightSampler::new(self.0.config.scenario.clone())?;
+        let sampler = crate::sim::setup::sampler::FlightSampler::new(self.0.config.scenario.clone())?;
         Ok(Scenario { sampler, training: TrainingFlags::default() })
     }
 

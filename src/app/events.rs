@@ -4,9 +4,9 @@ use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
-use crate::game::input::Event;
-use crate::game::key::{Key, with_keyboard_keys};
-use crate::game::mode::Context;
+use crate::game::shell::input::Event;
+use crate::game::shell::key::{Key, with_keyboard_keys};
+use crate::game::shell::mode::Context;
 use crate::math::geometry::point;
 
 /// A touchpad's scrolling counts this many logical pixels to a notch of a wheel.

@@ -19,8 +19,8 @@ mod present {
     use gilrs::{Axis, Button, EventType, GamepadId, Gilrs};
 
     use crate::game::Game;
-    use crate::game::input::{Event, PadEvent};
-    use crate::game::key::Key;
+    use crate::game::shell::input::{Event, PadEvent};
+    use crate::game::shell::key::Key;
 
     /// Linux reports next to no dead zone, and no stick rests at exactly zero.
     const STICK_DEAD_ZONE: f64 = 0.16;

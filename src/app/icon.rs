@@ -1,8 +1,8 @@
 //! The window's icon: the lander's own lines, drawn without a GPU.
 
 use crate::math::geometry::{Point, distance_to_segment, point};
-use crate::scene::lander;
-use crate::scene::theme::Theme;
+use crate::scene::ui::theme::Theme;
+use crate::scene::world::lander;
 
 const SIDE: u32 = 64;
 const METRES_ACROSS: f64 = 4.2;

@@ -25,9 +25,9 @@ use winit::window::WindowId;
 
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::game::input::Event;
-use crate::game::mode::{Context, Mode};
-use crate::store::home::Home;
+use crate::game::shell::input::Event;
+use crate::game::shell::mode::{Context, Mode};
+use crate::store::disk::home::Home;
 
 /// While nothing moves, the game is still looked at this often: for notices, pictures and gamepads.
 const RESTING_BEAT: Duration = Duration::from_millis(50);

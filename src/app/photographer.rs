@@ -8,10 +8,10 @@ use std::time::Instant;
 use super::display::RESET_TIME;
 use crate::error::Result;
 use crate::game::Game;
-use crate::game::mode::Photo;
+use crate::game::shell::mode::Photo;
 use crate::render::Renderer;
-use crate::store::picture::write_png;
-use crate::store::{files, home};
+use crate::store::disk::{files, home};
+use crate::store::exports::picture::write_png;
 
 pub struct Photographer {
     photos: Sender<Photo>,

@@ -9,7 +9,7 @@ use x11rb::protocol::xproto::{AtomEnum, ConnectionExt};
 use x11rb::rust_connection::RustConnection;
 
 use super::events::key_of;
-use crate::game::key::Key;
+use crate::game::shell::key::Key;
 
 /// X11's key codes are the kernel's plus this.
 const KEYCODE_OFFSET: u32 = 8;

@@ -13,15 +13,15 @@ use crate::math::geometry::{Rect, point};
 use crate::pictures::Charts;
 use crate::pictures::swarms::Generation;
 use crate::render::Quality;
-use crate::scene::ghosts::ColorBy;
-use crate::scene::theme::ThemeName;
-use crate::sim::sampler::FlightSampler;
-use crate::store::picture::MAX_SIDE;
+use crate::scene::lab::ghosts::ColorBy;
+use crate::scene::ui::theme::ThemeName;
+use crate::sim::setup::sampler::FlightSampler;
+use crate::store::exports::picture::MAX_SIDE;
 use crate::sweep::Varied;
+use crate::train::config::settings::Preset;
 use crate::train::evaluation::{USUAL_EPISODES, UnseenFlights};
-use crate::train::executor::MAX_THREADS;
+use crate::train::execution::executor::MAX_THREADS;
 use crate::train::ghosts::MAX_GHOSTS;
-use crate::train::settings::Preset;
 
 /// A lunar lander to fly, to evolve pilots for, and to photograph.
 ///
@@ -184,7 +184,7 @@ impl Window {
 #[derive(Args)]
 pub struct Play {
     /// A built-in, a scenario file or an elevation profile; or a flight to race
-    #[arg(value_name = "SCENARIO | FLIGHT", default_value = crate::store::builtin::FOR_PEOPLE)]
+    #[arg(value_name = "SCENARIO | FLIGHT", default_value = crate::store::scenario::builtin::FOR_PEOPLE)]
     pub scenario: PathBuf,
     /// Let a pilot fly; Tab takes the controls from it
     #[arg(long)]

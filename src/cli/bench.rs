@@ -14,15 +14,15 @@ use crate::pictures::flights::flight_picture;
 use crate::pictures::runs::swarm_picture;
 use crate::pictures::swarms::flown_swarm;
 use crate::render::{PICTURE_FORMAT, Renderer, TextureView};
-use crate::scene::ghosts::ColorBy;
 use crate::scene::lab::RunSummary;
+use crate::scene::lab::ghosts::ColorBy;
 use crate::snapshot::scenery::Scenery;
 use crate::store;
-use crate::store::pilot::BuiltinPilot;
+use crate::store::formats::pilot::BuiltinPilot;
 use crate::strokes::list::DisplayList;
 use crate::train::config::RunConfig;
-use crate::train::executor::Executor;
-use crate::train::settings::Request;
+use crate::train::config::settings::Request;
+use crate::train::execution::executor::Executor;
 use crate::train::trainer::Trainer;
 
 fn scatter_trainer(request: Request, executor: Executor) -> Result<Trainer> {

@@ -9,15 +9,17 @@ use super::pictures::{not_drawable, print_path};
 use super::progress::Progress;
 use super::{warn, warn_of_unused};
 use crate::error::{Result, refuse};
-use crate::film::{self, Film, FlightFilm, GenerationFilm, Report, RunFilm};
+use crate::film;
+use crate::film::{Film, FlightFilm, GenerationFilm, Report, RunFilm};
 use crate::pictures::Charts;
 use crate::pictures::swarms::{Generation, run_swarm};
-use crate::scene::widgets::clock;
-use crate::store::film::{Encoders, Encoding, FilmFormat};
-use crate::store::kind::Kind;
+use crate::scene::ui::widgets::clock;
+use crate::store;
+use crate::store::disk::kind::Kind;
+use crate::store::exports::film::{Encoders, Encoding, FilmFormat};
+use crate::store::exports::picture;
 use crate::store::run::Run;
-use crate::store::{self, picture};
-use crate::train::executor::Executor;
+use crate::train::execution::executor::Executor;
 
 /// A film that would be longer than this without being asked to gets a warning.
 const LONG_S: f64 = 300.0;
@@ -93,7 +95,7 @@ pub fn clip(arguments: &Clip) -> Result<()> {
     };
     let film = match kind {
         Kind::Run => run_film(source, arguments.generation, &executor, &progress, report)?,
-        _ => Box::new(FlightFilm::new(Arc::new(store::flight::load(source)?))),
+        _ => Box::new(FlightFilm::new(Arc::new(store::formats::flight::load(source)?))),
     };
     let length_s = arguments.seconds.unwrap_or(film.usual_length());
     if arguments.seconds.is_none() && length_s > LONG_S {

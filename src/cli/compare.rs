@@ -10,20 +10,22 @@ use super::inputs::Inputs;
 use super::pictures::{Picture, save_picture};
 use super::progress::Progress;
 use super::{report_beside, warn, warn_of_misfits_by_name, warn_of_unused};
+use crate::analysis;
 use crate::analysis::curves::{Against, Curve, CurveRequest};
-use crate::analysis::{self, Basis, Entrant, Entry, Group, Spread, table};
+use crate::analysis::{Basis, Entrant, Entry, Group, Spread, table};
 use crate::choice::Choice;
 use crate::error::{Result, refuse};
 use crate::pictures::comparison::{leaderboard, learning_curves};
 use crate::pictures::{Framing, argument};
-use crate::scene::theme::ThemeName;
-use crate::scene::widgets::grouped;
-use crate::sim::sampler::FlightSampler;
+use crate::scene::ui::theme::ThemeName;
+use crate::scene::ui::widgets::grouped;
+use crate::sim::setup::sampler::FlightSampler;
 use crate::store::archive;
-use crate::store::run::{self, Run};
+use crate::store::run;
+use crate::store::run::Run;
 use crate::sweep;
 use crate::train::evaluation::UnseenFlights;
-use crate::train::executor::Executor;
+use crate::train::execution::executor::Executor;
 
 /// Where pilots that belong to no run are flown.
 const USUAL_SCENARIO: &str = "scatter";
@@ -155,7 +157,7 @@ pub(super) fn fly(
 ) -> Result<Vec<Entry>> {
     for entrant in &entrants {
         if let Entrant::Pilot(name, saved) = entrant {
-            warn_of_misfits_by_name(&name.to_string_lossy(), &saved.pilot.design, flights.sampler);
+            warn_of_misfits_by_name(&name.to_string_lossy(), &saved.pilot.spec, flights.sampler);
         }
     }
     let progress =

@@ -12,9 +12,10 @@ use super::progress::Progress;
 use super::{report_beside, warn};
 use crate::error::Result;
 use crate::pilot::Pilot;
-use crate::store::{self, files};
+use crate::store;
+use crate::store::disk::files;
 use crate::train::evaluation::{Evaluation, TestFlights, evaluate, evaluate_each, unseen_stream};
-use crate::train::executor::Executor;
+use crate::train::execution::executor::Executor;
 
 pub fn eval(arguments: &Eval) -> Result<()> {
     let (mut inputs, outputs) = (Inputs::default(), [("--csv", arguments.csv.as_ref())]);
@@ -56,8 +57,8 @@ fn evaluate_into(
 ) -> Result<Evaluation> {
     files::save_with(path, |out| {
         let (mut written, mut episodes): (io::Result<()>, _) =
-            (writeln!(out, "{}", store::evaluation::header()), 0..);
-        let result = evaluate_each(executor, flights, pilot, store::evaluation::row, |row| {
+            (writeln!(out, "{}", store::exports::evaluation::header()), 0..);
+        let result = evaluate_each(executor, flights, pilot, store::exports::evaluation::row, |row| {
             if let (Ok(()), Some(episode)) = (&written, episodes.next()) {
                 written = writeln!(out, "{episode},{row}");
             }

@@ -7,10 +7,11 @@ use super::{note, pictures};
 use crate::error::{Result, refuse};
 use crate::evolve::OptimizerKind;
 use crate::pictures::swarms::{Generation, reach};
-use crate::scene::widgets::grouped;
+use crate::scene::ui::widgets::grouped;
+use crate::store::disk::files;
+use crate::store::export;
 use crate::store::run::Run;
-use crate::store::{export, files};
-use crate::train::executor::Executor;
+use crate::train::execution::executor::Executor;
 use crate::train::trainer::Trainer;
 
 pub fn export(Export { run, out, generation }: &Export) -> Result<()> {

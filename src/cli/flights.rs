@@ -7,16 +7,16 @@ use serde_json::json;
 
 use super::arguments::Fly;
 use super::inputs::Inputs;
-use super::{print, report_beside, warn, warn_of_misfits, warn_of_unused};
+use super::{print, report_beside, warn, warn_of_incompatibilities, warn_of_unused};
 use crate::choice::Choice;
 use crate::error::{Error, Result};
 use crate::math::random::Random;
-use crate::sim::commands::Channel;
-use crate::sim::sampler::FlightSampler;
+use crate::sim::craft::commands::Channel;
+use crate::sim::recording::timeline::{Pose, Role};
 use crate::sim::setup::FlightSetup;
-use crate::sim::story::{Pose, Role};
+use crate::sim::setup::sampler::FlightSampler;
 use crate::store;
-use crate::store::pilot::{OwnFlight, SavedPilot};
+use crate::store::formats::pilot::{OwnFlight, SavedPilot};
 use crate::train::evaluation::unseen_stream;
 
 pub fn draw(sampler: &FlightSampler, stream: Random, source: &Path) -> Result<Arc<FlightSetup>> {
@@ -34,7 +34,7 @@ pub fn warn_if_fixed(sampler: &FlightSampler, stream: Random, flags: &[(&str, bo
 
 /// Of what the pilot lacks for this scenario, and of a pilot whose one flight is in another.
 pub fn warn_if_unsuited(saved: &SavedPilot, sampler: &FlightSampler) {
-    warn_of_misfits(&saved.pilot.design, sampler);
+    warn_of_incompatibilities(&saved.pilot.spec, sampler);
     if let Some(OwnFlight { scenario, seed }) =
         saved.own_flight.as_ref().filter(|own| own.scenario != sampler.scenario.name)
     {
@@ -61,9 +61,10 @@ pub fn fly(arguments: &Fly) -> Result<()> {
     Arc::make_mut(&mut setup).traits.episode = arguments.episode;
     let is_seeded = arguments.seed.is_some_and(|seed| seed != 0);
     warn_if_fixed(&sampler, stream, &[("--seed", is_seeded), ("--episode", arguments.episode.is_some())]);
-    let script = arguments.controls.as_deref().map(store::controls::load).transpose()?.unwrap_or_default();
+    let script =
+        arguments.controls.as_deref().map(store::imports::controls::load).transpose()?.unwrap_or_default();
     let used = Channel::used_in(&setup.scenario);
-    store::controls::warnings(&script, &used).into_iter().for_each(warn);
+    store::imports::controls::warnings(&script, &used).into_iter().for_each(warn);
     saved.iter().for_each(|saved| warn_if_unsuited(saved, &sampler));
     let recording = match saved {
         Some(saved) => saved.pilot.fly(&setup, seed),
@@ -73,10 +74,10 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         warn("the controls have no effect, since the flight is over before their first row");
     }
     if let Some(path) = &arguments.telemetry {
-        store::controls::save_telemetry(path, &setup, &recording)?;
+        store::imports::controls::save_telemetry(path, &setup, &recording)?;
     }
     if let Some(path) = &arguments.record {
-        store::flight::save(path, &recording)?;
+        store::formats::flight::save(path, &recording)?;
     }
     let (ending, score) = (recording.ending, recording.score.total());
     let (craft, cause) = (ending.craft, ending.outcome.cause().map(|cause| cause.name()));
@@ -86,13 +87,13 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         "speed": ending.speed(), "tilt": ending.tilt(), "distance": ending.pad_distance(),
         "fuel_used": craft.fuel_used, "score": score, "succeeded": recording.is_won(),
     });
-    json["legs"] = recording.log.story.legs.iter().map(|(ending, _)| ending.outcome.name()).collect();
+    json["legs"] = recording.log.timeline.legs.iter().map(|(ending, _)| ending.outcome.name()).collect();
     if recording.world.has_orbits() {
-        let tracks = recording.log.story.tracks.iter().filter(|track| track.role == Role::Body);
+        let tracks = recording.log.timeline.tracks.iter().filter(|track| track.role == Role::Body);
         let bodies = tracks.map(|track| track.pose_at(craft.ticks));
         json["bodies"] = bodies.map(|Pose { at, velocity, .. }| json!({ "x": at.x, "y": at.y, "vx": velocity.x, "vy": velocity.y })).collect();
     }
-    let (done, stages) = (recording.log.story.stages_done(f64::MAX), setup.scenario.stages.len());
+    let (done, stages) = (recording.log.timeline.stages_done(f64::MAX), setup.scenario.stages.len());
     let mut progress = String::new();
     if stages > 0 {
         (json["stages"], json["stages_done"]) = (stages.into(), done.into());
@@ -136,7 +137,7 @@ pub fn scenarios(name: Option<&str>) -> Result<()> {
         let (_, text) = store::scenario::builtin_text(name)?;
         return print(|out| out.write_all(text.as_bytes()));
     }
-    let samplers = store::builtin::scenarios()
+    let samplers = store::scenario::builtin::scenarios()
         .map(|builtin| store::scenario::builtin(builtin.name))
         .collect::<Result<Vec<_>>>()?;
     print(|out| {

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use super::warn;
 use crate::error::{Result, refuse};
 use crate::pilot::Pilot;
-use crate::sim::sampler::FlightSampler;
-use crate::store::pilot::SavedPilot;
-use crate::store::{self, files, run, run_folder};
-use crate::train::settings::TrainingFlags;
+use crate::sim::setup::sampler::FlightSampler;
+use crate::store;
+use crate::store::disk::files;
+use crate::store::formats::pilot::SavedPilot;
+use crate::store::{run, run_folder};
+use crate::train::config::settings::TrainingFlags;
 
 /// A flag, and the path that it was given, if any.
 pub type Output<'a> = (&'a str, Option<&'a PathBuf>);
@@ -44,7 +46,7 @@ impl Inputs {
             .into_iter()
             .filter(|path| path.is_file())
             .for_each(|path| self.add(path));
-        store::pilot::open(name)
+        store::formats::pilot::open(name)
     }
 
     /// Refuses an output that would replace an input, a part of a run, or another output.

@@ -23,9 +23,9 @@ use arguments::{Arguments, Bench, Command, Json};
 use clap::{CommandFactory, Parser};
 
 use crate::error::{Error, Result};
-use crate::pilot::Design;
-use crate::sim::sampler::FlightSampler;
-use crate::store::files;
+use crate::pilot::PilotSpec;
+use crate::sim::setup::sampler::FlightSampler;
+use crate::store::disk::files;
 
 /// Runs the `perilune` program with this process's arguments.
 pub fn run_command_line() -> ExitCode {
@@ -113,13 +113,14 @@ fn warn_of_unused(flags: &[(&str, bool, &str)]) {
     unused.for_each(|(flag, _, reason)| warn(format_args!("{flag} has no effect {reason}")));
 }
 
-fn warn_of_misfits(design: &Design, sampler: &FlightSampler) {
-    warn_of_misfits_by_name("the pilot", design, sampler);
+fn warn_of_incompatibilities(spec: &PilotSpec, sampler: &FlightSampler) {
+    warn_of_misfits_by_name("the pilot", spec, sampler);
 }
 
-fn warn_of_misfits_by_name(name: &str, design: &Design, sampler: &FlightSampler) {
-    let misfits = sampler.example().map(|example| design.misfits(&sampler.scenario, &example));
-    misfits
+fn warn_of_misfits_by_name(name: &str, spec: &PilotSpec, sampler: &FlightSampler) {
+    let incompatibilities =
+        sampler.example().map(|example| spec.incompatibilities(&sampler.scenario, &example));
+    incompatibilities
         .into_iter()
         .flatten()
         .for_each(|misfit| warn(format_args!("for {}, {name} {misfit}", sampler.scenario.name)));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::arguments::{Look, Shot};
 use super::inputs::Inputs;
 use super::progress::Progress;
-use super::{flights, note, print, printable, warn, warn_of_misfits, warn_of_unused};
+use super::{flights, note, print, printable, warn, warn_of_incompatibilities, warn_of_unused};
 use crate::error::{Error, Result, refuse};
 use crate::pictures::flights::{flight_notes, flight_picture, scenario_notes, setup_picture};
 use crate::pictures::overlay::{MOST_FLIGHTS, NamedFlight, overlay_picture};
@@ -15,21 +15,24 @@ use crate::pictures::runs::{MOST_PANELS, fitness_chart, run_notes, side_by_side,
 use crate::pictures::swarms::{Generation, flown_swarm, last_generation, long_exposure, run_swarm};
 use crate::pictures::{Charts, Framing, argument};
 use crate::render::Renderer;
-use crate::scene::ghosts::ColorBy;
-use crate::scene::theme::ThemeName;
-use crate::scene::widgets::grouped;
+use crate::scene::lab::ghosts::ColorBy;
+use crate::scene::ui::theme::ThemeName;
+use crate::scene::ui::widgets::grouped;
 use crate::sim::recording::Recording;
-use crate::sim::sampler::FlightSampler;
+use crate::sim::setup::sampler::FlightSampler;
 use crate::snapshot::swarm::Swarm;
-use crate::store::kind::Kind;
-use crate::store::picture::{self, Notes, PictureFormat, write_jpeg, write_png};
-use crate::store::run::{self, Run};
-use crate::store::svg::{PathCount, write_svg};
+use crate::store;
+use crate::store::disk::files;
+use crate::store::disk::kind::Kind;
+use crate::store::exports::picture;
+use crate::store::exports::picture::{Notes, PictureFormat, write_jpeg, write_png};
+use crate::store::exports::svg::{PathCount, write_svg};
+use crate::store::run;
+use crate::store::run::Run;
 use crate::store::writer::RunWriter;
-use crate::store::{self, files};
 use crate::strokes::list::DisplayList;
 use crate::train::evaluation::UnseenFlights;
-use crate::train::executor::Executor;
+use crate::train::execution::executor::Executor;
 
 /// A moment's scenery depends on where its flight is going, so that is flown for this much longer.
 const AHEAD_S: f64 = 120.0;
@@ -179,8 +182,8 @@ pub fn shot(arguments: &Shot) -> Result<()> {
             let setup = flights::draw(sampler, FlightSampler::showcase_stream(seed), source)?;
             own_flight_picture(&saved.pilot.fly(&setup, seed), [source, name], &framing)
         }
-        (_, Some(sampler), Some((name, store::pilot::SavedPilot { pilot, .. }))) => {
-            warn_of_misfits(&pilot.design, sampler);
+        (_, Some(sampler), Some((name, store::formats::pilot::SavedPilot { pilot, .. }))) => {
+            warn_of_incompatibilities(&pilot.spec, sampler);
             let flights = UnseenFlights {
                 sampler,
                 seed: arguments.seed.unwrap_or(0),
@@ -301,8 +304,9 @@ fn runs_shot(
 }
 
 fn flights_shot(files: &[PathBuf], framing: &Framing) -> Result<Picture> {
-    let load =
-        |(file, name): (&PathBuf, String)| Ok(NamedFlight { name, recording: store::flight::load(file)? });
+    let load = |(file, name): (&PathBuf, String)| {
+        Ok(NamedFlight { name, recording: store::formats::flight::load(file)? })
+    };
     let flights = files.iter().zip(names(files)).map(load).collect::<Result<Vec<_>>>()?;
     let first = &flights[0].recording;
     if let [file] = files {

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::note;
-use crate::scene::widgets::grouped;
-use crate::train::executor::Executor;
+use crate::scene::ui::widgets::grouped;
+use crate::train::execution::executor::Executor;
 
 /// Work that is done sooner shows nothing, and a step that takes longer shows its flights.
 const PATIENCE: Duration = Duration::from_secs(1);

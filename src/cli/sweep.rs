@@ -1,18 +1,22 @@
 //! `perilune sweep`.
 
 use super::arguments::SweepArguments;
-use super::compare::{self, ChartChoices};
+use super::compare;
+use super::compare::ChartChoices;
 use super::inputs::Inputs;
 use super::progress::Progress;
-use super::{note, report, warn, warn_of_misfits};
-use crate::analysis::{self, Entrant, table};
+use super::{note, report, warn, warn_of_incompatibilities};
+use crate::analysis;
+use crate::analysis::{Entrant, table};
 use crate::error::{Result, refuse};
-use crate::store::files;
-use crate::store::run::{self, Run};
-use crate::sweep::{self, CHARTS, RESULTS, Sweep, Varied};
+use crate::store::disk::files;
+use crate::store::run;
+use crate::store::run::Run;
+use crate::sweep;
+use crate::sweep::{CHARTS, RESULTS, Sweep, Varied};
+use crate::train::config::settings::TrainingFlags;
 use crate::train::evaluation::{USUAL_EPISODES, UnseenFlights};
-use crate::train::executor::Executor;
-use crate::train::settings::TrainingFlags;
+use crate::train::execution::executor::Executor;
 
 pub fn sweep(arguments: &SweepArguments) -> Result<()> {
     let SweepArguments { out, vary, seeds, training, .. } = arguments;
@@ -22,7 +26,7 @@ pub fn sweep(arguments: &SweepArguments) -> Result<()> {
     let (given, mut inputs) = (training.flags(), Inputs::default());
     let (sampler, usual) = inputs.exercise(&[&arguments.scenario])?;
     let first = training.from.as_ref().map(|name| inputs.pilot(name)).transpose()?;
-    first.iter().for_each(|pilot| warn_of_misfits(&pilot.design, &sampler));
+    first.iter().for_each(|pilot| warn_of_incompatibilities(&pilot.spec, &sampler));
     let trials = sweep::trials(out, [&given, &usual], vary, *seeds)?;
     let sweep = Sweep { scenario: sampler.scenario.clone(), first, trials };
     check_settings(&sweep, arguments, &given)?;

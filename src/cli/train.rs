@@ -11,20 +11,22 @@ use super::arguments::{Json, Train};
 use super::inputs::Inputs;
 use super::progress::Progress;
 use super::training_flags::Training;
-use super::{interrupt, note, report, warn, warn_of_misfits};
+use super::{interrupt, note, report, warn, warn_of_incompatibilities};
 use crate::error::{Result, refuse};
 use crate::scenario::Scenario;
-use crate::sim::sampler::FlightSampler;
-use crate::store::pilot::OwnFlight;
-use crate::store::run::{self, Run};
+use crate::sim::setup::sampler::FlightSampler;
+use crate::store;
+use crate::store::disk::{files, unfinished};
+use crate::store::formats::pilot::OwnFlight;
+use crate::store::run;
+use crate::store::run::Run;
 use crate::store::run_folder::is_vacant;
 use crate::store::writer::RunWriter;
-use crate::store::{self, files, unfinished};
 use crate::train::config::RunConfig;
-use crate::train::executor::Executor;
+use crate::train::config::settings::{Limits, Request, Settings, TrainingFlags};
+use crate::train::execution::executor::Executor;
 use crate::train::flights::Tally;
 use crate::train::history::Row;
-use crate::train::settings::{Limits, Request, Settings, TrainingFlags};
 
 /// After Ctrl-C, a generation gets this long to finish. Then the run stays at its last checkpoint.
 const GRACE: Duration = Duration::from_secs(1);
@@ -39,7 +41,7 @@ pub fn config(
     usual_seed: impl FnOnce(&FlightSampler) -> u64,
 ) -> Result<(Arc<RunConfig>, Limits)> {
     let mut flags = training.flags();
-    let saved = training.from.as_ref().map(store::pilot::open).transpose()?;
+    let saved = training.from.as_ref().map(store::formats::pilot::open).transpose()?;
     let pilot = saved.as_ref().map(|saved| &saved.pilot);
     let config = match (sources.iter().find(|source| run::is_run(source)), pilot) {
         (Some(folder), None) if sources.len() == 1 => {
@@ -55,7 +57,7 @@ pub fn config(
         ),
         (None, pilot) => {
             let (sampler, own) = Inputs::default().exercise(sources)?;
-            pilot.iter().for_each(|pilot| warn_of_misfits(&pilot.design, &sampler));
+            pilot.iter().for_each(|pilot| warn_of_incompatibilities(&pilot.spec, &sampler));
             flags = flags.or(&own);
             let own_seed = saved.as_ref().and_then(|saved| saved.own_seed_on(&sampler.scenario));
             flags.request.seed.get_or_insert_with(|| own_seed.unwrap_or_else(|| usual_seed(&sampler)));
@@ -83,7 +85,7 @@ fn warn_of_unused_settings(settings: &Settings, request: &Request) {
 /// A run keeps its settings, so a flag that says otherwise is a mistake and not something to ignore.
 pub fn check_same_settings(run: &Run, training: &Training) -> Result<()> {
     if let Some(name) = &training.from
-        && Some(store::pilot::load(name)?.genes) != run.config.first_genes
+        && Some(store::formats::pilot::load(name)?.genes) != run.config.first_genes
     {
         refuse!(
             "--from {} cannot change {}, which did not begin with that pilot: leave it out, or start a new run",

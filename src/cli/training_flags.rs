@@ -8,10 +8,10 @@ use super::arguments::{Threads, choice};
 use crate::evolve::OptimizerKind;
 use crate::evolve::breeding::Crossover;
 use crate::evolve::selection::Selection;
-use crate::pilot::network::Wiring;
-use crate::train::measures::MeasurePair;
-use crate::train::network_flags::{HiddenLayers, SenseList};
-use crate::train::settings::{Genome, Limits, Objective, Preset, Request, Switch, TrainingFlags};
+use crate::pilot::policies::network::Wiring;
+use crate::train::config::network_flags::{HiddenLayers, SenseList};
+use crate::train::config::settings::{Genome, Limits, Objective, Preset, Request, Switch, TrainingFlags};
+use crate::train::fitness::measures::MeasurePair;
 
 #[derive(Args)]
 #[command(next_help_heading = "Training", allow_negative_numbers = true)]

@@ -9,22 +9,22 @@ use super::train::{check_same_settings, config, warn_if_past};
 use super::warn_of_unused;
 use crate::app;
 use crate::error::Result;
-use crate::game::challenge::Challenge;
-use crate::game::daily::DailyFlight;
 use crate::game::editor::{Editor, Source};
 use crate::game::flight::Flight;
 use crate::game::lab::Lab;
-use crate::game::mode::{Context, Mode, fresh_seed};
-use crate::game::opening;
-use crate::game::replay::Replay;
-use crate::sim::sampler::FlightSampler;
+use crate::game::modes::challenge::Challenge;
+use crate::game::modes::daily::DailyFlight;
+use crate::game::modes::replay::Replay;
+use crate::game::shell::mode::{Context, Mode, fresh_seed};
+use crate::game::shell::opening;
+use crate::sim::setup::sampler::FlightSampler;
 use crate::store;
 use crate::store::daily;
-use crate::store::kind::Kind;
-use crate::store::pilot::SavedPilot;
+use crate::store::disk::kind::Kind;
+use crate::store::formats::pilot::SavedPilot;
 use crate::store::run::Run;
 use crate::store::run_folder;
-use crate::train::executor::Executor;
+use crate::train::execution::executor::Executor;
 
 fn open<M: Mode + 'static>(
     window: &Window,
@@ -55,7 +55,7 @@ pub fn play(arguments: &Play) -> Result<()> {
         return open(&arguments.window, |context| Flight::new(DailyFlight(daily::today()), context));
     }
     let sampler = Inputs::default().scenario(&[&arguments.scenario])?;
-    let saved = arguments.pilot.as_ref().map(store::pilot::open).transpose()?;
+    let saved = arguments.pilot.as_ref().map(store::formats::pilot::open).transpose()?;
     saved.iter().for_each(|saved| warn_if_unsuited(saved, &sampler));
     let seed = arguments.seed.or(saved.as_ref().and_then(SavedPilot::own_seed)).unwrap_or_else(fresh_seed);
     let pilot = saved.map(|saved| saved.pilot);

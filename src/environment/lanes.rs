@@ -3,14 +3,14 @@
 use super::{Series, Step, Task, bounded};
 use crate::math::lanes::{Lanes, LanesOf};
 use crate::math::simd::LaneWork;
-use crate::pilot::lanes::PilotedLanes;
+use crate::pilot::control::lanes::PilotedLanes;
 use crate::pilot::senses::observe;
-use crate::pilot::sensors::SensorSpec;
+use crate::pilot::senses::sensors::SensorSpec;
+use crate::sim::craft::tick::Craft;
 use crate::sim::episode::Episode;
 use crate::sim::lanes::Layout;
-use crate::sim::tick::Craft;
 use crate::train::fitness::Fitness;
-use crate::train::tolerances::Tolerances;
+use crate::train::fitness::tolerances::Tolerances;
 
 /// Some flights of one layout that are stepped together, whatever the instruction set.
 pub(super) trait Group: Send + Sync {

@@ -14,18 +14,18 @@ pub use vector::Environments;
 
 use crate::error::{Result, refuse};
 use crate::math::random::{Purpose, Random};
-use crate::pilot::network;
-use crate::pilot::scripted::Scripted;
+use crate::pilot::control::scripted::Scripted;
+use crate::pilot::policies::network;
 use crate::pilot::senses::Sense;
-use crate::pilot::sensors::SensorSpec;
+use crate::pilot::senses::sensors::SensorSpec;
 use crate::scenario::Handling;
-use crate::sim::commands::{Channel, Commands};
+use crate::sim::craft::commands::{Channel, Commands};
 use crate::sim::episode::{Episode, Until};
-use crate::sim::outcome::{Ending, Outcome};
-use crate::sim::sampler::FlightSampler;
+use crate::sim::mission::outcome::{Ending, Outcome};
 use crate::sim::setup::FlightSetup;
+use crate::sim::setup::sampler::FlightSampler;
+use crate::train::config::presets;
 use crate::train::fitness::Fitness;
-use crate::train::presets;
 
 /// No observation is larger. Usual flights keep well within it, so pilots see the same here as anywhere.
 pub const OBSERVATION_LIMIT: f32 = 20.0;

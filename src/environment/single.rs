@@ -3,15 +3,15 @@
 use super::{Series, Step, Task, bounded};
 use crate::error::{Result, refuse};
 use crate::pilot::senses::observe;
-use crate::pilot::sensors::{SensorSpec, Sensors};
+use crate::pilot::senses::sensors::{SensorSpec, Sensors};
 use crate::sim::episode::Episode;
-use crate::sim::recording::{Log, Recording};
+use crate::sim::recording::{FlightLog, Recording};
 
 pub struct SingleEnvironment {
     pub task: Task,
     pub observation: Vec<f32>,
     sensors: Sensors<f32>,
-    present: Option<(Series, Episode, Log)>,
+    present: Option<(Series, Episode, FlightLog)>,
 }
 
 impl SingleEnvironment {
@@ -23,7 +23,7 @@ impl SingleEnvironment {
     pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
         let mut series = Series::next(&self.task, seed, self.present.as_mut().map(|(series, ..)| series))?;
         let mut episode = Episode::new(series.setup.clone());
-        let mut log = Log::new(&episode);
+        let mut log = FlightLog::new(&episode);
         self.task.scripted.sail_to_drop(&mut episode, |episode, commands| _ = log.step(episode, commands));
         series.worth = self.task.worth(&episode);
         self.present = Some((series, episode, log));
@@ -59,7 +59,7 @@ impl SingleEnvironment {
     }
 
     /// The flight so far, with its seed.
-    pub fn so_far(&self) -> Result<(&Episode, &Log, u64)> {
+    pub fn so_far(&self) -> Result<(&Episode, &FlightLog, u64)> {
         match &self.present {
             Some((series, episode, log)) => Ok((episode, log, series.seed)),
             None => refuse!("there is no flight until the environment is reset"),

@@ -1,8 +1,9 @@
 use super::*;
 use crate::math::simd::SimdLevel;
 use crate::pilot::Policy;
-use crate::store::{self, pilot::BuiltinPilot};
-use crate::train::network_flags::SenseList;
+use crate::store;
+use crate::store::formats::pilot::BuiltinPilot;
+use crate::train::config::network_flags::SenseList;
 
 fn task(scenario: &str, senses: &str) -> Task {
     let sampler = store::scenario::builtin(scenario).unwrap();
@@ -58,12 +59,12 @@ fn a_pilot_flies_the_same_flight_through_an_environment_and_its_rewards_add_up_t
         ("titan", BuiltinPilot::Champion),
     ] {
         let (sampler, pilot) = (store::scenario::builtin(scenario).unwrap(), pilot.load().unwrap());
-        let Policy::Network(network) = &pilot.design.policy else { panic!() };
+        let Policy::Network(network) = &pilot.spec.policy else { panic!() };
         let task = Task::new(
             sampler.clone(),
             network.senses().to_vec(),
             network.commands().to_vec(),
-            pilot.design.decide_every,
+            pilot.spec.decide_every,
         );
         let mut environment = SingleEnvironment::new(task.unwrap());
         for seed in [Some(3), None, None] {

@@ -14,7 +14,8 @@ pub use run::RunFilm;
 use crate::error::Result;
 use crate::pictures::Framing;
 use crate::render::Renderer;
-use crate::store::film::{self, Encoding};
+use crate::store::exports::film;
+use crate::store::exports::film::Encoding;
 use crate::strokes::list::DisplayList;
 
 pub trait Film {

@@ -2,25 +2,27 @@
 
 use std::sync::Arc;
 
-use super::chapters::{self, Chapter};
+use super::chapters;
+use super::chapters::Chapter;
 use super::generation::note_speed;
 use super::{Film, Report};
 use crate::error::Result;
-use crate::math::geometry::{Point, Rect, mix, point, smooth};
+use crate::math::geometry::{Point, Rect, lerp, point, smoothstep};
 use crate::pictures::Framing;
 use crate::pictures::runs::{annotate, draw_flights, summary, swarm_camera};
 use crate::pictures::swarms::{THOROUGH_STEPS, last_generation, long_exposure, reach};
 use crate::scene::camera::Camera;
-use crate::scene::ghosts::ColorBy;
+use crate::scene::lab::ghosts;
+use crate::scene::lab::ghosts::ColorBy;
 use crate::scene::lab::{Marker, SIDEBAR};
-use crate::scene::theme::MARGIN;
-use crate::scene::widgets::{grouped, scrim};
-use crate::scene::{ghosts, terrain};
+use crate::scene::ui::theme::MARGIN;
+use crate::scene::ui::widgets::{grouped, scrim};
+use crate::scene::world::terrain;
 use crate::snapshot::swarm::Swarm;
 use crate::store::run::Run;
 use crate::strokes::list::DisplayList;
 use crate::strokes::{Canvas, TextStyle};
-use crate::train::executor::Executor;
+use crate::train::execution::executor::Executor;
 use crate::train::history::Row;
 
 /// How long each part usually lasts, in seconds.
@@ -83,7 +85,7 @@ impl RunFilm {
     /// It opens on the start and draws back, frames each generation in turn, goes down with the last
     /// champion, and draws back again for the exposure.
     fn camera(&self, part: usize, progress: f64, framing: &Framing) -> Camera {
-        let (page, ease) = (framing.page(), |from: f64, to: f64| smooth((progress - from) / (to - from)));
+        let (page, ease) = (framing.page(), |from: f64, to: f64| smoothstep((progress - from) / (to - from)));
         let chapter = self.chapters.get(part);
         let Some(swarm) = chapter.map(|chapter| &chapter.swarm).or(self.exposure.as_ref()) else {
             return self.camera(part.saturating_sub(1), 1.0, framing);
@@ -128,17 +130,18 @@ impl RunFilm {
         let (swarm, generation) = (&chapter.swarm, chapter.swarm.row.generation as f64);
         let flown_s = Some(chapter.flight_s() * progress / FLOWN_BY);
         let is_followed = part + 1 < self.lengths().len();
-        let opacity = if is_followed { smooth((1.0 - progress) / (1.0 - FADES_FROM)) } else { 1.0 };
+        let opacity = if is_followed { smoothstep((1.0 - progress) / (1.0 - FADES_FROM)) } else { 1.0 };
         let color_by = ColorBy::for_swarm(framing.color_by, swarm);
         terrain::draw_world(canvas, &swarm.scenery, camera, &theme, |canvas| {
             canvas.faded(opacity, |canvas| draw_flights(canvas, swarm, color_by, flown_s, &theme))
         });
         let before = self.chapters[part.saturating_sub(1)].swarm.row.generation as f64;
-        let grown = Some(mix(before, generation, smooth(progress / 0.3)));
+        let grown = Some(lerp(before, generation, smoothstep(progress / 0.3)));
         let charts = (&summary(&self.run, &self.history), Marker { cursor: grown, until: grown });
         let last_row = annotate(canvas, swarm, swarm.tally(flown_s), charts, camera, framing);
         note_speed(canvas, last_row, chapter.flight_s() / (FLOWN_BY * length_s), framing);
-        let shown = [smooth(progress / 0.08), smooth((progress - 0.55) / 0.1)].map(|share| share * opacity);
+        let shown =
+            [smoothstep(progress / 0.08), smoothstep((progress - 0.55) / 0.1)].map(|share| share * opacity);
         caption(canvas, [&chapter.caption, &chapter.result()], shown, framing);
     }
 
@@ -154,7 +157,7 @@ impl RunFilm {
         let shown = (all as f64 * (progress / EXPOSED_BY).min(1.0).powf(1.5)).ceil() as usize;
         terrain::draw_world(canvas, &swarm.scenery, camera, &theme, |canvas| {
             ghosts::draw_first(canvas, swarm, ColorBy::for_swarm(framing.color_by, swarm), shown, &theme);
-            canvas.faded(smooth((progress - EXPOSED_BY) / 0.08), |canvas| {
+            canvas.faded(smoothstep((progress - EXPOSED_BY) / 0.08), |canvas| {
                 ghosts::draw_hero(canvas, swarm, &swarm.champion, None, &theme)
             });
         });
@@ -162,7 +165,7 @@ impl RunFilm {
         let marker = Marker { cursor: (shown < all).then_some(tally.generation as f64), until: None };
         annotate(canvas, swarm, tally, (&summary(&self.run, &self.history), marker), camera, framing);
         let flights = format!("{} flights, from the first generation to the last", grouped(all as u64));
-        let shown = [smooth(progress / 0.08), smooth((progress - EXPOSED_BY) / 0.08)];
+        let shown = [smoothstep(progress / 0.08), smoothstep((progress - EXPOSED_BY) / 0.08)];
         let title = if swarm.are_forebears {
             "The champion's forebears"
         } else {

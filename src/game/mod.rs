@@ -1,53 +1,32 @@
 //! Modes, menus and progress. It turns events and elapsed time into display lists, and knows nothing of
 //! wgpu or winit.
 
-pub mod arcade;
-pub mod bindings;
-pub mod campaign;
-mod campaign_map;
-pub mod challenge;
-mod chase;
-pub mod daily;
-mod demonstration;
 pub mod editor;
-pub mod filming;
 pub mod flight;
-pub mod input;
-pub mod key;
 pub mod lab;
-mod lessons;
-mod menu;
-pub mod mode;
-pub mod opening;
+pub mod modes;
 mod opponent;
 mod pages;
-pub mod replay;
 mod sandbox;
 mod school;
-mod title;
-mod viewport;
+pub mod shell;
 
-#[cfg(test)]
-mod battle_tests;
-#[cfg(test)]
-mod keyboard_tests;
-#[cfg(test)]
-mod mission_tests;
-#[cfg(test)]
-mod round_tests;
 #[cfg(test)]
 mod tests;
 
-use input::Event;
-use mode::{Context, Mode, Next, Photo};
+use shell::input::Event;
+use shell::mode::{Context, Mode, Next, Photo};
+
+use shell::key::Key;
 
 use crate::error::Result;
-use crate::math::geometry::smooth;
-use crate::scene::widgets::{self, Button};
-use crate::sound::{self, Cue, Mix};
+use crate::math::geometry::smoothstep;
+use crate::scene::ui::widgets;
+use crate::scene::ui::widgets::Button;
+use crate::sound;
+use crate::sound::{Cue, Mix};
 use crate::strokes::Canvas;
 use crate::strokes::list::DisplayList;
-use key::Key;
 
 const TRANSITION_S: f64 = 0.3;
 /// After a stall the game goes on from where it was, and does not race to catch up.
@@ -66,7 +45,8 @@ pub struct Game {
 
 impl Game {
     pub fn new(context: Context, first: Option<Box<dyn Mode>>) -> Self {
-        let modes = [Box::new(title::Title::default()) as Box<dyn Mode>].into_iter().chain(first).collect();
+        let modes =
+            [Box::new(modes::title::Title::default()) as Box<dyn Mode>].into_iter().chain(first).collect();
         Self {
             context,
             modes,
@@ -131,7 +111,7 @@ impl Game {
         match (event, event.pressed().filter(|_| !top.wants_every_key())) {
             (Event::FocusLost, _) => top.interrupt(),
             (Event::Dropped(path), _) => {
-                return opening::open(path, &mut self.context).map(|mode| Next::Home(Some(mode)));
+                return shell::opening::open(path, &mut self.context).map(|mode| Next::Home(Some(mode)));
             }
             (_, Some(Key::F11)) => self.context.toggle_fullscreen()?,
             (_, Some(Key::Enter | Key::NumpadEnter)) if alt => self.context.toggle_fullscreen()?,
@@ -209,7 +189,7 @@ impl Game {
         let (world, context) = (self.world(), &self.context);
         let (theme, mut canvas) = (context.theme(), context.theme().canvas(context.page()));
         let eased = |age_s: f64| {
-            if live && !context.preferences.reduced_motion { smooth(age_s / TRANSITION_S) } else { 1.0 }
+            if live && !context.preferences.reduced_motion { smoothstep(age_s / TRANSITION_S) } else { 1.0 }
         };
         if let Some(mode) = self.modes.get_mut(world) {
             mode.draw_world(&mut canvas, context);

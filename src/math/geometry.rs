@@ -85,7 +85,7 @@ impl Rect {
     }
 }
 
-pub fn mix<T>(from: T, to: T, fraction: f64) -> T
+pub fn lerp<T>(from: T, to: T, fraction: f64) -> T
 where
     T: Copy + std::ops::Add<Output = T> + std::ops::Sub<Output = T> + std::ops::Mul<f64, Output = T>,
 {
@@ -93,7 +93,7 @@ where
 }
 
 /// Eases from 0 to 1 as `fraction` does, starting and ending at rest.
-pub fn smooth(fraction: f64) -> f64 {
+pub fn smoothstep(fraction: f64) -> f64 {
     let t = fraction.clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
@@ -103,7 +103,7 @@ pub fn nearest_on_segment(at: Point, a: Point, b: Point) -> Point {
     if length_squared == 0.0 {
         return a;
     }
-    mix(a, b, ((at - a).dot(b - a) / length_squared).clamp(0.0, 1.0))
+    lerp(a, b, ((at - a).dot(b - a) / length_squared).clamp(0.0, 1.0))
 }
 
 pub fn distance_to_segment(at: Point, a: Point, b: Point) -> f64 {

@@ -28,8 +28,9 @@ pub struct Random(Xoshiro256PlusPlus);
 
 impl Random {
     pub fn stream(seed: u64, purpose: Purpose, major: u64, minor: u64) -> Self {
-        let key =
-            [purpose as u64, major, minor].into_iter().fold(scramble(seed), |key, part| scramble(key ^ part));
+        let key = [purpose as u64, major, minor]
+            .into_iter()
+            .fold(splitmix64(seed), |key, part| splitmix64(key ^ part));
         Self(Xoshiro256PlusPlus::seed_from_u64(key))
     }
 
@@ -64,12 +65,12 @@ impl Random {
 
 /// A number in ±1 for each place of a lattice, found without drawing those before it.
 pub fn lattice_noise(seed: u64, place: u64) -> f64 {
-    (scramble(seed.wrapping_add(place.wrapping_mul(0x9e37_79b9_7f4a_7c15))) as i64 >> 11) as f64
+    (splitmix64(seed.wrapping_add(place.wrapping_mul(0x9e37_79b9_7f4a_7c15))) as i64 >> 11) as f64
         / (1u64 << 52) as f64
 }
 
 /// The SplitMix64 output function.
-fn scramble(value: u64) -> u64 {
+fn splitmix64(value: u64) -> u64 {
     let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -82,7 +83,7 @@ mod tests {
 
     #[test]
     fn streams_are_pinned() {
-        assert_eq!(scramble(0), 0xe220_a839_7b1d_cdaf, "the first output of SplitMix64 from seed 0");
+        assert_eq!(splitmix64(0), 0xe220_a839_7b1d_cdaf, "the first output of SplitMix64 from seed 0");
         let mut stream = Random::stream(1, Purpose::Training, 2, 3);
         assert_eq!([stream.bits(), stream.bits()], [13_530_454_370_888_170_149, 15_079_332_674_004_392_055]);
     }

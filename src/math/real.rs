@@ -42,7 +42,7 @@ pub trait Real:
     }
 
     #[inline(always)]
-    fn between(self, low: f64, high: f64) -> Self {
+    fn clamped(self, low: f64, high: f64) -> Self {
         self.at_most(self.constant(high)).at_least(self.constant(low))
     }
 
@@ -136,7 +136,7 @@ scalar_real!(f64);
 pub fn tanh_pade<R: Real, const N: usize>(mut xs: [R; N]) -> [R; N] {
     let (mut squares, mut numerators, mut denominators) = (xs, xs, xs);
     for index in 0..N {
-        xs[index] = xs[index].between(-4.97, 4.97);
+        xs[index] = xs[index].clamped(-4.97, 4.97);
         squares[index] = xs[index] * xs[index];
     }
     for index in 0..N {

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Framing, caption};
+use crate::analysis;
 use crate::analysis::curves::{Curve, CurveRequest};
-use crate::analysis::{self, Basis, Group, Rate};
+use crate::analysis::{Basis, Group, Rate};
 use crate::choice::Choice;
 use crate::math::geometry::{Rect, point};
-use crate::scene::chart::{Chart, Series};
-use crate::scene::theme::Theme;
+use crate::scene::ui::chart::{Chart, Series};
+use crate::scene::ui::theme::Theme;
 use crate::strokes::list::DisplayList;
 use crate::strokes::{Color, Pen, TextStyle};
 

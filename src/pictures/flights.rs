@@ -5,15 +5,18 @@ use std::path::Path;
 use super::{Framing, caption, speed_words};
 use crate::math::geometry::{Point, Rect, point};
 use crate::scene::camera::Camera;
-use crate::scene::hud::{self, Cockpit};
-use crate::scene::theme::MARGIN;
-use crate::scene::{flight, lander, result, terrain};
-use crate::sim::ground::Ground;
+use crate::scene::flight;
+use crate::scene::flight::hud;
+use crate::scene::flight::hud::Cockpit;
+use crate::scene::flight::result;
+use crate::scene::ui::theme::MARGIN;
+use crate::scene::world::{lander, terrain};
 use crate::sim::recording::Recording;
 use crate::sim::setup::FlightSetup;
+use crate::sim::terrain::ground::Ground;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
-use crate::store::picture::Notes;
+use crate::store::exports::picture::Notes;
 use crate::strokes::list::DisplayList;
 
 pub fn flight_notes(file: &Path, recording: &Recording, framing: &Framing) -> Notes {

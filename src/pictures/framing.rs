@@ -4,10 +4,10 @@ use std::path::Path;
 
 use crate::choice::{Choice, choice};
 use crate::math::geometry::{Point, Rect, point};
-use crate::scene::axes;
 use crate::scene::camera::Camera;
-use crate::scene::ghosts::ColorBy;
-use crate::scene::theme::{MARGIN, Theme, ThemeName};
+use crate::scene::lab::ghosts::ColorBy;
+use crate::scene::ui::axes;
+use crate::scene::ui::theme::{MARGIN, Theme, ThemeName};
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::Canvas;
 

@@ -10,22 +10,24 @@ use crate::error::Result;
 use crate::evolve::{Population, ranking};
 use crate::math::geometry::{Point, Rect, point};
 use crate::pilot::Pilot;
-use crate::scene::ghosts::{self, ColorBy};
-use crate::scene::theme::MARGIN;
-use crate::scene::{lab, terrain};
+use crate::scene::lab;
+use crate::scene::lab::ghosts;
+use crate::scene::lab::ghosts::ColorBy;
+use crate::scene::ui::theme::MARGIN;
+use crate::scene::world::terrain;
+use crate::sim::craft::tick::{TICK_S, TICKS_PER_SECOND};
 use crate::sim::recording::Recording;
-use crate::sim::sampler::{FlightSampler, SharedGrounds};
 use crate::sim::setup::FlightSetup;
-use crate::sim::tick::{TICK_S, TICKS_PER_SECOND};
+use crate::sim::setup::sampler::{FlightSampler, SharedGrounds};
 use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::{ASTRAY, CRASHED, LANDED, OFF_PAD, Swarm};
-use crate::store::picture::Notes;
+use crate::store::exports::picture::Notes;
 use crate::strokes::list::DisplayList;
 use crate::train::config::RunConfig;
+use crate::train::config::presets;
 use crate::train::evaluation::{UnseenFlights, unseen_stream};
-use crate::train::executor::{Executor, Pilots};
+use crate::train::execution::executor::{Executor, Pilots};
 use crate::train::ghosts::{Ghost, Ghosts, Sample};
-use crate::train::presets;
 
 /// The ground is that of the seed's showcase. Each flight draws its own craft and start.
 pub fn pilot_swarm(
@@ -36,10 +38,8 @@ pub fn pilot_swarm(
     let ground = SharedGrounds::Of(FlightSampler::showcase_stream(seed));
     let setups = (0..episodes).map(|episode| Ok(sampler.draw(unseen_stream(seed, episode), Some(&ground))?));
     let setups = setups.collect::<Result<Vec<_>>>()?;
-    let pilots = Pilots {
-        design: &pilot.design,
-        population: &Population::new(pilot.genes.len(), pilot.genes.clone()),
-    };
+    let pilots =
+        Pilots { spec: &pilot.spec, population: &Population::new(pilot.genes.len(), pilot.genes.clone()) };
     let ghosts =
         Ghosts::fly(executor, pilots, &setups, presets::usual_fitness(&sampler.scenario), setups.len());
     let first = ghosts.flights[0].clone();
@@ -67,7 +67,7 @@ pub fn population_swarm(
     population: &Population,
     setup: FlightSetup,
 ) -> Swarm {
-    let (pilots, setups) = (Pilots { design: &config.design, population }, [setup]);
+    let (pilots, setups) = (Pilots { spec: &config.spec, population }, [setup]);
     let ghosts = Ghosts::fly(executor, pilots, &setups, config.method.fitness, population.size());
     let fitness: Vec<f64> = ghosts.flights.iter().map(|ghost| ghost.fitness.into()).collect();
     let best = ghosts.flights[ranking(&fitness)[0]].clone();

@@ -8,9 +8,9 @@ use crate::error::{Result, refuse};
 use crate::evolve::Population;
 use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::{Source, Swarm, stage_of};
-use crate::store::keyframe::KeyframePreview;
+use crate::store::formats::keyframe::KeyframePreview;
 use crate::store::run::Run;
-use crate::train::executor::Executor;
+use crate::train::execution::executor::Executor;
 use crate::train::ghosts::{Ghost, Ghosts, MAX_GHOSTS};
 use crate::train::history::Row;
 use crate::train::trainer::Trainer;
@@ -104,7 +104,7 @@ pub(super) fn with_champion(trainer: &Trainer, ghosts: Ghosts, genomes: Populati
         setup: phase.showcase.clone(),
         showcase_seed: phase.showcase_seed,
         since: phase.since,
-        design: config.design.clone(),
+        spec: config.spec.clone(),
         genomes,
         champion,
         fitness: config.method.fitness,

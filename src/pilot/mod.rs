@@ -1,44 +1,32 @@
 //! Senses in, commands out. A pilot is a design and its genes; how they were found is not its business.
 
-mod controller;
-mod crossing;
-pub mod guidance;
-pub mod lanes;
-mod layers;
-mod misfits;
-pub mod navigator;
-pub mod network;
-pub mod plan;
-pub mod scripted;
+pub mod compatibility;
+pub mod control;
+pub mod policies;
 pub mod senses;
-pub mod sensors;
-pub mod surroundings;
-mod unrolled;
-pub mod view;
-pub mod walking;
 
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-pub use controller::Controller;
-use guidance::Law;
-use network::Network;
-use plan::Plan;
-use scripted::Scripted;
+pub use control::controller::Controller;
+use control::scripted::Scripted;
+use policies::guidance::Law;
+use policies::network::Network;
+use policies::plan::Plan;
 use senses::Reach;
-use sensors::SensorSpec;
-use surroundings::Sight;
-use view::View;
+use senses::sensors::SensorSpec;
+use senses::surroundings::Sight;
+use senses::view::View;
 
 use crate::math::lanes::Lanes;
 use crate::math::real::Real;
 use crate::scenario::Handling;
-use crate::sim::commands::{Channel, Commands};
+use crate::sim::craft::commands::{Channel, Commands};
+use crate::sim::craft::tick::Physics;
 use crate::sim::recording::Recording;
 use crate::sim::setup::FlightSetup;
-use crate::sim::tick::Physics;
 
 /// How genes turn what is sensed into commands.
 #[derive(Debug, Clone, PartialEq)]
@@ -51,18 +39,18 @@ pub enum Policy {
 
 /// All of a pilot but its genes. A whole population shares one.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Design {
+pub struct PilotSpec {
     pub policy: Policy,
     /// Commands hold for this many ticks.
     pub decide_every: u32,
 }
 
-impl Design {
+impl PilotSpec {
     pub fn gene_count(&self) -> usize {
         match &self.policy {
             Policy::Network(network) => network.gene_count(),
             Policy::Plan(plan) => plan.gene_count(),
-            Policy::Gains(_) => guidance::GAINS.len(),
+            Policy::Gains(_) => policies::guidance::GAINS.len(),
         }
     }
 
@@ -116,7 +104,7 @@ impl Design {
         match &self.policy {
             Policy::Network(network) => network.decide(genes, view, neurons),
             Policy::Plan(plan) => plan.decide(genes, view, self.decide_every),
-            Policy::Gains(law) => guidance::decide(*law, genes, view, self.decide_every),
+            Policy::Gains(law) => policies::guidance::decide(*law, genes, view, self.decide_every),
         }
     }
 }
@@ -131,13 +119,13 @@ fn turn_toward<R: Real>(error_degrees: R, gain: R, physics: &Physics<R>) -> R {
         let stoppable = rate.within((error_degrees.abs() * thrusters.spin_step).times(STOPPING).sqrt());
         rate = R::select(thrusters.fitted.above(rate.constant(0.5)), stoppable, rate);
     }
-    (rate / physics.engine.turn_rate.plus(1e-9)).between(-1.0, 1.0)
+    (rate / physics.engine.turn_rate.plus(1e-9)).clamped(-1.0, 1.0)
 }
 
 /// Something that can fly any flight. It keeps no state: a `Controller` does that for it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Pilot {
-    pub design: Design,
+    pub spec: PilotSpec,
     pub genes: Vec<f32>,
 }
 
@@ -148,8 +136,8 @@ impl Pilot {
 
     pub fn hand_tuned(law: Law) -> Self {
         Self {
-            design: Design { policy: Policy::Gains(law), decide_every: 5 },
-            genes: guidance::hand_tuned_genes(),
+            spec: PilotSpec { policy: Policy::Gains(law), decide_every: 5 },
+            genes: policies::guidance::hand_tuned_genes(),
         }
     }
 
@@ -157,7 +145,7 @@ impl Pilot {
         let mut controller = Controller::new(Arc::new(self.clone()), setup);
         Recording {
             assisted: true,
-            ..Recording::fly_until(setup.clone(), seed, self.design.sensors().until(), |episode| {
+            ..Recording::fly_until(setup.clone(), seed, self.spec.sensors().until(), |episode| {
                 controller.commands(episode)
             })
         }

@@ -1,19 +1,19 @@
 use std::sync::Arc;
 
-use super::network::{Network, Wiring};
+use super::policies::network::{Network, Wiring};
 use super::senses::Sense;
-use super::{Controller, Design, Pilot, Policy};
+use super::{Controller, Pilot, PilotSpec, Policy};
 use crate::choice::Choice;
 use crate::math::geometry::{Point, point};
 use crate::math::random::{Purpose, Random};
 use crate::math::real::{Real, tanh_pade};
 use crate::scenario::Handling;
-use crate::sim::commands::{Channel, Commands};
+use crate::sim::craft::commands::{Channel, Commands};
 use crate::sim::episode::Episode;
 use crate::sim::geometry::Geometry;
 use crate::store::scenario::{builtin, parse};
 use crate::train::config::RunConfig;
-use crate::train::settings::{Preset, Request};
+use crate::train::config::settings::{Preset, Request};
 
 /// A craft 41.5 m over a slope of 3 in 4, and 200 m over its pad. `side` of -1 gives its mirror image.
 fn flight(side: f64) -> Episode {
@@ -47,8 +47,8 @@ fn network_of_all_senses(wiring: Wiring) -> (Network, Vec<f32>) {
 
 /// The commands, and the value of every neuron.
 fn decide((network, genes): &(Network, Vec<f32>), episode: &Episode) -> (Commands, Vec<f32>) {
-    let design = Design { policy: Policy::Network(network.clone()), decide_every: 1 };
-    let mut controller = Controller::new(Arc::new(Pilot { design, genes: genes.clone() }), &episode.setup);
+    let spec = PilotSpec { policy: Policy::Network(network.clone()), decide_every: 1 };
+    let mut controller = Controller::new(Arc::new(Pilot { spec, genes: genes.clone() }), &episode.setup);
     (controller.commands(episode), controller.neurons)
 }
 
@@ -73,7 +73,7 @@ fn each_sense_reads_its_stated_value() {
         if range > 0.0 { (1.0 - range / 150.0).max(0.0).powi(2) } else { 0.0 }
     };
     let [here, ahead] = [point(across, 200.0), point(across + 14.0, 189.5)].map(|offset| {
-        let reading = flight(1.0).setup.approach().unwrap().route_map().read(offset);
+        let reading = flight(1.0).setup.landing_frame().unwrap().flow_field().read(offset);
         point(reading.way_x.into(), reading.way_y.into())
     });
     for (&sense, read) in pilot.0.senses().iter().zip(decide(&pilot, &flight(1.0)).1) {
@@ -218,7 +218,7 @@ fn the_presets_networks_are_unrolled_and_decide_as_any_other_would() {
     for &preset in Preset::ALL {
         let config =
             RunConfig::new(&scenario, &Request { preset: Some(preset), ..Request::default() }).unwrap();
-        let Policy::Network(network) = &config.design.policy else { panic!("{preset:?} has no network") };
+        let Policy::Network(network) = &config.spec.policy else { panic!("{preset:?} has no network") };
         assert!(network.is_unrolled(), "{preset:?}");
         let mut random = Random::stream(6, Purpose::Breeding, 0, 0);
         let genes: Vec<f32> = (0..network.gene_count()).map(|_| random.range(-0.2, 0.2) as f32).collect();

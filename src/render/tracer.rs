@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::DAffine2;
 
-use crate::math::geometry::{Point, Rect, mix};
+use crate::math::geometry::{Point, Rect, lerp};
 use crate::strokes::list::{TrailLayer, TrailPoint};
 
 /// What one trail adds to a pixel that it covers. A pixel can count 16 million of them.
@@ -122,7 +122,7 @@ impl Tracer {
         if !(area.contains(start) && area.contains(end)) {
             let visible = area.overlaps(Rect { min: start.min(end), max: start.max(end) });
             let Some((enter, leave)) = visible.then(|| area.clip(start, end)).flatten() else { return 0.0 };
-            (start, end) = (mix(from, to.at, enter), mix(from, to.at, leave));
+            (start, end) = (lerp(from, to.at, enter), lerp(from, to.at, leave));
         }
         out.push(Splat {
             ends: [start, end].map(|at| at.as_vec2().into()),

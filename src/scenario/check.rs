@@ -1,7 +1,7 @@
 //! The bounds within which a scenario can be flown with finite numbers.
 
 use super::round::MAX_DISTANCE_M;
-use super::{Draw, LandformKind, Medals, Scenario, Terrain, Weights, WorldKind, forces, round, stage};
+use super::{Draw, LandformKind, Medals, Scenario, Terrain, Weights, forces, round, stage};
 
 pub const MAX_POINTS: usize = 1_000_000;
 const MAX_FLIGHT_S: f64 = 86_400.0;
@@ -78,7 +78,7 @@ impl Scenario {
 
     pub(super) fn check_numbers(&self) -> Checked {
         let Self { world, air, craft, thrusters, start, landing, .. } = self;
-        let reach = if self.kind() == WorldKind::Round { MAX_DISTANCE_M } else { MAX_COORDINATE_M };
+        let reach = if self.is_round() { MAX_DISTANCE_M } else { MAX_COORDINATE_M };
         let coordinate = |key: &str, draw: Draw| draw_within(key, draw, -reach, reach);
         let numbers = [
             ("world.gravity", Some(world.gravity), 0.0, 1e3),
@@ -153,7 +153,7 @@ impl Scenario {
             ("turret", !self.turrets.is_empty()),
             ("airship", !self.airships.is_empty()),
         ];
-        let (keys, problem): (&[_], _) = if self.kind() == WorldKind::Round {
+        let (keys, problem): (&[_], _) = if self.is_round() {
             (&for_flat, "is for flat ground, and this world has `[[body]]` tables")
         } else {
             (&for_round, "is for round worlds: add a `[[body]]`, or `body = []` for empty space")

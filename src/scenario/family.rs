@@ -235,7 +235,9 @@ impl Scenario {
         at_most("mix", self.mix.len(), MAX_MEMBERS)?;
         for (index, Member { weight, scenario }) in self.mix.iter().enumerate() {
             within(&format!("mix[{index}].weight"), *weight, 1e-300, 1e9)?;
-            if scenario.kind() != self.kind() || !scenario.mix.is_empty() {
+            if (scenario.is_round(), scenario.has_battle()) != (self.is_round(), self.has_battle())
+                || !scenario.mix.is_empty()
+            {
                 let problem = format!(
                     "has `{}`, but must be all flat ground, all battles or all round worlds",
                     scenario.name

@@ -68,24 +68,18 @@ pub struct Scenario {
     pub mix: Vec<Member>,
 }
 
-/// What a scenario has in it, which settles the keys that it may use and the defaults that suit it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum WorldKind {
-    Flat,
-    /// Flat ground, with turrets or airships.
-    Battle,
-    Round,
-}
-
 impl Scenario {
-    pub fn kind(&self) -> WorldKind {
-        if self.bodies.is_some() {
-            WorldKind::Round
-        } else if self.combat.is_some() || !self.turrets.is_empty() || !self.airships.is_empty() {
-            WorldKind::Battle
-        } else {
-            WorldKind::Flat
-        }
+    pub fn is_round(&self) -> bool {
+        self.bodies.is_some()
+    }
+
+    pub fn has_battle(&self) -> bool {
+        self.combat.is_some() || !self.turrets.is_empty() || !self.airships.is_empty()
+    }
+
+    /// Whether its ground is flat and it has no battle, so that most of its ticks cost next to nothing.
+    pub fn is_plain(&self) -> bool {
+        !self.is_round() && !self.has_battle()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The keys that a scenario may hold, but that make no difference to it.
 
-use super::{Handling, Scenario, WorldKind};
+use super::{Handling, Scenario};
 
 const HILLS: [&str; 5] = ["heights", "roughness", "mountains", "craters", "caves"];
 
@@ -14,7 +14,7 @@ impl Scenario {
     }
 
     fn why_unused_here(&self, table: &str, key: &str) -> Option<&'static str> {
-        let is_round = self.kind() == WorldKind::Round;
+        let is_round = self.is_round();
         let shapes_ground = HILLS.contains(&key) || ["span", "segments", "landforms"].contains(&key);
         let is_airless = || !self.may_have(|flight| flight.air.density > 0.0);
         let has_wind = || self.may_have(|flight| flight.air.wind != 0.0 || flight.air.gusts > 0.0);

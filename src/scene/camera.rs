@@ -2,11 +2,11 @@
 
 use glam::DAffine2;
 
-use crate::math::geometry::{Point, Rect, mix, point, smooth};
+use crate::math::geometry::{Point, Rect, lerp, point, smoothstep};
 use crate::math::real::normal_degrees;
 use crate::math::vectors::{bearing, turned};
-use crate::sim::horizon::Horizon;
 use crate::sim::recording::Recording;
+use crate::sim::round::horizon::Horizon;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
 
@@ -76,7 +76,7 @@ impl Camera {
         // Samples are at fixed times, and only their weights change from frame to frame.
         let (mut offset, mut zoom, mut turn, mut total) = (Point::ZERO, 0.0, 0.0, 0.0);
         for step in (-STEPS_EACH_WAY..=STEPS_EACH_WAY).map(|step| now.round() + f64::from(step)) {
-            let weight = smooth(1.0 - (step - now).abs() / f64::from(STEPS_EACH_WAY));
+            let weight = smoothstep(1.0 - (step - now).abs() / f64::from(STEPS_EACH_WAY));
             let then = recording.moment(moment.scenery, (step * step_s).max(0.0));
             let view = Self::following(&then);
             offset += weight * (view.centre - then.subject()) / view.height_m;
@@ -99,7 +99,7 @@ impl Camera {
         let along =
             if growth.abs() > 1e-6 * height_m { (height_m - self.height_m) / growth } else { fraction };
         let roll = self.roll + normal_degrees(goal.roll - self.roll) * fraction;
-        Self { centre: mix(self.centre, goal.centre, along), height_m, roll }
+        Self { centre: lerp(self.centre, goal.centre, along), height_m, roll }
     }
 
     pub fn usual_height(moment: &Moment) -> f64 {
@@ -109,15 +109,16 @@ impl Camera {
             _ if moment.walker().is_some() => ON_FOOT_M,
             // A battle needs what is shooting to be in view, until the last of the landing.
             _ if moment.scenery.forces.is_some() && moment.ending.is_none() => {
-                let share = if moment.is_slung() { 1.0 } else { smooth((to_pad.length() - 25.0) / 130.0) };
-                mix(close.max(34.0 + 1.85 * altitude).min(BATTLE_M), BATTLE_M.max(1.7 * altitude), share)
+                let share =
+                    if moment.is_slung() { 1.0 } else { smoothstep((to_pad.length() - 25.0) / 130.0) };
+                lerp(close.max(34.0 + 1.85 * altitude).min(BATTLE_M), BATTLE_M.max(1.7 * altitude), share)
             }
             _ if altitude.is_infinite() => close + 200.0,
             Some(globe) if globe.radius > LARGE_BODY_M => {
                 let close = close.max(34.0 + 1.85 * altitude);
                 close
                     * (Self::whole_height(moment) / close)
-                        .powf(smooth((altitude / globe.radius - 0.012) / 0.03))
+                        .powf(smoothstep((altitude / globe.radius - 0.012) / 0.03))
             }
             _ => close.max(34.0 + 1.85 * altitude).max((altitude + Self::headroom(moment)) / ROOF_SHARE),
         }
@@ -164,7 +165,7 @@ impl Camera {
         let offset = match moment.anchor {
             Some(_) => {
                 let far = point(0.0, -reach.min(height_m / WHOLE_BODY));
-                mix(point(lead, rise), far, smooth((height_m / reach - 0.9) / 1.5))
+                lerp(point(lead, rise), far, smoothstep((height_m / reach - 0.9) / 1.5))
             }
             None if moment.world.has_orbits() => (1.5 * velocity).clamp_length_max(0.2 * height_m),
             None if moment.is_slung() => {
@@ -179,7 +180,7 @@ impl Camera {
     pub fn ease_toward(&mut self, goal: Self, elapsed_s: f64, lag_s: f64) {
         let fraction = 1.0 - (-elapsed_s / lag_s).exp();
         self.height_m *= (goal.height_m / self.height_m).powf(fraction);
-        self.centre = mix(self.centre, goal.centre, fraction);
+        self.centre = lerp(self.centre, goal.centre, fraction);
         self.roll = normal_degrees(self.roll + normal_degrees(goal.roll - self.roll) * fraction);
     }
 

@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use super::battle::Battle;
-use super::commands::Commands;
+use super::craft::commands::Commands;
+use super::craft::tick::{Craft, last_tick};
 use super::geometry::Geometry;
 use super::mission::Mission;
-use super::outcome::{Ending, Outcome};
-use super::pods::Pod;
-use super::round_flight::RoundFlight;
+use super::mission::outcome::{Ending, Outcome};
+use super::mission::pods::Pod;
+use super::mission::stages;
+use super::mission::stand::Stand;
+use super::recording::timeline::{EntityState, Event, EventKind};
+use super::round::flight::RoundFlight;
+use super::round::walker::Walker;
 use super::setup::{Destination, FlightSetup};
-use super::stages;
-use super::stand::Stand;
-use super::story::{Event, EventKind, Figure};
-use super::tick::{Craft, last_tick};
-use super::walker::Walker;
 use super::world::World;
 use crate::scenario::StageSpec;
 
@@ -49,7 +49,7 @@ impl Episode {
     pub fn new(setup: Arc<FlightSetup>) -> Self {
         let mut episode = Self {
             geometry: Geometry::new(&setup),
-            battle: setup.flat_approach().and_then(|approach| Battle::on(approach)).map(Box::new),
+            battle: setup.flat_frame().and_then(|frame| Battle::on(frame)).map(Box::new),
             mission: Mission::new(&setup),
             ending: None,
             events: Vec::new(),
@@ -132,7 +132,7 @@ impl Episode {
     pub fn seen_from_anchor(&self) -> Craft<f32> {
         match (&self.geometry, &self.ending) {
             (Geometry::Flat(flight), None) => flight.now.craft,
-            (Geometry::Flat(flight), Some(ending)) => ending.craft.seen_from(flight.approach.origin),
+            (Geometry::Flat(flight), Some(ending)) => ending.craft.seen_from(flight.frame.origin),
             (Geometry::Round(flight), ending) => {
                 ending.map_or(flight.craft, |ending| ending.craft).seen_from(flight.anchor())
             }
@@ -158,8 +158,8 @@ impl Episode {
     pub fn destination_from_here(&self) -> Option<Destination> {
         match &self.geometry {
             Geometry::Flat(flight) => {
-                let pad = flight.approach.world.natural_target(&self.craft());
-                Some(Destination::on_flat_ground(flight.approach.bound_for(pad)))
+                let pad = flight.frame.world.natural_target(&self.craft());
+                Some(Destination::on_flat_ground(flight.frame.bound_for(pad)))
             }
             Geometry::Round(flight) => {
                 let spot = flight.world.goal(self.stage(), flight.craft.position())?;
@@ -359,8 +359,7 @@ impl Episode {
             return false;
         };
         let wind = flight.last_wind.into();
-        let destroyed =
-            battle.step(&flight.approach, commands, wind, &mut flight.now.craft, &mut self.events);
+        let destroyed = battle.step(&flight.frame, commands, wind, &mut flight.now.craft, &mut self.events);
         destroyed.map(|ending| self.ending = Some(*ending)).is_some()
     }
 
@@ -401,13 +400,13 @@ impl Episode {
     }
 
     /// Visits everything that moves, but the craft.
-    pub fn figures(&self, mut visit: impl FnMut(Figure)) {
+    pub fn entities(&self, mut visit: impl FnMut(EntityState)) {
         match &self.geometry {
-            Geometry::Flat(flight) => self.mission.figures(flight, &mut visit),
-            Geometry::Round(flight) => flight.figures(&mut visit),
+            Geometry::Flat(flight) => self.mission.entities(flight, &mut visit),
+            Geometry::Round(flight) => flight.entities(&mut visit),
         }
         if let Some(battle) = &self.battle {
-            battle.figures(&self.setup.scenario, self.ticks().into(), visit);
+            battle.entities(&self.setup.scenario, self.ticks().into(), visit);
         }
     }
 }

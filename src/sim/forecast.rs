@@ -1,10 +1,10 @@
 //! What would happen next, found by flying a copy of the episode.
 
-use super::commands::Commands;
+use super::craft::commands::Commands;
+use super::craft::tick::{TICK_S, TICKS_PER_SECOND};
 use super::episode::Episode;
-use super::gravity::nearest;
-use super::outcome::speed_ratio;
-use super::tick::{TICK_S, TICKS_PER_SECOND};
+use super::mission::outcome::speed_ratio;
+use super::round::gravity::nearest;
 use crate::math::geometry::{Point, point};
 
 const PATH_S: f64 = 10.0;

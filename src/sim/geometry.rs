@@ -1,12 +1,12 @@
 //! What the rules of flight ask of a world, whichever its shape: to move the craft, and to find what it touches.
 
-use super::commands::Commands;
-use super::flat_flight::FlatFlight;
-use super::outcome::{Ending, Outcome};
-use super::round_flight::RoundFlight;
+use super::craft::commands::Commands;
+use super::craft::tick::Craft;
+use super::flat::flight::FlatFlight;
+use super::mission::outcome::{Ending, Outcome};
+use super::mission::stand::{Footing, Stand};
+use super::round::flight::RoundFlight;
 use super::setup::FlightSetup;
-use super::stand::{Footing, Stand};
-use super::tick::Craft;
 use super::world::World;
 use crate::math::geometry::Point;
 
@@ -23,8 +23,8 @@ pub enum Geometry {
 
 impl Geometry {
     pub(super) fn new(setup: &FlightSetup) -> Self {
-        if let Some(approach) = setup.flat_approach() {
-            return Self::Flat(FlatFlight::new(approach.clone()));
+        if let Some(frame) = setup.flat_frame() {
+            return Self::Flat(FlatFlight::new(frame.clone()));
         }
         let World::Round(world) = setup.world() else { unreachable!("flat ground always has an approach") };
         Self::Round(Box::new(RoundFlight::new(
@@ -37,7 +37,7 @@ impl Geometry {
 
     pub(super) fn world(&self) -> World {
         match self {
-            Self::Flat(flight) => World::Flat(flight.approach.world.clone()),
+            Self::Flat(flight) => World::Flat(flight.frame.world.clone()),
             Self::Round(flight) => World::Round(flight.world.clone()),
         }
     }
@@ -96,7 +96,7 @@ impl Geometry {
     /// An ending that touches nothing.
     pub(super) fn adrift(&self, outcome: Outcome) -> Ending {
         match self {
-            Self::Flat(flight) => flight.approach.world.ending(outcome, flight.craft()),
+            Self::Flat(flight) => flight.frame.world.ending(outcome, flight.craft()),
             Self::Round(flight) => flight.adrift(outcome),
         }
     }

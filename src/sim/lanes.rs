@@ -3,14 +3,14 @@
 //! The lanes know no rule of flight. They work out the motion, and hand each tick in which anything else may have
 //! happened to the lane's own `Episode`. So a flight has the same bits here as it has alone.
 
-use super::commands::Commands;
+use super::craft::commands::Commands;
+use super::craft::rope::Load;
+use super::craft::tick::{Craft, Physics};
 use super::episode::{Episode, Until};
-use super::flat_lanes::FlatLanes;
+use super::flat::lanes::FlatLanes;
 use super::geometry::Geometry;
-use super::rope::Load;
-use super::round_lanes::{RoundLanes, RoundLayout};
+use super::round::lanes::{RoundLanes, RoundLayout};
 use super::setup::FlightSetup;
-use super::tick::{Craft, Physics};
 use crate::math::lanes::{Lanes, each_lane};
 
 /// What flights must have in common to share lanes.

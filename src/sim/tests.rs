@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
-use super::commands::{Commands, Script};
+use super::craft::commands::{Commands, Script};
 use super::episode::Episode;
 use super::forecast::Forecast;
-use super::outcome::{Cause, Ending, Outcome};
+use super::mission::outcome::{Cause, Ending, Outcome};
 use super::recording::Recording;
 use super::setup::FlightSetup;
 use crate::math::geometry::point;
@@ -118,7 +118,7 @@ fn a_roof_is_hit_from_below_and_distance_goes_around_it() {
     assert!(ending.outcome.cause().is_some());
     close(ending.craft.y, 39.5, 1e-3);
     close(
-        setup(&text).approach().unwrap().way_to_target(point(0.0, 50.1)),
+        setup(&text).landing_frame().unwrap().way_to_target(point(0.0, 50.1)),
         100.0 + 10.0 + 100f64.hypot(38.5),
         0.5,
     );
@@ -179,7 +179,7 @@ fn the_forecast_is_the_coasting_flight_and_its_cue_is_the_last_moment() {
 fn generated_ground_uses_its_range_and_has_its_pads() {
     let (sampler, mut tallest) = (builtin("classic").unwrap(), 0f64);
     for seed in 0..50 {
-        let ground = sampler.showcase(seed).unwrap().approach().unwrap().world.ground.clone();
+        let ground = sampler.showcase(seed).unwrap().landing_frame().unwrap().world.ground.clone();
         let bounds = ground.bounds();
         assert!(
             bounds.min.y >= -10.0
@@ -196,8 +196,8 @@ fn generated_ground_uses_its_range_and_has_its_pads() {
     }
     assert_eq!(tallest, 40.0);
     assert_ne!(
-        sampler.showcase(0).unwrap().approach().unwrap().world.ground.clone(),
-        sampler.showcase(1).unwrap().approach().unwrap().world.ground.clone()
+        sampler.showcase(0).unwrap().landing_frame().unwrap().world.ground.clone(),
+        sampler.showcase(1).unwrap().landing_frame().unwrap().world.ground.clone()
     );
 }
 
@@ -206,7 +206,7 @@ fn mountains_rise_craters_sink_and_caves_have_a_roof_over_their_pad() {
     let features = "mountains = [{ x = -350, width = 200, height = 150 }]\ncraters = [{ x = 350, width = 150, depth = 90 }]\ncaves = [{ x = 0, width = 120, height = 40 }]";
     let sampler = parse("test", &format!("[terrain]\npads = [{{ x = 0 }}]\n{features}")).unwrap();
     for seed in 0..30 {
-        let ground = sampler.showcase(seed).unwrap().approach().unwrap().world.ground.clone();
+        let ground = sampler.showcase(seed).unwrap().landing_frame().unwrap().world.ground.clone();
         assert!(ground.surface(-350.0) > 130.0 && ground.surface(350.0) < -35.0 && ground.tangle().is_none());
         assert!(ground.surface(0.0) > ground.pads()[0].centre.y + 45.0);
     }
@@ -215,7 +215,7 @@ fn mountains_rise_craters_sink_and_caves_have_a_roof_over_their_pad() {
 #[test]
 fn ground_with_no_level_stretch_gets_a_pad_on_its_flattest_part_away_from_the_ends() {
     let ground = &setup("[terrain]\npoints = [[-500, 0], [-460, 0.1], [90, 200], [110, 202], [500, 0]]")
-        .approach()
+        .landing_frame()
         .unwrap()
         .world
         .ground
@@ -232,7 +232,7 @@ fn a_pad_leaves_the_walls_and_pads_beside_it_alone() {
         let points =
             [(-500, 0), (-10, 0), (-10, height), (10, height), (10, 0), (500, 0)].map(|(x, y)| [x, y]);
         let ground = &setup(&format!("[terrain]\npoints = {points:?}\npads = [{{ x = 0 }}]"))
-            .approach()
+            .landing_frame()
             .unwrap()
             .world
             .ground
@@ -241,7 +241,7 @@ fn a_pad_leaves_the_walls_and_pads_beside_it_alone() {
     }
     assert_eq!(
         setup("[terrain]\npads = [{ x = 0 }, { x = 20 }, { x = -20 }]")
-            .approach()
+            .landing_frame()
             .unwrap()
             .world
             .ground
@@ -279,7 +279,7 @@ proptest! {
             Commands { throttle, turn, side, hold, ..COAST }
         });
         prop_assert!(flight.log.frames.is_sorted_by(|a, b| a.craft.fuel_used <= b.craft.fuel_used));
-        prop_assert!(flight.log.frames.iter().all(|frame| frame.craft.velocity().is_finite() && !setup.approach().unwrap().ground().is_rock(frame.craft.position())));
+        prop_assert!(flight.log.frames.iter().all(|frame| frame.craft.velocity().is_finite() && !setup.landing_frame().unwrap().ground().is_rock(frame.craft.position())));
         prop_assert!(flight.score.total().is_finite() && flight.duration_s() <= 30.0);
     }
 }

@@ -1,14 +1,14 @@
 //! Gravity and ground, whichever kind of world has them. Callers ask it for what they need, and only what
 //! draws or stores the ground itself has to tell the kinds apart.
 
-use super::flat_world::FlatWorld;
-use super::globe::Globe;
-use super::gravity::Body;
-use super::ground::Ground;
-use super::horizon::Horizon;
-use super::round_world::RoundWorld;
-use super::shape::{FEET, HULL};
-use super::tick::Craft;
+use super::craft::shape::{FEET, HULL};
+use super::craft::tick::Craft;
+use super::flat::world::FlatWorld;
+use super::round::globe::Globe;
+use super::round::gravity::Body;
+use super::round::horizon::Horizon;
+use super::round::world::RoundWorld;
+use super::terrain::ground::Ground;
 use crate::math::geometry::Point;
 
 /// A place at one instant. Each kind finds its own contacts, for `Touchdown::judge`.

@@ -1,7 +1,7 @@
 //! The pilots that a run keeps, as places on its map or its front. There is one for each ghost of the swarm.
 
 use crate::math::geometry::{Point, Rect};
-use crate::train::measures::Measure;
+use crate::train::fitness::measures::Measure;
 
 pub struct ArchiveView {
     pub measures: [Measure; 2],

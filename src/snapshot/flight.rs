@@ -5,15 +5,15 @@ use std::sync::Arc;
 use super::scenery::Scenery;
 use crate::math::geometry::Point;
 use crate::scenario::{Scenario, StageSpec};
+use crate::sim::craft::tick::{Craft, TICK_S, TICKS_PER_SECOND};
 use crate::sim::forecast::Forecast;
-use crate::sim::globe::{Globe, Spot};
-use crate::sim::gravity::{Body, nearest};
-use crate::sim::horizon::Horizon;
-use crate::sim::orbit::Orbit;
-use crate::sim::outcome::{Cause, Ending, Touchdown};
-use crate::sim::recording::{Frame, Log, Recording};
-use crate::sim::story::{EventKind, Figure, Pose, Role, find_pose};
-use crate::sim::tick::{Craft, TICK_S, TICKS_PER_SECOND};
+use crate::sim::mission::outcome::{Cause, Ending, Touchdown};
+use crate::sim::recording::timeline::{EntityState, EventKind, Pose, Role, find_pose};
+use crate::sim::recording::{FlightLog, Frame, Recording};
+use crate::sim::round::globe::{Globe, Spot};
+use crate::sim::round::gravity::{Body, nearest};
+use crate::sim::round::horizon::Horizon;
+use crate::sim::round::orbit::Orbit;
 use crate::sim::world::World;
 
 /// A conic is the way that the craft will go only while one body does this share of the pulling.
@@ -24,7 +24,7 @@ const LOW_DELTA_V: f64 = 150.0;
 pub struct Moment<'a> {
     pub scenario: &'a Scenario,
     pub scenery: &'a Scenery,
-    pub log: &'a Log,
+    pub log: &'a FlightLog,
     pub seed: u64,
     /// The flight's clock, which runs on after its end so that the dust can settle.
     pub time_s: f64,
@@ -32,7 +32,7 @@ pub struct Moment<'a> {
     /// Of the present leg.
     pub ending: Option<Ending>,
     pub forecast: Option<&'a Forecast>,
-    pub figures: Vec<Figure>,
+    pub entities: Vec<EntityState>,
     pub world: World,
     /// The body that is nearest to the craft, and the craft's horizon there.
     pub anchor: Option<usize>,
@@ -52,9 +52,15 @@ impl Recording {
 }
 
 impl<'a> Moment<'a> {
-    pub fn new(scenario: &'a Scenario, seed: u64, scenery: &'a Scenery, log: &'a Log, time_s: f64) -> Self {
+    pub fn new(
+        scenario: &'a Scenario,
+        seed: u64,
+        scenery: &'a Scenery,
+        log: &'a FlightLog,
+        time_s: f64,
+    ) -> Self {
         let (craft, ticks) = (log.craft_at(time_s), time_s * TICKS_PER_SECOND + 1e-7);
-        let bodies = log.story.tracks.iter().filter(|track| track.role == Role::Body);
+        let bodies = log.timeline.tracks.iter().filter(|track| track.role == Role::Body);
         let poses = bodies.map(|track| track.pose_at(craft.ticks));
         let world = scenery.world.with_bodies_at(poses.map(|pose| (pose.at, pose.velocity)));
         Self {
@@ -64,9 +70,9 @@ impl<'a> Moment<'a> {
             seed,
             time_s,
             craft,
-            ending: log.story.ending_at(ticks),
+            ending: log.timeline.ending_at(ticks),
             forecast: None,
-            figures: log.story.figures_at(craft.ticks),
+            entities: log.timeline.entities_at(craft.ticks),
             horizon: world.horizon_at(craft.position()),
             anchor: nearest(world.bodies(), craft.position()).map(|(body, _)| body),
             world,
@@ -100,7 +106,7 @@ impl<'a> Moment<'a> {
     pub fn since_drop_s(&self) -> Option<f64> {
         let dropped = self
             .log
-            .story
+            .timeline
             .events_until(self.craft.ticks)
             .iter()
             .find(|event| event.what == EventKind::Dropped);
@@ -112,7 +118,7 @@ impl<'a> Moment<'a> {
     }
 
     pub fn pose(&self, role: Role, index: usize) -> Option<Pose> {
-        find_pose(&self.figures, role, index)
+        find_pose(&self.entities, role, index)
     }
 
     /// Where the player is.
@@ -121,7 +127,7 @@ impl<'a> Moment<'a> {
     }
 
     pub fn stages_done(&self) -> usize {
-        self.log.story.stages_done(self.craft.ticks + 1e-7)
+        self.log.timeline.stages_done(self.craft.ticks + 1e-7)
     }
 
     pub fn stage(&self) -> Option<&StageSpec> {

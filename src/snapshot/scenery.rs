@@ -7,11 +7,11 @@ use crate::math::vectors::{bearing, signed_degrees, turned};
 use crate::scenario::{AirshipSpec, Scenario, WeaponSpec};
 use crate::sim::battle::Battle;
 use crate::sim::battle::turret::Mount;
-use crate::sim::ground::Ground;
-use crate::sim::round_world::RoundWorld;
+use crate::sim::craft::shape::LEG_M;
+use crate::sim::recording::timeline::{EntityState, Role};
+use crate::sim::round::world::RoundWorld;
 use crate::sim::setup::FlightSetup;
-use crate::sim::shape::LEG_M;
-use crate::sim::story::{Figure, Role};
+use crate::sim::terrain::ground::Ground;
 use crate::sim::world::World;
 
 /// Ground with no more points than this is always drawn whole.
@@ -40,13 +40,13 @@ pub struct Forces {
     pub mounts: Arc<[Mount]>,
     pub airships: Vec<AirshipSpec>,
     pub weapons: Vec<WeaponSpec>,
-    pub at_start: Vec<Figure>,
+    pub at_start: Vec<EntityState>,
 }
 
 impl Forces {
     fn of(scenario: &Scenario, ground: &Ground, start: Point) -> Option<Self> {
         let (battle, mut at_start) = (Battle::new(scenario, ground, (start, Point::ZERO))?, Vec::new());
-        battle.figures(scenario, 0.0, |figure| at_start.push(figure));
+        battle.entities(scenario, 0.0, |entity| at_start.push(entity));
         Some(Self {
             mounts: battle.mounts,
             airships: scenario.airships.clone(),
@@ -101,9 +101,9 @@ impl Scenery {
         let places = forces
             .iter()
             .flat_map(|forces| &forces.at_start)
-            .filter(|figure| matches!(figure.role, Role::Airship | Role::Turret | Role::ArmedCraft));
+            .filter(|entity| matches!(entity.role, Role::Airship | Role::Turret | Role::ArmedCraft));
         let extent =
-            places.fold(extent, |extent, figure| extent.union(Rect::around([figure.pose.at]).grown(60.0)));
+            places.fold(extent, |extent, entity| extent.union(Rect::around([entity.pose.at]).grown(60.0)));
         Arc::new(Self {
             world,
             start,

@@ -8,13 +8,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::archive::ArchiveView;
 use super::scenery::Scenery;
 use crate::evolve::Population;
-use crate::math::geometry::{Point, Rect, distance_to_segment, mix, point};
+use crate::math::geometry::{Point, Rect, distance_to_segment, lerp, point};
 use crate::math::real::normal_degrees;
-use crate::pilot::{Design, Pilot};
+use crate::pilot::{Pilot, PilotSpec};
 use crate::scenario::Scenario;
-use crate::sim::outcome::Outcome;
+use crate::sim::craft::tick::{Craft, TICK_S};
+use crate::sim::mission::outcome::Outcome;
 use crate::sim::setup::FlightSetup;
-use crate::sim::tick::{Craft, TICK_S};
 use crate::train::fitness::Fitness;
 use crate::train::ghosts::{Ghost, Ghosts, Sample};
 use crate::train::history::Row;
@@ -66,7 +66,7 @@ pub struct Source {
     pub showcase_seed: u64,
     /// The generation at which the scenario last changed, or 0.
     pub since: u64,
-    pub design: Design,
+    pub spec: PilotSpec,
     pub genomes: Population,
     pub champion: Vec<f32>,
     pub fitness: Fitness,
@@ -244,7 +244,7 @@ impl Swarm {
             (&ghost.path[index], &ghost.path[(index + 1).min(last)], index as f64 * self.sample_s());
         let lasts_s = (f64::from(ghost.duration_s) - began_s).clamp(1e-6, self.sample_s());
         let fraction = ((time_s - began_s) / lasts_s).clamp(0.0, 1.0);
-        let at = mix(self.place(from), self.place(to), fraction);
+        let at = lerp(self.place(from), self.place(to), fraction);
         let thrust = if time_s < ghost.duration_s.into() { f64::from(to.thrust) / 255.0 } else { 0.0 };
         let turn = normal_degrees(f64::from(to.angle) - f64::from(from.angle));
         Craft { x: at.x, y: at.y, thrust, ticks: time_s / TICK_S, ..Craft::default() }
@@ -275,7 +275,7 @@ impl Source {
     /// One of the ghosts, or the champion.
     pub fn pilot(&self, ghost: Option<usize>) -> Pilot {
         Pilot {
-            design: self.design.clone(),
+            spec: self.spec.clone(),
             genes: ghost.map_or(&self.champion[..], |index| self.genomes.genome(index)).to_vec(),
         }
     }

@@ -3,10 +3,12 @@
 
 use std::path::Path;
 
-use super::pilot::{OwnFlight, SavedPilot};
-use super::run::{self, ARCHIVE, Run};
-use super::spreadsheet::{header, number, write_row};
-use super::{files, pilot};
+use super::disk::files;
+use super::exports::spreadsheet::{header, number, write_row};
+use super::formats::pilot;
+use super::formats::pilot::{OwnFlight, SavedPilot};
+use super::run;
+use super::run::{ARCHIVE, Run};
 use crate::choice::Choice;
 use crate::error::{Error, Result, refuse};
 use crate::pilot::Pilot;
@@ -59,10 +61,10 @@ pub(super) fn load_pilot(folder: &Path, id: &str) -> Result<SavedPilot> {
         if row.get(0) == Some(id) {
             let genes: Vec<f32> =
                 row.iter().skip(COLUMNS_BEFORE_GENES).map(|cell| cell.parse().unwrap_or(f32::NAN)).collect();
-            pilot::check_genes(&run.config.design, &genes)
+            pilot::check_genes(&run.config.spec, &genes)
                 .map_err(|error| damaged(format!("pilot {id}: {error}")))?;
             let own_flight = OwnFlight::of(&run.config, run.saved_row()?.generation);
-            return Ok(SavedPilot { pilot: Pilot { design: run.config.design.clone(), genes }, own_flight });
+            return Ok(SavedPilot { pilot: Pilot { spec: run.config.spec.clone(), genes }, own_flight });
         }
         rows += 1;
     }

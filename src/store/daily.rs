@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use crate::error::{Error, Result};
 use crate::pilot::Pilot;
 use crate::scenario::Scenario;
-use crate::sim::sampler::FlightSampler;
+use crate::sim::setup::sampler::FlightSampler;
 
 pub const NAME: &str = "daily";
 /// Each date has this many seeds of its own to choose from.
@@ -55,7 +55,7 @@ pub fn scenario(date: Date) -> Result<Scenario> {
         let fixed = FlightSampler::new(drawn.fixed_scenario()).ok()?;
         let (setup, Scenario { craft, world, .. }) = (Arc::new(fixed.showcase(0).ok()?), &*fixed.scenario);
         let is_fair = craft.first_acceleration() >= LEAST_THRUST_TO_WEIGHT * world.gravity
-            && setup.approach()?.target.width >= LEAST_PAD_M;
+            && setup.landing_frame()?.target.width >= LEAST_PAD_M;
         is_fair
             .then(|| Pilot::autopilot().fly(&setup, 0))
             .filter(|flight| flight.is_won() && flight.duration_s() <= LONGEST_S)?;

@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::files;
-use super::spreadsheet::{header, number, write_row};
+use super::disk::files;
+use super::exports::spreadsheet::{header, number, write_row};
 use crate::choice::Choice;
 use crate::error::{Result, refuse};
 use crate::evolve::Population;
-use crate::sim::outcome::Cause;
-use crate::sim::tick::TICKS_PER_SECOND;
-use crate::train::measures::Measure;
+use crate::sim::craft::tick::TICKS_PER_SECOND;
+use crate::sim::mission::outcome::Cause;
+use crate::train::fitness::measures::Measure;
 use crate::train::trainer::Trainer;
 
 pub const FILES: [&str; 3] = ["genomes.csv", "flights.csv", "trajectories.csv"];

@@ -5,21 +5,25 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::persisted::{Persisted, Preferences, Scores};
+use super::disk::files;
+use super::formats::persisted::{Persisted, Preferences, Scores};
+use super::formats::{flight, pilot};
+use super::imports::controls;
 use super::run::Run;
-use super::{builtin, controls, files, flight, pilot, scenario};
+use super::scenario;
+use super::scenario::builtin;
 use crate::error::Result;
 use crate::math::random::{Purpose, Random};
 use crate::pictures;
 use crate::pictures::Framing;
 use crate::pictures::swarms::Generation;
 use crate::pilot::{Controller, Pilot};
-use crate::sim::commands::{Channel, Commands};
+use crate::sim::craft::commands::{Channel, Commands};
 use crate::sim::recording::Recording;
-use crate::sim::sampler::FlightSampler;
+use crate::sim::recording::timeline::EventKind;
 use crate::sim::setup::FlightSetup;
-use crate::sim::story::EventKind;
-use crate::train::executor::Executor;
+use crate::sim::setup::sampler::FlightSampler;
+use crate::train::execution::executor::Executor;
 
 const EXTREMES: [&str; 21] = [
     "0", "-0", "1", "-1", "2", "0.001", "0.02", "0.5", "7", "90", "180", "-360", "1000", "1e5", "1e6",
@@ -119,7 +123,7 @@ fn briefly(sampler: &FlightSampler, seed: u64) -> Result<Arc<FlightSetup>> {
 
 /// What must hold of any flight at all.
 fn check(flight: &Recording) {
-    let (log, story) = (&flight.log, &flight.log.story);
+    let (log, story) = (&flight.log, &flight.log.timeline);
     let crafts = || log.frames.iter().map(|frame| &frame.craft).chain([&log.last]);
     assert!(crafts().all(|craft| craft.position().is_finite()
         && craft.velocity().is_finite()

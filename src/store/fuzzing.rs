@@ -1,7 +1,9 @@
 //! The entry for `scripts/fuzz`. It is built only by cargo-fuzz.
 
-use super::persisted::{Persisted, Preferences, Scores};
-use super::{controls, flight, keyframe, manifest, pilot, scenario};
+use super::formats::persisted::{Persisted, Preferences, Scores};
+use super::formats::{flight, keyframe, manifest, pilot};
+use super::imports::controls;
+use super::scenario;
 use crate::error::Result;
 
 /// The first byte chooses a reader, and the rest are its file. A reader may refuse that, but not panic.

@@ -2,10 +2,10 @@
 
 use std::io;
 
-use super::files;
+use super::disk::files;
 use super::run::{HELD_OUT, Run};
 use crate::error::{Result, refuse};
-use crate::train::executor::Executor;
+use crate::train::execution::executor::Executor;
 use crate::train::held_out::{HeldOut, HeldOutRow};
 use crate::train::history::Row;
 use crate::train::trainer::Trainer;

@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::keyframe::{Keyframe, KeyframePreview, StoredRow};
-use super::manifest::{self, Manifest, StoredSettings};
+use super::formats::keyframe::{Keyframe, KeyframePreview, StoredRow};
+use super::formats::manifest;
+use super::formats::manifest::{Manifest, StoredSettings};
 use crate::error::{Error, Result, refuse};
 use crate::pilot::Pilot;
 use crate::sim::PHYSICS_REVISION;
 use crate::train::champion::Champion;
 use crate::train::config::RunConfig;
-use crate::train::executor::Executor;
+use crate::train::config::settings::Limits;
+use crate::train::execution::executor::Executor;
 use crate::train::history::History;
-use crate::train::settings::Limits;
 use crate::train::trainer::Trainer;
 
 pub const BEST: &str = "best.json";
@@ -149,9 +150,9 @@ impl Run {
     /// The run as it was last saved, with the pilot that it saved.
     pub fn latest(&self, executor: &Executor) -> Result<Trainer> {
         let mut trainer = self.trainer_from(self.checkpoint()?.as_ref(), executor)?;
-        let saved = super::pilot::load(self.folder.join(BEST))
+        let saved = super::formats::pilot::load(self.folder.join(BEST))
             .ok()
-            .filter(|pilot| pilot.design == self.config.design);
+            .filter(|pilot| pilot.spec == self.config.spec);
         trainer.last_winner = saved
             .zip(trainer.progress.champion.clone())
             .map(|(Pilot { genes, .. }, champion)| Champion { genes, ..champion });

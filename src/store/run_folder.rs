@@ -3,11 +3,14 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use super::files::{self, cannot_write};
+use super::disk::files;
+use super::disk::files::cannot_write;
+use super::disk::unfinished;
+use super::formats::keyframe;
+use super::run;
 use super::run::{
-    self, ARCHIVE, BEST, CHECKPOINT, FITNESS_CHART, GHOST_PICTURE, HELD_OUT, HISTORY, KEYFRAMES, MANIFEST,
+    ARCHIVE, BEST, CHECKPOINT, FITNESS_CHART, GHOST_PICTURE, HELD_OUT, HISTORY, KEYFRAMES, MANIFEST,
 };
-use super::{keyframe, unfinished};
 use crate::error::{Result, refuse};
 
 const LOCK: &str = ".lock";

@@ -7,7 +7,7 @@ use glam::DAffine2;
 
 use super::list::{DisplayList, Layer, Line, Text, TrailLayer, TrailPoint, Trails, Vertex};
 use super::{Color, TextStyle};
-use crate::math::geometry::{Point, Rect, mix, point};
+use crate::math::geometry::{Point, Rect, lerp, point};
 
 /// Width is in logical pixels, whatever the transform.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -123,8 +123,8 @@ impl Canvas {
         let strength = pen.color.alpha * self.opacity as f32;
         let index = self.list.lines.len() as u32;
         self.list.lines.push(Line {
-            from: mix(from, to, enter).as_vec2().into(),
-            to: mix(from, to, leave).as_vec2().into(),
+            from: lerp(from, to, enter).as_vec2().into(),
+            to: lerp(from, to, leave).as_vec2().into(),
             light: pen.color.light(self.list.paper).map(|channel| channel * strength * strength),
             width: (pen.width * self.weight) as f32,
         });
@@ -172,7 +172,7 @@ impl Canvas {
             return;
         };
         for dash in (enter * dashes) as u64..=(leave * dashes) as u64 {
-            let along = |part: f64| mix(from, to, ((dash as f64 + part) / dashes).min(1.0));
+            let along = |part: f64| lerp(from, to, ((dash as f64 + part) / dashes).min(1.0));
             self.line(along(0.0), along(0.5), pen);
         }
     }
@@ -183,7 +183,7 @@ impl Canvas {
             ((radius * self.magnification()).abs().sqrt() * 1.6 * (to - from).abs()).clamp(4.0, 360.0) as u32;
         (0..=steps)
             .map(|step| {
-                centre + radius * Point::from_angle(mix(from, to, f64::from(step) / f64::from(steps)))
+                centre + radius * Point::from_angle(lerp(from, to, f64::from(step) / f64::from(steps)))
             })
             .collect()
     }
@@ -274,7 +274,7 @@ fn cut_to(area: Rect, mut corners: Vec<(Point, Color)>) -> Vec<(Point, Color)> {
         for (&(a, from), &(b, to)) in corners.iter().zip(corners.iter().cycle().skip(1)) {
             kept.extend((depth(a) >= 0.0).then_some((a, from)));
             let share = depth(a) / (depth(a) - depth(b));
-            kept.extend((depth(a) * depth(b) < 0.0).then(|| (mix(a, b, share), from.toward(to, share))));
+            kept.extend((depth(a) * depth(b) < 0.0).then(|| (lerp(a, b, share), from.toward(to, share))));
         }
         corners = kept;
     }

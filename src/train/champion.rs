@@ -1,6 +1,6 @@
 //! The best pilot so far, and how a generation challenges it.
 
-use super::executor::FlightStream;
+use super::execution::executor::FlightStream;
 use super::flights::{Tally, fly_sampled};
 use super::trainer::Trainer;
 use crate::error::Result;

@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::executor::{Executor, FinishedFlight, FlightStream, Pilots};
-use super::presets;
+use super::config::presets;
+use super::execution::executor::{Executor, FinishedFlight, FlightStream, Pilots};
 use crate::choice::Choice;
 use crate::error::Result;
 use crate::evolve::Population;
 use crate::math::random::{Purpose, Random};
 use crate::pilot::Pilot;
 use crate::scenario::Scenario;
-use crate::sim::outcome::{Cause, Ending, Obstacle, Outcome};
-use crate::sim::sampler::FlightSampler;
+use crate::sim::mission::outcome::{Cause, Ending, Obstacle, Outcome};
 use crate::sim::setup::FlightSetup;
+use crate::sim::setup::sampler::FlightSampler;
 
 pub const USUAL_EPISODES: u64 = 1_000;
 /// So many flights are remembered. After that, one that is not among them counts as distinct.
@@ -116,10 +116,7 @@ pub fn evaluate_each<'a, T: Send>(
         (Evaluation { episodes, causes, struck, ..Evaluation::default() }, HashSet::new());
     let (fitness, mut sums) = (presets::usual_fitness(&sampler.scenario), [0.0; 3]);
     executor.fly_stream(
-        Pilots {
-            design: &pilot.design,
-            population: &Population::new(pilot.genes.len(), pilot.genes.clone()),
-        },
+        Pilots { spec: &pilot.spec, population: &Population::new(pilot.genes.len(), pilot.genes.clone()) },
         FlightStream { sampler, grounds: None, count: episodes, random },
         |FinishedFlight { setup, ending, .. }| {
             let fitness = fitness.total(setup, ending);
@@ -168,9 +165,9 @@ fn fingerprint(setup: &FlightSetup) -> u64 {
     let (world, start, mut hasher) = (setup.world(), setup.first_craft(), DefaultHasher::new());
     let Scenario { name, world: spec, air, craft, thrusters, .. } = &*setup.scenario;
     let gusts = setup
-        .approach()
+        .landing_frame()
         .filter(|_| air.density > 0.0 && air.gusts > 0.0)
-        .map(|approach| approach.gust_phase.to_bits());
+        .map(|frame| frame.gust_phase.to_bits());
     (name, gusts).hash(&mut hasher);
     postcard::to_allocvec(&(spec, air, craft, thrusters)).ok().hash(&mut hasher);
     [start.x, start.y, start.vx, start.vy, start.angle].map(f64::to_bits).hash(&mut hasher);

@@ -1,15 +1,15 @@
 //! Which flights a generation flies, and the tally of how each genome did on them.
 
-use super::executor::{FinishedFlight, FlightStream};
+use super::config::settings::Settings;
+use super::execution::executor::{FinishedFlight, FlightStream};
 use super::fitness::Fitness;
-use super::measures::Measure;
-use super::settings::Settings;
+use super::fitness::measures::Measure;
 use super::trainer::Trainer;
 use crate::error::Result;
 use crate::evolve::{Behaviour, OptimizerKind, Population};
 use crate::math::random::{Purpose, Random};
-use crate::sim::outcome::{Ending, Outcome};
-use crate::sim::sampler::{FlightSampler, SharedGrounds};
+use crate::sim::mission::outcome::{Ending, Outcome};
+use crate::sim::setup::sampler::{FlightSampler, SharedGrounds};
 
 /// The search for hard flights has one for every so many that the generation flies, up to the most.
 const FLIGHTS_PER_SEARCHED: usize = 6;

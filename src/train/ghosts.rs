@@ -1,12 +1,12 @@
 //! A generation's genomes flown on the showcase, with their paths kept for drawing.
 
-use super::executor::{Batch, Executor, FinishedFlight, Pilots};
+use super::execution::executor::{Batch, Executor, FinishedFlight, Pilots};
 use super::fitness::Fitness;
 use super::trainer::Trainer;
 use crate::evolve::{Population, ranking};
-use crate::sim::outcome::Outcome;
+use crate::sim::craft::tick::{Craft, last_tick};
+use crate::sim::mission::outcome::Outcome;
 use crate::sim::setup::FlightSetup;
-use crate::sim::tick::{Craft, last_tick};
 
 pub const MAX_GHOSTS: usize = 100_000;
 /// Paths are sampled more thinly as they get more, so that a full set of time-outs stays within this.
@@ -72,7 +72,7 @@ impl Ghosts {
         in_all: usize,
     ) -> Self {
         let longest = setups.iter().map(|setup| last_tick(&setup.scenario)).max().unwrap_or(0);
-        let decisions = Self::ticks_per_sample(longest, in_all).div_ceil(pilots.design.decide_every);
+        let decisions = Self::ticks_per_sample(longest, in_all).div_ceil(pilots.spec.decide_every);
         let ghost = |FinishedFlight { setup, ending, samples, last }: FinishedFlight| {
             let shift = (setup.anchor() - setups[0].anchor()).as_vec2();
             Ghost {
@@ -85,7 +85,7 @@ impl Ghosts {
             }
         };
         let flights = executor.fly(Batch { pilots, setups, sample_every: Some(decisions) }, ghost);
-        Self { ticks_per_sample: decisions * pilots.design.decide_every, flights }
+        Self { ticks_per_sample: decisions * pilots.spec.decide_every, flights }
     }
 }
 

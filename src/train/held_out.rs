@@ -1,11 +1,10 @@
 //! A run's learning curve: how its champion does, as the run goes, on flights that it never trains on.
 
 use super::evaluation::unseen_stream;
-use super::executor::{Batch, FlightStream};
+use super::execution::executor::{Batch, FlightStream};
 use super::trainer::Trainer;
 use crate::error::Result;
 use crate::evolve::Population;
-use crate::scenario::WorldKind;
 use crate::sim::setup::FlightSetup;
 
 const FLIGHTS: u64 = 200;
@@ -46,11 +45,11 @@ impl HeldOut {
         let setups = match self.flights.take().filter(|(since, _)| *since == phase.since) {
             Some((_, setups)) => setups,
             None => {
-                let count = if phase.scenario.kind() == WorldKind::Flat { FLIGHTS } else { FEW_FLIGHTS };
+                let count = if phase.scenario.is_plain() { FLIGHTS } else { FEW_FLIGHTS };
                 let random = &|episode| unseen_stream(0, episode);
                 self.latest = None;
                 let stream = FlightStream { sampler: &phase.sampler, grounds: None, count, random };
-                trainer.executor.draw_from(pilots.design, stream, 0)?
+                trainer.executor.draw_from(pilots.spec, stream, 0)?
             }
         };
         let setups = &self.flights.insert((phase.since, setups)).1;

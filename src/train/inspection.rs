@@ -1,10 +1,10 @@
 //! A run's pilots on its showcase, with their measures.
 
-use super::executor::{Batch, FinishedFlight};
-use super::measures::Measure;
+use super::execution::executor::{Batch, FinishedFlight};
+use super::fitness::measures::Measure;
 use super::trainer::Trainer;
 use crate::evolve::{Archive, Population};
-use crate::sim::outcome::Outcome;
+use crate::sim::mission::outcome::Outcome;
 
 /// How one pilot flew the showcase.
 #[derive(Debug, Clone, PartialEq)]
@@ -24,7 +24,7 @@ impl Trainer {
         summarise: impl Fn(FinishedFlight) -> T + Sync,
     ) -> Vec<T> {
         let (pilots, setup) = (self.pilots(genomes), &*self.phase.showcase);
-        let sample_every = Measure::sampling(measures, pilots.design, setup);
+        let sample_every = Measure::sampling(measures, pilots.spec, setup);
         self.executor.fly(Batch { pilots, setups: std::slice::from_ref(setup), sample_every }, summarise)
     }
 

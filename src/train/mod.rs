@@ -6,22 +6,15 @@
 
 pub mod champion;
 pub mod config;
-mod defaults;
 pub mod evaluation;
-pub mod executor;
+pub mod execution;
 pub mod fitness;
 pub mod flights;
 pub mod ghosts;
 pub mod held_out;
 pub mod history;
 pub mod inspection;
-pub mod measures;
-pub mod network_flags;
-pub mod presets;
-mod runner;
 pub mod scoring;
-pub mod settings;
-pub mod tolerances;
 pub mod trainer;
 
 #[cfg(test)]

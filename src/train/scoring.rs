@@ -1,13 +1,12 @@
 //! Any genomes on fresh training flights, for an optimiser that is not ours.
 
 use super::config::RunConfig;
-use super::executor::{Batch, Executor, FlightStream, Pilots};
-use super::measures::Measure;
+use super::execution::executor::{Batch, Executor, FlightStream, Pilots};
+use super::fitness::measures::Measure;
 use crate::error::Result;
 use crate::evolve::Population;
 use crate::math::random::{Purpose, Random};
-use crate::scenario::WorldKind;
-use crate::sim::sampler::FlightSampler;
+use crate::sim::setup::sampler::FlightSampler;
 
 /// Flights between two chances to stop: about a tenth of a second's worth on flat ground, and elsewhere.
 const FLIGHTS_AT_ONCE: [usize; 2] = [16_384, 512];
@@ -44,7 +43,7 @@ impl Scoring<'_> {
         genomes: &Population,
         mut carry_on: impl FnMut() -> bool,
     ) -> Result<Option<Scores>> {
-        let Self { config: RunConfig { design, method, .. }, sampler, seed, episodes, measures } = *self;
+        let Self { config: RunConfig { spec, method, .. }, sampler, seed, episodes, measures } = *self;
         let (size, zeros) = (genomes.size(), vec![0.0; genomes.size()]);
         let mut scores = Scores {
             fitness: zeros.clone(),
@@ -58,20 +57,19 @@ impl Scoring<'_> {
         while first < episodes {
             let count = episodes.min(first + SETUPS_AT_ONCE);
             let setups = executor.draw_from(
-                design,
+                spec,
                 FlightStream { sampler, grounds: grounds.as_ref(), count, random },
                 first,
             )?;
             first += setups.len() as u64;
             let sample_every =
-                setups.iter().filter_map(|setup| Measure::sampling(measures, design, setup)).max();
-            let at_once = FLIGHTS_AT_ONCE[usize::from(sampler.scenario.kind() != WorldKind::Flat)]
-                .div_ceil(setups.len());
+                setups.iter().filter_map(|setup| Measure::sampling(measures, spec, setup)).max();
+            let at_once = FLIGHTS_AT_ONCE[usize::from(!sampler.scenario.is_plain())].div_ceil(setups.len());
             for start in (0..size).step_by(at_once) {
                 if !carry_on() {
                     return Ok(None);
                 }
-                let pilots = Pilots { design, population: &genomes.chosen(start..size.min(start + at_once)) };
+                let pilots = Pilots { spec, population: &genomes.chosen(start..size.min(start + at_once)) };
                 let flown = executor.fly(Batch { pilots, setups: &setups, sample_every }, |flight| {
                     let values: Vec<f64> =
                         measures.iter().map(|measure| measure.of(&flight).unwrap_or(f64::NAN)).collect();

@@ -1,26 +1,27 @@
 use std::sync::Arc;
 
 use super::config::RunConfig;
+use super::config::settings::{Genome, Objective, Preset, Request};
 use super::evaluation::{Evaluation, UnseenFlights, evaluate};
-use super::executor::{Batch, Executor, Pilots};
+use super::execution::executor::{Batch, Executor, Pilots};
 use super::fitness::Fitness;
-use super::settings::{Genome, Objective, Preset, Request};
 use super::trainer::Trainer;
 use crate::evolve::{OptimizerKind, Population};
 use crate::math::random::{Purpose, Random};
 use crate::math::simd::SimdLevel;
-use crate::pilot::network::{Network, Wiring};
+use crate::pilot::policies::network::{Network, Wiring};
 use crate::pilot::senses::Sense;
-use crate::pilot::{Controller, Design, Pilot, Policy};
+use crate::pilot::{Controller, Pilot, PilotSpec, Policy};
 use crate::scenario::Side;
-use crate::sim::commands::Channel;
+use crate::sim::craft::commands::Channel;
 use crate::sim::episode::Episode;
 use crate::sim::geometry::Geometry;
-use crate::sim::outcome::{Cause, Ending, Outcome};
-use crate::sim::sampler::FlightSampler;
+use crate::sim::mission::outcome::{Cause, Ending, Outcome};
+use crate::sim::recording::timeline::Role;
 use crate::sim::setup::FlightSetup;
-use crate::sim::story::Role;
-use crate::store::{self, scenario::builtin, scenario::parse};
+use crate::sim::setup::sampler::FlightSampler;
+use crate::store;
+use crate::store::scenario::{builtin, parse};
 
 pub(super) fn executor() -> Executor {
     Executor::new(None).unwrap()
@@ -61,22 +62,22 @@ fn lanes_at_every_simd_level_fly_bit_for_bit_as_an_episode_does() {
         );
         let setups: Vec<FlightSetup> =
             (0..if name == "wilds" { 6 } else { 2 }).map(|seed| sampler.showcase(seed).unwrap()).collect();
-        assert_lanes_fly_as_episodes(&trainer.config.design, trainer.population(), &setups);
+        assert_lanes_fly_as_episodes(&trainer.config.spec, trainer.population(), &setups);
     }
 }
 
 /// Returns the endings.
 fn assert_lanes_fly_as_episodes(
-    design: &Design,
+    spec: &PilotSpec,
     population: &Population,
     setups: &[FlightSetup],
 ) -> Vec<Ending> {
     let one_by_one = population.genomes().flat_map(|genes| {
-        let pilot = Arc::new(Pilot { design: design.clone(), genes: genes.to_vec() });
+        let pilot = Arc::new(Pilot { spec: spec.clone(), genes: genes.to_vec() });
         setups.iter().map(move |setup| {
             let mut controller = Controller::new(pilot.clone(), setup);
             let mut episode = Episode::new(Arc::new(setup.clone()));
-            while !episode.has_result(design.sensors().until()) {
+            while !episode.has_result(spec.sensors().until()) {
                 // Every tick is tested for contact, which shows that the boxes of clear air hide none.
                 if let Geometry::Flat(flight) = &mut episode.geometry {
                     (flight.clear_air, flight.load_air) = Default::default();
@@ -90,9 +91,9 @@ fn assert_lanes_fly_as_episodes(
     for simd in SimdLevel::available() {
         let mut executor = executor();
         executor.simd = simd;
-        let batch = Batch { pilots: Pilots { design, population }, setups, sample_every: None };
+        let batch = Batch { pilots: Pilots { spec, population }, setups, sample_every: None };
         let name = &setups[0].scenario.name;
-        assert!(executor.fly(batch, |flown| *flown.ending) == expected, "{name} {design:?} {}", simd.name);
+        assert!(executor.fly(batch, |flown| *flown.ending) == expected, "{name} {spec:?} {}", simd.name);
     }
     expected
 }
@@ -106,7 +107,7 @@ fn battles_on_lanes_are_fought_bit_for_bit_as_an_episode_fights_them() {
     for genome in [Genome::Plan, Genome::Network, Genome::Gains] {
         let request = Request { genome: Some(genome), population: Some(6), ..Request::default() };
         let trainer = train(&builtin("the-battery").unwrap(), request, 300_000);
-        endings.extend(assert_lanes_fly_as_episodes(&trainer.config.design, trainer.population(), &setups));
+        endings.extend(assert_lanes_fly_as_episodes(&trainer.config.spec, trainer.population(), &setups));
     }
     let fought = || endings.iter().filter(|ending| ending.damage.is_some());
     assert!(fought().any(|ending| ending.outcome == Outcome::Crashed(Cause::ShotDown)));
@@ -119,22 +120,23 @@ fn far_flights_on_lanes_have_the_bits_of_an_episode_and_leave_near_ones_theirs()
     let setups = [far, "extends = 'scatter'"].map(|text| parse("test", text).unwrap().showcase(1).unwrap());
     let request = Request { population: Some(12), ..Request::default() };
     let trainer = train(&builtin("scatter").unwrap(), request, 100_000);
-    assert_lanes_fly_as_episodes(&trainer.config.design, trainer.population(), &setups);
+    assert_lanes_fly_as_episodes(&trainer.config.spec, trainer.population(), &setups);
 }
 
 #[test]
 fn missions_on_lanes_are_flown_bit_for_bit_as_an_episode_flies_them() {
     let draw = |name: &str, seed| builtin(name).unwrap().showcase(seed).unwrap();
     let mut setups = vec![draw("freight", 1), draw("freight", 2), draw("errands", 3), draw("scatter", 0)];
-    setups.push(parse("tour", crate::sim::mission_tests::TOUR).unwrap().showcase(0).unwrap());
+    setups.push(parse("tour", crate::sim::mission::tests::TOUR).unwrap().showcase(0).unwrap());
     let mut endings = Vec::new();
-    for Pilot { design, genes } in [Pilot::autopilot(), store::pilot::BuiltinPilot::Champion.load().unwrap()]
+    for Pilot { spec, genes } in
+        [Pilot::autopilot(), store::formats::pilot::BuiltinPilot::Champion.load().unwrap()]
     {
         let random = &mut Random::stream(1, Purpose::Breeding, 0, 0);
         let spreads =
             [0.0, 0.3, 1.0].into_iter().flat_map(|spread| genes.iter().map(move |&gene| (gene, spread)));
         let varied = spreads.map(|(gene, spread)| gene + random.range(-spread, spread) as f32).collect();
-        endings.extend(assert_lanes_fly_as_episodes(&design, &Population::new(genes.len(), varied), &setups));
+        endings.extend(assert_lanes_fly_as_episodes(&spec, &Population::new(genes.len(), varied), &setups));
     }
     assert!(endings.iter().any(|ending| ending.succeeded() && ending.waypoints_passed > 3));
     assert!(endings.iter().any(|ending| !ending.succeeded() && ending.waypoints_passed > 0));
@@ -145,14 +147,10 @@ fn a_network_that_has_a_trigger_is_given_no_gunner() {
     let setup = builtin("the-battery").unwrap().showcase(1).unwrap();
     let shots = |commands: Vec<Channel>, bias: f32| {
         let network = Network::new(vec![Sense::Climb], &[1], commands, Wiring::Plain).unwrap();
-        let design = Design { policy: Policy::Network(network), decide_every: 5 };
+        let spec = PilotSpec { policy: Policy::Network(network), decide_every: 5 };
         let genes = vec![0.0, 0.0, 0.0, bias];
-        assert_lanes_fly_as_episodes(
-            &design,
-            &Population::new(4, genes.clone()),
-            std::slice::from_ref(&setup),
-        );
-        let tracks = Pilot { design, genes }.fly(&Arc::new(setup.clone()), 1).log.story.tracks;
+        assert_lanes_fly_as_episodes(&spec, &Population::new(4, genes.clone()), std::slice::from_ref(&setup));
+        let tracks = Pilot { spec, genes }.fly(&Arc::new(setup.clone()), 1).log.timeline.tracks;
         tracks.iter().filter(|track| matches!(track.role, Role::Shot { side: Side::Own, .. })).count()
     };
     assert_eq!(shots(vec![Channel::Fire], -9.0), 0);
@@ -181,10 +179,10 @@ fn round_worlds_on_lanes_are_flown_bit_for_bit_as_an_episode_flies_them() {
     for genome in [Genome::Plan, Genome::Network, Genome::Gains] {
         let request = Request { genome: Some(genome), population: Some(6), ..Request::default() };
         let trainer = train(&builtin("tiny-moon").unwrap(), request, 100_000);
-        endings.extend(assert_lanes_fly_as_episodes(&trainer.config.design, trainer.population(), &setups));
+        endings.extend(assert_lanes_fly_as_episodes(&trainer.config.spec, trainer.population(), &setups));
     }
-    let Pilot { design, genes } = Pilot::autopilot();
-    endings.extend(assert_lanes_fly_as_episodes(&design, &Population::new(genes.len(), genes), &setups));
+    let Pilot { spec, genes } = Pilot::autopilot();
+    endings.extend(assert_lanes_fly_as_episodes(&spec, &Population::new(genes.len(), genes), &setups));
     for outcome in [Outcome::Landed, Outcome::Lost, Outcome::Timeout, Outcome::Crashed(Cause::TooFast)] {
         assert!(endings.iter().any(|ending| ending.outcome == outcome), "{outcome:?}");
     }
@@ -257,7 +255,7 @@ fn evolved_pilots_fly_a_craft_with_thrusters() {
 #[test]
 fn the_autopilot_and_the_specialist_land_scatter() {
     let sampler = builtin("scatter").unwrap();
-    let specialist = unseen(&sampler, &store::pilot::BuiltinPilot::Specialist.load().unwrap());
+    let specialist = unseen(&sampler, &store::formats::pilot::BuiltinPilot::Specialist.load().unwrap());
     assert!(unseen(&sampler, &Pilot::autopilot()).landed >= 990 && specialist.landed >= 995);
     assert!((260.0..300.0).contains(&specialist.mean_fuel_used.unwrap()), "{specialist:?}");
 }
@@ -306,11 +304,11 @@ fn a_ghost_is_the_flight_of_its_genome_saved_and_flown_alone() {
         Arc::new(builtin("scatter").unwrap().showcase(9).unwrap()),
     );
     for (genes, ghost) in trainer.population().genomes().zip(&ghosts.flights) {
-        let saved = store::pilot::to_json(
-            &Pilot { design: trainer.config.design.clone(), genes: genes.to_vec() },
+        let saved = store::formats::pilot::to_json(
+            &Pilot { spec: trainer.config.spec.clone(), genes: genes.to_vec() },
             serde_json::Value::Null,
         );
-        let flight = store::pilot::parse(&saved).unwrap().fly(&setup, 9);
+        let flight = store::formats::pilot::parse(&saved).unwrap().fly(&setup, 9);
         let flown = flight
             .log
             .frames
@@ -334,13 +332,13 @@ fn the_textbook_has_134_genes_and_ranks_a_hover_above_a_near_miss() {
         Request { preset: Some(Preset::Textbook), ..Request::default() },
         1,
     );
-    assert_eq!((textbook.config.design.gene_count(), textbook.population().size()), (134, 50));
+    assert_eq!((textbook.config.spec.gene_count(), textbook.population().size()), (134, 50));
     let fitness = |vy: f64| {
         let text = format!(
             "[world]\ngravity = 0\n[start]\ny = 5\nvx = 0\nvy = {vy}\n[terrain]\npoints = [[-500, 0], [500, 0]]"
         );
         let setup = Arc::new(parse("test", &text).unwrap().showcase(0).unwrap());
-        Fitness::Textbook.total(&setup, &crate::sim::commands::Script::default().fly(&setup, 0).ending)
+        Fitness::Textbook.total(&setup, &crate::sim::craft::commands::Script::default().fly(&setup, 0).ending)
     };
     assert_eq!([-1.0, 0.0, -4.0].map(|vy| (1e3 * fitness(vy)).round()), [1000.0, 536.0, 250.0]);
 }
@@ -374,7 +372,7 @@ fn ghosts_of_round_worlds_and_battles_are_those_that_fly_gives_on_any_number_of_
             .map(|threads| Trainer::new(config.clone(), Executor::new(Some(threads)).unwrap()).unwrap());
         assert_eq!(one.step().unwrap(), three.step().unwrap());
         for (genes, ghost) in one.population().genomes().zip(three.ghosts(three.population(), 6).flights) {
-            let ending = Pilot { design: one.config.design.clone(), genes: genes.to_vec() }
+            let ending = Pilot { spec: one.config.spec.clone(), genes: genes.to_vec() }
                 .fly(&one.phase.showcase, 0)
                 .ending;
             let (end, seen) =
@@ -409,8 +407,8 @@ fn a_run_keeps_a_design_and_a_method_that_are_not_todays_defaults() {
         RunConfig::new(&builtin(name).unwrap().scenario, &Request { preset, ..Request::default() })
     };
     let (usual, other) = (config("scatter", None).unwrap(), config("spin", Some(Preset::Textbook)).unwrap());
-    let design = Design { decide_every: usual.design.decide_every, ..other.design.clone() };
-    let old = Arc::new(RunConfig { design, method: other.method, ..RunConfig::clone(&usual) });
+    let spec = PilotSpec { decide_every: usual.spec.decide_every, ..other.spec.clone() };
+    let old = Arc::new(RunConfig { spec, method: other.method, ..RunConfig::clone(&usual) });
     let folder = tempfile::tempdir().unwrap();
     store::writer::RunWriter::start(folder.path(), old.clone(), Default::default(), &executor(), false)
         .unwrap();

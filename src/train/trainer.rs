@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::champion::Champion;
 use super::config::{Phase, RunConfig};
-use super::executor::{Executor, Pilots};
+use super::execution::executor::{Executor, Pilots};
 use super::flights::Tally;
 use super::history::Row;
 use crate::error::{Result, refuse};
@@ -103,7 +103,7 @@ impl Trainer {
     }
 
     pub fn pilots<'a>(&'a self, population: &'a Population) -> Pilots<'a> {
-        Pilots { design: &self.config.design, population }
+        Pilots { spec: &self.config.spec, population }
     }
 
     pub fn champion(&self) -> Option<&Champion> {
@@ -125,7 +125,7 @@ impl Trainer {
 
     pub fn best_pilot(&self) -> Option<Pilot> {
         let genes = self.champion()?.genes.clone();
-        Some(Pilot { design: self.config.design.clone(), genes })
+        Some(Pilot { spec: self.config.spec.clone(), genes })
     }
 
     /// Breeds the next generation and flies it.

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::config::RunConfig;
+use super::config::settings::Request;
 use super::evaluation::{UnseenFlights, evaluate_each};
-use super::settings::Request;
 use super::tests::{executor, train, unseen};
 use crate::pilot::Pilot;
-use crate::pilot::guidance::Law;
-use crate::sim::outcome::Outcome;
-use crate::store::builtin::{CHAPTERS, MISSIONS};
-use crate::store::pilot::BuiltinPilot;
+use crate::pilot::policies::guidance::Law;
+use crate::sim::mission::outcome::Outcome;
+use crate::store::formats::pilot::BuiltinPilot;
+use crate::store::scenario::builtin::{CHAPTERS, MISSIONS};
 use crate::store::scenario::{builtin, parse};
 
 fn champion() -> Pilot {
@@ -26,10 +26,11 @@ fn outcome(text: &str, pilot: &Pilot) -> Outcome {
 fn the_champion_lands_every_kind_of_wild_ground_on_less_fuel_than_the_autopilot() {
     let flights = |pilot: &Pilot| {
         let (sampler, mut flights) = (&builtin("wilds").unwrap(), Vec::new());
-        let landed = |setup: &crate::sim::setup::FlightSetup, ending: &crate::sim::outcome::Ending, _| {
-            let delta_v = setup.scenario.craft.delta_v(ending.craft.fuel_used);
-            (format!("{:?}", setup.traits.landform), ending.succeeded().then_some(delta_v))
-        };
+        let landed =
+            |setup: &crate::sim::setup::FlightSetup, ending: &crate::sim::mission::outcome::Ending, _| {
+                let delta_v = setup.scenario.craft.delta_v(ending.craft.fuel_used);
+                (format!("{:?}", setup.traits.landform), ending.succeeded().then_some(delta_v))
+            };
         let unseen = UnseenFlights { sampler, seed: 0, episodes: 2_400 };
         evaluate_each(&executor(), unseen, pilot, landed, |flight| flights.push(flight)).unwrap();
         flights
@@ -97,7 +98,7 @@ fn the_autopilot_copes_with_weak_gravity_none_and_a_slow_engine() {
 #[test]
 fn only_a_pad_that_is_hidden_gets_senses_that_see() {
     let sees = |name| {
-        RunConfig::new(&builtin(name).unwrap().scenario, &Request::default()).unwrap().design.sight().route
+        RunConfig::new(&builtin(name).unwrap().scenario, &Request::default()).unwrap().spec.sight().route
     };
     assert_eq!(["scatter", "the-pass", "the-cave", "wilds"].map(sees), [false, false, true, true]);
 }
@@ -107,9 +108,7 @@ fn a_run_from_a_pilot_begins_with_it_and_refuses_another_shape() {
     let scenario = &builtin("scatter").unwrap().scenario;
     let config = RunConfig::from_pilot(scenario, &Request::default(), &champion()).unwrap();
     let mut trainer = super::trainer::Trainer::new(config, executor()).unwrap();
-    assert!(
-        trainer.step().unwrap().landed > 0.95 && trainer.best_pilot().unwrap().design == champion().design
-    );
+    assert!(trainer.step().unwrap().landed > 0.95 && trainer.best_pilot().unwrap().spec == champion().spec);
     let wider = Request { hidden: "40".parse().ok(), ..Request::default() };
     let error = RunConfig::from_pilot(scenario, &wider, &champion()).unwrap_err().to_string();
     assert!(error.contains("--hidden 40 is another shape"), "{error}");

@@ -7,17 +7,19 @@ use super::source::Source;
 use super::tools::Tool;
 use super::{Editor, SEED};
 use crate::error::Result;
-use crate::game::demonstration::Demonstration;
 use crate::game::flight::Flight;
 use crate::game::flight::free::FreeFlight;
-use crate::game::key::Key;
-use crate::game::menu::{Item, Page, PageMode, Step};
-use crate::game::mode::{Context, Next};
-use crate::game::viewport;
+use crate::game::opponent::demonstration::Demonstration;
+use crate::game::shell::key::Key;
+use crate::game::shell::menu::{Item, Page, PageMode, Step};
+use crate::game::shell::mode::{Context, Next};
+use crate::game::shell::viewport;
 use crate::math::geometry::{Point, point};
-use crate::sim::sampler::FlightSampler;
-use crate::store::draft::{self, Draft};
-use crate::store::home::{self, Home};
+use crate::sim::setup::sampler::FlightSampler;
+use crate::store::disk::home;
+use crate::store::disk::home::Home;
+use crate::store::formats::draft;
+use crate::store::formats::draft::Draft;
 
 pub const KEYS: [(&str, &str); 11] = [
     ("1 to 5", "Draw, pull, pad, turret, erase"),

@@ -2,15 +2,17 @@
 
 use super::commands::Command;
 use super::level::Level;
-use super::tools::{self, Drag, Tool};
+use super::tools;
+use super::tools::{Drag, Tool};
 use super::{Editor, Gesture};
-use crate::game::mode::Context;
+use crate::game::shell::mode::Context;
 use crate::math::geometry::{Rect, point};
 use crate::scene::camera::Camera;
-use crate::scene::theme::{MARGIN, Theme};
-use crate::scene::widgets::{self, Button};
-use crate::scene::{lander, terrain};
-use crate::sim::tick::Craft;
+use crate::scene::ui::theme::{MARGIN, Theme};
+use crate::scene::ui::widgets;
+use crate::scene::ui::widgets::Button;
+use crate::scene::world::{lander, terrain};
+use crate::sim::craft::tick::Craft;
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::{Canvas, Pen, TextStyle};
 

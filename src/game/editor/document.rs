@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use super::source::Source;
 use crate::error::Result;
 use crate::scenario::Scenario;
-use crate::store::draft::{self, Draft, DraftFile};
-use crate::store::home::Home;
-use crate::store::{self, files};
+use crate::store;
+use crate::store::disk::files;
+use crate::store::disk::home::Home;
+use crate::store::formats::draft;
+use crate::store::formats::draft::{Draft, DraftFile};
 
 pub struct Document {
     /// The level as it was opened or last saved.

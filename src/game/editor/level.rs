@@ -8,12 +8,12 @@ use std::sync::Arc;
 use crate::error::Error;
 use crate::math::geometry::{Point, height_on_line};
 use crate::scenario::{Draw, Look, PadSpec, Scenario, TurretSpec, WeaponSpec};
-use crate::sim::approach::Approach;
-use crate::sim::flat_world::FlatWorld;
-use crate::sim::ground::{Ground, Pad};
-use crate::sim::pads::{PadSite, with_pads};
-use crate::sim::sampler::FlightSampler;
+use crate::sim::flat::world::FlatWorld;
+use crate::sim::navigation::landing_frame::LandingFrame;
 use crate::sim::setup::FlightSetup;
+use crate::sim::setup::sampler::FlightSampler;
+use crate::sim::terrain::ground::{Ground, Pad};
+use crate::sim::terrain::pads::{PadSite, with_pads};
 use crate::sim::world::World;
 use crate::snapshot::scenery::Scenery;
 
@@ -57,10 +57,10 @@ fn moved(draw: Draw, from: f64, to: f64, [least, most]: [f64; 2]) -> Draw {
 
 impl Level {
     /// One flight of a scenario that may have many.
-    pub fn of_flight(approach: &Approach) -> Self {
-        let (ground, craft) = (approach.ground(), approach.in_world(&approach.start));
+    pub fn of_flight(frame: &LandingFrame) -> Self {
+        let (ground, craft) = (frame.ground(), frame.in_world(&frame.start));
         Self {
-            scenario: Scenario::clone(&approach.scenario),
+            scenario: Scenario::clone(&frame.scenario),
             points: ground.points().to_vec(),
             pads: ground.pads().to_vec(),
             start: craft.position(),

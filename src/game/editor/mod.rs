@@ -20,21 +20,23 @@ use level::{Level, Problem};
 pub use source::Source;
 use tools::{Drag, Tool};
 
-use super::demonstration::Demonstration;
-use super::input::{Event, Nav};
-use super::key::Key;
-use super::menu::{Menu, Step};
-use super::mode::{Context, Mode, Next};
-use super::viewport::{self, Viewport};
+use super::opponent::demonstration::Demonstration;
+use super::shell::input::{Event, Nav};
+use super::shell::key::Key;
+use super::shell::menu::{Menu, Step};
+use super::shell::mode::{Context, Mode, Next};
+use super::shell::viewport;
+use super::shell::viewport::Viewport;
 use crate::error::{Error, Result};
 use crate::math::geometry::{Point, Rect, point};
 use crate::scenario::Medals;
 use crate::scene::camera::Camera;
-use crate::scene::widgets::Button;
+use crate::scene::ui::widgets::Button;
 use crate::sim::setup::FlightSetup;
 use crate::snapshot::scenery::Scenery;
-use crate::store::draft::{self, Draft};
-use crate::store::home::Home;
+use crate::store::disk::home::Home;
+use crate::store::formats::draft;
+use crate::store::formats::draft::Draft;
 use crate::strokes::Canvas;
 
 /// A level's ground and start are fixed, so this only chooses its gusts and its evolution.

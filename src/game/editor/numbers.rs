@@ -1,6 +1,6 @@
 //! The numbers of a level that are set in its menu.
 
-use crate::game::menu::Step;
+use crate::game::shell::menu::Step;
 use crate::scenario::{Draw, Handling, Scenario};
 
 /// Wind needs air, and gets this much of it.

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Result, refuse};
-use crate::scenario::{Scenario, WorldKind};
-use crate::store::{self, draft};
+use crate::scenario::Scenario;
+use crate::store;
+use crate::store::formats::draft;
 
 const NEW_LEVEL: &str = "
 name = 'My level'
@@ -53,14 +54,14 @@ impl Source {
             });
         }
         let store::scenario::Opened { sampler, files, mut warnings, .. } = store::scenario::open(&[name])?;
-        if sampler.scenario.kind() == WorldKind::Round {
+        if sampler.scenario.is_round() {
             refuse!(
                 "{}: only flat ground can be edited here: round worlds are built in the sandbox",
                 name.display()
             );
         }
         let setup = sampler.example()?;
-        if !sampler.draws_alike([1, 2].map(crate::sim::sampler::FlightSampler::showcase_stream))
+        if !sampler.draws_alike([1, 2].map(crate::sim::setup::sampler::FlightSampler::showcase_stream))
             && setup.scenario.air.gusts == 0.0
         {
             warnings.push(format!(

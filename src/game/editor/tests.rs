@@ -4,7 +4,7 @@ use super::*;
 use crate::game::Game;
 use crate::game::tests::Player;
 use crate::pilot::Pilot;
-use crate::store::home::newest_first;
+use crate::store::disk::home::newest_first;
 use crate::store::scenario::load;
 
 fn editing(name: Option<&Path>) -> Player {
@@ -40,7 +40,7 @@ fn a_level_is_drawn_named_given_medals_saved_and_opened_as_a_plain_scenario() {
     let (scenario, setup) = (&opened.sampler.scenario, Arc::new(opened.sampler.showcase(9).unwrap()));
     assert_eq!((scenario.world.gravity, scenario.air.wind, &opened.warnings[..]), (2.0, 5.0, &[][..]));
     assert!(
-        setup.approach().unwrap().ground().bounds().max.y > 80.0
+        setup.landing_frame().unwrap().ground().bounds().max.y > 80.0
             && Pilot::autopilot().fly(&setup, 9).is_won()
     );
     assert!(scenario.medals.is_some_and(|medals| medals.platinum < medals.gold));

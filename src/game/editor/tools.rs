@@ -2,13 +2,13 @@
 
 use super::level::Level;
 use crate::choice::{Choice, choice};
-use crate::game::key::Key;
-use crate::math::geometry::{Point, distance_to_segment, nearest_on_segment, point, simplified, smooth};
+use crate::game::shell::key::Key;
+use crate::math::geometry::{Point, distance_to_segment, nearest_on_segment, point, simplified, smoothstep};
 use crate::math::vectors::{bearing, heading};
 use crate::scenario::PadSpec;
-use crate::scene::theme::Theme;
-use crate::scene::widgets::Button;
-use crate::sim::ground::Pad;
+use crate::scene::ui::theme::Theme;
+use crate::scene::ui::widgets::Button;
+use crate::sim::terrain::ground::Pad;
 use crate::strokes::{Canvas, Pen};
 
 /// In logical pixels: how near a handle a press must be, how near the ground a stroke must end to be joined
@@ -260,7 +260,7 @@ fn held_ground(points: &[Point], at: Point, reach: f64) -> Vec<(Point, f64)> {
     let (segment, place) = nearest(points, at);
     let grip = points[..=segment].windows(2).map(|ends| ends[0].distance(ends[1])).sum::<f64>()
         + points[segment].distance(place);
-    let share = |along: f64| smooth(1.0 - (along - grip).abs() / reach);
+    let share = |along: f64| smoothstep(1.0 - (along - grip).abs() / reach);
     let (mut held, mut along) = (vec![(points[0], share(0.0))], 0.0);
     for ends in points.windows(2) {
         let (length, step) = (ends[0].distance(ends[1]), reach / PIECES);
@@ -310,11 +310,11 @@ mod tests {
     use super::*;
     use crate::math::random::{Purpose, Random};
     use crate::scene::camera::Camera;
-    use crate::scene::terrain;
+    use crate::scene::world::terrain;
     use crate::store::scenario::{builtin, parse};
 
     fn flight_of(name: &str) -> Level {
-        Level::of_flight(builtin(name).unwrap().showcase(4).unwrap().approach().unwrap())
+        Level::of_flight(builtin(name).unwrap().showcase(4).unwrap().landing_frame().unwrap())
     }
 
     fn plain() -> Level {
@@ -340,7 +340,7 @@ mod tests {
                 && left >= -490.001
                 && right > left + 30.0
         );
-        let pads = setup.approach().unwrap().ground().pads().iter().map(|pad| pad.centre.x);
+        let pads = setup.landing_frame().unwrap().ground().pads().iter().map(|pad| pad.centre.x);
         assert!(pads.eq([-250.0, 0.0, 400.0]) && level.scenario.terrain.points.is_none());
     }
 
@@ -352,9 +352,11 @@ mod tests {
             let level = after(&after(&plain(), Tool::Draw, &path), Tool::Pad, &[(80.0, -100.0)]);
             let level = after(&level, Tool::Erase, &[(300.0, 0.0)]);
             let setup = level.setup(0).unwrap();
-            assert!(setup.approach().is_some_and(
-                |approach| approach.is_roofed() && approach.target.centre == point(80.0, -120.0)
-            ));
+            assert!(
+                setup
+                    .landing_frame()
+                    .is_some_and(|frame| frame.is_roofed() && frame.target.centre == point(80.0, -120.0))
+            );
             assert!(Drag::begin(&level, Tool::Erase, point(80.0, -120.0), 1.0).is_err());
             path.reverse();
         }
@@ -368,13 +370,13 @@ mod tests {
         let level = after(&level, Tool::Draw, &[(30.0, 200.0), (-70.0, 200.0)]);
         let level = after(&level, Tool::Pull, &[(-100.0, 0.0), (0.0, 90.0)]);
         let setup = level.setup(0).unwrap();
-        let (approach, turret) = (setup.approach().unwrap(), &setup.scenario.turrets[0]);
+        let (frame, turret) = (setup.landing_frame().unwrap(), &setup.scenario.turrets[0]);
         assert_eq!(
-            [approach.target.width, turret.x, turret.facing, turret.range, setup.first_craft().vx],
+            [frame.target.width, turret.x, turret.facing, turret.range, setup.first_craft().vx],
             [40.0, -300.0, 45.0, 141.0, -10.0]
         );
-        assert!(approach.ground().has_overhangs() && approach.ground().bounds().max.y == 90.0);
-        assert!(after(&level, Tool::Erase, &[(-300.0, 0.0)]).setup(0).unwrap().plain_approach().is_some());
+        assert!(frame.ground().has_overhangs() && frame.ground().bounds().max.y == 90.0);
+        assert!(after(&level, Tool::Erase, &[(-300.0, 0.0)]).setup(0).unwrap().plain_frame().is_some());
     }
 
     #[test]

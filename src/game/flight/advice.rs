@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::scene::widgets::length;
+use crate::scene::ui::widgets::length;
+use crate::sim::craft::tick::TICK_S;
 use crate::sim::episode::Episode;
 use crate::sim::forecast::burn_stops_the_fall;
-use crate::sim::outcome::{Cause, Outcome};
+use crate::sim::mission::outcome::{Cause, Outcome};
 use crate::sim::recording::Recording;
+use crate::sim::recording::timeline::EventKind;
 use crate::sim::setup::FlightSetup;
-use crate::sim::story::EventKind;
-use crate::sim::tick::TICK_S;
 
 /// The last chance is looked for at every so many ticks, and this many times.
 const TICKS_APART: u32 = 5;
@@ -41,9 +41,9 @@ pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> 
     let (ending, scenario) = (&flight.ending, &flight.scenario);
     let (craft, limits) = (&ending.local, &scenario.landing);
     let pad = setup
-        .approach()
+        .landing_frame()
         .filter(|_| !flight.world.has_orbits())
-        .and_then(|approach| approach.ground().nearest_pad(craft.x));
+        .and_then(|frame| frame.ground().nearest_pad(craft.x));
     let aim = || match pad.map(|pad| pad.centre.x - craft.x) {
         Some(across) => format!("Aim {} to the {}", metres(across.abs().max(1.0)), side(across)),
         None => "Aim for the pad".to_owned(),
@@ -53,7 +53,7 @@ pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> 
         Outcome::Landed => return None,
         Outcome::OffPad => advice(aim(), "Both feet have to stand on the pad."),
         Outcome::Crashed(Cause::ShotDown) => {
-            let first_hit = flight.log.story.events.iter().find(|event| event.what == EventKind::Hit);
+            let first_hit = flight.log.timeline.events.iter().find(|event| event.what == EventKind::Hit);
             let when = first_hit.map_or(String::new(), |hit| {
                 format!(" The first shot struck after {:.0} s.", hit.ticks * TICK_S)
             });
@@ -149,7 +149,7 @@ fn braking(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> Advice 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::commands::Commands;
+    use crate::sim::craft::commands::Commands;
     use crate::store::scenario::parse;
 
     /// With the throttle opening over a second from `burn_s` on.

@@ -7,26 +7,28 @@ use super::controls::{Controls, ThrottleResponse, hands};
 use super::warp::Warp;
 use super::{debrief, destination};
 use crate::error::Result;
-use crate::game::mode::{Context, Description};
+use crate::game::shell::mode::{Context, Description};
 use crate::math::geometry::Point;
 use crate::math::vectors::bearing;
 use crate::pictures::flights::flight_notes;
-use crate::pilot::navigator::{self, Direction};
-use crate::pilot::{Controller, Pilot, walking};
+use crate::pilot::control::navigator;
+use crate::pilot::control::navigator::Direction;
+use crate::pilot::control::walking;
+use crate::pilot::{Controller, Pilot};
 use crate::scenario::Handling;
 use crate::scene::camera::Camera;
-use crate::scene::hud::Cockpit;
-use crate::sim::commands::{Channel, Commands};
+use crate::scene::flight::hud::Cockpit;
+use crate::sim::craft::commands::{Channel, Commands};
+use crate::sim::craft::tick::TICK_S;
 use crate::sim::episode::Episode;
 use crate::sim::forecast::Forecast;
-use crate::sim::recording::{Log, Recording};
+use crate::sim::recording::timeline::EventKind;
+use crate::sim::recording::{FlightLog, Recording};
 use crate::sim::setup::FlightSetup;
-use crate::sim::story::EventKind;
-use crate::sim::tick::TICK_S;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
 use crate::sound::cues_between;
-use crate::store::pilot::BuiltinPilot;
+use crate::store::formats::pilot::BuiltinPilot;
 
 #[derive(Clone)]
 pub struct Attempt {
@@ -41,7 +43,7 @@ pub struct Attempt {
     pub hands_off: bool,
     /// It runs on after the end.
     pub clock_s: f64,
-    pub log: Log,
+    pub log: FlightLog,
     pub forecast: Forecast,
     /// What the navigator would do next.
     pub direction: Option<Direction>,
@@ -61,7 +63,7 @@ impl Attempt {
     pub fn of(episode: Episode) -> Self {
         let channels = Channel::used_in(&episode.setup.scenario);
         let mut attempt = Self {
-            log: Log::new(&episode),
+            log: FlightLog::new(&episode),
             episode,
             controls: Controls::default(),
             controller: None,
@@ -114,7 +116,7 @@ impl Attempt {
         if self.episode.ticks() != ticks {
             self.look_ahead(ThrottleResponse::of(&context.preferences));
         }
-        context.cues.extend(cues_between(&self.log.story, [was_s, self.clock_s]));
+        context.cues.extend(cues_between(&self.log.timeline, [was_s, self.clock_s]));
     }
 
     fn commands(&mut self, context: &Context) -> Commands {
@@ -134,7 +136,7 @@ impl Attempt {
         self.assisted = true;
         // The player can still add throttle, and a pilot that knows no stability hold gets it.
         let (own, knows_hold) =
-            (controller.commands(&self.episode), controller.pilot.design.channels().contains(&Channel::Hold));
+            (controller.commands(&self.episode), controller.pilot.spec.channels().contains(&Channel::Hold));
         Commands {
             throttle: own.throttle.max(player.throttle),
             hold: if knows_hold { own.hold } else { 1.0 },

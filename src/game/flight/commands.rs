@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::Flight;
 use super::debrief::Debrief;
 use crate::error::Result;
-use crate::game::bindings::Action;
-use crate::game::menu::{Item, Step};
-use crate::game::mode::{Context, Next};
+use crate::game::modes::replay::Replay;
 use crate::game::pages;
-use crate::game::replay::Replay;
+use crate::game::shell::bindings::Action;
+use crate::game::shell::menu::{Item, Step};
+use crate::game::shell::mode::{Context, Next};
 use crate::math::geometry::Point;
 use crate::pilot::Pilot;
-use crate::store::pilot::BuiltinPilot;
+use crate::store::formats::pilot::BuiltinPilot;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Command {
@@ -183,11 +183,10 @@ impl Flight {
                 let copilot = BuiltinPilot::for_scenario(&self.assignment.setup.scenario);
                 self.attempt.hand_over(Arc::new(copilot.load()?), super::attempt::flying_note(copilot))
             }
-            Action::Autopilot => match self.assignment.setup.plain_approach() {
-                Some(approach) => {
+            Action::Autopilot => match self.assignment.setup.plain_frame() {
+                Some(frame) => {
                     let craft = self.attempt.episode.craft();
-                    let pad =
-                        approach.ground().nearest_pad(craft.x).map_or(craft.position(), |pad| pad.centre);
+                    let pad = frame.ground().nearest_pad(craft.x).map_or(craft.position(), |pad| pad.centre);
                     self.attempt.send_to(pad + Point::Y, 0.0, BuiltinPilot::Autopilot)?;
                 }
                 None => self.attempt.hand_over(Arc::new(Pilot::autopilot()), "AUTOPILOT"),

@@ -1,12 +1,12 @@
 //! Keys and a gamepad as commands, worked out tick by tick so that the frame rate cannot matter.
 
 use crate::choice::{Choice, choice};
-use crate::game::bindings::Action;
-use crate::game::mode::Context;
-use crate::sim::commands::Commands;
+use crate::game::shell::bindings::Action;
+use crate::game::shell::mode::Context;
+use crate::sim::craft::commands::Commands;
+use crate::sim::craft::tick::TICK_S;
 use crate::sim::episode::Episode;
-use crate::sim::tick::TICK_S;
-use crate::store::persisted::Preferences;
+use crate::store::formats::persisted::Preferences;
 
 /// The held throttle goes from nothing to full in this long.
 const SET_S: f64 = 2.0;

@@ -3,22 +3,24 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::advice::{self, Advice};
+use super::advice;
+use super::advice::Advice;
 use super::controls::ThrottleResponse;
 use super::rivals::Rival;
 use super::rules::Assignment;
 use crate::choice::Choice;
 use crate::error::Result;
-use crate::game::input::{Event, Nav};
-use crate::game::key::Key;
-use crate::game::mode::Context;
 use crate::game::opponent::{Duel, POPULATION, QUORUM};
+use crate::game::shell::input::{Event, Nav};
+use crate::game::shell::key::Key;
+use crate::game::shell::mode::Context;
 use crate::math::geometry::Rect;
 use crate::scenario::Medal;
-use crate::scene::result::Report;
-use crate::scene::widgets::grouped;
+use crate::scene::flight::result::Report;
+use crate::scene::ui::widgets::grouped;
 use crate::sim::recording::Recording;
-use crate::store::{self, files, home};
+use crate::store;
+use crate::store::disk::{files, home};
 
 /// The panel waits this long, so that the landing or the wreck is seen first.
 pub const DELAY_S: f64 = 0.8;
@@ -37,15 +39,19 @@ pub struct Debrief {
 }
 
 pub fn save(folder: &Path, recording: &Recording) -> Result<PathBuf> {
-    files::save_new(folder, &home::stamped(&recording.scenario.name), store::flight::EXTENSION, |out| {
-        store::flight::write(out, recording)
-    })
+    files::save_new(
+        folder,
+        &home::stamped(&recording.scenario.name),
+        store::formats::flight::EXTENSION,
+        |out| store::formats::flight::write(out, recording),
+    )
 }
 
 /// The player's best landing under a record's name, if its file is still there.
 pub fn best_flight(record: &str, context: &Context) -> Option<Rival> {
     let name = context.scores.records.get(record)?.flight.as_ref()?;
-    let flight = store::flight::load(&context.home.flights().join(Path::new(name).file_name()?)).ok()?;
+    let flight =
+        store::formats::flight::load(&context.home.flights().join(Path::new(name).file_name()?)).ok()?;
     Some(Rival::new("your best", flight))
 }
 

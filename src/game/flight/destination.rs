@@ -6,12 +6,12 @@ use crate::error::{Result, refuse};
 use crate::math::geometry::{Point, point};
 use crate::math::vectors::bearing;
 use crate::pilot::{Controller, Pilot};
+use crate::sim::craft::shape::FEET;
 use crate::sim::episode::Episode;
 use crate::sim::geometry::Geometry;
-use crate::sim::ground::{Ground, Pad};
 use crate::sim::setup::Destination;
-use crate::sim::shape::FEET;
-use crate::store::pilot::BuiltinPilot;
+use crate::sim::terrain::ground::{Ground, Pad};
+use crate::store::formats::pilot::BuiltinPilot;
 
 /// A click this many logical pixels from a pad means the pad.
 const PAD_SNAP_PX: f64 = 24.0;
@@ -27,8 +27,8 @@ pub fn pilot_to(
 ) -> Result<(Controller, BuiltinPilot)> {
     let (pilot, snap_m) = (Arc::new(Pilot::autopilot()), PAD_SNAP_PX * metres_per_pixel);
     let max_slope = episode.setup.scenario.landing.max_slope;
-    let approach = match &episode.geometry {
-        Geometry::Flat(flight) => &flight.approach,
+    let frame = match &episode.geometry {
+        Geometry::Flat(flight) => &flight.frame,
         Geometry::Round(flight) => {
             let Some((globe, offset)) = flight.world.globe_under(at) else {
                 refuse!("There is nothing to land on.")
@@ -42,7 +42,7 @@ pub fn pilot_to(
             return Ok((Controller::bound_for(pilot, Some(destination)), BuiltinPilot::Autopilot));
         }
     };
-    let ground = approach.ground();
+    let ground = frame.ground();
     let spot = match ground.below(at) {
         Some((_, height)) if !ground.is_rock(at) => at.with_y(height),
         _ => ground.nearest(at).0,
@@ -50,7 +50,7 @@ pub fn pilot_to(
     let pad = ground.pads().iter().find(|pad| pad.centre.distance(spot) < pad.width / 2.0 + snap_m);
     let target = pad.copied().unwrap_or(Pad { centre: spot, width: SPOT_WIDTH_M, multiplier: 1.0 });
     check_slope(ground, target.centre + point(0.0, SPOT_WIDTH_M), max_slope)?;
-    let destination = Some(Destination::on_flat_ground(approach.bound_for(target)));
+    let destination = Some(Destination::on_flat_ground(frame.bound_for(target)));
     let controller = Controller::bound_for(Arc::new(preferred.load()?), destination.clone());
     Ok(match comes_down_on(target, episode.clone(), controller.clone()) {
         true => (controller, preferred),

@@ -1,16 +1,19 @@
 //! What the flight mode puts on the page.
 
 use super::{Flight, debrief, guide};
-use crate::game::bindings::Action;
-use crate::game::mode::Context;
-use crate::math::geometry::{Point, Rect, point, smooth};
+use crate::game::shell::bindings::Action;
+use crate::game::shell::mode::Context;
+use crate::math::geometry::{Point, Rect, point, smoothstep};
 use crate::scenario::Medal;
 use crate::scene::camera::Camera;
-use crate::scene::flight::{self, Aids, Racer};
-use crate::scene::hud::{self, Cockpit};
-use crate::scene::result::{self, Panel};
-use crate::scene::theme::Theme;
-use crate::scene::widgets;
+use crate::scene::flight;
+use crate::scene::flight::hud;
+use crate::scene::flight::hud::Cockpit;
+use crate::scene::flight::result;
+use crate::scene::flight::result::Panel;
+use crate::scene::flight::{Aids, Racer};
+use crate::scene::ui::theme::Theme;
+use crate::scene::ui::widgets;
 use crate::snapshot::flight::Moment;
 use crate::strokes::{Canvas, TextStyle};
 
@@ -155,7 +158,7 @@ impl Flight {
             age_s: if context.preferences.reduced_motion { f64::MAX } else { age_s - debrief::DELAY_S },
         };
         let mut areas = Vec::new();
-        canvas.faded(smooth((age_s - debrief::DELAY_S) / 0.35), |canvas| {
+        canvas.faded(smoothstep((age_s - debrief::DELAY_S) / 0.35), |canvas| {
             areas = result::draw(canvas, &panel, &context.theme())
         });
         if let Some(debrief) = &mut self.debrief {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use super::rivals::Rival;
 use super::rules::{Assignment, FlightRules};
 use crate::error::Result;
-use crate::game::mode::{Context, fresh_seed};
+use crate::game::shell::mode::{Context, fresh_seed};
 use crate::pilot::Pilot;
-use crate::scenario::{Medals, WorldKind};
+use crate::scenario::Medals;
 use crate::sim::recording::Recording;
-use crate::sim::sampler::FlightSampler;
-use crate::store::{self, pilot::BuiltinPilot};
+use crate::sim::setup::sampler::FlightSampler;
+use crate::store;
+use crate::store::formats::pilot::BuiltinPilot;
 
 /// A rival is flown in full before the start, which a very long flight would hold up.
 const LONGEST_RIVALRY_S: f64 = 3_600.0;
@@ -32,10 +33,9 @@ impl FreeFlight {
 impl FlightRules for FreeFlight {
     fn assignment(&self) -> Result<Assignment> {
         let scenario = &self.sampler.scenario;
-        let has_goals = scenario.kind() == WorldKind::Battle || !scenario.stages.is_empty();
-        let has_rival = self.pilot.is_none()
-            && scenario.kind() != WorldKind::Round
-            && scenario.world.time_limit <= LONGEST_RIVALRY_S;
+        let has_goals = scenario.has_battle() || !scenario.stages.is_empty();
+        let has_rival =
+            self.pilot.is_none() && !scenario.is_round() && scenario.world.time_limit <= LONGEST_RIVALRY_S;
         let setup = Arc::new(self.sampler.showcase(self.seed)?);
         let champion = has_rival.then(|| BuiltinPilot::Champion.load()).transpose()?;
         let briefing = (has_goals || scenario.medals.is_some()) && self.pilot.is_none();
@@ -43,7 +43,7 @@ impl FlightRules for FreeFlight {
         let lines: Vec<String> =
             description.into_iter().chain(scenario.medals.as_ref().map(Medals::in_words)).collect();
         Ok(Assignment {
-            record: Some(store::record_key::of(scenario, self.seed)),
+            record: Some(store::scenario::record_key::of(scenario, self.seed)),
             briefing: briefing.then(|| lines.join("\n")),
             rival: champion
                 .map(|pilot| pilot.fly(&setup, self.seed))

@@ -2,17 +2,17 @@
 
 use super::attempt::Attempt;
 use crate::choice::Choice;
-use crate::game::bindings::Action;
-use crate::game::mode::Context;
-use crate::pilot::navigator::Burn;
+use crate::game::shell::bindings::Action;
+use crate::game::shell::mode::Context;
+use crate::pilot::control::navigator::Burn;
 use crate::scenario::{Handling, StageSpec};
-use crate::scene::relics;
-use crate::scene::widgets::{Button, clock};
-use crate::sim::outcome::Outcome;
-use crate::sim::round_flight::LADDER_REACH_M;
-use crate::sim::story::Role;
+use crate::scene::ui::widgets::{Button, clock};
+use crate::scene::world::relics;
+use crate::sim::mission::outcome::Outcome;
+use crate::sim::recording::timeline::Role;
+use crate::sim::round::flight::LADDER_REACH_M;
 use crate::snapshot::flight::Moment;
-use crate::store::pilot::BuiltinPilot;
+use crate::store::formats::pilot::BuiltinPilot;
 
 /// With less than this to wait, it is time to turn and not to warp.
 pub const TURN_NOTICE_S: f64 = 45.0;
@@ -101,7 +101,7 @@ pub fn reminder(moment: &Moment, context: &Context) -> Vec<Button> {
         }
         keys.push(one(Action::HandOver, BuiltinPilot::for_scenario(moment.scenario).name()));
     }
-    if moment.figures.iter().any(|figure| figure.role == Role::Launcher) {
+    if moment.entities.iter().any(|entity| entity.role == Role::Launcher) {
         keys.extend([one(Action::Fire, "fire"), one(Action::Weapon, "next weapon")]);
     }
     if moment.world.has_orbits() {

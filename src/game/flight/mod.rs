@@ -22,22 +22,24 @@ use rivals::Rival;
 use rules::{Assignment, FlightRules, Hint};
 use warp::Warp;
 
-use super::bindings::Action;
-use super::chase::Chase;
-use super::demonstration::Demonstration;
-use super::input::{Event, Nav};
-use super::menu::{Menu, Step};
-use super::mode::{Context, Description, Mode, Next};
+use super::opponent::demonstration::Demonstration;
+use super::shell::bindings::Action;
+use super::shell::chase::Chase;
+use super::shell::input::{Event, Nav};
+use super::shell::menu::{Menu, Step};
+use super::shell::mode::{Context, Description, Mode, Next};
 use super::sound::{Cue, Mix, sound_of};
 use crate::choice::Choice;
 use crate::error::Result;
-use crate::scene::result::{self, Side};
-use crate::scene::theme::MARGIN;
-use crate::scene::widgets::{self, Button};
-use crate::sim::outcome::Outcome;
+use crate::scene::flight::result;
+use crate::scene::flight::result::Side;
+use crate::scene::ui::theme::MARGIN;
+use crate::scene::ui::widgets;
+use crate::scene::ui::widgets::Button;
+use crate::sim::mission::outcome::Outcome;
 use crate::snapshot::flight::{FuelWarning, Moment};
 use crate::snapshot::scenery::Scenery;
-use crate::store::pilot::BuiltinPilot;
+use crate::store::formats::pilot::BuiltinPilot;
 use crate::strokes::Canvas;
 
 /// After this long the wreck has settled, and the picture is still.
@@ -188,7 +190,7 @@ impl Flight {
             context,
         );
         let outcome = debrief.recording.ending.outcome;
-        (self.legs_debriefed, self.attempt.hands_off) = (self.attempt.log.story.legs.len(), true);
+        (self.legs_debriefed, self.attempt.hands_off) = (self.attempt.log.timeline.legs.len(), true);
         let concluded = self.rules.conclude(&debrief.recording, &mut debrief.report, context);
         context.report(concluded);
         context.cues.extend(
@@ -323,7 +325,7 @@ impl Mode for Flight {
         context.cues.extend(
             (had_fuel && self.moment().fuel_warning() == Some(FuelWarning::Empty)).then_some(Cue::Empty),
         );
-        let (episode, legs) = (&self.attempt.episode, self.attempt.log.story.legs.len());
+        let (episode, legs) = (&self.attempt.episode, self.attempt.log.timeline.legs.len());
         if episode.mission.stages_done != stages_done && episode.stage().is_some() {
             self.stage_start = Some(self.attempt.clone());
         }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::sim::craft::tick::{Craft, TICKS_PER_SECOND};
 use crate::sim::recording::Recording;
-use crate::sim::story::EventKind;
-use crate::sim::tick::{Craft, TICKS_PER_SECOND};
+use crate::sim::recording::timeline::EventKind;
 
 #[derive(Clone)]
 pub struct Rival {
@@ -23,7 +23,7 @@ impl Rival {
 
     /// A rival is drawn as a craft alone, which under an airship would hang from nothing.
     pub fn is_seen_at(&self, time_s: f64) -> bool {
-        let events = self.flight.log.story.events_until(time_s * TICKS_PER_SECOND);
+        let events = self.flight.log.timeline.events_until(time_s * TICKS_PER_SECOND);
         self.flight.scenario.carrier().is_none()
             || events.iter().any(|event| event.what == EventKind::Dropped)
     }
@@ -46,7 +46,7 @@ impl Rival {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::campaign::CampaignMission;
+    use crate::game::modes::campaign::CampaignMission;
     use crate::pilot::Pilot;
 
     #[test]

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::rivals::Rival;
 use crate::error::Result;
-use crate::game::mode::Context;
 use crate::game::opponent::Opponent;
+use crate::game::shell::mode::Context;
 use crate::pilot::Pilot;
 use crate::scenario::Medals;
-use crate::scene::result::Report;
+use crate::scene::flight::result::Report;
 use crate::sim::recording::Recording;
 use crate::sim::setup::FlightSetup;
 use crate::snapshot::flight::Moment;

@@ -1,13 +1,14 @@
 //! How fast time runs. A warp slows by itself before a burn or the ground, so that neither is missed.
 
 use super::attempt::Attempt;
-use crate::game::menu::Step;
+use crate::game::shell::menu::Step;
 
 const SCALES: [f64; 10] = [0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 30.0, 100.0, 300.0, 1000.0];
 /// The most on flat ground, and near any.
 const NEAR_GROUND: f64 = 4.0;
 /// The most under thrust, for a person and for a machine.
-const BURNING: [f64; 2] = [10.0, 30.0];
+const PERSON_BURNING: f64 = 10.0;
+const MACHINE_BURNING: f64 = 30.0;
 /// A person gets real time back this long before a burn.
 const NOTICE_S: f64 = 20.0;
 /// What is left until something happens takes at least this long to pass. It outlasts the longest frame.
@@ -40,6 +41,7 @@ impl Warp {
         let mut most = f64::MAX;
         if let Some(round_flight) = attempt.episode.round_flight() {
             let (is_machine, level) = (attempt.controller.is_some(), attempt.episode.level());
+            let burning = if is_machine { MACHINE_BURNING } else { PERSON_BURNING };
             let nearest = round_flight.world.bodies.iter().zip(round_flight.world.globes.iter());
             let height = nearest
                 .map(|(body, globe)| globe.height_of(round_flight.craft.position() - body.at))
@@ -50,13 +52,13 @@ impl Warp {
                 .max(NEAR_GROUND);
             if let Some(wait_s) = attempt.direction.map(|direction| direction.wait_s) {
                 let spare = (wait_s - NOTICE_S) / SLOWING_S;
-                if !is_machine && wait_s > 0.0 && spare < BURNING[0] / 4.0 && self.actual > NEAR_GROUND {
+                if !is_machine && wait_s > 0.0 && spare < PERSON_BURNING / 4.0 && self.actual > NEAR_GROUND {
                     self.chosen = 1.0;
                 }
-                most = most.min(spare.max(BURNING[usize::from(is_machine)]));
+                most = most.min(spare.max(burning));
             }
             if level.thrust > 0.0 || level.spin != 0.0 {
-                most = most.min(BURNING[usize::from(is_machine)]);
+                most = most.min(burning);
             }
         }
         self.actual = self.chosen.min(most);

@@ -13,23 +13,24 @@ use crate::error::{Error, Result};
 use crate::evolve::OptimizerKind;
 use crate::film::RunFilm;
 use crate::game::editor::tools::Tool;
-use crate::game::filming;
 use crate::game::flight::Flight;
-use crate::game::key::Key;
-use crate::game::menu::{Item, Step};
-use crate::game::mode::{Context, Next, Photo, fresh_seed};
 use crate::game::pages;
+use crate::game::shell::filming;
+use crate::game::shell::key::Key;
+use crate::game::shell::menu::{Item, Step};
+use crate::game::shell::mode::{Context, Next, Photo, fresh_seed};
 use crate::pictures;
 use crate::pictures::{Charts, Framing};
 use crate::scenario::Scenario;
-use crate::scene::widgets::grouped;
-use crate::sim::approach::Approach;
-use crate::sim::sampler::FlightSampler;
+use crate::scene::ui::widgets::grouped;
+use crate::sim::navigation::landing_frame::LandingFrame;
+use crate::sim::setup::sampler::FlightSampler;
 use crate::snapshot::swarm::Source;
-use crate::store::picture::MAX_SIDE;
-use crate::store::{self, files, home};
-use crate::train::executor::Executor;
-use crate::train::settings::Limits;
+use crate::store;
+use crate::store::disk::{files, home};
+use crate::store::exports::picture::MAX_SIDE;
+use crate::train::config::settings::Limits;
+use crate::train::execution::executor::Executor;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Command {
@@ -177,10 +178,10 @@ impl Lab {
         })
     }
 
-    pub(super) fn editable(&self) -> Result<&Approach> {
+    pub(super) fn editable(&self) -> Result<&LandingFrame> {
         let setup = &self.source()?.setup;
-        let approach = setup.approach().filter(|_| setup.spot().is_none()).map(Arc::as_ref);
-        approach.ok_or_else(|| {
+        let frame = setup.landing_frame().filter(|_| setup.spot().is_none()).map(Arc::as_ref);
+        frame.ok_or_else(|| {
             Error::input("Only flat ground can be edited here. Round worlds are built in the sandbox.")
         })
     }
@@ -255,7 +256,7 @@ impl Lab {
             }
             Edit => {
                 self.editing =
-                    self.editable().map(|approach| self.editing.is_none().then(|| Editing::new(approach)))?
+                    self.editable().map(|frame| self.editing.is_none().then(|| Editing::new(frame)))?
             }
             Tool(tool) => self.editing.iter_mut().for_each(|editing| editing.tool = tool),
             Showcase => {
@@ -306,8 +307,8 @@ impl Lab {
         let (source, run) = (self.source()?, &self.player.status().run);
         let stem = home::stamped(&run.config.scenario.name);
         let (folder, extension, text) = if what == Command::SavePilot {
-            let trained = store::pilot::provenance(&run.config, self.player.generation());
-            (context.home.pilots(), "json", store::pilot::to_json(&source.pilot(None), trained))
+            let trained = store::formats::pilot::provenance(&run.config, self.player.generation());
+            (context.home.pilots(), "json", store::formats::pilot::to_json(&source.pilot(None), trained))
         } else {
             (
                 context.home.scenarios(),

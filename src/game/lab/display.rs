@@ -6,16 +6,19 @@ use super::worker::Subject;
 use crate::choice::Choice;
 use crate::evolve::OptimizerKind;
 use crate::game::editor::tools::Tool;
-use crate::game::mode::Context;
+use crate::game::shell::mode::Context;
 use crate::math::geometry::{Point, point};
 use crate::pictures;
 use crate::pictures::milestones::Milestone;
-use crate::scene::theme::MARGIN;
-use crate::scene::widgets::{self, Button};
-use crate::scene::{archive, battle, ghosts, inspector, lab, terrain};
+use crate::scene::lab;
+use crate::scene::lab::{archive, ghosts, inspector};
+use crate::scene::ui::theme::MARGIN;
+use crate::scene::ui::widgets;
+use crate::scene::ui::widgets::Button;
+use crate::scene::world::{battle, terrain};
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::{Canvas, TextStyle, placed};
-use crate::train::settings::Genome;
+use crate::train::config::settings::Genome;
 
 impl Lab {
     pub(super) fn draw_ghosts(&self, canvas: &mut Canvas, context: &Context) {

@@ -8,7 +8,7 @@ use crate::game::editor::level::Level;
 use crate::game::editor::tools::{Drag, Tool};
 use crate::math::geometry::Point;
 use crate::scenario::Scenario;
-use crate::sim::approach::Approach;
+use crate::sim::navigation::landing_frame::LandingFrame;
 use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::Swarm;
 
@@ -23,8 +23,8 @@ pub struct Editing {
 }
 
 impl Editing {
-    pub fn new(approach: &Approach) -> Self {
-        Self { tool: Tool::Draw, level: Level::of_flight(approach), drag: None, unflown: None, since: None }
+    pub fn new(frame: &LandingFrame) -> Self {
+        Self { tool: Tool::Draw, level: Level::of_flight(frame), drag: None, unflown: None, since: None }
     }
 
     pub fn view(&self) -> LevelView<'_> {
@@ -72,7 +72,7 @@ impl Editing {
         };
         if self.since.replace(source.since) != Some(source.since) || self.unflown.is_some() {
             self.unflown = None;
-            source.setup.approach().into_iter().for_each(|approach| self.level = Level::of_flight(approach));
+            source.setup.landing_frame().into_iter().for_each(|frame| self.level = Level::of_flight(frame));
         }
     }
 }

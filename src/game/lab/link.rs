@@ -88,9 +88,10 @@ mod tests {
 
     use super::*;
     use crate::pictures::swarms::flown_swarm;
-    use crate::store::{self, writer::RunWriter};
+    use crate::store;
+    use crate::store::writer::RunWriter;
     use crate::train::config::RunConfig;
-    use crate::train::executor::Executor;
+    use crate::train::execution::executor::Executor;
 
     #[test]
     fn an_overtaken_swarm_is_shown_on_the_way_and_a_withdrawn_one_is_not() {

@@ -20,25 +20,27 @@ use player::Player;
 use worker::Subject;
 
 use super::editor::tools::Tool;
-use super::input::{Event, Nav};
-use super::menu::{Menu, Step};
-use super::mode::{Context, Description, Mode, Next};
-use super::viewport::{self, Viewport};
+use super::shell::input::{Event, Nav};
+use super::shell::menu::{Menu, Step};
+use super::shell::mode::{Context, Description, Mode, Next};
+use super::shell::viewport;
+use super::shell::viewport::Viewport;
 use crate::error::Result;
 use crate::math::geometry::{Point, Rect};
 use crate::pictures;
-use crate::scene::archive;
 use crate::scene::camera::Camera;
-use crate::scene::ghosts::ColorBy;
-use crate::scene::widgets::{self, Button};
+use crate::scene::lab::archive;
+use crate::scene::lab::ghosts::ColorBy;
+use crate::scene::ui::widgets;
+use crate::scene::ui::widgets::Button;
 use crate::snapshot::swarm::Swarm;
-use crate::store::home;
+use crate::store::disk::home;
 use crate::store::run::Run;
 use crate::store::writer::RunWriter;
 use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
-use crate::train::executor::Executor;
-use crate::train::settings::Limits;
+use crate::train::config::settings::Limits;
+use crate::train::execution::executor::Executor;
 
 /// In logical pixels: how near a ghost a click must be, and how far a press may move and still be a click.
 const PICK_PX: f64 = 12.0;
@@ -394,9 +396,9 @@ impl Mode for Lab {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::key::Key;
+    use crate::game::shell::key::Key;
     use crate::store::scenario::builtin;
-    use crate::train::settings::Request;
+    use crate::train::config::settings::Request;
 
     #[test]
     fn keys_pan_as_far_at_any_frame_rate() {

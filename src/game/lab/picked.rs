@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use crate::math::geometry::Point;
-use crate::pilot::surroundings::Surroundings;
+use crate::pilot::senses::surroundings::Surroundings;
 use crate::pilot::{Controller, Pilot};
 use crate::scene::camera::Camera;
-use crate::scene::inspector::{self, Inspection};
-use crate::scene::senses::{self, Sensed};
-use crate::scene::theme::Theme;
-use crate::scene::widgets::grouped;
-use crate::sim::commands::Commands;
+use crate::scene::lab::inspector;
+use crate::scene::lab::inspector::Inspection;
+use crate::scene::lab::senses;
+use crate::scene::lab::senses::Sensed;
+use crate::scene::ui::theme::Theme;
+use crate::scene::ui::widgets::grouped;
+use crate::sim::craft::commands::Commands;
 use crate::sim::recording::Recording;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::swarm::{Source, Swarm};
@@ -45,7 +47,7 @@ impl Picked {
             decisions.extend(
                 episode
                     .ticks()
-                    .is_multiple_of(pilot.design.decide_every)
+                    .is_multiple_of(pilot.spec.decide_every)
                     .then(|| (controller.neurons.clone(), controller.sensors.surroundings)),
             );
             commands
@@ -83,19 +85,16 @@ impl Picked {
     fn decision(&self) -> (Commands, &(Vec<f32>, Surroundings<f32>)) {
         let frames = self.recording.log.frames_until(self.time_s);
         let frame = frames[frames.len() - 1];
-        (
-            frame.commands,
-            &self.decisions[frame.craft.ticks as usize / self.pilot.design.decide_every as usize],
-        )
+        (frame.commands, &self.decisions[frame.craft.ticks as usize / self.pilot.spec.decide_every as usize])
     }
 
     /// In the world's coordinates.
     pub fn draw_senses(&self, canvas: &mut Canvas, moment: &Moment, theme: &Theme) -> senses::Labels {
         let Some(Source { setup, .. }) = &self.swarm.source else { return Vec::new() };
         let sensed = Sensed {
-            sight: self.pilot.design.sight(),
+            sight: self.pilot.spec.sight(),
             surroundings: &self.decision().1.1,
-            approach: setup.approach().filter(|_| setup.spot().is_none()).map(Arc::as_ref),
+            frame: setup.landing_frame().filter(|_| setup.spot().is_none()).map(Arc::as_ref),
             target: setup.target_in(&moment.world),
         };
         senses::draw(canvas, moment, &sensed, theme)

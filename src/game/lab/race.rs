@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use crate::error::{Result, refuse};
 use crate::game::flight::rules::{Assignment, FlightRules};
-use crate::game::mode::Context;
-use crate::scene::ghosts::{self, ColorBy};
-use crate::scene::widgets::grouped;
+use crate::game::shell::mode::Context;
+use crate::scene::lab::ghosts;
+use crate::scene::lab::ghosts::ColorBy;
+use crate::scene::ui::widgets::grouped;
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::Canvas;
 

@@ -16,9 +16,9 @@ use crate::scenario::Scenario;
 use crate::snapshot::swarm::Swarm;
 use crate::store::run::Run;
 use crate::store::writer::RunWriter;
-use crate::train::executor::Executor;
+use crate::train::config::settings::Limits;
+use crate::train::execution::executor::Executor;
 use crate::train::history::{History, Row};
-use crate::train::settings::Limits;
 use crate::train::trainer::Trainer;
 
 /// On the way to a distant generation, those passed are shown about this often.

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::game::menu::{Item, Page, PageMode, Step};
-use crate::game::mode::{Context, Next};
-use crate::game::opening;
-use crate::store::kind::Kind;
-use crate::store::{files, flight, run, scenario};
+use crate::game::shell::menu::{Item, Page, PageMode, Step};
+use crate::game::shell::mode::{Context, Next};
+use crate::game::shell::opening;
+use crate::store::disk::files;
+use crate::store::disk::kind::Kind;
+use crate::store::formats::flight;
+use crate::store::{run, scenario};
 
 struct Browser {
     folder: PathBuf,

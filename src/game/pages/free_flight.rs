@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use super::scenario_picker::ScenarioPicker;
 use crate::error::Result;
 use crate::game::lab::Lab;
-use crate::game::menu::{Item, Page, PageMode, Step};
-use crate::game::mode::{Context, Next, fresh_seed};
-use crate::game::opening;
-use crate::store::{self, home};
+use crate::game::shell::menu::{Item, Page, PageMode, Step};
+use crate::game::shell::mode::{Context, Next, fresh_seed};
+use crate::game::shell::opening;
+use crate::store;
+use crate::store::disk::home;
 use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
-use crate::train::executor::Executor;
-use crate::train::settings::Request;
+use crate::train::config::settings::Request;
+use crate::train::execution::executor::Executor;
 
 struct Setup {
     scenario: ScenarioPicker,
@@ -72,8 +73,9 @@ impl Page for Setup {
             Row::Seed => self.seed = step.seed(self.seed),
             Row::Pilot => self.pilot = step.around(self.pilot, self.pilots.len()),
             Row::Fly => {
-                let pilot =
-                    (self.pilot > 0).then(|| store::pilot::load(&self.pilots[self.pilot])).transpose()?;
+                let pilot = (self.pilot > 0)
+                    .then(|| store::formats::pilot::load(&self.pilots[self.pilot]))
+                    .transpose()?;
                 return opening::fly(self.scenario.sampler.clone()?, self.seed, pilot, context)
                     .map(Next::Push);
             }

@@ -8,18 +8,22 @@ use jiff::tz::TimeZone;
 
 use crate::choice::Choice;
 use crate::error::Result;
-use crate::game::menu::{Item, Page, PageMode, Step};
-use crate::game::mode::{Context, Next};
-use crate::game::opening;
-use crate::game::replay::Replay;
+use crate::game::modes::replay::Replay;
+use crate::game::shell::menu::{Item, Page, PageMode, Step};
+use crate::game::shell::mode::{Context, Next};
+use crate::game::shell::opening;
 use crate::math::geometry::{Point, point};
 use crate::pictures::swarms::stored_swarm;
-use crate::scene::theme::Theme;
-use crate::scene::widgets::grouped;
-use crate::scene::{ghosts, menu, result};
+use crate::scene::flight::result;
+use crate::scene::lab::ghosts;
+use crate::scene::ui::menu;
+use crate::scene::ui::theme::Theme;
+use crate::scene::ui::widgets::grouped;
 use crate::snapshot::scenery::Scenery;
-use crate::store::run::{self, Run};
-use crate::store::{self, home};
+use crate::store;
+use crate::store::disk::home;
+use crate::store::run;
+use crate::store::run::Run;
 use crate::strokes::{Canvas, Color, TextStyle};
 
 const WIDTH: f64 = 520.0;
@@ -113,7 +117,7 @@ fn preview_run(folder: &Path, theme: &Theme) -> Result<Preview> {
 }
 
 fn preview_flight(path: &Path, theme: &Theme) -> Result<Preview> {
-    let flight = store::flight::load(path)?;
+    let flight = store::formats::flight::load(path)?;
     let path = flight
         .log
         .frames
@@ -162,7 +166,7 @@ impl Page for Library {
     fn prepare(&mut self, row: usize) {
         let near = self.files.iter().enumerate().skip(row.saturating_sub(NEAR_ROWS)).take(2 * NEAR_ROWS);
         for (index, path) in near.filter(|(_, path)| path.is_file()) {
-            self.results.entry(index).or_insert_with(|| match store::flight::result(path) {
+            self.results.entry(index).or_insert_with(|| match store::formats::flight::result(path) {
                 Ok((outcome, score)) if outcome.is_safe() => {
                     format!("{} · {}", outcome.name().replace('_', " "), grouped(score as u64))
                 }

@@ -1,12 +1,12 @@
 //! All that the title screen has no room for.
 
 use crate::error::Result;
-use crate::game::arcade::Arcade;
 use crate::game::flight::Flight;
-use crate::game::menu::{Item, Page, PageMode, Step};
-use crate::game::mode::{Context, Next, fresh_seed};
+use crate::game::modes::arcade::Arcade;
 use crate::game::school::School;
-use crate::scene::widgets::grouped;
+use crate::game::shell::menu::{Item, Page, PageMode, Step};
+use crate::game::shell::mode::{Context, Next, fresh_seed};
+use crate::scene::ui::widgets::grouped;
 
 pub type Opener = fn(&mut Context) -> Result<Next>;
 

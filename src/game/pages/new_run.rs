@@ -5,17 +5,17 @@ use crate::choice::Choice;
 use crate::error::Result;
 use crate::evolve::OptimizerKind;
 use crate::game::lab::Lab;
-use crate::game::menu::{Item, Page, PageMode, Step};
-use crate::game::mode::{Context, Next};
-use crate::scene::widgets::grouped;
-use crate::sim::sampler::FlightSampler;
+use crate::game::shell::menu::{Item, Page, PageMode, Step};
+use crate::game::shell::mode::{Context, Next};
+use crate::scene::ui::widgets::grouped;
+use crate::sim::setup::sampler::FlightSampler;
 use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
-use crate::train::executor::{Executor, MAX_THREADS};
-use crate::train::measures::MeasurePair;
-use crate::train::network_flags::{HiddenLayers, SenseList};
-use crate::train::presets::usual_senses;
-use crate::train::settings::{Genome, Limits, MAX_GENOMES, Objective, Preset, Request, Settings};
+use crate::train::config::network_flags::{HiddenLayers, SenseList};
+use crate::train::config::presets::usual_senses;
+use crate::train::config::settings::{Genome, Limits, MAX_GENOMES, Objective, Preset, Request, Settings};
+use crate::train::execution::executor::{Executor, MAX_THREADS};
+use crate::train::fitness::measures::MeasurePair;
 
 struct NewRun {
     scenario: ScenarioPicker,
@@ -246,12 +246,15 @@ impl Page for NewRun {
             ))
             .filter(|&limit| limit > 0)
         };
-        let kind =
-            |picker: &ScenarioPicker| {
-                picker.sampler.as_ref().ok().map(|sampler| {
-                    (sampler.scenario.kind(), usual_senses(Preset::Default, &sampler.scenario))
-                })
-            };
+        let kind = |picker: &ScenarioPicker| {
+            picker.sampler.as_ref().ok().map(|sampler| {
+                (
+                    sampler.scenario.is_round(),
+                    sampler.scenario.has_battle(),
+                    usual_senses(Preset::Default, &sampler.scenario),
+                )
+            })
+        };
         let (old_kind, settings) = (kind(&self.scenario), &mut self.settings);
         match row {
             Row::Start => {

@@ -4,12 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::game::menu::{Item, Step};
-use crate::game::mode::Context;
-use crate::scene::{ghosts, menu};
-use crate::sim::sampler::FlightSampler;
+use crate::game::shell::menu::{Item, Step};
+use crate::game::shell::mode::Context;
+use crate::scene::lab::ghosts;
+use crate::scene::ui::menu;
+use crate::sim::setup::sampler::FlightSampler;
 use crate::snapshot::scenery::Scenery;
-use crate::store::{self, home};
+use crate::store;
+use crate::store::disk::home;
 use crate::strokes::Canvas;
 
 enum Source {
@@ -40,14 +42,14 @@ impl Source {
 impl ScenarioPicker {
     /// It starts on `given`, or else on the scenario for people.
     pub fn new(given: Option<FlightSampler>, context: &Context) -> Self {
-        let builtins = store::builtin::scenarios().map(|builtin| Source::Builtin(builtin.name));
+        let builtins = store::scenario::builtin::scenarios().map(|builtin| Source::Builtin(builtin.name));
         let files = home::newest_first(&context.home.scenarios()).into_iter().map(Source::File);
         let sources: Vec<Source> =
             given.map(Source::Given).into_iter().chain(builtins).chain(files).collect();
         let index = sources
             .iter()
             .position(|source| {
-                matches!(source, Source::Given(_) | Source::Builtin(store::builtin::FOR_PEOPLE))
+                matches!(source, Source::Given(_) | Source::Builtin(store::scenario::builtin::FOR_PEOPLE))
             })
             .unwrap_or(0);
         Self { sampler: sources[index].load(), sources, index, preview: None }

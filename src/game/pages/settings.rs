@@ -2,12 +2,12 @@
 
 use crate::choice::{Choice, choice};
 use crate::error::{Result, refuse};
-use crate::game::bindings::{Action, RESERVED};
 use crate::game::flight::controls::ThrottleResponse;
-use crate::game::key::Key;
-use crate::game::menu::{Item, Page, PageMode, Step};
-use crate::game::mode::{Context, Next};
-use crate::store::persisted::Preferences;
+use crate::game::shell::bindings::{Action, RESERVED};
+use crate::game::shell::key::Key;
+use crate::game::shell::menu::{Item, Page, PageMode, Step};
+use crate::game::shell::mode::{Context, Next};
+use crate::store::formats::persisted::Preferences;
 
 struct Settings;
 

@@ -2,16 +2,17 @@
 
 use crate::error::Result;
 use crate::game::lab::Lab;
-use crate::game::menu::{Item, Page, PageMode, Step};
-use crate::game::mode::{Context, Next, fresh_seed};
-use crate::game::opening;
-use crate::scene::{ghosts, menu};
+use crate::game::shell::menu::{Item, Page, PageMode, Step};
+use crate::game::shell::mode::{Context, Next, fresh_seed};
+use crate::game::shell::opening;
+use crate::scene::lab::ghosts;
+use crate::scene::ui::menu;
 use crate::snapshot::scenery::Scenery;
 use crate::store;
 use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
-use crate::train::executor::Executor;
-use crate::train::settings::Request;
+use crate::train::config::settings::Request;
+use crate::train::execution::executor::Executor;
 
 /// As missions are, these are the same for everyone, so that a record stands from one visit to the next.
 const SEED: u64 = 0;

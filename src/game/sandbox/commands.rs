@@ -3,13 +3,14 @@
 use super::Sandbox;
 use super::cosmos::Cosmos;
 use crate::error::Result;
-use crate::game::bindings::Action;
-use crate::game::key::Key;
-use crate::game::menu::{Item, Step};
-use crate::game::mode::{Context, Next};
 use crate::game::pages;
+use crate::game::shell::bindings::Action;
+use crate::game::shell::key::Key;
+use crate::game::shell::menu::{Item, Step};
+use crate::game::shell::mode::{Context, Next};
 use crate::scenario::Scenario;
-use crate::store::{self, files, home};
+use crate::store;
+use crate::store::disk::{files, home};
 
 /// Each built-in, and what it is called here.
 const PRESETS: [(&str, &str); 4] = [

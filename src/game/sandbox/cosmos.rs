@@ -7,12 +7,12 @@ use std::sync::Arc;
 use crate::error::{Result, refuse};
 use crate::math::geometry::Point;
 use crate::scenario::{BodySpec, Draw, MAX_BODIES, Scenario, Start};
+use crate::sim::craft::tick::Craft;
 use crate::sim::episode::Episode;
-use crate::sim::gravity::{Body, G};
-use crate::sim::round_world::RoundWorld;
-use crate::sim::sampler::FlightSampler;
+use crate::sim::round::gravity::{Body, G};
+use crate::sim::round::world::RoundWorld;
 use crate::sim::setup::FlightSetup;
-use crate::sim::tick::Craft;
+use crate::sim::setup::sampler::FlightSampler;
 
 /// A new body pulls this hard at its surface for each metre of its radius, as the presets' planet does.
 const PULL_PER_METRE: f64 = 0.01;
@@ -65,7 +65,7 @@ impl Member {
 impl Cosmos {
     pub fn of(setup: &FlightSetup) -> Self {
         let world = setup.world();
-        let member = |(spec, globe): (&BodySpec, &crate::sim::globe::Globe)| {
+        let member = |(spec, globe): (&BodySpec, &crate::sim::round::globe::Globe)| {
             // Pads are written out, so that none appears or goes as bodies come and go.
             let usual = globe.pads.iter().map(|_| spec.usual_pad()).collect();
             let spec = BodySpec {
@@ -175,9 +175,10 @@ mod tests {
     use super::*;
     use crate::math::geometry::point;
     use crate::pilot::{Controller, Pilot};
-    use crate::sim::commands::Commands;
-    use crate::sim::globe::Spot;
-    use crate::store::scenario::{self, builtin};
+    use crate::sim::craft::commands::Commands;
+    use crate::sim::round::globe::Spot;
+    use crate::store::scenario;
+    use crate::store::scenario::builtin;
 
     #[test]
     fn bodies_that_touch_become_one_with_the_same_mass_and_momentum() {

@@ -2,15 +2,18 @@
 
 use super::cosmos::Member;
 use super::{Command, Fling, Sandbox};
-use crate::game::bindings::Action;
-use crate::game::mode::Context;
+use crate::game::shell::bindings::Action;
+use crate::game::shell::mode::Context;
 use crate::math::geometry::{Point, Rect, point};
 use crate::scene::camera::Camera;
-use crate::scene::flight::{self, Aids};
-use crate::scene::theme::Theme;
-use crate::scene::widgets::{self, Button};
-use crate::scene::{hud, result};
-use crate::sim::gravity::{self, Body};
+use crate::scene::flight;
+use crate::scene::flight::Aids;
+use crate::scene::flight::{hud, result};
+use crate::scene::ui::theme::Theme;
+use crate::scene::ui::widgets;
+use crate::scene::ui::widgets::Button;
+use crate::sim::round::gravity;
+use crate::sim::round::gravity::Body;
 use crate::strokes::{Canvas, Color, Pen, TextStyle};
 
 /// How far ahead the way of a body that is about to be flung is shown, among a few others.

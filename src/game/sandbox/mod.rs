@@ -9,23 +9,23 @@ use std::sync::Arc;
 use commands::{Command, RADII_M};
 use cosmos::{Cosmos, Member};
 
-use super::bindings::Action;
-use super::chase::Chase;
 use super::flight::attempt::Attempt;
 use super::flight::warp::Warp;
-use super::input::{Event, Nav};
-use super::menu::{Menu, Step};
-use super::mode::{Context, Description, Mode, Next, fresh_seed};
+use super::shell::bindings::Action;
+use super::shell::chase::Chase;
+use super::shell::input::{Event, Nav};
+use super::shell::menu::{Menu, Step};
+use super::shell::mode::{Context, Description, Mode, Next, fresh_seed};
 use super::sound::{Mix, sound_of};
 use crate::error::Result;
 use crate::math::geometry::{Point, Rect, point};
 use crate::pilot::Pilot;
 use crate::scene::camera::Camera;
-use crate::scene::widgets::Button;
-use crate::sim::sampler::FlightSampler;
+use crate::scene::ui::widgets::Button;
+use crate::sim::setup::sampler::FlightSampler;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
-use crate::store::pilot::BuiltinPilot;
+use crate::store::formats::pilot::BuiltinPilot;
 use crate::strokes::Canvas;
 
 /// A flung body would cover the drag in this long.

@@ -3,9 +3,9 @@
 use crate::error::Result;
 use crate::math::geometry::{Point, point};
 use crate::scenario::Scenario;
-use crate::scene::chart::Series;
-use crate::sim::commands::Commands;
-use crate::sim::tick::{Craft, FlatField, Physics, TICK_S, TICKS_PER_SECOND, tick};
+use crate::scene::ui::chart::Series;
+use crate::sim::craft::commands::Commands;
+use crate::sim::craft::tick::{Craft, FlatField, Physics, TICK_S, TICKS_PER_SECOND, tick};
 use crate::store;
 use crate::strokes::Color;
 

@@ -4,8 +4,8 @@ use glam::DAffine2;
 
 use super::handles::{Grip, Handles, Pin, Scale};
 use crate::math::geometry::{Point, Rect, point};
-use crate::scene::theme::Theme;
-use crate::scene::widgets::rounded;
+use crate::scene::ui::theme::Theme;
+use crate::scene::ui::widgets::rounded;
 use crate::strokes::list::DisplayList;
 use crate::strokes::{Canvas, Color, Pen, TextStyle};
 

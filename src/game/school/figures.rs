@@ -3,12 +3,12 @@
 use glam::DAffine2;
 
 use super::board::Board;
-use crate::math::geometry::{Point, Rect, mix, point};
+use crate::math::geometry::{Point, Rect, lerp, point};
 use crate::math::vectors::{bearing, heading, signed_degrees};
-use crate::scene::chart::{Chart, Series};
-use crate::scene::lander;
-use crate::scene::widgets::{panel, rounded};
-use crate::sim::tick::Craft;
+use crate::scene::ui::chart::{Chart, Series};
+use crate::scene::ui::widgets::{panel, rounded};
+use crate::scene::world::lander;
+use crate::sim::craft::tick::Craft;
 use crate::strokes::{Canvas, Color, Pen, TextStyle, placed};
 
 const MATRIX_CARD: Point = point(204.0, 84.0);
@@ -105,7 +105,7 @@ impl Board<'_> {
     pub fn histories(&mut self, area: Rect, now_s: f64, charts: Vec<(&str, Vec<Series>)>) {
         const FOOTER: f64 = 26.0;
         let count = charts.len();
-        let edge = |index: usize| mix(area.min.y, area.max.y - FOOTER, index as f64 / count as f64);
+        let edge = |index: usize| lerp(area.min.y, area.max.y - FOOTER, index as f64 / count as f64);
         self.reserve(area);
         for (index, (title, mut series)) in charts.into_iter().enumerate() {
             let faint = |series: &Series| Series::new("", series.color.faded(0.36), series.points.clone());

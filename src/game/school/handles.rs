@@ -2,8 +2,8 @@
 
 use glam::DAffine2;
 
-use crate::math::geometry::{Point, Rect, mix, point};
-use crate::scene::widgets::rounded;
+use crate::math::geometry::{Point, Rect, lerp, point};
+use crate::scene::ui::widgets::rounded;
 use crate::strokes::Color;
 
 /// Pins stay within this of the middle of the diagram.
@@ -223,7 +223,7 @@ impl Handles {
                 *at = pin.limited(stops.round() / PIN_STOPS_PER_UNIT);
             }
             Some(Handle { grip: Grip::Dial { value, scale }, track, .. }) => {
-                let wanted = mix(scale.low, scale.high, (pointer.x - track.min.x) / track.size().x);
+                let wanted = lerp(scale.low, scale.high, (pointer.x - track.min.x) / track.size().x);
                 *value = scale.limited((wanted / scale.step).round() * scale.step);
             }
             None => {}

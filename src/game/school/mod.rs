@@ -16,13 +16,14 @@ use handles::Handles;
 use pages::PAGES;
 use sheet::Layout;
 
-use super::input::{Event, Nav};
-use super::mode::{Context, Mode, Next};
+use super::shell::input::{Event, Nav};
+use super::shell::key::Key;
+use super::shell::mode::{Context, Mode, Next};
 use super::sound::Cue;
 use crate::error::Result;
-use crate::game::key::Key;
 use crate::math::geometry::{Point, Rect};
-use crate::scene::widgets::{self, Button};
+use crate::scene::ui::widgets;
+use crate::scene::ui::widgets::Button;
 use crate::strokes::Canvas;
 
 /// One idea: a few lines about it, and a function that asks the board for handles and draws what follows.

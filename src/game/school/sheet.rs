@@ -6,9 +6,9 @@ use super::board::{Reading, pair};
 use super::handles::{Grip, Handle, Handles};
 use super::pages::PAGES;
 use super::{Place, Step};
-use crate::math::geometry::{Point, Rect, mix, point};
-use crate::scene::theme::{MARGIN, SMALLEST_PAGE, Theme};
-use crate::scene::widgets::{entry, scrim};
+use crate::math::geometry::{Point, Rect, lerp, point};
+use crate::scene::ui::theme::{MARGIN, SMALLEST_PAGE, Theme};
+use crate::scene::ui::widgets::{entry, scrim};
 use crate::strokes::{Canvas, Pen, TextStyle};
 
 /// The column's measures are for the smallest page, and grow with a larger one.
@@ -135,7 +135,7 @@ fn handle_row(canvas: &mut Canvas, y: f64, handle: &mut Handle, selected: bool, 
     let (value, color) = match handle.grip {
         Grip::Pin { at, pin } => (pair(at, 1), pin.color),
         Grip::Dial { value, scale } if scale.names.is_empty() => {
-            let knob = mix(left, right, scale.fraction(value));
+            let knob = lerp(left, right, scale.fraction(value));
             canvas.line(left, right, Pen::new(theme.faint.faded(1.2), 1.4));
             canvas.line(left, knob, Pen::new(style.color.faded(0.8), 1.8));
             canvas.dot(knob, Pen::new(style.color, if selected { 10.0 } else { 8.0 }));

@@ -3,11 +3,11 @@ use super::handles::Grip;
 use super::pages::PAGES;
 use super::sheet::Layout;
 use super::{Place, School};
-use crate::game::input::Event;
+use crate::game::shell::input::Event;
 use crate::game::tests::Player;
 use crate::math::geometry::{Point, point};
 use crate::render::Renderer;
-use crate::sim::outcome::Outcome;
+use crate::sim::mission::outcome::Outcome;
 
 /// At a step, counted from one as on the screen, once `arrange` has had each handle.
 fn arranged(page: usize, step: usize, arrange: impl Fn(&mut Grip)) -> Player {

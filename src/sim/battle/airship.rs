@@ -5,10 +5,10 @@ use crate::math::geometry::{Point, Rect, nearest_on_segment, point};
 use crate::math::real::normal_degrees;
 use crate::math::vectors::{heading, projected};
 use crate::scenario::AirshipSpec;
-use crate::sim::commands::Commands;
-use crate::sim::ground::Ground;
-use crate::sim::shape::REACH_M;
-use crate::sim::tick::{TICK_S, TICKS_PER_SECOND, advance_point};
+use crate::sim::craft::commands::Commands;
+use crate::sim::craft::shape::REACH_M;
+use crate::sim::craft::tick::{TICK_S, TICKS_PER_SECOND, advance_point};
+use crate::sim::terrain::ground::Ground;
 
 /// The share of its sideways motion that its flanks take off in a second.
 const KEEL: f64 = 1.2;

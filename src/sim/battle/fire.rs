@@ -4,7 +4,7 @@ use super::shot::{Shot, lead};
 use super::turret::Base;
 use super::{Battle, TickContext};
 use crate::math::vectors::heading;
-use crate::sim::story::EventKind;
+use crate::sim::recording::timeline::EventKind;
 
 /// Shots leave this far from a turret's pivot.
 const MUZZLE_M: f64 = 2.5;
@@ -14,11 +14,11 @@ const MOST_SHOTS: usize = 10_000;
 impl Battle {
     #[inline(never)]
     pub(super) fn fly_shots(&mut self, context: &mut TickContext) {
-        let (approach, mut shots) = (context.approach, std::mem::take(&mut self.shots));
+        let (frame, mut shots) = (context.frame, std::mem::take(&mut self.shots));
         shots.retain_mut(|shot| {
-            let (spec, from) = (&approach.scenario.weapons[shot.weapon], shot.at);
+            let (spec, from) = (&frame.scenario.weapons[shot.weapon], shot.at);
             shot.fly(spec, &context.weather, shot.tracked.and_then(|id| self.motion_of(id)));
-            let rock = approach.ground().first_strike(from, shot.at);
+            let rock = frame.ground().first_strike(from, shot.at);
             let hit = self.targets.struck([from, shot.at], shot.side);
             if let Some((fraction, id)) =
                 hit.filter(|(fraction, _)| rock.is_none_or(|(first, _)| *fraction <= first))
@@ -29,7 +29,7 @@ impl Battle {
             }
             if let Some((fraction, segment)) = rock {
                 let spot = from.lerp(shot.at, fraction);
-                let goes_on = shot.ricochets(spec, approach.ground(), segment, spot);
+                let goes_on = shot.ricochets(spec, frame.ground(), segment, spot);
                 context.note(if goes_on { EventKind::Ricochet } else { EventKind::Burst }, spot);
                 return goes_on;
             }
@@ -50,7 +50,7 @@ impl Battle {
             }
             if context.is_glance_of(index) {
                 let field_of_view = turret.field_of_view(&mount.spec);
-                turret.tracked = self.targets.sighted(&field_of_view, mount.side, context.approach.ground());
+                turret.tracked = self.targets.sighted(&field_of_view, mount.side, context.frame.ground());
             }
             let has_orders = match mount.base {
                 Base::Ground(..) => false,
@@ -67,7 +67,7 @@ impl Battle {
 
     #[inline(never)]
     fn aim_and_fire(&mut self, index: usize, context: &mut TickContext) {
-        let (approach, mount) = (context.approach, &self.mounts[index]);
+        let (frame, mount) = (context.frame, &self.mounts[index]);
         let is_manned = mount.base == Base::Craft;
         let chosen = if is_manned {
             (context.commands.weapon.round() as usize).min(mount.weapons.len() - 1)
@@ -75,7 +75,7 @@ impl Battle {
             0
         };
         let (spec, tracked) = (
-            &approach.scenario.weapons[mount.weapons[chosen]],
+            &frame.scenario.weapons[mount.weapons[chosen]],
             self.turrets[index].tracked.and_then(|id| self.motion_of(id)),
         );
         let on_radar = match mount.base {
@@ -90,14 +90,14 @@ impl Battle {
         turret.is_on_target &= aim.is_some();
         let trigger = if is_manned { context.commands.fire > 0.5 } else { turret.is_on_target };
         for (place, launcher) in turret.launchers.iter_mut().enumerate() {
-            let (weapon, spec) = (launcher.weapon, &approach.scenario.weapons[launcher.weapon]);
+            let (weapon, spec) = (launcher.weapon, &frame.scenario.weapons[launcher.weapon]);
             launcher.step(spec, trigger && place == chosen && self.shots.len() < MOST_SHOTS, |off_barrel| {
                 let way = heading(turret.angle + off_barrel);
                 // A muzzle that pokes into rock must not put its shot on the far side.
                 let at = from
                     + way
                         * MUZZLE_M
-                        * approach
+                        * frame
                             .ground()
                             .first_hit(from, from + way * MUZZLE_M)
                             .map_or(1.0, |fraction| 0.9 * fraction);

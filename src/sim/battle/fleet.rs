@@ -5,8 +5,8 @@ use super::targets::{FieldOfView, Rank, Target, TargetId, Targets};
 use super::{Battle, TickContext, captain};
 use crate::math::geometry::{Point, Rect};
 use crate::scenario::{Scenario, Side};
-use crate::sim::story::EventKind;
-use crate::sim::tick::TICK_S;
+use crate::sim::craft::tick::TICK_S;
+use crate::sim::recording::timeline::EventKind;
 
 /// A contact is held out to this many times the radar's range, or turning toward it could lose it.
 const PURSUIT: f64 = 1.5;
@@ -16,8 +16,8 @@ const AUDIBLE: f64 = 1.0;
 impl Battle {
     #[inline(never)]
     pub(super) fn sail(&mut self, context: &mut TickContext) {
-        let (approach, ground) = (context.approach, context.approach.ground());
-        for (index, spec) in approach.scenario.airships.iter().enumerate() {
+        let (frame, ground) = (context.frame, context.frame.ground());
+        for (index, spec) in frame.scenario.airships.iter().enumerate() {
             let (mut ship, is_laden) = (self.airships[index], self.carrier == Some(index));
             if ship.is_gone {
                 continue;
@@ -27,7 +27,7 @@ impl Battle {
                 let radar = FieldOfView { from: ship.at, facing: ship.heading, cone: 180.0, range };
                 let contact = self.targets.sighted(&radar, spec.side, ground);
                 let target = contact.and_then(|id| self.motion_of(id)).map(|(at, _)| at);
-                self.bridges[index] = (contact, captain::orders(&ship, spec, target, approach));
+                self.bridges[index] = (contact, captain::orders(&ship, spec, target, frame));
             }
             let was = ship.at;
             ship.step(
@@ -74,7 +74,7 @@ impl Battle {
     /// Airships that overlap are parted, with equal and opposite impulses.
     #[inline(never)]
     pub(super) fn jostle(&mut self, context: &mut TickContext) {
-        let specs = &context.approach.scenario.airships;
+        let specs = &context.frame.scenario.airships;
         for (index, spec) in specs.iter().enumerate().skip(1) {
             let (ship, mut deepest) = (self.airships[index], None::<(Rank, _, _, _)>);
             if !ship.is_afloat() {

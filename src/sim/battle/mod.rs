@@ -18,14 +18,14 @@ use shot::{Motion, Shot, Weather};
 use targets::{Target, TargetId, Targets};
 use turret::{Base, Mount, Turret};
 
-use super::approach::Approach;
-use super::commands::Commands;
-use super::ground::Ground;
-use super::outcome::{Cause, Damage, Ending, Outcome};
-use super::story::{Event, EventKind, Figure, Pose, Role};
-use super::tick::Craft;
+use super::craft::commands::Commands;
+use super::craft::tick::Craft;
+use super::mission::outcome::{Cause, Damage, Ending, Outcome};
+use super::navigation::landing_frame::LandingFrame;
+use super::recording::timeline::{EntityState, Event, EventKind, Pose, Role};
+use super::terrain::ground::Ground;
 use crate::math::geometry::{Point, point};
-use crate::scenario::{Scenario, Side, StageSpec, WorldKind};
+use crate::scenario::{Scenario, Side, StageSpec};
 
 /// Shots hit the craft within this of its position.
 const CRAFT_RADIUS_M: f64 = 2.0;
@@ -57,7 +57,7 @@ pub struct Battle {
 
 /// What the parts of one tick share.
 struct TickContext<'a> {
-    approach: &'a Approach,
+    frame: &'a LandingFrame,
     commands: &'a Commands,
     weather: Weather,
     /// At its end.
@@ -79,7 +79,7 @@ impl TickContext<'_> {
 impl Battle {
     /// None for a scenario without one.
     pub fn new(scenario: &Scenario, ground: &Ground, craft: Motion) -> Option<Self> {
-        if scenario.kind() != WorldKind::Battle {
+        if !scenario.has_battle() {
             return None;
         }
         let mounts: Arc<[Mount]> = turret::mounts(scenario, ground).into();
@@ -102,9 +102,9 @@ impl Battle {
     }
 
     /// As a flight begins.
-    pub fn on(approach: &Approach) -> Option<Self> {
-        let start = approach.in_world(&approach.start);
-        Self::new(&approach.scenario, approach.ground(), (start.position(), start.velocity()))
+    pub fn on(frame: &LandingFrame) -> Option<Self> {
+        let start = frame.in_world(&frame.start);
+        Self::new(&frame.scenario, frame.ground(), (start.position(), start.velocity()))
     }
 
     pub fn craft_gun(&self) -> &Turret {
@@ -189,32 +189,32 @@ impl Battle {
     #[inline]
     pub fn step(
         &mut self,
-        approach: &Approach,
+        frame: &LandingFrame,
         commands: &Commands,
         wind: f64,
         craft: &mut Craft<f32>,
         events: &mut Vec<Event>,
     ) -> Option<Box<Ending>> {
-        let scenario = &*approach.scenario;
+        let scenario = &*frame.scenario;
         let weather =
             Weather { gravity: scenario.world.gravity, density: scenario.air.density, wind: Point::X * wind };
-        let context = &mut TickContext { approach, commands, weather, ticks: craft.ticks as u32, events };
+        let context = &mut TickContext { frame, commands, weather, ticks: craft.ticks as u32, events };
         let (at, velocity) = (point(craft.x.into(), craft.y.into()), point(craft.vx.into(), craft.vy.into()));
         let was_slung = self.carrier.is_some();
-        let cause = self.advance(context, (at + approach.origin, velocity));
+        let cause = self.advance(context, (at + frame.origin, velocity));
         if !was_slung && cause.is_none() {
             return None;
         }
-        let moved = approach.in_world(craft).moved(self.craft_motion.0, self.craft_motion.1);
+        let moved = frame.in_world(craft).moved(self.craft_motion.0, self.craft_motion.1);
         if was_slung {
-            *craft = moved.seen_from(approach.origin);
+            *craft = moved.seen_from(frame.origin);
         }
-        cause.map(|cause| Box::new(approach.world.ending(Outcome::Crashed(cause), moved)))
+        cause.map(|cause| Box::new(frame.world.ending(Outcome::Crashed(cause), moved)))
     }
 
     /// Returns what, if anything, destroyed the craft.
     fn advance(&mut self, context: &mut TickContext, mut craft: Motion) -> Option<Cause> {
-        let scenario = &*context.approach.scenario;
+        let scenario = &*context.frame.scenario;
         if !self.airships.is_empty() {
             self.sail(context);
         }
@@ -253,9 +253,9 @@ impl Battle {
         }
     }
 
-    pub fn figures(&self, scenario: &Scenario, ticks: f64, mut visit: impl FnMut(Figure)) {
+    pub fn entities(&self, scenario: &Scenario, ticks: f64, mut visit: impl FnMut(EntityState)) {
         let mut show = |role, index, (at, velocity): Motion, pose: Pose| {
-            visit(Figure { role, index, pose: Pose { ticks, at, velocity, ..pose } })
+            visit(EntityState { role, index, pose: Pose { ticks, at, velocity, ..pose } })
         };
         let (blank, ships) = (Pose::default(), self.airships.iter().zip(&scenario.airships).enumerate());
         for (index, (ship, spec)) in ships.filter(|(_, (ship, _))| !ship.is_gone) {

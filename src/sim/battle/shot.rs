@@ -4,8 +4,8 @@ use super::targets::TargetId;
 use crate::math::geometry::Point;
 use crate::math::vectors::{heading, reflected, signed_degrees, turned};
 use crate::scenario::{Scenario, Side, WeaponSpec};
-use crate::sim::ground::Ground;
-use crate::sim::tick::{TICK_S, TICKS_PER_SECOND, advance_point};
+use crate::sim::craft::tick::{TICK_S, TICKS_PER_SECOND, advance_point};
+use crate::sim::terrain::ground::Ground;
 
 /// The share of its speed that a shot keeps in a ricochet.
 pub const REBOUND: f64 = 0.75;

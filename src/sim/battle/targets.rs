@@ -6,8 +6,8 @@ use crate::math::real::Real;
 use crate::math::tree::BoxTree;
 use crate::math::vectors::{heading, within_cone};
 use crate::scenario::Side;
-use crate::sim::ground::Ground;
-use crate::sim::tick::TICK_S;
+use crate::sim::craft::tick::TICK_S;
+use crate::sim::terrain::ground::Ground;
 
 /// The order breaks ties.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

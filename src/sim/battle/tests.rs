@@ -8,14 +8,14 @@ use crate::math::geometry::{Point, Rect, point};
 use crate::math::vectors::{bearing, heading, signed_degrees, within_cone};
 use crate::pilot::Pilot;
 use crate::scenario::{AirshipSpec, Side, WeaponSpec};
-use crate::sim::commands::{Commands, Script};
+use crate::sim::craft::commands::{Commands, Script};
+use crate::sim::craft::tick::TICK_S;
 use crate::sim::episode::Episode;
-use crate::sim::ground::Ground;
-use crate::sim::outcome::{Cause, Outcome};
+use crate::sim::mission::outcome::{Cause, Outcome};
+use crate::sim::recording::timeline::EventKind;
 use crate::sim::setup::FlightSetup;
-use crate::sim::story::EventKind;
+use crate::sim::terrain::ground::Ground;
 use crate::sim::tests::{COAST, close};
-use crate::sim::tick::TICK_S;
 use crate::store::scenario::{builtin, parse};
 
 const CALM: Weather = Weather { gravity: 1.352, density: 5.3, wind: Point::ZERO };
@@ -140,15 +140,15 @@ fn a_captain_idles_until_radar_contact_then_turns_the_shorter_way_closes_and_cir
         let turned = battle(&near).airships[0].heading - heading;
         assert!(if turn == 0.0 { turned == 0.0 } else { turned * turn > 5.0 }, "{heading}: {turned}");
         run(&mut near, COAST, 90.0);
-        let mut context = 0.0;
+        let mut swept_degrees = 0.0;
         for _ in 0..80 {
             let was = battle(&near).airships[0].at - near.craft().position();
             run(&mut near, COAST, 1.0);
             let is = battle(&near).airships[0].at - near.craft().position();
-            context += signed_degrees(was, is);
+            swept_degrees += signed_degrees(was, is);
             close(is.length(), 130.0, 30.0);
         }
-        assert!(f64::abs(context) > 360.0);
+        assert!(f64::abs(swept_degrees) > 360.0);
     }
 }
 
@@ -315,7 +315,7 @@ fn a_straight_descent_on_titan_is_shot_down() {
         for flight in [
             Script::default().fly(&setup, seed),
             Pilot::autopilot().fly(&setup, seed),
-            crate::store::pilot::BuiltinPilot::Champion.load().unwrap().fly(&setup, seed),
+            crate::store::formats::pilot::BuiltinPilot::Champion.load().unwrap().fly(&setup, seed),
         ] {
             assert_eq!(flight.ending.outcome, Outcome::Crashed(Cause::ShotDown));
         }

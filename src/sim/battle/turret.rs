@@ -6,8 +6,8 @@ use crate::math::geometry::Point;
 use crate::math::real::{Real, normal_degrees};
 use crate::math::vectors::bearing;
 use crate::scenario::{Scenario, Side, TurretSpec};
-use crate::sim::ground::Ground;
-use crate::sim::tick::TICK_S;
+use crate::sim::craft::tick::TICK_S;
+use crate::sim::terrain::ground::Ground;
 
 /// A ground turret's pivot is this far from the rock, and it is hit within this radius.
 pub const STAND_M: f64 = 3.0;

@@ -1,9 +1,9 @@
 //! A ball fired level from a mountain, and moved by the game's gravity and integrator.
 
 use crate::math::geometry::{Point, point};
-use crate::sim::gravity::{Body, pull_through_tick};
-use crate::sim::orbit::Orbit;
-use crate::sim::tick::{TICK_S, advance};
+use crate::sim::craft::tick::{TICK_S, advance};
+use crate::sim::round::gravity::{Body, pull_through_tick};
+use crate::sim::round::orbit::Orbit;
 
 /// Far taller than any real one, so that it can be seen.
 const MOUNTAIN_M: f64 = 250e3;

@@ -8,9 +8,9 @@ use crate::error::Result;
 use crate::game::school::Step;
 use crate::game::school::board::Board;
 use crate::game::school::handles::Scale;
-use crate::math::geometry::{Point, Rect, mix, point, smooth};
-use crate::scene::ghosts::thumbnail;
-use crate::scene::widgets::rounded;
+use crate::math::geometry::{Point, Rect, lerp, point, smoothstep};
+use crate::scene::lab::ghosts::thumbnail;
+use crate::scene::ui::widgets::rounded;
 use crate::strokes::{Color, Pen};
 
 const GENERATIONS: u64 = 30;
@@ -67,7 +67,7 @@ pub fn steps() -> Result<Vec<Step>> {
 }
 
 fn gene_x(span: [f64; 2], gene: usize, genes: usize) -> f64 {
-    mix(span[0], span[1], (gene as f64 + 0.5) / genes as f64)
+    lerp(span[0], span[1], (gene as f64 + 0.5) / genes as f64)
 }
 
 /// Genes as bars from a line at `y`. A gene without a colour is left out.
@@ -155,7 +155,7 @@ fn tournament(board: &mut Board, generations: &[Generation]) {
             let from = point(FITNESS_RIGHT + 0.3, row_y(genome));
             let along = |step: u32| {
                 let part = f64::from(step) / 24.0;
-                point(mix(from.x, ring.x - 0.8, part), mix(from.y, ring.y, smooth(part)))
+                point(lerp(from.x, ring.x - 0.8, part), lerp(from.y, ring.y, smoothstep(part)))
             };
             board.draw(|canvas| {
                 canvas.path((0..=24).map(along), Pen::new(color.faded(strength), 2.0 * strength))

@@ -10,13 +10,13 @@ use crate::math::geometry::Point;
 use crate::math::random::{Purpose, Random};
 use crate::pictures::swarms::flown_swarm;
 use crate::scenario::Draw;
-use crate::scene::theme::Theme;
+use crate::scene::ui::theme::Theme;
 use crate::snapshot::swarm::Swarm;
 use crate::store;
 use crate::strokes::Color;
 use crate::train::config::RunConfig;
-use crate::train::executor::Executor;
-use crate::train::settings::Request;
+use crate::train::config::settings::Request;
+use crate::train::execution::executor::Executor;
 use crate::train::trainer::Trainer;
 
 /// Few enough to list, with tournaments and elites to match.

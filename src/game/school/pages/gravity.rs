@@ -8,8 +8,8 @@ use crate::game::school::demo_flight::{DemoFlight, Shot, first_body};
 use crate::game::school::handles::Scale;
 use crate::math::geometry::{Point, point};
 use crate::math::vectors::heading;
-use crate::sim::gravity::Body;
-use crate::sim::orbit::Orbit;
+use crate::sim::round::gravity::Body;
+use crate::sim::round::orbit::Orbit;
 use crate::store;
 use crate::strokes::{Pen, placed};
 

@@ -9,8 +9,8 @@ use crate::game::school::demo_flight::{DemoFlight, Shot};
 use crate::game::school::handles::Scale;
 use crate::math::geometry::{Point, Rect, point};
 use crate::scenario::Scenario;
-use crate::scene::widgets::{rounded, scrim};
-use crate::sim::tick::{TICK_S, TICKS_PER_SECOND};
+use crate::scene::ui::widgets::{rounded, scrim};
+use crate::sim::craft::tick::{TICK_S, TICKS_PER_SECOND};
 use crate::strokes::Pen;
 
 pub fn steps() -> Result<Vec<Step>> {

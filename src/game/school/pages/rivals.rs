@@ -9,20 +9,20 @@ use crate::game::school::Step;
 use crate::game::school::board::Board;
 use crate::game::school::demo_flight::setup_from;
 use crate::game::school::handles::Scale;
-use crate::math::geometry::{Point, mix, point};
+use crate::math::geometry::{Point, lerp, point};
 use crate::pictures::swarms::flown_swarm;
-use crate::scene::ghosts::thumbnail;
-use crate::scene::theme::Theme;
-use crate::scene::widgets::rounded;
-use crate::sim::commands::Commands;
+use crate::scene::lab::ghosts::thumbnail;
+use crate::scene::ui::theme::Theme;
+use crate::scene::ui::widgets::rounded;
+use crate::sim::craft::commands::Commands;
+use crate::sim::craft::shape::LEG_M;
 use crate::sim::episode::Episode;
-use crate::sim::outcome::{Ending, Outcome};
+use crate::sim::mission::outcome::{Ending, Outcome};
 use crate::sim::setup::FlightSetup;
-use crate::sim::shape::LEG_M;
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::{Color, Pen};
+use crate::train::config::settings::{Objective, Request};
 use crate::train::fitness::Fitness;
-use crate::train::settings::{Objective, Request};
 use crate::train::trainer::Trainer;
 
 const RIVALS: [(&str, Objective); 2] = [("textbook", Objective::Textbook), ("default", Objective::Land)];
@@ -103,7 +103,7 @@ fn verdicts(board: &mut Board, setup: &Arc<FlightSetup>, judges: [Fitness; 2]) {
                 theme.heading().spaced(0.0).colored(color).centred(),
             );
             board.line(left, right, theme.faint);
-            board.draw(|canvas| canvas.line(left, mix(left, right, share), Pen::new(color, 4.0)));
+            board.draw(|canvas| canvas.line(left, lerp(left, right, share), Pen::new(color, 4.0)));
             board.caption(point(x, y - 0.9), place, board.lettering(theme.dim).centred());
         }
         let (lesson, color) =

@@ -9,8 +9,9 @@ use crate::game::school::board::{Board, pair};
 use crate::game::school::demo_flight::Shot;
 use crate::game::school::handles::Scale;
 use crate::math::geometry::{Point, point};
-use crate::scene::lander::{self, Part};
-use crate::sim::shape::FEET;
+use crate::scene::world::lander;
+use crate::scene::world::lander::Part;
+use crate::sim::craft::shape::FEET;
 use crate::snapshot::flight::Moment;
 use crate::strokes::{Pen, placed};
 

@@ -7,10 +7,10 @@ use crate::game::school::Step;
 use crate::game::school::board::{Board, pair};
 use crate::game::school::demo_flight::Shot;
 use crate::game::school::handles::Scale;
-use crate::math::geometry::{Point, mix, point, smooth};
+use crate::math::geometry::{Point, lerp, point, smoothstep};
 use crate::math::vectors::bearing;
-use crate::scene::lander;
-use crate::sim::shape::FEET;
+use crate::scene::world::lander;
+use crate::sim::craft::shape::FEET;
 use crate::snapshot::flight::Moment;
 use crate::strokes::{Pen, placed};
 
@@ -105,21 +105,23 @@ fn between(board: &mut Board) {
     let to = placed(end, board.dial("end scale", 1.5, SIZE), board.dial("end turn", 160.0, TURN));
     let progress = board.clock("progress", Scale::new([0.0, 1.0], 0.05, ""), 0.25);
     let (start, end) = (decomposed(from), decomposed(to));
-    let taken_apart =
-        |part: f64| placed(mix(start.0, end.0, part), mix(start.1, end.1, part), mix(start.2, end.2, part));
+    let taken_apart = |part: f64| {
+        placed(lerp(start.0, end.0, part), lerp(start.1, end.1, part), lerp(start.2, end.2, part))
+    };
     let by_numbers = |part: f64| {
         let columns =
             [0, 1, 2].map(|column| [from, to].map(|pose| Point::from(pose.to_cols_array_2d()[column])));
-        let [x, y, origin] = columns.map(|[from, to]| mix(from, to, part));
+        let [x, y, origin] = columns.map(|[from, to]| lerp(from, to, part));
         DAffine2::from_cols(x, y, origin)
     };
     [from, to].into_iter().for_each(|pose| board.lander(pose, ink.first.faded(0.5)));
     board.draw(|canvas| {
         for moment in 0..=20 {
-            canvas.dot(taken_apart(smooth(f64::from(moment) / 20.0)).translation, Pen::new(ink.guide, 2.6));
+            canvas
+                .dot(taken_apart(smoothstep(f64::from(moment) / 20.0)).translation, Pen::new(ink.guide, 2.6));
         }
     });
-    let eased = smooth(progress);
+    let eased = smoothstep(progress);
     board.lander(taken_apart(eased), ink.result);
     board.lander(by_numbers(eased), ink.second.faded(0.9));
     board.matrix((Point::ZERO, 0), "TAKEN APART", taken_apart(eased));

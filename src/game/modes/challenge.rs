@@ -1,0 +1,187 @@
+//! A flight file as a challenge: to be raced on its own ground, once it has been seen to be a real flight.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::{Error, Result, refuse};
+use crate::game::flight::rivals::Rival;
+use crate::game::flight::rules::{Assignment, FlightRules};
+use crate::game::shell::mode::Context;
+use crate::scene::flight::result::Report;
+use crate::sim::craft::tick::Craft;
+use crate::sim::recording::{EVERY_TICK_UNTIL, Recording};
+use crate::sim::setup::FlightSetup;
+use crate::sim::setup::sampler::FlightSampler;
+use crate::store;
+use crate::train::evaluation::unseen_stream;
+
+/// A flight repeats to the bit. This only allows for a tool that has rounded the file's numbers.
+const TOLERANCE: f64 = 1e-3;
+
+pub struct Challenge {
+    setup: Arc<FlightSetup>,
+    rival: Rival,
+}
+
+impl Challenge {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::new(&store::formats::flight::load(path)?).map_err(|error| error.at(path.display()))
+    }
+
+    /// Flies its commands again, and refuses it unless they give the same flight.
+    pub fn new(claimed: &Recording) -> Result<Self> {
+        let altered = |how: String| {
+            Error::input(format!(
+                "cannot be raced, since it has been altered or was flown with other physics: {how}"
+            ))
+        };
+        if claimed.scenario.world.sandbox {
+            refuse!("cannot be raced, since it is from the sandbox");
+        }
+        let seed = claimed.seed;
+        let stream = claimed
+            .episode
+            .map_or_else(|| FlightSampler::showcase_stream(seed), |episode| unseen_stream(seed, episode));
+        let drawn =
+            FlightSampler::new((*claimed.scenario).clone()).and_then(|sampler| sampler.draw(stream, None));
+        let mut setup = drawn.map_err(|invalid| altered(Error::from(invalid).to_string()))?;
+        setup.traits.episode = claimed.episode;
+        if setup.world() != claimed.world {
+            return Err(altered("its ground is not the one that its scenario and seed give".to_owned()));
+        }
+        let (setup, script, end) = (Arc::new(setup), claimed.script(), claimed.log.last.ticks);
+        let flown = Recording::fly_legs(setup.clone(), seed, |episode| {
+            (f64::from(episode.ticks()) < end).then(|| script.at(episode.ticks()))
+        });
+        match difference(claimed, &flown) {
+            Some(how) => Err(altered(how)),
+            None => Ok(Self {
+                setup,
+                rival: Rival::new("challenger", Recording { assisted: claimed.assisted, ..flown }),
+            }),
+        }
+    }
+}
+
+fn difference(claimed: &Recording, flown: &Recording) -> Option<String> {
+    let differ = |a: f64, b: f64| (a - b).abs() > TOLERANCE;
+    let words = |flight: &Recording| {
+        let outcome = flight.ending.outcome.name().replace('_', " ");
+        format!(
+            "{outcome} on {:.2} kg with a score of {:.2}",
+            flight.ending.craft.fuel_used,
+            flight.score.total()
+        )
+    };
+    let figures = |flight: &Recording| {
+        [flight.ending.craft.fuel_used, flight.score.total(), flight.ending.craft.time_s()]
+    };
+    let is_other_result = claimed.ending.outcome != flown.ending.outcome
+        || std::iter::zip(figures(claimed), figures(flown)).any(|(a, b)| differ(a, b));
+    let is_elsewhere = |craft: &&Craft<f64>| {
+        let other = flown.log.craft_at(craft.time_s());
+        // Between stored rows a craft is interpolated, so rounding of the time shows in its place.
+        craft.position().distance(other.position()) > 0.01 || differ(craft.fuel_used, other.fuel_used)
+    };
+    // A long flight may have been stored with every tick, where ours has gaps.
+    let is_comparable =
+        |craft: &&Craft<f64>| craft.ticks <= EVERY_TICK_UNTIL || flown.log.has_frame_at(craft.ticks);
+    match claimed.log.frames.iter().map(|frame| &frame.craft).filter(is_comparable).find(is_elsewhere) {
+        _ if is_other_result => {
+            Some(format!("it says {}, but its commands give {}", words(claimed), words(flown)))
+        }
+        astray => astray
+            .map(|craft| format!("its path is not where its commands lead, from {:.2} s on", craft.time_s())),
+    }
+}
+
+impl FlightRules for Challenge {
+    fn assignment(&self) -> Result<Assignment> {
+        let (flight, scenario) = (&self.rival.flight, &self.setup.scenario);
+        let who = if flight.assisted { "With a machine's help, the challenger" } else { "The challenger" };
+        let task = match flight.is_won() {
+            true => format!("{who} landed on {:.0} kg of fuel. Land on less.", self.rival.fuel_used()),
+            false => format!("{who} did not land it. Any landing wins."),
+        };
+        Ok(Assignment {
+            briefing: Some(format!("{task}\nThat flight was checked by flying its commands again.")),
+            record: flight.episode.is_none().then(|| store::scenario::record_key::of(scenario, flight.seed)),
+            rival: Some(self.rival.clone()),
+            ..Assignment::new(self.setup.clone(), flight.seed, format!("Challenge: {}", scenario.name))
+        })
+    }
+
+    fn conclude(&mut self, recording: &Recording, report: &mut Report, _context: &mut Context) -> Result<()> {
+        if !recording.is_won() {
+            return Ok(());
+        }
+        let lead = self.rival.fuel_used() - recording.ending.craft.fuel_used;
+        let (headline, line) = match self.rival.flight.is_won() {
+            false => ("CHALLENGE WON", "The challenger did not land.".to_owned()),
+            true if lead > 0.0 => ("CHALLENGE WON", format!("{lead:.1} kg less than the challenger.")),
+            true => ("CHALLENGE LOST", format!("{:.1} kg more than the challenger.", -lead)),
+        };
+        if !recording.assisted {
+            report.headline = headline.to_owned();
+        }
+        report.lines.insert(0, line);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+    use crate::pilot::Pilot;
+    use crate::store::scenario::builtin;
+
+    fn opened(flight: &Recording, change: impl FnOnce(&mut Value)) -> Result<Challenge> {
+        let (folder, mut bytes) = (tempfile::tempdir().unwrap(), Vec::new());
+        store::formats::flight::write(&mut bytes, flight).unwrap();
+        let mut file = serde_json::from_slice(&bytes).unwrap();
+        change(&mut file);
+        std::fs::write(folder.path().join("a.flight"), file.to_string()).unwrap();
+        Challenge::open(&folder.path().join("a.flight"))
+    }
+
+    #[test]
+    fn real_flights_of_every_kind_are_accepted_and_so_are_the_releases() {
+        for name in ["wilds", "mars-gale", "scatter", "the-helm", "tiny-moon"] {
+            for episode in [None, Some(3)] {
+                let stream =
+                    episode.map_or(FlightSampler::showcase_stream(4), |episode| unseen_stream(4, episode));
+                let mut setup = builtin(name).unwrap().draw(stream, None).unwrap();
+                setup.traits.episode = episode;
+                let flight = Pilot::autopilot().fly(&Arc::new(setup), 4);
+                assert_eq!(opened(&flight, |_| {}).unwrap().rival.flight.ending, flight.ending, "{name}");
+            }
+        }
+        for name in ["flat", "round", "battle"] {
+            Challenge::open(Path::new(&format!(
+                "{}/tests/formats/1/{name}.flight",
+                env!("CARGO_MANIFEST_DIR")
+            )))
+            .unwrap();
+        }
+    }
+
+    #[test]
+    fn an_altered_flight_is_refused_with_what_gave_it_away() {
+        let flight = Pilot::autopilot().fly(&Arc::new(builtin("crosswise").unwrap().showcase(0).unwrap()), 0);
+        for (pointer, value, said) in [
+            ("/legs/0/score/1", 999.0, "but its commands give landed"),
+            ("/legs/0/craft/rows/0/7", 1.0, "it says landed on 1.00 kg"),
+            ("/scenario/craft/thrust", 5e4, "but its commands give"),
+            ("/craft/rows/300/2", 0.0, "from 6.00 s on"),
+            ("/ground/flat/points/3/1", 77.0, "its ground is not"),
+        ] {
+            let error = opened(&flight, |file| *file.pointer_mut(pointer).unwrap() = value.into())
+                .err()
+                .unwrap()
+                .to_string();
+            assert!(error.contains("a.flight: cannot be raced") && error.contains(said), "{error}");
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The smaller modes. The large ones have folders of their own beside this one.
+
+pub mod arcade;
+pub mod campaign;
+pub mod campaign_map;
+pub mod challenge;
+pub mod daily;
+pub mod lessons;
+pub mod replay;
+pub mod title;

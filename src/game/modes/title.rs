@@ -1,0 +1,193 @@
+//! The title screen, with a real population evolving behind its menu.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+
+use super::campaign;
+use super::campaign_map::CampaignMap;
+use super::daily;
+use super::daily::DailyFlight;
+use crate::error::Result;
+use crate::evolve::OptimizerKind;
+use crate::game::editor::Editor;
+use crate::game::flight::Flight;
+use crate::game::lab::Lab;
+use crate::game::pages;
+use crate::game::pages::more::Opener;
+use crate::game::shell::input::{Event, Nav};
+use crate::game::shell::menu::{Item, Menu};
+use crate::game::shell::mode::{Context, Mode, Next, fresh_seed};
+use crate::math::geometry::{Rect, point, smoothstep};
+use crate::pictures::swarms::flown_swarm;
+use crate::scenario::Scenario;
+use crate::scene::camera::Camera;
+use crate::scene::lab::ghosts;
+use crate::scene::lab::ghosts::ColorBy;
+use crate::scene::ui::theme::MARGIN;
+use crate::scene::world::terrain;
+use crate::snapshot::swarm::Swarm;
+use crate::store;
+use crate::store::scenario::builtin::MISSIONS;
+use crate::strokes::Canvas;
+use crate::train::config::RunConfig;
+use crate::train::config::settings::{Limits, Request};
+use crate::train::execution::executor::Executor;
+use crate::train::trainer::Trainer;
+
+const GENERATIONS_SHOWN: [u64; 9] = [1, 3, 6, 10, 16, 24, 36, 55, 90];
+const FLIGHT_S: f64 = 5.0;
+const HOLD_S: f64 = 1.6;
+const FADE_S: f64 = 0.5;
+
+#[derive(Default)]
+pub struct Title {
+    menu: Menu,
+    /// Started when first needed. It gets one swarm ahead and then waits, so it costs nothing unseen.
+    swarms: Option<Receiver<Arc<Swarm>>>,
+    swarm: Option<Arc<Swarm>>,
+    age_s: f64,
+}
+
+/// `wilds`, with a showcase that is worth watching. A bred population lands together sooner than a sampled one.
+fn wilds(population: usize) -> Result<(Arc<Scenario>, Request)> {
+    let sampler = store::scenario::builtin("wilds")?;
+    let (seed, optimizer) = (Some(sampler.scenic_seed(fresh_seed())), Some(OptimizerKind::Ga));
+    Ok((sampler.scenario, Request { seed, optimizer, population: Some(population), ..Request::default() }))
+}
+
+fn evolve(swarms: &SyncSender<Arc<Swarm>>) -> Result<()> {
+    let executor = Executor::new(Some(1))?;
+    loop {
+        let (scenario, request) = wilds(400)?;
+        let mut trainer = Trainer::new(RunConfig::on_showcase(&scenario, &request)?, executor.clone())?;
+        for generation in GENERATIONS_SHOWN {
+            while trainer.generation() < generation {
+                trainer.step()?;
+            }
+            if swarms.send(Arc::new(flown_swarm(&trainer))).is_err() {
+                return Ok(());
+            }
+        }
+    }
+}
+
+fn items(context: &Context) -> Vec<Item<Opener>> {
+    let item = |label, hint, open: Opener| Item::new(open, label, hint);
+    let (today, landed) = (store::daily::today(), campaign::landed_count(0..MISSIONS.len(), &context.scores));
+    let streak = daily::streak(today, &context.scores);
+    let campaign = if landed == 0 {
+        "Learn to fly in a minute. Then see how long you can hold off evolution."
+    } else {
+        "How long can you hold off evolution?"
+    };
+    let daily = if daily::is_landed(today, &context.scores) {
+        "Landed today. A new one comes at midnight, UTC."
+    } else {
+        "New ground and a new craft every day, the same for everyone."
+    };
+    vec![
+        item("Campaign", campaign, |context| Ok(Next::push(CampaignMap::open(context)?)))
+            .showing(if landed > 0 { format!("{landed} / {}", MISSIONS.len()) } else { String::new() }),
+        item("Daily flight", daily, |context| {
+            Ok(Next::push(Flight::new(DailyFlight(store::daily::today()), context)?))
+        })
+        .showing(if streak > 0 { daily::streak_words(streak) } else { String::new() }),
+        item("Watch evolution", "Hundreds of pilots learn to land anywhere, from nothing.", |context| {
+            let (scenario, request) = wilds(400)?;
+            Ok(Next::push(Lab::start(
+                RunConfig::new(&scenario, &Request { episodes: Some(3), ..request })?,
+                Limits { generations: Some(120), steps: None },
+                None,
+                Executor::new(None)?,
+                context,
+            )?))
+        }),
+        item("Level editor", "Draw a level, fly it, and let evolution set its medals.", |context| {
+            Ok(Next::push(Editor::open(None, context)?))
+        }),
+        item("More", "Arcade, free flight, round worlds, replays and the mathematics.", |_| {
+            Ok(pages::more::open())
+        }),
+        item("Settings", "Keys, sound and picture.", |_| Ok(pages::settings::open())),
+        item("Quit", "", |_| Ok(Next::Quit)),
+    ]
+}
+
+impl Mode for Title {
+    fn title(&self) -> String {
+        String::new()
+    }
+
+    fn handle(&mut self, event: &Event, context: &mut Context) -> Result<Next> {
+        if event.nav() == Some(Nav::Back) {
+            self.menu.selected = items(context).len() - 1;
+        }
+        self.menu.handle(event, items(context), context).map_or(Ok(Next::Stay), |(open, _)| open(context))
+    }
+
+    fn update(&mut self, elapsed_s: f64, context: &mut Context) -> Result<()> {
+        let swarms = self.swarms.get_or_insert_with(|| {
+            let (sender, receiver) = sync_channel(0);
+            // If it fails the menu has a plain background, and the lab will say why when it is opened.
+            std::thread::spawn(move || evolve(&sender));
+            receiver
+        });
+        self.age_s += if context.focused { elapsed_s } else { 0.0 };
+        let due = self.age_s > FLIGHT_S + HOLD_S + FADE_S && !context.preferences.reduced_motion;
+        if let Some(swarm) = (due || self.swarm.is_none()).then(|| swarms.try_recv().ok()).flatten() {
+            (self.swarm, self.age_s) = (Some(swarm), 0.0);
+        }
+        Ok(())
+    }
+
+    fn has_world(&self) -> bool {
+        true
+    }
+
+    fn runs_behind(&self) -> bool {
+        true
+    }
+
+    fn is_moving(&self, context: &Context) -> bool {
+        context.focused && (!context.preferences.reduced_motion || self.swarm.is_none())
+    }
+
+    fn draw_world(&mut self, canvas: &mut Canvas, context: &Context) {
+        let (Some(swarm), theme, page) = (&self.swarm, context.theme(), canvas.size()) else { return };
+        let camera = Camera::framing(
+            swarm.scenery.extent,
+            Rect { min: page * point(0.42, 0.04), max: page * point(0.97, 0.9) },
+            page,
+        );
+        let still = context.preferences.reduced_motion;
+        let time_s = (self.age_s < FLIGHT_S && !still).then(|| swarm.duration_s() * self.age_s / FLIGHT_S);
+        terrain::draw_world(canvas, &swarm.scenery, &camera, &theme, |canvas| {
+            canvas.faded(
+                if still { 1.0 } else { 1.0 - smoothstep((self.age_s - FLIGHT_S - HOLD_S) / FADE_S) },
+                |canvas| {
+                    ghosts::draw(canvas, swarm, ColorBy::Outcome, time_s, &theme);
+                    ghosts::draw_hero(canvas, swarm, &swarm.champion, time_s, &theme);
+                },
+            );
+        });
+    }
+
+    fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
+        self.menu.draw(
+            canvas,
+            ["PERILUNE", "Fly it. Evolve it. Photograph it."],
+            items(context),
+            true,
+            context,
+        );
+        if let Some(swarm) = &self.swarm {
+            let caption = format!(
+                "evolving now: generation {}, {} of {} land",
+                swarm.row.generation,
+                swarm.counts[0],
+                swarm.ghosts.flights.len()
+            );
+            canvas.text(canvas.size() - point(MARGIN, 21.0), &caption, context.theme().small().right());
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! What every mode is built from: input, key bindings, menus and cameras.
+
+pub mod bindings;
+pub mod chase;
+pub mod filming;
+pub mod input;
+pub mod key;
+pub mod menu;
+pub mod mode;
+pub mod opening;
+pub mod viewport;

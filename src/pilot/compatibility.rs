@@ -1,0 +1,53 @@
+//! What a pilot lacks for a scenario.
+
+use super::policies::guidance::Law;
+use super::senses::Sense;
+use super::senses::surroundings::Sight;
+use super::{PilotSpec, Policy};
+use crate::scenario::{Handling, Scenario};
+use crate::sim::craft::commands::Channel;
+use crate::sim::setup::FlightSetup;
+
+impl PilotSpec {
+    /// Each completes the sentence "the pilot …". `example` is any flight of the scenario.
+    pub fn incompatibilities(&self, scenario: &Scenario, example: &FlightSetup) -> Vec<&'static str> {
+        let is_wild = scenario.members().any(|member| !member.terrain.landforms.is_empty());
+        let is_blind = self.sight() == Sight::default()
+            && (is_wild || example.landing_frame().is_some_and(|frame| frame.is_roofed()));
+        let network = match &self.policy {
+            Policy::Network(network) => network,
+            Policy::Gains(Law::OpenSky) if is_blind => {
+                return vec![
+                    "flies only under open sky, and the pad may be under rock: train with `--senses route`",
+                ];
+            }
+            Policy::Gains(_) | Policy::Plan(_) => return Vec::new(),
+        };
+        let senses_any = |senses: &[Sense]| senses.iter().any(|sense| network.senses().contains(sense));
+        let (is_round, is_for_orbit) =
+            (scenario.is_round(), senses_any(&[Sense::LackAlong, Sense::LackAcross]));
+        let has_thrusters = scenario.may_have(|flight| flight.craft.handling == Handling::Thrusters);
+        let has_wind = scenario
+            .may_have(|flight| flight.air.density > 0.0 && flight.air.wind.abs() + flight.air.gusts > 0.0);
+        let incompatibilities = [
+            (is_round && !is_for_orbit, "was made for flat ground, and this world is round"),
+            (!is_round && is_for_orbit, "was made for a round world, and this ground is flat"),
+            (scenario.has_battle(), "senses no turrets or airships"),
+            (
+                is_blind,
+                "senses no walls, and the pad may be behind or under rock: train with `--senses route`",
+            ),
+            (
+                has_thrusters && !network.commands().contains(&Channel::Hold),
+                "has no commands for thrusters, which this craft turns by",
+            ),
+            (has_wind && !senses_any(&[Sense::Wind, Sense::AirPush]), "does not sense the wind"),
+            (
+                scenario.may_have(|flight| flight.craft.throttle_rate.is_some())
+                    && !senses_any(&[Sense::Valve]),
+                "does not sense that the engine lags",
+            ),
+        ];
+        incompatibilities.into_iter().filter(|(applies, _)| *applies).map(|(_, words)| words).collect()
+    }
+}

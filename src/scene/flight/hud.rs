@@ -1,0 +1,419 @@
+//! The instruments. They keep to the edges, and leave the middle of the page to the flight.
+
+use super::{medal, mission};
+use crate::choice::Choice;
+use crate::math::geometry::{Point, Rect, point};
+use crate::pilot::control::navigator::Direction;
+use crate::scenario::{Handling, Medal};
+use crate::scene::camera::Camera;
+use crate::scene::ui::theme::{MARGIN, Theme};
+use crate::scene::ui::widgets::{banner, bar, clock, entry, length, rounded, scrim};
+use crate::scene::world::{battle, lander, orbit};
+use crate::sim::mission::outcome::Cause;
+use crate::sim::mission::outcome::speed_ratio;
+use crate::snapshot::flight::{FuelWarning, Moment};
+use crate::strokes::{Canvas, Color, Pen, TextStyle, placed};
+
+pub(super) const COLUMN: f64 = 200.0;
+const ROW: f64 = 25.0;
+/// The cue to burn shows from this many seconds before the last moment.
+const BURN_NOTICE_S: f64 = 5.0;
+/// The ground is near within this height, or this many seconds of the present fall.
+const NEAR_M: f64 = 20.0;
+const NEAR_S: f64 = 3.5;
+/// Under this height, the speed stands beside the craft.
+const LOW_M: f64 = 45.0;
+/// On a round world the SAFE light shows only under this, or lower over a small body.
+const LANDING_HEIGHT_M: f64 = 5_000.0;
+
+/// What the HUD shows that is the player's and not the flight's.
+#[derive(Debug, Clone, Default)]
+pub struct Cockpit {
+    /// The level that the throttle falls back to.
+    pub held_throttle: f64,
+    /// Such as who is flying, or how fast time runs.
+    pub notes: Vec<String>,
+    /// The leg has ended, but no result is on show.
+    pub carries_on: bool,
+    pub direction: Option<Direction>,
+    /// A briefing takes the foot of the page.
+    pub is_briefing: bool,
+    /// Every figure of an orbit, and not only those that the stage needs.
+    pub all_readouts: bool,
+    /// The best medal that can still be won, and the fuel that it allows.
+    pub medal: Option<(Medal, f64)>,
+    /// How much more fuel it has spent than the player's best flight had.
+    pub gap_kg: Option<f64>,
+}
+
+pub fn cause_words(cause: Cause) -> String {
+    cause.name().replace('_', " ")
+}
+
+pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Camera, theme: &Theme) {
+    // The panel of results takes the right of the page once the flight is over.
+    let (flying, has_orbits) = (moment.ending.is_none(), moment.world.has_orbits());
+    scrim(canvas, Rect::new(0.0, 0.0, canvas.size().x, 30.0), point(0.0, 190.0), 0.6, theme);
+    if has_orbits || moment.scenery.forces.is_some() {
+        // Orbits and cones of sight run right across the page, and must not strike through the figures.
+        let (foot, width) = (if cockpit.all_readouts && flying { 340.0 } else { 220.0 }, MARGIN + COLUMN);
+        soft_shade(canvas, Rect::new(0.0, 0.0, width, foot), theme);
+        if flying || cockpit.carries_on {
+            soft_shade(canvas, Rect::new(canvas.size().x - width, 0.0, width, 190.0), theme);
+        }
+    }
+    let below = motion(canvas, moment, theme);
+    mission::orbit_figures(canvas, moment, below, cockpit.all_readouts, theme);
+    mission::armament(canvas, moment, below, theme);
+    if flying || cockpit.carries_on {
+        supplies(canvas, moment, cockpit, theme);
+        if !cockpit.is_briefing {
+            mission::stage_card(canvas, moment, &pad_areas(moment, camera, canvas.size()), theme);
+            mission::pad_pointer(canvas, moment, camera, theme);
+            orbit::draw_labels(canvas, moment, camera, cockpit.direction.as_ref(), theme);
+        }
+    }
+    if flying {
+        if (!has_orbits && !moment.is_slung())
+            || moment
+                .globe()
+                .is_some_and(|globe| moment.altitude() < LANDING_HEIGHT_M.min(60.0 + globe.radius / 3.0))
+        {
+            safe_light(canvas, moment, theme);
+            if !cockpit.is_briefing {
+                speed_beside_craft(canvas, moment, camera, theme);
+            }
+        }
+        warnings(canvas, moment, cockpit, theme);
+        pad_pointers(canvas, moment, camera, theme);
+    }
+}
+
+/// Where the pads are on the page, with room for their lights. Cards keep clear of these.
+pub fn pad_areas(moment: &Moment, camera: &Camera, page: Point) -> Vec<Rect> {
+    let flat = moment
+        .scenery
+        .ground()
+        .into_iter()
+        .flat_map(|ground| ground.pads())
+        .map(|pad| (pad.centre, pad.width));
+    let round = moment.goal().map(|(spot, at)| (at, spot.width));
+    flat.chain(round)
+        .map(|(at, width)| Rect::centred(camera.on_page(at, page), point(width * camera.scale(page), 24.0)))
+        .collect()
+}
+
+/// Dims an area, and fades out all round it.
+fn soft_shade(canvas: &mut Canvas, inner: Rect, theme: &Theme) {
+    let (dark, clear) = (theme.space.faded(0.62), theme.space.faded(0.0));
+    let (near, far) = (inner.corners(), inner.grown(130.0).corners());
+    canvas.fill(&near, dark);
+    for (this, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+        canvas.shade(&[(near[this], dark), (near[next], dark), (far[next], clear), (far[this], clear)]);
+    }
+}
+
+fn reading(
+    canvas: &mut Canvas,
+    top_left: Point,
+    name: &str,
+    value: &str,
+    unit: &str,
+    color: Color,
+    theme: &Theme,
+) {
+    let right = top_left.x + COLUMN - 36.0;
+    entry(
+        canvas,
+        [top_left.x, right],
+        top_left.y,
+        (name, theme.label()),
+        (value, TextStyle::new(12.5, color)),
+    );
+    canvas.text(point(right + 7.0, top_left.y + 1.5), unit, theme.small());
+}
+
+/// Returns where a next row would be.
+fn motion(canvas: &mut Canvas, moment: &Moment, theme: &Theme) -> f64 {
+    let (craft, limits) = (&moment.level(), &moment.scenario.landing);
+    let (altitude, unit) = length(moment.altitude());
+    let altitude =
+        if altitude.len() > 4 { altitude.split('.').next().unwrap_or_default() } else { &altitude };
+    canvas.text(point(MARGIN, MARGIN + 4.0), "ALTITUDE", theme.label());
+    let width = canvas.text(point(MARGIN - 2.0, MARGIN + 35.0), altitude, TextStyle::new(27.0, theme.text));
+    canvas.text(point(MARGIN + width + 5.0, MARGIN + 43.0), unit, theme.body().colored(theme.dim));
+
+    let judged = |value: f64, limit: f64| if value.abs() < limit { theme.landed } else { theme.text };
+    let directed = |value: f64, decimals: usize, [less, more]: [&str; 2]| {
+        let size = rounded(value.abs(), decimals);
+        let arrow = if size.contains(|c: char| c > '0') { if value < 0.0 { less } else { more } } else { "" };
+        format!("{arrow} {size}")
+    };
+    let speed = craft.velocity().length();
+    let decimals = usize::from(speed < 1_000.0);
+    let mut rows = vec![
+        ("SPEED", rounded(speed, decimals), "m/s", judged(speed, limits.max_speed)),
+        (
+            "VERTICAL",
+            directed(craft.vy, decimals, ["↓", "↑"]),
+            "m/s",
+            judged(craft.vy, limits.vertical_limit()),
+        ),
+        (
+            "ACROSS",
+            directed(craft.vx, decimals, ["←", "→"]),
+            "m/s",
+            judged(craft.vx, limits.horizontal_limit()),
+        ),
+        ("ANGLE", directed(craft.angle, 0, ["←", "→"]), "°", judged(craft.angle, limits.max_tilt)),
+    ];
+    if moment.scenario.craft.handling == Handling::Thrusters {
+        rows.push(("SPIN", directed(craft.spin, 0, ["←", "→"]), "°/s", theme.text));
+    }
+    if let Some(forecast) = moment.forecast.filter(|_| moment.scenery.air > 0.0) {
+        rows.push(("WIND", directed(forecast.wind, 1, ["←", "→"]), "m/s", theme.text));
+    }
+    let mut y = MARGIN + 76.0;
+    for (name, value, unit, color) in rows {
+        reading(canvas, point(MARGIN, y), name, &value, unit, color, theme);
+        y += ROW;
+    }
+    canvas.with(placed(point(MARGIN + COLUMN - 30.0, MARGIN + 28.0), 1.0, 0.0), |canvas| {
+        attitude(canvas, moment, theme)
+    });
+    y
+}
+
+/// A dial: the safe tilt as an arc, the heading as a needle, thrust along it and spin around it.
+fn attitude(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
+    const RADIUS: f64 = 24.0;
+    let craft = &moment.level();
+    let bearing = |degrees: f64| (degrees - 90.0).to_radians();
+    let (limit, heading) = (moment.scenario.landing.max_tilt, Point::from_angle(bearing(craft.angle)));
+    canvas.circle(Point::ZERO, RADIUS, Pen::new(theme.faint, 1.0));
+    canvas.arc(Point::ZERO, RADIUS, [bearing(-limit), bearing(limit)], Pen::new(theme.landed, 2.0));
+    canvas.line(heading.perp() * 9.0, heading.perp() * -9.0, Pen::new(theme.text, 1.2));
+    canvas.line(Point::ZERO, heading * (RADIUS + 4.0), Pen::new(theme.text, 1.2));
+    if craft.thrust > 0.02 && moment.ending.is_none() {
+        canvas.line(Point::ZERO, heading * -(RADIUS - 3.0) * craft.thrust, Pen::new(theme.flame, 3.0));
+    }
+    if craft.spin.abs() > 0.5 {
+        canvas.arc(
+            Point::ZERO,
+            RADIUS + 4.0,
+            [bearing(craft.angle), bearing(craft.angle + craft.spin.clamp(-300.0, 300.0))],
+            Pen::new(theme.dim, 1.6),
+        );
+    }
+}
+
+fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &Theme) {
+    let (left, right) = (canvas.size().x - MARGIN - COLUMN, canvas.size().x - MARGIN);
+    let (spec, craft) = (&moment.scenario.craft, &moment.craft);
+    let fuel_color = if moment.fuel_warning().is_some() { theme.crashed } else { theme.text };
+    let gauges = [
+        (
+            "FUEL",
+            rounded((spec.fuel - craft.fuel_lacking()).max(0.0), 0),
+            "kg",
+            moment.fuel_fraction(),
+            fuel_color,
+        ),
+        ("THROTTLE", rounded(100.0 * craft.valve, 0), "%", craft.valve, theme.flame),
+    ];
+    let mut y = MARGIN + 6.0;
+    for (name, value, unit, fraction, color) in gauges {
+        reading(
+            canvas,
+            point(left, y),
+            name,
+            &value,
+            unit,
+            if unit == "kg" { color } else { theme.text },
+            theme,
+        );
+        bar(canvas, point(left, y + 17.0), point(right, y + 17.0), fraction, color, theme);
+        y += 42.0;
+    }
+    if let Some((medal, limit_kg)) = cockpit.medal {
+        let at = point(right - COLUMN * limit_kg / spec.fuel, MARGIN + 23.0);
+        canvas.line(at - point(0.0, 6.0), at + point(0.0, 6.0), Pen::new(medal::color(medal, theme), 2.2));
+    }
+    if cockpit.held_throttle > 0.0 {
+        let x = left + COLUMN * cockpit.held_throttle;
+        canvas.line(point(x, y - 30.0), point(x, y - 20.0), Pen::new(theme.hero, 1.5));
+    }
+    if let Some(direction) = cockpit.direction.filter(|direction| direction.wait_s == 0.0) {
+        let tip = point(left + COLUMN * direction.throttle, y - 22.0);
+        canvas.outline(&[tip, tip + point(4.0, 7.0), tip + point(-4.0, 7.0)], Pen::new(theme.flame, 1.2));
+    }
+    if let Some((medal, limit_kg)) = cockpit.medal {
+        let (name, left_kg) = (medal.name().to_uppercase(), rounded(limit_kg - craft.fuel_used, 0));
+        reading(canvas, point(left, y), &name, &left_kg, "kg", medal::color(medal, theme), theme);
+        medal::draw(canvas, point(left - 16.0, y), 8.0, medal, theme);
+        y += ROW;
+    }
+    if let Some(gap_kg) = cockpit.gap_kg {
+        let (sign, color) = if gap_kg >= 0.5 { ("+", theme.crashed) } else { ("", theme.landed) };
+        reading(
+            canvas,
+            point(left, y),
+            "TO YOUR BEST",
+            &format!("{sign}{}", rounded(gap_kg, 0)),
+            "kg",
+            color,
+            theme,
+        );
+        y += ROW;
+    }
+    if moment.world.has_orbits() && !moment.scenario.world.sandbox {
+        reading(
+            canvas,
+            point(left, y),
+            "DELTA-V",
+            &rounded(moment.delta_v_left(), 0),
+            "m/s",
+            theme.text,
+            theme,
+        );
+        y += ROW;
+    }
+    let time_left = (moment.scenario.world.time_limit - craft.time_s()).max(0.0);
+    if !moment.scenario.world.sandbox {
+        let style = TextStyle::new(12.5, if time_left < 15.0 { theme.astray } else { theme.text });
+        // Hours need the room that a unit would take.
+        let sides = [left, if moment.scenario.world.time_limit < 3_600.0 { right - 36.0 } else { right }];
+        entry(canvas, sides, y, ("TIME LEFT", theme.label()), (&clock(time_left.ceil()), style));
+        y += ROW;
+    }
+    let place = format!("{} · seed {}", moment.scenario.name, moment.seed);
+    y = canvas.paragraph(
+        point(left, y),
+        COLUMN + 20.0,
+        &theme.small().shortened(&place, 4.0 * COLUMN),
+        theme.small(),
+    ) - theme.small().line_height();
+    for note in &cockpit.notes {
+        y += 21.0;
+        canvas.text(
+            point(left, y),
+            &theme.label().shortened(note, COLUMN + 20.0),
+            theme.label().colored(theme.text),
+        );
+    }
+}
+
+/// It names what would go wrong on touching down now: plainly while there is time, and as an alarm once the ground is near.
+fn safe_light(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
+    let is_near = moment.altitude() < NEAR_M.max(-moment.level().vy * NEAR_S);
+    let pulse = 0.5 + 0.5 * (moment.time_s * 11.0).sin();
+    let (words, color, fill) = match moment.fault() {
+        None => ("SAFE".to_owned(), theme.landed.faded(1.15), theme.space.toward(theme.landed, 0.2)),
+        Some(cause) if is_near => (
+            cause_words(cause),
+            theme.crashed.faded(1.2),
+            theme.space.toward(theme.crashed, 0.2 + 0.2 * pulse),
+        ),
+        Some(cause) => (cause_words(cause), theme.crashed.faded(0.8), theme.space.faded(0.7)),
+    };
+    let (words, style) = (words.to_uppercase(), TextStyle::new(13.0, color).spaced(0.24).centred());
+    let area =
+        Rect::centred(point(canvas.size().x / 2.0, MARGIN + 14.0), point(style.width(&words) + 40.0, 32.0));
+    canvas.fill(&area.corners(), fill);
+    canvas.outline(&area.corners(), Pen::new(color, if is_near { 2.0 } else { 1.2 }));
+    canvas.text(area.centre(), &words, style);
+}
+
+/// Near the ground the eye cannot leave the craft.
+fn speed_beside_craft(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) {
+    let (page, velocity, limits) = (canvas.size(), moment.level().velocity(), &moment.scenario.landing);
+    let at = camera.on_page(moment.craft.position(), page)
+        + point(lander::reach_px(camera.scale(page)) + 14.0, -8.0);
+    let parts = [
+        (velocity.length(), limits.max_speed),
+        (velocity.y.abs(), limits.vertical_limit()),
+        (velocity.x.abs(), limits.horizontal_limit()),
+    ];
+    let (speed, limit) = parts
+        .into_iter()
+        .reduce(|worst, part| if part.0 / part.1 > worst.0 / worst.1 { part } else { worst })
+        .unwrap_or(parts[0]);
+    let color = if speed_ratio(velocity, limits) < 1.0 { theme.landed } else { theme.crashed };
+    if Rect::centred(page / 2.0, page - point(600.0, 260.0)).contains(at) {
+        canvas.faded((LOW_M - moment.altitude()) / 8.0, |canvas| {
+            canvas.text(at, &format!("{speed:.1} m/s"), TextStyle::new(13.0, color));
+            canvas.text(at + point(0.0, 20.0), &format!("limit {limit}"), theme.small());
+        });
+    }
+}
+
+fn warnings(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &Theme) {
+    let style = TextStyle::new(13.0, theme.crashed).spaced(0.22);
+    let pulse = style.colored(theme.crashed.faded(0.85 + 0.25 * (moment.time_s * 7.0).sin()));
+    let fuel = moment.fuel_warning().map(|warning| {
+        (if warning == FuelWarning::Low { "LOW FUEL" } else { "TANK EMPTY" }.to_owned(), pulse)
+    });
+    let burn_in = moment
+        .forecast
+        .and_then(|forecast| forecast.burn_in_s)
+        .filter(|_| moment.fuel_warning() != Some(FuelWarning::Empty));
+    let burn = match burn_in {
+        // Low or slow, the last moment is always near, and the SAFE light says all that is needed.
+        _ if cockpit.direction.is_some() => None,
+        _ if moment.level().vy > -1.5 * moment.scenario.landing.vertical_limit() => None,
+        _ if moment.altitude() < 12.0 || moment.craft.thrust > 0.95 => None,
+        Some(..0.5) => Some(("BURN NOW".to_owned(), pulse)),
+        Some(seconds @ ..BURN_NOTICE_S) => Some((
+            format!("BURN WITHIN {seconds:.1} s"),
+            TextStyle { size: 11.0, ..style.colored(theme.text) },
+        )),
+        _ => None,
+    };
+    let seen = battle::is_seen(moment).then(|| {
+        ("SEEN".to_owned(), TextStyle { color: theme.hostile.faded(pulse.color.alpha.into()), ..pulse })
+    });
+    for (row, (text, style)) in seen.into_iter().chain(fuel).chain(burn).enumerate() {
+        banner(canvas, point(canvas.size().x / 2.0, MARGIN + 74.0 + 36.0 * row as f64), &text, style, theme);
+    }
+}
+
+/// The nearest pad out of view on each side gets a pointer at the edge of the page.
+fn pad_pointers(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) {
+    let Some(ground) = moment.scenery.ground() else { return };
+    let (page, from) = (canvas.size(), moment.craft.position());
+    let foot = if moment.stage().is_some() { 250.0 } else { 110.0 };
+    let top = if moment.scenery.forces.is_some() { 375.0 } else { 280.0 };
+    for (side, top, foot) in [(-1.0, top, 110.0), (1.0, 330.0, foot)] {
+        let frame = Rect { min: point(MARGIN, top), max: page - point(MARGIN, foot) };
+        let hidden = ground.pads().iter().filter(|pad| (pad.centre.x - from.x).signum() == side);
+        let hidden = hidden
+            .filter(|pad| !camera.view(page).overlaps(Rect::centred(pad.centre, point(pad.width, 0.0))));
+        let Some(pad) = hidden.min_by(|a, b| from.distance(a.centre).total_cmp(&from.distance(b.centre)))
+        else {
+            continue;
+        };
+        let target = camera.on_page(pad.centre, page);
+        // A little above the pad's own level, which is where the ground's line runs.
+        let at = (target - point(0.0, 40.0)).clamp(frame.min, frame.max);
+        let toward = (target - camera.on_page(from, page)).normalize_or_zero();
+        pointer(canvas, at, toward, from.distance(pad.centre), pad.multiplier, theme);
+    }
+}
+
+/// A chevron, with a pad's distance and multiplier behind it.
+pub(super) fn pointer(
+    canvas: &mut Canvas,
+    at: Point,
+    toward: Point,
+    metres: f64,
+    multiplier: f64,
+    theme: &Theme,
+) {
+    let (tip, (value, unit)) = (toward * 7.0, length(metres.round()));
+    canvas.path([at - tip + tip.perp(), at + tip * 0.4, at - tip - tip.perp()], Pen::new(theme.landed, 1.6));
+    let prize = if multiplier == 1.0 { String::new() } else { format!("  ×{multiplier}") };
+    let (side, style) =
+        if at.x < canvas.size().x / 2.0 { (1.0, theme.small()) } else { (-1.0, theme.small().right()) };
+    let text = format!("pad {} {unit}{prize}", value.trim_end_matches(".0"));
+    canvas.text(at + point(side * 18.0, 0.0), &text, style.colored(theme.landed.faded(0.85)));
+}

@@ -1,0 +1,323 @@
+//! A swarm as light: every ghost a thread, with small craft at their heads and the champion on top.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::choice::choice;
+use crate::math::geometry::{Point, Rect, point, simplified};
+use crate::scene::camera::Camera;
+use crate::scene::ui::theme::{Theme, between_tones};
+use crate::scene::world::{battle, lander, terrain};
+use crate::sim::craft::tick::Craft;
+use crate::snapshot::scenery::Scenery;
+use crate::snapshot::swarm::{CRASHED, GOLDEN_RATIO, LANDED, Swarm, outcome_class, stage_of};
+use crate::strokes::list::{TrailPoint, Trails};
+use crate::strokes::{Canvas, Color, Pen};
+use crate::train::ghosts::{Ghost, Sample};
+
+choice!(ColorBy {
+    Outcome = "outcome",
+    Fitness = "fitness",
+    Throttle = "throttle",
+    Generation = "generation",
+    Founder = "founder",
+    Measures = "measures",
+});
+
+/// Up to this many ghosts get a shape of their own; the rest of a larger swarm are points of light.
+const MOST_SHAPES: usize = 1_200;
+/// An outcome is picked out if no more than this share of the flights have it. Up to so many are drawn.
+const RARE_SHARE: f64 = 0.1;
+const MOST_PICKED_OUT: usize = 60;
+
+struct GhostTrails {
+    swarm: Arc<Swarm>,
+    color_by: ColorBy,
+    /// The ghosts after so many have no trail.
+    shown: usize,
+    fades_out: bool,
+}
+
+impl ColorBy {
+    pub fn tones(self, theme: &Theme) -> [Color; 4] {
+        let [warm, second, third, cool] = theme.ramp;
+        match self {
+            Self::Outcome => theme.outcomes(),
+            Self::Throttle => [cool, third, second, warm],
+            Self::Fitness | Self::Generation | Self::Founder | Self::Measures => theme.ramp,
+        }
+    }
+
+    pub fn suits(self, swarm: &Swarm) -> bool {
+        match self {
+            Self::Founder => !swarm.families.is_empty(),
+            Self::Measures => swarm.archive.is_some(),
+            _ => true,
+        }
+    }
+
+    /// What was asked for if that suits the swarm, or else what tells most about it.
+    pub fn for_swarm(asked: Option<Self>, swarm: &Swarm) -> Self {
+        asked.filter(|asked| asked.suits(swarm)).unwrap_or(match swarm.archive {
+            Some(_) if swarm.counts[LANDED] == swarm.ghosts.flights.len() => Self::Measures,
+            _ if swarm.is_exposure() => Self::Generation,
+            _ => Self::Outcome,
+        })
+    }
+
+    /// From 0 to 3. Throttle changes along the way, so it has no one tone.
+    fn tone(self, swarm: &Swarm, index: usize) -> Option<f32> {
+        let ghost = &swarm.ghosts.flights[index];
+        Some(match self {
+            Self::Outcome => outcome_class(ghost.outcome) as f32,
+            // By rank, so that one dreadful flight does not leave all the rest one colour.
+            Self::Fitness => {
+                3.0 * swarm.fitness_ranks.partition_point(|&other| other <= ghost.fitness) as f32
+                    / swarm.fitness_ranks.len() as f32
+            }
+            Self::Generation if swarm.is_exposure() => {
+                3.0 * stage_of(ghost.generation, [swarm.first_generation, swarm.row.generation]) as f32
+            }
+            Self::Generation => 3.0,
+            Self::Founder => founder_tone(ghost.founder?),
+            Self::Measures => 3.0 * swarm.archive.as_ref()?.pilots[index].rank,
+            Self::Throttle => return None,
+        })
+    }
+
+    pub fn of_ghost(self, swarm: &Swarm, index: usize, theme: &Theme) -> Color {
+        self.tone(swarm, index).map_or(theme.dim, |tone| between_tones(self.tones(theme), tone.into()))
+    }
+}
+
+/// A family keeps it from one generation to the next.
+pub fn founder_tone(founder: u32) -> f32 {
+    3.0 * (f64::from(founder) * GOLDEN_RATIO).fract() as f32
+}
+
+impl GhostTrails {
+    fn new(swarm: &Arc<Swarm>, color_by: ColorBy, theme: &Theme) -> Self {
+        Self { swarm: swarm.clone(), color_by, shown: swarm.ghosts.flights.len(), fades_out: !theme.plain }
+    }
+
+    /// How many of a ghost's samples are drawn, at most.
+    fn length(&self, ghost: usize) -> usize {
+        match self.fades_out {
+            _ if ghost >= self.shown => 0,
+            true => self.swarm.faded_after[ghost] as usize,
+            false => usize::MAX,
+        }
+    }
+
+    fn draw(self, canvas: &mut Canvas, revealed: usize, marks: Vec<[TrailPoint; 2]>, theme: &Theme) {
+        let mut identity = DefaultHasher::new();
+        (self.swarm.identity, self.color_by as u8, self.shown, self.fades_out).hash(&mut identity);
+        let tones = self.color_by.tones(theme);
+        canvas.trails((Arc::new(self), identity.finish()), revealed, marks, tones);
+    }
+}
+
+impl Trails for GhostTrails {
+    fn count(&self) -> usize {
+        self.swarm.ghosts.flights.len()
+    }
+
+    fn points(&self, trail: usize, range: Range<usize>, out: &mut Vec<TrailPoint>) {
+        let ghost = &self.swarm.ghosts.flights[trail];
+        let tone = self.color_by.tone(&self.swarm, trail);
+        let point = |sample: &Sample| TrailPoint {
+            at: self.swarm.place(sample),
+            tone: tone.unwrap_or(f32::from(sample.thrust) * 3.0 / 255.0),
+        };
+        out.extend(ghost.path.iter().take(range.end.min(self.length(trail))).skip(range.start).map(point));
+    }
+}
+
+/// In the world's coordinates. Without a time, every flight is whole.
+pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: Option<f64>, theme: &Theme) {
+    if swarm.are_forebears {
+        return draw_forebears(canvas, swarm, color_by, swarm.ghosts.flights.len(), time_s, theme);
+    }
+    let (strands, tones) = (GhostTrails::new(swarm, color_by, theme), color_by.tones(theme));
+    let (flights, pixel) = (&swarm.ghosts.flights, 1.0 / canvas.magnification());
+    let now_s = time_s.unwrap_or(f64::MAX);
+    let (mut marks, mut shapes) = (Vec::new(), Vec::new());
+    let shaped_every = flights.len().div_ceil(MOST_SHAPES).max(1);
+    for (index, ghost) in flights.iter().enumerate().step_by(if time_s.is_some() { 1 } else { shaped_every })
+    {
+        let flying = now_s < ghost.duration_s.into();
+        let has_faded = now_s > strands.length(index) as f64 * swarm.sample_s();
+        if (index % shaped_every == 0 || flying) && !(flying && has_faded) {
+            let craft = swarm.pose(ghost, now_s.min(ghost.duration_s.into()));
+            let tone = color_by.tone(swarm, index).unwrap_or(3.0 * craft.thrust as f32);
+            if index % shaped_every == 0 {
+                shapes.push((craft, tones[tone.round() as usize % 4], flying, ghost.outcome.rank() > 0));
+            } else {
+                marks.push([-1.0, 1.0].map(|end| TrailPoint {
+                    at: craft.position() + point(craft.sin, craft.cos) * end * pixel,
+                    tone,
+                }));
+            }
+        }
+    }
+    let revealed =
+        time_s.map_or(usize::MAX, |time_s| ((time_s / swarm.sample_s()).round() as usize).saturating_add(1));
+    strands.draw(canvas, revealed, marks, theme);
+    for (craft, color, flying, grounded) in shapes {
+        if flying {
+            dart(
+                canvas,
+                &craft,
+                color,
+                (11.0 / (flights.len() as f64).log2().max(3.0) * 3.0 * pixel).max(1.2),
+                theme,
+            );
+        } else if grounded && !swarm.is_exposure() {
+            canvas.dot(craft.position(), Pen::new(color, 1.9));
+        }
+    }
+}
+
+/// So many of a long exposure's flights, whole, each as bright as it will be among them all.
+pub fn draw_first(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, shown: usize, theme: &Theme) {
+    if swarm.are_forebears {
+        return draw_forebears(canvas, swarm, color_by, shown, None, theme);
+    }
+    GhostTrails { shown, ..GhostTrails::new(swarm, color_by, theme) }.draw(
+        canvas,
+        usize::MAX,
+        Vec::new(),
+        theme,
+    );
+}
+
+/// They are few, so each is a bold line, which ends in the colour of its outcome.
+fn draw_forebears(
+    canvas: &mut Canvas,
+    swarm: &Swarm,
+    color_by: ColorBy,
+    shown: usize,
+    time_s: Option<f64>,
+    theme: &Theme,
+) {
+    for (index, ghost) in swarm.ghosts.flights.iter().enumerate().take(shown) {
+        let (until_s, color) =
+            (time_s.unwrap_or(f64::MAX).min(ghost.duration_s.into()), color_by.of_ghost(swarm, index, theme));
+        canvas.path(path_until(canvas, swarm, ghost, until_s), Pen::new(color.faded(0.85), 1.3));
+        let end = if until_s < ghost.duration_s.into() { color } else { theme.outcome(ghost.outcome) };
+        canvas.dot(swarm.pose(ghost, until_s).position(), Pen::new(end, 4.5));
+    }
+}
+
+/// The way that a ghost has come by a time, with no more points than show.
+fn path_until(canvas: &Canvas, swarm: &Swarm, ghost: &Ghost, time_s: f64) -> Vec<Point> {
+    let flown =
+        ghost.path.iter().take((time_s / swarm.sample_s()) as usize + 1).map(|sample| swarm.place(sample));
+    let path: Vec<Point> = flown.chain([swarm.pose(ghost, time_s).position()]).collect();
+    simplified(&path, 0.05 / canvas.magnification())
+}
+
+/// Draws the flights of some outcomes over the rest, which would otherwise hide them, if they are rare.
+pub fn pick_out(canvas: &mut Canvas, swarm: &Swarm, outcomes: &[usize], time_s: Option<f64>, theme: &Theme) {
+    let (flights, pixel) = (&swarm.ghosts.flights, 1.0 / canvas.magnification());
+    for &class in outcomes {
+        let count = swarm.counts[class];
+        if count == 0 || count as f64 > RARE_SHARE * flights.len() as f64 {
+            continue;
+        }
+        let own = flights.iter().filter(|ghost| outcome_class(ghost.outcome) == class);
+        let paths: Vec<(Vec<Point>, bool)> = own
+            .step_by(count.div_ceil(MOST_PICKED_OUT))
+            .map(|ghost| {
+                let until_s = time_s.unwrap_or(f64::MAX).min(ghost.duration_s.into());
+                (path_until(canvas, swarm, ghost, until_s), until_s == f64::from(ghost.duration_s))
+            })
+            .collect();
+        // A line only adds light, so it needs a dark bed to keep its colour over a bright swarm.
+        for &[from, to] in paths.iter().flat_map(|(path, _)| path.array_windows()) {
+            let aside = (to - from).perp().normalize_or_zero() * 0.8 * theme.weight * pixel;
+            canvas.fill(&[from + aside, to + aside, to - aside, from - aside], theme.space);
+        }
+        let pen = Pen::new(theme.outcomes()[class], if count > 12 { 0.8 } else { 1.2 });
+        for (path, has_ended) in paths {
+            let end = path[path.len() - 1];
+            canvas.path(path, pen);
+            if has_ended && class == CRASHED {
+                for arm in [point(4.0, 4.0), point(4.0, -4.0)] {
+                    canvas.line(end - arm * pixel, end + arm * pixel, Pen::new(pen.color, 1.5));
+                }
+            }
+        }
+    }
+}
+
+/// Faint and grey, under the swarm.
+pub fn draw_backdrop(canvas: &mut Canvas, swarm: &Swarm, theme: &Theme) {
+    for ghost in &swarm.backdrop {
+        let path: Vec<Point> = ghost.path.iter().map(|sample| swarm.place(sample)).collect();
+        canvas.path(simplified(&path, 0.05 / canvas.magnification()), Pen::new(backdrop_color(theme), 0.7));
+    }
+}
+
+pub fn backdrop_color(theme: &Theme) -> Color {
+    theme.ridge.faded(if theme.paper { 0.8 } else { 0.9 })
+}
+
+fn dart(canvas: &mut Canvas, craft: &Craft<f64>, color: Color, size: f64, theme: &Theme) {
+    let at = |x: f64, y: f64| craft.place(point(x, y) * size);
+    canvas.path([at(-0.8, -0.9), at(0.0, 1.0), at(0.8, -0.9)], Pen::new(color.toward(theme.hero, 0.25), 1.0));
+    if craft.thrust > 0.1 {
+        canvas.line(at(0.0, -0.5), at(0.0, -0.5 - 1.7 * craft.thrust), Pen::new(theme.flame.faded(0.8), 0.9));
+    }
+}
+
+/// One ghost picked out as a bright line, with a lander on it.
+pub fn draw_hero(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, time_s: Option<f64>, theme: &Theme) {
+    let time_s = time_s.unwrap_or(f64::MAX).min(ghost.duration_s.into());
+    canvas.path(path_until(canvas, swarm, ghost, time_s), Pen::new(theme.hero.faded(1.1), 1.5));
+    lander::draw_smaller(canvas, &swarm.pose(ghost, time_s), 0.7, theme.hero, theme);
+}
+
+/// A ghost that is being followed: its whole path, and the craft exactly as it flew.
+pub fn draw_followed(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, craft: &Craft<f64>, theme: &Theme) {
+    canvas.path(
+        ghost.path.iter().map(|sample| swarm.place(sample)),
+        Pen::new(theme.outcome(ghost.outcome), 1.6),
+    );
+    let thrust = if craft.time_s() < f64::from(ghost.duration_s) - 1e-3 { craft.thrust } else { 0.0 };
+    lander::draw(canvas, &Craft { thrust, ..*craft }, theme.hero, theme);
+}
+
+/// A small picture of a place and some paths through it, in a frame.
+pub fn thumbnail(
+    canvas: &mut Canvas,
+    area: Rect,
+    scenery: &Scenery,
+    paths: &[(Vec<Point>, Color)],
+    theme: &Theme,
+) {
+    let page = canvas.size();
+    let camera =
+        Camera::on_extent(scenery, scenery.extent, area.grown(-(0.09 * area.size().y).min(22.0)), page);
+    canvas.fill(&area.corners(), theme.space);
+    crate::scene::ui::widgets::panel(canvas, area, theme);
+    canvas.clipped(area.grown(-3.0), |canvas| {
+        canvas.with(camera.page_from_world(page), |canvas| {
+            if let Some(ground) = scenery.ground() {
+                terrain::rock(
+                    canvas,
+                    scenery,
+                    ground,
+                    Rect::around(area.corners().map(|corner| camera.in_world(corner, page))),
+                    theme,
+                );
+            }
+            paths.iter().for_each(|(path, color)| canvas.path(path.iter().copied(), Pen::new(*color, 1.0)));
+            terrain::edges(canvas, scenery, &scenery.world, &camera, false, theme);
+            battle::draw_at_start(canvas, scenery, theme);
+            let start = Craft::default().moved(scenery.start, Point::ZERO).turned_to(camera.roll);
+            lander::draw_smaller(canvas, &start, (area.size().y / 260.0).clamp(0.28, 0.7), theme.hero, theme);
+        });
+    });
+}

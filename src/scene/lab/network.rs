@@ -1,0 +1,76 @@
+//! A network at work. Links are as bright as the signal through them: cyan where it adds, amber where it takes away.
+
+use super::inspector::Inspection;
+use crate::math::geometry::{Rect, lerp, point};
+use crate::pilot::policies::network::Network;
+use crate::scene::ui::theme::Theme;
+use crate::scene::ui::widgets::{entry, rounded};
+use crate::strokes::{Canvas, Pen, TextStyle};
+
+/// Of more links than this between two layers, only the strongest are drawn.
+const MOST_LINKS: usize = 150;
+/// Rows of senses that are closer than this cannot all be named.
+const LEAST_ROW: f64 = 11.0;
+
+pub fn draw(canvas: &mut Canvas, area: Rect, network: &Network, inspection: &Inspection, theme: &Theme) {
+    let (shape, last) = (network.shape(), network.shape().len() - 1);
+    let value = |layer: usize, index: usize| {
+        f64::from(
+            inspection.neurons.get(shape[..layer].iter().sum::<usize>() + index).copied().unwrap_or(0.0),
+        )
+    };
+    let place = |layer: usize, index: usize| {
+        let x = lerp(area.min.x + 118.0, area.max.x - 58.0, layer as f64 / last as f64);
+        point(x, lerp(area.min.y + 12.0, area.max.y + 4.0, (index as f64 + 0.5) / shape[layer] as f64))
+    };
+    let signed = |value: f64| if value < 0.0 { theme.crashed } else { theme.landed };
+    entry(
+        canvas,
+        [area.min.x, area.max.x],
+        area.min.y,
+        ("SENSES", theme.label()),
+        ("COMMANDS", theme.label()),
+    );
+    for layer in 0..last {
+        let link = |from, to| {
+            (
+                value(layer, from) * f64::from(network.weight(&inspection.pilot.genes, layer, from, to)),
+                from,
+                to,
+            )
+        };
+        let mut links: Vec<_> =
+            (0..shape[layer]).flat_map(|from| (0..shape[layer + 1]).map(move |to| link(from, to))).collect();
+        links.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
+        let brightness = (80.0 / links.len() as f64).clamp(0.45, 1.0);
+        for (signal, from, to) in links.into_iter().take(MOST_LINKS) {
+            let color = signed(signal).faded(brightness * (0.14 + 0.42 * signal.abs().min(1.4)));
+            canvas.line(place(layer, from), place(layer + 1, to), Pen::new(color, 0.7));
+        }
+    }
+    for (layer, &count) in shape.iter().enumerate() {
+        for (index, value) in (0..count).map(|index| (index, value(layer, index))) {
+            let size = (3.0 + 4.0 * value.abs().min(1.0)).min(0.7 * area.size().y / count as f64);
+            canvas
+                .dot(place(layer, index), Pen::new(theme.dim.toward(signed(value), 0.3 + value.abs()), size));
+        }
+    }
+    let (small, row) = (TextStyle::new(8.0, theme.dim), (area.size().y - 8.0) / shape[0] as f64);
+    for (index, sense) in
+        network.senses().iter().enumerate().step_by((LEAST_ROW / row).ceil().max(1.0) as usize)
+    {
+        let reading = (&*rounded(value(0, index), 1), small.colored(theme.text));
+        entry(
+            canvas,
+            [area.min.x - 4.0, area.min.x + 110.0],
+            place(0, index).y,
+            (sense.label(), small),
+            reading,
+        );
+    }
+    for (index, &channel) in network.commands().iter().enumerate() {
+        let (at, command) = (place(last, index) + point(9.0, 0.0), inspection.commands.channel(channel));
+        canvas.text(at - point(0.0, 7.0), channel.name(), small);
+        canvas.text(at + point(0.0, 8.0), &rounded(command.into(), 2), small.colored(theme.text));
+    }
+}

@@ -1,0 +1,128 @@
+//! What a pilot senses, drawn on the world itself.
+
+use crate::math::geometry::{Point, point};
+use crate::pilot::senses::NEAR_M;
+use crate::pilot::senses::surroundings::{RAY_RANGE_M, RouteReading, Sight, Surroundings, ray_direction};
+use crate::scene::ui::theme::Theme;
+use crate::sim::navigation::landing_frame::LandingFrame;
+use crate::snapshot::flight::Moment;
+use crate::strokes::{Canvas, Pen};
+
+/// Words, and where on the page they go.
+pub type Labels = Vec<(Point, &'static str)>;
+
+/// What one decision was made from.
+pub struct Sensed<'a> {
+    pub sight: Sight,
+    pub surroundings: &'a Surroundings<f32>,
+    /// On a round world, where the ground that a pilot sees is unrolled, there is none.
+    pub frame: Option<&'a LandingFrame>,
+    pub target: Point,
+}
+
+/// In the world's coordinates.
+pub fn draw(canvas: &mut Canvas, moment: &Moment, sensed: &Sensed, theme: &Theme) -> Labels {
+    let &Sensed { sight, surroundings, target, .. } = sensed;
+    let (from, mut labels) =
+        (moment.craft.position(), vec![(canvas.to_canvas(target) + point(0.0, 36.0), "target pad")]);
+    match sensed.frame.filter(|frame| sight.route && (!sight.only_under_roofs || frame.is_roofed())) {
+        Some(frame) => {
+            route(canvas, from, frame, &mut labels, theme);
+            rock(canvas, from, &surroundings.here, "nearest rock", &mut labels, theme);
+            if !sight.only_under_roofs {
+                ahead(canvas, from, surroundings, &mut labels, theme);
+            }
+        }
+        None => canvas.dashed(target, from, 9.0, Pen::new(theme.landed.faded(0.8), 1.1)),
+    }
+    if sight.rays && sensed.frame.is_some() {
+        rays(canvas, from, surroundings, theme);
+    } else if labels.len() == 1 {
+        ground_ray(canvas, moment, &mut labels, theme);
+    }
+    without_overlaps(labels)
+}
+
+fn without_overlaps(labels: Labels) -> Labels {
+    let mut kept = Labels::new();
+    for (at, words) in labels {
+        if kept.iter().all(|(other, _)| (at.x - other.x).abs() > 120.0 || (at.y - other.y).abs() > 14.0) {
+            kept.push((at, words));
+        }
+    }
+    kept
+}
+
+fn route(canvas: &mut Canvas, from: Point, frame: &LandingFrame, labels: &mut Labels, theme: &Theme) {
+    let path = frame.route_from(from);
+    for &at in path.iter().rev().step_by((7.0 / canvas.magnification()).ceil() as usize) {
+        canvas.dot(at, Pen::new(theme.landed.faded(0.9), 2.0));
+    }
+    let labelled = path[(path.len() / 2).min((240.0 / canvas.magnification()) as usize)];
+    labels.push((canvas.to_canvas(labelled) + point(28.0, -10.0), "route"));
+}
+
+/// A line to the rock, if it is near enough to be sensed.
+fn rock(
+    canvas: &mut Canvas,
+    from: Point,
+    reading: &RouteReading<f32>,
+    label: &'static str,
+    labels: &mut Labels,
+    theme: &Theme,
+) {
+    let RouteReading { away_x, away_y, clearance, .. } = reading.map(f64::from);
+    if clearance < NEAR_M {
+        let (away, pen) =
+            (point(away_x, away_y).normalize_or_zero(), Pen::new(theme.crashed.faded(0.9), 1.0));
+        canvas.dashed(from - away * clearance, from, 5.0, pen);
+        canvas.circle(from - away * clearance, 3.0 / canvas.magnification(), pen);
+        labels.extend(
+            (!label.is_empty())
+                .then(|| (canvas.to_canvas(from - away * clearance) + away * point(-46.0, 18.0), label)),
+        );
+    }
+}
+
+fn ahead(
+    canvas: &mut Canvas,
+    from: Point,
+    Surroundings { here, ahead, .. }: &Surroundings<f32>,
+    labels: &mut Labels,
+    theme: &Theme,
+) {
+    let (at, pixel) =
+        (from + point((ahead.x - here.x).into(), (ahead.y - here.y).into()), 1.0 / canvas.magnification());
+    let (way, pen) = (point(ahead.way_x.into(), ahead.way_y.into()), Pen::new(theme.text.faded(0.85), 1.0));
+    canvas.dashed(from, at, 5.0, pen);
+    canvas.circle(at, 4.0 * pixel, pen);
+    canvas.arrow(at, at + way.clamp_length_max(28.0 * pixel), Pen::new(theme.landed, 1.2));
+    rock(canvas, at, ahead, "", labels, theme);
+    labels.extend(
+        (at.distance(from) > 50.0 * pixel)
+            .then(|| (canvas.to_canvas(at) - point(0.0, 16.0), "could stop here")),
+    );
+}
+
+fn rays(canvas: &mut Canvas, from: Point, surroundings: &Surroundings<f32>, theme: &Theme) {
+    for (ray, range) in surroundings.rays.map(f64::from).into_iter().enumerate() {
+        let (end, nearness) = (from + ray_direction(ray) * range, 1.0 - range / RAY_RANGE_M);
+        let color =
+            if nearness > 0.0 { theme.crashed.faded(0.4 + 0.5 * nearness) } else { theme.dim.faded(0.4) };
+        canvas.line(from, end, Pen::new(color, 0.9));
+        if nearness > 0.0 {
+            canvas.dot(end, Pen::new(theme.crashed, 3.5));
+        }
+    }
+}
+
+fn ground_ray(canvas: &mut Canvas, moment: &Moment, labels: &mut Labels, theme: &Theme) {
+    let from = moment.craft.position();
+    if let Some([a, b]) = moment.world.segment_below(from) {
+        let spot = from + moment.horizon.up * (a - from).perp_dot(b - a) / moment.horizon.up.perp_dot(b - a);
+        let normal = spot + (b - a).perp().normalize_or_zero() * 30.0 / canvas.magnification();
+        canvas.dashed(spot, from, 5.0, Pen::new(theme.text.faded(0.85), 1.0));
+        canvas.arrow(spot, normal, Pen::new(theme.text, 1.3));
+        labels.push((canvas.to_canvas(spot) + point(0.0, 18.0), "ground ray and normal"));
+    }
+}

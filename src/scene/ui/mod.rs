@@ -1,0 +1,7 @@
+//! Colours, widgets, menus and charts.
+
+pub mod axes;
+pub mod chart;
+pub mod menu;
+pub mod theme;
+pub mod widgets;

@@ -1,0 +1,108 @@
+//! All that decides the course of a run.
+
+pub mod defaults;
+pub mod network_flags;
+pub mod presets;
+pub mod settings;
+
+use std::sync::Arc;
+
+use settings::{Settings, Switch};
+
+use super::champion::ChampionPolicy;
+use super::fitness::Fitness;
+use super::flights::FlightPolicy;
+use crate::error::Result;
+use crate::evolve::SearchSettings;
+use crate::evolve::breeding::{Breeding, Noise};
+use crate::pilot::PilotSpec;
+use crate::scenario::Scenario;
+use crate::sim::setup::FlightSetup;
+use crate::sim::setup::sampler::FlightSampler;
+
+/// A run with every default resolved, so that it repeats whatever the defaults later become.
+#[derive(Debug, Clone, PartialEq)]
+pub struct RunConfig {
+    pub scenario: Scenario,
+    pub settings: Settings,
+    pub spec: PilotSpec,
+    pub method: Method,
+    /// Of the pilot that it goes on from.
+    pub first_genes: Option<Vec<f32>>,
+    /// In order of generation.
+    pub edits: Vec<Edit>,
+}
+
+/// What a run does that has no flag of its own.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Method {
+    pub flights: FlightPolicy,
+    pub champion: ChampionPolicy,
+    pub fitness: Fitness,
+    /// Runs of format 1 count a landing with no foes left as a success, whatever other stages are undone.
+    pub counts_stages: bool,
+    /// In runs of format 1, CMA-ES keeps its step size through an edit.
+    pub widens_cma: bool,
+    pub noise: Noise,
+    pub restart_after: Option<u32>,
+}
+
+/// From this generation on, the run has another scenario or showcase flight.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Edit {
+    pub generation: u64,
+    pub scenario: Scenario,
+    pub showcase_seed: u64,
+}
+
+/// The part of a run between two edits.
+#[derive(Debug, Clone)]
+pub struct Phase {
+    /// The generation of the edit that began it, or 0.
+    pub since: u64,
+    pub scenario: Arc<Scenario>,
+    pub(super) sampler: FlightSampler,
+    /// Its flights may have a shorter time limit.
+    pub(super) training: FlightSampler,
+    /// The one flight that every ghost flies.
+    pub showcase: Arc<FlightSetup>,
+    pub showcase_seed: u64,
+}
+
+impl RunConfig {
+    pub fn edit_at(&self, generation: u64) -> Option<&Edit> {
+        self.edits.iter().rev().find(|edit| edit.generation <= generation)
+    }
+
+    pub(super) fn phase_at(&self, generation: u64) -> Result<Phase> {
+        let (since, scenario, showcase_seed) = match self.edit_at(generation) {
+            Some(edit) => (edit.generation, &edit.scenario, edit.showcase_seed),
+            None => (0, &self.scenario, self.settings.seed),
+        };
+        let sampler = FlightSampler::new(scenario.clone())?;
+        let showcase = Arc::new(sampler.showcase(showcase_seed)?);
+        Ok(Phase {
+            since,
+            scenario: sampler.scenario.clone(),
+            training: self.method.flights.sampler(sampler.clone()),
+            sampler,
+            showcase,
+            showcase_seed,
+        })
+    }
+
+    pub fn search_settings(&self) -> SearchSettings {
+        let Settings { population, elites, selection, tournament, crossover, mutation_rate, .. } =
+            self.settings;
+        let (noise, decays) = (self.method.noise, self.settings.mutation_decay == Switch::On);
+        SearchSettings {
+            genome_length: self.spec.gene_count(),
+            population,
+            first_genes: self.first_genes.clone(),
+            step: self.settings.mutation_strength,
+            restart_after: self.method.restart_after,
+            widens_cma: self.method.widens_cma,
+            breeding: Breeding { elites, selection, tournament, crossover, mutation_rate, noise, decays },
+        }
+    }
+}

@@ -1,0 +1,399 @@
+//! The one place where a request is resolved against the defaults, into what a run stores.
+
+use std::sync::Arc;
+
+use super::defaults::{Case, Defaults};
+use super::network_flags::{HiddenLayers, SenseList, SenseSet};
+use super::settings::{Genome, Limits, Objective, Preset, Request, Settings, Switch};
+use super::{Method, RunConfig};
+use crate::error::{Error, Result, refuse};
+use crate::evolve::OptimizerKind;
+use crate::evolve::selection::Selection;
+use crate::pilot::policies::guidance::Law;
+use crate::pilot::policies::network::{Network, Wiring};
+use crate::pilot::policies::plan::Plan;
+use crate::pilot::senses::sensors::SensorSpec;
+use crate::pilot::senses::surroundings::Sight;
+use crate::pilot::{Pilot, PilotSpec, Policy};
+use crate::scenario::{Handling, Scenario, Weights};
+use crate::sim::craft::commands::Channel;
+use crate::sim::setup::sampler::FlightSampler;
+use crate::train::champion::ChampionPolicy;
+use crate::train::fitness::Fitness;
+use crate::train::fitness::measures::{Measure, MeasurePair};
+use crate::train::flights::FlightPolicy;
+
+/// The grounds that a run shares have about this many segments in all, and number from 4 to 256.
+const SHARED_SEGMENTS: u64 = 150_000;
+/// Wild ground has many rare ways to fail, and a generation that meets none of them breeds only for thrift.
+const SEARCH_ROUNDS_WITH_SIGHT: u32 = 4;
+/// When choosing a champion, a failed flight counts this much worse than its fitness says.
+const FAILURE_COST: f64 = 5.0;
+/// Larger steps would throw away what the pilot knows.
+const STRENGTH_FROM_PILOT: f64 = 0.05;
+/// The objective `land` cares a little for fuel. A pilot that sees would creep along its route for minutes,
+/// and so learn from few flights, unless fuel counted for more.
+const LANDING_FUEL: f64 = 0.06;
+const LANDING_FUEL_WITH_SIGHT: f64 = 0.8;
+
+/// A pilot that cannot see has no way to a pad under rock or in wild country.
+pub fn usual_senses(preset: Preset, scenario: &Scenario) -> SenseList {
+    let needs_route = |member: &Scenario| {
+        let is_roofed = || {
+            let showcase = FlightSampler::new(member.clone()).ok()?.example().ok()?;
+            Some(showcase.landing_frame()?.is_roofed())
+        };
+        !member.terrain.landforms.is_empty() || is_roofed() == Some(true)
+    };
+    match preset {
+        Preset::Textbook => SenseList::of(SenseSet::Textbook),
+        _ if has_missions(scenario) => SenseList::of(SenseSet::Route).with(SenseSet::Mission),
+        _ if scenario.is_plain() && scenario.members().any(needs_route) => SenseList::of(SenseSet::Route),
+        _ => SenseList::of(SenseSet::Basic),
+    }
+}
+
+/// Whether in their ground, their craft or their start. The timing of gusts does not count.
+fn flights_differ(scenario: &Scenario) -> bool {
+    let mut calm = scenario.clone();
+    calm.air.gusts = 0.0;
+    let is_fixed = |sampler: FlightSampler| {
+        (1..4).all(|seed| sampler.draws_alike([0, seed].map(FlightSampler::showcase_stream)))
+    };
+    // A few draws could miss a rare variation, or a rare member of a mix.
+    !scenario.sometimes.is_empty()
+        || !scenario.mix.is_empty()
+        || !FlightSampler::new(calm).is_ok_and(is_fixed)
+}
+
+fn has_missions(scenario: &Scenario) -> bool {
+    scenario.members().any(Scenario::is_mission)
+}
+
+impl Case {
+    fn asked(request: &Request, scenario: &Scenario) -> Self {
+        let preset = request.preset.unwrap_or(Preset::Default);
+        let has_battle = scenario.has_battle();
+        // Blind spots are places, which a plan can learn and a network, sensing only its pad, hardly can.
+        // An archive is of one flight, whatever others the scenario has.
+        let wants_plan = || {
+            preset == Preset::Default
+                && request.episodes.is_none_or(|count| count == 1)
+                && (request.optimizer.is_some_and(OptimizerKind::keeps_archive)
+                    || (has_battle && !has_missions(scenario) && !flights_differ(scenario)))
+        };
+        let genome =
+            request.genome.unwrap_or_else(|| if wants_plan() { Genome::Plan } else { Genome::Network });
+        let usual = || {
+            if genome == Genome::Plan && preset == Preset::Default {
+                SenseList::of(SenseSet::Basic)
+            } else {
+                usual_senses(preset, scenario)
+            }
+        };
+        let senses = request.senses.unwrap_or_else(usual);
+        let sees = genome != Genome::Plan && senses.sees(scenario);
+        // Being seen or not makes cliffs in fitness, which the GA crosses sooner than CMA-ES does.
+        let optimizer = request.optimizer.unwrap_or(match genome {
+            Genome::Plan if !has_battle => OptimizerKind::Cma,
+            Genome::Network if sees && preset == Preset::Default => OptimizerKind::Es,
+            _ => OptimizerKind::Ga,
+        });
+        Self {
+            preset,
+            genome,
+            optimizer,
+            is_plain: scenario.is_plain(),
+            has_battle,
+            senses,
+            sees,
+            has_missions: has_missions(scenario),
+        }
+    }
+
+    fn of(settings: &Settings, scenario: &Scenario) -> Self {
+        Self::asked(&Request::from(*settings), scenario)
+    }
+
+    fn settings(self, scenario: &Scenario, population: Option<usize>) -> Settings {
+        let (Self { preset, genome, optimizer, .. }, usual) = (self, self.defaults());
+        let Defaults {
+            episodes, decide_every, mutation_rate, mutation_strength, tournament, crossover, ..
+        } = usual;
+        let own_objective = if scenario.objective.is_some() { Objective::Scenario } else { Objective::Land };
+        Settings {
+            seed: 0,
+            preset,
+            genome,
+            optimizer,
+            objective: usual.objective.unwrap_or(own_objective),
+            population: usual.population,
+            episodes,
+            decide_every,
+            mutation_rate,
+            mutation_strength,
+            mutation_decay: usual.mutation_decay,
+            hard_flights: usual.hard_flights,
+            selection: Selection::Tournament,
+            elites: usual.elites.min(population.unwrap_or(usual.population) / 4),
+            tournament,
+            crossover,
+            senses: self.senses,
+            hidden: usual.hidden,
+            wiring: usual.wiring,
+            behaviour: MeasurePair::SIDES,
+            trade: MeasurePair::FUEL_AND_SPEED,
+        }
+    }
+}
+
+impl Request {
+    pub fn resolve(&self, scenario: &Scenario) -> Result<Settings> {
+        let settings = self.over(Case::asked(self, scenario).settings(scenario, self.population));
+        if settings.objective == Objective::Scenario && scenario.objective.is_none() {
+            refuse!("--objective scenario needs an [objective] table in the scenario");
+        }
+        let has_clearance = settings.measures().is_some_and(|pair| pair.contains(&Measure::Clearance));
+        if has_clearance && scenario.is_round() {
+            refuse!("`clearance` is measured only over flat ground, and {} is round", scenario.name);
+        }
+        settings.check()?;
+        Ok(settings)
+    }
+}
+
+impl Limits {
+    pub fn usual(settings: &Settings, scenario: &Scenario) -> Self {
+        let Defaults { generations, steps_per_genome, .. } = Case::of(settings, scenario).defaults();
+        Self {
+            generations: Some(generations),
+            steps: steps_per_genome.map(|steps| steps * settings.population as u64),
+        }
+    }
+}
+
+pub fn check_can_learn(scenario: &Scenario) -> Result<()> {
+    match scenario.members().find(|member| member.bodies.as_ref().is_some_and(Vec::is_empty)) {
+        Some(empty) => refuse!("{} has nothing to land on, so there is nothing to learn", empty.name),
+        None => Ok(()),
+    }
+}
+
+impl RunConfig {
+    pub fn new(scenario: &Scenario, request: &Request) -> Result<Arc<Self>> {
+        check_can_learn(scenario)?;
+        let settings = request.resolve(scenario)?;
+        let case = Case::of(&settings, scenario);
+        let mut defaults = case.defaults();
+        if let FlightPolicy::Sampled(sampling) = &mut defaults.flights {
+            if case.sees {
+                let segments = scenario.members().map(|member| member.terrain.segments).fold(1, usize::max);
+                sampling.search_rounds = SEARCH_ROUNDS_WITH_SIGHT;
+                sampling.shared_grounds = Some((SHARED_SEGMENTS / segments as u64).clamp(4, 256));
+            }
+            if settings.hard_flights == Switch::Off {
+                sampling.search_rounds = 0;
+            }
+        }
+        let spec = PilotSpec {
+            policy: policy(&settings, scenario, &defaults)?,
+            decide_every: settings.decide_every,
+        };
+        settings.check_size(spec.gene_count())?;
+        let failure_cost = if settings.objective == Objective::Textbook { 0.0 } else { FAILURE_COST };
+        let method = Method {
+            flights: defaults.flights,
+            champion: match defaults.flights {
+                FlightPolicy::Showcase => ChampionPolicy::BestOnShowcase,
+                _ => ChampionPolicy::Validated { failure_cost, with_centre: defaults.validates_centre },
+            },
+            fitness: fitness(settings.objective, scenario, &spec),
+            counts_stages: true,
+            widens_cma: true,
+            noise: defaults.noise,
+            restart_after: defaults.restart_after,
+        };
+        Ok(Arc::new(Self {
+            scenario: scenario.clone(),
+            settings,
+            spec,
+            method,
+            first_genes: None,
+            edits: Vec::new(),
+        }))
+    }
+
+    pub fn starting_from(scenario: &Scenario, request: &Request, pilot: Option<&Pilot>) -> Result<Arc<Self>> {
+        pilot.map_or_else(|| Self::new(scenario, request), |pilot| Self::from_pilot(scenario, request, pilot))
+    }
+
+    /// A run that flies nothing but its showcase, which it learns far sooner than a whole scenario.
+    pub fn on_showcase(scenario: &Scenario, request: &Request) -> Result<Arc<Self>> {
+        let genome = request.genome.or((scenario.has_battle()).then_some(Genome::Plan));
+        let mut config =
+            Arc::unwrap_or_clone(Self::new(scenario, &Request { episodes: Some(1), genome, ..*request })?);
+        (config.method.flights, config.method.champion) =
+            (FlightPolicy::Showcase, ChampionPolicy::BestOnShowcase);
+        Ok(Arc::new(config))
+    }
+
+    /// This run again, with its edits and with a request laid over it.
+    pub fn repeated(&self, request: &Request) -> Result<Arc<Self>> {
+        let (scenario, own, asked) = (&self.scenario, &self.settings, request.over(self.settings));
+        let kind_of = |settings: &Settings| {
+            (settings.preset, settings.genome, settings.senses, settings.optimizer.keeps_archive())
+        };
+        let is_same_kind = kind_of(&asked) == kind_of(own);
+        let mut kept = if is_same_kind { Request::from(*own) } else { own_choices(own, scenario) };
+        kept.episodes.take_if(|_| asked.genome == Genome::Plan || asked.optimizer.keeps_archive());
+        kept.elites.take_if(|elites| *elites >= asked.population);
+
+        let mut config = Self {
+            edits: self.edits.clone(),
+            ..Arc::unwrap_or_clone(Self::new(scenario, &request.or(&kept))?)
+        };
+        // Today's defaults may differ from those that the run was made with. A plan is shaped for its seed's flight.
+        let shape_of = |settings: &Settings| {
+            (settings.preset, settings.genome, settings.senses, settings.hidden, settings.wiring)
+        };
+        let is_same_flight = asked.genome != Genome::Plan || config.settings.seed == own.seed;
+        if shape_of(&config.settings) == shape_of(own) && is_same_flight {
+            config.spec.policy = self.spec.policy.clone();
+            if is_same_kind
+                && (config.settings.objective, config.settings.hard_flights)
+                    == (own.objective, own.hard_flights)
+            {
+                config.method = self.method;
+            }
+        }
+        if self.first_genes.is_some() && config.spec.policy != self.spec.policy {
+            refuse!("this run went on from a pilot, so its genome, senses and layers cannot change");
+        }
+        Ok(Arc::new(Self { first_genes: self.first_genes.clone(), ..config }))
+    }
+
+    /// A run that goes on from a pilot, and so has its shape.
+    pub fn from_pilot(scenario: &Scenario, request: &Request, pilot: &Pilot) -> Result<Arc<Self>> {
+        let own = request_for(&pilot.spec, scenario)?;
+        let has_other_senses =
+            request.senses.zip(own.senses).is_some_and(|(asked, own)| !asked.has_same_senses(own, scenario));
+        let (asked, own_settings) = (request.or(&own).resolve(scenario)?, own.or(request).resolve(scenario)?);
+        let is_other = |flag: &str| {
+            ["genome", "hidden", "wiring"].contains(&flag) || (flag == "senses" && has_other_senses)
+        };
+        let mut pairs = asked.listed().into_iter().zip(own_settings.listed());
+        if let Some(((flag, asked), (_, own))) = pairs.find(|(asked, own)| asked != own && is_other(&asked.0))
+        {
+            refuse!(
+                "--{flag} {asked} is another shape than the --from pilot's, which has {own}: leave out --{flag} to go on with its own"
+            );
+        }
+        let gentle = Request { mutation_strength: Some(STRENGTH_FROM_PILOT), ..own };
+        let mut config = Arc::unwrap_or_clone(Self::new(scenario, &request.or(&gentle))?);
+        config.spec.policy = pilot.spec.policy.clone();
+        config.method.fitness = fitness(config.settings.objective, scenario, &config.spec);
+        Ok(Arc::new(Self { first_genes: Some(pilot.genes.clone()), ..config }))
+    }
+}
+
+/// Another kind of run wants other defaults, so it keeps only the settings that were not left to them.
+fn own_choices(own: &Settings, scenario: &Scenario) -> Request {
+    let mut kind = Request { preset: Some(own.preset), genome: Some(own.genome), ..Request::default() };
+    kind.senses = Some(own.senses).filter(|&own| own != Case::asked(&kind, scenario).senses);
+    let optimizer = Some(own.optimizer).filter(|&own| own != Case::asked(&kind, scenario).optimizer);
+    let usual = Case::of(own, scenario).settings(scenario, Some(own.population));
+    Request { optimizer, ..kind }.or(&Request::between(&usual, own))
+}
+
+fn policy(settings: &Settings, scenario: &Scenario, defaults: &Defaults) -> Result<Policy> {
+    Ok(match settings.genome {
+        Genome::Network => Policy::Network(network(settings, scenario)?),
+        Genome::Plan => {
+            let showcase = FlightSampler::new(scenario.clone())?.showcase(settings.seed)?;
+            let frame =
+                showcase.landing_frame().ok_or_else(|| Error::input("there is nothing to land on"))?;
+            Policy::Plan(Plan::suited_to(frame, defaults.plan_segments))
+        }
+        Genome::Gains if SensorSpec::of(&settings.senses.senses(scenario)).sight.mission => {
+            Policy::Gains(Law::Mission)
+        }
+        Genome::Gains => {
+            Policy::Gains(if settings.senses.sees(scenario) { Law::Routed } else { Law::OpenSky })
+        }
+    })
+}
+
+fn network(settings: &Settings, scenario: &Scenario) -> Result<Network> {
+    let mut senses = settings.senses.senses(scenario);
+    if settings.wiring == Wiring::Mirrored {
+        senses.sort_by_key(|sense| sense.is_sided());
+    }
+    let has_thrusters = scenario.may_have(|flight| flight.craft.handling == Handling::Thrusters);
+    let handling = if has_thrusters && settings.preset == Preset::Default {
+        Handling::Thrusters
+    } else {
+        Handling::Direct
+    };
+    Network::new(senses, &settings.hidden.counts(), Channel::steering(handling).to_vec(), settings.wiring)
+        .map_err(|error| error.at(format!("--hidden {}", settings.hidden)))
+}
+
+/// The flags that would give a pilot's design.
+fn request_for(spec: &PilotSpec, scenario: &Scenario) -> Result<Request> {
+    let base = Request { decide_every: Some(spec.decide_every), ..Request::default() };
+    Ok(match &spec.policy {
+        Policy::Network(network) => Request {
+            genome: Some(Genome::Network),
+            senses: Some(SenseList::naming(network.senses(), scenario)),
+            hidden: Some(
+                HiddenLayers::of(network.hidden()).map_err(|problem| Error::input(problem).at("--from"))?,
+            ),
+            wiring: Some(network.wiring()),
+            ..base
+        },
+        Policy::Plan(_) => Request { genome: Some(Genome::Plan), ..base },
+        Policy::Gains(law) => {
+            let senses = match law {
+                Law::OpenSky => SenseList::of(SenseSet::Basic),
+                Law::Routed => SenseList::of(SenseSet::Route),
+                Law::Mission => SenseList::of(SenseSet::Route).with(SenseSet::Mission),
+            };
+            Request { genome: Some(Genome::Gains), senses: Some(senses), ..base }
+        }
+    })
+}
+
+fn weights(objective: Objective, scenario: &Scenario, sees: bool) -> Weights {
+    let landing =
+        Weights { fuel: if sees { LANDING_FUEL_WITH_SIGHT } else { LANDING_FUEL }, ..Weights::default() };
+    match objective {
+        Objective::Land | Objective::Textbook => landing,
+        Objective::Fuel => Weights { fuel: 1.0, ..Weights::default() },
+        Objective::Time => Weights { time: 1.0, ..Weights::default() },
+        Objective::Precision => Weights { precision: 1.0, ..landing },
+        Objective::Scenario => scenario.objective.unwrap_or(landing),
+    }
+}
+
+fn fitness(objective: Objective, scenario: &Scenario, spec: &PilotSpec) -> Fitness {
+    match spec.policy {
+        _ if objective == Objective::Textbook => Fitness::Textbook,
+        Policy::Plan(Plan { time_scale_s, .. }) if !has_missions(scenario) => {
+            Fitness::Plan { weights: weights(objective, scenario, false), time_scale_s }
+        }
+        _ => sampled_fitness(objective, scenario, spec.sight() != Sight::default()),
+    }
+}
+
+fn sampled_fitness(objective: Objective, scenario: &Scenario, sees: bool) -> Fitness {
+    let weights = weights(objective, scenario, sees);
+    if has_missions(scenario) {
+        return Fitness::Mission(weights);
+    }
+    if sees { Fitness::Routed(weights) } else { Fitness::Graded(weights) }
+}
+
+/// That of a network which is trained on the scenario with no flags.
+pub fn usual_fitness(scenario: &Scenario) -> Fitness {
+    sampled_fitness(Objective::Scenario, scenario, usual_senses(Preset::Default, scenario).sees(scenario))
+}
