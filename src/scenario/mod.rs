@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub use check::{MAX_POINTS, ValidationError};
 pub use family::{MAX_MEMBERS, Member, Overrides, Variation, is_rangeable};
 pub use forces::{AirshipSpec, Combat, Look, MAX_CARRIED, Side, TurretSpec, WeaponSpec};
-pub use medals::{Medal, Medals};
+pub use medals::{Criterion, Medal, Medals};
 pub use mission::{MAX_CREW, PodSpec};
 pub use round::{BodySpec, MAX_BODIES, RoundPad, check_bodies};
 use serde::{Deserialize, Serialize};
@@ -41,6 +41,9 @@ pub struct Scenario {
     pub landing: Landing,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub objective: Option<Weights>,
+    /// What medals, records, challenges and the verdict against evolution go by.
+    #[serde(default, skip_serializing_if = "Criterion::is_fuel")]
+    pub judged_by: Criterion,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub medals: Option<Medals>,
     /// With a list, even an empty one, the world is round and `terrain` is not used.

@@ -92,7 +92,7 @@ impl Ghosts {
 /// How a generation does on the showcase.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Survey {
-    /// Each genome that succeeds, with its fuel, from the thriftiest on.
+    /// Each genome that succeeds, with its cost, from the cheapest on.
     pub successes: Vec<(usize, f64)>,
     pub safe: usize,
     pub landed: usize,
@@ -138,13 +138,16 @@ impl Trainer {
 
     pub fn survey(&self) -> Survey {
         let results = self.fly_showcase(self.population(), &[], |flight| {
-            (flight.ending.outcome, flight.ending.succeeded().then_some(flight.ending.craft.fuel_used))
+            (
+                flight.ending.outcome,
+                flight.ending.succeeded().then(|| flight.ending.cost(&flight.setup.scenario)),
+            )
         });
         let mut survey = Survey { flights: results.len(), ..Survey::default() };
-        for (genome, (outcome, fuel)) in results.into_iter().enumerate() {
+        for (genome, (outcome, cost)) in results.into_iter().enumerate() {
             survey.safe += usize::from(outcome.is_safe());
             survey.landed += usize::from(outcome == Outcome::Landed);
-            survey.successes.extend(fuel.map(|fuel| (genome, fuel)));
+            survey.successes.extend(cost.map(|cost| (genome, cost)));
         }
         survey.successes.sort_by(|a, b| a.1.total_cmp(&b.1));
         survey

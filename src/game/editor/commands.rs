@@ -82,7 +82,9 @@ impl Editor {
         self.level
             .scenario
             .medals
-            .map_or("It has no medals until evolution has tried it.".to_owned(), |medals| medals.in_words())
+            .map_or("It has no medals until evolution has tried it.".to_owned(), |medals| {
+                medals.in_words(self.level.scenario.judged_by)
+            })
     }
 
     pub(super) fn menu_items(&self) -> Vec<Item<Command>> {

@@ -248,10 +248,9 @@ impl Editor {
         let Some(mut demonstration) = self.demonstration.take() else { return Ok(()) };
         demonstration.update(elapsed_s)?;
         let mut level = self.level.clone();
-        let evolved_kg =
-            demonstration.winner().filter(|_| demonstration.is_over()).map(|winner| winner.fuel_used());
+        let evolved = demonstration.winner().filter(|_| demonstration.is_over()).map(|winner| winner.cost());
         level.scenario.medals =
-            evolved_kg.map(|kg| Medals::allowing(kg, &level.scenario)).or(level.scenario.medals);
+            evolved.map(|cost| Medals::allowing(cost, &level.scenario)).or(level.scenario.medals);
         self.demonstration = Some(demonstration);
         if level == self.level { Ok(()) } else { self.change(level) }
     }

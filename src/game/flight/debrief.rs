@@ -15,7 +15,7 @@ use crate::game::shell::input::{Event, Nav};
 use crate::game::shell::key::Key;
 use crate::game::shell::mode::Context;
 use crate::math::geometry::Rect;
-use crate::scenario::Medal;
+use crate::scenario::{Criterion, Medal};
 use crate::scene::flight::result::Report;
 use crate::scene::ui::widgets::grouped;
 use crate::sim::recording::Recording;
@@ -67,10 +67,11 @@ fn keep_record(
     report: &mut Report,
     context: &mut Context,
 ) -> Result<()> {
-    let saved_kg = best.map(|best| best.fuel_used() - recording.ending.craft.fuel_used);
-    report.lines.extend(saved_kg.filter(|_| !recording.assisted).map(|kg| match kg > 0.0 {
-        true => format!("A new best, by {kg:.1} kg."),
-        false => format!("Your best took {:.1} kg less.", -kg),
+    let saved = best.map(|best| best.cost() - recording.cost());
+    let unit = recording.scenario.judged_by.unit();
+    report.lines.extend(saved.filter(|_| !recording.assisted).map(|saved| match saved > 0.0 {
+        true => format!("A new best, by {saved:.1} {unit}."),
+        false => format!("Your best took {:.1} {unit} less.", -saved),
     }));
     context.scores.change(|scores| {
         let record = scores.records.entry(name.to_owned()).or_default();
@@ -79,14 +80,17 @@ fn keep_record(
         }
         record.score = record.score.max(recording.score.total());
         record.medal = record.medal.max(report.medal.map_or(0, Medal::rank));
-        if saved_kg.is_none_or(|kg| kg > 0.0) {
+        if saved.is_none_or(|saved| saved > 0.0) {
             record.flight = file.and_then(|file| Some(file.file_name()?.to_str()?.to_owned()));
         }
     })
 }
 
 fn first_report(recording: &Recording, assignment: &Assignment, context: &Context) -> Report {
-    let (mut report, used) = (Report::of(recording), recording.ending.craft.fuel_used);
+    let mut report = Report::of(recording);
+    let judged_by = recording.scenario.judged_by;
+    let cost =
+        judged_by.amount(recording.cost()) + if judged_by == Criterion::Fuel { " of fuel" } else { "" };
     let rise_s = ThrottleResponse::of(&context.preferences).rise_s();
     if let Some(Advice { what, why }) = advice::for_flight(&assignment.setup, recording, rise_s) {
         report.large = what;
@@ -96,14 +100,14 @@ fn first_report(recording: &Recording, assignment: &Assignment, context: &Contex
     } else if recording.assisted {
         report.lines.push("An assisted or slowed landing wins no medal, and sets no record.".to_owned());
     } else if let Some(medals) = assignment.medals {
-        let medal = medals.won_by(used);
+        let medal = medals.won_by(recording.cost());
         (report.medal, report.headline) = (Some(medal), medal.name().to_uppercase());
-        let next = medal.next().map(|next| format!("; {} allows {} kg", next.name(), medals.limit(next)));
-        report.lines.push(format!("{used:.0} kg of fuel{}.", next.unwrap_or_default()));
+        let next = medal
+            .next()
+            .map(|next| format!("; {} allows {} {}", next.name(), medals.limit(next), judged_by.unit()));
+        report.lines.push(format!("{cost}{}.", next.unwrap_or_default()));
     } else if assignment.has_opponent {
-        report
-            .lines
-            .push(format!("{used:.0} kg of fuel, and {} points.", grouped(recording.score.total() as u64)));
+        report.lines.push(format!("{cost}, and {} points.", grouped(recording.score.total() as u64)));
     }
     report
 }
@@ -123,7 +127,7 @@ impl Debrief {
             context.report(kept);
         }
         let duel = (is_won && assignment.has_opponent)
-            .then(|| Duel::start(&assignment.setup, assignment.seed, recording.ending.craft.fuel_used));
+            .then(|| Duel::start(&assignment.setup, assignment.seed, recording.cost()));
         let record = assignment.record.clone().filter(|_| sets_records(&recording));
         Self { recording: Arc::new(recording), file, report, duel, record, selected: 0, buttons: Vec::new() }
     }
@@ -151,7 +155,8 @@ impl Debrief {
         };
         (self.report.lead, self.report.large) = (lead.to_owned(), large.to_owned());
         self.report.footnote = format!(
-            "{POPULATION} pilots evolve from random genes on this very flight, until {QUORUM} of one generation land on less fuel than you."
+            "{POPULATION} pilots evolve from random genes on this very flight, until {QUORUM} of one generation land {} than you.",
+            self.recording.scenario.judged_by.better()
         );
         self.duel = Some(duel);
         match self.record.take_if(|_| is_over) {

@@ -71,18 +71,14 @@ impl Flight {
         let mut cockpit = self.attempt.cockpit(&self.warp);
         cockpit.notes.splice(..0, self.assignment.notes.iter().cloned());
         let medal = self.assignment.medals.filter(|_| !self.attempt.assisted).map(|medals| {
-            let medal = medals.won_by(moment.craft.fuel_used);
+            let medal = medals.won_by(moment.scenario.judged_by.cost(moment.craft.fuel_used, moment.time_s));
             (medal, medals.limit(medal))
         });
         Cockpit {
             is_briefing: self.waiting,
             all_readouts: self.shows_details,
             medal: medal.filter(|(medal, _)| *medal != Medal::Bronze),
-            gap_kg: self
-                .best
-                .as_ref()
-                .filter(|_| !self.waiting)
-                .and_then(|best| best.fuel_gap(&moment.craft)),
+            gap: self.best.as_ref().filter(|_| !self.waiting).and_then(|best| best.gap(&moment.craft)),
             ..cockpit
         }
     }

@@ -7,7 +7,6 @@ use super::rules::{Assignment, FlightRules};
 use crate::error::Result;
 use crate::game::shell::mode::{Context, fresh_seed};
 use crate::pilot::Pilot;
-use crate::scenario::Medals;
 use crate::sim::recording::Recording;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::store;
@@ -40,8 +39,10 @@ impl FlightRules for FreeFlight {
         let champion = has_rival.then(|| BuiltinPilot::Champion.load()).transpose()?;
         let briefing = (has_goals || scenario.medals.is_some()) && self.pilot.is_none();
         let description = Some(format!("{}.", scenario.description)).filter(|text| text.len() > 1);
-        let lines: Vec<String> =
-            description.into_iter().chain(scenario.medals.as_ref().map(Medals::in_words)).collect();
+        let lines: Vec<String> = description
+            .into_iter()
+            .chain(scenario.medals.map(|medals| medals.in_words(scenario.judged_by)))
+            .collect();
         Ok(Assignment {
             record: Some(store::scenario::record_key::of(scenario, self.seed)),
             briefing: briefing.then(|| lines.join("\n")),

@@ -119,11 +119,12 @@ impl Flight {
 
     /// The same flight again, against a pilot that evolution has found.
     fn race(&mut self, rival: Rival, context: &mut Context) -> Result<()> {
-        let task = format!("Race {}, which lands on {:.0} kg of fuel.", rival.name, rival.fuel_used());
+        let task = format!("Race {}, which lands {}.", rival.name, rival.flight.spending());
         self.begin(true, context)?;
         // It is the player who races, even where a pilot flew before.
         self.attempt = Attempt::new(self.assignment.setup.clone());
-        let medals = self.assignment.medals.map(|medals| medals.in_words()).unwrap_or_default();
+        let judged_by = self.assignment.setup.scenario.judged_by;
+        let medals = self.assignment.medals.map(|medals| medals.in_words(judged_by)).unwrap_or_default();
         (self.assignment.briefing, self.waiting, self.evolved) =
             (Some(format!("{task}\n{medals}").trim_end().to_owned()), true, Some(rival));
         context.preferences.change(|preferences| preferences.rivals = true)

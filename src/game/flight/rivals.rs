@@ -17,8 +17,8 @@ impl Rival {
         Self { name: name.into(), flight: Arc::new(flight) }
     }
 
-    pub fn fuel_used(&self) -> f64 {
-        self.flight.ending.craft.fuel_used
+    pub fn cost(&self) -> f64 {
+        self.flight.cost()
     }
 
     /// A rival is drawn as a craft alone, which under an airship would hang from nothing.
@@ -28,13 +28,14 @@ impl Rival {
             || events.iter().any(|event| event.what == EventKind::Dropped)
     }
 
-    /// How many kg more a craft has spent than this rival had at the nearest point of its path. Speed counts as
-    /// the fuel that would cancel it, or the gap would favour whoever had yet to brake.
-    pub fn fuel_gap(&self, craft: &Craft<f64>) -> Option<f64> {
+    /// How many kg or seconds more a craft has spent than this rival had at the nearest point of its path. Speed
+    /// counts as the fuel that would cancel it, or the gap would favour whoever had yet to brake.
+    pub fn gap(&self, craft: &Craft<f64>) -> Option<f64> {
         let (spec, log) = (&self.flight.scenario.craft, &self.flight.log);
         let spent = |craft: &Craft<f64>| {
-            craft.fuel_used
-                + (spec.full_mass() - craft.fuel_used) * craft.velocity().length() / spec.exhaust_speed()
+            let braking_kg =
+                (spec.full_mass() - craft.fuel_used) * craft.velocity().length() / spec.exhaust_speed();
+            self.flight.scenario.judged_by.cost(craft.fuel_used + braking_kg, craft.time_s())
         };
         let distance = |other: &Craft<f64>| other.position().distance_squared(craft.position());
         let nearest =
@@ -53,9 +54,9 @@ mod tests {
     fn the_gap_is_nothing_against_oneself_and_ends_as_the_difference_in_fuel() {
         let mission = CampaignMission::new(2).unwrap();
         let (rival, slower) = (Rival::new("", mission.evolved), Pilot::autopilot().fly(&mission.setup, 0));
-        assert_eq!(rival.fuel_gap(&rival.flight.log.frames[400].craft), Some(0.0));
+        assert_eq!(rival.gap(&rival.flight.log.frames[400].craft), Some(0.0));
         let (gap, difference) =
-            (rival.fuel_gap(&slower.log.last).unwrap(), slower.ending.craft.fuel_used - rival.fuel_used());
+            (rival.gap(&slower.log.last).unwrap(), slower.ending.craft.fuel_used - rival.cost());
         assert!(difference > 20.0 && (gap - difference).abs() < 15.0, "{gap} {difference}");
     }
 }

@@ -65,7 +65,7 @@ impl CampaignMission {
     pub fn new(index: usize) -> Result<Self> {
         let setup = Arc::new(store::scenario::builtin(MISSIONS[index].scenario.name)?.showcase(SEED)?);
         let evolved = store::formats::pilot::parse(MISSIONS[index].plan)?.fly(&setup, SEED);
-        let medals = Medals::allowing(evolved.ending.craft.fuel_used, &setup.scenario);
+        let medals = Medals::allowing(evolved.cost(), &setup.scenario);
         Ok(Self { index, setup, evolved, medals, lessons: Lessons::default() })
     }
 }
@@ -77,7 +77,7 @@ impl FlightRules for CampaignMission {
             briefing: Some(if is_lesson {
                 format!("{description}.")
             } else {
-                format!("{description}.\n{}", self.medals.in_words())
+                format!("{description}.\n{}", self.medals.in_words(self.setup.scenario.judged_by))
             }),
             record: Some(MISSIONS[self.index].scenario.name.to_owned()),
             rival: (!is_lesson).then(|| Rival::new("evolved plan", self.evolved.clone())),

@@ -222,7 +222,9 @@ impl CampaignMap {
         let beaten = record
             .and_then(|record| record.generations)
             .map(|count| format!("You beat {} generations.", grouped(count)));
-        let used = best.as_ref().map(|best| format!("Your best: {:.0} kg.", best.fuel_used()));
+        let used = best
+            .as_ref()
+            .map(|best| format!("Your best: {}.", mission.setup.scenario.judged_by.amount(best.cost())));
         let result = match record {
             Some(record) if record.medal == 0 => "Landed with help, so no medal yet.".to_owned(),
             _ => used.into_iter().chain(beaten).collect::<Vec<_>>().join(" "),
@@ -231,7 +233,7 @@ impl CampaignMap {
     }
 }
 
-/// Each medal with the fuel that it allows, dim until it is won.
+/// Each medal with the fuel or time that it allows, dim until it is won.
 fn draw_medals(
     canvas: &mut Canvas,
     area: Rect,
@@ -244,7 +246,7 @@ fn draw_medals(
         let limit = if each == Medal::Bronze {
             "land".to_owned()
         } else {
-            format!("{} kg", mission.medals.limit(each))
+            format!("{} {}", mission.medals.limit(each), mission.setup.scenario.judged_by.unit())
         };
         let is_won = won.is_some_and(|won| won.rank() >= each.rank());
         canvas.faded(if is_won { 1.0 } else { 0.3 }, |canvas| {

@@ -100,7 +100,7 @@ impl FlightRules for Challenge {
         let (flight, scenario) = (&self.rival.flight, &self.setup.scenario);
         let who = if flight.assisted { "With a machine's help, the challenger" } else { "The challenger" };
         let task = match flight.is_won() {
-            true => format!("{who} landed on {:.0} kg of fuel. Land on less.", self.rival.fuel_used()),
+            true => format!("{who} landed {}. Land {}.", flight.spending(), scenario.judged_by.better()),
             false => format!("{who} did not land it. Any landing wins."),
         };
         Ok(Assignment {
@@ -115,11 +115,12 @@ impl FlightRules for Challenge {
         if !recording.is_won() {
             return Ok(());
         }
-        let lead = self.rival.fuel_used() - recording.ending.craft.fuel_used;
+        let lead = self.rival.cost() - recording.cost();
+        let unit = recording.scenario.judged_by.unit();
         let (headline, line) = match self.rival.flight.is_won() {
             false => ("CHALLENGE WON", "The challenger did not land.".to_owned()),
-            true if lead > 0.0 => ("CHALLENGE WON", format!("{lead:.1} kg less than the challenger.")),
-            true => ("CHALLENGE LOST", format!("{:.1} kg more than the challenger.", -lead)),
+            true if lead > 0.0 => ("CHALLENGE WON", format!("{lead:.1} {unit} less than the challenger.")),
+            true => ("CHALLENGE LOST", format!("{:.1} {unit} more than the challenger.", -lead)),
         };
         if !recording.assisted {
             report.headline = headline.to_owned();

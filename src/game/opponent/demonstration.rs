@@ -132,17 +132,14 @@ impl Demonstration {
             lab::legend(canvas, MARGIN + 70.0, swarm, ColorBy::Outcome, theme);
         }
         let (large, small) = match (self.winner(), self.is_over()) {
-            (Some(winner), true) => {
-                (format!("Landed on {:.0} kg of fuel", winner.fuel_used()), next.to_owned())
-            }
+            (Some(winner), true) => (format!("Landed {}", winner.flight.spending()), next.to_owned()),
             (None, true) => (
                 "No landing was found".to_owned(),
                 format!("{} generations tried. It may not be possible.", self.shown.generation),
             ),
-            (Some(winner), false) => (
-                format!("Now on less fuel: {:.0} kg", winner.fuel_used()),
-                "The thriftiest become the parents.".to_owned(),
-            ),
+            (Some(winner), false) => {
+                (format!("Now {}", winner.flight.spending()), "The best become the parents.".to_owned())
+            }
             (None, false) if self.shown.generation <= 1 => (
                 format!("{POPULATION} pilots with random genes"),
                 "None of them knows how to fly.".to_owned(),

@@ -17,7 +17,7 @@ use crate::sim::setup::FlightSetup;
 use crate::snapshot::swarm::Swarm;
 use crate::train::config::RunConfig;
 use crate::train::config::network_flags::{SenseList, SenseSet};
-use crate::train::config::settings::{Objective, Request};
+use crate::train::config::settings::Request;
 use crate::train::execution::executor::Executor;
 use crate::train::trainer::Trainer;
 
@@ -85,7 +85,7 @@ fn trainer(setup: &Arc<FlightSetup>, seed: u64) -> Result<Trainer> {
     let request = Request {
         seed: Some(seed),
         optimizer: Some(OptimizerKind::Ga),
-        objective: Some(Objective::Fuel),
+        objective: Some(setup.scenario.judged_by.into()),
         population: Some(POPULATION),
         // A battle is for plans, which sense nothing.
         senses: (setup.scenario.is_plain()).then_some(SenseList::of(SenseSet::Route)),
@@ -113,7 +113,7 @@ fn evolve(
         let landings = if row.landed > 0.0 { trainer.survey().successes } else { Vec::new() };
         for (place, holder) in [(0, &mut standing.best), (QUORUM - 1, &mut standing.deciding)] {
             let is_better =
-                |&&(_, fuel): &&(usize, f64)| holder.as_ref().is_none_or(|holder| fuel < holder.fuel_used());
+                |&&(_, fuel): &&(usize, f64)| holder.as_ref().is_none_or(|holder| fuel < holder.cost());
             if let Some(&(genome, _)) = landings.get(place).filter(is_better) {
                 let pilot = Pilot {
                     spec: trainer.config.spec.clone(),
@@ -147,7 +147,7 @@ pub struct Duel {
 impl Duel {
     pub fn start(setup: &Arc<FlightSetup>, seed: u64, fuel_used: f64) -> Self {
         let has_won = move |standing: &Standing| {
-            standing.deciding.as_ref().is_some_and(|pilot| pilot.fuel_used() < fuel_used)
+            standing.deciding.as_ref().is_some_and(|pilot| pilot.cost() < fuel_used)
         };
         Self {
             opponent: Some(Opponent::start(setup, seed, |_| false, has_won)),
@@ -170,7 +170,7 @@ impl Duel {
                     break;
                 }
                 News::Generation(Standing { generation, deciding, .. }) => {
-                    self.winner = deciding.filter(|pilot| pilot.fuel_used() < self.fuel_used);
+                    self.winner = deciding.filter(|pilot| pilot.cost() < self.fuel_used);
                     if self.winner.is_none() {
                         (self.beaten, self.opponent) = (generation, Some(opponent));
                     }

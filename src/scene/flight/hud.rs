@@ -4,7 +4,7 @@ use super::{medal, mission};
 use crate::choice::Choice;
 use crate::math::geometry::{Point, Rect, point};
 use crate::pilot::control::navigator::Direction;
-use crate::scenario::{Handling, Medal};
+use crate::scenario::{Criterion, Handling, Medal};
 use crate::scene::camera::Camera;
 use crate::scene::ui::theme::{MARGIN, Theme};
 use crate::scene::ui::widgets::{banner, bar, clock, entry, length, rounded, scrim};
@@ -40,10 +40,10 @@ pub struct Cockpit {
     pub is_briefing: bool,
     /// Every figure of an orbit, and not only those that the stage needs.
     pub all_readouts: bool,
-    /// The best medal that can still be won, and the fuel that it allows.
+    /// The best medal that can still be won, and the fuel or time that it allows.
     pub medal: Option<(Medal, f64)>,
-    /// How much more fuel it has spent than the player's best flight had.
-    pub gap_kg: Option<f64>,
+    /// How much more fuel or time it has spent than the player's best flight had.
+    pub gap: Option<f64>,
 }
 
 pub fn cause_words(cause: Cause) -> String {
@@ -235,8 +235,14 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         bar(canvas, point(left, y + 17.0), point(right, y + 17.0), fraction, color, theme);
         y += 42.0;
     }
-    if let Some((medal, limit_kg)) = cockpit.medal {
-        let at = point(right - COLUMN * limit_kg / spec.fuel, MARGIN + 23.0);
+    let judged_by = moment.scenario.judged_by;
+    let allowance =
+        cockpit.medal.map(|(medal, limit)| (medal, limit - judged_by.cost(craft.fuel_used, moment.time_s)));
+    // The mark is where the fuel will stand when the medal's share is spent, if this tank holds that much.
+    if let Some((medal, allowed_kg)) = allowance.filter(|_| judged_by == Criterion::Fuel)
+        && craft.fuel_lacking() + allowed_kg <= spec.fuel
+    {
+        let at = point(right - COLUMN * (craft.fuel_lacking() + allowed_kg) / spec.fuel, MARGIN + 23.0);
         canvas.line(at - point(0.0, 6.0), at + point(0.0, 6.0), Pen::new(medal::color(medal, theme), 2.2));
     }
     if cockpit.held_throttle > 0.0 {
@@ -247,20 +253,28 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         let tip = point(left + COLUMN * direction.throttle, y - 22.0);
         canvas.outline(&[tip, tip + point(4.0, 7.0), tip + point(-4.0, 7.0)], Pen::new(theme.flame, 1.2));
     }
-    if let Some((medal, limit_kg)) = cockpit.medal {
-        let (name, left_kg) = (medal.name().to_uppercase(), rounded(limit_kg - craft.fuel_used, 0));
-        reading(canvas, point(left, y), &name, &left_kg, "kg", medal::color(medal, theme), theme);
+    if let Some((medal, allowed)) = allowance {
+        let name = medal.name().to_uppercase();
+        reading(
+            canvas,
+            point(left, y),
+            &name,
+            &rounded(allowed, 0),
+            judged_by.unit(),
+            medal::color(medal, theme),
+            theme,
+        );
         medal::draw(canvas, point(left - 16.0, y), 8.0, medal, theme);
         y += ROW;
     }
-    if let Some(gap_kg) = cockpit.gap_kg {
-        let (sign, color) = if gap_kg >= 0.5 { ("+", theme.crashed) } else { ("", theme.landed) };
+    if let Some(gap) = cockpit.gap {
+        let (sign, color) = if gap >= 0.5 { ("+", theme.crashed) } else { ("", theme.landed) };
         reading(
             canvas,
             point(left, y),
             "TO YOUR BEST",
-            &format!("{sign}{}", rounded(gap_kg, 0)),
-            "kg",
+            &format!("{sign}{}", rounded(gap, 0)),
+            judged_by.unit(),
             color,
             theme,
         );

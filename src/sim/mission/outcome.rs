@@ -203,6 +203,11 @@ impl Ending {
         self.outcome == Outcome::Landed && self.stages_left == 0
     }
 
+    /// The fuel or the time that it took, whichever the scenario is judged by.
+    pub fn cost(&self, scenario: &Scenario) -> f64 {
+        scenario.judged_by.cost(self.craft.fuel_used, self.craft.time_s())
+    }
+
     pub fn speed(&self) -> f64 {
         self.local.velocity().length()
     }

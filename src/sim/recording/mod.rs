@@ -257,6 +257,15 @@ impl Recording {
         self.log.last.time_s()
     }
 
+    pub fn cost(&self) -> f64 {
+        self.ending.cost(&self.scenario)
+    }
+
+    /// Such as "on 212 kg of fuel" or "in 48.3 s".
+    pub fn spending(&self) -> String {
+        self.scenario.judged_by.spending(self.cost())
+    }
+
     pub fn has_ended_by(&self, time_s: f64) -> bool {
         time_s >= self.duration_s()
     }

@@ -7,6 +7,7 @@ use crate::evolve::OptimizerKind;
 use crate::evolve::breeding::Crossover;
 use crate::evolve::selection::Selection;
 use crate::pilot::policies::network::Wiring;
+use crate::scenario::Criterion;
 use crate::train::fitness::measures::{Measure, MeasurePair};
 
 pub const MAX_GENOMES: usize = 1_000_000;
@@ -28,6 +29,15 @@ choice!(Objective {
     /// The weights in the scenario's `[objective]` table.
     Scenario = "scenario",
 });
+
+impl From<Criterion> for Objective {
+    fn from(criterion: Criterion) -> Self {
+        match criterion {
+            Criterion::Fuel => Self::Fuel,
+            Criterion::Time => Self::Time,
+        }
+    }
+}
 
 choice!(Switch { On = "on", Off = "off", });
 
