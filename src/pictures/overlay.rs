@@ -6,7 +6,7 @@ use crate::math::geometry::{Point, Rect, point};
 use crate::scene::camera::Camera;
 use crate::scene::flight::result;
 use crate::scene::ui::theme::{MARGIN, Theme};
-use crate::scene::world::terrain;
+use crate::scene::world::{mission, terrain};
 use crate::scene::{flight, lab};
 use crate::sim::recording::Recording;
 use crate::strokes::list::DisplayList;
@@ -34,6 +34,8 @@ pub fn overlay_picture(flights: &[NamedFlight], framing: &Framing) -> DisplayLis
     let time_s = framing.time_s.unwrap_or(f64::MAX);
     let world = first.moment(&scenery, time_s.min(first.duration_s())).world;
     terrain::draw_world_at(&mut canvas, &scenery, &world, &camera, &theme, |canvas| {
+        mission::draw_things(canvas, &scenery, &scenery.layout.at_start, None, &theme);
+        mission::label_pads(canvas, &scenery, &scenery.layout.at_start, &theme);
         for (NamedFlight { recording, .. }, &color) in flights.iter().zip(&colors) {
             flight::draw_ghost(canvas, &recording.log, time_s.min(recording.duration_s()), color, &theme);
         }

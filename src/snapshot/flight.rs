@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::mission::PodFacts;
 use super::scenery::Scenery;
 use crate::math::geometry::Point;
 use crate::scenario::{Scenario, StageSpec};
 use crate::sim::craft::tick::{Craft, TICK_S, TICKS_PER_SECOND};
 use crate::sim::forecast::Forecast;
 use crate::sim::mission::outcome::{Cause, Ending, Touchdown};
-use crate::sim::recording::timeline::{EntityState, EventKind, Pose, Role, find_pose};
+use crate::sim::recording::timeline::{EntityState, Event, EventKind, Pose, Role, find_pose};
 use crate::sim::recording::{FlightLog, Frame, Recording};
 use crate::sim::round::globe::{Globe, Spot};
 use crate::sim::round::gravity::{Body, nearest};
@@ -43,7 +44,13 @@ impl Recording {
     pub fn scenery(&self) -> Arc<Scenery> {
         let (start, end) = (self.log.frames[0].craft.position(), self.ending.craft.position());
         let pad = self.world.flat_ground().and_then(|ground| ground.nearest_pad(end.x));
-        Scenery::new(self.world.clone(), start, pad.map_or(end, |pad| pad.centre), &self.scenario)
+        let pods = PodFacts::of_timeline(&self.scenario, &self.log.timeline);
+        Scenery::with_pods(
+            self.world.clone(),
+            [start, pad.map_or(end, |pad| pad.centre)],
+            &self.scenario,
+            pods,
+        )
     }
 
     pub fn moment<'a>(&'a self, scenery: &'a Scenery, time_s: f64) -> Moment<'a> {
@@ -93,9 +100,28 @@ impl<'a> Moment<'a> {
         self.world.globes().get(self.anchor?)
     }
 
-    /// Standing on a round world, from which it can go on.
+    /// Standing on the ground, from which it can go on.
     pub fn is_parked(&self) -> bool {
-        self.anchor.is_some() && self.ending.is_some_and(|ending| ending.outcome.is_safe())
+        let has_lifted_off = || self.latest(EventKind::LiftOff).is_some();
+        match self.ending {
+            Some(ending) => ending.outcome.is_safe() && (self.anchor.is_some() || self.stage().is_some()),
+            None => self.scenario.start.pad.is_some() && !has_lifted_off(),
+        }
+    }
+
+    /// In the air, with its leg under way.
+    pub fn is_flying(&self) -> bool {
+        self.ending.is_none() && !self.is_parked()
+    }
+
+    /// A broken pod ends a flight too, but leaves the craft whole.
+    pub fn is_wrecked(&self) -> bool {
+        self.ending.and_then(|ending| ending.outcome.cause()).is_some_and(|cause| cause != Cause::PodBroken)
+    }
+
+    /// The last event of a kind so far.
+    pub fn latest(&self, what: EventKind) -> Option<&'a Event> {
+        self.log.timeline.events_until(self.craft.ticks + 1e-7).iter().rfind(|event| event.what == what)
     }
 
     /// The craft hangs under an airship.
@@ -104,13 +130,7 @@ impl<'a> Moment<'a> {
     }
 
     pub fn since_drop_s(&self) -> Option<f64> {
-        let dropped = self
-            .log
-            .timeline
-            .events_until(self.craft.ticks)
-            .iter()
-            .find(|event| event.what == EventKind::Dropped);
-        dropped.map(|event| self.time_s - event.ticks * TICK_S)
+        self.latest(EventKind::Dropped).map(|event| self.time_s - event.ticks * TICK_S)
     }
 
     pub fn walker(&self) -> Option<Pose> {
@@ -130,7 +150,7 @@ impl<'a> Moment<'a> {
         self.log.timeline.stages_done(self.craft.ticks + 1e-7)
     }
 
-    pub fn stage(&self) -> Option<&StageSpec> {
+    pub fn stage(&self) -> Option<&'a StageSpec> {
         self.scenario.stages.get(self.stages_done())
     }
 

@@ -2,5 +2,6 @@
 
 pub mod archive;
 pub mod flight;
+pub mod mission;
 pub mod scenery;
 pub mod swarm;

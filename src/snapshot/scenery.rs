@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::mission::{Layout, PodFacts};
 use crate::math::geometry::{Point, Rect, height_on_line, point, simplified};
 use crate::math::vectors::{bearing, signed_degrees, turned};
 use crate::scenario::{AirshipSpec, Scenario, WeaponSpec};
@@ -31,6 +32,7 @@ pub struct Scenery {
     /// In kg/m³.
     pub air: f64,
     pub forces: Option<Forces>,
+    pub layout: Layout,
     /// Each is four times coarser than the one before, and is made when first seen.
     outlines: [OnceLock<Outline>; 12],
 }
@@ -71,7 +73,8 @@ pub struct Slab {
 
 impl Scenery {
     pub fn of(setup: &FlightSetup) -> Arc<Self> {
-        Self::new(setup.world(), setup.first_craft().position(), setup.target(), &setup.scenario)
+        let ends = [setup.first_craft().position(), setup.target()];
+        Self::with_pods(setup.world(), ends, &setup.scenario, PodFacts::of_pods(&setup.pods))
     }
 
     /// For flights that share their ground. It needs at least one.
@@ -89,9 +92,22 @@ impl Scenery {
         scenery
     }
 
+    /// It has those of the scenario's pods whose place is not left to chance.
     pub fn new(world: World, start: Point, goal: Point, scenario: &Scenario) -> Arc<Self> {
+        let pods = world.flat_ground().map(|ground| PodFacts::of_scenario(scenario, ground));
+        Self::with_pods(world, [start, goal], scenario, pods.unwrap_or_default())
+    }
+
+    pub fn with_pods(
+        world: World,
+        [start, goal]: [Point; 2],
+        scenario: &Scenario,
+        pods: Vec<PodFacts>,
+    ) -> Arc<Self> {
+        let layout =
+            world.flat_ground().map(|ground| Layout::new(scenario, ground, pods)).unwrap_or_default();
         let ((extent, horizon), roll) = match &world {
-            World::Flat(flat) => (flat_extent(&flat.ground, start, goal), 0.0),
+            World::Flat(flat) => (flat_extent(&flat.ground, start, goal, &layout), 0.0),
             World::Round(round) => {
                 let (extent, roll) = round_extent(round, start, goal);
                 ((extent, 0.0), roll)
@@ -112,6 +128,7 @@ impl Scenery {
             horizon,
             air: scenario.air.density,
             forces,
+            layout,
             outlines: Default::default(),
         })
     }
@@ -144,8 +161,8 @@ impl Scenery {
 }
 
 /// With the mean height of the ground there.
-fn flat_extent(ground: &Ground, start: Point, goal: Point) -> (Rect, f64) {
-    let mut extent = Rect::around([start, goal]);
+fn flat_extent(ground: &Ground, start: Point, goal: Point, layout: &Layout) -> (Rect, f64) {
+    let mut extent = Rect::around([start, goal].into_iter().chain(layout.places(ground)));
     if ground.is_roofed(goal) {
         extent = extent.union(Rect::around(ground.route(start, goal + point(0.0, LEG_M))));
     }
@@ -154,8 +171,10 @@ fn flat_extent(ground: &Ground, start: Point, goal: Point) -> (Rect, f64) {
     let horizon = (0..=16).map(|step| ground.surface(across(step))).sum::<f64>() / 17.0;
     extent.max.y = extent.max.y.max(ground.highest_between(extent.min.x, extent.max.x));
     extent.min.y = extent.min.y.min(horizon);
+    // A mission's places mark out its width, while a single landing may swing wide of its two.
+    let aside = if layout.places(ground).next().is_some() { 0.1 } else { 0.25 };
     (
-        Rect { min: extent.min - point(0.25, 0.04) * reach, max: extent.max + point(0.25, 0.16) * reach },
+        Rect { min: extent.min - point(aside, 0.04) * reach, max: extent.max + point(aside, 0.16) * reach },
         horizon,
     )
 }

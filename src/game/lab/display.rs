@@ -15,7 +15,7 @@ use crate::scene::lab::{archive, ghosts, inspector};
 use crate::scene::ui::theme::MARGIN;
 use crate::scene::ui::widgets;
 use crate::scene::ui::widgets::Button;
-use crate::scene::world::{battle, terrain};
+use crate::scene::world::{battle, effects, mission, terrain};
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::{Canvas, TextStyle, placed};
 use crate::train::config::settings::Genome;
@@ -43,6 +43,8 @@ impl Lab {
         let moved = setup.map_or(Point::ZERO, |setup| setup.target_in(&moment.world) - setup.target());
         terrain::draw_world_at(canvas, &swarm.scenery, &moment.world, camera, &theme, |canvas| {
             battle::draw(canvas, &moment, &theme);
+            mission::draw(canvas, &moment, effects::shown(canvas, &moment, &moment.craft).position(), &theme);
+            mission::label_pads(canvas, &swarm.scenery, &moment.entities, &theme);
             let ghost = picked.ghost.map_or(&swarm.champion, |index| &swarm.ghosts.flights[index]);
             if self.interface {
                 labels = picked.draw_senses(canvas, &moment, &theme);

@@ -7,11 +7,13 @@ pub mod result;
 
 use super::camera::Camera;
 use super::ui::theme::Theme;
+use super::world;
 use super::world::{astronaut, battle, effects, lander, orbit, relics, terrain};
 use crate::math::geometry::{Point, Rect, point};
 use crate::math::vectors::{bearing, turned};
 use crate::pilot::control::navigator::Direction;
 use crate::sim::craft::tick::Craft;
+use crate::sim::mission::outcome::Cause;
 use crate::sim::recording::{FlightLog, Frame, Recording};
 use crate::sim::round::gravity::nearest;
 use crate::snapshot::flight::Moment;
@@ -60,7 +62,7 @@ pub fn draw(
             effects::wind(canvas, moment, camera.view(page), theme);
         }
         trail(canvas, moment, 0.36, theme);
-        if moment.ending.is_none() {
+        if moment.is_flying() {
             prediction(canvas, moment, theme);
         }
         if let Some(spot) = aids.destination {
@@ -72,9 +74,10 @@ pub fn draw(
             .iter()
             .for_each(|rival| draw_ghost(canvas, rival.log, moment.time_s, rival.color.faded(0.5), theme));
         battle::draw(canvas, moment, theme);
+        world::mission::draw(canvas, moment, effects::shown(canvas, moment, &moment.craft).position(), theme);
         effects::exhaust_and_dust(canvas, moment, theme);
         match moment.ending.zip(moment.since_end_s()) {
-            Some((ending, age_s)) if ending.outcome.cause().is_some() => {
+            Some((ending, age_s)) if moment.is_wrecked() => {
                 effects::wreck(canvas, moment, &ending, age_s, theme)
             }
             ending => {
@@ -87,12 +90,13 @@ pub fn draw(
             }
         }
         astronaut::draw_all(canvas, moment, theme);
+        world::mission::label_pads(canvas, moment.scenery, &moment.entities, theme);
     });
     if let Some(direction) = aids.direction {
         orbit::draw_marker(canvas, moment, &camera, direction, theme);
     }
     name_rivals(canvas, moment, aids.rivals, &camera, theme);
-    if aids.arrows && moment.ending.is_none() {
+    if aids.arrows && moment.is_flying() {
         arrows(canvas, moment, &camera, theme);
     }
 }
@@ -280,10 +284,19 @@ pub fn draw_strobed(
     let last = recording.moment(scenery, recording.duration_s());
     terrain::draw_world_at(canvas, scenery, &last.world, camera, theme, |canvas| {
         let (outcome, size) = (recording.ending.outcome, lander::enlargement(canvas));
-        let draw = |canvas: &mut Canvas, moment: &Moment, craft: &Craft<f64>, color| {
-            lander::draw_sized(canvas, &effects::shown(canvas, moment, craft), size, color, theme)
+        let draw = |canvas: &mut Canvas, moment: &Moment, craft: &Craft<f64>, color: Color| {
+            let shown = effects::shown(canvas, moment, craft);
+            world::mission::draw_load(
+                canvas,
+                moment,
+                shown.position(),
+                theme.flame.faded(f64::from(color.alpha)),
+                theme,
+            );
+            lander::draw_sized(canvas, &shown, size, color, theme)
         };
         battle::draw_forces(canvas, scenery, &last.entities, theme);
+        world::mission::draw_whole(canvas, &last, theme);
         // The path is left in the world's own frame, with no body to carry it along.
         let inertial = Moment { anchor: None, ..recording.moment(scenery, last.time_s) };
         trail(canvas, &inertial, 0.6, theme);
@@ -295,8 +308,13 @@ pub fn draw_strobed(
                 later = moment.craft.position();
             }
         }
-        let color = if outcome.is_safe() { theme.hero } else { theme.outcome(outcome) };
+        let color = if outcome.is_safe() || outcome.cause() == Some(Cause::PodBroken) {
+            theme.hero
+        } else {
+            theme.outcome(outcome)
+        };
         draw(canvas, &last, &Craft { thrust: 0.0, ..last.craft }, color);
         astronaut::draw_all(canvas, &last, theme);
+        world::mission::label_pads(canvas, scenery, &scenery.layout.at_start, theme);
     });
 }

@@ -8,7 +8,7 @@ use crate::choice::choice;
 use crate::math::geometry::{Point, Rect, point, simplified};
 use crate::scene::camera::Camera;
 use crate::scene::ui::theme::{Theme, between_tones};
-use crate::scene::world::{battle, lander, terrain};
+use crate::scene::world::{lander, mission, terrain};
 use crate::sim::craft::tick::Craft;
 use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::{CRASHED, GOLDEN_RATIO, LANDED, Swarm, outcome_class, stage_of};
@@ -315,7 +315,7 @@ pub fn thumbnail(
             }
             paths.iter().for_each(|(path, color)| canvas.path(path.iter().copied(), Pen::new(*color, 1.0)));
             terrain::edges(canvas, scenery, &scenery.world, &camera, false, theme);
-            battle::draw_at_start(canvas, scenery, theme);
+            mission::draw_at_start(canvas, scenery, theme);
             let start = Craft::default().moved(scenery.start, Point::ZERO).turned_to(camera.roll);
             lander::draw_smaller(canvas, &start, (area.size().y / 260.0).clamp(0.28, 0.7), theme.hero, theme);
         });

@@ -34,6 +34,14 @@ pub fn draw_all(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     }
 }
 
+/// One who is walking on a pad.
+pub fn draw_crew(canvas: &mut Canvas, pose: &Pose, theme: &Theme) {
+    let size = (0.8 * LEAST_SCALE / canvas.magnification()).max(1.0);
+    let phase = std::f64::consts::TAU * pose.at.x / STRIDE_M;
+    canvas
+        .with(placed(pose.at, size, 0.0), |canvas| walker(canvas, pose, phase, pose.velocity.x.abs(), theme));
+}
+
 fn flag(canvas: &mut Canvas, theme: &Theme) {
     let cloth = [(0.0, 2.0), (1.05, 2.0), (0.85, 1.68), (1.05, 1.36), (0.0, 1.36)];
     canvas.fill(&[cloth[2], cloth[3], cloth[4], cloth[0], cloth[1]], theme.space.toward(theme.landed, 0.22));

@@ -163,7 +163,7 @@ pub fn wind(canvas: &mut Canvas, moment: &Moment, view: Rect, theme: &Theme) {
 
 /// How far a crash has knocked the camera, as a fraction of the page's height.
 pub fn shake(moment: &Moment) -> Point {
-    let crashed = moment.ending.filter(|ending| ending.outcome.cause().is_some());
+    let crashed = moment.ending.filter(|_| moment.is_wrecked());
     let (Some(ending), Some(age_s @ ..SHAKE_S)) = (crashed, moment.since_end_s()) else { return Point::ZERO };
     point((age_s * 71.0).sin(), (age_s * 53.0).cos())
         * (1.0 - age_s / SHAKE_S).powi(2)

@@ -3,9 +3,11 @@
 pub mod airship;
 pub mod astronaut;
 pub mod battle;
+pub mod cargo;
 pub mod effects;
 pub mod globe;
 pub mod lander;
+pub mod mission;
 pub mod orbit;
 pub mod relics;
 pub mod shots;

@@ -1,8 +1,8 @@
 //! The ground: a bright edge over dark rock with strata in it, and its pads.
 
-use super::battle;
 use super::globe;
 use super::globe::Sight;
+use super::mission;
 use super::sky;
 use super::sky::skyline;
 use crate::math::geometry::{Point, Rect, point};
@@ -11,13 +11,13 @@ use crate::scene::ui::theme::Theme;
 use crate::sim::terrain::ground::{Ground, Pad};
 use crate::sim::world::World;
 use crate::snapshot::scenery::{Scenery, Slab};
-use crate::strokes::{Canvas, Color, Pen, TextStyle};
+use crate::strokes::{Canvas, Color, Pen};
 
 /// Depths in logical pixels, with their brightness.
 pub(super) const STRATA: [(f64, f64); 4] = [(6.0, 0.3), (15.0, 0.21), (29.0, 0.15), (50.0, 0.11)];
 pub(super) const LIT_DEPTH_PX: f64 = 130.0;
 
-/// Draws the sky and the ground as a flight begins, then `subject` in the world's coordinates.
+/// Draws the sky, the ground and all that is on it as a flight begins, then `subject` in the world's coordinates.
 pub fn draw_world(
     canvas: &mut Canvas,
     scenery: &Scenery,
@@ -26,12 +26,13 @@ pub fn draw_world(
     subject: impl FnOnce(&mut Canvas),
 ) {
     draw_world_at(canvas, scenery, &scenery.world, camera, theme, |canvas| {
-        battle::draw_at_start(canvas, scenery, theme);
+        mission::draw_at_start(canvas, scenery, theme);
         subject(canvas);
+        mission::label_pads(canvas, scenery, &scenery.layout.at_start, theme);
     });
 }
 
-/// With the scenery's world as it is at some instant.
+/// Only the sky and the ground, with the scenery's world as it is at some instant.
 pub fn draw_world_at(
     canvas: &mut Canvas,
     scenery: &Scenery,
@@ -58,13 +59,6 @@ pub fn draw_world_at(
         edges(canvas, scenery, world, camera, true, theme);
         subject(canvas);
     });
-    let pads = scenery.ground().map_or(&[][..], Ground::pads);
-    for pad in pads.iter().filter(|pad| pad.multiplier != 1.0) {
-        let at = camera.on_page(pad.centre, page) + point(0.0, 20.0);
-        if canvas.bounds().grown(-30.0).contains(at) {
-            canvas.text(at, &format!("×{}", pad.multiplier), TextStyle::new(10.0, theme.landed).centred());
-        }
-    }
 }
 
 /// In the world's coordinates: the bright line of the ground, and its pads. Bodies are filled if `solid`.

@@ -79,7 +79,7 @@ impl Stations {
         }
     }
 
-    pub(super) fn entities(&self, ticks: f64, mut visit: impl FnMut(EntityState)) {
+    pub fn entities(&self, ticks: f64, mut visit: impl FnMut(EntityState)) {
         for Station { index, pad, fuel, crew } in &self.list {
             let mut show =
                 |role, index, pose| visit(EntityState { role, index, pose: Pose { ticks, ..pose } });

@@ -1,0 +1,181 @@
+//! A mission on flat ground as it is shown: its things at the start, and where it leads at any moment.
+
+use super::flight::Moment;
+use crate::math::geometry::Point;
+use crate::math::random::{Purpose, Random};
+use crate::scenario::{Draw, PodSpec, Scenario, StageSpec};
+use crate::sim::craft::shape::UNDER;
+use crate::sim::mission::pods::Pod;
+use crate::sim::mission::stations::Stations;
+use crate::sim::recording::timeline::{EntityState, Pose, Role, Timeline};
+use crate::sim::terrain::ground::{Ground, Pad};
+
+/// What never changes about a pod.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct PodFacts {
+    pub index: usize,
+    pub start: Point,
+    /// A flight file does not tell what was drawn from a range, so these two may be unknown.
+    pub mass: Option<f64>,
+    pub rope: Option<f64>,
+    pub max_speed: f64,
+}
+
+/// A mission's things, as the flight begins. A plain flight has at most some names.
+#[derive(Debug, Clone, Default)]
+pub struct Layout {
+    pub pods: Vec<PodFacts>,
+    pub stages: Vec<StageSpec>,
+    /// In the order of the ground's pads.
+    pub pad_names: Vec<Option<String>>,
+    /// The pods, depots and shelters.
+    pub at_start: Vec<EntityState>,
+}
+
+/// What the player is to do next, and where.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Target<'a> {
+    pub errand: Errand,
+    pub at: Point,
+    /// A pad's name, or else what kind of thing it is.
+    pub name: &'a str,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Errand {
+    Pass,
+    Fetch,
+    Deliver,
+    Rescue,
+    Land,
+    Approach,
+}
+
+fn fixed(draw: Draw) -> Option<f64> {
+    (!draw.is_range()).then(|| draw.middle())
+}
+
+impl PodFacts {
+    fn new(index: usize, spec: &PodSpec, start: Point) -> Self {
+        Self { index, start, mass: fixed(spec.mass), rope: fixed(spec.rope), max_speed: spec.max_speed }
+    }
+
+    pub fn of_pods(pods: &[Pod]) -> Vec<Self> {
+        pods.iter().enumerate().map(|(index, pod)| Self::new(index, &pod.spec(), pod.at)).collect()
+    }
+
+    /// Of those that have a fixed place, with room to rest there.
+    pub fn of_scenario(scenario: &Scenario, ground: &Ground) -> Vec<Self> {
+        let place = |(index, spec): (usize, &PodSpec)| {
+            let unused = &mut Random::stream(0, Purpose::Variety, 0, 0);
+            let pod = Pod::drawn(index, spec, ground, fixed(spec.x)?, unused).ok()?;
+            Some(Self::new(index, spec, pod.at))
+        };
+        scenario.pods.iter().enumerate().filter_map(place).collect()
+    }
+
+    pub fn of_timeline(scenario: &Scenario, timeline: &Timeline) -> Vec<Self> {
+        let tracks = timeline.tracks.iter().filter(|track| track.role == Role::Pod);
+        let facts = tracks.filter_map(|track| {
+            let facts = Self::new(track.index, scenario.pods.get(track.index)?, track.poses[0].at);
+            let hooked_on = track.poses.iter().map(|pose| pose.loaded).find(|rope| *rope > 0.0);
+            Some(Self { rope: hooked_on.or(facts.rope), ..facts })
+        });
+        facts.collect()
+    }
+}
+
+impl Layout {
+    pub fn new(scenario: &Scenario, ground: &Ground, pods: Vec<PodFacts>) -> Self {
+        let at_rest = |pod: &PodFacts| EntityState {
+            role: Role::Pod,
+            index: pod.index,
+            pose: Pose { at: pod.start, health: 1.0, ..Pose::default() },
+        };
+        let mut at_start: Vec<EntityState> = pods.iter().map(at_rest).collect();
+        Stations::new(scenario, ground).entities(0.0, |entity| at_start.push(entity));
+        Self {
+            pods,
+            stages: scenario.stages.clone(),
+            pad_names: scenario.pad_specs().iter().map(|pad| pad.name.clone()).collect(),
+            at_start,
+        }
+    }
+
+    pub fn pod(&self, index: usize) -> Option<&PodFacts> {
+        self.pods.iter().find(|pod| pod.index == index)
+    }
+
+    pub fn is_delivered(&self, pod: usize, stages_done: usize) -> bool {
+        self.stages.iter().rposition(|stage| stage.pod() == Some(pod)).is_some_and(|last| last < stages_done)
+    }
+
+    pub fn pad_name(&self, pad: usize) -> Option<&str> {
+        self.pad_names.get(pad)?.as_deref()
+    }
+
+    /// The index of the pad that a stage names.
+    pub fn pad_of(&self, stage: &StageSpec) -> Option<usize> {
+        let name = stage.rescue.as_ref().or(stage.pad.as_ref())?;
+        self.pad_names.iter().position(|other| other.as_ref() == Some(name))
+    }
+
+    /// Every place that a picture of the whole mission has to hold.
+    pub fn places<'a>(&'a self, ground: &'a Ground) -> impl Iterator<Item = Point> + 'a {
+        let posts = self.stages.iter().filter_map(|stage| stage.gate).flatten().map(Point::from);
+        let pads = self.stages.iter().filter_map(|stage| ground.pads().get(self.pad_of(stage)?));
+        self.at_start.iter().map(|entity| entity.pose.at).chain(posts).chain(pads.map(|pad| pad.centre))
+    }
+}
+
+impl<'a> Moment<'a> {
+    /// The pod that is on the rope.
+    pub fn load(&self) -> Option<(&'a PodFacts, Pose)> {
+        let is_hooked = |entity: &&EntityState| entity.role == Role::Pod && entity.pose.loaded > 0.0;
+        let entity = self.entities.iter().find(is_hooked)?;
+        Some((self.scenery.layout.pod(entity.index)?, entity.pose))
+    }
+
+    /// The pod of the present stage.
+    pub fn wanted_pod(&self) -> Option<(&'a PodFacts, Pose)> {
+        let index = self.stage()?.pod()?;
+        self.scenery.layout.pod(index).zip(self.pose(Role::Pod, index))
+    }
+
+    /// The index of the pad of flat ground that the craft stands on.
+    pub fn pad_underfoot(&self) -> Option<usize> {
+        let bottom = self.craft.position() + UNDER;
+        self.scenery.ground()?.pad_bearing(bottom).filter(|_| self.is_parked())
+    }
+
+    /// Only a mission on flat ground has one. Where any pad will do, it is the nearest.
+    pub fn target(&self) -> Option<Target<'a>> {
+        let ground = self.scenery.ground().filter(|_| self.scenario.is_mission())?;
+        let layout = &self.scenery.layout;
+        let stage = self.stage();
+        if let Some([a, b]) = stage.and_then(|stage| stage.gate) {
+            return Some(Target {
+                errand: Errand::Pass,
+                at: Point::from(a).midpoint(b.into()),
+                name: "gate",
+            });
+        }
+        let wanted = self.wanted_pod();
+        if let Some((_, pod)) = wanted.filter(|(_, pod)| pod.loaded == 0.0) {
+            return Some(Target { errand: Errand::Fetch, at: pod.at, name: "pod" });
+        }
+        let errand = match stage {
+            _ if wanted.is_some() => Errand::Deliver,
+            Some(stage) if stage.rescue.is_some() => Errand::Rescue,
+            Some(stage) if stage.landed => Errand::Land,
+            Some(stage) if stage.within.is_some() => Errand::Approach,
+            Some(_) => return None,
+            None => Errand::Land,
+        };
+        let pads = ground.pads();
+        let distance = |pad: &Pad| pad.centre.distance(self.craft.position());
+        let nearest = || (0..pads.len()).min_by(|&a, &b| distance(&pads[a]).total_cmp(&distance(&pads[b])));
+        let pad = stage.and_then(|stage| layout.pad_of(stage)).or_else(nearest)?;
+        Some(Target { errand, at: pads.get(pad)?.centre, name: layout.pad_name(pad).unwrap_or("pad") })
+    }
+}
