@@ -23,11 +23,11 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod analysis;
 mod api;
 mod app;
 mod choice;
 mod cli;
+mod daily;
 mod environment;
 mod error;
 mod evolve;
@@ -37,6 +37,7 @@ mod math;
 mod pictures;
 mod pilot;
 mod render;
+mod run;
 mod scenario;
 mod scene;
 mod sim;
@@ -44,7 +45,6 @@ mod snapshot;
 mod sound;
 mod store;
 mod strokes;
-mod sweep;
 mod train;
 
 #[cfg(test)]

@@ -42,8 +42,14 @@ fn each_module_knows_only_what_it_may() {
             }
             let opens_window = ["game", "app"].contains(&module) || path.ends_with("cli/windows.rs");
             assert!(!code.contains("crate::game") || opens_window, "{} uses the game", path.display());
-            let flies = ["Trainer", "Episode", "Executor"].iter().any(|name| code.contains(name));
-            assert!(!flies || !["snapshot", "scene"].contains(&module), "{} flies", path.display());
+            let barred: &[&str] = match module {
+                "snapshot" | "scene" | "store" => &["Trainer", "Episode", "Executor", "Controller", ".fly("],
+                "pictures" => &["Trainer", "RunWriter"],
+                _ => &[],
+            };
+            for name in barred {
+                assert!(!code.contains(name), "{} flies or trains, with `{name}`", path.display());
+            }
             assert!(!code.contains("wgpu::") || ["render", "app"].contains(&module), "{}", path.display());
             assert!(!code.contains("winit::") || module == "app", "{}", path.display());
         }

@@ -12,7 +12,7 @@ use crate::error::{Result, refuse};
 use crate::film;
 use crate::film::{Film, FlightFilm, GenerationFilm, Report, RunFilm};
 use crate::pictures::Charts;
-use crate::pictures::swarms::{Generation, run_swarm};
+use crate::run::swarms::{Generation, run_swarm};
 use crate::scene::ui::widgets::clock;
 use crate::store;
 use crate::store::disk::kind::Kind;

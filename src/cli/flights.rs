@@ -74,7 +74,7 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         warn("the controls have no effect, since the flight is over before their first row");
     }
     if let Some(path) = &arguments.telemetry {
-        store::imports::controls::save_telemetry(path, &setup, &recording)?;
+        super::telemetry::save(path, &setup, &recording)?;
     }
     if let Some(path) = &arguments.record {
         store::formats::flight::save(path, &recording)?;
@@ -147,7 +147,7 @@ pub fn scenarios(name: Option<&str>) -> Result<()> {
         writeln!(
             out,
             "{:<16} Today's flight from wilds, by UTC; daily-YYYY-MM-DD is another day's",
-            store::daily::NAME
+            crate::daily::NAME
         )
     })
 }

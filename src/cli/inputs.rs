@@ -9,7 +9,8 @@ use crate::sim::setup::sampler::FlightSampler;
 use crate::store;
 use crate::store::disk::files;
 use crate::store::formats::pilot::SavedPilot;
-use crate::store::{run, run_folder};
+use crate::store::run;
+use crate::store::run::folder;
 use crate::train::config::settings::TrainingFlags;
 
 /// A flag, and the path that it was given, if any.
@@ -63,7 +64,7 @@ impl Inputs {
                     path.display()
                 );
             }
-            if let Some(run) = run_folder::owner_of(&path) {
+            if let Some(run) = folder::owner_of(&path) {
                 refuse!(
                     "{flag} would overwrite {}, which is a part of the run {}: choose another name",
                     given.display(),

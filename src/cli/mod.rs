@@ -12,6 +12,7 @@ mod interrupt;
 mod pictures;
 mod progress;
 mod sweep;
+mod telemetry;
 mod train;
 mod training_flags;
 mod windows;

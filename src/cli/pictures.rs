@@ -12,9 +12,10 @@ use crate::pictures::flights::{flight_notes, flight_picture, scenario_notes, set
 use crate::pictures::overlay::{MOST_FLIGHTS, NamedFlight, overlay_picture};
 use crate::pictures::pilots::{own_flight_picture, pilot_picture, pilot_swarm};
 use crate::pictures::runs::{MOST_PANELS, fitness_chart, run_notes, side_by_side, summary, swarm_picture};
-use crate::pictures::swarms::{Generation, flown_swarm, last_generation, long_exposure, run_swarm};
 use crate::pictures::{Charts, Framing, argument};
 use crate::render::Renderer;
+use crate::run::swarms::{Generation, flown_swarm, last_generation, long_exposure, run_swarm};
+use crate::run::writer::RunWriter;
 use crate::scene::lab::ghosts::ColorBy;
 use crate::scene::ui::theme::ThemeName;
 use crate::scene::ui::widgets::grouped;
@@ -29,7 +30,6 @@ use crate::store::exports::picture::{Notes, PictureFormat, write_jpeg, write_png
 use crate::store::exports::svg::{PathCount, write_svg};
 use crate::store::run;
 use crate::store::run::Run;
-use crate::store::writer::RunWriter;
 use crate::strokes::list::DisplayList;
 use crate::train::evaluation::UnseenFlights;
 use crate::train::execution::executor::Executor;

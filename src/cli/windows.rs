@@ -8,6 +8,7 @@ use super::inputs::Inputs;
 use super::train::{check_same_settings, config, warn_if_past};
 use super::warn_of_unused;
 use crate::app;
+use crate::daily;
 use crate::error::Result;
 use crate::game::editor::{Editor, Source};
 use crate::game::flight::Flight;
@@ -19,11 +20,10 @@ use crate::game::shell::mode::{Context, Mode, fresh_seed};
 use crate::game::shell::opening;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::store;
-use crate::store::daily;
 use crate::store::disk::kind::Kind;
 use crate::store::formats::pilot::SavedPilot;
 use crate::store::run::Run;
-use crate::store::run_folder;
+use crate::store::run::folder;
 use crate::train::execution::executor::Executor;
 
 fn open<M: Mode + 'static>(
@@ -89,6 +89,6 @@ pub fn watch(arguments: &Watch) -> Result<()> {
     }
     let (config, limits) =
         config(std::slice::from_ref(source), training, |sampler| sampler.scenic_seed(fresh_seed()))?;
-    out.as_deref().map_or(Ok(()), |out| run_folder::check_free(out, false))?;
+    out.as_deref().map_or(Ok(()), |out| folder::check_free(out, false))?;
     open(window, move |context| Lab::start(config, limits, out.as_deref(), executor, context))
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Report;
 use crate::error::Result;
-use crate::pictures::milestones::{Milestone, Milestones};
-use crate::pictures::swarms::{THOROUGH_STEPS, reach, sampled_swarm, stored_swarm};
+use crate::run::milestones::{Milestone, Milestones};
+use crate::run::swarms::{THOROUGH_STEPS, reach, sampled_swarm, stored_swarm};
 use crate::scene::ui::widgets::grouped;
 use crate::sim::mission::outcome::Outcome;
 use crate::snapshot::swarm::{CRASHED, LANDED, OFF_PAD, Swarm};

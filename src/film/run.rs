@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::math::geometry::{Point, Rect, lerp, point, smoothstep};
 use crate::pictures::Framing;
 use crate::pictures::runs::{annotate, draw_flights, summary, swarm_camera};
-use crate::pictures::swarms::{THOROUGH_STEPS, last_generation, long_exposure, reach};
+use crate::run::swarms::{THOROUGH_STEPS, last_generation, long_exposure, reach};
 use crate::scene::camera::Camera;
 use crate::scene::lab::ghosts;
 use crate::scene::lab::ghosts::ColorBy;

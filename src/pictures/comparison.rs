@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Framing, caption};
-use crate::analysis;
-use crate::analysis::curves::{Curve, CurveRequest};
-use crate::analysis::{Basis, Group, Rate};
 use crate::choice::Choice;
 use crate::math::geometry::{Rect, point};
+use crate::run::analysis;
+use crate::run::analysis::curves::{Curve, CurveRequest};
+use crate::run::analysis::{Basis, Group, Rate};
 use crate::scene::ui::chart::{Chart, Series};
 use crate::scene::ui::theme::Theme;
 use crate::strokes::list::DisplayList;

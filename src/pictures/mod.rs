@@ -1,15 +1,11 @@
 //! Whole pictures of runs, flights and scenarios as display lists, with the notes that go into their files.
 //! The game, the commands and the library all take them from here.
 
-mod archive;
 pub mod comparison;
 pub mod flights;
-pub mod forebears;
 mod framing;
-pub mod milestones;
 pub mod overlay;
 pub mod pilots;
 pub mod runs;
-pub mod swarms;
 
 pub use framing::{Charts, Framing, argument, caption, speed_words};

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::swarms::Generation;
 use super::{Charts, Framing, caption};
 use crate::choice::Choice;
 use crate::math::geometry::{Point, Rect, point};
+use crate::run::swarms::Generation;
 use crate::scene::camera::Camera;
 use crate::scene::lab;
 use crate::scene::lab::archive;

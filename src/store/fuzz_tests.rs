@@ -16,8 +16,8 @@ use crate::error::Result;
 use crate::math::random::{Purpose, Random};
 use crate::pictures;
 use crate::pictures::Framing;
-use crate::pictures::swarms::Generation;
 use crate::pilot::{Controller, Pilot};
+use crate::run::swarms::Generation;
 use crate::sim::craft::commands::{Channel, Commands};
 use crate::sim::recording::Recording;
 use crate::sim::recording::timeline::EventKind;
@@ -250,7 +250,7 @@ fn spoilt_runs_are_refused_or_shown_and_continued() {
 
                 let run = Run::open(folder)?;
                 let (history, settings) = (run.history()?, run.config.settings);
-                let stored = Arc::new(pictures::swarms::stored_swarm(&run, None)?);
+                let stored = Arc::new(crate::run::swarms::stored_swarm(&run, None)?);
                 pictures::runs::swarm_picture(
                     &stored,
                     &pictures::runs::summary(&run, history.rows()),
@@ -260,7 +260,7 @@ fn spoilt_runs_are_refused_or_shown_and_continued() {
                 let last = history.rows().last().map_or(0, |row| row.generation);
                 if settings.episodes <= 10 && run.config.scenario.world.time_limit <= 1e3 && last <= 10 {
                     run.latest(&executor)?.step()?;
-                    pictures::swarms::run_swarm(&run, Generation::Last, history.rows(), &executor, drop)?;
+                    crate::run::swarms::run_swarm(&run, Generation::Last, history.rows(), &executor, drop)?;
                 }
                 Ok(())
             });

@@ -410,7 +410,7 @@ fn a_run_keeps_a_design_and_a_method_that_are_not_todays_defaults() {
     let spec = PilotSpec { decide_every: usual.spec.decide_every, ..other.spec.clone() };
     let old = Arc::new(RunConfig { spec, method: other.method, ..RunConfig::clone(&usual) });
     let folder = tempfile::tempdir().unwrap();
-    store::writer::RunWriter::start(folder.path(), old.clone(), Default::default(), &executor(), false)
+    crate::run::writer::RunWriter::start(folder.path(), old.clone(), Default::default(), &executor(), false)
         .unwrap();
     let read = store::run::Run::open(folder.path()).unwrap().config;
     assert!(read == old && read.repeated(&Request::default()).unwrap() == old);

@@ -9,7 +9,7 @@ use crate::game::editor::tools::Tool;
 use crate::game::shell::mode::Context;
 use crate::math::geometry::{Point, point};
 use crate::pictures;
-use crate::pictures::milestones::Milestone;
+use crate::run::milestones::Milestone;
 use crate::scene::lab;
 use crate::scene::lab::{archive, ghosts, inspector};
 use crate::scene::ui::theme::MARGIN;

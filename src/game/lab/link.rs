@@ -87,9 +87,9 @@ mod tests {
     use std::sync::mpsc::channel;
 
     use super::*;
-    use crate::pictures::swarms::flown_swarm;
+    use crate::run::swarms::flown_swarm;
+    use crate::run::writer::RunWriter;
     use crate::store;
-    use crate::store::writer::RunWriter;
     use crate::train::config::RunConfig;
     use crate::train::execution::executor::Executor;
 

@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 
 use super::link::Link;
 use crate::error::{Error, Result};
-use crate::pictures::forebears::forebears;
-use crate::pictures::milestones::{Milestone, Milestones};
-use crate::pictures::swarms::{THOROUGH_STEPS, flown_swarm, long_exposure, reach, stored_swarm};
+use crate::run::forebears::forebears;
+use crate::run::milestones::{Milestone, Milestones};
+use crate::run::swarms::{THOROUGH_STEPS, flown_swarm, long_exposure, reach, stored_swarm};
+use crate::run::writer::RunWriter;
 use crate::scenario::Scenario;
 use crate::snapshot::swarm::Swarm;
 use crate::store::run::Run;
-use crate::store::writer::RunWriter;
 use crate::train::config::settings::Limits;
 use crate::train::execution::executor::Executor;
 use crate::train::history::{History, Row};

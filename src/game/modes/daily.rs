@@ -2,13 +2,13 @@
 
 use jiff::civil::Date;
 
+use crate::daily;
 use crate::error::Result;
 use crate::game::flight::rules::{Assignment, FlightRules};
 use crate::game::shell::mode::Context;
 use crate::scene::flight::result::Report;
 use crate::sim::recording::Recording;
 use crate::store;
-use crate::store::daily;
 use crate::store::formats::persisted::Scores;
 
 pub struct DailyFlight(pub Date);

@@ -18,7 +18,7 @@ use crate::game::shell::input::{Event, Nav};
 use crate::game::shell::menu::{Item, Menu};
 use crate::game::shell::mode::{Context, Mode, Next, fresh_seed};
 use crate::math::geometry::{Rect, point, smoothstep};
-use crate::pictures::swarms::flown_swarm;
+use crate::run::swarms::flown_swarm;
 use crate::scenario::Scenario;
 use crate::scene::camera::Camera;
 use crate::scene::lab::ghosts;
@@ -73,7 +73,7 @@ fn evolve(swarms: &SyncSender<Arc<Swarm>>) -> Result<()> {
 
 fn items(context: &Context) -> Vec<Item<Opener>> {
     let item = |label, hint, open: Opener| Item::new(open, label, hint);
-    let (today, landed) = (store::daily::today(), campaign::landed_count(0..MISSIONS.len(), &context.scores));
+    let (today, landed) = (crate::daily::today(), campaign::landed_count(0..MISSIONS.len(), &context.scores));
     let streak = daily::streak(today, &context.scores);
     let campaign = if landed == 0 {
         "Learn to fly in a minute. Then see how long you can hold off evolution."
@@ -89,7 +89,7 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
         item("Campaign", campaign, |context| Ok(Next::push(CampaignMap::open(context)?)))
             .showing(if landed > 0 { format!("{landed} / {}", MISSIONS.len()) } else { String::new() }),
         item("Daily flight", daily, |context| {
-            Ok(Next::push(Flight::new(DailyFlight(store::daily::today()), context)?))
+            Ok(Next::push(Flight::new(DailyFlight(crate::daily::today()), context)?))
         })
         .showing(if streak > 0 { daily::streak_words(streak) } else { String::new() }),
         item("Watch evolution", "Hundreds of pilots learn to land anywhere, from nothing.", |context| {

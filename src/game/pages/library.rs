@@ -13,7 +13,7 @@ use crate::game::shell::menu::{Item, Page, PageMode, Step};
 use crate::game::shell::mode::{Context, Next};
 use crate::game::shell::opening;
 use crate::math::geometry::{Point, point};
-use crate::pictures::swarms::stored_swarm;
+use crate::run::swarms::stored_swarm;
 use crate::scene::flight::result;
 use crate::scene::lab::ghosts;
 use crate::scene::ui::menu;

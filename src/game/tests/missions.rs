@@ -190,14 +190,11 @@ fn a_crash_gets_advice_and_no_score_and_then_a_swarm_shows_how() {
 
 #[test]
 fn a_daily_landing_begins_a_streak_and_its_file_is_a_challenge() {
-    let today = crate::store::daily::today();
+    let today = crate::daily::today();
     let mut player = Player::flying(DailyFlight(today));
     player.check_layout();
-    let setup = crate::store::scenario::builtin(&crate::store::daily::name(today))
-        .unwrap()
-        .showcase(0)
-        .unwrap()
-        .into();
+    let setup =
+        crate::store::scenario::builtin(&crate::daily::name(today)).unwrap().showcase(0).unwrap().into();
     land_by_hand(&mut player, &setup);
     player.until_text("Your streak is 1 day.");
 

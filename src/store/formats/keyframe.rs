@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::format1;
 use super::ground::StoredGround;
 use crate::error::{Error, Result, refuse};
-use crate::evolve::{Behaviour, OptimizerState, Population};
+use crate::evolve::{Behaviour, Optimizer, OptimizerState, Population};
 use crate::math::geometry::Point;
 use crate::scenario::Scenario;
 use crate::sim::mission::outcome::Outcome;
@@ -24,14 +24,11 @@ use crate::train::champion::Champion;
 use crate::train::flights::Tally;
 use crate::train::ghosts::{Ghost, Ghosts, Sample};
 use crate::train::history::Row;
-use crate::train::trainer::{Checkpoint, Progress, Trainer};
+use crate::train::trainer::{Checkpoint, Progress};
 
 pub const MAGIC: &[u8; 8] = b"PERILUNE";
 const FORMAT: u32 = 2;
 const BEHAVIOURS: &str = "behaviours";
-const SAMPLED_GHOSTS: usize = 48;
-/// The stored ghosts are sampled as thinly as a swarm of this many would be.
-const AS_IF_AMONG: usize = 50_000;
 
 /// The field names are also the columns of `history.csv`.
 #[derive(Serialize, Deserialize, Clone, Copy)]
@@ -116,11 +113,9 @@ pub struct Keyframe {
     label: String,
 }
 
-fn preview_of(trainer: &Trainer, history_bytes: u64) -> StoredPreview {
-    let (shown, setup) = (trainer.sample_indices(SAMPLED_GHOSTS), &trainer.phase.showcase);
-    let leader = shown.binary_search(&trainer.leader()).unwrap_or(0);
-    let Ghosts { ticks_per_sample, flights } =
-        trainer.ghosts(&trainer.population().chosen(shown), AS_IF_AMONG);
+fn preview_of(preview: KeyframePreview, history_bytes: u64) -> StoredPreview {
+    let KeyframePreview { row, world, origin, ghosts: Ghosts { ticks_per_sample, flights }, leader } =
+        preview;
     let stored = |Ghost { path, outcome, duration_s, fitness, .. }| StoredGhost {
         outcome: outcome.name().to_owned(),
         cause: outcome.cause().map(|cause| cause.name().to_owned()),
@@ -129,23 +124,23 @@ fn preview_of(trainer: &Trainer, history_bytes: u64) -> StoredPreview {
         path: path.iter().map(|sample| (sample.x, sample.y, sample.angle, sample.thrust)).collect(),
     };
     StoredPreview {
-        row: StoredRow::of(trainer.progress.row),
+        row: StoredRow::of(row),
         history_bytes,
-        ground: StoredGround::of(&setup.world()),
-        origin: setup.anchor().into(),
+        ground: StoredGround::of(&world),
+        origin: origin.into(),
         ticks_per_sample,
         leader,
         ghosts: flights.into_iter().map(stored).collect(),
     }
 }
 
-fn checkpoint_of(trainer: &Trainer) -> StoredCheckpoint<'_> {
-    let (Progress { fitness, behaviours, champion, next_contest, .. }, population) =
-        (&trainer.progress, trainer.population());
+fn checkpoint_of<'a>(progress: &'a Progress, optimizer: &'a dyn Optimizer) -> StoredCheckpoint<'a> {
+    let Progress { fitness, behaviours, champion, next_contest, .. } = progress;
+    let population = optimizer.ask();
     let stored = |Champion { genes, generation, tally: Tally { flights, succeeded, total_fitness } }| {
         StoredChampion { genes, generation, flights, succeeded, total_fitness }
     };
-    let mut optimizer = trainer.optimizer.state();
+    let mut optimizer = optimizer.state();
     if !behaviours.is_empty() {
         optimizer =
             optimizer.with(BEHAVIOURS, behaviours.iter().flat_map(|behaviour| behaviour.to_numbers()));
@@ -160,10 +155,17 @@ fn checkpoint_of(trainer: &Trainer) -> StoredCheckpoint<'_> {
     }
 }
 
-pub fn save(path: &Path, trainer: &Trainer, history_bytes: u64) -> Result<()> {
+pub fn save(
+    path: &Path,
+    preview: KeyframePreview,
+    progress: &Progress,
+    optimizer: &dyn Optimizer,
+    history_bytes: u64,
+) -> Result<()> {
     let head = [&MAGIC[..], &FORMAT.to_le_bytes()].concat();
-    let bytes = postcard::to_extend(&(preview_of(trainer, history_bytes), checkpoint_of(trainer)), head)
-        .map_err(|error| files::cannot_write(path, error))?;
+    let bytes =
+        postcard::to_extend(&(preview_of(preview, history_bytes), checkpoint_of(progress, optimizer)), head)
+            .map_err(|error| files::cannot_write(path, error))?;
     files::save(path, |out| {
         out.write_all(&bytes).and_then(|()| out.write_all(&crc32fast::hash(&bytes).to_le_bytes()))
     })

@@ -227,8 +227,8 @@ pub fn open(name: impl AsRef<Path>) -> Result<SavedPilot> {
         Some(builtin) => return builtin.load().map(|pilot| SavedPilot { pilot, own_flight: None }),
         _ if name.is_dir() => name.join(run::BEST),
         _ if name.exists() => name.to_owned(),
-        _ if let Some((folder, id)) = crate::store::archive::split_name(name) => {
-            return crate::store::archive::load_pilot(folder, id);
+        _ if let Some((folder, id)) = crate::store::run::archive::split_name(name) => {
+            return crate::store::run::archive::load_pilot(folder, id);
         }
         _ if builtin::scenarios().any(|scenario| name == Path::new(scenario.name)) => {
             refuse!(

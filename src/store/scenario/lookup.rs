@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use super::builtin;
 use super::builtin::Builtin;
 use crate::choice::Choice;
+use crate::daily;
 use crate::error::{Error, Result, nearest_name, refuse};
 use crate::store::disk::home;
 use crate::store::disk::home::Home;
 use crate::store::disk::kind::Kind;
 use crate::store::formats::pilot::BuiltinPilot;
-use crate::store::{daily, run, scenario};
+use crate::store::{run, scenario};
 
 const EXTENSIONS: [&str; 4] = ["toml", "csv", "tsv", "txt"];
 
@@ -46,7 +47,9 @@ pub fn find(name: &Path, folder: Option<&Path>) -> Result<Found> {
 /// A built-in's own name, and its TOML.
 pub fn builtin_text(name: &str) -> Result<(String, String)> {
     match daily::date_named(name).transpose()? {
-        Some(date) => Ok((daily::name(date), scenario::to_toml(&daily::scenario(date)?)?)),
+        Some(date) => {
+            Ok((daily::name(date), scenario::to_toml(&daily::scenario(&scenario::builtin("wilds")?, date)?)?))
+        }
         None => builtin_named(name).map(|Builtin { name, text }| ((*name).to_owned(), (*text).to_owned())),
     }
 }

@@ -8,7 +8,7 @@ use crate::evolve::genetic::Genetic;
 use crate::evolve::{Optimizer, Population};
 use crate::math::geometry::Point;
 use crate::math::random::{Purpose, Random};
-use crate::pictures::swarms::flown_swarm;
+use crate::run::swarms::flown_swarm;
 use crate::scenario::Draw;
 use crate::scene::ui::theme::Theme;
 use crate::snapshot::swarm::Swarm;

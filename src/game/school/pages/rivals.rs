@@ -10,7 +10,7 @@ use crate::game::school::board::Board;
 use crate::game::school::demo_flight::setup_from;
 use crate::game::school::handles::Scale;
 use crate::math::geometry::{Point, lerp, point};
-use crate::pictures::swarms::flown_swarm;
+use crate::run::swarms::flown_swarm;
 use crate::scene::lab::ghosts::thumbnail;
 use crate::scene::ui::theme::Theme;
 use crate::scene::ui::widgets::rounded;

@@ -3,15 +3,15 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use super::disk::files;
-use super::disk::files::cannot_write;
-use super::disk::unfinished;
-use super::formats::keyframe;
-use super::run;
-use super::run::{
+use super::{
     ARCHIVE, BEST, CHECKPOINT, FITNESS_CHART, GHOST_PICTURE, HELD_OUT, HISTORY, KEYFRAMES, MANIFEST,
 };
 use crate::error::{Result, refuse};
+use crate::store::disk::files;
+use crate::store::disk::files::cannot_write;
+use crate::store::disk::unfinished;
+use crate::store::formats::keyframe;
+use crate::store::run;
 
 const LOCK: &str = ".lock";
 /// All but its keyframes and its pictures, which can be made again.
@@ -76,7 +76,7 @@ pub fn check_free(folder: &Path, replace: bool) -> Result<()> {
 }
 
 /// It is held until the file is dropped.
-pub(super) fn lock(folder: &Path) -> Result<File> {
+pub fn lock(folder: &Path) -> Result<File> {
     let file = fs::create_dir_all(folder)
         .and_then(|()| File::create(folder.join(LOCK)))
         .map_err(|error| cannot_write(folder, error))?;
@@ -90,19 +90,19 @@ pub(super) fn lock(folder: &Path) -> Result<File> {
     }
 }
 
-pub(super) fn remove(path: &Path) -> Result<()> {
+pub fn remove(path: &Path) -> Result<()> {
     unfinished::remove(path).map_err(|error| cannot_write(path, error))
 }
 
 /// Removes what killed saves left.
-pub(super) fn sweep(folder: &Path) -> Result<()> {
+pub fn sweep(folder: &Path) -> Result<()> {
     let all = entries(folder).chain(entries(&folder.join(KEYFRAMES))).collect::<Vec<_>>();
     all.iter().filter(|(name, _)| name.starts_with(unfinished::PREFIX)).try_for_each(|(_, path)| remove(path))
 }
 
 /// Moves the run in `new` over the one in `folder`, and leaves other files there alone. A kill on the way
 /// leaves a manifest, with nothing of the other run beside it.
-pub(super) fn replace_with(folder: &Path, new: &Path) -> Result<()> {
+pub fn replace_with(folder: &Path, new: &Path) -> Result<()> {
     let keyframes = |run: &Path| {
         let folder = run.join(KEYFRAMES);
         let stored = entries(&folder).filter(|(name, _)| run::keyframe_number(name).is_some());

@@ -1,5 +1,9 @@
 //! A run's folder, as anyone may read it, even while it is being written.
 
+pub mod archive;
+pub mod folder;
+mod held_out;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,24 +11,20 @@ use super::formats::keyframe::{Keyframe, KeyframePreview, StoredRow};
 use super::formats::manifest;
 use super::formats::manifest::{Manifest, StoredSettings};
 use crate::error::{Error, Result, refuse};
-use crate::pilot::Pilot;
 use crate::sim::PHYSICS_REVISION;
-use crate::train::champion::Champion;
 use crate::train::config::RunConfig;
 use crate::train::config::settings::Limits;
-use crate::train::execution::executor::Executor;
 use crate::train::history::History;
-use crate::train::trainer::Trainer;
 
 pub const BEST: &str = "best.json";
 pub const GHOST_PICTURE: &str = "ghosts.png";
 pub const FITNESS_CHART: &str = "fitness.png";
-pub(super) const MANIFEST: &str = "manifest.json";
-pub(super) const HISTORY: &str = "history.csv";
-pub(super) const HELD_OUT: &str = "held_out.csv";
+pub const MANIFEST: &str = "manifest.json";
+pub const HISTORY: &str = "history.csv";
+pub const HELD_OUT: &str = "held_out.csv";
 pub const ARCHIVE: &str = "archive.csv";
-pub(super) const CHECKPOINT: &str = "checkpoint.bin";
-pub(super) const KEYFRAMES: &str = "keyframes";
+pub const CHECKPOINT: &str = "checkpoint.bin";
+pub const KEYFRAMES: &str = "keyframes";
 
 /// A run on disk. A `RunWriter` is what adds to it.
 #[derive(Debug, Clone)]
@@ -32,7 +32,7 @@ pub struct Run {
     pub folder: PathBuf,
     pub config: Arc<RunConfig>,
     pub limits: Limits,
-    pub(super) physics: u32,
+    pub physics: u32,
 }
 
 pub fn is_run(folder: &Path) -> bool {
@@ -40,7 +40,7 @@ pub fn is_run(folder: &Path) -> bool {
 }
 
 /// The generation of the keyframe that a file is named for.
-pub(super) fn keyframe_number(name: &str) -> Option<u64> {
+pub fn keyframe_number(name: &str) -> Option<u64> {
     name.strip_suffix(".bin")?.parse().ok()
 }
 
@@ -56,7 +56,7 @@ impl Run {
         Ok(Self { folder: folder.to_owned(), config: Arc::new(config), limits, physics })
     }
 
-    pub(super) fn save_manifest(&self) -> Result<()> {
+    pub fn save_manifest(&self) -> Result<()> {
         manifest::save(&self.folder.join(MANIFEST), self.physics, self.limits, &self.config)
     }
 
@@ -96,7 +96,7 @@ impl Run {
         Ok(history)
     }
 
-    pub(super) fn keyframe_path(&self, generation: u64) -> PathBuf {
+    pub fn keyframe_path(&self, generation: u64) -> PathBuf {
         self.folder.join(KEYFRAMES).join(format!("{generation:08}.bin"))
     }
 
@@ -110,7 +110,7 @@ impl Run {
     }
 
     /// The checkpoint, or without one the latest keyframe that can be read, if any.
-    pub(super) fn checkpoint(&self) -> Result<Option<Keyframe>> {
+    pub fn checkpoint(&self) -> Result<Option<Keyframe>> {
         let path = self.folder.join(CHECKPOINT);
         let advised =
             |error| Error::input(format!("{error}; delete it, and the run goes on from its latest keyframe"));
@@ -129,51 +129,6 @@ impl Run {
         match self.folder.join(CHECKPOINT).exists() {
             true => Vec::new(),
             false => self.latest_keyframes().map_while(Result::err).collect(),
-        }
-    }
-
-    pub(super) fn trainer_from(&self, keyframe: Option<&Keyframe>, executor: &Executor) -> Result<Trainer> {
-        if !self.can_be_flown() {
-            refuse!(
-                "{}: was flown with physics revision {}, and this is {PHYSICS_REVISION}: it can be shown, but not continued",
-                self.folder.display(),
-                self.physics
-            );
-        }
-        match keyframe {
-            Some(keyframe) => Trainer::resume(self.config.clone(), executor.clone(), keyframe.checkpoint()?),
-            None => Trainer::new(self.config.clone(), executor.clone()),
-        }
-        .map_err(|error| error.at(self.folder.display()))
-    }
-
-    /// The run as it was last saved, with the pilot that it saved.
-    pub fn latest(&self, executor: &Executor) -> Result<Trainer> {
-        let mut trainer = self.trainer_from(self.checkpoint()?.as_ref(), executor)?;
-        let saved = super::formats::pilot::load(self.folder.join(BEST))
-            .ok()
-            .filter(|pilot| pilot.spec == self.config.spec);
-        trainer.last_winner = saved
-            .zip(trainer.progress.champion.clone())
-            .map(|(Pilot { genes, .. }, champion)| Champion { genes, ..champion });
-        Ok(trainer)
-    }
-
-    /// The nearest state from which stepping reaches `generation`: `near` if it is that, or a keyframe.
-    pub fn nearest_trainer(
-        &self,
-        generation: u64,
-        near: Option<Trainer>,
-        executor: &Executor,
-    ) -> Result<Trainer> {
-        let near = near.filter(|trainer| trainer.generation() <= generation);
-        let floor = near.as_ref().map_or(0, Trainer::generation);
-        // A keyframe may be thinned away or damaged; an earlier one only takes longer.
-        let mut better =
-            self.keyframes().into_iter().rev().filter(|&stored| floor < stored && stored <= generation);
-        match (better.find_map(|stored| Keyframe::load(&self.keyframe_path(stored)).ok()), near) {
-            (None, Some(near)) => Ok(Trainer { config: self.config.clone(), ..near }),
-            (keyframe, _) => self.trainer_from(keyframe.as_ref(), executor),
         }
     }
 

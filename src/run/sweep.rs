@@ -5,14 +5,14 @@ use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::writer::RunWriter;
 use crate::error::{Error, Result, refuse};
 use crate::pilot::Pilot;
 use crate::scenario::Scenario;
 use crate::store::disk::files;
 use crate::store::run;
 use crate::store::run::Run;
-use crate::store::run_folder::check_free;
-use crate::store::writer::RunWriter;
+use crate::store::run::folder::check_free;
 use crate::train::config::RunConfig;
 use crate::train::config::settings::{Limits, TrainingFlags};
 use crate::train::execution::executor::Executor;

@@ -45,8 +45,7 @@ pub fn date_named(name: &str) -> Option<Result<Date>> {
 }
 
 /// The first of the date's flights that suits a person, and that the autopilot is seen to land.
-pub fn scenario(date: Date) -> Result<Scenario> {
-    let wilds = super::scenario::builtin("wilds")?;
+pub fn scenario(wilds: &FlightSampler, date: Date) -> Result<Scenario> {
     let day = [date.year(), date.month().into(), date.day().into()]
         .iter()
         .fold(0, |sum, &part| 100 * sum + u64::from(part.unsigned_abs()));
@@ -99,8 +98,10 @@ mod tests {
     /// A change here gives players other flights than their friends on an older version.
     #[test]
     fn a_dates_flight_stays_the_same() {
-        let text =
-            crate::store::scenario::to_toml(&scenario(jiff::civil::date(2026, 12, 25)).unwrap()).unwrap();
+        let text = crate::store::scenario::to_toml(
+            &scenario(&builtin("wilds").unwrap(), jiff::civil::date(2026, 12, 25)).unwrap(),
+        )
+        .unwrap();
         assert_eq!(crc32fast::hash(text.as_bytes()), 0xcb335c42);
     }
 }

@@ -2,17 +2,15 @@
 
 use std::io;
 
-use super::disk::files;
-use super::run::{HELD_OUT, Run};
+use super::{HELD_OUT, Run};
 use crate::error::{Result, refuse};
-use crate::train::execution::executor::Executor;
-use crate::train::held_out::{HeldOut, HeldOutRow};
+use crate::store::disk::files;
+use crate::train::held_out::HeldOutRow;
 use crate::train::history::Row;
-use crate::train::trainer::Trainer;
 
 impl Run {
     /// Empty if there is no such file.
-    pub(super) fn recorded_curve(&self) -> Result<Vec<HeldOutRow>> {
+    pub fn recorded_curve(&self) -> Result<Vec<HeldOutRow>> {
         let (path, mut rows) = (self.folder.join(HELD_OUT), Vec::<HeldOutRow>::new());
         for row in csv::Reader::from_path(&path).into_iter().flat_map(csv::Reader::into_deserialize) {
             let is_sound = |row: &HeldOutRow| {
@@ -39,34 +37,11 @@ impl Run {
         Ok(self.history_until(saved)?.rows().last().copied().unwrap_or_default())
     }
 
-    pub(super) fn save_curve<'a>(&self, mut rows: impl Iterator<Item = &'a HeldOutRow>) -> Result<()> {
+    pub fn save_curve<'a>(&self, mut rows: impl Iterator<Item = &'a HeldOutRow>) -> Result<()> {
         files::save(&self.folder.join(HELD_OUT), |out| {
             let mut writer = csv::Writer::from_writer(out);
             rows.try_for_each(|row| writer.serialize(row)).map_err(io::Error::other)?;
             writer.flush()
         })
-    }
-
-    /// Where the run recorded nothing, as one of format 1 did not, the champions of its keyframes are flown.
-    pub fn learning_curve(&self, executor: &Executor) -> Result<Vec<HeldOutRow>> {
-        let (recorded, mut held_out, mut rows) = (self.recorded_curve()?, HeldOut::default(), Vec::new());
-        if !self.can_be_flown() {
-            return Ok(recorded);
-        }
-        let mut add = |trainer: Trainer| {
-            let row = trainer.champion().map(|champion| held_out.row(&trainer, &champion.genes));
-            row.transpose().map(|row| rows.extend(row))
-        };
-        let first = recorded.first().map_or(u64::MAX, |row| row.generation);
-        for generation in self.keyframes().into_iter().filter(|&generation| generation < first) {
-            add(self.nearest_trainer(generation, None, executor)?)?;
-        }
-        let latest = self.latest(executor)?;
-        if recorded.last().is_none_or(|row| row.generation < latest.generation()) {
-            add(latest)?;
-        }
-        rows.extend(recorded);
-        rows.sort_by_key(|row| row.generation);
-        Ok(rows)
     }
 }

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::disk::files;
-use super::exports::spreadsheet::{header, number, write_row};
 use crate::choice::Choice;
 use crate::error::{Result, refuse};
 use crate::evolve::Population;
 use crate::sim::craft::tick::TICKS_PER_SECOND;
 use crate::sim::mission::outcome::Cause;
+use crate::store::disk::files;
+use crate::store::exports::spreadsheet::{header, number, write_row};
 use crate::train::fitness::measures::Measure;
 use crate::train::trainer::Trainer;
 

@@ -3,26 +3,24 @@
 
 use std::path::Path;
 
-use super::disk::files;
-use super::exports::spreadsheet::{header, number, write_row};
-use super::formats::pilot;
-use super::formats::pilot::{OwnFlight, SavedPilot};
-use super::run;
-use super::run::{ARCHIVE, Run};
+use super::{ARCHIVE, Run};
 use crate::choice::Choice;
 use crate::error::{Error, Result, refuse};
+use crate::evolve::Population;
 use crate::pilot::Pilot;
-use crate::train::trainer::Trainer;
+use crate::store::disk::files;
+use crate::store::exports::spreadsheet::{header, number, write_row};
+use crate::store::formats::pilot;
+use crate::store::formats::pilot::{OwnFlight, SavedPilot};
+use crate::store::run;
+use crate::train::fitness::measures::Measure;
+use crate::train::inspection::Measured;
 
 const COLUMNS_BEFORE_GENES: usize = 5;
 
-/// It does nothing for a run that keeps no archive.
-pub(super) fn save(folder: &Path, trainer: &Trainer) -> Result<()> {
-    let Some((archive, measures)) = trainer.archive().zip(trainer.config.settings.measures()) else {
-        return Ok(());
-    };
-    let genomes = archive.genomes.chosen(0..archive.kept);
-    let (flights, names) = (trainer.measure(&genomes, &measures), measures.map(Choice::name));
+/// Each of `flights` is that of a genome, and has the values of the two `measures`.
+pub fn save(folder: &Path, genomes: &Population, measures: [Measure; 2], flights: &[Measured]) -> Result<()> {
+    let names = measures.map(Choice::name);
     files::save(&folder.join(ARCHIVE), |out| {
         write_row(
             out,
@@ -42,7 +40,7 @@ pub fn split_name(name: &Path) -> Option<(&Path, &str)> {
     Some((Path::new(folder), id)).filter(|(folder, _)| run::is_run(folder))
 }
 
-pub(super) fn load_pilot(folder: &Path, id: &str) -> Result<SavedPilot> {
+pub fn load_pilot(folder: &Path, id: &str) -> Result<SavedPilot> {
     let (run, path) = (Run::open(folder)?, folder.join(ARCHIVE));
     if !run.config.settings.optimizer.keeps_archive() {
         refuse!(

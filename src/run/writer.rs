@@ -9,19 +9,20 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::archive;
-use super::disk::files;
-use super::disk::files::cannot_write;
-use super::disk::unfinished;
-use super::disk::unfinished::Unfinished;
-use super::formats::{keyframe, pilot};
-use super::run::{BEST, CHECKPOINT, HISTORY, Run};
-use super::run_folder;
-use super::run_folder::{check_free, is_vacant, lock, remove};
 use crate::error::{Error, Result, refuse};
 use crate::scenario::Scenario;
 use crate::sim::PHYSICS_REVISION;
 use crate::sim::setup::sampler::FlightSampler;
+use crate::store::disk::files;
+use crate::store::disk::files::cannot_write;
+use crate::store::disk::unfinished;
+use crate::store::disk::unfinished::Unfinished;
+use crate::store::formats::keyframe::KeyframePreview;
+use crate::store::formats::{keyframe, pilot};
+use crate::store::run::archive;
+use crate::store::run::folder;
+use crate::store::run::folder::{check_free, is_vacant, lock, remove};
+use crate::store::run::{BEST, CHECKPOINT, HISTORY, Run};
 use crate::train::config::settings::Limits;
 use crate::train::config::{Edit, RunConfig};
 use crate::train::execution::executor::Executor;
@@ -36,6 +37,9 @@ const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 const KEYFRAME_BUDGET_BYTES: u64 = 256 << 20;
 const MAX_KEYFRAMES: u64 = 32;
 const DENSEST_STRIDE: u64 = 16;
+const SAMPLED_GHOSTS: usize = 48;
+/// The stored ghosts are sampled as thinly as a swarm of this many would be.
+const AS_IF_AMONG: usize = 50_000;
 
 /// A `Trainer` and the folder that it is saved in, which it holds the lock of.
 pub struct RunWriter {
@@ -104,7 +108,7 @@ impl RunWriter {
         // Windows cannot move the history while it is open.
         let Self { trainer, history, history_bytes, _lock: lock, .. } = first;
         drop(history);
-        run_folder::replace_with(folder, aside.path())?;
+        folder::replace_with(folder, aside.path())?;
         Self::begin(run, trainer, history_bytes, lock)
     }
 
@@ -143,7 +147,7 @@ impl RunWriter {
         let history = cut
             .and_then(|()| File::options().append(true).open(&path))
             .map_err(|error| cannot_write(&path, error))?;
-        run_folder::sweep(&run.folder)?;
+        folder::sweep(&run.folder)?;
         run.keyframes()
             .into_iter()
             .filter(|&stored| stored > trainer.generation())
@@ -217,12 +221,25 @@ impl RunWriter {
                 .filter(|&stored| !on_stride(stored))
                 .try_for_each(|stored| remove(&self.run.keyframe_path(stored)))?;
             files::sync(&self.history).map_err(|error| self.history_error(error))?;
-            keyframe::save(&self.run.keyframe_path(generation), &self.trainer, self.history_bytes)?;
+            self.save_keyframe(&self.run.keyframe_path(generation))?;
         }
         if Instant::now() >= self.next_checkpoint {
             self.save()?;
         }
         Ok(row)
+    }
+
+    fn save_keyframe(&self, path: &Path) -> Result<()> {
+        let trainer = &self.trainer;
+        let shown = trainer.sample_indices(SAMPLED_GHOSTS);
+        let preview = KeyframePreview {
+            row: trainer.progress.row,
+            world: trainer.phase.showcase.world(),
+            origin: trainer.phase.showcase.anchor(),
+            leader: shown.binary_search(&trainer.leader()).unwrap_or(0),
+            ghosts: trainer.ghosts(&trainer.population().chosen(shown), AS_IF_AMONG),
+        };
+        keyframe::save(path, preview, &trainer.progress, &*trainer.optimizer, self.history_bytes)
     }
 
     pub fn save(&mut self) -> Result<()> {
@@ -235,9 +252,12 @@ impl RunWriter {
         files::sync(&self.history).map_err(|error| self.history_error(error))?;
         self.run
             .save_curve(self.curve.iter().chain([&self.held_out.row(&self.trainer, &champion.genes)?]))?;
-        archive::save(&self.run.folder, &self.trainer)?;
+        if let Some((kept, measures)) = self.trainer.archive().zip(self.run.config.settings.measures()) {
+            let genomes = kept.genomes.chosen(0..kept.kept);
+            archive::save(&self.run.folder, &genomes, measures, &self.trainer.measure(&genomes, &measures))?;
+        }
         files::save(&self.run.folder.join(BEST), |out| out.write_all(best.as_bytes()))?;
-        keyframe::save(&self.run.folder.join(CHECKPOINT), &self.trainer, self.history_bytes)?;
+        self.save_keyframe(&self.run.folder.join(CHECKPOINT))?;
         self.saved = self.trainer.standing();
         // A huge population on a slow disk still spends most of its time training.
         self.next_checkpoint = Instant::now() + CHECKPOINT_EVERY.max(20 * began.elapsed());

@@ -1,0 +1,11 @@
+//! Runs, in memory or on disk: training one, seeking a generation, flying its ghosts, and sweeping and comparing many.
+
+pub mod analysis;
+mod archive;
+pub mod export;
+pub mod forebears;
+pub mod milestones;
+mod seek;
+pub mod swarms;
+pub mod sweep;
+pub mod writer;
