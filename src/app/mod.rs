@@ -108,7 +108,7 @@ impl ApplicationHandler for Launcher {
         // The window goes first, so that the player is not kept looking at it while runs and pictures are saved.
         if let Some(App { mut game, screen, audio, photographer, .. }) = self.app.take() {
             drop((screen, audio));
-            photographer.finish(std::mem::take(&mut game.context.photos));
+            photographer.finish(&mut game);
             game.close();
         }
     }
@@ -131,7 +131,7 @@ impl App {
         let game = Game::new(context, first);
         screen.follow(&game);
         Ok(Self {
-            photographer: Photographer::new(game.context.home.screenshots.clone()),
+            photographer: Photographer::default(),
             game,
             screen,
             audio: Audio::start(),

@@ -1,56 +1,50 @@
 //! Renders and saves pictures on a thread and a device of its own, so that the game never waits for one.
 
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::path::Path;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
 use super::display::RESET_TIME;
 use crate::error::Result;
 use crate::game::Game;
+use crate::game::shell::job::Job;
 use crate::game::shell::mode::Photo;
 use crate::render::Renderer;
 use crate::store::disk::{files, home};
 use crate::store::exports::picture::write_png;
 
-pub struct Photographer {
-    photos: Sender<Photo>,
-    results: Receiver<Result<String>>,
-    thread: JoinHandle<()>,
-}
+/// The job saves one batch of photos, and later ones wait in the game's context.
+#[derive(Default)]
+pub struct Photographer(Option<Job<String>>);
 
 impl Photographer {
-    pub fn new(folder: PathBuf) -> Self {
-        let ((photos, queue), (done, results)) = (channel::<Photo>(), channel());
-        let thread = std::thread::spawn(move || {
-            // No device is held between batches: on DirectX a lost one would keep the window from getting another.
-            while let Ok(first) = queue.recv() {
-                let mut renderer = None;
-                for photo in [first].into_iter().chain(queue.try_iter()) {
-                    let _nobody_is_left_to_tell = done.send(develop(photo, &mut renderer, &folder));
-                }
-            }
-        });
-        Self { photos, results, thread }
+    /// Tells the game of the photos that are done, and takes its new ones.
+    pub fn exchange(&mut self, game: &mut Game) {
+        std::iter::from_fn(|| self.0.as_mut()?.poll()).for_each(|result| game.announce(result));
+        if self.0.as_ref().is_none_or(|job| job.is_over) {
+            self.0 = next_batch(game);
+        }
     }
 
-    /// Takes the game's new photos, and tells it of those that are done.
-    pub fn exchange(&self, game: &mut Game) {
-        self.take(std::mem::take(&mut game.context.photos));
-        self.results.try_iter().for_each(|result| game.announce(result));
+    /// Waits until every photo is saved.
+    pub fn finish(mut self, game: &mut Game) {
+        while let Some(mut job) = self.0.take().or_else(|| next_batch(game)) {
+            drop(job.thread.take().map(JoinHandle::join));
+            std::iter::from_fn(|| job.poll())
+                .filter_map(Result::err)
+                .for_each(|error| eprintln!("error: {error}"));
+        }
     }
+}
 
-    fn take(&self, photos: Vec<Photo>) {
-        photos.into_iter().for_each(|photo| drop(self.photos.send(photo)));
-    }
-
-    /// Waits until these and all earlier photos are saved.
-    pub fn finish(self, photos: Vec<Photo>) {
-        self.take(photos);
-        drop(self.photos);
-        drop(self.thread.join());
-        self.results.try_iter().filter_map(Result::err).for_each(|error| eprintln!("error: {error}"));
-    }
+/// No device is held between batches: on DirectX a lost one would keep the window from getting another.
+fn next_batch(game: &mut Game) -> Option<Job<String>> {
+    let photos = Some(std::mem::take(&mut game.context.photos)).filter(|photos| !photos.is_empty())?;
+    let folder = game.context.home.screenshots.clone();
+    Some(Job::start(move |channel| {
+        let mut renderer = None;
+        photos.into_iter().try_for_each(|photo| channel.send(develop(photo, &mut renderer, &folder)))
+    }))
 }
 
 fn develop(photo: Photo, kept: &mut Option<Renderer>, folder: &Path) -> Result<String> {

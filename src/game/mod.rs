@@ -15,6 +15,7 @@ pub mod shell;
 mod tests;
 
 use shell::input::Event;
+use shell::job::Job;
 use shell::mode::{Context, Mode, Next, Photo};
 
 use shell::key::Key;
@@ -40,6 +41,7 @@ pub struct Game {
     /// Since the top mode, and since the world behind it, last changed.
     mode_age_s: f64,
     world_age_s: f64,
+    film_percent: Option<u32>,
     changed: bool,
 }
 
@@ -53,6 +55,7 @@ impl Game {
             showing_keys: false,
             mode_age_s: TRANSITION_S,
             world_age_s: TRANSITION_S,
+            film_percent: None,
             changed: true,
         }
     }
@@ -153,9 +156,12 @@ impl Game {
             notice.left_s -= step_s;
         }
         self.changed |= self.context.notice.take_if(|notice| notice.left_s <= 0.0).is_some();
-        let (has_news, film) = self.context.filming.collect();
-        self.changed |= has_news;
-        film.into_iter().for_each(|result| self.announce(result));
+        if let Some(result) = self.context.filming.as_mut().and_then(Job::poll) {
+            self.context.filming = None;
+            self.announce(result);
+        }
+        let percent = self.context.filming.as_ref().map(|job| (100.0 * job.progress()) as u32);
+        self.changed |= std::mem::replace(&mut self.film_percent, percent) != percent;
     }
 
     /// The outcome of work that was done for the game elsewhere, to be shown to the player.
@@ -211,8 +217,8 @@ impl Game {
             }
             None => {}
         }
-        if live {
-            context.filming.draw(&mut canvas, &theme);
+        if let Some(percent) = self.film_percent.filter(|_| live) {
+            shell::filming::draw(&mut canvas, percent, &theme);
         }
         if let Some(notice) = context.notice.as_ref().filter(|_| live) {
             widgets::notice(&mut canvas, &notice.text, notice.is_problem, &theme);
@@ -223,7 +229,15 @@ impl Game {
     /// Closes every mode, and waits for what they still have to save.
     pub fn close(&mut self) {
         self.modes.clear();
-        self.context.filming.finish();
+        if let Some(job) = &self.context.filming {
+            eprintln!(
+                "Finishing the film, which is {:.0}% done. Ctrl-C gives it up.",
+                100.0 * job.progress()
+            );
+        }
         self.context.savers.drain(..).for_each(|saver| drop(saver.join()));
+        if let Some(result) = self.context.filming.as_mut().and_then(Job::poll) {
+            eprintln!("{}", result.unwrap_or_else(|error| format!("error: {error}")));
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::rivals::Rival;
 use crate::error::Result;
-use crate::game::opponent::Opponent;
+use crate::game::opponent;
 use crate::game::shell::mode::Context;
 use crate::pilot::Pilot;
 use crate::scenario::Medals;
@@ -38,7 +38,7 @@ impl Assignment {
         let setup = setup.into();
         Self {
             medals: setup.scenario.medals,
-            has_opponent: Opponent::can_fly(&setup),
+            has_opponent: opponent::can_fly(&setup),
             setup,
             seed,
             title: title.into(),

@@ -96,8 +96,8 @@ impl Lab {
 
     fn new(run: Run, writer: Option<RunWriter>, executor: Executor, context: &mut Context) -> Result<Self> {
         let threads = executor.threads();
-        let (link, thread) = worker::spawn(run, writer, executor)?;
-        context.savers.push(thread);
+        let mut link = worker::spawn(run, writer, executor)?;
+        context.savers.extend(link.job.thread.take());
         Ok(Self {
             player: Player::new(link),
             viewport: Viewport::default(),

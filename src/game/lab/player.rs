@@ -50,7 +50,7 @@ impl Player {
     }
 
     pub fn exposure_progress(&self) -> f64 {
-        self.link.exposure_progress
+        self.link.job.progress()
     }
 
     /// The generation on show, or the one on its way.
@@ -143,7 +143,7 @@ impl Player {
 
     /// Changes take effect at the head of the run, so the show goes on from there.
     pub fn change_run(&mut self, changes: impl IntoIterator<Item = Request>) {
-        changes.into_iter().for_each(|change| self.link.send(change));
+        changes.into_iter().for_each(|change| self.link.job.request(change));
         self.request(Subject::Next);
         (self.paused, self.once) = (false, false);
     }
@@ -188,12 +188,9 @@ impl Player {
             }
         }
 
-        let (ready, granted, failure) = {
-            let link = &mut self.link;
-            link.collect();
-            (link.ready.take_if(|_| due), !link.is_pending, link.failure.take())
-        };
-        if let Some(swarm) = ready {
+        let collected = self.link.collect();
+        let granted = !self.link.is_pending;
+        if let Some(swarm) = self.link.ready.take_if(|_| due) {
             self.awaited.take_if(|_| granted);
             self.prefetched &= !granted;
             let shown = self.swarm.replace(swarm.clone());
@@ -204,15 +201,9 @@ impl Player {
                 std::thread::spawn(move || drop(large));
             }
         }
-        if failure.is_some() {
+        if collected.is_err() {
             (self.paused, self.awaited, self.prefetched) = (true, None, false);
         }
-        failure.map_or(Ok(()), Err)
-    }
-}
-
-impl Drop for Player {
-    fn drop(&mut self) {
-        self.link.send(Request::Close);
+        collected
     }
 }

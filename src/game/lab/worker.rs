@@ -1,14 +1,12 @@
 //! The lab's training thread. It takes requests and sends answers, and neither it nor the window ever waits
 //! for the other.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::link::Link;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::game::shell::job::{Channel, Job};
 use crate::run::forebears::forebears;
 use crate::run::milestones::{Milestone, Milestones};
 use crate::run::swarms::{THOROUGH_STEPS, flown_swarm, long_exposure, reach, stored_swarm};
@@ -50,27 +48,14 @@ pub enum Request {
     Edit(Box<Scenario>, u64),
     /// Train for at least this many more generations.
     Extend(u64),
-    /// Answered once, when there is news. So news cannot pile up while the window is not looking.
-    Report,
-    /// Save and end.
-    Close,
 }
 
 /// From the worker to the window.
-pub enum Answer {
-    /// With a generation that was passed on the way to what a ticket asked for.
-    Report {
-        status: Arc<Status>,
-        passing: Option<(Arc<Swarm>, u64)>,
-    },
-    Shown {
-        status: Arc<Status>,
-        swarm: Arc<Swarm>,
-        ticket: u64,
-    },
-    /// From 0 to 1.
-    Exposing(f64),
-    Failed(Error),
+pub struct Answer {
+    pub status: Arc<Status>,
+    /// What a ticket asked for, or a generation that was passed on the way to it.
+    pub swarm: Option<(Arc<Swarm>, u64)>,
+    pub has_arrived: bool,
 }
 
 #[derive(Clone)]
@@ -88,36 +73,8 @@ impl Status {
     }
 }
 
-struct Mailbox {
-    requests: Receiver<Request>,
-    /// Received during long work, and not yet served.
-    unread: VecDeque<Request>,
-    answers: Sender<Answer>,
-}
-
-impl Mailbox {
-    /// None if nothing came in time.
-    fn next(&mut self, wait: Duration) -> Option<Request> {
-        self.unread.pop_front().or_else(|| match self.requests.recv_timeout(wait) {
-            Ok(request) => Some(request),
-            Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => Some(Request::Close),
-        })
-    }
-
-    /// Whether a request has come that makes the present work pointless.
-    fn is_superseded(&mut self) -> bool {
-        self.unread.extend(self.requests.try_iter());
-        self.unread.iter().any(|request| matches!(request, Request::Show(_) | Request::Close))
-    }
-
-    fn send(&self, answer: Answer) {
-        let _window_has_gone = self.answers.send(answer);
-    }
-}
-
-struct Worker {
-    mailbox: Mailbox,
+struct Worker<'a> {
+    channel: &'a Channel<Answer, Request>,
     status: Status,
     executor: Executor,
     /// What it is on its way to, and the ticket for that.
@@ -129,49 +86,45 @@ struct Worker {
     cursor: Option<Trainer>,
     surveyor: Option<Trainer>,
     is_surveying: bool,
-    reporting: Reporting,
-}
-
-#[derive(Default)]
-struct Reporting {
-    is_asked: bool,
-    has_news: bool,
-    passing: Option<Arc<Swarm>>,
     /// Unset until the worker passes a generation on its way to a goal.
     next_passing: Option<Instant>,
 }
 
-pub fn spawn(run: Run, writer: Option<RunWriter>, executor: Executor) -> Result<(Link, JoinHandle<()>)> {
+pub fn spawn(run: Run, writer: Option<RunWriter>, executor: Executor) -> Result<Link> {
     // Rows past the checkpoint were lost with a killed process, and will be trained again.
     let head = if run.has_generations() { run.preview(None)?.row } else { Row::default() };
     let is_surveying = run.can_be_flown();
     let status =
         Status { history: run.history_until(head.generation)?, run, head, milestones: Milestones::default() };
-    let ((ask, requests), (answers, answered)) = (channel(), channel());
-    let link = Link::new(ask, answered, Arc::new(status.clone()));
-    let worker = Worker {
-        mailbox: Mailbox { requests, unread: VecDeque::new(), answers },
-        status,
-        executor,
-        goal: None,
-        writer,
-        unsaved: false,
-        cursor: None,
-        surveyor: None,
-        is_surveying,
-        reporting: Reporting::default(),
-    };
-    Ok((link, std::thread::spawn(move || worker.work())))
+    let first = Arc::new(status.clone());
+    let job = Job::start(move |channel| {
+        let mut worker = Worker {
+            channel,
+            status,
+            executor,
+            goal: None,
+            writer,
+            unsaved: false,
+            cursor: None,
+            surveyor: None,
+            is_surveying,
+            next_passing: None,
+        };
+        let _cancelled = worker.work();
+        worker.save().inspect_err(|error| eprintln!("error: {error}"))
+    });
+    Ok(Link::new(job, first))
 }
 
-impl Worker {
+impl Worker<'_> {
     /// Requests come first, and between them it takes one small step, so that none is kept waiting long.
-    fn work(mut self) {
+    fn work(&mut self) -> Result<()> {
         loop {
             let is_busy = self.goal.is_some() || self.has_surveying();
-            let done = match (self.mailbox.next(if is_busy { Duration::ZERO } else { SAVE_AFTER }), self.goal)
-            {
-                (Some(Request::Close), _) => break,
+            let patience = if is_busy { Duration::ZERO } else { SAVE_AFTER };
+            let request =
+                self.channel.wait(patience, |state| !state.requests.is_empty())?.requests.pop_front();
+            let done = match (request, self.goal) {
                 (Some(request), _) => self.serve(request),
                 (None, Some((subject, ticket))) => self.pursue(subject, ticket),
                 (None, None) if is_busy => self.survey_next().inspect_err(|_| self.is_surveying = false),
@@ -180,12 +133,9 @@ impl Worker {
             if let Err(error) = done {
                 // What is on disk is whole, so whoever asks again starts from there.
                 (self.writer, self.goal) = (None, None);
-                self.mailbox.send(Answer::Failed(error));
+                self.channel.send(Err(error))?;
             }
-            self.report();
-        }
-        if let Err(error) = self.save() {
-            eprintln!("error: {error}");
+            self.next_passing.take_if(|_| self.goal.is_none());
         }
     }
 
@@ -230,8 +180,6 @@ impl Worker {
                     steps: None,
                 })
             })?,
-            Request::Report => self.reporting.is_asked = true,
-            Request::Close => {}
         }
         Ok(())
     }
@@ -239,27 +187,35 @@ impl Worker {
     fn change_run(&mut self, change: impl FnOnce(&mut RunWriter) -> Result<()>) -> Result<()> {
         let writer = self.writer()?;
         change(writer)?;
-        (self.status.run, self.reporting.has_news) = (writer.run.clone(), true);
+        self.status.run = writer.run.clone();
+        self.answer(None, false);
         Ok(())
     }
 
-    fn report(&mut self) {
-        let Reporting { is_asked, has_news, passing, next_passing } = &mut self.reporting;
-        next_passing.take_if(|_| self.goal.is_none());
-        if *is_asked && *has_news {
-            (*is_asked, *has_news) = (false, false);
-            let passing = passing.take().zip(self.goal.map(|(_, ticket)| ticket));
-            self.mailbox.send(Answer::Report { status: Arc::new(self.status.clone()), passing });
-        }
+    /// It replaces unread news, so that news cannot pile up while the window is not looking.
+    fn answer(&self, swarm: Option<(Swarm, u64)>, has_arrived: bool) {
+        let swarm = swarm.map(|(swarm, ticket)| (Arc::new(swarm), ticket));
+        let answer = Answer { status: Arc::new(self.status.clone()), swarm, has_arrived };
+        let unread = &mut self.channel.lock().unread;
+        unread.retain(|old| !old.as_ref().is_ok_and(|old| !old.has_arrived));
+        unread.push_back(Ok(answer));
     }
 
     fn arrive(&mut self, swarm: Swarm, ticket: u64) {
         self.goal = None;
-        self.mailbox.send(Answer::Shown {
-            status: Arc::new(self.status.clone()),
-            swarm: Arc::new(swarm),
-            ticket,
-        });
+        self.answer(Some((swarm, ticket)), true);
+    }
+
+    /// Shows a generation that is being passed, if one is due and the window is looking. That takes no more
+    /// than a fifth of the time. It returns when the next is due.
+    fn pass(&self, trainer: &Trainer) -> Instant {
+        let began = Instant::now();
+        let due = self.next_passing.unwrap_or(began + PASSING_EVERY);
+        if began < due || !self.channel.lock().unread.is_empty() {
+            return due;
+        }
+        self.answer(self.goal.map(|(_, ticket)| (flown_swarm(trainer), ticket)), false);
+        Instant::now() + PASSING_EVERY.max(4 * began.elapsed())
     }
 
     /// Takes one step toward what is to be shown.
@@ -289,16 +245,17 @@ impl Worker {
                     cursor.step()?;
                     note(&mut self.status.milestones, &cursor);
                 }
-                &*self.cursor.insert(cursor)
+                self.cursor = Some(cursor);
+                self.cursor.as_ref().expect("it was just set")
             }
         };
         let carry_on = |progress| {
-            self.mailbox.send(Answer::Exposing(progress));
-            !self.mailbox.is_superseded()
+            let is_show = |request: &Request| matches!(request, Request::Show(_));
+            self.channel.set_progress(progress).is_ok() && !self.channel.lock().requests.iter().any(is_show)
         };
         let swarm = match subject {
             _ if trainer.generation() < generation => {
-                self.reporting.pass(trainer);
+                self.next_passing = Some(self.pass(trainer));
                 None
             }
             Subject::Exposure => long_exposure(&run, trainer, THOROUGH_STEPS, carry_on)?,
@@ -316,7 +273,7 @@ impl Worker {
         let Some(writer) = &self.writer else { return Ok(()) };
         note(&mut self.status.milestones, &writer.trainer);
         if wanted > row.generation {
-            self.reporting.pass(&writer.trainer);
+            self.next_passing = Some(self.pass(&writer.trainer));
         }
         if self.status.is_finished() { self.save() } else { Ok(()) }
     }
@@ -329,7 +286,7 @@ impl Worker {
             &self.executor,
         )?;
         note(&mut self.status.milestones, self.surveyor.insert(trainer));
-        self.reporting.has_news = true;
+        self.answer(None, false);
         Ok(())
     }
 }
@@ -337,17 +294,5 @@ impl Worker {
 fn note(milestones: &mut Milestones, trainer: &Trainer) {
     if trainer.generation() == milestones.surveyed + 1 {
         milestones.add(trainer.generation(), trainer.phase.since, &trainer.survey());
-    }
-}
-
-impl Reporting {
-    /// Flies the swarm of a generation that is being passed, if one is due and the window is looking. That
-    /// takes no more than a fifth of the time.
-    fn pass(&mut self, trainer: &Trainer) {
-        let began = Instant::now();
-        if self.is_asked && began >= *self.next_passing.get_or_insert(began + PASSING_EVERY) {
-            (self.passing, self.has_news) = (Some(Arc::new(flown_swarm(trainer))), true);
-            self.next_passing = Some(Instant::now() + PASSING_EVERY.max(4 * began.elapsed()));
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! The title screen, with a real population evolving behind its menu.
 
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::time::Duration;
 
 use super::campaign;
 use super::campaign_map::CampaignMap;
@@ -15,6 +15,7 @@ use crate::game::lab::Lab;
 use crate::game::pages;
 use crate::game::pages::more::Opener;
 use crate::game::shell::input::{Event, Nav};
+use crate::game::shell::job::{Channel, Job};
 use crate::game::shell::menu::{Item, Menu};
 use crate::game::shell::mode::{Context, Mode, Next, fresh_seed};
 use crate::math::geometry::{Rect, point, smoothstep};
@@ -43,7 +44,7 @@ const FADE_S: f64 = 0.5;
 pub struct Title {
     menu: Menu,
     /// Started when first needed. It gets one swarm ahead and then waits, so it costs nothing unseen.
-    swarms: Option<Receiver<Arc<Swarm>>>,
+    swarms: Option<Job<Swarm>>,
     swarm: Option<Arc<Swarm>>,
     age_s: f64,
 }
@@ -55,7 +56,7 @@ fn wilds(population: usize) -> Result<(Arc<Scenario>, Request)> {
     Ok((sampler.scenario, Request { seed, optimizer, population: Some(population), ..Request::default() }))
 }
 
-fn evolve(swarms: &SyncSender<Arc<Swarm>>) -> Result<()> {
+fn evolve(channel: &Channel<Swarm>) -> Result<()> {
     let executor = Executor::new(Some(1))?;
     loop {
         let (scenario, request) = wilds(400)?;
@@ -64,9 +65,8 @@ fn evolve(swarms: &SyncSender<Arc<Swarm>>) -> Result<()> {
             while trainer.generation() < generation {
                 trainer.step()?;
             }
-            if swarms.send(Arc::new(flown_swarm(&trainer))).is_err() {
-                return Ok(());
-            }
+            channel.send(Ok(flown_swarm(&trainer)))?;
+            drop(channel.wait(Duration::MAX, |state| state.unread.is_empty())?);
         }
     }
 }
@@ -126,16 +126,12 @@ impl Mode for Title {
     }
 
     fn update(&mut self, elapsed_s: f64, context: &mut Context) -> Result<()> {
-        let swarms = self.swarms.get_or_insert_with(|| {
-            let (sender, receiver) = sync_channel(0);
-            // If it fails the menu has a plain background, and the lab will say why when it is opened.
-            std::thread::spawn(move || evolve(&sender));
-            receiver
-        });
+        let swarms = self.swarms.get_or_insert_with(|| Job::start(evolve));
         self.age_s += if context.focused { elapsed_s } else { 0.0 };
         let due = self.age_s > FLIGHT_S + HOLD_S + FADE_S && !context.preferences.reduced_motion;
-        if let Some(swarm) = (due || self.swarm.is_none()).then(|| swarms.try_recv().ok()).flatten() {
-            (self.swarm, self.age_s) = (Some(swarm), 0.0);
+        // If the job fails the menu has a plain background, and the lab will say why when it is opened.
+        if let Some(Ok(swarm)) = (due || self.swarm.is_none()).then(|| swarms.poll()).flatten() {
+            (self.swarm, self.age_s) = (Some(Arc::new(swarm)), 0.0);
         }
         Ok(())
     }

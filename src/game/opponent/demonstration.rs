@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{News, Opponent, POPULATION, Standing};
+use super::{POPULATION, Standing};
 use crate::error::Result;
 use crate::game::flight::rivals::Rival;
+use crate::game::shell::job::Job;
 use crate::math::geometry::{Rect, point};
 use crate::scene::camera::Camera;
 use crate::scene::lab::ghosts;
@@ -29,8 +30,7 @@ const HOLD_S: f64 = 0.5;
 const WINNER_SPEED: f64 = 4.0;
 
 pub struct Demonstration {
-    /// Until it has ended.
-    opponent: Option<Opponent>,
+    opponent: Job<Standing>,
     scenery: Arc<Scenery>,
     waiting: VecDeque<Standing>,
     shown: Standing,
@@ -43,7 +43,7 @@ impl Demonstration {
             standing.generation >= ENOUGH && standing.swarm.is_some() && standing.best.is_some()
         };
         Self {
-            opponent: Some(Opponent::start(setup, seed, |generation| SHOWN.contains(&generation), is_enough)),
+            opponent: super::start(setup, seed, |generation| SHOWN.contains(&generation), is_enough),
             scenery: Scenery::of(setup),
             waiting: VecDeque::new(),
             shown: Standing::default(),
@@ -52,7 +52,7 @@ impl Demonstration {
     }
 
     pub fn is_over(&self) -> bool {
-        self.opponent.is_none() && self.waiting.is_empty() && self.age_s > FLIGHT_S
+        self.opponent.is_over && self.waiting.is_empty() && self.age_s > FLIGHT_S
     }
 
     /// The thriftiest landing of the generations that have been shown.
@@ -69,10 +69,7 @@ impl Demonstration {
     }
 
     pub fn update(&mut self, elapsed_s: f64) -> Result<()> {
-        while let Some(opponent) = self.opponent.take() {
-            let news = opponent.news()?;
-            self.opponent = (!matches!(news, News::Over)).then_some(opponent);
-            let News::Generation(standing) = news else { break };
+        while let Some(standing) = self.opponent.poll().transpose()? {
             self.waiting.extend(standing.swarm.is_some().then_some(standing));
         }
         self.age_s += elapsed_s;

@@ -5,10 +5,10 @@
 pub mod demonstration;
 
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 
 use super::flight::rivals::Rival;
-use crate::error::{Error, Result};
+use super::shell::job::{Channel, Job};
+use crate::error::Result;
 use crate::evolve::OptimizerKind;
 use crate::pilot::Pilot;
 use crate::run::swarms::flown_swarm;
@@ -38,47 +38,23 @@ pub struct Standing {
     pub swarm: Option<Arc<Swarm>>,
 }
 
-/// The run, on a thread of its own, which ends when this is dropped.
-pub struct Opponent(Receiver<Result<Standing>>);
-
-pub enum News {
-    Generation(Standing),
-    /// The next is still flying.
-    NotYet,
-    Over,
+/// Round worlds take too long to learn.
+pub fn can_fly(setup: &FlightSetup) -> bool {
+    !setup.scenario.is_round()
 }
 
-impl Opponent {
-    /// Round worlds take too long to learn.
-    pub fn can_fly(setup: &FlightSetup) -> bool {
-        !setup.scenario.is_round()
-    }
-
-    /// It keeps the swarms of the generations that `is_shown`, and ends once a standing `is_enough`.
-    pub fn start(
-        setup: &Arc<FlightSetup>,
-        seed: u64,
-        is_shown: fn(u64) -> bool,
-        is_enough: impl Fn(&Standing) -> bool + Send + 'static,
-    ) -> Self {
-        let ((sender, receiver), setup) = (channel(), setup.clone());
-        std::thread::spawn(move || {
-            if let Err(error) = evolve(&setup, seed, &sender, is_shown, is_enough) {
-                let _nobody_is_waiting = sender.send(Err(error));
-            }
-        });
-        Self(receiver)
-    }
-
-    pub fn news(&self) -> Result<News> {
-        match self.0.try_recv() {
-            Ok(standing) => {
-                standing.map(News::Generation).map_err(|error: Error| error.at("Evolution cannot fly this"))
-            }
-            Err(TryRecvError::Empty) => Ok(News::NotYet),
-            Err(TryRecvError::Disconnected) => Ok(News::Over),
-        }
-    }
+/// The run keeps the swarms of the generations that `is_shown`, and ends once a standing `is_enough`.
+fn start(
+    setup: &Arc<FlightSetup>,
+    seed: u64,
+    is_shown: fn(u64) -> bool,
+    is_enough: impl Fn(&Standing) -> bool + Send + 'static,
+) -> Job<Standing> {
+    let setup = setup.clone();
+    Job::start(move |channel| {
+        evolve(&setup, seed, channel, is_shown, is_enough)
+            .map_err(|error| error.at("Evolution cannot fly this"))
+    })
 }
 
 fn trainer(setup: &Arc<FlightSetup>, seed: u64) -> Result<Trainer> {
@@ -103,7 +79,7 @@ fn trainer(setup: &Arc<FlightSetup>, seed: u64) -> Result<Trainer> {
 fn evolve(
     setup: &Arc<FlightSetup>,
     seed: u64,
-    sender: &Sender<Result<Standing>>,
+    channel: &Channel<Standing>,
     is_shown: fn(u64) -> bool,
     is_enough: impl Fn(&Standing) -> bool,
 ) -> Result<()> {
@@ -127,17 +103,14 @@ fn evolve(
         }
         standing.generation = row.generation;
         standing.swarm = is_shown(row.generation).then(|| Arc::new(flown_swarm(&trainer)));
-        if sender.send(Ok(standing.clone())).is_err() {
-            break;
-        }
+        channel.send(Ok(standing.clone()))?;
     }
     Ok(())
 }
 
 /// Finds the first generation of which a quorum lands a flight on less fuel than the player did.
 pub struct Duel {
-    /// Until it has ended.
-    opponent: Option<Opponent>,
+    opponent: Job<Standing>,
     fuel_used: f64,
     /// How many generations have failed to.
     pub beaten: u64,
@@ -149,33 +122,17 @@ impl Duel {
         let has_won = move |standing: &Standing| {
             standing.deciding.as_ref().is_some_and(|pilot| pilot.cost() < fuel_used)
         };
-        Self {
-            opponent: Some(Opponent::start(setup, seed, |_| false, has_won)),
-            fuel_used,
-            beaten: 0,
-            winner: None,
-        }
+        Self { opponent: start(setup, seed, |_| false, has_won), fuel_used, beaten: 0, winner: None }
     }
 
     pub fn is_over(&self) -> bool {
-        self.opponent.is_none()
+        self.opponent.is_over || self.winner.is_some()
     }
 
     pub fn update(&mut self) -> Result<()> {
-        while let Some(opponent) = self.opponent.take() {
-            match opponent.news()? {
-                News::Over => break,
-                News::NotYet => {
-                    self.opponent = Some(opponent);
-                    break;
-                }
-                News::Generation(Standing { generation, deciding, .. }) => {
-                    self.winner = deciding.filter(|pilot| pilot.cost() < self.fuel_used);
-                    if self.winner.is_none() {
-                        (self.beaten, self.opponent) = (generation, Some(opponent));
-                    }
-                }
-            }
+        while let Some(Standing { generation, deciding, .. }) = self.opponent.poll().transpose()? {
+            self.winner = deciding.filter(|pilot| pilot.cost() < self.fuel_used);
+            self.beaten = generation - u64::from(self.winner.is_some());
         }
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! Saves a film on a thread and a device of its own, while the game goes on.
 
 use std::path::Path;
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
+use super::job::Job;
 use super::key::Key;
 use super::mode::Context;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::film;
 use crate::film::{Film, Report};
 use crate::math::geometry::{Rect, point};
@@ -21,31 +21,17 @@ pub const KEY: Key = Key::F9;
 /// The part of the work that comes before the first frame.
 pub type Prepare = Box<dyn FnOnce(Report) -> Result<Box<dyn Film>> + Send>;
 
-enum News {
-    /// From 0 to 1.
-    Progress(f64),
-    Done(Result<String>),
-}
-
-/// The film that is being made, if any. Its thread stops when nobody is listening.
-#[derive(Default)]
-pub struct Filming {
-    news: Option<Receiver<News>>,
-    percent: u32,
-}
-
 /// Starts a film, or stops the one that is being made. Without a length, it has its usual one.
 pub fn toggle(context: &mut Context, framing: Framing, length_s: Option<f64>, prepare: Prepare) {
-    if context.filming.news.take().is_some() {
+    if context.filming.take().is_some() {
         return context.tell("The film is stopped, and nothing is saved.");
     }
-    let ((tell, news), folder) = (channel(), context.home.screenshots.clone());
+    let folder = context.home.screenshots.clone();
     let framing = Framing { size: context.pixels, ..framing };
-    context.filming = Filming { news: Some(news), percent: 0 };
-    context.savers.push(std::thread::spawn(move || {
-        let report = &mut |share, _| tell.send(News::Progress(share)).map_err(|_| Error::failure("stopped"));
-        let _it_was_stopped = tell.send(News::Done(save(&folder, framing, length_s, prepare, report)));
+    let job = context.filming.insert(Job::start(move |channel| {
+        channel.send(save(&folder, framing, length_s, prepare, &mut |share, _| channel.set_progress(share)))
     }));
+    context.savers.extend(job.thread.take());
     context.tell(format!("Making a film. {} stops it.", context.input.key_name(KEY)));
 }
 
@@ -83,45 +69,13 @@ fn save(
     Ok(format!("Saved {}{remark}", path.display()))
 }
 
-impl Filming {
-    /// Whether there is anything new to show, and the result if the film has just ended.
-    pub fn collect(&mut self) -> (bool, Option<Result<String>>) {
-        let before = self.percent;
-        let result = loop {
-            match self.news.as_ref().map_or(Err(TryRecvError::Empty), Receiver::try_recv) {
-                Ok(News::Progress(share)) => self.percent = (100.0 * share) as u32,
-                Ok(News::Done(result)) => break result,
-                Err(TryRecvError::Disconnected) => break Err(Error::failure("The film could not be made.")),
-                Err(TryRecvError::Empty) => return (self.percent != before, None),
-            }
-        };
-        self.news = None;
-        (true, Some(result))
-    }
-
-    /// Waits for it, once there is no window to show its progress or its result in.
-    pub fn finish(&mut self) {
-        let Some(news) = self.news.take() else { return };
-        eprintln!("Finishing the film, which is {}% done. Ctrl-C gives it up.", self.percent);
-        for news in news {
-            match news {
-                News::Progress(_) => {}
-                News::Done(Ok(words)) => eprintln!("{words}"),
-                News::Done(Err(error)) => eprintln!("error: {error}"),
-            }
-        }
-    }
-
-    /// Along the top edge of the page, which no screen uses.
-    pub fn draw(&self, canvas: &mut Canvas, theme: &Theme) {
-        if self.news.is_some() {
-            let middle = point(canvas.size().x / 2.0, 9.0);
-            canvas.fill(&Rect::centred(middle, point(230.0, 18.0)).corners(), theme.space.faded(0.8));
-            canvas.text(middle - point(105.0, 0.0), &format!("FILM {}%", self.percent), theme.label());
-            let share = f64::from(self.percent) / 100.0;
-            bar(canvas, middle - point(15.0, 0.0), middle + point(105.0, 0.0), share, theme.landed, theme);
-        }
-    }
+/// The progress goes along the top edge of the page, which no screen uses.
+pub fn draw(canvas: &mut Canvas, percent: u32, theme: &Theme) {
+    let middle = point(canvas.size().x / 2.0, 9.0);
+    canvas.fill(&Rect::centred(middle, point(230.0, 18.0)).corners(), theme.space.faded(0.8));
+    canvas.text(middle - point(105.0, 0.0), &format!("FILM {percent}%"), theme.label());
+    let share = f64::from(percent) / 100.0;
+    bar(canvas, middle - point(15.0, 0.0), middle + point(105.0, 0.0), share, theme.landed, theme);
 }
 
 #[cfg(test)]

@@ -3,8 +3,8 @@
 use std::thread::JoinHandle;
 
 use super::bindings::Action;
-use super::filming::Filming;
 use super::input::{Event, Input};
+use super::job::Job;
 use crate::choice::Choice;
 use crate::error::Result;
 use crate::game::sound::{Cue, Mix};
@@ -122,7 +122,8 @@ pub struct Context {
     pub focused: bool,
     pub notice: Option<Notice>,
     pub photos: Vec<Photo>,
-    pub filming: Filming,
+    /// The film that is being made. Its one update says where it was saved.
+    pub filming: Option<Job<String>>,
     pub cues: Vec<Cue>,
     /// Threads with something to save, which the program waits for before it ends.
     pub savers: Vec<JoinHandle<()>>,
@@ -149,7 +150,7 @@ impl Context {
             input: Input::default(),
             pixels: [1280, 720],
             photos: Vec::new(),
-            filming: Filming::default(),
+            filming: None,
             cues: Vec::new(),
             savers: Vec::new(),
         }
