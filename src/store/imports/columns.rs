@@ -17,8 +17,20 @@ const LONGITUDE: &[&str] = &["longitude", "lon", "lng", "long"];
 const LATITUDE: &[&str] = &["latitude", "lat"];
 const ROW_NUMBER: &[&str] = &["id", "fid", "index", "n", "no", "row", "point"];
 /// These words leave a name's meaning as it is. Any other may change it, as `tree` does in `tree height`.
-const QUALIFIERS: &[&str] =
-    &["in", "ground", "terrain", "horizontal", "total", "track", "path", "asl", "msl"];
+const QUALIFIERS: &[&str] = &[
+    "in",
+    "ground",
+    "terrain",
+    "horizontal",
+    "total",
+    "track",
+    "path",
+    "asl",
+    "msl",
+    "above",
+    "sea",
+    "level",
+];
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(untagged, expecting = "expected a column's number, from 1, or its name in quotes")]
@@ -104,7 +116,8 @@ impl Columns {
         }
     }
 
-    /// A column is certain if it alone has the name, or if it is the only one left.
+    /// A column is certain if it alone has the name, or if it is the only one left and no name speaks
+    /// against it.
     pub fn found(table: &Table) -> Result<Self> {
         let numeric = table.numeric_columns();
         let called = |names| -> Vec<usize> {
@@ -141,6 +154,14 @@ impl Columns {
             along
         };
         is_guess |= heights.is_empty() && left.len() > 1;
+        // Beside a name that is understood, one that is not names something else, such as a depth or a speed.
+        let is_other = |&column: &usize| {
+            let name = table.name(column);
+            let is_plain = name.iter().all(|word| metres_per(word).is_some()) || is_angle(name);
+            !is_plain && ![DISTANCE, HEIGHT, EAST, NORTH].iter().any(|names| is_called(name, names))
+        };
+        let taken = || along.iter().chain(heights.first().or(left.first()));
+        is_guess |= taken().any(is_other) && !taken().all(is_other);
         match heights.first().or(left.first()) {
             Some(&height) if !along.is_empty() => Ok(Self { along, height, is_guess }),
             _ => refuse!(

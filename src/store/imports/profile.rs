@@ -18,6 +18,8 @@ const USUAL_RADII_KM: std::ops::Range<f64> = 1_000.0..7_000.0;
 const MOON_RADIUS_M: f64 = 1_737_400.0;
 /// Ground that rises and falls this many times its length is probably in two units.
 const ABSURD_SLOPE: f64 = 2.0;
+/// Even units that the file states are doubted at this slope.
+const ABSURD_STATED_SLOPE: f64 = 50.0;
 /// Heights at one distance that differ by less than this are noise, and by more are a cliff.
 const LEAST_CLIFF_M: f64 = 1.0;
 
@@ -85,6 +87,10 @@ fn read(table: &Table, layout: &Layout, warnings: &mut Vec<String>) -> Result<Ve
     };
     let stated = [scale(along[0])?, scale(along[along.len() - 1])?, scale(height)?];
     let mut scales = stated.map(|metres| metres.unwrap_or(1.0));
+    if stated.contains(&None) && stated.iter().flatten().any(|&metres| !units::is_metric(metres)) {
+        doubts.push("gives one column a unit that is not metric, and another none".to_owned());
+        scales = stated.map(|metres| metres.unwrap_or(units::FOOT_M));
+    }
     let points = points(table, &along, height, scales, radius).map_err(|error| match is_guess {
         true => {
             Error::input(format!("{error}. It has {}: name them `distance` and `height`", table.listing()))
@@ -100,6 +106,9 @@ fn read(table: &Table, layout: &Layout, warnings: &mut Vec<String>) -> Result<Ve
             true => radius = Some(MOON_RADIUS_M),
             false => scales[0] = 1_000.0,
         }
+    } else if layout.units.is_none() && climbed > ABSURD_STATED_SLOPE * length {
+        doubts.push(format!("in its own units is {length:.1} m long with {climbed:.0} m of ups and downs"));
+        scales = [1_000.0, 1_000.0, 1.0];
     }
     if doubts.is_empty() {
         return Ok(points);

@@ -3,13 +3,15 @@
 use super::columns::{DISTANCE, HEIGHT, X};
 use super::table::{Table, is_garbled};
 
+pub const FOOT_M: f64 = 0.3048;
+
 /// Each unit's spellings, with its symbol first, and its length in metres.
 const UNITS: [(&[&str], f64); 9] = [
     (&["m", "metre", "metres", "meter", "meters", "м", "米"], 1.0),
     (&["km", "kilometre", "kilometres", "kilometer", "kilometers", "км", "千米", "公里"], 1_000.0),
     (&["cm"], 0.01),
     (&["mm"], 0.001),
-    (&["ft", "foot", "feet"], 0.3048),
+    (&["ft", "foot", "feet"], FOOT_M),
     (&["inch", "inches"], 0.0254),
     (&["yd", "yard", "yards"], 0.9144),
     (&["mi", "mile", "miles"], 1_609.344),
@@ -18,6 +20,10 @@ const UNITS: [(&[&str], f64); 9] = [
 
 pub fn metres_per(word: &str) -> Option<f64> {
     UNITS.iter().find(|(spellings, _)| spellings.contains(&word)).map(|(_, metres)| *metres)
+}
+
+pub fn is_metric(metres: f64) -> bool {
+    ["m", "km", "cm", "mm"].contains(&symbol(metres))
 }
 
 pub fn symbol(metres: f64) -> &'static str {
