@@ -24,8 +24,11 @@ pub fn sweep(arguments: &SweepArguments) -> Result<()> {
         refuse!("a sweep cannot go to stdout: give --out a folder");
     }
     let (given, mut inputs) = (training.flags(), Inputs::default());
-    let (sampler, usual) = inputs.exercise(&[&arguments.scenario])?;
-    let first = training.from.as_ref().map(|name| inputs.pilot(name)).transpose()?;
+    let (sampler, mut usual) = inputs.exercise(&[&arguments.scenario])?;
+    let saved = training.from.as_ref().map(|name| inputs.saved_pilot(name)).transpose()?;
+    let own_seed = saved.as_ref().and_then(|saved| saved.own_seed_on(&sampler.scenario));
+    usual.request.seed = usual.request.seed.or(own_seed);
+    let first = saved.map(|saved| saved.pilot);
     first.iter().for_each(|pilot| warn_of_incompatibilities(&pilot.spec, &sampler));
     let trials = sweep::trials(out, [&given, &usual], vary, *seeds)?;
     let sweep = Sweep { scenario: sampler.scenario.clone(), first, trials };
@@ -73,7 +76,11 @@ pub fn sweep(arguments: &SweepArguments) -> Result<()> {
     for path in CHARTS.map(|name| out.join(name)) {
         match super::pictures::save_picture(&mut None, &path, &chart, size) {
             Ok(()) => written.push(path),
-            Err(error) => note(&format!("the sweep is saved, but without {}: {error}", path.display())),
+            Err(error) => {
+                // An earlier sweep's chart would be taken for that of the new results.
+                let _there_was_none = std::fs::remove_file(&path);
+                note(&format!("the sweep is saved, but without {}: {error}", path.display()));
+            }
         }
     }
     let (json, text) = compare::results(&groups, flights);

@@ -154,9 +154,7 @@ pub fn runs_in(folder: &Path) -> Vec<PathBuf> {
 pub fn check_folder(folder: &Path) -> Result<()> {
     let head = |name: &str| String::from_utf8_lossy(&files::head(&folder.join(name), 8192)).into_owned();
     let has_our_table = head(RESULTS).split('\n').next().is_some_and(|header| {
-        header.contains(",landed_low,landed_high,")
-            && header.ends_with(",name")
-            && !header.starts_with("rank,")
+        header.contains(",landed_low,landed_high,fuel_used,time,name") && !header.starts_with("rank,")
     });
     let is_ours = |name: &str| has_our_table && (name == RESULTS || head(name).contains("perilune compare "));
     let taken = [RESULTS].into_iter().chain(CHARTS).find(|name| folder.join(name).exists() && !is_ours(name));
