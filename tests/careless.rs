@@ -200,6 +200,15 @@ fn a_sweep_replaces_only_its_own_table_and_charts() {
         assert_eq!(folder.read(&path), b"mine");
         folder.write(&path, own);
     }
+    assert!(
+        folder
+            .command(sweep)
+            .env("WGPU_BACKEND", if cfg!(windows) { "metal" } else { "dx12" })
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert!(!folder.path("s/chart.png").exists(), "a chart of earlier results stayed");
     folder.run("compare s --episodes 2 --csv s/results.csv");
     folder.refuses(sweep, "would replace its `results.csv`");
 }
@@ -237,6 +246,14 @@ fn a_format_that_cannot_be_written_is_refused_before_the_work() {
     ] {
         folder
             .refuses(&format!("{words} --out x.{extension}"), &format!("cannot be written as .{extension}"));
+    }
+    for output in [
+        "eval scatter --pilot run --csv x.xlsx",
+        "compare run --csv x.json",
+        "fly scatter --telemetry x.tsv",
+        "fly scatter --telemetry x.csv --record x.png",
+    ] {
+        folder.refuses(output, "cannot be written as .");
     }
     assert_eq!(folder.names(""), ["run"]);
 }

@@ -173,6 +173,14 @@ fn a_plan_or_an_archives_pilot_flies_its_own_flight_unless_a_seed_is_given() {
 
     folder.run(&format!("train scatter --out further --from plan {small}"));
     assert_eq!(perilune::Pilot::load(folder.path("further")).unwrap().own_seed(), Some(2));
+    folder.run("sweep scatter --out swept --from plan --seeds 2 --prepare");
+    assert_eq!(folder.names("swept"), ["seed-2", "seed-3"]);
+
+    let plan = perilune::Pilot::load(folder.path("plan")).unwrap();
+    let mut tested = serde_json::json!(perilune::Scenario::load("scatter").unwrap().test(&plan).unwrap());
+    tested["own_seed"] = 2.into();
+    assert_eq!(tested, evaluated);
+    assert!(plan.save(folder.path("plan.npy")).is_err_and(|error| error.is_bad_input()));
 }
 
 #[test]

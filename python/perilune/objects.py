@@ -54,11 +54,17 @@ class Scenario(Frozen):
         check_least(0, seed=0 if seed is None else seed)
         return Flight(self._native.fly(Pilot(pilot)._native, seed))
 
-    def test(self, pilot: Pilot | StrPath, episodes: int = 1000, seed: int = 0) -> dict[str, Any]:
-        """What ``perilune eval --json`` gives: results on flights that no training draws."""
+    def test(
+        self, pilot: Pilot | StrPath, episodes: int | None = None, seed: int | None = None
+    ) -> dict[str, Any]:
+        """What ``perilune eval --json`` gives: results on 1,000 flights that no training draws.
+
+        Without ``episodes`` and ``seed``, a plan or a pilot of an archive flies only its own flight.
+        """
         check_least(0, seed=seed)
         check_least(1, episodes=episodes)
-        result: dict[str, Any] = json.loads(self._native.evaluate(Pilot(pilot)._native, seed, episodes))
+        unseen = None if episodes is None and seed is None else (seed or 0, episodes or 1000)
+        result: dict[str, Any] = json.loads(self._native.evaluate(Pilot(pilot)._native, unseen))
         return result
 
     # Gymnasium copies an environment's arguments, and its process pools pickle them.

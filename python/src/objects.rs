@@ -45,10 +45,13 @@ impl Scenario {
         py.detach(|| self.0.fly(&pilot.0, seed)).map(Flight).or_raise()
     }
 
-    /// As JSON.
-    fn evaluate(&self, py: Python, pilot: &Pilot, seed: u64, episodes: u64) -> PyResult<String> {
-        let evaluation = py.detach(|| self.0.evaluate(&pilot.0, seed, episodes)).or_raise()?;
-        Ok(serde_json::json!(evaluation).to_string())
+    /// As JSON. `unseen` is a seed and a number of flights.
+    fn evaluate(&self, py: Python, pilot: &Pilot, unseen: Option<(u64, u64)>) -> PyResult<String> {
+        let evaluation = py.detach(|| match unseen {
+            Some((seed, episodes)) => self.0.evaluate(&pilot.0, seed, episodes),
+            None => self.0.test(&pilot.0),
+        });
+        Ok(serde_json::json!(evaluation.or_raise()?).to_string())
     }
 }
 

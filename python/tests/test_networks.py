@@ -108,6 +108,13 @@ def test_a_run_has_the_bytes_of_the_command_line_and_can_be_read(command, files_
     assert run.picture(1, size=(64, 40), color_by="founder").rgb.shape == (40, 64, 3)
 
 
+def test_a_plan_is_tested_on_its_own_flight_unless_others_are_asked_for(command):
+    small = "--generations 1 --population 4 --no-pictures"
+    command(f"train scatter --out plan --genome plan --seed 2 {small} --json")
+    assert {**SCATTER.test("plan"), "own_seed": 2} == command("eval scatter --pilot plan --json")
+    assert SCATTER.test("plan", seed=0)["episodes"] == 1000
+
+
 def test_what_a_process_pool_needs_can_be_pickled():
     network = perilune.Network(SCATTER, hidden=4, senses=["sin", "climb"])
     pilot = network.pilot(np.arange(network.gene_count) / 7)

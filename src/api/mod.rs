@@ -25,10 +25,11 @@ use crate::sim::recording::Recording;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::store;
 use crate::store::disk::files;
+use crate::store::exports::picture::check_extension;
 use crate::store::formats::pilot::{OwnFlight, SavedPilot};
 use crate::train::config::RunConfig;
 use crate::train::config::settings::{Request, TrainingFlags};
-use crate::train::evaluation::{Evaluation, UnseenFlights, evaluate};
+use crate::train::evaluation::{Evaluation, TestFlights, USUAL_EPISODES, UnseenFlights, evaluate};
 use crate::train::execution::executor::Executor;
 use crate::train::history::History;
 use crate::train::trainer::Trainer;
@@ -85,7 +86,18 @@ impl Scenario {
         Ok(Flight(pilot.0.pilot.fly(&Arc::new(self.sampler.showcase(seed)?), seed)))
     }
 
-    /// Flies flights that training never sees, as `perilune eval` does.
+    /// Judges a pilot as `perilune eval` does by default: a plan, or a pilot of an archive, on the one flight
+    /// that it was evolved for, and any other on 1,000 unseen flights.
+    pub fn test(&self, pilot: &Pilot) -> Result<Evaluation> {
+        match pilot.0.own_seed_on(&self.sampler.scenario) {
+            Some(seed) => {
+                evaluate(&Executor::new(Some(1))?, TestFlights::Showcase(&self.sampler, seed), &pilot.0.pilot)
+            }
+            None => self.evaluate(pilot, 0, USUAL_EPISODES),
+        }
+    }
+
+    /// Flies flights that training never sees, as `perilune eval --seed` does. For a plan, use `test`.
     pub fn evaluate(&self, pilot: &Pilot, seed: u64, episodes: u64) -> Result<Evaluation> {
         evaluate(
             &Executor::new(None)?,
@@ -151,6 +163,7 @@ impl Pilot {
 
     /// Writes a pilot file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        check_extension(path.as_ref(), "a pilot", &["json", "txt"])?;
         files::save(path.as_ref(), |out| out.write_all(self.0.to_json().as_bytes()))
     }
 }
@@ -163,6 +176,7 @@ impl Flight {
 
     /// Writes a flight file, for `perilune replay` and `shot`.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        check_extension(path.as_ref(), "a flight", &["flight", "json", "txt"])?;
         store::formats::flight::save(path.as_ref(), &self.0)
     }
 

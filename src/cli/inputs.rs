@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::warn;
 use crate::error::{Result, refuse};
-use crate::pilot::Pilot;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::store;
 use crate::store::disk::files;
+use crate::store::exports::picture::check_extension;
 use crate::store::formats::pilot::SavedPilot;
 use crate::store::run;
 use crate::store::run::folder;
@@ -38,10 +38,6 @@ impl Inputs {
         Ok((opened.sampler, opened.training))
     }
 
-    pub fn pilot(&mut self, name: &Path) -> Result<Pilot> {
-        self.saved_pilot(name).map(|saved| saved.pilot)
-    }
-
     pub fn saved_pilot(&mut self, name: &Path) -> Result<SavedPilot> {
         [name, &name.join(run::BEST)]
             .into_iter()
@@ -50,7 +46,8 @@ impl Inputs {
         store::formats::pilot::open(name)
     }
 
-    /// Refuses an output that would replace an input, a part of a run, or another output.
+    /// Refuses an output that would replace an input, a part of a run, or another output, and a data file whose
+    /// name promises another format.
     pub fn check(mut self, outputs: &[Output]) -> Result<()> {
         for (flag, given) in outputs.iter().filter_map(|(flag, path)| Some((flag, (*path)?))) {
             let path = if files::is_stdout(given) { given.clone() } else { files::resolved(given) };
@@ -70,6 +67,11 @@ impl Inputs {
                     given.display(),
                     run.display()
                 );
+            }
+            match *flag {
+                "--csv" | "--telemetry" => check_extension(given, "a table", &["csv", "txt"])?,
+                "--record" => check_extension(given, "a flight", &["flight", "json", "txt"])?,
+                _ => {}
             }
             self.0.push(path);
         }

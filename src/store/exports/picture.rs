@@ -41,6 +41,15 @@ impl PictureFormat {
     }
 }
 
+/// Refuses a name whose extension promises a format, unless it is one of those that `content` has.
+pub fn check_extension(path: &Path, content: &str, own: &[&str]) -> Result<()> {
+    let given = extension(path);
+    if is_known(&given) && !own.contains(&given.as_str()) {
+        refuse!("{}: {content} cannot be written as .{given}: use .{}", path.display(), own[0]);
+    }
+    Ok(())
+}
+
 pub(super) fn is_known(extension: &str) -> bool {
     KNOWN_EXTENSIONS.split(' ').any(|known| known == extension)
 }
