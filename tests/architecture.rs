@@ -13,8 +13,11 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 fn each_module_knows_only_what_it_may() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let page = std::fs::read_to_string(root.join("docs/architecture.md")).unwrap();
-    let order: Vec<&str> =
-        page.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
+    let (folders, order): (Vec<&str>, Vec<&str>) = page
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split('`').next())
+        .partition(|name| name.contains('/'));
+    assert!(folders.iter().all(|folder| root.join("src").join(folder).is_dir()), "{folders:?}");
     assert_eq!(
         order.len() + 2,
         std::fs::read_dir(root.join("src")).unwrap().count(),
