@@ -9,7 +9,7 @@ use common::{Folder, succeed};
 const SMALL: &str = "--population 40 --seed 3 --no-pictures";
 
 /// A change here means that old runs no longer repeat: raise `PHYSICS_REVISION` with it.
-const GOLDEN: [(&str, u32); 9] = [
+const GOLDEN: [(&str, u32); 10] = [
     ("scatter", 0xf36a7af0),
     ("scatter --preset textbook", 0xd6f22c5a),
     ("scatter --optimizer es --objective fuel", 0xc4682b15),
@@ -19,6 +19,7 @@ const GOLDEN: [(&str, u32); 9] = [
     ("tiny-moon", 0xa22ff967),
     ("wilds --episodes 2", 0xa90630e5),
     ("wilds spin --senses rays --hidden 6,4 --episodes 1", 0xea0e9ea5),
+    ("freight --episodes 2", 0x9e985d75),
 ];
 
 #[test]

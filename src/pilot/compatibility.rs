@@ -14,12 +14,16 @@ impl PilotSpec {
         let is_wild = scenario.members().any(|member| !member.terrain.landforms.is_empty());
         let is_blind = self.sight() == Sight::default()
             && (is_wild || example.landing_frame().is_some_and(|frame| frame.is_roofed()));
+        let is_mission = scenario.members().any(Scenario::is_mission);
         let network = match &self.policy {
             Policy::Network(network) => network,
             Policy::Gains(Law::OpenSky) if is_blind => {
                 return vec![
                     "flies only under open sky, and the pad may be under rock: train with `--senses route`",
                 ];
+            }
+            Policy::Gains(Law::OpenSky | Law::Routed) if is_mission => {
+                return vec!["flies only plain landings: train with `--senses route,mission`"];
             }
             Policy::Gains(_) | Policy::Plan(_) => return Vec::new(),
         };
@@ -33,6 +37,10 @@ impl PilotSpec {
             (is_round && !is_for_orbit, "was made for flat ground, and this world is round"),
             (!is_round && is_for_orbit, "was made for a round world, and this ground is flat"),
             (scenario.has_battle(), "senses no turrets or airships"),
+            (
+                is_mission && !senses_any(&[Sense::Laden, Sense::Hovering]),
+                "senses nothing of a mission but where to go next: train with `--senses route,mission`",
+            ),
             (
                 is_blind,
                 "senses no walls, and the pad may be behind or under rock: train with `--senses route`",

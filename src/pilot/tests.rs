@@ -148,8 +148,12 @@ fn under_open_sky_the_route_leads_nearly_straight_to_the_pad() {
         |wanted| f64::from(inputs[pilot.0.senses().iter().position(|&sense| sense == wanted).unwrap()]);
     let here = point(read(Sense::RouteAcross), read(Sense::RouteUp));
     let ahead = point(read(Sense::RouteAheadAcross), read(Sense::RouteAheadUp));
-    assert!(here.distance(rooted(point(-60.0, -300.0))) < 0.1, "{here}");
-    assert!(ahead.distance(rooted(point(-74.0, -289.5))) < 0.1 && ahead.x < here.x, "{ahead}");
+    // The route bends a little, to come at the pad from above.
+    for (way, straight) in [(here, point(-60.0, -300.0)), (ahead, point(-74.0, -289.5))] {
+        assert!((way.length() / rooted(straight).length() - 1.0).abs() < 0.03, "{way}");
+        assert!(way.angle_to(straight).abs() < 10f64.to_radians(), "{way}");
+    }
+    assert!(ahead.x < here.x, "{ahead}");
     assert_eq!(read(Sense::RouteUpFine), -1.0);
 }
 

@@ -299,8 +299,12 @@ impl Episode {
     fn work_cargo(&mut self, begins_using: bool) {
         let is_wrecked = self.ending.is_some_and(|ending| !ending.outcome.is_safe());
         let can_hook = !self.is_slung();
-        let (Geometry::Flat(flight), false) = (&mut self.geometry, is_wrecked) else { return };
-        let mission = &mut self.mission;
+        let (Geometry::Flat(flight), mission) = (&mut self.geometry, &mut self.mission) else { return };
+        if is_wrecked {
+            // Rock still stops a pod in the tick of a crash.
+            mission.pods.step(flight, &mut self.events);
+            return;
+        }
         mission.stations.step(mission.pad(flight), flight, &mut self.events);
         if mission.stations.is_loading {
             mission.idle_ticks = 0;

@@ -11,7 +11,7 @@ use crate::scene::ui::widgets::grouped;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
-use crate::train::config::network_flags::{HiddenLayers, SenseList};
+use crate::train::config::network_flags::HiddenLayers;
 use crate::train::config::presets::usual_senses;
 use crate::train::config::settings::{Genome, Limits, MAX_GENOMES, Objective, Preset, Request, Settings};
 use crate::train::execution::executor::{Executor, MAX_THREADS};
@@ -274,7 +274,7 @@ impl Page for NewRun {
             Row::Seed => settings.seed = step.seed(settings.seed),
             Row::Preset => settings.preset = step.cycle(settings.preset),
             Row::Genome => settings.genome = step.cycle(settings.genome),
-            Row::Senses => settings.senses = SenseList::of(step.cycle(settings.senses.first_set())),
+            Row::Senses => settings.senses = settings.senses.with_first_set(|set| step.cycle(set)),
             Row::Hidden => {
                 let layers =
                     LAYERS.iter().filter_map(|counts| HiddenLayers::of(counts).ok()).collect::<Vec<_>>();

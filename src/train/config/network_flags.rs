@@ -110,8 +110,11 @@ impl SenseList {
         SenseSet::ALL.iter().copied().filter(move |&set| self.sets >> set as u8 & 1 == 1)
     }
 
-    pub fn first_set(self) -> SenseSet {
-        self.sets().next().unwrap_or(SenseSet::Basic)
+    /// With another set in place of its first. The senses of a mission go with any set, and stay.
+    pub fn with_first_set(self, change: impl Fn(SenseSet) -> SenseSet) -> Self {
+        let next = change(self.sets().next().unwrap_or(SenseSet::Basic));
+        let list = Self::of(if next == SenseSet::Mission { change(next) } else { next });
+        if self.sets().any(|set| set == SenseSet::Mission) { list.with(SenseSet::Mission) } else { list }
     }
 
     fn singles(self) -> impl Iterator<Item = Sense> {
