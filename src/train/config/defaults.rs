@@ -18,7 +18,6 @@ pub struct Case {
     pub senses: SenseList,
     /// The senses show the ground round the craft.
     pub sees: bool,
-    pub has_missions: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -91,10 +90,6 @@ const RULES: &[Rule] = &[
             generations: 300,
             ..base
         },
-    ),
-    (
-        |case| case.has_missions && case.genome == Genome::Network,
-        |base| Defaults { generations: 600, ..base },
     ),
     // These flights are longer, and their steps dearer.
     (|case| !case.is_plain, |base| Defaults { population: 128, episodes: 2, generations: 40, ..base }),

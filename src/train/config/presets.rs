@@ -107,7 +107,6 @@ impl Case {
             has_battle,
             senses,
             sees,
-            has_missions: has_missions(scenario),
         }
     }
 
