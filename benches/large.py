@@ -61,6 +61,21 @@ def country(count: int, **features: str) -> str:
     return "\n".join(["[terrain]", extent, *lines, ""])
 
 
+def archipelago(count: int) -> str:
+    """The autopilot finds its way down through the middle of ten rows of islands."""
+    places = ((90 * (index // 10 - count // 20) + 45, 60 + 45 * (index % 10)) for index in range(count))
+    islands = [[[x - 12, y], [x, y - 8], [x + 12, y], [x, y + 6]] for x, y in places]
+    ground = f"points = [[{-5 * count}, 0], [{5 * count}, 0]]\npads = [{{ x = 0 }}]"
+    return f"start = {{ x = 0, y = 560, vx = 0 }}\n[terrain]\n{ground}\nislands = {islands}\n"
+
+
+def depot(count: int) -> str:
+    """The autopilot brings the nearest pod to the pad, past all the others."""
+    pods = tables(f"x = {40 + 4 * index}, mass = 1000" for index in range(count))
+    ground = "points = [[-500, 0], [500, 0]], pads = [{ x = 0 }]"
+    return f"pod = {pods}\nstage = [{{ deliver = 1 }}]\nterrain = {{ {ground} }}\n"
+
+
 def coast(seconds: int) -> str:
     """Over flat ground, with nothing to end it but the time limit."""
     return f"world = {{ gravity = 0, time_limit = {seconds} }}\nstart.vx = 0.001\n"
@@ -98,6 +113,8 @@ JOBS = [
         "fly {SCENARIO}",
     ),
     Job("craters", lambda count: country(count, craters="width = 300, height = 40"), 100, "fly {SCENARIO}"),
+    Job("islands", archipelago, 100, "fly {SCENARIO} --pilot autopilot"),
+    Job("pods", depot, 10, "eval {SCENARIO} --pilot autopilot --threads 1"),
     Job("seconds to record", coast, 8_640, "fly {SCENARIO} --record {OUT}.flight"),
     Job(
         "seconds in the time limit of `shot --time 1`",

@@ -162,10 +162,10 @@ class Bench:
         for pilot in ["autopilot", "specialist", "champion"]:
             row(f"`{pilot}`", [unseen(pilot)], 0)
 
-    def wild_flights(self, name: str, pilot: str) -> list[dict[str, str]]:
-        """Prints a row of landings in all and on each kind of ground."""
+    def wild_flights(self, name: str, pilot: str, family: str = "wilds") -> list[dict[str, str]]:
+        """Prints a row of successes in all and on each kind of ground."""
         table = self.scratch / "flights.csv"
-        self.call("eval", "wilds", "--pilot", pilot, "--episodes", UNSEEN, "--csv", str(table))
+        self.call("eval", family, "--pilot", pilot, "--episodes", UNSEEN, "--csv", str(table))
         with table.open() as text:
             flights = list(csv.DictReader(text))
         groups = [flights, *([row for row in flights if row["ground"] == kind] for kind in LANDFORMS)]
@@ -190,6 +190,16 @@ class Bench:
             run, wild = self.train("wilds", f"{budget} --senses {senses}", seed)
             ratio = (wild["steps"] / wild["seconds"]) / (level["steps"] / level["seconds"])
             self.wild_flights(f"`{senses}`, seed {seed}, at {ratio:.2f} of the speed of `scatter`", run)
+
+    def missions(self) -> None:
+        for family in ["freight", "supply", "errands"]:
+            for pilot in ["champion", "autopilot"]:
+                self.wild_flights(f"`{pilot}` on `{family}`", pilot, family)
+        _, wild = self.train("wilds", "--steps 1000000000", 0)
+        for seed in range(self.rounds):
+            run, hauled = self.train("freight", "--steps 4000000000", seed)
+            ratio = (hauled["steps"] / hauled["seconds"]) / (wild["steps"] / wild["seconds"])
+            self.wild_flights(f"seed {seed}, at {ratio:.2f} of the speed of `wilds`", run, "freight")
 
     def plans(self) -> None:
         scenario = self.scratch / "level.toml"
@@ -297,7 +307,7 @@ def main() -> None:
     parser.add_argument("program")
     costs = ["speed", "training", "growth", "render", "films", "python"]
     parser.add_argument(
-        "what", choices=[*costs, "learning", "wilds", "bounds", "plans", "archives", "worlds"]
+        "what", choices=[*costs, "learning", "wilds", "missions", "bounds", "plans", "archives", "worlds"]
     )
     parser.add_argument("--against", metavar="PROGRAM", help="another build, to run in turn with this one")
     parser.add_argument("--rounds", type=int, default=5, help="repeats, or seeds")

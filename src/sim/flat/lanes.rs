@@ -99,12 +99,11 @@ impl<L: Lanes> FlatLanes<L> {
         let mut eventful = 0;
         while eventful == 0 && *left > 0 {
             let field = FlatField { physics: &self.physics, gust_phase: self.gust_phase };
-            self.wind = field.wind(self.now.craft.ticks);
             if self.extended & lanes == 0 {
                 let next = tick(&self.now.craft, commands, &self.physics, &field);
                 eventful = lanes & (watched | !self.clear(&next));
                 if eventful != 0 {
-                    self.before.craft = self.now.craft;
+                    (self.before.craft, self.wind) = (self.now.craft, field.wind(self.now.craft.ticks));
                 }
                 self.now.craft = next;
             } else {
@@ -113,7 +112,7 @@ impl<L: Lanes> FlatLanes<L> {
                 let is_quiet = is_idle & self.leeway.holds(&next.craft) & next.is_load_clear(&self.load_air);
                 eventful = lanes & (watched | !(self.clear(&next.craft) & L::bits(is_quiet)));
                 if eventful != 0 {
-                    self.before = self.now;
+                    (self.before, self.wind) = (self.now, field.wind(self.now.craft.ticks));
                 }
                 self.now = next;
             }
