@@ -99,15 +99,7 @@ impl Case {
             Genome::Network if sees && preset == Preset::Default => OptimizerKind::Es,
             _ => OptimizerKind::Ga,
         });
-        Self {
-            preset,
-            genome,
-            optimizer,
-            is_plain: scenario.is_plain(),
-            has_battle,
-            senses,
-            sees,
-        }
+        Self { preset, genome, optimizer, is_plain: scenario.is_plain(), has_battle, senses, sees }
     }
 
     fn of(settings: &Settings, scenario: &Scenario) -> Self {
