@@ -48,10 +48,11 @@ impl Findings {
         for (name, table) in file.iter().filter_map(|(name, table)| Some((name, table.as_table()?))) {
             let chosen = table.iter().filter(|(key, value)| {
                 let is_empty = value.as_array().is_some_and(Vec::is_empty);
-                // A saved level keeps the keys that its ground was first generated from, and a battle its start.
+                // A saved level keeps the keys that its ground was first generated from, and those of a start in the air.
                 let has_helm = file.get("combat").is_some_and(|combat| combat.get("helm").is_some());
                 let is_leftover = is_whole
-                    && (name == "terrain" && table.contains_key("points") || name == "start" && has_helm);
+                    && (name == "terrain" && table.contains_key("points")
+                        || name == "start" && (has_helm || table.contains_key("pad")));
                 !is_empty
                     && !is_leftover
                     && defaults.get(name).and_then(|usual| usual.get(key)) != Some(value)
