@@ -70,7 +70,7 @@ impl StageSpec {
     }
 
     /// With its words, its body and its pad, and none of its conditions.
-    fn blank(&self) -> Self {
+    pub fn blank(&self) -> Self {
         Self {
             name: self.name.clone(),
             goal: self.goal.clone(),

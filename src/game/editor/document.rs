@@ -47,7 +47,7 @@ impl Document {
 
     /// Saves to the level's file, or without one to a new file among the player's scenarios, and says where.
     pub fn save(&mut self, scenario: &Scenario, home: &Home) -> Result<String> {
-        let text = store::scenario::to_toml(scenario)?;
+        let text = self.saved.text_of(scenario)?;
         let write = |out: &mut dyn Write| out.write_all(text.as_bytes());
         let (path, remark) = match self.saved.file.as_deref() {
             None => (
@@ -76,6 +76,7 @@ impl Document {
             scenario: scenario.clone(),
             file: Some(path),
             checksum: crc32fast::hash(text.as_bytes()),
+            training: std::mem::take(&mut self.saved.training),
             warnings: Vec::new(),
         };
         self.keep_draft(scenario, home)?;
@@ -90,7 +91,7 @@ impl Document {
         }
         let old = std::fs::read(file).map_err(|error| files::cannot_read(file, error))?;
         let again = store::scenario::load(file)
-            .and_then(|sampler| store::scenario::to_toml(&sampler.example()?.fixed_scenario()));
+            .and_then(|sampler| self.saved.text_of(&sampler.example()?.fixed_scenario()));
         let is_the_editors = again.is_ok_and(|again| again.as_bytes() == old);
         (self.seen.is_none() || !is_the_editors).then(|| save_beside(file, "-original", &old)).transpose()
     }

@@ -4,8 +4,14 @@ mod commands;
 mod display;
 mod document;
 pub mod level;
+mod library;
+mod mouse;
 mod numbers;
+pub mod rival;
+mod settings;
+mod sheets;
 mod source;
+mod stage_list;
 #[cfg(test)]
 mod tests;
 pub mod tools;
@@ -17,15 +23,17 @@ use commands::Command;
 pub use display::LevelView;
 use document::Document;
 use level::{Level, Problem};
+use mouse::Gesture;
+use sheets::{Named, Sheet};
 pub use source::Source;
-use tools::{Drag, Tool};
+use stage_list::StageList;
+use tools::Tool;
 
 use super::opponent::demonstration::Demonstration;
 use super::shell::input::{Event, Nav};
 use super::shell::key::Key;
 use super::shell::menu::{Menu, Step};
 use super::shell::mode::{Context, Mode, Next};
-use super::shell::viewport;
 use super::shell::viewport::Viewport;
 use crate::error::{Error, Result};
 use crate::math::geometry::{Point, Rect, point};
@@ -44,12 +52,6 @@ const SEED: u64 = 0;
 const MOST_UNDONE: usize = 200;
 const LONGEST_NAME: usize = 28;
 
-enum Gesture {
-    /// Holds this point of the world under the pointer.
-    Pan(Point),
-    Edit(Box<Drag>),
-}
-
 pub struct Editor {
     level: Level,
     /// Of the level as it is on show, with any drag.
@@ -66,9 +68,14 @@ pub struct Editor {
     tool: Tool,
     gesture: Option<Gesture>,
     viewport: Viewport,
-    menu: Option<Menu>,
-    /// The name so far, while one is being typed.
-    typing: Option<String>,
+    /// Why the last drag was not taken. It is shown until the next press.
+    refusal: Option<Problem>,
+    refused_stroke: Vec<Point>,
+    /// The open menus, of which only the last is shown.
+    sheets: Vec<(Sheet, Menu)>,
+    stage_list: StageList,
+    /// What is being named, and its name so far.
+    typing: Option<(Named, String)>,
     demonstration: Option<Demonstration>,
     toolbar: Vec<(Rect, Command)>,
 }
@@ -101,7 +108,10 @@ impl Editor {
             tool: Tool::Draw,
             gesture: None,
             viewport: Viewport::default(),
-            menu: None,
+            refusal: None,
+            refused_stroke: Vec::new(),
+            sheets: Vec::new(),
+            stage_list: StageList::default(),
             typing: None,
             demonstration: None,
             toolbar: Vec::new(),
@@ -116,12 +126,16 @@ impl Editor {
     }
 
     fn overview(&self, page: Point) -> Camera {
-        let whole = Rect::around(self.level.points().iter().copied()).union(self.scenery.extent);
+        self.framed_in(Rect { min: point(20.0, 90.0), max: page - point(20.0, 90.0) }, page)
+    }
+
+    fn framed_in(&self, area: Rect, page: Point) -> Camera {
+        let whole = self.level.bounds().union(self.scenery.extent);
         // A long profile is shown where it is flown, and there is room under the ground for a cave.
         let shown =
             if whole.size().x > 4.0 * self.scenery.extent.size().x { self.scenery.extent } else { whole };
         let shown = Rect { min: shown.min - point(0.0, 0.14 * shown.size().x), ..shown };
-        Camera::framing(shown, Rect { min: point(20.0, 90.0), max: page - point(20.0, 90.0) }, page)
+        Camera::framing(shown, area, page)
     }
 
     fn is_saved(&self) -> bool {
@@ -188,50 +202,15 @@ impl Editor {
             .map_err(|problem| Error::input(format!("First mend what is ringed in red. {}", problem.text)))
     }
 
-    fn point(&mut self, event: &Event, at: Point, camera: Camera, context: &mut Context) -> Result<Next> {
-        let page = context.page();
-        let (world, button) =
-            (camera.in_world(at, page), self.toolbar.iter().find(|(area, _)| area.contains(at)));
-        match (event, &mut self.gesture, button) {
-            (Event::Wheel(notches), ..) => {
-                self.viewport.set(|camera| camera.zoomed(viewport::ZOOM_PER_NOTCH.powf(*notches), at, page))
-            }
-            (Event::Press, _, Some(&(_, command))) => return self.obey(command, Step::Accept, context),
-            (Event::Press, ..) if context.input.is_held(Key::Space) => {
-                self.gesture = Some(Gesture::Pan(world))
-            }
-            (Event::Press, ..) => {
-                let drag = Drag::begin(&self.level, self.tool, world, 1.0 / camera.scale(page))
-                    .map_err(Error::input)?;
-                self.scenery = drag.level.scenery();
-                self.gesture = Some(Gesture::Edit(Box::new(drag)));
-            }
-            (Event::Pointer(_), &mut Some(Gesture::Pan(held)), _) => {
-                self.viewport.set(|camera| camera.holding(held, at, page))
-            }
-            (Event::Pointer(_), Some(Gesture::Edit(drag)), _) => {
-                drag.follow(world);
-                self.scenery = drag.level.scenery();
-            }
-            (Event::Release, ..) => {
-                if let Some(Gesture::Edit(drag)) = self.gesture.take() {
-                    self.change_flight(drag.finish())?;
-                }
-            }
-            _ => {}
-        }
-        Ok(Next::Stay)
-    }
-
     fn type_name(&mut self, event: &Event, context: &Context) -> Result<()> {
-        let (Some(name), Event::Key { key, .. }) = (&mut self.typing, event) else { return Ok(()) };
+        let (Some((_, name)), Event::Key { key, .. }) = (&mut self.typing, event) else { return Ok(()) };
         match key {
             Key::Escape | Key::PadEast => self.typing = None,
             Key::Backspace => drop(name.pop()),
             Key::Enter | Key::NumpadEnter | Key::PadSouth => {
                 let mut level = self.level.clone();
-                if let Some(name) = self.typing.take().filter(|name| !name.trim().is_empty()) {
-                    level.scenario.name = name.trim().to_owned();
+                if let Some((named, name)) = self.typing.take().filter(|(_, name)| !name.trim().is_empty()) {
+                    named.rename(&mut level, name.trim()).map_err(Error::input)?;
                 }
                 self.change(level)?;
             }
@@ -243,16 +222,23 @@ impl Editor {
         Ok(())
     }
 
-    /// Once evolution has had its say, its winner sets the medals.
+    /// Once evolution has had its say, its winner sets the medals, and becomes the level's rival.
     fn follow_demonstration(&mut self, elapsed_s: f64) -> Result<()> {
-        let Some(mut demonstration) = self.demonstration.take() else { return Ok(()) };
-        demonstration.update(elapsed_s)?;
+        let Some(demonstration) = &mut self.demonstration else { return Ok(()) };
+        let was_over = demonstration.is_over();
+        if let Err(error) = demonstration.update(elapsed_s) {
+            self.demonstration = None;
+            return Err(error);
+        }
+        let winner = demonstration.winner().zip(demonstration.winning_pilot());
+        let Some((winner, pilot)) = winner.filter(|_| demonstration.is_over() && !was_over) else {
+            return Ok(());
+        };
+        let pilot = pilot.clone();
         let mut level = self.level.clone();
-        let evolved = demonstration.winner().filter(|_| demonstration.is_over()).map(|winner| winner.cost());
-        level.scenario.medals =
-            evolved.map(|cost| Medals::allowing(cost, &level.scenario)).or(level.scenario.medals);
-        self.demonstration = Some(demonstration);
-        if level == self.level { Ok(()) } else { self.change(level) }
+        level.scenario.medals = Some(Medals::allowing(winner.cost(), &level.scenario));
+        self.change(level)?;
+        rival::keep(&pilot, self.flyable()?, &self.home)
     }
 }
 
@@ -280,12 +266,20 @@ impl Mode for Editor {
             self.interrupt();
             return Ok(Next::Stay);
         }
-        if event.nav() == Some(Nav::Back) || event.pressed() == Some(Key::Tab) {
-            return self.obey(Command::Menu, Step::Accept, context);
+        self.refusal.take_if(|_| *event == Event::Press || event.pressed().is_some());
+        let is_tab = event.pressed() == Some(Key::Tab);
+        if event.nav() == Some(Nav::Back) || is_tab {
+            self.interrupt();
+            match self.sheets.pop() {
+                None => self.sheets.push((Sheet::Level, Menu::default())),
+                Some(_) if is_tab => self.sheets.clear(),
+                Some(_) => {}
+            }
+            return Ok(Next::Stay);
         }
-        if let Some(mut menu) = self.menu.take() {
-            let chosen = menu.handle(event, self.menu_items(), context);
-            self.menu = Some(menu);
+        if let Some(&(sheet, _)) = self.sheets.last() {
+            let items = self.items(sheet);
+            let chosen = self.sheets.last_mut().and_then(|(_, menu)| menu.handle(event, items, context));
             return chosen.map_or(Ok(Next::Stay), |(command, step)| self.obey(command, step, context));
         }
         match (event, context.input.pointer.zip(self.viewport.camera)) {
@@ -308,10 +302,9 @@ impl Mode for Editor {
             self.viewport.set(|camera| camera.zoomed(zoom, page / 2.0, page).shifted(pan * page.y, page));
         }
         context.input.forget_taps();
-        self.viewport
-            .chosen
-            .into_iter()
-            .for_each(|goal| self.viewport.ease_toward(goal, elapsed_s, context.preferences.reduced_motion));
+        if let Some(goal) = self.view_beside_menu(page).or(self.viewport.chosen) {
+            self.viewport.ease_toward(goal, elapsed_s, context.preferences.reduced_motion);
+        }
         self.follow_demonstration(elapsed_s)
     }
 
@@ -327,9 +320,12 @@ impl Mode for Editor {
     }
 
     fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
-        let Some(mut menu) = self.menu.take() else { return self.draw_instruments(canvas, context) };
-        menu.draw(canvas, ["THE LEVEL", &self.medal_line()], self.menu_items(), false, context);
-        self.menu = Some(menu);
+        let Some((sheet, mut menu)) = self.sheets.pop() else {
+            return self.draw_instruments(canvas, context);
+        };
+        let [title, subtitle] = self.heading(sheet);
+        menu.draw(canvas, [&title, &subtitle], self.items(sheet), false, context);
+        self.sheets.push((sheet, menu));
     }
 
     fn is_moving(&self, context: &Context) -> bool {

@@ -1,21 +1,22 @@
-//! The numbers of a level that are set in its menu.
+//! The numbers of a level and of its things, which are set in menus.
 
-use crate::game::shell::menu::Step;
-use crate::scenario::{Draw, Handling, Scenario};
+use crate::game::shell::menu::{Item, Step};
+use crate::scenario::{Combat, Draw, Handling, PadSpec, PodSpec, Scenario, TurretSpec};
 
 /// Wind needs air, and gets this much of it.
 const USUAL_AIR: f64 = 2.0;
 
-pub struct Number {
-    pub label: &'static str,
-    pub hint: &'static str,
+/// One number of a `T`. With no unit it is a switch.
+pub struct Number<T> {
+    label: &'static str,
+    hint: &'static str,
     unit: &'static str,
     rungs: &'static [f64],
-    get: fn(&Scenario) -> f64,
-    set: fn(&mut Scenario, f64),
+    get: fn(&T) -> f64,
+    set: fn(&mut T, f64),
 }
 
-pub static NUMBERS: [Number; 11] = [
+pub static LEVEL: [Number<Scenario>; 11] = [
     Number {
         label: "Gravity",
         hint: "The Moon has 1.62, Mars 3.71 and the Earth 9.81.",
@@ -104,14 +105,6 @@ pub static NUMBERS: [Number; 11] = [
         set: |level, value| level.craft.throttle_rate = (value > 0.0).then(|| value.recip()),
     },
     Number {
-        label: "Start angle",
-        hint: "Clockwise from upright. The start's place and speed are dragged.",
-        unit: "°",
-        rungs: &[-135.0, -90.0, -60.0, -30.0, -15.0, 0.0, 15.0, 30.0, 60.0, 90.0, 135.0, 180.0],
-        get: |level| level.start.angle.middle(),
-        set: |level, value| level.start.angle = Draw::Fixed(value),
-    },
-    Number {
         label: "Landing speed",
         hint: "Any faster is a crash.",
         unit: " m/s",
@@ -119,25 +112,140 @@ pub static NUMBERS: [Number; 11] = [
         get: |level| level.landing.max_speed,
         set: |level, value| level.landing.max_speed = value,
     },
+    Number {
+        label: "Time limit",
+        hint: "It is raised as stages are added.",
+        unit: " s",
+        rungs: &[
+            30.0, 60.0, 90.0, 120.0, 180.0, 240.0, 360.0, 480.0, 600.0, 900.0, 1_200.0, 1_800.0, 3_600.0,
+        ],
+        get: |level| level.world.time_limit,
+        set: |level, value| level.world.time_limit = value,
+    },
 ];
 
-impl Number {
+pub static START: [Number<Scenario>; 1] = [Number {
+    label: "Angle",
+    hint: "Clockwise from upright. The start's place and speed are dragged.",
+    unit: "°",
+    rungs: &[-135.0, -90.0, -60.0, -30.0, -15.0, 0.0, 15.0, 30.0, 60.0, 90.0, 135.0, 180.0],
+    get: |level| level.start.angle.middle(),
+    set: |level, value| level.start.angle = Draw::Fixed(value),
+}];
+
+pub static PAD: [Number<PadSpec>; 3] = [
+    Number {
+        label: "Fuel",
+        hint: "With any, it is a depot, and fills the tank of a craft that stands on it.",
+        unit: " kg",
+        rungs: &[0.0, 100.0, 200.0, 300.0, 400.0, 500.0, 700.0, 1_000.0, 1_500.0, 2_500.0, 5_000.0, 10_000.0],
+        get: |pad| pad.fuel.unwrap_or(0.0),
+        set: |pad, value| pad.fuel = (value > 0.0).then_some(value),
+    },
+    Number {
+        label: "Crew",
+        hint: "They walk to a craft that stands here, and each adds 100 kg to it.",
+        unit: " waiting",
+        rungs: &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 12.0, 16.0, 20.0],
+        get: |pad| pad.crew.unwrap_or(0).into(),
+        set: |pad, value| pad.crew = (value > 0.0).then_some(value as u32),
+    },
+    Number {
+        label: "Worth",
+        hint: "The score of a landing here is multiplied by this.",
+        unit: " ×",
+        rungs: &[1.0, 2.0, 3.0, 4.0, 5.0],
+        get: |pad| pad.multiplier,
+        set: |pad, value| pad.multiplier = value,
+    },
+];
+
+pub static POD: [Number<PodSpec>; 3] = [
+    Number {
+        label: "Mass",
+        hint: "The engine has to lift it, as well as the craft.",
+        unit: " kg",
+        rungs: &[
+            50.0, 100.0, 200.0, 500.0, 1_000.0, 1_500.0, 2_000.0, 3_000.0, 4_000.0, 5_000.0, 7_000.0,
+            10_000.0, 15_000.0, 25_000.0,
+        ],
+        get: |pod| pod.mass.middle(),
+        set: |pod, value| pod.mass = Draw::Fixed(value),
+    },
+    Number {
+        label: "Rope",
+        hint: "It hooks on from this far away. A long rope swings slowly and wide.",
+        unit: " m",
+        rungs: &[5.0, 8.0, 12.0, 16.0, 20.0, 30.0, 45.0, 60.0],
+        get: |pod| pod.rope.middle(),
+        set: |pod, value| pod.rope = Draw::Fixed(value),
+    },
+    Number {
+        label: "Breaks at",
+        hint: "It breaks on meeting anything faster.",
+        unit: " m/s",
+        rungs: &[1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 10.0],
+        get: |pod| pod.max_speed,
+        set: |pod, value| pod.max_speed = value,
+    },
+];
+
+pub static TURRET: [Number<TurretSpec>; 2] = [
+    Number {
+        label: "Hull",
+        hint: "A shell does one point of damage.",
+        unit: " points",
+        rungs: &[1.0, 2.0, 3.0, 5.0, 8.0, 12.0, 20.0],
+        get: |turret| turret.hull,
+        set: |turret, value| turret.hull = value,
+    },
+    Number {
+        label: "Sweep",
+        hint: "How far to either side it looks. Its aim and range are dragged.",
+        unit: "°",
+        rungs: &[0.0, 15.0, 30.0, 45.0, 60.0, 90.0, 180.0],
+        get: |turret| turret.arc,
+        set: |turret, value| turret.arc = value,
+    },
+];
+
+pub static COMBAT: [Number<Combat>; 2] = [
+    Number {
+        label: "Hull",
+        hint: "A shell does one point of damage.",
+        unit: " points",
+        rungs: &[1.0, 2.0, 3.0, 5.0, 8.0, 12.0, 20.0],
+        get: |combat| combat.hull,
+        set: |combat, value| combat.hull = value,
+    },
+    Number {
+        label: "Range",
+        hint: "The craft's guns lay themselves on the nearest foe within this distance.",
+        unit: " m",
+        rungs: &[80.0, 120.0, 160.0, 200.0, 260.0, 350.0, 500.0],
+        get: |combat| combat.range,
+        set: |combat, value| combat.range = value,
+    },
+];
+
+impl<T> Number<T> {
     /// Rounded, so that a number that is worked out from others sits on its rung.
-    fn value(&self, scenario: &Scenario) -> f64 {
-        ((self.get)(scenario) * 1e3).round() / 1e3
+    fn value(&self, owner: &T) -> f64 {
+        ((self.get)(owner) * 1e3).round() / 1e3
     }
 
-    pub fn shown(&self, scenario: &Scenario) -> String {
-        match (self.unit, self.value(scenario)) {
-            ("", value) => if value > 0.0 { "on" } else { "off" }.to_owned(),
-            (unit, value) => format!("{}{unit}", (value * 100.0).round() / 100.0),
+    pub fn item<A>(&self, action: A, owner: &T) -> Item<A> {
+        let item = Item::new(action, self.label, self.hint);
+        match (self.unit, self.value(owner)) {
+            ("", value) => item.switch(value > 0.0),
+            (unit, value) => item.adjustable(format!("{}{unit}", (value * 100.0).round() / 100.0)),
         }
     }
 
-    pub fn step(&self, step: Step, scenario: &mut Scenario) {
-        let (before, after) = (self.value(scenario), step.climb(self.value(scenario), self.rungs));
+    pub fn step(&self, step: Step, owner: &mut T) {
+        let (before, after) = (self.value(owner), step.climb(self.value(owner), self.rungs));
         if after != before {
-            (self.set)(scenario, after);
+            (self.set)(owner, after);
         }
     }
 }

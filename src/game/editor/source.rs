@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::scenario::Scenario;
 use crate::store;
+use crate::store::disk::files;
 use crate::store::formats::draft;
 
 const NEW_LEVEL: &str = "
@@ -25,6 +26,8 @@ pub struct Source {
     pub file: Option<PathBuf>,
     /// Of that file, as it was read.
     pub checksum: u32,
+    /// That file's `[training]` and nothing else of it, since that is no part of a scenario.
+    pub training: toml::Table,
     pub warnings: Vec<String>,
 }
 
@@ -36,7 +39,14 @@ impl Source {
             scenario.terrain.points.iter().flat_map(|points| points.iter()).map(|at| at.map(tidy)).collect();
         scenario.terrain.fix(points);
         scenario.terrain.pads.iter_mut().flatten().for_each(|pad| pad.y = pad.y.map(tidy));
-        Ok(Self { name: None, scenario, file: None, checksum: 0, warnings: Vec::new() })
+        Ok(Self {
+            name: None,
+            scenario,
+            file: None,
+            checksum: 0,
+            training: toml::Table::new(),
+            warnings: Vec::new(),
+        })
     }
 
     /// A `.toml` that does not exist yet is a new level of that name.
@@ -70,7 +80,24 @@ impl Source {
             ));
         }
         let file = files.into_iter().next().filter(|path| is_toml(path));
+        let text = file.as_deref().map(files::read_text).transpose()?.unwrap_or_default();
+        let mut training: toml::Table = text.parse().unwrap_or_default();
+        training.retain(|key, _| key == "training");
         let checksum = file.as_deref().map_or(0, draft::checksum);
-        Ok(Self { name: Some(name.to_owned()), scenario: setup.fixed_scenario(), file, checksum, warnings })
+        Ok(Self {
+            name: Some(name.to_owned()),
+            scenario: setup.fixed_scenario(),
+            file,
+            checksum,
+            training,
+            warnings,
+        })
+    }
+
+    /// The file that a level from this source is saved as.
+    pub fn text_of(&self, scenario: &Scenario) -> Result<String> {
+        let text = store::scenario::to_toml(scenario)?;
+        let training = toml::to_string(&self.training).map_err(|error| Error::failure(error.to_string()))?;
+        Ok(if training.is_empty() { text } else { format!("{text}\n{training}") })
     }
 }

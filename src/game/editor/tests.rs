@@ -2,8 +2,10 @@ use std::path::Path;
 
 use super::*;
 use crate::game::Game;
+use crate::game::shell::opening;
 use crate::game::tests::Player;
 use crate::pilot::Pilot;
+use crate::sim::mission::tests::TOUR;
 use crate::store::disk::home::newest_first;
 use crate::store::scenario::load;
 
@@ -44,6 +46,7 @@ fn a_level_is_drawn_named_given_medals_saved_and_opened_as_a_plain_scenario() {
             && Pilot::autopilot().fly(&setup, 9).is_won()
     );
     assert!(scenario.medals.is_some_and(|medals| medals.platinum < medals.gold));
+    check_rival(&player, &path);
 
     player.press("Digit3");
     player.drag(&[point(1000.0, 400.0)]);
@@ -201,4 +204,123 @@ fn a_draft_of_the_first_release_opens_and_costs_no_file() {
     another_window(&player, Some(&ridge)).press("KeyS");
     assert_eq!(name_and_gravity(&ridge).1, 2.0);
     assert!(std::fs::read(ridge.with_file_name("ridge-original.toml")).unwrap() == before);
+}
+
+/// The pilot that set a saved level's medals is raced by `play`, and from an editor that opens the level afresh.
+#[track_caller]
+fn check_rival(player: &Player, path: &Path) {
+    let sampler = load(path).unwrap();
+    let mut editor = another_window(player, Some(path));
+    let pilot = rival::find(&sampler, &mut editor.game.context).unwrap();
+    let flight = pilot.fly(&Arc::new(sampler.showcase(SEED).unwrap()), SEED);
+    assert_eq!(sampler.scenario.medals, Some(Medals::allowing(flight.cost(), &sampler.scenario)));
+    editor.press("Enter");
+    let play = Player::new(|context| {
+        context.home = player.game.context.home.clone();
+        Some(opening::fly(sampler, 77, None, context).unwrap())
+    });
+    for mut window in [editor, play] {
+        window.press("Space");
+        window.wait(1.0);
+        assert!(window.texts().iter().any(|text| text.contains("EVOLVED PILOT")), "{:?}", window.texts());
+    }
+}
+
+#[test]
+fn a_missions_rival_is_found_again_once_it_is_saved_and_is_lost_when_it_changes() {
+    let player = editing(None);
+    let home = &player.game.context.home;
+    let mut level = Level::of_fixed(Source::blank().unwrap().scenario);
+    level.add_island(vec![point(300.0, 150.0), point(420.0, 163.0), point(360.0, 90.0)]);
+    level.add_pad(point(360.0, 170.0));
+    level.add_pod(point(43.0, 20.0));
+    level.scenario.craft.fuel = 2_500.0;
+    let flight = Pilot::autopilot().fly(&level.setup(SEED).unwrap(), SEED);
+    level.scenario.medals = Some(Medals::allowing(flight.cost(), &level.scenario));
+    rival::keep(&Pilot::autopilot(), &level.setup(SEED).unwrap(), home).unwrap();
+
+    let path = player.home.path().join("haul.toml");
+    let save =
+        |level: &Level| std::fs::write(&path, crate::store::scenario::to_toml(&level.scenario).unwrap());
+    level.rename_pad(0, "farm").unwrap();
+    save(&level).unwrap();
+    check_rival(&player, &path);
+    level.place_pod(0, point(60.0, 20.0));
+    save(&level).unwrap();
+    assert!(rival::find(&load(&path).unwrap(), &mut Context::new(home.clone())).is_none());
+}
+
+#[test]
+fn a_mission_that_is_opened_changed_and_saved_keeps_its_keys() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tour.toml");
+    std::fs::write(&path, format!("{TOUR}\n[training]\npopulation = 77")).unwrap();
+    let before = load(&path).unwrap().showcase(0).unwrap().fixed_scenario();
+    let mut player = editing(Some(&path));
+    player.check_layout();
+    player.drag(&[point(80.0, 440.0), point(120.0, 380.0), point(160.0, 440.0)]);
+    player.press("KeyS");
+    let opened = crate::store::scenario::open(&[&path]).unwrap();
+    let mut after = opened.sampler.showcase(0).unwrap().fixed_scenario();
+    assert_ne!(
+        std::mem::replace(&mut after.terrain.points, before.terrain.points.clone()),
+        before.terrain.points
+    );
+    assert_eq!((after, opened.training.request.population, opened.warnings), (before, Some(77), Vec::new()));
+}
+
+#[test]
+fn a_mission_is_built_ordered_and_tuned_with_the_mouse_and_all_of_it_is_undone() {
+    let mut player = editing(None);
+    let island = [point(700.0, 300.0), point(820.0, 300.0), point(760.0, 360.0), point(702.0, 304.0)];
+    player.drag(&island);
+    for (tool, x, y) in
+        [("pod", 250.0, 440.0), ("depot", 560.0, 440.0), ("crew", 760.0, 270.0), ("gate", 560.0, 250.0)]
+    {
+        player.choose(tool);
+        player.drag(&[point(x, y)]);
+        player.check_layout();
+    }
+    let row = |player: &mut Player, name: &str| {
+        player.game.compose(false).labels.iter().find(|(_, label)| label == name).expect(name).0.centre()
+    };
+    let rows = ["Gate 1", "Pod 1 to base"].map(|name| row(&mut player, name));
+    player.drag(&rows);
+    player.choose("Refuel at depot");
+    player.check_layout();
+    player.press("ArrowDown ArrowRight Escape KeyT");
+    player.check_layout();
+    player.press("Escape Tab");
+    player.check_layout();
+    player.press(&format!("{}Enter ArrowDown Enter", "ArrowUp ".repeat(8)));
+    player.check_layout();
+    player.press("Tab");
+    player.wait(2.0);
+    player.drag(&[point(760.0, 300.0)]);
+    player.check_layout();
+    player.press("ArrowDown ArrowDown ArrowDown ArrowRight ArrowDown ArrowDown Enter Escape KeyS");
+
+    let saved = load(player.game.context.home.scenarios().join("my-level.toml")).unwrap().scenario;
+    let names: Vec<&str> = saved.stages.iter().map(|stage| &*stage.name).collect();
+    assert_eq!(names, ["Gate 1", "Pod 1 to base", "Rescue at camp", "Refuel at depot", "Land at base"]);
+    assert_eq!((saved.pad_specs()[2].crew, saved.start.pad.as_deref()), (Some(4), Some("camp")));
+    assert_eq!(saved.combat.as_ref().unwrap().weapons, ["cannon"]);
+    player.press(&format!("{}KeyS", "KeyZ ".repeat(10)));
+    let undone = load(player.game.context.home.scenarios().join("my-level.toml")).unwrap().scenario;
+    assert_eq!(*undone, Source::blank().unwrap().scenario);
+}
+
+#[test]
+fn a_refused_change_is_explained_and_changes_nothing() {
+    let mut player = editing(None);
+    player.drag(&[point(900.0, 380.0), point(960.0, 520.0), point(840.0, 520.0), point(898.0, 384.0)]);
+    assert!(player.texts().iter().any(|text| text.contains("may not cross the ground")));
+    assert!(player.game.title().ends_with("saved"));
+    player.check_layout();
+
+    player.press("Digit6");
+    player.drag(&[point(250.0, 440.0)]);
+    player.press(&format!("Tab ArrowDown ArrowDown {}Tab KeyS", "ArrowRight ".repeat(6)));
+    let path = player.game.context.home.scenarios().join("my-level.toml");
+    assert_eq!(name_and_gravity(&path).1, 2.5);
 }

@@ -19,13 +19,19 @@ pub struct FreeFlight {
     sampler: FlightSampler,
     seed: u64,
     pilot: Option<Pilot>,
+    /// The pilot that set the medals. Without it, or where it fails, the rival is the champion.
+    rival: Option<Pilot>,
     has_other_flights: bool,
 }
 
 impl FreeFlight {
     pub fn new(sampler: FlightSampler, seed: u64, pilot: Option<Pilot>) -> Self {
         let has_other_flights = !sampler.draws_alike([1, 2].map(FlightSampler::showcase_stream));
-        Self { sampler, seed, pilot, has_other_flights }
+        Self { sampler, seed, pilot, rival: None, has_other_flights }
+    }
+
+    pub fn against(self, rival: Option<Pilot>) -> Self {
+        Self { rival, ..self }
     }
 }
 
@@ -37,8 +43,14 @@ impl FlightRules for FreeFlight {
             self.pilot.is_none() && !scenario.is_round() && scenario.world.time_limit <= LONGEST_RIVALRY_S;
         let setup = Arc::new(self.sampler.showcase(self.seed)?);
         let champion = has_rival.then(|| BuiltinPilot::Champion.load()).transpose()?;
+        let raced = |name: &str, pilot: &Pilot| {
+            Some(pilot.fly(&setup, self.seed))
+                .filter(Recording::is_won)
+                .map(|flight| Rival::new(name, flight))
+        };
         let briefing = (has_goals || scenario.medals.is_some()) && self.pilot.is_none();
         let description = Some(format!("{}.", scenario.description)).filter(|text| text.len() > 1);
+        let description = description.or_else(|| Some(scenario.stages.first()?.goal.clone()));
         let lines: Vec<String> = description
             .into_iter()
             .chain(scenario.medals.map(|medals| medals.in_words(scenario.judged_by)))
@@ -46,12 +58,14 @@ impl FlightRules for FreeFlight {
         Ok(Assignment {
             record: Some(store::scenario::record_key::of(scenario, self.seed)),
             briefing: briefing.then(|| lines.join("\n")),
-            rival: champion
-                .map(|pilot| pilot.fly(&setup, self.seed))
-                .filter(Recording::is_won)
-                .map(|flight| Rival::new("champion", flight)),
+            rival: champion.and_then(|champion| {
+                self.rival
+                    .as_ref()
+                    .and_then(|own| raced("evolved pilot", own))
+                    .or_else(|| raced("champion", &champion))
+            }),
             pilot: self.pilot.clone(),
-            ..Assignment::new(setup, self.seed, &scenario.name)
+            ..Assignment::new(setup.clone(), self.seed, &scenario.name)
         })
     }
 

@@ -1,7 +1,5 @@
 //! All that can be asked of the lab, by a key, the toolbar or its menu.
 
-use std::sync::Arc;
-
 use super::Lab;
 use super::editing::Editing;
 use super::pace::Pace;
@@ -23,7 +21,6 @@ use crate::pictures;
 use crate::pictures::{Charts, Framing};
 use crate::scenario::Scenario;
 use crate::scene::ui::widgets::grouped;
-use crate::sim::navigation::landing_frame::LandingFrame;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::snapshot::swarm::Source;
 use crate::store;
@@ -178,14 +175,6 @@ impl Lab {
         })
     }
 
-    pub(super) fn editable(&self) -> Result<&LandingFrame> {
-        let setup = &self.source()?.setup;
-        let frame = setup.landing_frame().filter(|_| setup.spot().is_none()).map(Arc::as_ref);
-        frame.ok_or_else(|| {
-            Error::input("Only flat ground can be edited here. Round worlds are built in the sandbox.")
-        })
-    }
-
     fn extension(&self) -> u64 {
         let config = &self.player.status().run.config;
         Limits::usual(&config.settings, &config.scenario).generations.unwrap_or(0) / 2
@@ -255,8 +244,10 @@ impl Lab {
                 self.picked = self.player.swarm.as_ref().and_then(|swarm| Picked::new(swarm, None, 0.0))
             }
             Edit => {
-                self.editing =
-                    self.editable().map(|frame| self.editing.is_none().then(|| Editing::new(frame)))?
+                self.editing = match self.editing {
+                    Some(_) => None,
+                    None => Some(Editing::new(&self.source()?.setup)?),
+                }
             }
             Tool(tool) => self.editing.iter_mut().for_each(|editing| editing.tool = tool),
             Showcase => {

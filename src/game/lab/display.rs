@@ -195,7 +195,8 @@ impl Lab {
             (Button::new("Esc", "menu"), Command::Menu),
         ];
         let tools = self.editing.as_ref().map(|editing| {
-            let tools = Tool::buttons(editing.tool).map(|(button, tool)| (button, Command::Tool(tool)));
+            let tools = Tool::buttons(editing.tool).filter(|(_, tool)| !tool.adds_stage());
+            let tools = tools.map(|(button, tool)| (button, Command::Tool(tool)));
             tools.chain([(Button::new("Esc", "stop editing"), Command::Edit)]).collect()
         });
         let (buttons, commands): (Vec<_>, Vec<_>) = tools.unwrap_or(usual).into_iter().unzip();

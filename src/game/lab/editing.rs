@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::game::editor::LevelView;
-use crate::game::editor::level::Level;
+use crate::game::editor::level::{Level, Problem};
 use crate::game::editor::tools::{Drag, Tool};
 use crate::math::geometry::Point;
 use crate::scenario::Scenario;
-use crate::sim::navigation::landing_frame::LandingFrame;
+use crate::sim::setup::FlightSetup;
 use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::Swarm;
 
@@ -22,9 +22,16 @@ pub struct Editing {
     since: Option<u64>,
 }
 
+fn refused(problem: Problem) -> Error {
+    Error::input(problem.text.replace(" here.", ".")).at("That cannot be done")
+}
+
 impl Editing {
-    pub fn new(frame: &LandingFrame) -> Self {
-        Self { tool: Tool::Draw, level: Level::of_flight(frame), drag: None, unflown: None, since: None }
+    pub fn new(setup: &FlightSetup) -> Result<Self> {
+        let level = Level::of_flight(setup).ok_or_else(|| {
+            Error::input("Only flat ground can be edited here. Round worlds are built in the sandbox.")
+        })?;
+        Ok(Self { tool: Tool::Draw, level, drag: None, unflown: None, since: None })
     }
 
     pub fn view(&self) -> LevelView<'_> {
@@ -36,7 +43,7 @@ impl Editing {
     }
 
     pub fn press(&mut self, at: Point, pixel_m: f64) -> Result<()> {
-        self.drag = Some(Drag::begin(&self.level, self.tool, at, pixel_m).map_err(Error::input)?);
+        self.drag = Some(Drag::begin(&self.level, self.tool, at, pixel_m).map_err(refused)?);
         Ok(())
     }
 
@@ -55,12 +62,14 @@ impl Editing {
 
     /// The changed scenario, if the drag changed it.
     pub fn release(&mut self, seed: u64) -> Result<Option<Scenario>> {
-        let Some(level) = self.drag.take().map(Drag::finish).filter(|level| *level != self.level) else {
-            return Ok(None);
-        };
-        level.setup(seed).map_err(|problem| {
-            Error::input(problem.text.replace(" here.", ".")).at("That cannot be flown")
-        })?;
+        let finished = self.drag.take().map(|drag| drag.finish(seed)).transpose().map_err(refused)?;
+        let Some(level) = finished.filter(|level| *level != self.level) else { return Ok(None) };
+        level.setup(seed).map_err(refused)?;
+        if level.scenario.is_mission() && !self.level.scenario.is_mission() {
+            refuse!(
+                "These pilots fly one landing, so they cannot start on a pad. Build missions in the level editor."
+            );
+        }
         (self.unflown, self.level) = (Some(level.scenery()), level);
         Ok(Some(self.level.scenario.clone()))
     }
@@ -72,7 +81,7 @@ impl Editing {
         };
         if self.since.replace(source.since) != Some(source.since) || self.unflown.is_some() {
             self.unflown = None;
-            source.setup.landing_frame().into_iter().for_each(|frame| self.level = Level::of_flight(frame));
+            Level::of_flight(&source.setup).into_iter().for_each(|level| self.level = level);
         }
     }
 }

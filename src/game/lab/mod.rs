@@ -281,7 +281,8 @@ impl Mode for Lab {
         }
         match (event, context.input.pointer.zip(self.viewport.camera)) {
             (Event::Key { key, .. }, _)
-                if let Some(tool) = Tool::of(*key).filter(|_| self.editing.is_some()) =>
+                if let Some(tool) =
+                    Tool::of(*key).filter(|tool| self.editing.is_some() && !tool.adds_stage()) =>
             {
                 self.obey(Command::Tool(tool), Step::Accept, context)
             }

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::game::flight::rivals::Rival;
 use crate::game::shell::job::Job;
 use crate::math::geometry::{Rect, point};
+use crate::pilot::Pilot;
 use crate::scene::camera::Camera;
 use crate::scene::lab::ghosts;
 use crate::scene::lab::ghosts::ColorBy;
@@ -58,6 +59,11 @@ impl Demonstration {
     /// The thriftiest landing of the generations that have been shown.
     pub fn winner(&self) -> Option<&Rival> {
         self.shown.best.as_ref()
+    }
+
+    /// The pilot that flew it.
+    pub fn winning_pilot(&self) -> Option<&Pilot> {
+        self.shown.best_pilot.as_ref()
     }
 
     pub fn title(&self) -> String {

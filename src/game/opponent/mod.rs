@@ -32,6 +32,7 @@ pub struct Standing {
     pub generation: u64,
     /// The thriftiest landing so far.
     pub best: Option<Rival>,
+    pub best_pilot: Option<Pilot>,
     /// The thriftiest that has made up a quorum.
     pub deciding: Option<Rival>,
     /// Of the generations that were asked for.
@@ -99,6 +100,9 @@ fn evolve(
                     format!("generation {}", grouped(row.generation)),
                     pilot.fly(setup, seed),
                 ));
+                if place == 0 {
+                    standing.best_pilot = Some(pilot);
+                }
             }
         }
         standing.generation = row.generation;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::mode::{Context, Mode, fresh_seed};
 use crate::error::Result;
+use crate::game::editor::rival;
 use crate::game::flight::Flight;
 use crate::game::flight::free::FreeFlight;
 use crate::game::lab::Lab;
@@ -56,11 +57,12 @@ pub fn fly(
     sampler: FlightSampler,
     seed: u64,
     pilot: Option<Pilot>,
-    context: &Context,
+    context: &mut Context,
 ) -> Result<Box<dyn Mode>> {
     Ok(if sampler.scenario.world.sandbox && pilot.is_none() {
         Box::new(Sandbox::new(sampler, seed)?)
     } else {
-        Box::new(Flight::new(FreeFlight::new(sampler, seed, pilot), context)?)
+        let rival = rival::find(&sampler, context);
+        Box::new(Flight::new(FreeFlight::new(sampler, seed, pilot).against(rival), context)?)
     })
 }

@@ -73,6 +73,14 @@ impl Draft {
         if !has_ground || terrain.pads.as_ref().is_none_or(Vec::is_empty) || bodies.is_some() {
             refuse!("{}: is not a valid draft: it has no ground, or no pad", path.display());
         }
+        let is_outline = |island: &Vec<[f64; 2]>| {
+            island.len() > 2 && island.iter().flatten().all(|value| value.abs() <= 1e8)
+        };
+        if !terrain.islands.iter().all(is_outline)
+            || draft.scenario.stages.iter().any(|stage| stage.deliver == Some(0))
+        {
+            refuse!("{}: is not a valid draft: an island has no outline, or a stage no pod", path.display());
+        }
         Ok(draft)
     }
 }
