@@ -5,9 +5,9 @@ use std::f32::consts::TAU;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
-use crate::sim::craft::tick::TICKS_PER_SECOND;
-use crate::sim::mission::outcome::Outcome;
-use crate::sim::recording::timeline::{EventKind, Timeline};
+use crate::sim::craft::tick::{TICK_S, TICKS_PER_SECOND};
+use crate::sim::mission::outcome::{Cause, Outcome};
+use crate::sim::recording::timeline::{EventKind, Role, Timeline, Track};
 use crate::snapshot::flight::{FuelWarning, Moment};
 
 /// The sounds that last, each from 0 to 1.
@@ -16,6 +16,11 @@ pub struct Mix {
     pub engine: f32,
     pub thrusters: f32,
     pub warning: f32,
+    /// A rope under load.
+    pub strain: f32,
+    pub pump: f32,
+    /// How full the tank is, which sets the pitch of the pump.
+    pub tank: f32,
 }
 
 /// The sounds that happen once.
@@ -34,6 +39,13 @@ pub enum Cue {
     Hit,
     Medal,
     GameOver,
+    Hooked,
+    RopeTaut,
+    LetGo,
+    SetDown,
+    Shatter,
+    Filled,
+    Aboard,
 }
 
 pub fn sound_of(moment: &Moment) -> Mix {
@@ -44,8 +56,21 @@ pub fn sound_of(moment: &Moment) -> Mix {
     Mix {
         engine: craft.thrust,
         thrusters: craft.torque.abs().max(craft.side_thrust.abs()),
-        warning: f32::from(moment.fuel_warning() == Some(FuelWarning::Low)),
+        warning: f32::from(moment.fuel_warning() == Some(FuelWarning::Low) && !moment.is_refuelling()),
+        strain: strain(moment) as f32,
+        pump: moment.is_refuelling().into(),
+        tank: moment.fuel_fraction() as f32,
     }
+}
+
+/// The rope creaks in step with its pull on the pod, which is a half for a pod that only hangs.
+fn strain(moment: &Moment) -> f64 {
+    let Some((facts, pod)) = moment.hanging_load() else { return 0.0 };
+    let is_own = |track: &&Track| (track.role, track.index) == (Role::Pod, facts.index);
+    let Some(track) = moment.log.timeline.tracks.iter().find(is_own) else { return 0.0 };
+    let gravity = moment.world.gravity_at(pod.at);
+    let pull = (pod.velocity - track.pose_at(pod.ticks - 2.0).velocity) / (2.0 * TICK_S) - gravity;
+    (0.5 * pull.length() / gravity.length().max(0.5)).min(1.0)
 }
 
 /// What a flight sounds after one time and up to another.
@@ -54,21 +79,26 @@ pub fn cues_between(timeline: &Timeline, times_s: [f64; 2]) -> impl Iterator<Ite
     let events = timeline.events_until(to).iter().skip(timeline.events_until(from).len());
     let events = events.filter_map(|event| match event.what {
         EventKind::StageDone => Some(Cue::Chime),
-        EventKind::SteppedOut | EventKind::Boarded | EventKind::Flag | EventKind::Footfall => Some(Cue::Step),
+        EventKind::SteppedOut | EventKind::Flag | EventKind::Footfall => Some(Cue::Step),
         EventKind::Dropped | EventKind::Burst => Some(Cue::Step),
         EventKind::Fired => Some(Cue::Shot),
         EventKind::Ricochet => Some(Cue::Whine),
         EventKind::Hit => Some(Cue::Hit),
         EventKind::Destroyed => Some(Cue::Crash),
-        EventKind::Hooked | EventKind::Refuelled => Some(Cue::Click),
-        EventKind::RopeTaut | EventKind::LetGo | EventKind::SetDown => Some(Cue::Step),
+        EventKind::Hooked => Some(Cue::Hooked),
+        EventKind::RopeTaut => Some(Cue::RopeTaut),
+        EventKind::LetGo => Some(Cue::LetGo),
+        EventKind::SetDown => Some(Cue::SetDown),
+        EventKind::Refuelled => Some(Cue::Filled),
+        EventKind::Boarded => Some(Cue::Aboard),
         EventKind::LiftOff | EventKind::PodBroken => None,
     });
     let endings =
         timeline.legs.iter().filter(move |(ending, _)| from < ending.craft.ticks && ending.craft.ticks <= to);
     let endings = endings.map(|(ending, _)| match ending.outcome {
-        Outcome::Landed => Cue::Landed,
-        Outcome::OffPad => Cue::Touchdown,
+        _ if ending.succeeded() => Cue::Landed,
+        Outcome::Landed | Outcome::OffPad => Cue::Touchdown,
+        Outcome::Crashed(Cause::PodBroken) => Cue::Shatter,
         Outcome::Crashed(_) => Cue::Crash,
         Outcome::Timeout | Outcome::Lost => Cue::Empty,
     });
@@ -91,6 +121,9 @@ pub struct Synth {
     rumble: [f32; 2],
     boom: [f32; 2],
     treble_cut: f32,
+    /// How far the rope and the pump are through their cycles, from 0 to 1.
+    creak: f32,
+    whirr: f32,
     /// Wraps every second, on which all the steady tones come round too.
     clock_s: f64,
 }
@@ -107,6 +140,8 @@ impl Synth {
             rumble: [0.0; 2],
             boom: [0.0; 2],
             treble_cut: 0.0,
+            creak: 0.0,
+            whirr: 0.0,
             clock_s: 0.0,
         }
     }
@@ -119,7 +154,7 @@ impl Synth {
 
     /// The next sample, within ±1.
     pub fn sample(&mut self) -> f32 {
-        let (sample_s, Mix { engine, thrusters, warning }) = (self.sample_s, self.mix);
+        let (sample_s, Mix { engine, thrusters, warning, strain, pump, tank }) = (self.sample_s, self.mix);
         // The tiny offset keeps a fading level out of the slow subnormal numbers.
         let follow = |value: &mut f32, goal: f32, hertz: f32| {
             *value += (goal - *value) * (TAU * hertz * sample_s).min(1.0) + 1e-20;
@@ -134,6 +169,10 @@ impl Synth {
             follow(&mut self.level.thrusters, thrusters, glide),
         );
         let warning = follow(&mut self.level.warning, warning, glide);
+        let strain = follow(&mut self.level.strain, strain, glide);
+        let pump = follow(&mut self.level.pump, pump, glide);
+        self.creak = (self.creak + (7.0 + 26.0 * strain) * sample_s).fract();
+        self.whirr = (self.whirr + (150.0 + 210.0 * tank) * sample_s).fract();
         self.clock_s = (self.clock_s + f64::from(sample_s)).fract();
 
         let (white, now) = (self.noise.random_range(-1.0f32..1.0), self.clock_s as f32);
@@ -141,9 +180,14 @@ impl Synth {
         let boom = low_pass(&mut self.boom, white, 160.0);
         let hiss = white - follow(&mut self.treble_cut, white, 2_500.0);
         let beep = ((TAU * now).sin() * 6.0 - 4.5).clamp(0.0, 1.0) * tone(880.0, now);
+        // A creak is a train of small slips, each of which rings briefly.
+        let creak = tone(14.0, self.creak) * (-9.0 * self.creak).exp();
+        let whirr = (tone(1.0, self.whirr) + 0.3 * tone(2.0, self.whirr)) * (0.7 + 0.3 * tone(9.0, now));
         let mut sum = engine.sqrt() * (2.4 * rumble + 0.05 * tone(46.0, now))
             + 0.1 * thrusters * hiss
-            + 0.12 * warning * beep;
+            + 0.12 * warning * beep
+            + 0.09 * strain * strain * creak
+            + 0.07 * pump * whirr;
         for (cue, age_s) in &mut self.cues {
             sum += cue.sample(*age_s, white, boom);
             *age_s += sample_s;
@@ -179,6 +223,35 @@ impl Cue {
             Self::Crash => {
                 9.0 * boom * struck(0.0, 0.42) + 0.4 * white * struck(0.0, 0.12) + 0.5 * note(41.0, 0.0, 0.35)
             }
+            Self::Hooked => {
+                let latch = |after_s: f32| {
+                    note(1_870.0, after_s, 0.02)
+                        + note(1_130.0, after_s, 0.05)
+                        + white * struck(after_s, 0.008)
+                };
+                0.09 * latch(0.0) + 0.15 * latch(0.08)
+            }
+            // The pitch of the twang rises as the rope takes the weight.
+            Self::RopeTaut => {
+                let hertz = 118.0 - 30.0 * (-age_s / 0.05).exp();
+                0.5 * thump()
+                    + 0.26 * note(hertz, 0.0, 0.22)
+                    + 0.14 * note(2.0 * hertz, 0.0, 0.14)
+                    + 0.07 * note(3.0 * hertz, 0.0, 0.09)
+            }
+            Self::LetGo => {
+                0.12 * (note(1_130.0, 0.0, 0.02) + note(620.0, 0.06, 0.06) + white * struck(0.0, 0.008))
+            }
+            Self::SetDown => 0.6 * thump() + 0.1 * (note(196.0, 0.0, 0.16) + note(293.0, 0.0, 0.1)),
+            Self::Shatter => {
+                let shards = note(2_093.0, 0.03, 0.09)
+                    + note(1_480.0, 0.11, 0.12)
+                    + note(2_640.0, 0.2, 0.08)
+                    + note(1_109.0, 0.31, 0.14);
+                0.8 * thump() + 0.3 * white * struck(0.0, 0.09) + 0.08 * shards
+            }
+            Self::Filled => 0.11 * (note(880.0, 0.0, 0.06) + note(880.0, 0.13, 0.14)),
+            Self::Aboard => 0.3 * thump() + 0.09 * (note(587.3, 0.02, 0.07) + note(740.0, 0.09, 0.12)),
             // These two wait for the end panel.
             Self::Medal => {
                 0.12 * (note(784.0, 1.0, 0.15)
@@ -213,7 +286,7 @@ mod tests {
     }
 
     fn steady(engine: f32, thrusters: f32, warning: f32) -> Vec<f32> {
-        render(1.0, |synth| synth.mix = Mix { engine, thrusters, warning })
+        render(1.0, |synth| synth.mix = Mix { engine, thrusters, warning, ..Mix::default() })
     }
 
     #[test]
@@ -232,12 +305,35 @@ mod tests {
 
     #[test]
     fn cues_sound_and_die_away_and_a_crash_is_the_loudest() {
-        let cues = [Cue::Click, Cue::Shutter, Cue::Touchdown, Cue::Landed, Cue::Empty, Cue::Crash];
+        let cues = [
+            Cue::Click,
+            Cue::Shutter,
+            Cue::Touchdown,
+            Cue::Landed,
+            Cue::Empty,
+            Cue::Crash,
+            Cue::Hooked,
+            Cue::RopeTaut,
+            Cue::LetGo,
+            Cue::SetDown,
+            Cue::Shatter,
+            Cue::Filled,
+            Cue::Aboard,
+        ];
         let sounds = cues.map(|cue| render(3.2, |synth| synth.play(cue)));
         for (cue, sound) in cues.iter().zip(&sounds) {
             assert!(loudness(&sound[..4_800]) > 0.01 && loudness(&sound[140_000..]) < 2e-3, "{cue:?}");
             assert!(loudness(sound) <= loudness(&sounds[5]));
         }
+    }
+
+    #[test]
+    fn the_pump_rises_in_pitch_as_the_tank_fills_and_a_rope_creaks_with_its_load() {
+        let pump =
+            |tank| crossings(&render(1.0, |synth| synth.mix = Mix { pump: 1.0, tank, ..Mix::default() }));
+        assert!(pump(1.0) > 2 * pump(0.0) && pump(0.0) > 250);
+        let rope = |strain| loudness(&render(1.0, |synth| synth.mix = Mix { strain, ..Mix::default() }));
+        assert!(rope(0.0) < 1e-6 && rope(0.5) > 2e-3 && rope(1.0) > 2.0 * rope(0.5));
     }
 
     #[test]

@@ -80,10 +80,11 @@ pub fn flown(run: &Run, last: &Trainer, report: Report) -> Result<Vec<Chapter>> 
         // A sample may miss the one flight that made the milestone.
         let is_seen = |milestone: &Milestone| match milestone {
             Milestone::SoftTouchdown => swarm.counts[OFF_PAD] > 0,
+            Milestone::First(_) => swarm.ghosts.flights.len() == trainer.population().size(),
             Milestone::PadLanding | Milestone::HalfLanding => swarm.counts[LANDED] > 0,
         };
         let caption = match milestone.filter(is_seen).filter(|_| generation > first) {
-            Some(milestone) => milestone.caption().to_owned(),
+            Some(milestone) => milestone.caption(swarm.scenery.layout.has_errands()).to_owned(),
             None => caption(run, generation, [first, end], chapters.len()),
         };
         chapters.push(Chapter { swarm: Arc::new(swarm), caption });

@@ -81,7 +81,8 @@ pub fn moment_picture(recording: &Recording, moment: &Moment, speed: f64, framin
 pub fn live_picture(moment: &Moment, framing: &Framing) -> DisplayList {
     let ((mut canvas, theme), camera) = (framing.canvas(), Camera::following(moment));
     flight::draw(&mut canvas, moment, &camera, &Default::default(), &theme, |_| {});
-    hud::draw(&mut canvas, moment, &Cockpit::default(), &camera, &theme);
+    let cockpit = Cockpit { carries_on: moment.is_parked(), ..Cockpit::default() };
+    hud::draw(&mut canvas, moment, &cockpit, &camera, &theme);
     canvas.finish()
 }
 

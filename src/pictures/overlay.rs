@@ -35,7 +35,7 @@ pub fn overlay_picture(flights: &[NamedFlight], framing: &Framing) -> DisplayLis
     let world = first.moment(&scenery, time_s.min(first.duration_s())).world;
     terrain::draw_world_at(&mut canvas, &scenery, &world, &camera, &theme, |canvas| {
         mission::draw_things(canvas, &scenery, &scenery.layout.at_start, None, &theme);
-        mission::label_pads(canvas, &scenery, &scenery.layout.at_start, &theme);
+        mission::label_pads(canvas, &scenery, &scenery.layout.at_start, &[], &theme);
         for (NamedFlight { recording, .. }, &color) in flights.iter().zip(&colors) {
             flight::draw_ghost(canvas, &recording.log, time_s.min(recording.duration_s()), color, &theme);
         }
@@ -75,7 +75,7 @@ fn legend(
         let (at, ending) = (corner + point(0.0, ROW * row as f64), &recording.ending);
         canvas.line(at, at + point(14.0, 0.0), Pen::new(color, 2.2));
         canvas.text(at + point(24.0, 0.0), name, small.colored(theme.text));
-        let outcome = result::headline(ending.outcome).to_lowercase();
+        let outcome = result::headline(ending).to_lowercase();
         let figures =
             format!("{outcome} · {:.1} s · {:.0} kg", recording.duration_s(), ending.craft.fuel_used);
         canvas.text(at + point(column, 0.0), &figures, small);

@@ -17,6 +17,7 @@ use crate::scene::ui::theme::MARGIN;
 use crate::scene::world::terrain;
 use crate::sim::craft::tick::{TICK_S, TICKS_PER_SECOND};
 use crate::sim::recording::Recording;
+use crate::sim::recording::timeline::Role;
 use crate::sim::setup::FlightSetup;
 use crate::sim::setup::sampler::{FlightSampler, SharedGrounds};
 use crate::snapshot::scenery::Scenery;
@@ -27,7 +28,7 @@ use crate::train::config::RunConfig;
 use crate::train::config::presets;
 use crate::train::evaluation::{UnseenFlights, unseen_stream};
 use crate::train::execution::executor::{Executor, Pilots};
-use crate::train::ghosts::{Ghost, Ghosts, Sample};
+use crate::train::ghosts::{Ghost, Ghosts, PodSample, Sample, shown_outcome};
 
 /// The ground is that of the seed's showcase. Each flight draws its own craft and start.
 pub fn pilot_swarm(
@@ -89,11 +90,19 @@ pub fn recorded_swarm(flights: &[&Recording]) -> Option<(Swarm, bool)> {
         let times = (0..)
             .map(|index| f64::from(index * ticks_per_sample) * TICK_S)
             .take_while(|&time_s| time_s < flight.duration_s());
-        let crafts =
-            times.chain([flight.duration_s()]).map(|time_s| flight.log.craft_at(time_s).seen_from(origin));
+        let crafts: Vec<_> =
+            times.chain([flight.duration_s()]).map(|time_s| flight.log.craft_at(time_s)).collect();
+        let pods = || flight.log.timeline.tracks.iter().filter(|track| track.role == Role::Pod);
+        let mut last_hooked = None;
+        let pod = crafts.iter().filter_map(|craft| {
+            last_hooked = pods().find(|track| track.pose_at(craft.ticks).loaded > 0.0).or(last_hooked);
+            let pod = last_hooked?.pose_at(craft.ticks);
+            Some(PodSample::new(pod.at - craft.position(), (pod.loaded > 0.0).then_some(pod.loaded)))
+        });
         Ghost {
-            path: crafts.map(|craft| Sample::of(&craft, glam::Vec2::ZERO)).collect(),
-            outcome: flight.ending.outcome,
+            path: crafts.iter().map(|craft| Sample::of(&craft.seen_from(origin), glam::Vec2::ZERO)).collect(),
+            pod: pod.collect(),
+            outcome: shown_outcome(&flight.ending),
             duration_s: flight.duration_s() as f32,
             fitness: flight.score.total() as f32,
             generation: 0,

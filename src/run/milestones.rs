@@ -1,17 +1,28 @@
 //! What each generation first achieved on the showcase flight.
 
-use crate::train::ghosts::Survey;
+use crate::train::ghosts::{Feat, Survey};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Milestone {
     SoftTouchdown,
+    First(Feat),
+    /// These two count only flights that did every stage.
     PadLanding,
     HalfLanding,
 }
 
 impl Milestone {
-    pub fn caption(self) -> &'static str {
+    /// `has_errands` says that the flight has more to do than land.
+    pub fn caption(self, has_errands: bool) -> &'static str {
         match self {
+            Self::First(Feat::Gate) => "The first gate",
+            Self::First(Feat::Hook) => "The first pod is hooked",
+            Self::First(Feat::Delivery) => "The first delivery",
+            Self::First(Feat::Refuelling) => "The first refuelling",
+            Self::First(Feat::Rescue) => "The first rescue",
+            Self::First(Feat::Hover) => "The first hover",
+            Self::PadLanding if has_errands => "The first whole mission",
+            Self::HalfLanding if has_errands => "Half of the population flies the whole mission",
             Self::SoftTouchdown => "The first soft touchdown",
             Self::PadLanding => "The first landing on a pad",
             Self::HalfLanding => "Half of the population lands",
@@ -34,11 +45,14 @@ impl Milestones {
     /// `since` is the generation of the last edit, after which everything has to be achieved again.
     pub fn add(&mut self, generation: u64, since: u64, survey: &Survey) {
         self.surveyed = generation;
-        let achieved = [
-            (Milestone::SoftTouchdown, survey.safe > 0),
-            (Milestone::PadLanding, survey.landed > 0),
-            (Milestone::HalfLanding, 2 * survey.landed >= survey.flights),
-        ];
+        let landed = survey.successes.len();
+        let achieved = [(Milestone::SoftTouchdown, survey.safe > 0)]
+            .into_iter()
+            .chain(survey.feats.iter().map(|&feat| (Milestone::First(feat), true)))
+            .chain([
+                (Milestone::PadLanding, landed > 0),
+                (Milestone::HalfLanding, 2 * landed >= survey.flights),
+            ]);
         for (milestone, achieved) in achieved {
             if achieved && !self.has_reached(milestone, since) {
                 self.reached.push((generation, milestone));
@@ -57,12 +71,27 @@ mod tests {
         for (generation, (since, safe, landed)) in
             (1..).zip([(0, 0, 0), (0, 1, 0), (0, 3, 2), (0, 9, 5), (5, 1, 0)])
         {
-            milestones.add(generation, since, &Survey { successes: Vec::new(), safe, landed, flights: 10 });
+            milestones.add(
+                generation,
+                since,
+                &Survey {
+                    successes: vec![(0, 0.0); landed],
+                    safe,
+                    flights: 10,
+                    feats: vec![Feat::Hook; landed],
+                },
+            );
         }
         use Milestone::*;
         assert_eq!(
             milestones.reached,
-            [(2, SoftTouchdown), (3, PadLanding), (4, HalfLanding), (5, SoftTouchdown)]
+            [
+                (2, SoftTouchdown),
+                (3, First(Feat::Hook)),
+                (3, PadLanding),
+                (4, HalfLanding),
+                (5, SoftTouchdown)
+            ]
         );
     }
 }

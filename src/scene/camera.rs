@@ -14,13 +14,33 @@ pub const CLOSEST_M: f64 = 4.0;
 pub const FURTHEST_M: f64 = 1e13;
 /// In a cave, floor to roof takes at most this share of the view, which leaves the roof under the instruments.
 const ROOF_SHARE: f64 = 0.58;
-const HIGHEST_ROOF_M: f64 = 120.0;
+
 const BATTLE_M: f64 = 560.0;
 const ON_FOOT_M: f64 = 19.0;
+/// The range for the ground grows by this many seconds of the present fall.
+const GROUND_IN_VIEW_S: f64 = 7.0;
+const LANDING: Range = Range { ground: f64::INFINITY, roof: 120.0, target: 300.0 };
+/// An arrow leads to a mission's target, which therefore need not be in view.
+const MISSION: Range = Range { ground: 100.0, roof: 70.0, target: 170.0 };
+/// The swing of a pod can be judged only from close by.
+const LADEN: Range = Range { ground: 55.0, roof: 35.0, target: 75.0 };
+/// At a stop, the view has room for the whole of a usual pad.
+const AT_A_STOP_M: f64 = 46.0;
+/// The view is at least this many times as tall as a hooked pod is far from the craft.
+const LOAD_ROOM: f64 = 4.4;
 /// A view this many times as tall as the craft is far from a body's centre holds the body and its orbit.
 const WHOLE_BODY: f64 = 3.05;
 /// Orbits round bodies smaller than this are flown by eye, and need no map.
 pub const LARGE_BODY_M: f64 = 20e3;
+
+/// How far a following view widens for each thing, in metres.
+struct Range {
+    /// It makes room for ground that is this far below, and for a roof this far above.
+    ground: f64,
+    roof: f64,
+    /// It grows by at most this to take in the target.
+    target: f64,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Camera {
@@ -103,8 +123,19 @@ impl Camera {
     }
 
     pub fn usual_height(moment: &Moment) -> f64 {
-        let (altitude, (velocity, to_pad)) = (moment.altitude(), Self::prospect(moment));
-        let close = 34.0 + (5.0 * velocity.length()).max((1.3 * to_pad.length()).min(300.0));
+        match moment.load() {
+            Some((_, pod)) => Self::height_for(moment, LADEN)
+                .max(LOAD_ROOM * pod.at.distance(moment.craft.position()))
+                .max(AT_A_STOP_M),
+            None if moment.scenario.is_mission() => Self::height_for(moment, MISSION).max(AT_A_STOP_M),
+            None => Self::height_for(moment, LANDING),
+        }
+    }
+
+    fn height_for(moment: &Moment, range: Range) -> f64 {
+        let (velocity, to_pad) = Self::prospect(moment);
+        let altitude = moment.altitude().min(range.ground + GROUND_IN_VIEW_S * (-velocity.y).max(0.0));
+        let close = 34.0 + (5.0 * velocity.length()).max((1.3 * to_pad.length()).min(range.target));
         match moment.globe() {
             _ if moment.walker().is_some() => ON_FOOT_M,
             // A battle needs what is shooting to be in view, until the last of the landing.
@@ -120,7 +151,9 @@ impl Camera {
                     * (Self::whole_height(moment) / close)
                         .powf(smoothstep((altitude / globe.radius - 0.012) / 0.03))
             }
-            _ => close.max(34.0 + 1.85 * altitude).max((altitude + Self::headroom(moment)) / ROOF_SHARE),
+            _ => close
+                .max(34.0 + 1.85 * altitude)
+                .max((altitude + Self::headroom(moment, range.roof)) / ROOF_SHARE),
         }
     }
 
@@ -133,25 +166,26 @@ impl Camera {
     }
 
     /// To any roof over the craft that is near enough to matter.
-    fn headroom(moment: &Moment) -> f64 {
+    fn headroom(moment: &Moment, highest_m: f64) -> f64 {
         let at = moment.craft.position();
         let roof = moment
             .scenery
             .ground()
             .filter(|ground| ground.has_overhangs())
             .map(|ground| ground.floor_and_roof(at, 10.0)[1]);
-        roof.map(|roof| roof - at.y).filter(|headroom| *headroom < HIGHEST_ROOF_M).unwrap_or(0.0)
+        roof.map(|roof| roof - at.y).filter(|headroom| *headroom < highest_m).unwrap_or(0.0)
     }
 
     /// The velocity and the way to the pad, across and up, that the view should make room for.
     fn prospect(moment: &Moment) -> (Point, Point) {
         let craft = &moment.craft;
         let pad = match moment.scenery.ground() {
+            Some(_) if let Some(target) = moment.target() => Some(target.at),
             Some(ground) => ground.nearest_pad(craft.x).map(|pad| pad.centre),
             None => moment.goal().map(|(_, pad)| pad),
         };
         let to_pad = pad.map_or(Point::ZERO, |pad| moment.horizon.parts(pad - craft.position()));
-        if moment.ending.is_some() { Default::default() } else { (moment.level().velocity(), to_pad) }
+        if moment.is_flying() { (moment.level().velocity(), to_pad) } else { Default::default() }
     }
 
     /// Far out, the middle of the view slides from the craft to the body's centre.
@@ -170,6 +204,15 @@ impl Camera {
             None if moment.world.has_orbits() => (1.5 * velocity).clamp_length_max(0.2 * height_m),
             None if moment.is_slung() => {
                 (4.0 * velocity).clamp_length_max(0.2 * height_m) + point(0.0, 0.4 * rise)
+            }
+            None if moment.scenario.is_mission() => {
+                // With the ground out of sight or the target overhead, the view leans toward the target instead.
+                let onward = (0.4 * to_pad.y + velocity.y).clamp(-0.2 * height_m, 0.14 * height_m);
+                point(
+                    lead,
+                    lerp(rise, onward, smoothstep((moment.altitude() / height_m - 0.55) / 0.3))
+                        .max(onward.min(rise + to_pad.y)),
+                )
             }
             None => point(lead, rise),
         };

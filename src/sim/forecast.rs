@@ -3,7 +3,8 @@
 use super::craft::commands::Commands;
 use super::craft::tick::{TICK_S, TICKS_PER_SECOND};
 use super::episode::Episode;
-use super::mission::outcome::speed_ratio;
+use super::mission::outcome::{Cause, speed_ratio};
+use super::mission::pods::{Pod, PodState};
 use super::round::gravity::nearest;
 use crate::math::geometry::{Point, point};
 
@@ -32,7 +33,7 @@ impl Forecast {
     /// `rise_s` is how long whoever flies it takes to open the throttle fully.
     pub fn of(episode: &Episode, rise_s: f64) -> Self {
         let mut forecast = Self { wind: episode.wind(), ..Self::default() };
-        if episode.is_slung() {
+        if episode.is_slung() || episode.is_parked() {
             return forecast;
         }
         let bodies = episode.round_flight().map_or(&[][..], |round_flight| &round_flight.world.bodies);
@@ -60,10 +61,16 @@ impl Forecast {
             );
             coasting.step(Commands::default());
         }
-        if let Some(ending) = coasting.ending.filter(|ending| ending.outcome.touched_ground()) {
-            forecast.impact = Some(place(&coasting));
+        let broken = load(&coasting).filter(|pod| pod.state == PodState::Broken);
+        if let Some(ending) =
+            coasting.ending.filter(|ending| ending.outcome.touched_ground() || broken.is_some())
+        {
+            forecast.impact = Some(broken.map_or(place(&coasting), |pod| pod.at));
             forecast.impact_in_s = Some(ending.craft.time_s() - episode.craft().time_s());
-            let too_fast = speed_ratio(point(0.0, ending.local.vy), &episode.setup.scenario.landing) >= 1.0;
+            let too_fast = match broken {
+                Some(pod) => -ending.local.vy > pod.max_speed,
+                None => speed_ratio(point(0.0, ending.local.vy), &episode.setup.scenario.landing) >= 1.0,
+            };
             forecast.burn_in_s = (too_fast && !chances.is_empty()).then(|| {
                 let saved = chances.partition_point(|chance| burn_stops_the_fall(chance.clone(), rise_s));
                 saved.saturating_sub(1) as f64 * f64::from(TICKS_PER_CHANCE) * TICK_S
@@ -73,19 +80,27 @@ impl Forecast {
     }
 }
 
-/// Whether turning upright and opening the throttle slows the fall to a safe sink rate before the ground comes.
+fn load(episode: &Episode) -> Option<Pod> {
+    episode.pod(episode.mission.pods.hooked?)
+}
+
+/// Whether turning upright and opening the throttle slows the fall of the craft, and of any pod on its rope, to a
+/// safe sink rate before the ground comes.
 pub fn burn_stops_the_fall(mut episode: Episode, rise_s: f64) -> bool {
     let mut throttle = episode.craft().valve;
     let safe_sink = episode.setup.scenario.landing.vertical_limit();
     for _ in 0..(2.0 * HORIZON_S * TICKS_PER_SECOND) as u32 {
         let craft = episode.level();
-        if craft.vy > -safe_sink && craft.cos > 0.9 {
+        if craft.vy > -safe_sink
+            && craft.cos > 0.9
+            && load(&episode).is_none_or(|pod| pod.velocity.y > -pod.max_speed)
+        {
             return true;
         }
         throttle = if craft.cos > 0.0 { (throttle + TICK_S / rise_s).min(1.0) } else { 0.0 };
         let (throttle, turn) = (throttle as f32, -craft.angle as f32 / 10.0);
         if let Some(ending) = episode.step(Commands { throttle, turn, hold: 1.0, ..Commands::default() }) {
-            return !ending.outcome.touched_ground();
+            return !ending.outcome.touched_ground() && ending.outcome.cause() != Some(Cause::PodBroken);
         }
     }
     true

@@ -5,9 +5,11 @@ use crate::math::geometry::Point;
 use crate::math::random::{Purpose, Random};
 use crate::scenario::{Draw, PodSpec, Scenario, StageSpec};
 use crate::sim::craft::shape::UNDER;
-use crate::sim::mission::pods::Pod;
-use crate::sim::mission::stations::Stations;
-use crate::sim::recording::timeline::{EntityState, Pose, Role, Timeline};
+use crate::sim::craft::tick::TICK_S;
+use crate::sim::mission::pods::{POD_RADIUS_M, Pod};
+use crate::sim::mission::stations::{CREW_KG, Stations};
+use crate::sim::recording::Recording;
+use crate::sim::recording::timeline::{EntityState, EventKind, Pose, Role, Timeline};
 use crate::sim::terrain::ground::{Ground, Pad};
 
 /// What never changes about a pod.
@@ -106,6 +108,11 @@ impl Layout {
         self.pods.iter().find(|pod| pod.index == index)
     }
 
+    /// Whether a landing is not all that is asked for.
+    pub fn has_errands(&self) -> bool {
+        self.stages.len() > 1 || self.stages.iter().any(|stage| !stage.landed)
+    }
+
     pub fn is_delivered(&self, pod: usize, stages_done: usize) -> bool {
         self.stages.iter().rposition(|stage| stage.pod() == Some(pod)).is_some_and(|last| last < stages_done)
     }
@@ -128,12 +135,68 @@ impl Layout {
     }
 }
 
+impl Recording {
+    /// The pod that broke, if one did, as it was a tick before.
+    pub fn broken_pod(&self) -> Option<(&PodSpec, Pose)> {
+        let mut pods = self.log.timeline.tracks.iter().filter(|track| track.role == Role::Pod);
+        pods.find_map(|track| {
+            let broken = track.poses.iter().find(|pose| pose.health == 0.0)?;
+            Some((self.scenario.pods.get(track.index)?, track.pose_at(broken.ticks - 1.0)))
+        })
+    }
+}
+
 impl<'a> Moment<'a> {
     /// The pod that is on the rope.
     pub fn load(&self) -> Option<(&'a PodFacts, Pose)> {
         let is_hooked = |entity: &&EntityState| entity.role == Role::Pod && entity.pose.loaded > 0.0;
         let entity = self.entities.iter().find(is_hooked)?;
         Some((self.scenery.layout.pod(entity.index)?, entity.pose))
+    }
+
+    /// The load, unless it rests on the ground.
+    pub fn hanging_load(&self) -> Option<(&'a PodFacts, Pose)> {
+        self.load().filter(|(_, pod)| pod.velocity != Point::ZERO)
+    }
+
+    /// Of a pod's bottom, over the ground under it.
+    pub fn height_of(&self, pod: &Pose) -> f64 {
+        let floor = self.scenery.ground().and_then(|ground| ground.below(pod.at));
+        floor.map_or(f64::INFINITY, |(_, floor)| (pod.at.y - POD_RADIUS_M - floor).max(0.0))
+    }
+
+    /// From a pod's shell to the nearest rock, on any side.
+    pub fn clearance_of(&self, pod: &Pose) -> f64 {
+        let nearest = self.scenery.ground().map(|ground| ground.nearest(pod.at).0);
+        nearest.map_or(f64::INFINITY, |rock| (rock.distance(pod.at) - POD_RADIUS_M).max(0.0))
+    }
+
+    /// Whether a hanging pod is getting further from the nearest rock.
+    pub fn is_load_leaving_rock(&self) -> bool {
+        let later = |pod: Pose| Pose { at: pod.at + 0.3 * pod.velocity, ..pod };
+        self.hanging_load()
+            .is_some_and(|(_, pod)| self.clearance_of(&later(pod)) > self.clearance_of(&pod) + 0.3)
+    }
+
+    pub fn crew_aboard(&self) -> usize {
+        let events = self.log.timeline.events_until(self.craft.ticks + 1e-7).iter();
+        events.filter(|event| event.what == EventKind::Boarded && self.anchor.is_none()).count()
+    }
+
+    /// Of the craft, with its fuel and its crew but without a pod.
+    pub fn mass(&self) -> f64 {
+        self.scenario.craft.full_mass() - self.craft.fuel_lacking() + CREW_KG * self.crew_aboard() as f64
+    }
+
+    /// The throttle at which the craft would hover with all that hangs from it, if that is known.
+    pub fn hover_throttle(&self) -> Option<f64> {
+        let load_kg = self.hanging_load().map_or(Some(0.0), |(facts, _)| facts.mass)?;
+        let gravity = self.world.gravity_at(self.craft.position()).length();
+        Some((self.mass() + load_kg) * gravity / self.scenario.craft.thrust)
+    }
+
+    pub fn is_refuelling(&self) -> bool {
+        self.craft.refuelled > self.log.craft_at(self.time_s - 2.0 * TICK_S).refuelled
     }
 
     /// The pod of the present stage.
@@ -178,4 +241,23 @@ impl<'a> Moment<'a> {
         let pad = stage.and_then(|stage| layout.pad_of(stage)).or_else(nearest)?;
         Some(Target { errand, at: pads.get(pad)?.centre, name: layout.pad_name(pad).unwrap_or("pad") })
     }
+}
+
+/// What a stage is called, and what it asks for. Where its file does not say, the words are made from its keys.
+pub fn stage_words(stage: &StageSpec) -> [String; 2] {
+    let pad = stage.pad.as_ref().map_or("any pad".to_owned(), |name| format!("the pad at {name}"));
+    let (name, goal) = match stage {
+        StageSpec { gate: Some(_), .. } => ("gate", "Fly through the bright gate.".to_owned()),
+        StageSpec { deliver: Some(_), .. } => ("haul", format!("Hook the pod, and set it down on {pad}.")),
+        StageSpec { rescue: Some(camp), .. } => ("rescue", format!("Land at {camp}, and wait for its crew.")),
+        StageSpec { landed: true, .. } => ("land", format!("Land on {pad}.")),
+        StageSpec { within: Some(metres), slower: Some(speed), .. } => {
+            ("hover", format!("Come within {metres} m of {pad}, at under {speed} m/s."))
+        }
+        StageSpec { within: Some(metres), .. } => ("approach", format!("Come within {metres} m of {pad}.")),
+        StageSpec { slower: Some(speed), .. } => ("slow down", format!("Slow to under {speed} m/s.")),
+        _ => ("", String::new()),
+    };
+    [(&stage.name, name), (&stage.goal, &*goal)]
+        .map(|(own, made)| if own.is_empty() { made } else { own }.to_owned())
 }

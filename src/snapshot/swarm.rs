@@ -215,7 +215,8 @@ impl Swarm {
         let all = if self.champion.outcome.is_safe() { most.union(around(&self.champion)) } else { most };
         let limit = scenery.extent.grown(0.1 * scenery.extent.size().max_element());
         let all = Rect { min: all.min.max(limit.min), max: all.max.min(limit.max) };
-        let all = all.including(scenery.start).including(self.origin);
+        let places = scenery.ground().into_iter().flat_map(|ground| scenery.layout.places(ground));
+        let all = places.fold(all.including(scenery.start).including(self.origin), Rect::including);
         all.grown(0.04 * all.size().max_element().max(100.0))
     }
 
@@ -236,14 +237,30 @@ impl Swarm {
         self.origin + point(sample.x.into(), sample.y.into())
     }
 
-    /// Where a ghost is at a time, with its heading and thrust. After its end, where it ended.
-    pub fn pose(&self, ghost: &Ghost, time_s: f64) -> Craft<f64> {
+    /// The indices of the samples on each side of a time, and how far it is from the first to the second.
+    fn samples_round(&self, ghost: &Ghost, time_s: f64) -> ([usize; 2], f64) {
         let last = ghost.path.len() - 1;
         let index = ((time_s / self.sample_s()) as usize).min(last.saturating_sub(1));
-        let (from, to, began_s) =
-            (&ghost.path[index], &ghost.path[(index + 1).min(last)], index as f64 * self.sample_s());
+        let began_s = index as f64 * self.sample_s();
         let lasts_s = (f64::from(ghost.duration_s) - began_s).clamp(1e-6, self.sample_s());
-        let fraction = ((time_s - began_s) / lasts_s).clamp(0.0, 1.0);
+        ([index, (index + 1).min(last)], ((time_s - began_s) / lasts_s).clamp(0.0, 1.0))
+    }
+
+    /// Where the pod that a ghost hooked last is at a time, and the slack of its rope while it is on it.
+    pub fn pod(&self, ghost: &Ghost, time_s: f64) -> Option<(Point, Option<f64>)> {
+        let (samples, fraction) = self.samples_round(ghost, time_s);
+        let place =
+            |index: usize| Some(self.place(&ghost.path[index]) + ghost.pod_at(index)?.offset.as_dvec2());
+        let at = lerp(place(samples[0])?, place(samples[1])?, fraction);
+        let [from, to] = [ghost.pod_at(samples[0])?, ghost.pod_at(samples[1])?];
+        let slack_m = lerp(f64::from(from.slack_m), f64::from(to.slack_m), fraction);
+        Some((at, (from.is_hooked() && to.is_hooked()).then_some(slack_m)))
+    }
+
+    /// Where a ghost is at a time, with its heading and thrust. After its end, where it ended.
+    pub fn pose(&self, ghost: &Ghost, time_s: f64) -> Craft<f64> {
+        let (samples, fraction) = self.samples_round(ghost, time_s);
+        let [from, to] = samples.map(|index| &ghost.path[index]);
         let at = lerp(self.place(from), self.place(to), fraction);
         let thrust = if time_s < ghost.duration_s.into() { f64::from(to.thrust) / 255.0 } else { 0.0 };
         let turn = normal_degrees(f64::from(to.angle) - f64::from(from.angle));

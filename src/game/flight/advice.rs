@@ -8,9 +8,11 @@ use crate::sim::craft::tick::TICK_S;
 use crate::sim::episode::Episode;
 use crate::sim::forecast::burn_stops_the_fall;
 use crate::sim::mission::outcome::{Cause, Outcome};
-use crate::sim::recording::Recording;
+
 use crate::sim::recording::timeline::EventKind;
+use crate::sim::recording::{Frame, Recording};
 use crate::sim::setup::FlightSetup;
+use crate::snapshot::mission::stage_words;
 
 /// The last chance is looked for at every so many ticks, and this many times.
 const TICKS_APART: u32 = 5;
@@ -36,7 +38,7 @@ fn side(value: f64) -> &'static str {
     if value < 0.0 { "left" } else { "right" }
 }
 
-/// None for a landing on a pad. `rise_s` is how long the player's throttle takes to open.
+/// None for a landing on a pad that leaves nothing to do. `rise_s` is how long the player's throttle takes to open.
 pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> Option<Advice> {
     let (ending, scenario) = (&flight.ending, &flight.scenario);
     let (craft, limits) = (&ending.local, &scenario.landing);
@@ -48,8 +50,17 @@ pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> 
         Some(across) => format!("Aim {} to the {}", metres(across.abs().max(1.0)), side(across)),
         None => "Aim for the pad".to_owned(),
     };
-    let dry = flight.log.frames.iter().find(|frame| frame.craft.fuel_used >= scenario.craft.fuel);
+    // A tank that ran dry before a depot filled it is not to blame.
+    let is_dry = |frame: &&Frame| scenario.craft.fuel_fraction(frame.craft.fuel_lacking()) < 1e-6;
+    let dry = flight.log.frames.iter().rev().take_while(is_dry).last();
+    let undone =
+        scenario.stages.get(flight.log.timeline.stages_done(f64::MAX)).filter(|_| !flight.world.has_orbits());
     Some(match ending.outcome {
+        Outcome::Landed | Outcome::OffPad | Outcome::Timeout
+            if let Some([_, goal]) = undone.map(stage_words) =>
+        {
+            advice("Time ran out", format!("Still to do: {goal}"))
+        }
         Outcome::Landed => return None,
         Outcome::OffPad => advice(aim(), "Both feet have to stand on the pad."),
         Outcome::Crashed(Cause::ShotDown) => {
@@ -64,7 +75,29 @@ pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> 
                 "The tank ran dry {:.1} s too soon. Fall for longer, and brake once.",
                 craft.time_s() - dry.craft.time_s()
             );
-            advice("Hover less", why)
+            let has_depot = scenario.pad_specs().iter().any(|pad| pad.fuel.is_some());
+            advice(if has_depot && craft.refuelled == 0.0 { "Stop to refuel" } else { "Hover less" }, why)
+        }
+        Outcome::Crashed(Cause::PodBroken) if let Some((_, pod)) = flight.broken_pod() => {
+            match pod.velocity {
+                _ if pod.loaded == 0.0 => {
+                    advice("Set it down first", "The pod was let go in the air, and fell.")
+                }
+                velocity if velocity.y > velocity.x.abs() => {
+                    advice("Climb more gently", "The rope pulled the pod up into rock.")
+                }
+                velocity if velocity.x.abs() > -velocity.y => advice(
+                    "Give the pod room",
+                    format!(
+                        "It swung {} into rock. Fly higher, and brake early so that it settles.",
+                        side(velocity.x)
+                    ),
+                ),
+                _ => advice(
+                    "Lower it more slowly",
+                    format!("It hangs {} under you, and meets the ground first.", metres(pod.loaded)),
+                ),
+            }
         }
         Outcome::Crashed(_) if ending.struck.is_some() && craft.vy > craft.vx.abs() => {
             advice("Thrust less", "You climbed into the rock over you.")
@@ -89,6 +122,9 @@ pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> 
                 ending.tilt() / scenario.craft.turn_rate.max(1e-3)
             );
             advice(format!("Turn {:.0}° to the {}", ending.tilt(), side(-craft.angle)), why)
+        }
+        Outcome::Crashed(_) if scenario.is_mission() => {
+            advice("Keep clear of the rock", "That was no place to stand.")
         }
         Outcome::Crashed(_) => advice(aim(), "The ground there was too rough to stand on."),
         Outcome::Timeout => advice(

@@ -38,6 +38,7 @@ pub struct Attempt {
     pub controller: Option<(Controller, &'static str)>,
     /// The bearing that the astronaut has been sent to.
     pub walk_goal: Option<f64>,
+    /// A machine has flown, time has been slowed, or the flight has gone back to a stop.
     pub assisted: bool,
     /// The keys belong to a menu.
     pub hands_off: bool,
@@ -103,7 +104,8 @@ impl Attempt {
                 (self.commands(context).only(&self.channels), self.episode.ending.is_none());
             context.input.forget_taps();
             if self.log.step(&mut self.episode, commands).is_some() && was_flying {
-                self.controller = None;
+                let is_stop = self.episode.round_flight().is_none() && !self.episode.is_over();
+                self.controller.take_if(|(controller, _)| !(is_stop && controller.flies_on()));
                 self.controls.shut_throttle();
             }
             if self.episode.events.iter().any(|event| event.what == EventKind::Dropped) {
@@ -160,8 +162,18 @@ impl Attempt {
             notes,
             carries_on: true,
             direction: self.direction,
+            way: self.way_round_rock(),
             ..Cockpit::default()
         }
+    }
+
+    /// The direction of the route that machine pilots follow, where a mission's target is behind rock.
+    fn way_round_rock(&self) -> Option<Point> {
+        const AHEAD_M: usize = 25;
+        let frame = &self.episode.destination().filter(|_| self.episode.setup.scenario.is_mission())?.frame;
+        let from = self.episode.craft().position();
+        frame.ground().first_hit(from, frame.goal() + Point::Y)?;
+        Some(*frame.route_from(from).iter().take(AHEAD_M).next_back()? - from)
     }
 
     pub fn into_recording(self, seed: u64) -> Recording {

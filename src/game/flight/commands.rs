@@ -57,7 +57,10 @@ impl Flight {
     fn commands(&self, context: &Context) -> Vec<Item<Command>> {
         let onward = self.rules.onward(self.debrief.is_some(), context);
         let mut items = Vec::new();
-        let (label, hint) = match self.stage_start {
+        let (label, hint) = match self.checkpoint {
+            Some(_) if self.assignment.setup.scenario.is_mission() => {
+                ("From the last stop", "It counts as done, but sets no record.")
+            }
             Some(_) => ("Retry this stage", "From the moment that it began."),
             None => ("Retry", "The same ground, from the start."),
         };
@@ -75,7 +78,7 @@ impl Flight {
     }
 
     fn start_again(&self) -> Option<Item<Command>> {
-        self.stage_start
+        self.checkpoint
             .is_some()
             .then(|| Item::new(Command::StartAgain, "Start again", "From the first stage."))
     }
@@ -122,10 +125,14 @@ impl Flight {
         match command {
             Command::Resume => self.pause = None,
             Command::Retry | Command::StartAgain if self.rules.can_retry() => {
-                match self.stage_start.clone().filter(|_| command == Command::Retry) {
+                match self.checkpoint.clone().filter(|_| command == Command::Retry) {
                     Some(mut start) => {
                         start.controller.take_if(|_| self.assignment.pilot.is_none());
+                        let is_stop = start.episode.setup.scenario.is_mission();
+                        let is_aloft = !start.episode.is_parked() && start.controller.is_none();
+                        start.assisted |= is_stop;
                         self.resume_from(start);
+                        self.is_poised = is_stop && is_aloft;
                     }
                     None => self.begin(false, context)?,
                 }
@@ -184,12 +191,12 @@ impl Flight {
                 self.attempt.hand_over(Arc::new(copilot.load()?), super::attempt::flying_note(copilot))
             }
             Action::Autopilot => match self.assignment.setup.plain_frame() {
-                Some(frame) => {
+                Some(frame) if !frame.scenario.is_mission() => {
                     let craft = self.attempt.episode.craft();
                     let pad = frame.ground().nearest_pad(craft.x).map_or(craft.position(), |pad| pad.centre);
                     self.attempt.send_to(pad + Point::Y, 0.0, BuiltinPilot::Autopilot)?;
                 }
-                None => self.attempt.hand_over(Arc::new(Pilot::autopilot()), "AUTOPILOT"),
+                _ => self.attempt.hand_over(Arc::new(Pilot::autopilot()), "AUTOPILOT"),
             },
             _ => {}
         }

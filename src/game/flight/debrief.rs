@@ -98,7 +98,13 @@ fn first_report(recording: &Recording, assignment: &Assignment, context: &Contex
     } else if !recording.is_won() {
         report.large = "The work was left undone".to_owned();
     } else if recording.assisted {
-        report.lines.push("An assisted or slowed landing wins no medal, and sets no record.".to_owned());
+        let words = match recording.scenario.is_mission() {
+            true => {
+                "Done, but a mission that was assisted, slowed or taken up from a stop wins no medal, and sets no record."
+            }
+            false => "An assisted or slowed landing wins no medal, and sets no record.",
+        };
+        report.lines.push(words.to_owned());
     } else if let Some(medals) = assignment.medals {
         let medal = medals.won_by(recording.cost());
         (report.medal, report.headline) = (Some(medal), medal.name().to_uppercase());

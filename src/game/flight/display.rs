@@ -45,8 +45,11 @@ impl Flight {
             self.chase.camera = Camera::on_extent(&self.scenery, self.scenery.extent, area, page);
         }
         let moment = self.moment();
-        let is_racing =
-            preferences.rivals && !self.waiting && self.pause.is_none() && moment.ending.is_none();
+        let is_racing = preferences.rivals
+            && !self.waiting
+            && self.pause.is_none()
+            && self.debrief.is_none()
+            && (moment.ending.is_none() || !moment.world.has_orbits());
         let racers = [(self.best.as_ref(), theme.hero), (self.rival(), theme.landed)].into_iter().filter_map(
             |(rival, color)| {
                 let rival = rival.filter(|rival| is_racing && rival.is_seen_at(moment.time_s))?;
@@ -78,7 +81,11 @@ impl Flight {
             is_briefing: self.waiting,
             all_readouts: self.shows_details,
             medal: medal.filter(|(medal, _)| *medal != Medal::Bronze),
-            gap: self.best.as_ref().filter(|_| !self.waiting).and_then(|best| best.gap(&moment.craft)),
+            gap: self
+                .best
+                .as_ref()
+                .filter(|_| !self.waiting)
+                .and_then(|best| best.gap(&self.attempt.log, &moment.craft)),
             ..cockpit
         }
     }
@@ -127,7 +134,9 @@ impl Flight {
                 TextStyle::new(12.0, theme.hero)
             };
             let pads = hud::pad_areas(&moment, &self.chase.camera, page);
-            let places = [88.0, 210.0].map(|rise| point(page.x / 2.0, page.y - rise));
+            // A pod hangs in the lower middle of the page, so a mission's hints keep out of that.
+            let rises = if moment.scenario.is_mission() { [68.0, page.y - 205.0] } else { [88.0, 210.0] };
+            let places = rises.map(|rise| point(page.x / 2.0, page.y - rise));
             let is_clear = |&at: &Point| {
                 !pads.iter().any(|pad| pad.overlaps(widgets::banner_area(page, at, &hint.text, style)))
             };

@@ -4,18 +4,23 @@ use super::attempt::Attempt;
 use crate::choice::Choice;
 use crate::game::shell::bindings::Action;
 use crate::game::shell::mode::Context;
+use crate::math::geometry::Point;
 use crate::pilot::control::navigator::Burn;
 use crate::scenario::{Handling, StageSpec};
 use crate::scene::ui::widgets::{Button, clock};
 use crate::scene::world::relics;
 use crate::sim::mission::outcome::Outcome;
+use crate::sim::mission::pods::HOOKING_SPEED;
 use crate::sim::recording::timeline::Role;
 use crate::sim::round::flight::LADDER_REACH_M;
-use crate::snapshot::flight::Moment;
+use crate::snapshot::flight::{FuelWarning, Moment};
+use crate::snapshot::mission::Errand;
 use crate::store::formats::pilot::BuiltinPilot;
 
 /// With less than this to wait, it is time to turn and not to warp.
 pub const TURN_NOTICE_S: f64 = 45.0;
+/// What to do with a pod is said from this far beyond the reach of its rope.
+const NEAR_M: f64 = 30.0;
 
 pub fn advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<String> {
     let key = |action| context.key_for(action);
@@ -31,6 +36,9 @@ pub fn advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<S
             Some(stage) if stage.flag => Some(format!("{} plants the flag.", key(Action::Use))),
             _ => is_at_ladder.then(|| format!("{} boards the craft.", key(Action::Use))),
         };
+    }
+    if !moment.world.has_orbits() && !moment.is_slung() {
+        return mission_advice(attempt, moment, context);
     }
     if moment.is_parked() {
         let missed = moment.ending.is_some_and(|ending| ending.outcome == Outcome::OffPad);
@@ -68,6 +76,61 @@ pub fn advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<S
     })
 }
 
+/// For flat ground. A machine at the controls needs none.
+fn mission_advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<String> {
+    let key = |action| context.key_for(action);
+    let mission = &attempt.episode.mission;
+    if let Some(stand) = mission.stand.filter(|_| moment.is_parked()) {
+        let is_awaiting_crew = moment.entities.iter().any(|entity| entity.role == Role::Crew);
+        return Some(match mission.stations.is_loading {
+            true if is_awaiting_crew => "The crew are on their way. Wait for them to board.".to_owned(),
+            true => "Refuelling. Lighting the engine stops the pump.".to_owned(),
+            _ if moment.fuel_warning() == Some(FuelWarning::Empty) => {
+                format!("The tank is empty. {} tries again.", key(Action::Retry))
+            }
+            _ if attempt.controller.is_some() => return None,
+            _ if !stand.is_armed => {
+                "The engine has cut out. Shut the throttle, and it will light again.".to_owned()
+            }
+            _ => {
+                let opening = match moment.ending.map(|ending| ending.outcome) {
+                    Some(Outcome::OffPad) => "Down safely, off the pad. ",
+                    Some(_) if !moment.scenario.is_mission() => "Down safely, with work still to do. ",
+                    _ => "",
+                };
+                format!("{opening}Hold {} to lift off.", key(Action::Thrust))
+            }
+        });
+    }
+    let target = moment.target().filter(|_| moment.is_flying() && attempt.controller.is_none())?;
+    if mission.carries_unwanted_pod(moment.scenario) {
+        return Some(format!(
+            "This pod is not wanted now. Set it down, and {} lets it go.",
+            key(Action::Use)
+        ));
+    }
+    if moment.hover_throttle().is_some_and(|throttle| throttle > 1.0) {
+        return Some("Too heavy to hover, until more fuel is burnt.".to_owned());
+    }
+    let (facts, pod) = moment.wanted_pod()?;
+    let is_near = target.at.distance(moment.craft.position()) < NEAR_M + facts.rope?;
+    match target.errand {
+        Errand::Fetch if is_near && attempt.episode.pod(facts.index)?.is_let_go => {
+            Some(format!("{} hooks the pod again from inside its ring.", key(Action::Use)))
+        }
+        Errand::Fetch if is_near => {
+            Some(format!("Enter the ring at under {HOOKING_SPEED} m/s to hook the pod."))
+        }
+        Errand::Deliver if pod.velocity == Point::ZERO => {
+            Some(format!("Hooked on. Climb gently. {} lets go.", key(Action::Use)))
+        }
+        Errand::Deliver if is_near => {
+            Some(format!("Lower the pod onto the pad at under {} m/s.", facts.max_speed))
+        }
+        _ => None,
+    }
+}
+
 pub fn reminder(moment: &Moment, context: &Context) -> Vec<Button> {
     let one = |action, label| Button::new(context.key_for(action), label);
     let pair = |first, second, label| {
@@ -99,6 +162,7 @@ pub fn reminder(moment: &Moment, context: &Context) -> Vec<Button> {
                 one(Action::Hold, "stability hold"),
             ]);
         }
+        keys.extend(moment.load().map(|_| one(Action::Use, "let go")));
         keys.push(one(Action::HandOver, BuiltinPilot::for_scenario(moment.scenario).name()));
     }
     if moment.entities.iter().any(|entity| entity.role == Role::Launcher) {

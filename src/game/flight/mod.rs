@@ -2,6 +2,7 @@
 
 mod advice;
 pub mod attempt;
+mod checkpoint;
 mod commands;
 pub mod controls;
 pub mod debrief;
@@ -16,6 +17,7 @@ pub mod warp;
 use std::sync::Arc;
 
 use attempt::Attempt;
+use checkpoint::Progress;
 use commands::Command;
 use debrief::Debrief;
 use rivals::Rival;
@@ -38,6 +40,7 @@ use crate::scene::ui::widgets;
 use crate::scene::ui::widgets::Button;
 use crate::sim::mission::outcome::Outcome;
 use crate::snapshot::flight::{FuelWarning, Moment};
+use crate::snapshot::mission::stage_words;
 use crate::snapshot::scenery::Scenery;
 use crate::store::formats::pilot::BuiltinPilot;
 use crate::strokes::Canvas;
@@ -55,8 +58,10 @@ pub struct Flight {
     /// While there is one, it has the screen.
     demonstration: Option<Demonstration>,
     attempt: Attempt,
-    /// The attempt as its present stage began, after the first.
-    stage_start: Option<Attempt>,
+    /// The attempt as Retry would find it, if that is not at its start.
+    checkpoint: Option<Attempt>,
+    /// It has gone back to a stop in the air, and time stands until a key is pressed.
+    is_poised: bool,
     /// How many legs had ended when a result was last shown.
     legs_debriefed: usize,
     chase: Chase,
@@ -86,7 +91,8 @@ impl Flight {
             assignment,
             scenery,
             attempt,
-            stage_start: None,
+            checkpoint: None,
+            is_poised: false,
             legs_debriefed: 0,
             warp: Warp::default(),
             pause: None,
@@ -152,14 +158,17 @@ impl Flight {
         let is_coached = self.attempt.controller.is_none() && moment.ending.is_none();
         let lesson = is_coached.then(|| self.rules.coach(&moment, context)).flatten();
         let usual = || guide::advice(&self.attempt, &moment, context).map(|text| Hint { text, waits: false });
-        self.hint = lesson.or_else(usual).filter(|_| self.debrief.is_none());
+        let poised = self
+            .is_poised
+            .then(|| Hint { text: "Back at the delivery. Any key goes on.".to_owned(), waits: true });
+        self.hint = poised.or(lesson).or_else(usual).filter(|_| self.debrief.is_none());
         self.hint.as_ref().is_none_or(|hint| !hint.waits)
     }
 
     fn begin(&mut self, briefed: bool, context: &Context) -> Result<()> {
         self.assignment = self.rules.assignment()?;
         (self.scenery, self.best) = (Scenery::of(&self.assignment.setup), best(&self.assignment, context));
-        (self.stage_start, self.waiting) = (None, briefed && self.assignment.briefing.is_some());
+        (self.checkpoint, self.waiting) = (None, briefed && self.assignment.briefing.is_some());
         self.resume_from(first_attempt(&self.assignment));
         Ok(())
     }
@@ -167,6 +176,7 @@ impl Flight {
     fn resume_from(&mut self, attempt: Attempt) {
         (self.pause, self.debrief, self.hint, self.legs_debriefed) = (None, None, None, 0);
         self.demonstration = None;
+        self.is_poised = false;
         if self.scenery.world.has_orbits() {
             self.warp = Warp::default();
         }
@@ -198,7 +208,9 @@ impl Flight {
             debrief.report.medal.map(|_| Cue::Medal).or(debrief.report.is_game_over.then_some(Cue::GameOver)),
         );
         // After a landing the way on, which follows Retry, is the one most likely wanted.
-        let moves_on = outcome == Outcome::Landed && self.rules.onward(true, context).is_some();
+        let moves_on = outcome == Outcome::Landed
+            && (debrief.recording.is_won() || self.scenery.world.has_orbits())
+            && self.rules.onward(true, context).is_some();
         debrief.selected = usize::from(moves_on && self.rules.can_retry());
         (self.debrief, self.hint, self.shows_details) = (Some(debrief), None, false);
     }
@@ -237,11 +249,14 @@ impl Mode for Flight {
             (_, Some(debrief)) => debrief.recording.ending.outcome.name(),
             _ if self.waiting => "ready",
             _ if self.moment().walker().is_some() => "on foot",
-            _ if self.attempt.episode.ending.is_some() => "parked",
+            _ if self.attempt.episode.is_parked() => "parked",
             _ => "flying",
         };
-        let stage = self.attempt.episode.stage().map(|stage| &stage.name);
+        let stage = self.attempt.episode.stage().map(stage_words);
         let advice = stage
+            .as_ref()
+            .map(|[name, _]| name)
+            .filter(|name| !name.is_empty())
             .or(self.hint.as_ref().map(|hint| &hint.text))
             .filter(|_| self.pause.is_none())
             .map(String::as_str);
@@ -290,6 +305,7 @@ impl Mode for Flight {
             self.waiting = event.pressed().is_none() && *event != Event::Press;
             return Ok(Next::Stay);
         }
+        self.is_poised &= event.pressed().is_none() && *event != Event::Press;
         self.chase.handle(event, &self.attempt.moment(&self.scenery, self.assignment.seed), context);
         match (event, action, context.input.pointer) {
             (Event::Press, _, Some(at)) => {
@@ -313,26 +329,27 @@ impl Mode for Flight {
             return demonstration.update(elapsed_s).inspect_err(|_| self.demonstration = None);
         }
         self.waiting &= context.input.trigger < 0.1;
+        self.is_poised &= context.input.trigger < 0.1;
         if self.waiting || self.pause.is_some() {
             return Ok(());
         }
         let flown_s = if self.consult_coach(context) { elapsed_s } else { 0.0 };
         let had_fuel = self.moment().fuel_warning() != Some(FuelWarning::Empty);
         let time_scale = if self.debrief.is_none() { self.warp.scale(&self.attempt) } else { 1.0 };
-        let (stages_done, had_direction) =
-            (self.attempt.episode.mission.stages_done, self.attempt.direction.is_some());
+        let progress = Progress::of(&self.attempt);
+        let had_direction = self.attempt.direction.is_some();
         self.attempt.assisted |= time_scale < 1.0;
         self.attempt.advance(flown_s * time_scale, context);
         context.cues.extend(
             (had_fuel && self.moment().fuel_warning() == Some(FuelWarning::Empty)).then_some(Cue::Empty),
         );
         let (episode, legs) = (&self.attempt.episode, self.attempt.log.timeline.legs.len());
-        if episode.mission.stages_done != stages_done && episode.stage().is_some() {
-            self.stage_start = Some(self.attempt.clone());
+        if checkpoint::is_due(progress, &self.attempt) {
+            self.checkpoint = Some(self.attempt.clone());
         }
         // A person needs real time for the landing, and for whatever a new stage asks.
-        let is_new_work =
-            episode.mission.stages_done != stages_done || (had_direction && self.attempt.direction.is_none());
+        let is_new_work = episode.mission.stages_done != progress.stages_done
+            || (had_direction && self.attempt.direction.is_none());
         if is_new_work && self.attempt.controller.is_none() {
             self.warp.chosen = self.warp.chosen.min(1.0);
         }
@@ -410,7 +427,7 @@ impl Mode for Flight {
     }
 
     fn sound(&self) -> Mix {
-        let is_still = self.waiting || self.pause.is_some() || self.demonstration.is_some();
+        let is_still = self.waiting || self.is_poised || self.pause.is_some() || self.demonstration.is_some();
         if is_still { Mix::default() } else { sound_of(&self.moment()) }
     }
 

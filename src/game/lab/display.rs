@@ -44,7 +44,7 @@ impl Lab {
         terrain::draw_world_at(canvas, &swarm.scenery, &moment.world, camera, &theme, |canvas| {
             battle::draw(canvas, &moment, &theme);
             mission::draw(canvas, &moment, effects::shown(canvas, &moment, &moment.craft).position(), &theme);
-            mission::label_pads(canvas, &swarm.scenery, &moment.entities, &theme);
+
             let ghost = picked.ghost.map_or(&swarm.champion, |index| &swarm.ghosts.flights[index]);
             if self.interface {
                 labels = picked.draw_senses(canvas, &moment, &theme);
@@ -156,6 +156,7 @@ impl Lab {
             |generation: u64| generation.saturating_sub(1) as f64 / (self.player.span() - 1).max(1) as f64;
         let color = |milestone| match milestone {
             Milestone::SoftTouchdown => theme.off_pad,
+            Milestone::First(_) => theme.flame,
             Milestone::PadLanding | Milestone::HalfLanding => theme.landed,
         };
         let marks = status

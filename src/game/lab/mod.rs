@@ -231,8 +231,14 @@ impl Lab {
         if let Some((generation, milestone)) =
             self.player.status().milestones.reached.iter().rfind(|(generation, _)| passed(*generation))
         {
-            self.caption =
-                Some((format!("{}: generation {}", milestone.caption(), widgets::grouped(*generation)), 4.0));
+            self.caption = Some((
+                format!(
+                    "{}: generation {}",
+                    milestone.caption(swarm.scenery.layout.has_errands()),
+                    widgets::grouped(*generation)
+                ),
+                4.0,
+            ));
         }
     }
 }

@@ -14,8 +14,9 @@ use crate::scene::ui::theme::Theme;
 use crate::scene::ui::widgets::grouped;
 use crate::sim::craft::commands::Commands;
 use crate::sim::recording::Recording;
+use crate::sim::setup::Destination;
 use crate::snapshot::flight::Moment;
-use crate::snapshot::swarm::{Source, Swarm};
+use crate::snapshot::swarm::Swarm;
 use crate::strokes::Canvas;
 
 /// It stays where it ended for this long, and then flies again.
@@ -32,8 +33,14 @@ pub struct Picked {
     pub recording: Recording,
     pilot: Arc<Pilot>,
     parts: Vec<(&'static str, f64)>,
-    /// A network's neurons, and what the pilot saw, at each decision.
-    decisions: Vec<(Vec<f32>, Surroundings<f32>)>,
+    decisions: Vec<Decision>,
+}
+
+/// A network's neurons, what the pilot saw, and where it was bound.
+struct Decision {
+    neurons: Vec<f32>,
+    surroundings: Surroundings<f32>,
+    destination: Option<Destination>,
 }
 
 impl Picked {
@@ -42,16 +49,20 @@ impl Picked {
         let source = swarm.source.as_ref()?;
         let (pilot, mut decisions) = (Arc::new(source.pilot(ghost)), Vec::new());
         let mut controller = Controller::new(pilot.clone(), &source.setup);
-        let recording = Recording::fly(source.setup.clone(), source.showcase_seed, |episode| {
-            let commands = controller.commands(episode);
-            decisions.extend(
-                episode
-                    .ticks()
-                    .is_multiple_of(pilot.spec.decide_every)
-                    .then(|| (controller.neurons.clone(), controller.sensors.surroundings)),
-            );
-            commands
-        });
+        let recording = Recording::fly_until(
+            source.setup.clone(),
+            source.showcase_seed,
+            pilot.spec.sensors().until(),
+            |episode| {
+                let commands = controller.commands(episode);
+                decisions.extend(episode.ticks().is_multiple_of(pilot.spec.decide_every).then(|| Decision {
+                    neurons: controller.neurons.clone(),
+                    surroundings: controller.sensors.surroundings,
+                    destination: controller.destination.clone(),
+                }));
+                commands
+            },
+        );
         let parts = source.fitness.parts(&source.setup, &recording.ending);
         Some(Self {
             swarm: swarm.clone(),
@@ -82,7 +93,7 @@ impl Picked {
         Some(camera.shifted(Point::X * 50.0, page))
     }
 
-    fn decision(&self) -> (Commands, &(Vec<f32>, Surroundings<f32>)) {
+    fn decision(&self) -> (Commands, &Decision) {
         let frames = self.recording.log.frames_until(self.time_s);
         let frame = frames[frames.len() - 1];
         (frame.commands, &self.decisions[frame.craft.ticks as usize / self.pilot.spec.decide_every as usize])
@@ -90,18 +101,20 @@ impl Picked {
 
     /// In the world's coordinates.
     pub fn draw_senses(&self, canvas: &mut Canvas, moment: &Moment, theme: &Theme) -> senses::Labels {
-        let Some(Source { setup, .. }) = &self.swarm.source else { return Vec::new() };
+        let (_, Decision { surroundings, destination: Some(destination), .. }) = self.decision() else {
+            return Vec::new();
+        };
         let sensed = Sensed {
             sight: self.pilot.spec.sight(),
-            surroundings: &self.decision().1.1,
-            frame: setup.landing_frame().filter(|_| setup.spot().is_none()).map(Arc::as_ref),
-            target: setup.target_in(&moment.world),
+            surroundings,
+            frame: destination.spot.is_none().then_some(&destination.frame),
+            target: destination.place_in(&moment.world),
         };
         senses::draw(canvas, moment, &sensed, theme)
     }
 
     pub fn draw_panel(&self, canvas: &mut Canvas, theme: &Theme) {
-        let (commands, (neurons, _)) = self.decision();
+        let (commands, Decision { neurons, .. }) = self.decision();
         let name = match self.ghost {
             Some(index)
                 if let Some(id) = self.swarm.archive.as_ref().and_then(|view| view.pilots[index].id) =>

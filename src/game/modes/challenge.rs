@@ -98,8 +98,12 @@ fn difference(claimed: &Recording, flown: &Recording) -> Option<String> {
 impl FlightRules for Challenge {
     fn assignment(&self) -> Result<Assignment> {
         let (flight, scenario) = (&self.rival.flight, &self.setup.scenario);
-        let who = if flight.assisted { "With a machine's help, the challenger" } else { "The challenger" };
+        let who = if flight.assisted { "With help, the challenger" } else { "The challenger" };
         let task = match flight.is_won() {
+            true if scenario.is_mission() => {
+                format!("{who} finished {}. Finish {}.", flight.spending(), scenario.judged_by.better())
+            }
+            false if scenario.is_mission() => format!("{who} did not finish the mission. Finish it to win."),
             true => format!("{who} landed {}. Land {}.", flight.spending(), scenario.judged_by.better()),
             false => format!("{who} did not land it. Any landing wins."),
         };

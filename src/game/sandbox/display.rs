@@ -88,9 +88,7 @@ impl Sandbox {
             (Some(fling), _) => {
                 Some(format!("{:.1} m/s. Let go to fling it.", self.flung(fling).body().velocity.length()))
             }
-            (_, Some(ending)) => {
-                Some(format!("{}. A new craft is on its way.", result::headline(ending.outcome)))
-            }
+            (_, Some(ending)) => Some(format!("{}. A new craft is on its way.", result::headline(&ending))),
             _ if !self.has_flung => Some(format!(
                 "Drag to place a body and fling it. {} thrusts, and F1 lists the keys.",
                 context.key_for(Action::Thrust)

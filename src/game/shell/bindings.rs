@@ -57,7 +57,7 @@ impl Action {
             Self::Rivals => ("Ghosts to race", &[Key::KeyG], None),
             Self::Slower => ("Slow time down", &[Key::Comma], None),
             Self::Faster => ("Speed time up", &[Key::Period], None),
-            Self::Use => ("Step out, board, plant, drop", &[Key::KeyX], Some(Key::PadLeftTrigger)),
+            Self::Use => ("Let go, drop, step out, board", &[Key::KeyX], Some(Key::PadLeftTrigger)),
             Self::Fire => ("Fire", &[Key::KeyF], Some(Key::PadRightBumper)),
             Self::Weapon => ("Next weapon", &[Key::KeyZ], Some(Key::PadLeftBumper)),
             Self::Map => ("Zoom right out or in, and back", &[Key::KeyM], None),

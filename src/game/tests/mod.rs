@@ -2,6 +2,7 @@ mod battles;
 mod keyboard;
 mod missions;
 mod round_worlds;
+mod stops;
 
 use std::time::{Duration, Instant};
 

@@ -6,7 +6,7 @@ use super::scripted::Scripted;
 use crate::pilot::Pilot;
 use crate::pilot::senses::sensors::Sensors;
 use crate::sim::craft::commands::Commands;
-use crate::sim::episode::Episode;
+use crate::sim::episode::{Episode, Until};
 use crate::sim::setup::{Destination, FlightSetup};
 
 /// It senses an `Episode`, asks its pilot, and holds each decision until the next.
@@ -52,6 +52,11 @@ impl Controller {
             follows_mission: false,
             held: None,
         }
+    }
+
+    /// Whether it goes on by itself after a landing that leaves stages to do.
+    pub fn flies_on(&self) -> bool {
+        self.follows_mission && self.pilot.spec.sensors().until() == Until::LastStage
     }
 
     pub fn commands(&mut self, episode: &Episode) -> Commands {

@@ -27,7 +27,7 @@ const FINE_M: f64 = 12.0;
 const TYPICAL_ROPE_M: f64 = 15.0;
 /// A pod's speed reads 1 at this, and its nearness to rock 0 from this distance on.
 const POD_SPEED: f64 = 4.0;
-const POD_NEAR_M: f64 = 15.0;
+pub const POD_NEAR_M: f64 = 15.0;
 /// Rock further than this is not sensed.
 pub const NEAR_M: f64 = 70.0;
 

@@ -7,11 +7,13 @@ use crate::pilot::control::navigator::Direction;
 use crate::scenario::{Criterion, Handling, Medal};
 use crate::scene::camera::Camera;
 use crate::scene::ui::theme::{MARGIN, Theme};
-use crate::scene::ui::widgets::{banner, bar, clock, entry, length, rounded, scrim};
+use crate::scene::ui::widgets::{banner, bar, clock, entry, grouped, length, rounded, scrim};
 use crate::scene::world::{battle, lander, orbit};
 use crate::sim::mission::outcome::Cause;
-use crate::sim::mission::outcome::speed_ratio;
+
+use crate::sim::mission::pods::HOOKING_SPEED;
 use crate::snapshot::flight::{FuelWarning, Moment};
+use crate::snapshot::mission::{Errand, PodFacts};
 use crate::strokes::{Canvas, Color, Pen, TextStyle, placed};
 
 pub(super) const COLUMN: f64 = 200.0;
@@ -23,6 +25,8 @@ const NEAR_M: f64 = 20.0;
 const NEAR_S: f64 = 3.5;
 /// Under this height, the speed stands beside the craft.
 const LOW_M: f64 = 45.0;
+/// It changes sides only for a target that is this far across, which a craft holding over it never is.
+const SIDE_MARGIN_M: f64 = 12.0;
 /// On a round world the SAFE light shows only under this, or lower over a small body.
 const LANDING_HEIGHT_M: f64 = 5_000.0;
 
@@ -36,6 +40,8 @@ pub struct Cockpit {
     /// The leg has ended, but no result is on show.
     pub carries_on: bool,
     pub direction: Option<Direction>,
+    /// Which way the route to a mission's target sets out, where rock stands between.
+    pub way: Option<Point>,
     /// A briefing takes the foot of the page.
     pub is_briefing: bool,
     /// Every figure of an orbit, and not only those that the stage needs.
@@ -52,7 +58,9 @@ pub fn cause_words(cause: Cause) -> String {
 
 pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Camera, theme: &Theme) {
     // The panel of results takes the right of the page once the flight is over.
-    let (flying, has_orbits) = (moment.ending.is_none(), moment.world.has_orbits());
+    let flying = moment.is_flying();
+    let has_orbits = moment.world.has_orbits();
+
     scrim(canvas, Rect::new(0.0, 0.0, canvas.size().x, 30.0), point(0.0, 190.0), 0.6, theme);
     if has_orbits || moment.scenery.forces.is_some() {
         // Orbits and cones of sight run right across the page, and must not strike through the figures.
@@ -65,11 +73,12 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
     let below = motion(canvas, moment, theme);
     mission::orbit_figures(canvas, moment, below, cockpit.all_readouts, theme);
     mission::armament(canvas, moment, below, theme);
-    if flying || cockpit.carries_on {
+    if moment.ending.is_none() || cockpit.carries_on {
         supplies(canvas, moment, cockpit, theme);
         if !cockpit.is_briefing {
             mission::stage_card(canvas, moment, &pad_areas(moment, camera, canvas.size()), theme);
             mission::pad_pointer(canvas, moment, camera, theme);
+            mission::target_arrow(canvas, moment, camera, cockpit.way, theme);
             orbit::draw_labels(canvas, moment, camera, cockpit.direction.as_ref(), theme);
         }
     }
@@ -81,15 +90,28 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
         {
             safe_light(canvas, moment, theme);
             if !cockpit.is_briefing {
-                speed_beside_craft(canvas, moment, camera, theme);
+                speed_at_hand(canvas, moment, camera, theme);
             }
         }
         warnings(canvas, moment, cockpit, theme);
-        pad_pointers(canvas, moment, camera, theme);
+        if !moment.scenario.is_mission() {
+            pad_pointers(canvas, moment, camera, theme);
+        }
     }
 }
 
-/// Where the pads are on the page, with room for their lights. Cards keep clear of these.
+/// The parts of the page that instruments may take. Words that belong to the world keep out of these.
+pub fn areas(page: Point) -> [Rect; 4] {
+    let width = MARGIN + COLUMN + 24.0;
+    [
+        Rect::new(0.0, 0.0, width, 400.0),
+        Rect::new(page.x - width, 0.0, width, 320.0),
+        Rect::new(0.0, 0.0, page.x, 190.0),
+        Rect::new(0.0, page.y - 44.0, page.x, 44.0),
+    ]
+}
+
+/// Where the pads are on the page, with room for their lights and names. Cards keep clear of these.
 pub fn pad_areas(moment: &Moment, camera: &Camera, page: Point) -> Vec<Rect> {
     let flat = moment
         .scenery
@@ -100,6 +122,13 @@ pub fn pad_areas(moment: &Moment, camera: &Camera, page: Point) -> Vec<Rect> {
     let round = moment.goal().map(|(spot, at)| (at, spot.width));
     flat.chain(round)
         .map(|(at, width)| Rect::centred(camera.on_page(at, page), point(width * camera.scale(page), 24.0)))
+        .map(|area| {
+            if moment.scenario.is_mission() {
+                area.union(Rect::centred(area.centre() + point(0.0, 36.0), point(130.0, 50.0)))
+            } else {
+                area
+            }
+        })
         .collect()
 }
 
@@ -136,10 +165,15 @@ fn reading(
 /// Returns where a next row would be.
 fn motion(canvas: &mut Canvas, moment: &Moment, theme: &Theme) -> f64 {
     let (craft, limits) = (&moment.level(), &moment.scenario.landing);
-    let (altitude, unit) = length(moment.altitude());
+    let load = moment.hanging_load();
+    let (altitude, unit) = length(load.map_or_else(|| moment.altitude(), |(_, pod)| moment.height_of(&pod)));
     let altitude =
         if altitude.len() > 4 { altitude.split('.').next().unwrap_or_default() } else { &altitude };
-    canvas.text(point(MARGIN, MARGIN + 4.0), "ALTITUDE", theme.label());
+    canvas.text(
+        point(MARGIN, MARGIN + 4.0),
+        if load.is_some() { "POD'S ALTITUDE" } else { "ALTITUDE" },
+        theme.label(),
+    );
     let width = canvas.text(point(MARGIN - 2.0, MARGIN + 35.0), altitude, TextStyle::new(27.0, theme.text));
     canvas.text(point(MARGIN + width + 5.0, MARGIN + 43.0), unit, theme.body().colored(theme.dim));
 
@@ -172,6 +206,17 @@ fn motion(canvas: &mut Canvas, moment: &Moment, theme: &Theme) -> f64 {
     }
     if let Some(forecast) = moment.forecast.filter(|_| moment.scenery.air > 0.0) {
         rows.push(("WIND", directed(forecast.wind, 1, ["←", "→"]), "m/s", theme.text));
+    }
+    if let Some((PodFacts { mass: Some(mass), .. }, _)) = moment.load() {
+        rows.push((
+            "POD",
+            grouped(mass.round() as u64),
+            "kg",
+            if load.is_some() { theme.flame } else { theme.dim },
+        ));
+    }
+    if let crew @ 1.. = moment.crew_aboard() {
+        rows.push(("CREW ABOARD", crew.to_string(), "", theme.text));
     }
     let mut y = MARGIN + 76.0;
     for (name, value, unit, color) in rows {
@@ -210,10 +255,14 @@ fn attitude(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
 fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &Theme) {
     let (left, right) = (canvas.size().x - MARGIN - COLUMN, canvas.size().x - MARGIN);
     let (spec, craft) = (&moment.scenario.craft, &moment.craft);
-    let fuel_color = if moment.fuel_warning().is_some() { theme.crashed } else { theme.text };
+    let fuel_color = match moment.fuel_warning() {
+        _ if moment.is_refuelling() => theme.landed,
+        Some(_) => theme.crashed,
+        None => theme.text,
+    };
     let gauges = [
         (
-            "FUEL",
+            if moment.is_refuelling() { "REFUELLING" } else { "FUEL" },
             rounded((spec.fuel - craft.fuel_lacking()).max(0.0), 0),
             "kg",
             moment.fuel_fraction(),
@@ -244,6 +293,12 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
     {
         let at = point(right - COLUMN * (craft.fuel_lacking() + allowed_kg) / spec.fuel, MARGIN + 23.0);
         canvas.line(at - point(0.0, 6.0), at + point(0.0, 6.0), Pen::new(medal::color(medal, theme), 2.2));
+    }
+    if let Some(hover) = moment.hover_throttle().filter(|_| moment.scenario.is_mission()) {
+        // This mark moves as the rope takes the weight, and turns amber where the engine cannot hold it.
+        let tip = point(left + COLUMN * hover.min(1.0), y - 22.0);
+        let color = if hover < 1.0 { theme.landed } else { theme.crashed };
+        canvas.outline(&[tip, tip + point(4.0, 7.0), tip + point(-4.0, 7.0)], Pen::new(color, 1.2));
     }
     if cockpit.held_throttle > 0.0 {
         let x = left + COLUMN * cockpit.held_throttle;
@@ -317,18 +372,83 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
     }
 }
 
+/// The limit that matters now: that of a hanging pod, of hooking one that is near, or else of a landing.
+struct Limit {
+    /// What has the speed, and the speed with its limit.
+    at: Point,
+    speed: f64,
+    most: f64,
+    /// The words of the light, for each case.
+    safe: &'static str,
+    fault: Option<String>,
+    /// To what it is about to meet, and how fast it is coming down.
+    gap_m: f64,
+    sinking: f64,
+}
+
+impl Limit {
+    fn of(moment: &Moment) -> Self {
+        let at = moment.craft.position();
+        let velocity = moment.level().velocity();
+        if let Some((facts, pod)) = moment.hanging_load() {
+            let speed = pod.velocity.length();
+            let fault = (speed > facts.max_speed).then(|| "pod too fast".to_owned());
+            let gap_m = moment.clearance_of(&pod);
+            return Self {
+                at: pod.at,
+                speed,
+                most: facts.max_speed,
+                safe: "pod safe",
+                fault,
+                gap_m,
+                sinking: -pod.velocity.y,
+            };
+        }
+        if let Some((facts, pod)) = moment.wanted_pod().filter(|(_, pod)| pod.loaded == 0.0)
+            && let gap_m @ ..LOW_M = pod.at.distance(at) - facts.rope.unwrap_or(0.0)
+        {
+            let speed = velocity.distance(pod.velocity);
+            let fault = (speed >= HOOKING_SPEED).then(|| "too fast to hook".to_owned());
+            return Self {
+                at,
+                speed,
+                most: HOOKING_SPEED,
+                safe: "ready to hook",
+                fault,
+                gap_m,
+                sinking: -velocity.y,
+            };
+        }
+        let limits = &moment.scenario.landing;
+        let parts = [
+            (velocity.length(), limits.max_speed),
+            (velocity.y.abs(), limits.vertical_limit()),
+            (velocity.x.abs(), limits.horizontal_limit()),
+        ];
+        let worse = |worst: (f64, f64), part: (f64, f64)| {
+            if part.0 / part.1 > worst.0 / worst.1 { part } else { worst }
+        };
+        let (speed, most) = parts.into_iter().fold(parts[0], worse);
+        let fault = moment.fault().map(cause_words);
+        Self { at, speed, most, safe: "safe", fault, gap_m: moment.altitude(), sinking: -velocity.y }
+    }
+}
+
 /// It names what would go wrong on touching down now: plainly while there is time, and as an alarm once the ground is near.
 fn safe_light(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
-    let is_near = moment.altitude() < NEAR_M.max(-moment.level().vy * NEAR_S);
+    let Limit { safe, fault, gap_m, sinking, .. } = Limit::of(moment);
+    let is_near = gap_m < NEAR_M.max(sinking * NEAR_S) && !moment.is_load_leaving_rock();
+    // On the way to a gate, nothing is about to be touched unless the craft is falling onto it.
+    if moment.target().is_some_and(|target| target.errand == Errand::Pass) && gap_m > sinking * NEAR_S {
+        return;
+    }
     let pulse = 0.5 + 0.5 * (moment.time_s * 11.0).sin();
-    let (words, color, fill) = match moment.fault() {
-        None => ("SAFE".to_owned(), theme.landed.faded(1.15), theme.space.toward(theme.landed, 0.2)),
-        Some(cause) if is_near => (
-            cause_words(cause),
-            theme.crashed.faded(1.2),
-            theme.space.toward(theme.crashed, 0.2 + 0.2 * pulse),
-        ),
-        Some(cause) => (cause_words(cause), theme.crashed.faded(0.8), theme.space.faded(0.7)),
+    let (words, color, fill) = match fault {
+        None => (safe.to_owned(), theme.landed.faded(1.15), theme.space.toward(theme.landed, 0.2)),
+        Some(cause) if is_near => {
+            (cause, theme.crashed.faded(1.2), theme.space.toward(theme.crashed, 0.2 + 0.2 * pulse))
+        }
+        Some(cause) => (cause, theme.crashed.faded(0.8), theme.space.faded(0.7)),
     };
     let (words, style) = (words.to_uppercase(), TextStyle::new(13.0, color).spaced(0.24).centred());
     let area =
@@ -338,25 +458,23 @@ fn safe_light(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     canvas.text(area.centre(), &words, style);
 }
 
-/// Near the ground the eye cannot leave the craft.
-fn speed_beside_craft(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) {
-    let (page, velocity, limits) = (canvas.size(), moment.level().velocity(), &moment.scenario.landing);
-    let at = camera.on_page(moment.craft.position(), page)
-        + point(lander::reach_px(camera.scale(page)) + 14.0, -8.0);
-    let parts = [
-        (velocity.length(), limits.max_speed),
-        (velocity.y.abs(), limits.vertical_limit()),
-        (velocity.x.abs(), limits.horizontal_limit()),
-    ];
-    let (speed, limit) = parts
-        .into_iter()
-        .reduce(|worst, part| if part.0 / part.1 > worst.0 / worst.1 { part } else { worst })
-        .unwrap_or(parts[0]);
-    let color = if speed_ratio(velocity, limits) < 1.0 { theme.landed } else { theme.crashed };
-    if Rect::centred(page / 2.0, page - point(600.0, 260.0)).contains(at) {
-        canvas.faded((LOW_M - moment.altitude()) / 8.0, |canvas| {
-            canvas.text(at, &format!("{speed:.1} m/s"), TextStyle::new(13.0, color));
-            canvas.text(at + point(0.0, 20.0), &format!("limit {limit}"), theme.small());
+/// Near the ground the eye cannot leave the craft, or its pod.
+fn speed_at_hand(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) {
+    let page = canvas.size();
+    let Limit { at, speed, most, gap_m, .. } = Limit::of(moment);
+    let rise = if moment.hanging_load().is_some() { 22.0 } else { 8.0 };
+    // It keeps to the side that the arrow to the target is not on.
+    let is_left = moment.target().is_some_and(|target| target.at.x > at.x + SIDE_MARGIN_M);
+    let aside = lander::reach_px(camera.scale(page)) + 14.0;
+    let at = camera.on_page(at, page) + point(if is_left { -aside } else { aside }, -rise);
+    let sided = |style: TextStyle| if is_left { style.right() } else { style };
+    let color = if speed < most { theme.landed } else { theme.crashed };
+    let is_passing = moment.target().is_some_and(|target| target.errand == Errand::Pass);
+    let room = Rect::centred(page / 2.0, page - point(600.0, 260.0));
+    if room.contains(at) && (!is_left || room.contains(at - point(50.0, 0.0))) && !is_passing {
+        canvas.faded((LOW_M - gap_m) / 8.0, |canvas| {
+            canvas.text(at, &format!("{speed:.1} m/s"), sided(TextStyle::new(13.0, color)));
+            canvas.text(at + point(0.0, 20.0), &format!("limit {most}"), sided(theme.small()));
         });
     }
 }
@@ -371,11 +489,15 @@ fn warnings(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         .forecast
         .and_then(|forecast| forecast.burn_in_s)
         .filter(|_| moment.fuel_warning() != Some(FuelWarning::Empty));
+    let (safe_sink, height_m) = match moment.hanging_load() {
+        Some((facts, pod)) => (facts.max_speed, moment.height_of(&pod)),
+        None => (moment.scenario.landing.vertical_limit(), moment.altitude()),
+    };
     let burn = match burn_in {
         // Low or slow, the last moment is always near, and the SAFE light says all that is needed.
         _ if cockpit.direction.is_some() => None,
-        _ if moment.level().vy > -1.5 * moment.scenario.landing.vertical_limit() => None,
-        _ if moment.altitude() < 12.0 || moment.craft.thrust > 0.95 => None,
+        _ if moment.level().vy > -1.5 * safe_sink => None,
+        _ if height_m < 12.0 || moment.craft.thrust > 0.95 => None,
         Some(..0.5) => Some(("BURN NOW".to_owned(), pulse)),
         Some(seconds @ ..BURN_NOTICE_S) => Some((
             format!("BURN WITHIN {seconds:.1} s"),

@@ -1,4 +1,4 @@
-//! The instruments of a mission: the orbit's figures, the stage and its goal, and a pointer to the pad.
+//! The instruments of a mission: the orbit's figures, the stage and its goal, and pointers to the target.
 
 use super::hud;
 use super::hud::COLUMN;
@@ -6,8 +6,10 @@ use crate::math::geometry::{Point, Rect, point};
 use crate::scene::camera::Camera;
 use crate::scene::ui::theme::{MARGIN, Theme};
 use crate::scene::ui::widgets::{bar, entry, length, panel, rounded};
+use crate::scene::world::lander;
 use crate::sim::recording::timeline::Role;
 use crate::snapshot::flight::Moment;
+use crate::snapshot::mission::{Errand, stage_words};
 use crate::strokes::{Canvas, Pen, TextStyle};
 
 const ROW: f64 = 18.0;
@@ -118,8 +120,11 @@ pub fn armament(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &Theme) {
 pub fn stage_card(canvas: &mut Canvas, moment: &Moment, pads: &[Rect], theme: &Theme) {
     let Some(stage) = moment.stage() else { return };
     let (page, style, count) = (canvas.size(), TextStyle::new(9.0, theme.text), moment.scenario.stages.len());
-    let goal: Vec<String> = style.wrapped(&stage.goal, GOAL_WIDTH).into_iter().take(6).collect();
-    let top = page.y - 142.0 - style.line_height() * goal.len() as f64;
+    let [name, goal] = stage_words(stage);
+    let goal: Vec<String> = style.wrapped(&goal, GOAL_WIDTH).into_iter().take(6).collect();
+    let target = moment.target();
+    let top =
+        page.y - 142.0 - style.line_height() * goal.len() as f64 - if target.is_some() { 22.0 } else { 0.0 };
     let areas = [page.x - MARGIN - COLUMN - 14.0, 12.0]
         .map(|left| Rect { min: point(left, top), max: point(left + MARGIN + COLUMN + 2.0, page.y - 86.0) });
     let area = areas.into_iter().find(|area| !pads.iter().any(|pad| pad.overlaps(*area))).unwrap_or(areas[0]);
@@ -135,12 +140,60 @@ pub fn stage_card(canvas: &mut Canvas, moment: &Moment, pads: &[Rect], theme: &T
         canvas.line(along(0.0), along(0.82), Pen::new(color, 2.4));
     }
     let (name, title) = (
-        format!("{}  {}", moment.stages_done() + 1, stage.name.to_uppercase()),
+        format!("{}  {}", moment.stages_done() + 1, name.to_uppercase()),
         TextStyle::new(9.5, theme.hero).spaced(0.06),
     );
     let title = TextStyle { size: title.size * (GOAL_WIDTH / title.width(&name)).clamp(0.75, 1.0), ..title };
     canvas.text(corner + point(0.0, 20.0), &title.shortened(&name, GOAL_WIDTH + 6.0), title);
-    canvas.paragraph(corner + point(0.0, 42.0), page.x, &goal.join("\n"), style);
+    let y = canvas.paragraph(corner + point(0.0, 42.0), page.x, &goal.join("\n"), style);
+    if let Some(target) = target {
+        let (value, unit) = length(target.at.distance(moment.craft.position()).round());
+        let way = format!("{} {unit}", value.trim_end_matches(".0"));
+        let name = (&*target.name.to_uppercase(), theme.label().colored(theme.landed));
+        entry(
+            canvas,
+            [corner.x, corner.x + COLUMN],
+            y + 4.0,
+            name,
+            (&way, TextStyle::new(11.0, theme.landed)),
+        );
+    }
+}
+
+/// An arrow beside the craft leads to a mission's target, by `way` if there is one. A mark stands over the target.
+pub fn target_arrow(
+    canvas: &mut Canvas,
+    moment: &Moment,
+    camera: &Camera,
+    way: Option<Point>,
+    theme: &Theme,
+) {
+    let Some(target) = moment.target().filter(|_| moment.ending.is_none() || moment.is_parked()) else {
+        return;
+    };
+    let page = canvas.size();
+    let [from, to] = [moment.craft.position(), target.at].map(|at| camera.on_page(at, page));
+    let radius = lander::reach_px(camera.scale(page)) + 40.0;
+    let toward = way.map_or(to - from, |way| camera.on_page_along(way)).normalize_or_zero();
+    let chevron = |canvas: &mut Canvas, tip: Point, toward: Point| {
+        let back = tip - toward * 8.0;
+        canvas
+            .path([back + toward.perp() * 7.0, tip, back - toward.perp() * 7.0], Pen::new(theme.landed, 1.8));
+    };
+    // Both fade as the craft arrives, when they would only be in the way.
+    let gap = moment
+        .load()
+        .map_or(from, |(_, pod)| camera.on_page(pod.at, page))
+        .distance(to)
+        .min(from.distance(to));
+    let is_there = moment.pad_underfoot().is_some() && target.at.distance(moment.craft.position()) < 40.0;
+    canvas.faded(if is_there { 0.0 } else { (gap - radius - 70.0) / 60.0 }, |canvas| {
+        chevron(canvas, from + toward * radius, toward);
+        canvas.faded(0.6, |canvas| chevron(canvas, from + toward * (radius - 7.0), toward));
+        if target.errand != Errand::Pass {
+            chevron(canvas, to - point(0.0, 26.0 + 3.0 * (4.0 * moment.time_s).sin()), Point::Y);
+        }
+    });
 }
 
 /// While the pad is out of view on a round world.

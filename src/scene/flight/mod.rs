@@ -8,12 +8,13 @@ pub mod result;
 use super::camera::Camera;
 use super::ui::theme::Theme;
 use super::world;
-use super::world::{astronaut, battle, effects, lander, orbit, relics, terrain};
+use super::world::{astronaut, battle, cargo, effects, lander, orbit, relics, terrain};
 use crate::math::geometry::{Point, Rect, point};
 use crate::math::vectors::{bearing, turned};
 use crate::pilot::control::navigator::Direction;
 use crate::sim::craft::tick::Craft;
 use crate::sim::mission::outcome::Cause;
+use crate::sim::recording::timeline::Role;
 use crate::sim::recording::{FlightLog, Frame, Recording};
 use crate::sim::round::gravity::nearest;
 use crate::snapshot::flight::Moment;
@@ -61,7 +62,9 @@ pub fn draw(
         if moment.scenery.air > 0.0 {
             effects::wind(canvas, moment, camera.view(page), theme);
         }
-        trail(canvas, moment, 0.36, theme);
+        // A mission crosses its own path, so only the latest of that is left.
+        let lasts_ticks = if moment.scenario.is_mission() { RECENT_TICKS } else { f64::INFINITY };
+        trail(canvas, moment, 0.36, lasts_ticks, theme);
         if moment.is_flying() {
             prediction(canvas, moment, theme);
         }
@@ -90,7 +93,7 @@ pub fn draw(
             }
         }
         astronaut::draw_all(canvas, moment, theme);
-        world::mission::label_pads(canvas, moment.scenery, &moment.entities, theme);
+        world::mission::label_pads(canvas, moment.scenery, &moment.entities, &hud::areas(page), theme);
     });
     if let Some(direction) = aids.direction {
         orbit::draw_marker(canvas, moment, &camera, direction, theme);
@@ -101,12 +104,24 @@ pub fn draw(
     }
 }
 
-/// In the world's coordinates: a craft at a moment of its flight, and the way that it came.
+/// In the world's coordinates: a craft at a moment of its flight, any pod on its rope, and the way that it came.
 pub fn draw_ghost(canvas: &mut Canvas, log: &FlightLog, time_s: f64, color: Color, theme: &Theme) {
     let (craft, frames) = (log.craft_at(time_s), log.frames_until(time_s));
     let path = frames.iter().step_by(frames.len() / 600 + 4).map(|frame| frame.craft.position());
     canvas.path(path.chain([craft.position()]), Pen::new(color.faded(0.9), 1.3));
     let thrust = if time_s < log.last.time_s() { craft.thrust } else { 0.0 };
+    let pods = log.timeline.tracks.iter().filter(|track| track.role == Role::Pod);
+    for pod in pods.map(|track| track.pose_at(craft.ticks)).filter(|pod| pod.loaded > 0.0) {
+        let hook = lander::raised(&craft, lander::enlargement(canvas), Point::Y, 0.0).position();
+        cargo::slung(
+            canvas,
+            [hook, pod.at],
+            pod.loaded - pod.at.distance(craft.position()),
+            None,
+            color,
+            theme,
+        );
+    }
     lander::draw(canvas, &Craft { thrust, ..craft }, color, theme);
 }
 
@@ -178,8 +193,8 @@ fn limits(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     }
 }
 
-/// Warm where the engine burned.
-fn trail(canvas: &mut Canvas, moment: &Moment, brightness: f64, theme: &Theme) {
+/// Warm where the engine burned. It fades out over `lasts_ticks`.
+fn trail(canvas: &mut Canvas, moment: &Moment, brightness: f64, lasts_ticks: f64, theme: &Theme) {
     let pen = |thrust: f64| {
         Pen::new(
             theme
@@ -196,19 +211,22 @@ fn trail(canvas: &mut Canvas, moment: &Moment, brightness: f64, theme: &Theme) {
     } else {
         0.0
     };
+    let left = |ticks: f64| 1.0 - ((moment.craft.ticks - ticks) / lasts_ticks).powi(2);
     let first = frames.partition_point(|frame| frame.craft.ticks < since);
     let stride =
         if moment.world.has_orbits() { frames.len() / 6_000 + 1 } else { 5 * (frames.len() / 20_000 + 1) };
     let mut points = frames[first..].iter().step_by(stride).map(|Frame { craft, .. }| {
         let carried = anchor.map_or(Point::ZERO, |body| moment.horizon.centre - body.pose_at(craft.ticks).at);
-        (craft.position() + carried, craft.thrust)
+        (craft.position() + carried, pen(craft.thrust).faded(left(craft.ticks)))
     });
     let Some(mut from) = points.next() else { return };
     for to in points {
-        canvas.line(from.0, to.0, pen(to.1));
+        if to.1.color.alpha > 0.0 {
+            canvas.line(from.0, to.0, to.1);
+        }
         from = to;
     }
-    canvas.line(from.0, moment.craft.position(), pen(from.1));
+    canvas.line(from.0, moment.craft.position(), from.1);
 }
 
 fn prediction(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
@@ -233,7 +251,7 @@ fn prediction(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
 
 fn arrows(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) {
     let (craft, spec) = (&moment.craft, &moment.scenario.craft);
-    let push = spec.thrust / (spec.full_mass() - craft.fuel_used);
+    let push = spec.thrust / moment.mass();
     let (from, gravity) =
         (camera.on_page(craft.position(), canvas.size()), moment.world.gravity_at(craft.position()));
     let pixels_per_acceleration = 120.0 / push.max(gravity.length()).max(1e-6);
@@ -299,7 +317,7 @@ pub fn draw_strobed(
         world::mission::draw_whole(canvas, &last, theme);
         // The path is left in the world's own frame, with no body to carry it along.
         let inertial = Moment { anchor: None, ..recording.moment(scenery, last.time_s) };
-        trail(canvas, &inertial, 0.6, theme);
+        trail(canvas, &inertial, 0.6, f64::INFINITY, theme);
         let mut later = last.craft.position();
         for flash in (0..60).rev() {
             let moment = recording.moment(scenery, recording.duration_s() * f64::from(flash) / 60.0);
@@ -315,6 +333,6 @@ pub fn draw_strobed(
         };
         draw(canvas, &last, &Craft { thrust: 0.0, ..last.craft }, color);
         astronaut::draw_all(canvas, &last, theme);
-        world::mission::label_pads(canvas, scenery, &scenery.layout.at_start, theme);
+        world::mission::label_pads(canvas, scenery, &scenery.layout.at_start, &[], theme);
     });
 }

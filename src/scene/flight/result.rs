@@ -8,11 +8,12 @@ use crate::scene::ui::chart::{Chart, Series};
 use crate::scene::ui::menu::Row;
 use crate::scene::ui::theme::{MARGIN, Theme};
 use crate::scene::ui::widgets::{entry, grouped, length, panel, rounded};
-use crate::sim::mission::outcome::{Cause, Outcome};
+use crate::sim::mission::outcome::{Cause, Ending, Outcome};
 use crate::sim::recording::Recording;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::{Canvas, Color, Pen, TextStyle};
+use crate::train::ghosts::shown_outcome;
 
 pub const WIDTH: f64 = 420.0;
 const PADDING: f64 = 24.0;
@@ -38,7 +39,7 @@ pub struct Report {
 impl Report {
     pub fn of(recording: &Recording) -> Self {
         Self {
-            headline: headline(recording.ending.outcome).to_owned(),
+            headline: verdict(recording).to_owned(),
             large: format!("{} points", grouped(recording.score.total() as u64)),
             lines: vec![explanation(recording)],
             ..Self::default()
@@ -70,8 +71,18 @@ pub struct Panel<'a> {
     pub age_s: f64,
 }
 
-pub fn headline(outcome: Outcome) -> &'static str {
-    match outcome {
+fn verdict(recording: &Recording) -> &'static str {
+    if recording.scenario.is_mission() && recording.is_won() {
+        "MISSION COMPLETE"
+    } else {
+        headline(&recording.ending)
+    }
+}
+
+pub fn headline(ending: &Ending) -> &'static str {
+    match ending.outcome {
+        Outcome::Landed if ending.stages_left > 0 => "SAFE, UNFINISHED",
+        Outcome::Crashed(Cause::PodBroken) => "POD BROKEN",
         Outcome::Landed => "LANDED",
         Outcome::OffPad => "SAFE, OFF THE PAD",
         Outcome::Crashed(Cause::ShotDown) => "SHOT DOWN",
@@ -88,6 +99,13 @@ pub fn explanation(recording: &Recording) -> String {
         return format!("Hit a {} at {speed:.1} m/s.", obstacle.name());
     }
     match ending.outcome {
+        Outcome::Landed | Outcome::OffPad if ending.stages_left > 0 && !recording.world.has_orbits() => {
+            let count = recording.scenario.stages.len();
+            format!(
+                "On the ground, with {} of {count} stages done.",
+                count.saturating_sub(ending.stages_left)
+            )
+        }
         Outcome::Landed => format!("Down at {speed:.2} m/s, {:.1} m from the centre.", ending.distance),
         Outcome::OffPad => match ending.pad_distance().map(length) {
             Some((value, unit)) => format!("Down at {speed:.2} m/s, {value} {unit} from a pad's centre."),
@@ -106,7 +124,14 @@ pub fn explanation(recording: &Recording) -> String {
         Outcome::Crashed(Cause::TooTilted) => {
             format!("Too tilted: {tilt:.1}°. The limit is {}°.", limits.max_tilt)
         }
-        Outcome::Crashed(Cause::PodBroken) => "The pod met the rock too fast, and broke.".to_owned(),
+        Outcome::Crashed(Cause::PodBroken) => match recording.broken_pod() {
+            Some((spec, pod)) => format!(
+                "The pod met rock at {:.1} m/s. Its limit is {}.",
+                pod.velocity.length(),
+                spec.max_speed
+            ),
+            None => "The pod met rock too fast.".to_owned(),
+        },
         Outcome::Crashed(Cause::ShotDown) => format!("Shot down after {:.0} s.", craft.time_s()),
         Outcome::Crashed(Cause::HullStrike) if recording.ending.damage.is_some() => {
             "Hull strike: it ran into something.".to_owned()
@@ -179,7 +204,7 @@ impl Panel<'_> {
         match self.report.medal {
             Some(won) => medal::color(won, theme),
             None if self.report.is_game_over => theme.hostile,
-            None => theme.outcome(self.recording.ending.outcome),
+            None => theme.outcome(shown_outcome(&self.recording.ending)),
         }
     }
 
@@ -317,7 +342,11 @@ pub fn draw(canvas: &mut Canvas, end: &Panel, theme: &Theme) -> Vec<Rect> {
 /// The outcome in three lines, right-aligned on a point.
 pub fn summary(canvas: &mut Canvas, at: Point, recording: &Recording, theme: &Theme) {
     let Recording { ending, score, .. } = recording;
-    canvas.text(at, headline(ending.outcome), theme.heading().colored(theme.outcome(ending.outcome)).right());
+    canvas.text(
+        at,
+        verdict(recording),
+        theme.heading().colored(theme.outcome(shown_outcome(ending))).right(),
+    );
     canvas.text(at + point(0.0, 30.0), &explanation(recording), TextStyle::new(10.0, theme.text).right());
     let points =
         if ending.outcome.is_safe() { format!(" · score {:.0}", score.total()) } else { String::new() };

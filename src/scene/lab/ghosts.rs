@@ -8,8 +8,9 @@ use crate::choice::choice;
 use crate::math::geometry::{Point, Rect, point, simplified};
 use crate::scene::camera::Camera;
 use crate::scene::ui::theme::{Theme, between_tones};
-use crate::scene::world::{lander, mission, terrain};
+use crate::scene::world::{cargo, lander, mission, terrain};
 use crate::sim::craft::tick::Craft;
+use crate::sim::mission::pods::POD_RADIUS_M;
 use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::{CRASHED, GOLDEN_RATIO, LANDED, Swarm, outcome_class, stage_of};
 use crate::strokes::list::{TrailPoint, Trails};
@@ -30,6 +31,11 @@ const MOST_SHAPES: usize = 1_200;
 /// An outcome is picked out if no more than this share of the flights have it. Up to so many are drawn.
 const RARE_SHARE: f64 = 0.1;
 const MOST_PICKED_OUT: usize = 60;
+/// A picture of whole flights shows the pods of up to this many ghosts, each at every so many logical pixels.
+const MOST_STROBED: usize = 40;
+const GHOST_STROBE_PX: f64 = 110.0;
+/// The champion's pod is shown at every so many logical pixels of its way.
+const STROBE_PX: f64 = 60.0;
 
 struct GhostTrails {
     swarm: Arc<Swarm>,
@@ -142,7 +148,8 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
     let (strands, tones) = (GhostTrails::new(swarm, color_by, theme), color_by.tones(theme));
     let (flights, pixel) = (&swarm.ghosts.flights, 1.0 / canvas.magnification());
     let now_s = time_s.unwrap_or(f64::MAX);
-    let (mut marks, mut shapes) = (Vec::new(), Vec::new());
+    let mut marks = Vec::new();
+    let mut shapes = Vec::new();
     let shaped_every = flights.len().div_ceil(MOST_SHAPES).max(1);
     for (index, ghost) in flights.iter().enumerate().step_by(if time_s.is_some() { 1 } else { shaped_every })
     {
@@ -151,8 +158,10 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
         if (index % shaped_every == 0 || flying) && !(flying && has_faded) {
             let craft = swarm.pose(ghost, now_s.min(ghost.duration_s.into()));
             let tone = color_by.tone(swarm, index).unwrap_or(3.0 * craft.thrust as f32);
+
             if index % shaped_every == 0 {
-                shapes.push((craft, tones[tone.round() as usize % 4], flying, ghost.outcome.rank() > 0));
+                let pod = swarm.pod(ghost, now_s.min(ghost.duration_s.into()));
+                shapes.push((craft, pod, tones[tone.round() as usize % 4], flying, ghost.outcome.rank() > 0));
             } else {
                 marks.push([-1.0, 1.0].map(|end| TrailPoint {
                     at: craft.position() + point(craft.sin, craft.cos) * end * pixel,
@@ -164,7 +173,17 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
     let revealed =
         time_s.map_or(usize::MAX, |time_s| ((time_s / swarm.sample_s()).round() as usize).saturating_add(1));
     strands.draw(canvas, revealed, marks, theme);
-    for (craft, color, flying, grounded) in shapes {
+    if time_s.is_none() {
+        draw_lanterns(canvas, swarm, color_by, flights.len(), theme);
+    }
+    for (craft, pod, color, flying, grounded) in shapes {
+        match pod {
+            Some((at, Some(_))) if flying => {
+                lantern(canvas, [craft.position(), at], color.faded(0.8), 3.6, theme)
+            }
+            Some((at, _)) if !swarm.is_exposure() => canvas.dot(at, Pen::new(theme.flame.faded(0.8), 1.9)),
+            _ => {}
+        }
         if flying {
             dart(
                 canvas,
@@ -179,6 +198,49 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
     }
 }
 
+/// The craft and its hooked pod, each time that the pod has gone `step_m`, and first after `first_m`.
+fn strobed(swarm: &Swarm, ghost: &Ghost, first_m: f64, step_m: f64) -> Vec<[Point; 2]> {
+    let samples = ghost.path[ghost.path.len() - ghost.pod.len()..].iter().zip(&ghost.pod);
+    let hooked = samples.filter(|(_, pod)| pod.is_hooked());
+    let mut ropes =
+        hooked.map(|(sample, pod)| [swarm.place(sample), swarm.place(sample) + pod.offset.as_dvec2()]);
+    let Some([_, mut last]) = ropes.next() else { return Vec::new() };
+    let mut gap_m = first_m;
+    ropes
+        .filter(|[_, pod]| {
+            let is_due = pod.distance(last) > gap_m;
+            if is_due {
+                (last, gap_m) = (*pod, step_m);
+            }
+            is_due
+        })
+        .collect()
+}
+
+/// Lights pods along the ways of the first so many ghosts. Each has its own beat, so together they hang from the
+/// swarm's river like lanterns.
+fn draw_lanterns(canvas: &mut Canvas, swarm: &Swarm, color_by: ColorBy, shown: usize, theme: &Theme) {
+    let step_m = GHOST_STROBE_PX / canvas.magnification();
+    let laden: Vec<_> =
+        swarm.ghosts.flights.iter().enumerate().filter(|(_, ghost)| !ghost.pod.is_empty()).collect();
+    let chosen = laden
+        .iter()
+        .step_by(laden.len().div_ceil(MOST_STROBED).max(1))
+        .take_while(|(index, _)| *index < shown);
+    for (place, &(index, ghost)) in chosen.enumerate() {
+        let first_m = step_m * (place as f64 * GOLDEN_RATIO).fract();
+        for rope in strobed(swarm, ghost, first_m, step_m) {
+            lantern(canvas, rope, color_by.of_ghost(swarm, index, theme).faded(0.4), 2.2, theme);
+        }
+    }
+}
+
+fn lantern(canvas: &mut Canvas, [craft, pod]: [Point; 2], rope: Color, least_px: f64, theme: &Theme) {
+    let size = (1.2 * POD_RADIUS_M * canvas.magnification()).clamp(least_px, 2.0 * least_px);
+    canvas.line(craft, pod, Pen::new(rope, 0.7));
+    canvas.dot(pod, Pen::new(theme.flame.toward(theme.crashed, 0.25), size));
+}
+
 /// So many of a long exposure's flights, whole, each as bright as it will be among them all.
 pub fn draw_first(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, shown: usize, theme: &Theme) {
     if swarm.are_forebears {
@@ -190,6 +252,7 @@ pub fn draw_first(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, sh
         Vec::new(),
         theme,
     );
+    draw_lanterns(canvas, swarm, color_by, shown, theme);
 }
 
 /// They are few, so each is a bold line, which ends in the colour of its outcome.
@@ -274,9 +337,29 @@ fn dart(canvas: &mut Canvas, craft: &Craft<f64>, color: Color, size: f64, theme:
 
 /// One ghost picked out as a bright line, with a lander on it.
 pub fn draw_hero(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, time_s: Option<f64>, theme: &Theme) {
+    if time_s.is_none() {
+        let step_m = STROBE_PX / canvas.magnification();
+        for rope in strobed(swarm, ghost, step_m, step_m) {
+            // A light shows on a bright swarm only if it has a dark bed.
+            canvas.disc(rope[1], 4.0 / canvas.magnification(), theme.space);
+            lantern(canvas, rope, theme.hero, 4.5, theme);
+        }
+    }
     let time_s = time_s.unwrap_or(f64::MAX).min(ghost.duration_s.into());
     canvas.path(path_until(canvas, swarm, ghost, time_s), Pen::new(theme.hero.faded(1.1), 1.5));
+    draw_load(canvas, swarm, ghost, time_s, theme);
     lander::draw_smaller(canvas, &swarm.pose(ghost, time_s), 0.7, theme.hero, theme);
+}
+
+fn draw_load(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, time_s: f64, theme: &Theme) {
+    let hook = swarm.pose(ghost, time_s).position();
+    match swarm.pod(ghost, time_s) {
+        Some((at, Some(slack_m))) => {
+            cargo::slung(canvas, [hook, at], slack_m, swarm.scenery.ground(), theme.flame, theme)
+        }
+        Some((at, None)) => cargo::pod(canvas, at, 0.0, theme.flame, theme),
+        None => {}
+    }
 }
 
 /// A ghost that is being followed: its whole path, and the craft exactly as it flew.

@@ -11,6 +11,7 @@ use crate::scene::ui::widgets::{bar, entry, panel, rounded};
 use crate::sim::craft::commands::{Channel, Commands};
 use crate::sim::mission::outcome::Ending;
 use crate::strokes::{Canvas, Pen, TextStyle};
+use crate::train::ghosts::shown_outcome;
 
 pub const WIDTH: f64 = 310.0;
 
@@ -35,8 +36,8 @@ pub fn draw(canvas: &mut Canvas, inspection: &Inspection, theme: &Theme) {
     canvas.text(point(left, area.min.y + 22.0), &theme.label().shortened(name, right - left), theme.label());
     canvas.text(
         point(left, area.min.y + 46.0),
-        headline(ending.outcome),
-        TextStyle::new(14.0, theme.outcome(ending.outcome)).spaced(0.14),
+        headline(ending),
+        TextStyle::new(14.0, theme.outcome(shown_outcome(ending))).spaced(0.14),
     );
     let struck = ending.struck.map(|obstacle| format!("hit a {}", obstacle.name()));
     let cause =

@@ -24,7 +24,9 @@ use crate::train::history::Row;
 
 pub const SIDEBAR: f64 = 236.0;
 const LEGEND_WIDTH: f64 = 176.0;
-pub const OUTCOME_NAMES: [&str; 4] = ["landed", "safe, off the pad", "crashed", "never arrived"];
+const OUTCOME_NAMES: [&str; 4] = ["landed", "safe, off the pad", "crashed", "never arrived"];
+/// For flights that have more to do than land.
+const STAGED_OUTCOME_NAMES: [&str; 4] = ["finished", "safe, unfinished", "crashed", "never arrived"];
 
 /// What is said about a swarm.
 pub struct RunSummary<'a> {
@@ -173,7 +175,8 @@ fn legend_of(
 ) -> f64 {
     let (left, right, small) = (MARGIN, MARGIN + LEGEND_WIDTH, theme.small());
     if color_by == ColorBy::Outcome {
-        for ((name, count), color) in OUTCOME_NAMES.into_iter().zip(counts).zip(theme.outcomes()) {
+        let names = if swarm.scenery.layout.has_errands() { STAGED_OUTCOME_NAMES } else { OUTCOME_NAMES };
+        for ((name, count), color) in names.into_iter().zip(counts).zip(theme.outcomes()) {
             y += 19.0;
             let right = right + 24.0 * f64::from(swarm.ghosts.flights.len() > 999);
             key(canvas, point(right, y), [name, &grouped(count as u64)], color, theme);

@@ -1,9 +1,11 @@
 //! What a pilot senses, drawn on the world itself.
 
 use crate::math::geometry::{Point, point};
-use crate::pilot::senses::NEAR_M;
+
 use crate::pilot::senses::surroundings::{RAY_RANGE_M, RouteReading, Sight, Surroundings, ray_direction};
+use crate::pilot::senses::{NEAR_M, POD_NEAR_M};
 use crate::scene::ui::theme::Theme;
+use crate::sim::mission::itinerary::Task;
 use crate::sim::navigation::landing_frame::LandingFrame;
 use crate::snapshot::flight::Moment;
 use crate::strokes::{Canvas, Pen};
@@ -23,14 +25,25 @@ pub struct Sensed<'a> {
 /// In the world's coordinates.
 pub fn draw(canvas: &mut Canvas, moment: &Moment, sensed: &Sensed, theme: &Theme) -> Labels {
     let &Sensed { sight, surroundings, target, .. } = sensed;
-    let (from, mut labels) =
-        (moment.craft.position(), vec![(canvas.to_canvas(target) + point(0.0, 36.0), "target pad")]);
+    let from = moment.craft.position();
+    let name = match sensed.frame.map(|frame| frame.task) {
+        Some(Task::Fetch) => "target pod",
+        Some(Task::Pass(_)) => "past the gate",
+        _ => "target pad",
+    };
+    let mut labels = vec![(canvas.to_canvas(target) + point(0.0, 36.0), name)];
+    let load = moment.load().filter(|_| sight.mission).map(|(_, pod)| pod.at);
+    // With a pod hooked on, the route is read at the middle of the rope.
+    let middle = load.map_or(from, |pod| pod.midpoint(from));
     match sensed.frame.filter(|frame| sight.route && (!sight.only_under_roofs || frame.is_roofed())) {
         Some(frame) => {
-            route(canvas, from, frame, &mut labels, theme);
-            rock(canvas, from, &surroundings.here, "nearest rock", &mut labels, theme);
+            route(canvas, middle, frame, &mut labels, theme);
+            rock(canvas, middle, &surroundings.here, "nearest rock", &mut labels, theme);
+            if let Some(pod) = load.filter(|_| f64::from(surroundings.pod.clearance) < POD_NEAR_M) {
+                rock(canvas, pod, &surroundings.pod, "the pod's rock", &mut labels, theme);
+            }
             if !sight.only_under_roofs {
-                ahead(canvas, from, surroundings, &mut labels, theme);
+                ahead(canvas, middle, surroundings, &mut labels, theme);
             }
         }
         None => canvas.dashed(target, from, 9.0, Pen::new(theme.landed.faded(0.8), 1.1)),

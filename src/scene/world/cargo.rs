@@ -12,18 +12,18 @@ const LEAST_SCALE: f64 = 5.5;
 /// A rope counts as slack once it has this much to spare.
 const SLACK_M: f64 = 0.15;
 const ROPE_LINKS: u32 = 24;
-/// In radii round its centre. Rock meets a pod as a disc, so it is nearly round.
+/// In radii round its centre.
 const SHELL: [(f64, f64); 8] = [
-    (-0.5, -1.0),
-    (0.5, -1.0),
-    (1.0, -0.45),
-    (1.0, 0.45),
-    (0.5, 0.9),
-    (-0.5, 0.9),
-    (-1.0, 0.45),
-    (-1.0, -0.45),
+    (-0.7, -1.0),
+    (0.7, -1.0),
+    (0.95, -0.7),
+    (0.95, 0.55),
+    (0.7, 0.85),
+    (-0.7, 0.85),
+    (-0.95, 0.55),
+    (-0.95, -0.7),
 ];
-const EYE: Point = point(0.0, 1.14);
+const EYE: Point = point(0.0, 1.07);
 
 /// The radius that a pod is drawn with.
 pub fn radius(canvas: &Canvas) -> f64 {
@@ -46,8 +46,8 @@ pub fn pod(canvas: &mut Canvas, at: Point, lean: f64, color: Color, theme: &Them
         canvas.circle(EYE, 0.22, pen);
         if canvas.magnification() > 7.0 {
             let detail = Pen::new(color.faded(0.65), 0.7 * pen.width);
-            canvas.outline(&[(-1.0, 0.45), (1.0, 0.45), (1.0, -0.45), (-1.0, -0.45)], detail);
-            canvas.path([(-1.0, -0.45), (-0.5, 0.45), (0.0, -0.45), (0.5, 0.45), (1.0, -0.45)], detail);
+            canvas.outline(&[SHELL[2], SHELL[3], SHELL[6], SHELL[7]], detail);
+            canvas.path([SHELL[2], SHELL[6], SHELL[7], SHELL[3]], detail);
         }
     });
 }
@@ -86,7 +86,7 @@ pub fn slung(
     canvas: &mut Canvas,
     [hook, at]: [Point; 2],
     slack_m: f64,
-    ground: &Ground,
+    ground: Option<&Ground>,
     color: Color,
     theme: &Theme,
 ) {
@@ -98,7 +98,9 @@ pub fn slung(
     if slack_m < SLACK_M / 10.0 {
         canvas.line(hook, eye, pen);
     } else {
-        let lying = |link: Point| match ground.below(link.with_y(link.y.max(eye.y.min(hook.y)))) {
+        let lying = |link: Point| match ground
+            .and_then(|ground| ground.below(link.with_y(link.y.max(eye.y.min(hook.y)))))
+        {
             Some((_, floor)) => link.with_y(link.y.max(floor + 0.1)),
             None => link,
         };

@@ -8,6 +8,7 @@ use crate::math::geometry::{Point, Rect, lerp, point, smoothstep};
 use crate::scene::ui::theme::Theme;
 use crate::sim::craft::tick::{Craft, TICK_S, TICKS_PER_SECOND};
 use crate::sim::mission::outcome::Ending;
+use crate::sim::recording::timeline::EventKind;
 use crate::snapshot::flight::Moment;
 use crate::strokes::{Canvas, Pen};
 
@@ -161,8 +162,23 @@ pub fn wind(canvas: &mut Canvas, moment: &Moment, view: Rect, theme: &Theme) {
     }
 }
 
-/// How far a crash has knocked the camera, as a fraction of the page's height.
+/// How far the camera has been knocked, as a fraction of the page's height.
 pub fn shake(moment: &Moment) -> Point {
+    crash_shake(moment) + jerk(moment)
+}
+
+/// A rope that snaps taut pulls the view toward the pod, by as much as it changed the craft's speed.
+fn jerk(moment: &Moment) -> Point {
+    let Some(taut) = moment.latest(EventKind::RopeTaut) else { return Point::ZERO };
+    let (at_s, age_s) = (taut.ticks * TICK_S, moment.time_s - taut.ticks * TICK_S);
+    if !(0.0..SHAKE_S).contains(&age_s) {
+        return Point::ZERO;
+    }
+    let [before, after] = [at_s - TICK_S, at_s + TICK_S].map(|time_s| moment.log.craft_at(time_s).velocity());
+    (0.02 * (after - before)).clamp_length_max(0.014) * (age_s * 22.0).sin() * (1.0 - age_s / SHAKE_S).powi(2)
+}
+
+fn crash_shake(moment: &Moment) -> Point {
     let crashed = moment.ending.filter(|_| moment.is_wrecked());
     let (Some(ending), Some(age_s @ ..SHAKE_S)) = (crashed, moment.since_end_s()) else { return Point::ZERO };
     point((age_s * 71.0).sin(), (age_s * 53.0).cos())

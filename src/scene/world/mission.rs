@@ -89,7 +89,7 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, hook: Point, theme: &Theme) {
     }
 }
 
-/// For a picture of a whole flight: the way that each pod went, and everything as it was left.
+/// For a picture of a whole flight: the way that each pod went, and where it was left.
 pub fn draw_whole(canvas: &mut Canvas, last: &Moment, theme: &Theme) {
     let Some(ground) = last.scenery.ground() else { return };
     for track in last.log.timeline.tracks.iter().filter(|track| track.role == Role::Pod) {
@@ -109,7 +109,7 @@ pub fn draw_whole(canvas: &mut Canvas, last: &Moment, theme: &Theme) {
         }
     }
     let others: Vec<EntityState> =
-        last.entities.iter().copied().filter(|entity| entity.role != Role::Pod).collect();
+        last.scenery.layout.at_start.iter().copied().filter(|entity| entity.role != Role::Pod).collect();
     draw_things(canvas, last.scenery, &others, None, theme);
 }
 
@@ -118,7 +118,7 @@ pub fn draw_load(canvas: &mut Canvas, moment: &Moment, hook: Point, color: Color
     let load = moment.load().filter(|(_, pod)| pod.health > 0.0);
     let (Some((facts, pod)), Some(ground)) = (load, moment.scenery.ground()) else { return };
     let slack_m = facts.rope.unwrap_or(pod.loaded) - pod.at.distance(moment.craft.position());
-    cargo::slung(canvas, [hook, pod.at], slack_m, ground, color, theme);
+    cargo::slung(canvas, [hook, pod.at], slack_m, Some(ground), color, theme);
 }
 
 fn ripple(canvas: &mut Canvas, at: Point, age_s: f64, color: Color) {
@@ -173,8 +173,8 @@ fn gate(canvas: &mut Canvas, [a, b]: [Point; 2], color: Color, is_next: bool) {
     let pixel = 1.0 / canvas.magnification();
     if is_next {
         for side in [-1.0, 1.0] {
-            let aside = (b - a).perp().normalize_or_zero() * side * 14.0 * pixel;
-            let [lit, clear] = [0.1, 0.0].map(|cover| color.faded(cover));
+            let aside = (b - a).perp().normalize_or_zero() * side * 18.0 * pixel;
+            let [lit, clear] = [0.03, 0.0].map(|cover| color.faded(cover));
             canvas.shade(&[(a, lit), (b, lit), (b + aside, clear), (a + aside, clear)]);
         }
     }
@@ -231,10 +231,17 @@ fn shelter(canvas: &mut Canvas, door: Point, is_lit: bool, theme: &Theme) {
     });
 }
 
-/// Under each pad: its name and multiplier, and what it has to give. One that would cover another is left out.
-pub fn label_pads(canvas: &mut Canvas, scenery: &Scenery, entities: &[EntityState], theme: &Theme) {
+/// Under each pad: its name and multiplier, and what it has to give. A line is left out if it would
+/// cover another, or one of the areas of the page that are `reserved`.
+pub fn label_pads(
+    canvas: &mut Canvas,
+    scenery: &Scenery,
+    entities: &[EntityState],
+    reserved: &[Rect],
+    theme: &Theme,
+) {
     let pixel = 1.0 / canvas.magnification();
-    let mut taken: Vec<Rect> = Vec::new();
+    let mut taken = reserved.to_vec();
     for (index, pad) in scenery.ground().iter().flat_map(|ground| ground.pads()).enumerate() {
         let style = TextStyle::new(10.0, theme.landed).centred();
         let name = scenery.layout.pad_name(index).map(|name| style.shortened(&name.to_uppercase(), 140.0));
@@ -250,7 +257,7 @@ pub fn label_pads(canvas: &mut Canvas, scenery: &Scenery, entities: &[EntityStat
         for (row, (line, style)) in lines.filter(|(line, _)| !line.is_empty()).enumerate() {
             let below = point(0.0, 20.0 + 17.0 * row as f64);
             let area = Rect::centred(top + below, point(style.width(&line) + 6.0, 14.0));
-            if !canvas.bounds().grown(-30.0).contains(top + below)
+            if !area.corners().iter().all(|corner| canvas.bounds().grown(-16.0).contains(*corner))
                 || taken.iter().any(|other| other.overlaps(area))
             {
                 break;

@@ -28,7 +28,7 @@ pub fn draw_world(
     draw_world_at(canvas, scenery, &scenery.world, camera, theme, |canvas| {
         mission::draw_at_start(canvas, scenery, theme);
         subject(canvas);
-        mission::label_pads(canvas, scenery, &scenery.layout.at_start, theme);
+        mission::label_pads(canvas, scenery, &scenery.layout.at_start, &[], theme);
     });
 }
 
@@ -184,7 +184,8 @@ fn lining(canvas: &mut Canvas, line: &Ground, view: Rect, theme: &Theme) {
                 .map(|(at, neighbour)| at + mitre(segment, neighbour) * depth_px * pixel);
             let is_deep =
                 |at: &Point| line.nearest(*at).0.distance(*at) > 0.8 * depth_px * pixel && line.is_rock(*at);
-            if ends.iter().all(is_deep) {
+            // At an end of the ground, a stratum lies on the very edge of the rock.
+            if [1e-6, 1.0 - 1e-6].map(|along| ends[0].lerp(ends[1], along)).iter().all(is_deep) {
                 canvas.line(ends[0], ends[1], stratum(brightness, theme));
             }
         }

@@ -34,7 +34,7 @@ pub struct Pod {
     pub max_speed: f64,
     pub state: PodState,
     /// It has been let go, and the craft has not yet left the reach of its rope.
-    is_let_go: bool,
+    pub is_let_go: bool,
     /// No stage wants it any more, so it stays where it was set down.
     pub is_delivered: bool,
 }

@@ -230,7 +230,15 @@ impl Keyframe {
         let restore = |StoredGhost { outcome, cause, duration_s, fitness, path }| {
             let outcome = Outcome::named(&outcome, cause.as_deref()).filter(|_| !path.is_empty())?;
             let path = path.into_iter().map(|(x, y, angle, thrust)| Sample { x, y, angle, thrust }).collect();
-            Some(Ghost { path, outcome, duration_s, fitness, generation: row.generation, founder: None })
+            Some(Ghost {
+                path,
+                pod: Box::default(),
+                outcome,
+                duration_s,
+                fitness,
+                generation: row.generation,
+                founder: None,
+            })
         };
         let flights: Option<Vec<Ghost>> = ghosts.into_iter().map(restore).collect();
         let Some(flights) = flights.filter(|flights| leader < flights.len() && ticks_per_sample > 0) else {

@@ -17,6 +17,7 @@ use crate::sim::lanes::Layout;
 use crate::sim::mission::outcome::Ending;
 use crate::sim::setup::FlightSetup;
 use crate::sim::setup::sampler::{FlightSampler, SharedGrounds};
+use crate::train::ghosts::PodSample;
 
 pub const MAX_THREADS: usize = 1024;
 /// Flights are drawn for about this many points of ground at a time, which bounds memory.
@@ -63,6 +64,8 @@ pub struct FinishedFlight<'a> {
     /// These are measured from the setup's anchor.
     pub samples: &'a [Craft<f32>],
     pub last: Craft<f32>,
+    /// From the first hook on, one for each sample and one for the end.
+    pub pod: &'a [PodSample],
 }
 
 /// One flight of a batch, still to be flown.

@@ -8,6 +8,7 @@ use crate::pilot::control::lanes::PilotedLanes;
 use crate::sim::craft::tick::Craft;
 use crate::sim::episode::Episode;
 use crate::sim::lanes::Layout;
+use crate::train::ghosts::PodSample;
 
 /// Blocks of lanes take turns, so that the processor has one to work on while another waits for a result.
 const BLOCKS: usize = 2;
@@ -28,8 +29,27 @@ struct Block<L: Lanes> {
     usable: u32,
     genes: Vec<L>,
     neurons: Vec<L>,
-    /// For each lane, its flight's place among the results, and its samples.
-    flights: Vec<(usize, Vec<Craft<f32>>)>,
+    flights: Vec<Flight>,
+}
+
+/// What is kept of the flight in one lane.
+#[derive(Clone, Default)]
+struct Flight {
+    /// Its place among the results.
+    place: usize,
+    samples: Vec<Craft<f32>>,
+    pod: Vec<PodSample>,
+    last_hooked: Option<usize>,
+}
+
+impl Flight {
+    fn sample_pod(&mut self, episode: &Episode) {
+        let hooked = episode.mission.pods.hooked;
+        self.last_hooked = hooked.or(self.last_hooked);
+        if let Some(pod) = self.last_hooked.and_then(|index| episode.pod(index)) {
+            self.pod.push(PodSample::new(pod.at - episode.craft().position(), hooked.map(|_| pod.rope)));
+        }
+    }
 }
 
 impl LaneWork for Runner<'_> {
@@ -106,9 +126,11 @@ impl<L: Lanes> Block<L> {
             let genome = runner.batch.pilots.population.genome(ticket.genome);
             self.genes.iter_mut().zip(genome).for_each(|(lanes, &gene)| lanes.set_lane(lane, gene));
             self.lanes.begin(lane, runner.start_of(ticket.setup));
-            let (flight, samples) = &mut self.flights[lane];
-            *flight = ticket.flight;
-            samples.clear();
+            let flight = &mut self.flights[lane];
+            flight.place = ticket.flight;
+            flight.last_hooked = None;
+            flight.samples.clear();
+            flight.pod.clear();
         }
         // A lane that found no flight never will.
         self.usable = self.lanes.flights.live;
@@ -119,7 +141,8 @@ impl<L: Lanes> Block<L> {
         for lane in each_lane(self.lanes.flights.live) {
             let episode = self.lanes.flights.episode(lane);
             if episode.ticks().is_multiple_of(every_ticks) {
-                self.flights[lane].1.push(episode.seen_from_anchor());
+                self.flights[lane].samples.push(episode.seen_from_anchor());
+                self.flights[lane].sample_pod(episode);
             }
         }
     }
@@ -138,8 +161,12 @@ impl<L: Lanes> Block<L> {
     #[inline(never)]
     fn report(&mut self, lane: usize, runner: &mut Runner) {
         let episode = self.lanes.flights.episode(lane);
-        let (flight, samples) = &self.flights[lane];
+        let flight = &mut self.flights[lane];
+        if runner.batch.sample_every.is_some() {
+            flight.sample_pod(episode);
+        }
+        let Flight { place, samples, pod, .. } = &*flight;
         let (ending, last) = (&episode.result(), episode.seen_from_anchor());
-        (runner.report)(*flight, FinishedFlight { setup: &episode.setup, ending, samples, last });
+        (runner.report)(*place, FinishedFlight { setup: &episode.setup, ending, samples, last, pod });
     }
 }
