@@ -10,7 +10,8 @@ use super::rivals::Rival;
 use super::rules::Assignment;
 use crate::choice::Choice;
 use crate::error::Result;
-use crate::game::opponent::{Duel, POPULATION, QUORUM};
+use crate::game::opponent;
+use crate::game::opponent::Duel;
 use crate::game::shell::input::{Event, Nav};
 use crate::game::shell::key::Key;
 use crate::game::shell::mode::Context;
@@ -160,10 +161,7 @@ impl Debrief {
             Some(_) => ("You beat the first", &*count),
         };
         (self.report.lead, self.report.large) = (lead.to_owned(), large.to_owned());
-        self.report.footnote = format!(
-            "{POPULATION} pilots evolve from random genes on this very flight, until {QUORUM} of one generation land {} than you.",
-            self.recording.scenario.judged_by.better()
-        );
+        self.report.footnote = opponent::rules(&self.recording.scenario);
         self.duel = Some(duel);
         match self.record.take_if(|_| is_over) {
             Some(name) => context.scores.change(|scores| {

@@ -300,8 +300,10 @@ impl Mode for Flight {
             }
         }
         if self.waiting && !(action == Some(Action::ShowHow) && self.assignment.has_opponent) {
-            // The key that starts a flight does nothing else.
-            event.pressed().into_iter().for_each(|key| context.input.swallow(key));
+            // The key that starts a flight does nothing else, unless it is held to lift off from a pad.
+            let lifts_off =
+                action == Some(Action::Thrust) && self.assignment.setup.scenario.start.pad.is_some();
+            event.pressed().into_iter().filter(|_| !lifts_off).for_each(|key| context.input.swallow(key));
             self.waiting = event.pressed().is_none() && *event != Event::Press;
             return Ok(Next::Stay);
         }

@@ -55,7 +55,7 @@ pub fn title(index: usize) -> String {
 pub struct CampaignMission {
     index: usize,
     pub setup: Arc<FlightSetup>,
-    /// Of the plan that sets its medals.
+    /// Of the pilot that sets its medals.
     pub evolved: Recording,
     pub medals: Medals,
     lessons: Lessons,
@@ -64,7 +64,7 @@ pub struct CampaignMission {
 impl CampaignMission {
     pub fn new(index: usize) -> Result<Self> {
         let setup = Arc::new(store::scenario::builtin(MISSIONS[index].scenario.name)?.showcase(SEED)?);
-        let evolved = store::formats::pilot::parse(MISSIONS[index].plan)?.fly(&setup, SEED);
+        let evolved = store::formats::pilot::parse(MISSIONS[index].pilot)?.fly(&setup, SEED);
         let medals = Medals::allowing(evolved.cost(), &setup.scenario);
         Ok(Self { index, setup, evolved, medals, lessons: Lessons::default() })
     }
@@ -73,6 +73,7 @@ impl CampaignMission {
 impl FlightRules for CampaignMission {
     fn assignment(&self) -> Result<Assignment> {
         let (description, is_lesson) = (&self.setup.scenario.description, self.index == 0);
+        let rival = if self.setup.scenario.is_mission() { "evolved pilot" } else { "evolved plan" };
         Ok(Assignment {
             briefing: Some(if is_lesson {
                 format!("{description}.")
@@ -80,7 +81,7 @@ impl FlightRules for CampaignMission {
                 format!("{description}.\n{}", self.medals.in_words(self.setup.scenario.judged_by))
             }),
             record: Some(MISSIONS[self.index].scenario.name.to_owned()),
-            rival: (!is_lesson).then(|| Rival::new("evolved plan", self.evolved.clone())),
+            rival: (!is_lesson).then(|| Rival::new(rival, self.evolved.clone())),
             medals: Some(self.medals),
             ..Assignment::new(self.setup.clone(), SEED, title(self.index))
         })

@@ -1,5 +1,6 @@
-//! The campaign as a map: a trail of missions, each a picture of its own ground with the medal won on it.
+//! A campaign as a map: a trail of missions, each a picture of its own ground with the medal won on it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::campaign;
@@ -26,36 +27,53 @@ use crate::snapshot::scenery::Scenery;
 use crate::store::scenario::builtin::{CHAPTERS, MISSIONS};
 use crate::strokes::{Canvas, Pen, TextStyle};
 
-/// Of each mission: how far across the map it is, and its row. The trail winds down, and Titan lies apart.
-const PLACES: [(f64, f64); 16] = [
-    (0.0, 0.0),
-    (0.25, 0.1),
-    (0.5, -0.04),
-    (0.75, 0.08),
-    (1.0, 0.22),
-    (0.88, 1.22),
-    (0.6, 1.08),
-    (0.32, 1.2),
-    (0.04, 1.12),
-    (0.12, 2.16),
-    (0.41, 2.26),
-    (0.7, 2.2),
-    (0.99, 2.28),
-    (0.36, 3.42),
-    (0.66, 3.42),
-    (0.96, 3.42),
+/// The missions that share one map.
+pub struct Campaign {
+    pub name: &'static str,
+    pub missions: Range<usize>,
+    /// Of each mission: how far across the map it is, and its row, down to `LAST_ROW`.
+    places: &'static [(f64, f64)],
+}
+
+/// Each trail winds down its map, and Titan lies apart.
+#[rustfmt::skip]
+pub static CAMPAIGNS: [Campaign; 2] = [
+    Campaign {
+        name: "Campaign",
+        missions: 0..CHAPTERS[1].1.end,
+        places: &[
+            (0.0, 0.0), (0.25, 0.1), (0.5, -0.04), (0.75, 0.08), (1.0, 0.22),
+            (0.88, 1.22), (0.6, 1.08), (0.32, 1.2), (0.04, 1.12),
+            (0.12, 2.16), (0.41, 2.26), (0.7, 2.2), (0.99, 2.28),
+            (0.36, 3.42), (0.66, 3.42), (0.96, 3.42),
+        ],
+    },
+    Campaign {
+        name: "Long haul",
+        missions: CHAPTERS[2].1.start..MISSIONS.len(),
+        places: &[
+            (0.0, 0.0), (0.33, 0.16), (0.66, 0.0), (0.99, 0.2),
+            (1.0, 1.7), (0.67, 1.84), (0.34, 1.62), (0.01, 1.8),
+            (0.0, 3.3), (0.33, 3.42), (0.66, 3.24), (1.0, 3.42),
+        ],
+    },
 ];
 const LAST_ROW: f64 = 3.42;
+/// The picture of a mission takes in this much more than its flight, in metres, to show its landmark.
+const SURROUNDINGS: Point = point(90.0, 30.0);
 
 #[derive(Clone, Copy)]
 enum Command {
     Fly,
     ShowHow,
+    Other,
     Back,
 }
 
 pub struct CampaignMap {
+    campaign: &'static Campaign,
     missions: Vec<(CampaignMission, Arc<Scenery>)>,
+    /// Its index among all the missions.
     selected: usize,
     /// The player's best on the mission last drawn, and the file that it came from.
     best: Option<(Option<String>, Option<Rival>)>,
@@ -75,16 +93,26 @@ fn areas(page: Point) -> [Rect; 2] {
     ]
 }
 
-fn card(index: usize, page: Point) -> Rect {
-    let [map, _] = areas(page);
-    let size = point(0.17 * map.size().x, (0.115 * map.size().x).min(0.14 * map.size().y));
-    let inner =
-        Rect { min: map.min + size / 2.0 + point(6.0, 6.0), max: map.max - size / 2.0 - point(6.0, 22.0) };
-    let (across, row) = PLACES[index];
-    Rect::centred(
-        point(lerp(inner.min.x, inner.max.x, across), lerp(inner.min.y, inner.max.y, row / LAST_ROW)),
-        size,
-    )
+impl Campaign {
+    fn card(&self, index: usize, page: Point) -> Rect {
+        let [map, _] = areas(page);
+        // Cards are larger where there are fewer of them.
+        let scale = (16.0 / self.places.len() as f64).sqrt();
+        let size = scale * point(0.17 * map.size().x, (0.115 * map.size().x).min(0.14 * map.size().y));
+        let inner = Rect {
+            min: map.min + size / 2.0 + point(6.0, 6.0),
+            max: map.max - size / 2.0 - point(6.0, 22.0),
+        };
+        let (across, row) = self.places[index - self.missions.start];
+        Rect::centred(
+            point(lerp(inner.min.x, inner.max.x, across), lerp(inner.min.y, inner.max.y, row / LAST_ROW)),
+            size,
+        )
+    }
+
+    fn other(&self) -> &'static Self {
+        &CAMPAIGNS[usize::from(self.missions.start == 0)]
+    }
 }
 
 fn path_of(flight: &Recording) -> Vec<Point> {
@@ -99,15 +127,22 @@ fn path_of(flight: &Recording) -> Vec<Point> {
 }
 
 impl CampaignMap {
-    pub fn open(context: &Context) -> Result<Self> {
-        let with_scenery =
-            |index| CampaignMission::new(index).map(|mission| (Scenery::of(&mission.setup), mission));
-        let missions =
-            (0..MISSIONS.len()).map(|index| with_scenery(index).map(|(scenery, mission)| (mission, scenery)));
-        let next = (0..MISSIONS.len()).find(|&index| campaign::record(index, &context.scores).is_none());
+    pub fn open(campaign: &'static Campaign, context: &Context) -> Result<Self> {
+        let with_scenery = |mission: CampaignMission| {
+            let mut scenery = Scenery::of(&mission.setup);
+            if mission.setup.scenario.is_mission() {
+                let Rect { min, max } = scenery.extent;
+                scenery = Scenery::including(scenery, [min - SURROUNDINGS, max + SURROUNDINGS].into_iter());
+            }
+            (mission, scenery)
+        };
+        let missions = campaign.missions.clone().map(|index| CampaignMission::new(index).map(with_scenery));
+        let next =
+            campaign.missions.clone().find(|&index| campaign::record(index, &context.scores).is_none());
         Ok(Self {
+            campaign,
             missions: missions.collect::<Result<_>>()?,
-            selected: next.unwrap_or(0),
+            selected: next.unwrap_or(campaign.missions.start),
             best: None,
             toolbar: Vec::new(),
         })
@@ -115,22 +150,32 @@ impl CampaignMap {
 
     /// The nearest mission in a direction on the page.
     fn neighbour(&self, way: Point, page: Point) -> usize {
-        let offset = |index: usize| card(index, page).centre() - card(self.selected, page).centre();
+        let offset = |index: usize| {
+            self.campaign.card(index, page).centre() - self.campaign.card(self.selected, page).centre()
+        };
         let cost = |index: usize| offset(index).dot(way) + 2.0 * offset(index).perp_dot(way).abs();
-        let is_ahead =
-            |&index: &usize| offset(index).dot(way) > 0.6 * card(index, page).size().dot(way.abs());
-        (0..MISSIONS.len())
+        let is_ahead = |&index: &usize| {
+            offset(index).dot(way) > 0.6 * self.campaign.card(index, page).size().dot(way.abs())
+        };
+        self.campaign
+            .missions
+            .clone()
             .filter(is_ahead)
             .min_by(|&a, &b| cost(a).total_cmp(&cost(b)))
             .unwrap_or(self.selected)
     }
 
-    fn obey(&self, command: Command, context: &mut Context) -> Result<Next> {
-        let flight = |context: &Context| Flight::new(CampaignMission::new(self.selected)?, context);
+    fn obey(&mut self, command: Command, context: &mut Context) -> Result<Next> {
+        let selected = self.selected;
+        let flight = |context: &Context| Flight::new(CampaignMission::new(selected)?, context);
         Ok(match command {
             Command::Back => Next::Pop,
+            Command::Other => {
+                *self = Self::open(self.campaign.other(), context)?;
+                Next::Stay
+            }
             _ if !campaign::is_open(self.selected, &context.scores) => {
-                context.tell("Land one of the two missions before it first.");
+                context.tell("Finish one of the two missions before it first.");
                 Next::Stay
             }
             Command::Fly => Next::push(flight(context)?),
@@ -140,24 +185,27 @@ impl CampaignMap {
 
     fn draw_trail(&self, canvas: &mut Canvas, context: &Context) {
         let (theme, page, scores) = (context.theme(), canvas.size(), &context.scores);
-        for index in CHAPTERS.into_iter().flat_map(|(_, missions)| missions.skip(1)) {
-            let [from, to] = [index - 1, index].map(|index| card(index, page).centre());
+        let is_here = |index: &usize| self.campaign.missions.contains(index);
+        for index in CHAPTERS.into_iter().flat_map(|(_, missions)| missions.skip(1)).filter(is_here) {
+            let [from, to] = [index - 1, index].map(|index| self.campaign.card(index, page).centre());
             match campaign::record(index - 1, scores) {
                 Some(_) => canvas.line(from, to, Pen::new(theme.landed.faded(0.8), 1.8)),
                 None => canvas.dashed(from, to, 7.0, Pen::new(theme.faint.faded(1.4), 1.3)),
             }
         }
-        let titan = card(CHAPTERS[1].1.start, page);
-        let right = point(titan.min.x - 22.0, titan.centre().y);
-        canvas.text(
-            right - point(0.0, 9.0),
-            "TITAN",
-            TextStyle::new(13.0, theme.hostile).spaced(0.2).right(),
-        );
-        canvas.text(right + point(0.0, 12.0), "is defended", theme.small().right());
-        for (index, (_, scenery)) in self.missions.iter().enumerate() {
+        if let Some(titan) = Some(CHAPTERS[1].1.start).filter(is_here) {
+            let titan = self.campaign.card(titan, page);
+            let right = point(titan.min.x - 22.0, titan.centre().y);
+            canvas.text(
+                right - point(0.0, 9.0),
+                "TITAN",
+                TextStyle::new(13.0, theme.hostile).spaced(0.2).right(),
+            );
+            canvas.text(right + point(0.0, 12.0), "is defended", theme.small().right());
+        }
+        for (index, (_, scenery)) in self.campaign.missions.clone().zip(&self.missions) {
             let (area, is_open, is_chosen) =
-                (card(index, page), campaign::is_open(index, scores), index == self.selected);
+                (self.campaign.card(index, page), campaign::is_open(index, scores), index == self.selected);
             ghosts::thumbnail(canvas, area, scenery, &[], &theme);
             if !is_open {
                 canvas.fill(&area.grown(1.0).corners(), theme.space.faded(0.68));
@@ -194,7 +242,7 @@ impl CampaignMap {
         let (_, best) = self
             .best
             .get_or_insert_with(|| (file, best_flight(MISSIONS[self.selected].scenario.name, context)));
-        let (mission, scenery) = &self.missions[self.selected];
+        let (mission, scenery) = &self.missions[self.selected - self.campaign.missions.start];
         let picture = Rect { max: point(area.max.x, area.max.y - 232.0), ..area };
         let own = best.iter().map(|best| (path_of(&best.flight), theme.hero));
         let paths: Vec<_> =
@@ -244,7 +292,7 @@ fn draw_medals(
     for (place, &each) in Medal::ALL.iter().enumerate() {
         let x = area.min.x + area.size().x * (place as f64 + 0.5) / Medal::ALL.len() as f64;
         let limit = if each == Medal::Bronze {
-            "land".to_owned()
+            if mission.setup.scenario.is_mission() { "finish" } else { "land" }.to_owned()
         } else {
             format!("{} {}", mission.medals.limit(each), mission.setup.scenario.judged_by.unit())
         };
@@ -262,18 +310,25 @@ fn draw_medals(
 
 impl Mode for CampaignMap {
     fn title(&self) -> String {
-        "campaign".to_owned()
+        self.campaign.name.to_lowercase()
     }
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Result<Next> {
         let (page, before, pointer) =
             (context.page(), self.selected, context.input.pointer.unwrap_or(Point::NEG_ONE));
-        let pointed = (0..MISSIONS.len()).find(|&index| card(index, page).grown(6.0).contains(pointer));
+        let pointed = self
+            .campaign
+            .missions
+            .clone()
+            .find(|&index| self.campaign.card(index, page).grown(6.0).contains(pointer));
         let shows_how = event.pressed().is_some_and(|key| {
             key == Key::PadNorth || Action::of(key, &context.preferences) == Some(Action::ShowHow)
         });
         self.selected = match (event, event.nav()) {
             _ if shows_how => return self.obey(Command::ShowHow, context),
+            _ if matches!(event.pressed(), Some(Key::Tab | Key::PadWest)) => {
+                return self.obey(Command::Other, context);
+            }
             (_, Some(Nav::Accept)) => return self.obey(Command::Fly, context),
             (_, Some(Nav::Back)) => return self.obey(Command::Back, context),
             (_, Some(Nav::Left)) => self.neighbour(Point::NEG_X, page),
@@ -298,19 +353,22 @@ impl Mode for CampaignMap {
     fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
         let (theme, [map, _]) = (context.theme(), areas(canvas.size()));
         canvas.fill(&canvas.bounds().corners(), theme.space.faded(0.93));
-        let landed = campaign::landed_count(0..MISSIONS.len(), &context.scores);
-        let width = canvas.text(map.min - point(0.0, 40.0), "CAMPAIGN", theme.heading());
-        let progress = format!("{landed} of {} landed. Each landing opens the next two.", MISSIONS.len());
+        let landed = campaign::landed_count(self.campaign.missions.clone(), &context.scores);
+        let width =
+            canvas.text(map.min - point(0.0, 40.0), &self.campaign.name.to_uppercase(), theme.heading());
+        let progress = format!("{landed} of {} done. Each opens the next two.", self.missions.len());
         canvas.text(map.min + point(width + 24.0, -36.0), &progress, theme.small());
         self.draw_trail(canvas, context);
         self.draw_selected(canvas, context);
         let buttons = [
             Button::new("Enter", "fly"),
             Button::new(context.key_for(Action::ShowHow), "show me how"),
+            Button::new("Tab", self.campaign.other().name.to_lowercase()),
             Button::new("Esc", "back"),
         ];
         let areas = widgets::toolbar(canvas, &buttons, context.input.pointer, &theme);
-        self.toolbar = areas.into_iter().zip([Command::Fly, Command::ShowHow, Command::Back]).collect();
+        self.toolbar =
+            areas.into_iter().zip([Command::Fly, Command::ShowHow, Command::Other, Command::Back]).collect();
     }
 
     fn keys(&self, context: &Context) -> Vec<Button> {
@@ -318,6 +376,7 @@ impl Mode for CampaignMap {
             ("← ↑ ↓ →", "Choose a mission"),
             ("Enter", "Fly it"),
             (&context.key_for(Action::ShowHow), "Show me how"),
+            ("Tab", "The other campaign"),
             ("Esc", "Back"),
         ];
         keys.map(|(key, label)| Button::new(key, label)).into()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::campaign;
-use super::campaign_map::CampaignMap;
+use super::campaign_map::{CAMPAIGNS, Campaign, CampaignMap};
 use super::daily;
 use super::daily::DailyFlight;
 use crate::error::Result;
@@ -28,7 +28,6 @@ use crate::scene::ui::theme::MARGIN;
 use crate::scene::world::terrain;
 use crate::snapshot::swarm::Swarm;
 use crate::store;
-use crate::store::scenario::builtin::MISSIONS;
 use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
 use crate::train::config::settings::{Limits, Request};
@@ -73,9 +72,13 @@ fn evolve(channel: &Channel<Swarm>) -> Result<()> {
 
 fn items(context: &Context) -> Vec<Item<Opener>> {
     let item = |label, hint, open: Opener| Item::new(open, label, hint);
-    let (today, landed) = (crate::daily::today(), campaign::landed_count(0..MISSIONS.len(), &context.scores));
+    let today = crate::daily::today();
+    let [progress, hauling_progress] = CAMPAIGNS.each_ref().map(|Campaign { missions, .. }| {
+        let done = campaign::landed_count(missions.clone(), &context.scores);
+        if done > 0 { format!("{done} / {}", missions.len()) } else { String::new() }
+    });
     let streak = daily::streak(today, &context.scores);
-    let campaign = if landed == 0 {
+    let campaign = if progress.is_empty() {
         "Learn to fly in a minute. Then see how long you can hold off evolution."
     } else {
         "How long can you hold off evolution?"
@@ -86,8 +89,16 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
         "New ground and a new craft every day, the same for everyone."
     };
     vec![
-        item("Campaign", campaign, |context| Ok(Next::push(CampaignMap::open(context)?)))
-            .showing(if landed > 0 { format!("{landed} / {}", MISSIONS.len()) } else { String::new() }),
+        item(CAMPAIGNS[0].name, campaign, |context| {
+            Ok(Next::push(CampaignMap::open(&CAMPAIGNS[0], context)?))
+        })
+        .showing(progress),
+        item(
+            CAMPAIGNS[1].name,
+            "Once you can land: haul pods, rescue crews and race through gates.",
+            |context| Ok(Next::push(CampaignMap::open(&CAMPAIGNS[1], context)?)),
+        )
+        .showing(hauling_progress),
         item("Daily flight", daily, |context| {
             Ok(Next::push(Flight::new(DailyFlight(crate::daily::today()), context)?))
         })

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{POPULATION, Standing};
+use super::{POPULATION, RANDOM_GENERATIONS, Standing};
 use crate::error::Result;
 use crate::game::flight::rivals::Rival;
 use crate::game::shell::job::Job;
@@ -22,7 +22,7 @@ use crate::snapshot::scenery::Scenery;
 use crate::strokes::{Canvas, TextStyle};
 
 /// It ends with the first of these from `ENOUGH` on by which there has been a landing.
-const SHOWN: [u64; 15] = [1, 3, 6, 11, 18, 28, 42, 60, 85, 120, 170, 240, 320, 400, 500];
+const SHOWN: [u64; 16] = [1, 3, 6, 11, 18, 28, 42, 60, 85, 120, 170, 200, 240, 320, 400, 500];
 const ENOUGH: u64 = 60;
 /// Each is flown in this long, and then seen whole for this long.
 const FLIGHT_S: f64 = 0.75;
@@ -40,8 +40,11 @@ pub struct Demonstration {
 
 impl Demonstration {
     pub fn start(setup: &Arc<FlightSetup>, seed: u64) -> Self {
-        let is_enough = |standing: &Standing| {
-            standing.generation >= ENOUGH && standing.swarm.is_some() && standing.best.is_some()
+        // The first pilot to finish a mission is too clumsy to learn from.
+        let is_mission = setup.scenario.is_mission();
+        let is_enough = move |standing: &Standing| {
+            let proof = if is_mission { &standing.deciding } else { &standing.best };
+            standing.generation >= ENOUGH && standing.swarm.is_some() && proof.is_some()
         };
         Self {
             opponent: super::start(setup, seed, |generation| SHOWN.contains(&generation), is_enough),
@@ -56,7 +59,7 @@ impl Demonstration {
         self.opponent.is_over && self.waiting.is_empty() && self.age_s > FLIGHT_S
     }
 
-    /// The thriftiest landing of the generations that have been shown.
+    /// The best landing of the generations that have been shown.
     pub fn winner(&self) -> Option<&Rival> {
         self.shown.best.as_ref()
     }
@@ -147,8 +150,16 @@ impl Demonstration {
                 format!("{POPULATION} pilots with random genes"),
                 "None of them knows how to fly.".to_owned(),
             ),
-            (None, false) => ("Learning to land".to_owned(), "The least bad become the parents.".to_owned()),
+            (None, false) => {
+                ("Learning to fly it".to_owned(), "The least bad become the parents.".to_owned())
+            }
         };
+        if self.shown.is_from_champion {
+            let origin = format!(
+                "Random genes had {RANDOM_GENERATIONS} generations. These descend from the champion."
+            );
+            canvas.text(point(page.x - MARGIN, MARGIN + 4.0), &origin, theme.body().right());
+        }
         let color = if self.winner().is_some() { theme.landed } else { theme.text };
         canvas.text(point(page.x / 2.0, page.y - 82.0), &large, TextStyle::new(19.0, color).centred());
         canvas.text(point(page.x / 2.0, page.y - 53.0), &small, TextStyle::new(10.5, theme.text).centred());

@@ -1,5 +1,6 @@
 //! Evolution as the player's opponent: a run from random genes on one flight alone.
 //!
+//! On a mission, random genes can stall short of the end, so the champion's descendants later take their place.
 //! It is the same run on every machine, and for the duel and the demonstration alike.
 
 pub mod demonstration;
@@ -12,28 +13,36 @@ use crate::error::Result;
 use crate::evolve::OptimizerKind;
 use crate::pilot::Pilot;
 use crate::run::swarms::flown_swarm;
+use crate::scenario::Scenario;
 use crate::scene::ui::widgets::grouped;
 use crate::sim::setup::FlightSetup;
 use crate::snapshot::swarm::Swarm;
+use crate::store::formats::pilot::BuiltinPilot;
 use crate::train::config::RunConfig;
-use crate::train::config::network_flags::{SenseList, SenseSet};
-use crate::train::config::settings::Request;
+use crate::train::config::network_flags::{HiddenLayers, SenseList, SenseSet};
+use crate::train::config::settings::{Genome, Request};
 use crate::train::execution::executor::Executor;
 use crate::train::trainer::Trainer;
 
 pub const POPULATION: usize = 200;
 /// A generation wins when this many of its pilots do better, since even random genes have one lucky landing.
 pub const QUORUM: usize = POPULATION / 10;
-pub const LAST_GENERATION: u64 = 500;
+const LAST_GENERATION: u64 = 500;
+/// On a mission, random genes have this many generations, and the champion's as many more.
+const RANDOM_GENERATIONS: u64 = 100;
+/// The champion has large weights, so that smaller mutations hardly change how it flies.
+const CHAMPION_MUTATION: f64 = 1.0;
 
 /// How the run stands after a generation.
 #[derive(Clone, Default)]
 pub struct Standing {
     pub generation: u64,
-    /// The thriftiest landing so far.
+    /// Whether it descends from the champion.
+    pub is_from_champion: bool,
+    /// The cheapest success so far, in fuel or time.
     pub best: Option<Rival>,
     pub best_pilot: Option<Pilot>,
-    /// The thriftiest that has made up a quorum.
+    /// The cheapest that has made up a quorum.
     pub deciding: Option<Rival>,
     /// Of the generations that were asked for.
     pub swarm: Option<Arc<Swarm>>,
@@ -58,23 +67,46 @@ fn start(
     })
 }
 
-fn trainer(setup: &Arc<FlightSetup>, seed: u64) -> Result<Trainer> {
-    let request = Request {
+/// From random genes, or from a pilot's.
+fn trainer(setup: &Arc<FlightSetup>, seed: u64, founder: Option<Pilot>) -> Result<Trainer> {
+    let scenario = &setup.scenario;
+    let usual = Request {
         seed: Some(seed),
         optimizer: Some(OptimizerKind::Ga),
-        objective: Some(setup.scenario.judged_by.into()),
+        objective: Some(scenario.judged_by.into()),
         population: Some(POPULATION),
-        // A battle is for plans, which sense nothing.
-        senses: (setup.scenario.is_plain()).then_some(SenseList::of(SenseSet::Route)),
+        mutation_strength: founder.as_ref().map(|_| CHAMPION_MUTATION),
         ..Request::default()
     };
-    // One core is left for drawing, unless the flights are as slow as a battle's.
-    let spared = usize::from(setup.scenario.is_plain());
+    let request = match scenario.is_mission() {
+        // A small network learns one flight sooner, and flies it faster.
+        true => Request { genome: Some(Genome::Network), hidden: Some(HiddenLayers::one(8)), ..usual },
+        // A battle is for plans, which sense nothing.
+        false => Request { senses: scenario.is_plain().then_some(SenseList::of(SenseSet::Route)), ..usual },
+    };
+    let mut config = Arc::unwrap_or_clone(RunConfig::on_showcase(scenario, &request)?);
+    if let Some(Pilot { spec, genes }) = founder {
+        (config.spec, config.first_genes) = (spec, Some(genes));
+    }
+    // One core is left for drawing, unless the flights are as slow as a battle's or as long as a mission's.
+    let spared = usize::from(scenario.is_plain() && !scenario.is_mission());
     let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get() - spared).max(1);
-    let mut trainer =
-        Trainer::new(RunConfig::on_showcase(&setup.scenario, &request)?, Executor::new(Some(threads))?)?;
+    let mut trainer = Trainer::new(Arc::new(config), Executor::new(Some(threads))?)?;
     trainer.phase.showcase = setup.clone();
     Ok(trainer)
+}
+
+/// The rules of the duel, as the player reads them.
+pub fn rules(scenario: &Scenario) -> String {
+    let better = scenario.judged_by.better();
+    match scenario.is_mission() {
+        true => format!(
+            "{POPULATION} pilots evolve on this very flight, until {QUORUM} of one generation finish {better} than you. They begin from random genes, and after {RANDOM_GENERATIONS} generations again from the champion's."
+        ),
+        false => format!(
+            "{POPULATION} pilots evolve from random genes on this very flight, until {QUORUM} of one generation land {better} than you."
+        ),
+    }
 }
 
 fn evolve(
@@ -84,20 +116,28 @@ fn evolve(
     is_shown: fn(u64) -> bool,
     is_enough: impl Fn(&Standing) -> bool,
 ) -> Result<()> {
-    let (mut trainer, mut standing) = (trainer(setup, seed)?, Standing::default());
-    while standing.generation < LAST_GENERATION && !is_enough(&standing) {
+    let mut trainer = trainer(setup, seed, None)?;
+    let mut standing = Standing::default();
+    let is_mission = setup.scenario.is_mission();
+    let last_generation = if is_mission { 2 * RANDOM_GENERATIONS } else { LAST_GENERATION };
+    while standing.generation < last_generation && !is_enough(&standing) {
+        if is_mission && standing.generation == RANDOM_GENERATIONS {
+            trainer = self::trainer(setup, seed, Some(BuiltinPilot::Champion.load()?))?;
+            standing.is_from_champion = true;
+        }
+        standing.generation += 1;
         let row = trainer.step()?;
         let landings = if row.landed > 0.0 { trainer.survey().successes } else { Vec::new() };
         for (place, holder) in [(0, &mut standing.best), (QUORUM - 1, &mut standing.deciding)] {
             let is_better =
-                |&&(_, fuel): &&(usize, f64)| holder.as_ref().is_none_or(|holder| fuel < holder.cost());
+                |&&(_, cost): &&(usize, f64)| holder.as_ref().is_none_or(|holder| cost < holder.cost());
             if let Some(&(genome, _)) = landings.get(place).filter(is_better) {
                 let pilot = Pilot {
                     spec: trainer.config.spec.clone(),
                     genes: trainer.population().genome(genome).to_vec(),
                 };
                 *holder = Some(Rival::new(
-                    format!("generation {}", grouped(row.generation)),
+                    format!("generation {}", grouped(standing.generation)),
                     pilot.fly(setup, seed),
                 ));
                 if place == 0 {
@@ -105,28 +145,26 @@ fn evolve(
                 }
             }
         }
-        standing.generation = row.generation;
-        standing.swarm = is_shown(row.generation).then(|| Arc::new(flown_swarm(&trainer)));
+        standing.swarm = is_shown(standing.generation).then(|| Arc::new(flown_swarm(&trainer)));
         channel.send(Ok(standing.clone()))?;
     }
     Ok(())
 }
 
-/// Finds the first generation of which a quorum lands a flight on less fuel than the player did.
+/// Finds the first generation of which a quorum finishes a flight at less cost than the player did.
 pub struct Duel {
     opponent: Job<Standing>,
-    fuel_used: f64,
+    cost: f64,
     /// How many generations have failed to.
     pub beaten: u64,
     pub winner: Option<Rival>,
 }
 
 impl Duel {
-    pub fn start(setup: &Arc<FlightSetup>, seed: u64, fuel_used: f64) -> Self {
-        let has_won = move |standing: &Standing| {
-            standing.deciding.as_ref().is_some_and(|pilot| pilot.cost() < fuel_used)
-        };
-        Self { opponent: start(setup, seed, |_| false, has_won), fuel_used, beaten: 0, winner: None }
+    pub fn start(setup: &Arc<FlightSetup>, seed: u64, cost: f64) -> Self {
+        let has_won =
+            move |standing: &Standing| standing.deciding.as_ref().is_some_and(|pilot| pilot.cost() < cost);
+        Self { opponent: start(setup, seed, |_| false, has_won), cost, beaten: 0, winner: None }
     }
 
     pub fn is_over(&self) -> bool {
@@ -135,7 +173,7 @@ impl Duel {
 
     pub fn update(&mut self) -> Result<()> {
         while let Some(Standing { generation, deciding, .. }) = self.opponent.poll().transpose()? {
-            self.winner = deciding.filter(|pilot| pilot.cost() < self.fuel_used);
+            self.winner = deciding.filter(|pilot| pilot.cost() < self.cost);
             self.beaten = generation - u64::from(self.winner.is_some());
         }
         Ok(())
@@ -148,8 +186,8 @@ mod tests {
     use crate::game::modes::campaign::CampaignMission;
     use crate::store::scenario::builtin::CHAPTERS;
 
-    fn finished(setup: &Arc<FlightSetup>, fuel_used: f64) -> Duel {
-        let mut duel = Duel::start(setup, 0, fuel_used);
+    fn finished(setup: &Arc<FlightSetup>, cost: f64) -> Duel {
+        let mut duel = Duel::start(setup, 0, cost);
         while !duel.is_over() {
             duel.update().unwrap();
             std::thread::sleep(std::time::Duration::from_millis(1));
@@ -172,8 +210,8 @@ mod tests {
     }
 
     #[test]
-    fn evolution_lands_every_mission_of_the_campaign() {
-        for index in CHAPTERS[0].1.clone() {
+    fn evolution_finishes_every_mission_of_both_campaigns() {
+        for index in CHAPTERS[0].1.clone().chain(CHAPTERS[2].1.clone()) {
             let duel = finished(&CampaignMission::new(index).unwrap().setup, f64::MAX);
             assert!(duel.winner.is_some() && (1..150).contains(&duel.beaten), "{index}: {}", duel.beaten);
         }

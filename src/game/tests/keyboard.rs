@@ -1,7 +1,7 @@
-//! Every medal of every mission can be won from a keyboard.
+//! Every medal of the first campaign can be won from a keyboard, and every mission of the second finished.
 //!
 //! The simulated player sees the flight a quarter of a second late, and changes keys ten times a second at
-//! most. Like a person, it has practised each mission: its genes are in `tests/keyboard`, and
+//! most. Like a person, it has practised for the medals: its genes are in `tests/keyboard`, and
 //! `PERILUNE_UPDATE_REFERENCES=1` evolves those again for any mission that it no longer wins.
 
 use std::collections::VecDeque;
@@ -21,13 +21,13 @@ use crate::pilot::{Controller, Pilot};
 use crate::scenario::Medal;
 use crate::sim::craft::commands::{Channel, Commands};
 use crate::sim::craft::tick::{Craft, FlatField, TICK_S, tick};
-use crate::sim::episode::Episode;
+use crate::sim::episode::{Episode, Until};
 use crate::sim::geometry::Geometry;
 use crate::sim::mission::outcome::Ending;
 use crate::sim::setup::FlightSetup;
 use crate::store::formats::pilot;
 use crate::store::formats::pilot::BuiltinPilot;
-use crate::store::scenario::builtin::MISSIONS;
+use crate::store::scenario::builtin::{CHAPTERS, MISSIONS};
 use crate::train::config::RunConfig;
 use crate::train::config::settings::{Objective, Request};
 
@@ -92,11 +92,14 @@ fn fly(
             response: ThrottleResponse::Quick,
         };
         let was_slung = real.is_slung();
+        let was_flying = real.ending.is_none();
         last = controls.tick(&real, &hands).only(&channels);
-        if let Some(ending) = real.step(last) {
-            return *ending;
+        real.step(last);
+        if real.has_result(Until::LastStage) {
+            return real.result();
         }
-        if was_slung && !real.is_slung() {
+        // The game does the same at a drop and at a touchdown.
+        if (was_slung && !real.is_slung()) || (was_flying && real.ending.is_some()) {
             controls.shut_throttle();
         }
         unseen.push_back(last);
@@ -112,7 +115,7 @@ fn fly(
 fn practise(index: usize, mission: &CampaignMission, mutation_strength: f64) -> Option<Pilot> {
     let setup = &mission.setup;
     let first = if setup.scenario.has_battle() && setup.scenario.carrier().is_none() {
-        pilot::parse(MISSIONS[index].plan)
+        pilot::parse(MISSIONS[index].pilot)
     } else {
         BuiltinPilot::Champion.load()
     }
@@ -145,38 +148,43 @@ fn practise(index: usize, mission: &CampaignMission, mutation_strength: f64) -> 
     None
 }
 
+/// Flies a mission in the game itself, by its key events.
+fn medal_won(index: usize, pilot: Pilot) -> Option<Medal> {
+    let mission = CampaignMission::new(index).unwrap();
+    let setup = mission.setup.clone();
+    let mut player = Player::flying(mission);
+    // As one who has had the first flight's lessons.
+    let scores = &mut player.game.context.scores;
+    scores.change(|scores| scores.records.entry("first-flight".to_owned()).or_default().medal = 1).unwrap();
+    player.press("KeyJ");
+    let mut down = Vec::new();
+    fly(&setup, pilot, LATE_TICKS, |held| {
+        for &action in Action::ALL.iter().filter(|action| held.contains(action) != down.contains(*action)) {
+            player.set(action.keys(&player.game.context.preferences)[0].name(), held.contains(&action));
+        }
+        down = held.to_vec();
+        player.game.update(TICK_S);
+    });
+    campaign::medal(index, &player.game.context.scores)
+}
+
+#[test]
+fn a_player_who_reacts_250_ms_late_finishes_the_long_haul_without_practice() {
+    for index in CHAPTERS[2].1.clone() {
+        assert!(medal_won(index, Pilot::autopilot()).is_some(), "{}", campaign::title(index));
+    }
+}
+
 #[test]
 fn a_player_who_reacts_250_ms_late_wins_platinum() {
-    for index in 0..MISSIONS.len() {
+    for index in 0..CHAPTERS[1].1.end {
         let mission = CampaignMission::new(index).unwrap();
         let path = PathBuf::from(format!(
             "{}/tests/keyboard/{}.json",
             env!("CARGO_MANIFEST_DIR"),
             mission.setup.scenario.name
         ));
-        let wins = |pilot: Pilot| {
-            let mut player = Player::flying(CampaignMission::new(index).unwrap());
-            // As one who has had the first flight's lessons.
-            player
-                .game
-                .context
-                .scores
-                .change(|scores| scores.records.entry("first-flight".to_owned()).or_default().medal = 1)
-                .unwrap();
-            player.press("KeyJ");
-            let mut down = Vec::new();
-            fly(&mission.setup, pilot, LATE_TICKS, |held| {
-                for &action in
-                    Action::ALL.iter().filter(|action| held.contains(action) != down.contains(*action))
-                {
-                    player
-                        .set(action.keys(&player.game.context.preferences)[0].name(), held.contains(&action));
-                }
-                down = held.to_vec();
-                player.game.update(TICK_S);
-            });
-            campaign::medal(index, &player.game.context.scores) == Some(Medal::Platinum)
-        };
+        let wins = |pilot: Pilot| medal_won(index, pilot) == Some(Medal::Platinum);
         if std::env::var_os("PERILUNE_UPDATE_REFERENCES").is_some() && !pilot::load(&path).is_ok_and(&wins) {
             let pilot = [0.12, 0.3].into_iter().find_map(|strength| practise(index, &mission, strength));
             let text = pilot::to_json(&pilot.expect("the mission is too hard"), serde_json::Value::Null);

@@ -35,13 +35,13 @@ fn land_by_hand(player: &mut Player, setup: &std::sync::Arc<crate::sim::setup::F
 }
 
 #[test]
-fn each_missions_plan_wins_platinum_and_the_released_medals_allow_what_they_did() {
+fn each_missions_pilot_wins_platinum_and_the_released_medals_allow_what_they_did() {
     for index in 0..MISSIONS.len() {
         let CampaignMission { evolved, setup, medals, .. } = CampaignMission::new(index).unwrap();
         let flight = evolved.script().fly(&setup, 0);
-        assert!(flight.is_won() && medals.won_by(flight.ending.craft.fuel_used) == Medal::Platinum);
+        assert!(flight.is_won() && medals.won_by(flight.cost()) == Medal::Platinum);
         assert!(medals.silver > medals.gold && medals.gold > medals.platinum, "{index}");
-        assert!(medals.gold > 1.45 * flight.ending.craft.fuel_used, "{index}");
+        assert!(medals.gold > 1.45 * flight.cost(), "{index}");
     }
 }
 

@@ -1,5 +1,6 @@
 mod battles;
 mod keyboard;
+mod long_haul;
 mod missions;
 mod round_worlds;
 mod stops;
@@ -28,7 +29,7 @@ use crate::store;
 use crate::store::disk::home::{Home, newest_first};
 use crate::store::run::Run;
 use crate::store::scenario::builtin;
-use crate::store::scenario::builtin::MISSIONS;
+use crate::store::scenario::builtin::{CHAPTERS, MISSIONS};
 use crate::train::config::RunConfig;
 use crate::train::config::settings::{Limits, Request};
 use crate::train::execution::executor::Executor;
@@ -299,7 +300,9 @@ fn no_text_overlaps_or_is_cut_off_in_menus_flights_or_replays() {
         player.check_layout();
     }
     assert_eq!(player.game.title(), "Perilune");
-    for page in ["Campaign", "Free flight", "Round worlds", "Saved runs", "Replays", "More", "Settings"] {
+    for page in
+        ["Campaign", "Long haul", "Free flight", "Round worlds", "Saved runs", "Replays", "More", "Settings"]
+    {
         let is_under_more = !player.texts().contains(&page.to_owned());
         is_under_more.then(|| player.choose("More"));
         player.choose(page);
@@ -316,6 +319,9 @@ fn no_text_overlaps_or_is_cut_off_in_menus_flights_or_replays() {
     player.press("Escape Escape");
     player.choose("Campaign");
     for index in 0..MISSIONS.len() {
+        if index == CHAPTERS[2].1.start {
+            player.press("Tab");
+        }
         player.point_over(&campaign::title(index));
         player.check_layout();
         Player::flying(CampaignMission::new(index).unwrap()).check_layout();

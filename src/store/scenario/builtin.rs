@@ -37,20 +37,20 @@ pub const FOR_PEOPLE: &str = "first-landing";
 
 pub struct Mission {
     pub scenario: Builtin,
-    /// A pilot file: the plan that evolution found for it.
-    pub plan: &'static str,
+    /// A pilot file: what evolution found for it, which sets its medals.
+    pub pilot: &'static str,
 }
 
 macro_rules! missions {
     ($($name:literal),* $(,)?) => {
         &[$(Mission {
             scenario: Builtin { name: $name, text: include_str!(concat!("../../../assets/missions/", $name, ".toml")) },
-            plan: include_str!(concat!("../../../assets/missions/", $name, ".json")),
+            pilot: include_str!(concat!("../../../assets/missions/", $name, ".json")),
         }),*]
     };
 }
 
-/// In the campaign's order.
+/// In the order of the campaigns. Scores go by name, so the order may change.
 pub const MISSIONS: &[Mission] = missions![
     "first-flight",
     "touchdown",
@@ -67,11 +67,24 @@ pub const MISSIONS: &[Mission] = missions![
     "last-resort",
     "titan",
     "the-battery",
-    "the-helm"
+    "the-helm",
+    "first-lift",
+    "stepping-stones",
+    "the-well",
+    "the-wave",
+    "slalom",
+    "the-oasis",
+    "eggshell",
+    "archipelago",
+    "the-maw",
+    "caldera",
+    "under-the-guns",
+    "homecoming"
 ];
 
 /// Each is opened by itself, and its missions are unlocked within it.
-pub const CHAPTERS: [(&str, Range<usize>); 2] = [("campaign", 0..13), ("titan", 13..16)];
+pub const CHAPTERS: [(&str, Range<usize>); 3] =
+    [("campaign", 0..13), ("titan", 13..16), ("long haul", 16..28)];
 
 pub const CHAMPION: &str = include_str!("../../../assets/champion.json");
 pub const SPECIALIST: &str = include_str!("../../../assets/specialist.json");

@@ -86,7 +86,10 @@ impl Fitness {
 }
 
 fn delta_v(frame: &LandingFrame, ending: &Ending) -> f64 {
-    frame.scenario.craft.delta_v(ending.local.fuel_used)
+    let (spec, craft) = (&frame.scenario.craft, &ending.local);
+    // The rocket equation covers one tank, and fuel from a depot counts at the same mean rate.
+    let tanks = if craft.refuelled > 0.0 { (craft.fuel_used / spec.fuel).max(1.0) } else { 1.0 };
+    tanks * spec.delta_v(craft.fuel_used)
 }
 
 /// The hull points that were lost, and three times those that the foe should have lost.
