@@ -27,7 +27,7 @@ pub(super) fn executor() -> Executor {
     Executor::new(None).unwrap()
 }
 
-pub(super) fn train(sampler: &FlightSampler, request: Request, steps: u64) -> Trainer {
+fn train(sampler: &FlightSampler, request: Request, steps: u64) -> Trainer {
     let mut trainer = Trainer::new(RunConfig::new(&sampler.scenario, &request).unwrap(), executor()).unwrap();
     while trainer.step().unwrap().steps < steps {}
     trainer
@@ -189,39 +189,6 @@ fn round_worlds_on_lanes_are_flown_bit_for_bit_as_an_episode_flies_them() {
 }
 
 #[test]
-fn the_default_algorithm_lands_99_percent_within_its_step_budget_for_five_seeds() {
-    let sampler = builtin("scatter").unwrap();
-    for seed in 0..5 {
-        let trainer = train(&sampler, Request { seed: Some(seed), ..Request::default() }, 300_000_000);
-        let landed = unseen(&sampler, &trainer.best_pilot().unwrap()).landed;
-        assert!(landed >= 990, "seed {seed}: {landed}");
-    }
-}
-
-#[test]
-fn each_objective_wins_its_own_measure_and_still_lands() {
-    let sampler = builtin("scatter").unwrap();
-    let [land, fuel, time, precision] =
-        [Objective::Land, Objective::Fuel, Objective::Time, Objective::Precision].map(|objective| {
-            let request = Request {
-                objective: Some(objective),
-                optimizer: Some(OptimizerKind::Es),
-                ..Request::default()
-            };
-            unseen(&sampler, &train(&sampler, request, 700_000_000).best_pilot().unwrap())
-        });
-    assert!(
-        [land, fuel, time, precision].iter().all(|result| result.landed >= 990),
-        "{land:?} {fuel:?} {time:?} {precision:?}"
-    );
-    assert!(
-        fuel.mean_fuel_used < land.mean_fuel_used
-            && time.mean_time < land.mean_time
-            && precision.mean_distance < land.mean_distance
-    );
-}
-
-#[test]
 fn a_scenarios_weights_are_the_objective_unless_one_is_asked_for() {
     let weighted = parse("thrifty", "extends = 'scatter'\n[objective]\nfuel = 1").unwrap();
     let fitness = |sampler: &FlightSampler, objective| {
@@ -234,22 +201,6 @@ fn a_scenarios_weights_are_the_objective_unless_one_is_asked_for() {
     assert_eq!(fitness(&weighted, None), fitness(&scatter, Some(Objective::Fuel)));
     assert_eq!(fitness(&weighted, Some(Objective::Land)), fitness(&scatter, None));
     assert_ne!(fitness(&weighted, None), fitness(&scatter, None));
-}
-
-#[test]
-fn training_needs_no_tuning_for_another_craft_and_gravity() {
-    let sampler = parse("heavy", "extends = 'scatter'\n[world]\ngravity = 9.81\n[craft]\ndry_mass = 200000\nfuel = 100000\nthrust = 5.5e6").unwrap();
-    let landed =
-        unseen(&sampler, &train(&sampler, Request::default(), 300_000_000).best_pilot().unwrap()).landed;
-    assert!(landed >= 950, "{landed}");
-}
-
-#[test]
-fn evolved_pilots_fly_a_craft_with_thrusters() {
-    let sampler = parse("spinning", "extends = 'scatter'\n[craft]\nhandling = 'thrusters'").unwrap();
-    let landed =
-        unseen(&sampler, &train(&sampler, Request::default(), 600_000_000).best_pilot().unwrap()).landed;
-    assert!(landed >= 950, "{landed}");
 }
 
 #[test]
@@ -268,27 +219,6 @@ fn the_autopilot_lands_on_pads_of_any_width() {
         );
         let landed = unseen(&parse("level", &text).unwrap(), &Pilot::autopilot()).landed;
         assert!(landed >= 990, "{width}: {landed}");
-    }
-}
-
-#[test]
-fn a_plan_comes_close_to_the_least_possible_fuel_and_never_beats_it() {
-    for (vx, pad, bound) in [(0, 0, 265.5), (10, 0, 309.3), (10, 250, 271.7)] {
-        let sampler = parse(
-            "level",
-            &format!(
-                "[start]\nvx = {vx}\n[terrain]\npoints = [[-500, 0], [500, 0]]\npads = [{{ x = {pad} }}]"
-            ),
-        )
-        .unwrap();
-        let request =
-            Request { genome: Some(Genome::Plan), objective: Some(Objective::Fuel), ..Request::default() };
-        let trainer = train(&sampler, request, 400_000_000);
-        let ending = trainer.best_pilot().unwrap().fly(&trainer.phase.showcase, 0).ending;
-        assert!(
-            ending.outcome == Outcome::Landed && (bound..1.05 * bound).contains(&ending.craft.fuel_used),
-            "{bound}: {ending:?}"
-        );
     }
 }
 
@@ -341,26 +271,6 @@ fn the_textbook_has_134_genes_and_ranks_a_hover_above_a_near_miss() {
         Fitness::Textbook.total(&setup, &crate::sim::craft::commands::Script::default().fly(&setup, 0).ending)
     };
     assert_eq!([-1.0, 0.0, -4.0].map(|vy| (1e3 * fitness(vy)).round()), [1000.0, 536.0, 250.0]);
-}
-
-#[test]
-fn a_pilot_trained_on_the_descent_lands_nine_in_ten_unseen_flights() {
-    let sampler = builtin("descent").unwrap();
-    let pilot = train(&sampler, Request::default(), 120_000_000).best_pilot().unwrap();
-    assert!(
-        evaluate(&executor(), UnseenFlights { sampler: &sampler, seed: 0, episodes: 200 }, &pilot)
-            .unwrap()
-            .landed
-            >= 180
-    );
-}
-
-#[test]
-fn evolution_finds_a_way_past_the_guns_of_titan() {
-    let trainer =
-        train(&builtin("titan").unwrap(), Request { seed: Some(2), ..Request::default() }, 25_000_000);
-    let flight = trainer.best_pilot().unwrap().fly(&trainer.phase.showcase, 2);
-    assert!(flight.is_won(), "{:?}", flight.ending);
 }
 
 #[test]

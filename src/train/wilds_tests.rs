@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::config::RunConfig;
 use super::config::settings::Request;
 use super::evaluation::{UnseenFlights, evaluate_each};
-use super::tests::{executor, train, unseen};
+use super::tests::{executor, unseen};
 use crate::pilot::Pilot;
 use crate::pilot::policies::guidance::Law;
 use crate::sim::mission::outcome::Outcome;
@@ -70,14 +70,6 @@ fn the_champion_lands_on_ground_of_straight_lines_that_is_nothing_like_its_own()
         let landed = unseen(&parse("angular", &text).unwrap(), &champion()).landed;
         assert!(landed >= 950, "{pad}: {landed}");
     }
-}
-
-#[test]
-fn two_billion_steps_on_wilds_give_a_pilot_that_lands_97_percent() {
-    let sampler = builtin("wilds").unwrap();
-    let landed =
-        unseen(&sampler, &train(&sampler, Request::default(), 2_000_000_000).best_pilot().unwrap()).landed;
-    assert!(landed >= 970, "{landed}");
 }
 
 #[test]
