@@ -80,3 +80,26 @@ fn files_of_format_2_open_and_its_runs_go_on_as_if_they_had_never_stopped() {
         assert_eq!(folder.json(&format!("eval family.toml --pilot {run} --episodes 3"))["episodes"], 3);
     }
 }
+
+#[test]
+fn a_run_that_was_edited_in_the_lab_keeps_its_edit_when_it_is_repeated_or_goes_on() {
+    let folder = with_files_of("2");
+    let manifest = |run: &str| -> serde_json::Value {
+        serde_json::from_slice(&folder.read(&format!("{run}/manifest.json"))).unwrap()
+    };
+    let (stored, history) = (manifest("edited"), folder.read("edited/history.csv"));
+    assert_eq!(stored["edits"][0]["generation"], 4);
+    folder.run("train edited --out again --generations 105 --no-pictures");
+    folder.run("train --out edited --resume --generations 105 --no-pictures");
+    assert!(folder.read("again/history.csv").starts_with(&history));
+    assert!(folder.results("edited") == folder.results("again"));
+
+    let written = manifest("edited");
+    for key in ["format", "scenario", "design", "edits"] {
+        assert_eq!(written[key], stored[key], "{key}");
+    }
+    // The release left out the settings that were as format 1 had them.
+    for key in ["senses", "wiring", "selection", "mutation_decay", "hard_flights", "behaviour", "trade"] {
+        assert!(stored["settings"][key].is_null() && !written["settings"][key].is_null(), "{key}");
+    }
+}

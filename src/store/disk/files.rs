@@ -88,28 +88,33 @@ fn not_a(kind: &str, error: serde_json::Error) -> Error {
     ))
 }
 
+/// JSON is read through this one type of reader, since each other type would compile every format again.
+pub fn read_json<T: DeserializeOwned>(source: &mut dyn Read) -> serde_json::Result<T> {
+    serde_json::from_reader(BufReader::new(source))
+}
+
 /// Reads `format` first, so that a newer file is refused as newer and not as damaged.
 pub fn parse_json<T: DeserializeOwned>(text: &str, kind: &str, newest: u32) -> Result<T> {
     let damaged = |error| match is_garbled(text) {
         true => Error::input(format!("{}. If it was edited, save it as UTF-8", not_a(kind, error))),
         false => not_a(kind, error),
     };
-    let Versioned { format } = serde_json::from_str(text).map_err(damaged)?;
+    let Versioned { format } = read_json(&mut text.as_bytes()).map_err(damaged)?;
     check_format(format, newest, kind)?;
-    serde_json::from_str(text).map_err(damaged)
+    read_json(&mut text.as_bytes()).map_err(damaged)
 }
 
 /// Like `parse_json`, for a file of any size.
 pub fn stream_json<T: DeserializeOwned>(path: &Path, kind: &str, newest: u32) -> Result<T> {
-    let open = || File::open(path).map(BufReader::new).map_err(|error| cannot_read(path, error));
+    let open = || File::open(path).map_err(|error| cannot_read(path, error));
     // The program writes plain UTF-8. A file that begins otherwise has been through an editor.
     if head(path, 2).iter().any(|byte| !(1..128).contains(byte)) {
         return parse_json(&read_text(path)?, kind, newest).map_err(|error| error.at(path.display()));
     }
     let damaged = |error| not_a(kind, error).at(path.display());
-    let Versioned { format } = serde_json::from_reader(open()?).map_err(damaged)?;
+    let Versioned { format } = read_json(&mut open()?).map_err(damaged)?;
     check_format(format, newest, kind).map_err(|error| error.at(path.display()))?;
-    serde_json::from_reader(open()?).map_err(damaged)
+    read_json(&mut open()?).map_err(damaged)
 }
 
 pub fn save_json(path: &Path, value: &impl Serialize) -> Result<()> {
@@ -203,13 +208,13 @@ pub fn inherit_permissions(new: &Path, old: &Path) {
     let _ = fs::set_permissions(new, old.permissions());
 }
 
-/// Over any file of that name.
+/// The rename replaces any file of that name.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     // Windows denies access, or reports a sharing violation, while an editor or a virus scanner has either open.
     retried(|error| cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32)), || fs::rename(from, to))
 }
 
-/// For about two seconds.
+/// The tries go on for about two seconds.
 fn retried(may_pass: fn(&io::Error) -> bool, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     for wait_ms in (0..8).map(|doublings| 8 << doublings) {
         match attempt() {

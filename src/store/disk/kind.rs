@@ -52,8 +52,8 @@ fn json_keys(path: &Path) -> Option<Vec<String>> {
     Some(serde_json::from_str::<HashMap<String, IgnoredAny>>(&text).unwrap_or_default().into_keys().collect())
 }
 
-/// For a file that could not be read as the pilot or the flight that was `wanted`. If it is something else, this
-/// says what. If it is only damaged, the reader's own `error` stands.
+/// The error for a file that could not be read as the pilot or the flight that was `wanted`. If it is something
+/// else, this says what. If it is only damaged, the reader's own `error` stands.
 pub fn explain(path: &Path, wanted: Kind, error: Error) -> Error {
     // A pipe cannot be read a second time.
     if !path.is_file() && !run::is_run(path) {

@@ -36,7 +36,7 @@ impl Drop for Unfinished {
     }
 }
 
-/// For a change of several files that Ctrl-C must not cut in two. It may not save anything itself.
+/// Makes a change of several files that Ctrl-C must not cut in two. It may not save anything itself.
 pub fn uninterrupted<T>(change: impl FnOnce() -> T) -> T {
     let _held = paths();
     change()

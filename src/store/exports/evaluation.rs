@@ -16,7 +16,7 @@ struct Flight<'a> {
 
 type Column = (&'static str, fn(&Flight) -> String);
 
-/// After `episode`. A value that a flight does not have is left empty.
+/// The columns after `episode`. A value that a flight does not have is left empty.
 const COLUMNS: &[Column] = &[
     ("outcome", |flight| text(flight.ending.outcome.name())),
     ("cause", |flight| text(flight.ending.outcome.cause().map_or("", Cause::name))),
@@ -59,7 +59,7 @@ pub fn header() -> String {
     COLUMNS.iter().fold("episode".to_owned(), |line, (name, _)| line + "," + name)
 }
 
-/// Without its `episode`.
+/// A flight's row, without its `episode`.
 pub fn row(setup: &FlightSetup, ending: &Ending, fitness: f64) -> String {
     let flight = Flight { setup, start: setup.first_craft(), ending, fitness };
     COLUMNS.iter().map(|(_, value)| value(&flight)).collect::<Vec<_>>().join(",")

@@ -59,7 +59,7 @@ pub fn unknown_extension(path: &Path) -> Option<String> {
     Some(extension(path)).filter(|extension| !extension.is_empty() && !is_known(extension))
 }
 
-/// In lower case, and empty if there is none.
+/// The extension is in lower case, and empty if there is none.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

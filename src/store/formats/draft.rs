@@ -22,7 +22,7 @@ pub struct Draft {
     pub scenario: Scenario,
 }
 
-/// Of the file as it is now. One that cannot be read counts as empty.
+/// The checksum of the file as it is now. One that cannot be read counts as empty.
 pub fn checksum(path: &Path) -> u32 {
     crc32fast::hash(&files::head(path, u64::MAX))
 }
@@ -44,7 +44,7 @@ fn storable(file: Option<&Path>) -> Option<PathBuf> {
     file.map(files::resolved).filter(|file| file.to_str().is_some())
 }
 
-/// Of every level, the newest first.
+/// The drafts of every level, the newest first.
 pub fn all(home: &Home) -> Vec<PathBuf> {
     home::newest_first(&folder(home))
 }

@@ -75,7 +75,7 @@ struct FlightFile<CraftRows = Vec<Vec<f64>>> {
     ground: StoredGround,
     legs: Vec<StoredLeg>,
     events: Vec<StoredEvent>,
-    /// With the commands, which hold until the next row. The last row is where the flight was left.
+    /// Each row comes with the commands, which hold until the next row. The last row is where the flight was left.
     craft: Rows<CraftRows>,
     tracks: Vec<StoredTrack>,
 }
@@ -91,7 +91,7 @@ struct StoredLeg {
     foes: f64,
     /// The base, fuel, speed and precision parts, then their multiplier.
     score: [f64; 5],
-    /// At its end: a row in the world's frame, and one relative to the ground.
+    /// The craft at the leg's end: a row in the world's frame, and one relative to the ground.
     craft: Rows,
 }
 
@@ -179,7 +179,7 @@ impl StoredTrack {
     }
 }
 
-/// In order of `tick`. A column that is absent reads as zero.
+/// The rows are in order of `tick`. A column that is absent reads as zero.
 #[derive(Serialize, Deserialize)]
 struct Rows<List = Vec<Vec<f64>>> {
     columns: Vec<String>,

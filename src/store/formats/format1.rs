@@ -120,7 +120,7 @@ pub(super) fn method(scenario: &Scenario, settings: &Settings) -> StoredMethod {
     }
 }
 
-/// In postcard, where only the order and the types of fields matter.
+/// A checkpoint is in postcard, where only the order and the types of fields matter.
 #[derive(Deserialize)]
 pub(super) struct Checkpoint {
     _row: StoredRow,

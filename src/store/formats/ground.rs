@@ -36,7 +36,7 @@ pub(super) struct StoredGlobe {
     relief: f64,
     /// Angle, width and multiplier.
     pads: Vec<[f64; 3]>,
-    /// As the flight begins.
+    /// Where the body is as the flight begins.
     at: [f64; 2],
 }
 

@@ -1,4 +1,4 @@
-//! `manifest.json`: all that decides the course of a run. Its scenarios are stored as scenario files are.
+//! `manifest.json`: all that decides the course of a run. It is written with every setting.
 //!
 //! A new key must be optional, and its absence must mean what runs did before it existed.
 
@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::format1;
 use super::pilot;
 use super::pilot::StoredSpec;
+use super::scenario::StoredScenario;
 use crate::choice::choice;
 use crate::error::{Result, refuse};
 use crate::evolve::OptimizerKind;
@@ -41,13 +42,12 @@ struct ManifestFile {
     format: u32,
     physics: u32,
     limits: StoredLimits,
-    scenario: Scenario,
+    scenario: StoredScenario,
     settings: StoredSettings,
     /// Format 1 has neither of these two.
     #[serde(rename = "design")]
     spec: Option<StoredSpec>,
     method: Option<StoredMethod>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     first_genes: Option<Vec<f32>>,
     edits: Vec<StoredEdit>,
 }
@@ -61,7 +61,7 @@ struct StoredLimits {
 #[derive(Serialize, Deserialize)]
 struct StoredEdit {
     generation: u64,
-    scenario: Scenario,
+    scenario: StoredScenario,
     showcase_seed: u64,
 }
 
@@ -81,7 +81,7 @@ pub struct StoredSettings {
     elites: usize,
     tournament: usize,
     crossover: Crossover,
-    /// The rest are left out where they are as format 1 had them, or where the optimiser has no use for them.
+    /// Format 1 had none of the rest, and a pilot file has only those that `abridged` keeps.
     #[serde(skip_serializing_if = "Option::is_none")]
     senses: Option<SenseList>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -112,7 +112,16 @@ macro_rules! convert {
 }
 
 impl StoredSettings {
-    pub fn of(settings: &Settings) -> Self {
+    fn of(settings: &Settings) -> Self {
+        let (senses, hidden, wiring) = (Some(settings.senses), Some(settings.hidden), Some(settings.wiring));
+        let [mutation_decay, hard_flights] = [settings.mutation_decay, settings.hard_flights].map(Some);
+        let [behaviour, trade] = [settings.behaviour, settings.trade].map(Some);
+        let selection = Some(settings.selection);
+        convert!(settings => Self with senses hidden wiring selection mutation_decay hard_flights behaviour trade)
+    }
+
+    /// Leaves out the settings that are as format 1 had them, and those that the optimiser has no use for.
+    pub fn abridged(settings: &Settings) -> Self {
         let (senses, hidden, wiring) = format1::network_flags(settings.preset);
         let senses = Some(settings.senses).filter(|own| *own != senses);
         let hidden = Some(settings.hidden).filter(|own| *own != hidden);
@@ -239,9 +248,9 @@ pub fn load(path: &Path) -> Result<Manifest> {
 }
 
 fn restore(file: ManifestFile) -> Result<Manifest> {
-    let ManifestFile { physics, limits, scenario, .. } = file;
+    let ManifestFile { physics, limits, scenario: StoredScenario(scenario), .. } = file;
     let settings = file.settings.restore();
-    file.edits.iter().map(|edit| &edit.scenario).chain([&scenario]).try_for_each(Scenario::check)?;
+    file.edits.iter().map(|edit| &edit.scenario.0).chain([&scenario]).try_for_each(Scenario::check)?;
     settings.check()?;
     let (spec, method) = match (file.spec, file.method) {
         _ if file.format == 1 => {
@@ -260,8 +269,11 @@ fn restore(file: ManifestFile) -> Result<Manifest> {
         refuse!("its optimiser keeps an archive, so it cannot have `method.sampled_flights`");
     }
     file.first_genes.as_deref().map_or(Ok(()), |genes| pilot::check_genes(&spec, genes))?;
-    let edit =
-        |StoredEdit { generation, scenario, showcase_seed }| Edit { generation, scenario, showcase_seed };
+    let edit = |StoredEdit { generation, scenario, showcase_seed }| Edit {
+        generation,
+        scenario: scenario.0,
+        showcase_seed,
+    };
     let config = RunConfig {
         scenario,
         settings,
@@ -274,20 +286,21 @@ fn restore(file: ManifestFile) -> Result<Manifest> {
 }
 
 pub fn save(path: &Path, physics: u32, limits: Limits, config: &RunConfig) -> Result<()> {
+    let edit = |Edit { generation, scenario, showcase_seed }| StoredEdit {
+        generation,
+        scenario: StoredScenario(scenario),
+        showcase_seed,
+    };
     let file = ManifestFile {
         format: FORMAT,
         physics,
         limits: convert!(limits => StoredLimits: generations steps),
-        scenario: config.scenario.clone(),
+        scenario: StoredScenario(config.scenario.clone()),
         settings: StoredSettings::of(&config.settings),
         spec: Some(StoredSpec::of(&config.spec)),
         method: Some(StoredMethod::of(&config.method)),
         first_genes: config.first_genes.clone(),
-        edits: config
-            .edits
-            .iter()
-            .map(|edit| convert!(edit => StoredEdit: generation scenario showcase_seed))
-            .collect(),
+        edits: config.edits.iter().cloned().map(edit).collect(),
     };
     files::save_json(path, &file)
 }

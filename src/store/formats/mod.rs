@@ -8,3 +8,4 @@ pub mod keyframe;
 pub mod manifest;
 pub mod persisted;
 pub mod pilot;
+pub mod scenario;

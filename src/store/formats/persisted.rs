@@ -56,7 +56,8 @@ impl Default for Preferences {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Scores {
-    /// By mission, by daily flight, or by scenario and seed. An assisted landing leaves an empty one.
+    /// Records are kept by mission, by daily flight, or by scenario and seed. An assisted landing leaves an
+    /// empty one.
     pub records: BTreeMap<String, Record>,
     /// The most points of any arcade game, finished or not.
     pub arcade: f64,
@@ -89,7 +90,8 @@ pub struct Record {
     pub score: f64,
     /// 1 is bronze and 4 is platinum.
     pub medal: u8,
-    /// The name of the best flight's file, in the folder of flights: the thriftiest, or in format 1 the highest scoring.
+    /// The name of the best flight's file, in the folder of flights: the thriftiest, or in format 1 the highest
+    /// scoring.
     pub flight: Option<String>,
     /// The most generations of evolution that a landing has beaten.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -36,13 +36,13 @@ struct PilotFile {
     format: u32,
     #[serde(flatten)]
     spec: StoredSpec,
-    /// For people to read. Only the `OwnFlight` is taken from it.
+    /// This is for people to read. Only the `OwnFlight` is taken from it.
     #[serde(default)]
     trained: serde_json::Value,
     genes: Vec<f32>,
 }
 
-/// As pilot files and runs store it.
+/// A `PilotSpec`, as pilot files and runs store it.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredSpec {
     pub genome: Genome,
@@ -163,13 +163,13 @@ impl BuiltinPilot {
 /// The one flight that a plan, or a pilot of an archive, was evolved for. It is no use on any other.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct OwnFlight {
-    /// Its name.
+    /// The scenario's name.
     pub scenario: String,
     pub seed: u64,
 }
 
 impl OwnFlight {
-    /// Of a run's pilots in that generation. None if they train on many flights.
+    /// The flight of a run's pilots in that generation, or none if they train on many flights.
     pub fn of(config: &RunConfig, generation: u64) -> Option<Self> {
         let edit = config.edit_at(generation);
         (config.method.flights == FlightPolicy::Showcase).then(|| Self {
@@ -178,7 +178,7 @@ impl OwnFlight {
         })
     }
 
-    /// From a pilot file's `trained`. Without the key `own_flight`, it follows from the run's settings.
+    /// Reads a pilot file's `trained`. Without the key `own_flight`, it follows from the run's settings.
     fn read(trained: &serde_json::Value) -> Option<Self> {
         Self::deserialize(&trained["own_flight"]).ok().or_else(|| {
             let settings = &trained["settings"];
@@ -288,7 +288,7 @@ pub fn to_json(pilot: &Pilot, trained: serde_json::Value) -> String {
 
 /// A pilot file's `trained`. It holds no clock time, path, thread count or limit.
 pub fn provenance(config: &RunConfig, generation: u64) -> serde_json::Value {
-    let settings = StoredSettings::of(&config.settings);
+    let settings = StoredSettings::abridged(&config.settings);
     let mut trained = serde_json::json!({ "scenario": config.scenario.name, "settings": settings, "generation": generation });
     // An edit in the lab may have changed the flight from that of the settings.
     let own = OwnFlight::of(config, generation);

@@ -37,7 +37,7 @@ fn row_length(text: &str) -> usize {
     end
 }
 
-/// Each with the number of its first line, from 1, and without those that hold only separators.
+/// The rows, each with the number of its first line, from 1, and without those that hold only separators.
 pub fn filled_rows(mut text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut line = 1;
     let rows = std::iter::from_fn(move || {

@@ -15,7 +15,7 @@ fn numbers<const COUNT: usize>(line: &str) -> Option<[f64; COUNT]> {
     numbers.collect::<Option<Vec<f64>>>()?.try_into().ok()
 }
 
-/// None for text in any other layout.
+/// Returns `None` for text in any other layout.
 pub fn parse(text: &str) -> Option<Puzzle> {
     let mut lines = text.lines().filter(|line| !line.trim().is_empty()).peekable();
     // The puzzle's own test files begin with a line of its constants.

@@ -7,7 +7,7 @@ pub struct Notation {
     comma_seen: bool,
 }
 
-/// Without the spaces and apostrophes that group digits, and with a plain minus sign.
+/// The text without the spaces and apostrophes that group digits, and with a plain minus sign.
 fn plain(cell: &str) -> String {
     let marks = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '\u{2019}'];
     let cell = cell.trim().trim_start_matches('\'').replace(['\u{2212}', '\u{2013}'], "-");

@@ -6,7 +6,7 @@ use super::cells::{cells, filled_rows};
 use super::numbers::{Notation, looks_numeric};
 use crate::error::{Error, Result, refuse};
 
-/// In order of preference, since a comma may also be a decimal mark.
+/// The separators, in order of preference, since a comma may also be a decimal mark.
 const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b' ', b','];
 /// The header and the separator are looked for in this many lines.
 const PREAMBLE_LINES: usize = 200;

@@ -14,7 +14,7 @@ use crate::store::formats::keyframe;
 use crate::store::run;
 
 const LOCK: &str = ".lock";
-/// All but its keyframes and its pictures, which can be made again.
+/// A run's files, but for its keyframes and its pictures, which can be made again.
 const OWN_FILES: [&str; 6] = [MANIFEST, HISTORY, HELD_OUT, ARCHIVE, BEST, CHECKPOINT];
 const PICTURES: [&str; 2] = [GHOST_PICTURE, FITNESS_CHART];
 
@@ -75,7 +75,7 @@ pub fn check_free(folder: &Path, replace: bool) -> Result<()> {
     }
 }
 
-/// It is held until the file is dropped.
+/// The lock is held until the file is dropped.
 pub fn lock(folder: &Path) -> Result<File> {
     let file = fs::create_dir_all(folder)
         .and_then(|()| File::create(folder.join(LOCK)))

@@ -9,7 +9,7 @@ use crate::train::held_out::HeldOutRow;
 use crate::train::history::Row;
 
 impl Run {
-    /// Empty if there is no such file.
+    /// The curve is empty if there is no such file.
     pub fn recorded_curve(&self) -> Result<Vec<HeldOutRow>> {
         let (path, mut rows) = (self.folder.join(HELD_OUT), Vec::<HeldOutRow>::new());
         for row in csv::Reader::from_path(&path).into_iter().flat_map(csv::Reader::into_deserialize) {
@@ -31,7 +31,7 @@ impl Run {
         Ok(rows)
     }
 
-    /// Of the generation that was last saved. The history of a run that was killed goes on beyond it.
+    /// The row of the generation that was last saved. The history of a run that was killed goes on beyond it.
     pub fn saved_row(&self) -> Result<Row> {
         let saved = self.recorded_curve().unwrap_or_default().last().map_or(u64::MAX, |row| row.generation);
         Ok(self.history_until(saved)?.rows().last().copied().unwrap_or_default())

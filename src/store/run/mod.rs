@@ -62,12 +62,13 @@ impl Run {
 
     /// Whether that config would make this very run.
     pub fn is_of(&self, config: &RunConfig) -> bool {
-        // What is not stored has no effect.
-        let settings = StoredSettings::of(&config.settings).restore();
-        *self.config == RunConfig { settings, ..config.clone() }
+        // A setting that the optimiser has no use for makes no difference.
+        let used = |config: &RunConfig| StoredSettings::abridged(&config.settings).restore();
+        used(&self.config) == used(config)
+            && *self.config == RunConfig { settings: self.config.settings, ..config.clone() }
     }
 
-    /// False for a run from another physics revision, which can only show what it stored.
+    /// A run from another physics revision can only show what it stored.
     pub fn can_be_flown(&self) -> bool {
         self.physics == PHYSICS_REVISION
     }

@@ -61,7 +61,7 @@ impl Findings {
         }
     }
 
-    /// Of the scenario that was opened by this name.
+    /// The warnings about the scenario that was opened by this name.
     pub fn warnings(&self, name: &Path, sampler: &FlightSampler) -> Vec<String> {
         let mut unused: Vec<((&str, &str), Vec<String>)> = Vec::new();
         for (label, key) in &self.keys {

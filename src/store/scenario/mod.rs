@@ -29,7 +29,7 @@ pub struct Opened {
     pub sampler: FlightSampler,
     pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
-    /// From `[training]`.
+    /// The flags that `[training]` gives.
     pub training: TrainingFlags,
 }
 

@@ -7,36 +7,7 @@
 use serde_json::Value;
 
 use crate::scenario::Scenario;
-
-/// The keys of each table, by the key that holds the table or the list of them.
-const FORMAT_1: [(&[&str], &str); 17] = [
-    (
-        &[""],
-        "name description world air craft thrusters start terrain landing objective body stage combat weapon turret airship",
-    ),
-    (&["world"], "gravity time_limit ceiling speed_cap damping sandbox"),
-    (&["air"], "density wind gusts"),
-    (&["craft"], "dry_mass fuel thrust isp turn_rate throttle_rate drag_area handling"),
-    (&["thrusters"], "spin_acceleration attitude_thrust side_thrust isp"),
-    (&["start"], "x y altitude vx vy angle"),
-    (&["terrain"], "span segments heights roughness seed mountains craters caves points pads"),
-    (&["mountains", "craters", "caves"], "x width height"),
-    (&["pads"], "x y angle width multiplier"),
-    (&["landing"], "max_speed max_tilt max_slope max_vertical_speed max_horizontal_speed"),
-    (&["objective"], "fuel time precision"),
-    (&["body"], "name mass radius x y vx vy relief pads"),
-    (&["stage"], "name goal body low high within slower walk landed flag aboard silenced sunk"),
-    (&["combat"], "hull weapons range helm"),
-    (
-        &["weapon"],
-        "name look speed lifetime damage reload count interval spread acceleration drag weight homing ricochet",
-    ),
-    (&["turret", "turrets"], "weapon x y facing arc turn_rate sweep range cone hull"),
-    (
-        &["airship"],
-        "side x y heading length mass thrust drag turning turn_rate hull radar stand_off dead_band turrets",
-    ),
-];
+use crate::store::formats::scenario::{FORMAT_1, keys_of};
 
 pub fn of(scenario: &Scenario, seed: u64) -> String {
     let defaults = super::root().ok().and_then(|root| serde_json::to_value(root).ok()).unwrap_or_default();
@@ -55,11 +26,9 @@ fn frozen_json(key: &str, value: &Value, defaults: &Value) -> String {
             format!("[{}]", items.join(","))
         }
         Value::Object(table) => {
-            let known =
-                FORMAT_1.iter().find(|(holders, _)| holders.contains(&key)).map_or("", |(_, keys)| keys);
-            let is_later =
-                |name: &&str| !known.split(' ').any(|known| known == *name) && table[*name] != defaults[name];
-            let names = known.split(' ').chain(table.keys().map(String::as_str).filter(is_later));
+            let known = keys_of(&FORMAT_1, key);
+            let is_later = |name: &&str| !known.contains(name) && table[*name] != defaults[name];
+            let names = known.iter().copied().chain(table.keys().map(String::as_str).filter(is_later));
             let entry = |name: &str| {
                 Some(format!("\"{name}\":{}", frozen_json(name, table.get(name)?, &defaults[name])))
             };

@@ -5,7 +5,7 @@ use toml::Value;
 use crate::scenario::ValidationError;
 use crate::train::config::settings::TrainingFlags;
 
-/// As it would be written after the flag.
+/// A value, as it would be written after the flag.
 fn as_flag(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),

@@ -67,7 +67,7 @@ impl Encoding {
         Self { format, size, fps }
     }
 
-    /// At the nearest size that the format can hold: H.264 stores colour for pairs of pixels.
+    /// The film gets the nearest size that the format can hold: H.264 stores colour for pairs of pixels.
     pub fn sized(self, size: [u32; 2]) -> Self {
         let step = if self.format == FilmFormat::Mp4 { 2 } else { 1 };
         Self { size: size.map(|side| side.max(1).next_multiple_of(step)), ..self }

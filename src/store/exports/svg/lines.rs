@@ -8,7 +8,7 @@ use super::{Writer, escaped, number, polyline};
 use crate::strokes::Align;
 use crate::strokes::list::{Line, Text};
 
-/// Of Helvetica and Arial, as a share of the font's size.
+/// The height of capitals in Helvetica and Arial, as a share of the font's size.
 const CAP_HEIGHT: f64 = 0.72;
 
 impl Writer<'_> {

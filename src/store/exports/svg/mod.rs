@@ -88,7 +88,7 @@ impl Writer<'_> {
         count
     }
 
-    /// As the renderer shows that light.
+    /// The colour that the renderer shows for that light.
     fn color(&self, light: [f32; 3]) -> String {
         let shown = light.map(|channel| channel.clamp(0.0, 1.0).sqrt());
         let [red, green, blue] =

@@ -8,7 +8,7 @@ use crate::strokes::list::{TrailLayer, TrailPoint};
 
 /// Viewers and editors slow down with many more.
 const MOST_PATHS: usize = 2_000;
-/// In logical pixels.
+/// The tolerance is in logical pixels.
 const TOLERANCE: f64 = 0.1;
 /// A trail whose tone changes is cut into pieces, with this many steps from one tone to the next.
 const STEPS_PER_TONE: f32 = 3.0;
