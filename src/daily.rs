@@ -26,7 +26,7 @@ pub fn name(date: Date) -> String {
     format!("{NAME}-{date}")
 }
 
-/// None for a name that is not a daily flight's.
+/// Returns `None` for a name that is not a daily flight's.
 pub fn date_named(name: &str) -> Option<Result<Date>> {
     match name.strip_prefix(NAME)? {
         "" => Some(Ok(today())),

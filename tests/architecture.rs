@@ -48,6 +48,7 @@ fn each_module_knows_only_what_it_may() {
             let barred: &[&str] = match module {
                 "snapshot" | "scene" | "store" => &["Trainer", "Episode", "Executor", "Controller", ".fly("],
                 "pictures" => &["Trainer", "RunWriter"],
+                "film" => &["Trainer::", "RunWriter", ".step()"],
                 _ => &[],
             };
             for name in barred {

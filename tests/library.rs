@@ -56,6 +56,18 @@ fn an_evolution_gives_the_pilot_that_train_does_and_its_file_loads() -> Result<(
 }
 
 #[test]
+fn an_evolution_has_the_settings_of_its_scenarios_training_table() -> Result<(), Error> {
+    let folder = Folder::new();
+    let table =
+        "[training]\noptimizer = 'es'\nhidden = 4\npopulation = 6\nepisodes = 2\nseed = 9\ngenerations = 1";
+    folder.write("mine.toml", format!("extends = 'scatter'\nworld.time_limit = 5\n{table}"));
+    let pilot = Evolution::new(&Scenario::load(folder.path("mine.toml"))?, 4)?.train(3)?;
+    folder.run("train mine.toml --out run --seed 4 --generations 3 --no-pictures");
+    assert_eq!(pilot.genes(), Pilot::load(folder.path("run"))?.genes());
+    Ok(())
+}
+
+#[test]
 fn a_picture_is_saved_as_its_pixels_and_mistakes_are_bad_input() -> Result<(), Error> {
     let folder = Folder::new();
     let flight = Scenario::load("classic")?.fly(&Pilot::load("champion")?, 0)?;

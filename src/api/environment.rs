@@ -22,7 +22,8 @@ use crate::train::config::settings::{Genome, Request};
 pub struct Interface {
     /// Sets and senses, as `--senses` takes them. A list of single senses keeps its order.
     pub senses: Option<String>,
-    /// Of `throttle`, `turn`, `side` and `hold`, with commas between them. The default is the first two.
+    /// The commands: any of `throttle`, `turn`, `side` and `hold`, with commas between them. The default is the
+    /// first two.
     pub commands: Option<String>,
     /// The ticks of 0.02 s in a step.
     pub decide_every: Option<u32>,
@@ -148,7 +149,7 @@ impl VectorEnvironment {
         Environments::new(interface.task(scenario)?, count, SimdLevel::chosen()?).map(Self)
     }
 
-    /// With a seed or none for each, as in `Environment::reset`.
+    /// Starts every flight, with a seed or none for each, as in `Environment::reset`.
     pub fn reset(&mut self, seeds: &[Option<u64>]) -> Result<()> {
         self.0.reset(seeds)
     }
@@ -159,7 +160,7 @@ impl VectorEnvironment {
         self.0.step(actions).map(|()| &self.0.steps[..])
     }
 
-    /// One for each, end to end.
+    /// Each flight has one, and they lie end to end.
     pub fn observations(&self) -> &[f32] {
         &self.0.observations
     }

@@ -18,8 +18,8 @@ use crate::error::{Error, Result, refuse};
 use crate::pictures;
 use crate::pictures::pilots::{pilot_picture, recorded_swarm};
 use crate::pilot::Policy;
+use crate::run::memory::MemoryRun;
 use crate::run::swarms::flown_swarm;
-use crate::scene::lab::RunSummary;
 use crate::scene::ui::widgets::grouped;
 use crate::sim::recording::Recording;
 use crate::sim::setup::sampler::FlightSampler;
@@ -27,12 +27,9 @@ use crate::store;
 use crate::store::disk::files;
 use crate::store::exports::picture::check_extension;
 use crate::store::formats::pilot::{OwnFlight, SavedPilot};
-use crate::train::config::RunConfig;
 use crate::train::config::settings::{Request, TrainingFlags};
 use crate::train::evaluation::{Evaluation, TestFlights, USUAL_EPISODES, UnseenFlights, evaluate};
 use crate::train::execution::executor::Executor;
-use crate::train::history::History;
-use crate::train::trainer::Trainer;
 
 /// A world, a craft and a goal.
 pub struct Scenario {
@@ -46,11 +43,8 @@ pub struct Pilot(SavedPilot);
 /// A finished flight.
 pub struct Flight(Recording);
 
-/// A population of network pilots under the default genetic algorithm.
-pub struct Evolution {
-    trainer: Trainer,
-    history: History,
-}
+/// A run in memory, which takes the course that `perilune train` would.
+pub struct Evolution(MemoryRun);
 
 impl Scenario {
     /// Loads a built-in by name, a scenario file or an elevation profile.
@@ -64,19 +58,19 @@ impl Scenario {
         Ok((Self { sampler, training }, warnings))
     }
 
-    /// All of it, as text for `from_snapshot`, which then needs none of its files.
+    /// The whole scenario, as text for `from_snapshot`, which then needs none of its files.
     pub fn snapshot(&self) -> String {
         serde_json::json!((&self.sampler.scenario, self.training)).to_string()
     }
 
     /// The scenario that gave this `snapshot`.
     pub fn from_snapshot(snapshot: &str) -> Result<Self> {
-        let (scenario, training) = serde_json::from_str(snapshot)
+        let (scenario, training) = files::read_json(&mut snapshot.as_bytes())
             .map_err(|error| Error::input(format!("this is not a snapshot of a scenario: {error}")))?;
         Ok(Self { sampler: FlightSampler::new(scenario)?, training })
     }
 
-    /// As its file gives it, or else the file's own.
+    /// The name that its file gives, or else the file's own.
     pub fn name(&self) -> &str {
         &self.sampler.scenario.name
     }
@@ -204,7 +198,7 @@ impl Flight {
         self.0.duration_s()
     }
 
-    /// In kg.
+    /// The fuel that it burnt, in kg.
     pub fn fuel_used(&self) -> f64 {
         self.0.ending.craft.fuel_used
     }
@@ -223,38 +217,26 @@ impl Flight {
 }
 
 impl Evolution {
-    /// Starts from random genomes, and flies the first generation.
+    /// Starts from random genomes, and flies the first generation. The settings are those of the scenario's
+    /// `[training]`, but for its seed and its limits.
     pub fn new(scenario: &Scenario, seed: u64) -> Result<Self> {
-        let config =
-            RunConfig::new(&scenario.sampler.scenario, &Request { seed: Some(seed), ..Request::default() })?;
-        let mut evolution =
-            Self { trainer: Trainer::new(config, Executor::new(None)?)?, history: History::default() };
-        evolution.train(1).map(|_| evolution)
+        let request = Request { seed: Some(seed), ..scenario.training.request };
+        let mut run = MemoryRun::new(&scenario.sampler.scenario, &request, Executor::new(None)?)?;
+        run.train(1).map(|_| Self(run))
     }
 
     /// Trains until there have been `generations` in all, and returns the best pilot so far.
     pub fn train(&mut self, generations: u64) -> Result<Pilot> {
-        while self.trainer.generation() < generations {
-            self.history.push(self.trainer.step()?);
-        }
-        self.trainer.hold_last_contest()?;
-        let pilot = self.trainer.best_pilot().ok_or_else(|| Error::failure("no generation has flown yet"))?;
-        Ok(Pilot(SavedPilot { pilot, own_flight: OwnFlight::of(&self.trainer.config, 0) }))
+        let pilot = self.0.train(generations)?;
+        Ok(Pilot(SavedPilot { pilot, own_flight: OwnFlight::of(&self.0.trainer.config, 0) }))
     }
 
     /// Draws the latest generation as ghosts. This needs a graphics adapter, but no display.
     pub fn picture(&self, width: u32, height: u32) -> Result<Picture> {
-        let RunConfig { scenario, settings, .. } = &*self.trainer.config;
-        let summary = RunSummary {
-            scenario: &scenario.name,
-            seed: settings.seed,
-            population: settings.population,
-            total: None,
-            keeps_archive: false,
-            history: self.history.rows(),
-        };
+        let MemoryRun { trainer, history } = &self.0;
+        let summary = pictures::runs::summary_of(&trainer.config, Default::default(), history.rows());
         Picture::of(&Look::new(width, height).with_charts(), |framing| {
-            pictures::runs::swarm_picture(&Arc::new(flown_swarm(&self.trainer)), &summary, framing)
+            pictures::runs::swarm_picture(&Arc::new(flown_swarm(trainer)), &summary, framing)
         })
     }
 }

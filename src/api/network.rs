@@ -28,9 +28,9 @@ pub struct Trial {
     pub episodes: u64,
     /// Chooses the flights, which are never those of an evaluation.
     pub seed: u64,
-    /// By name, such as `fuel` or `leftmost`. Those of the path make it a few times slower.
+    /// The names of measures, such as `fuel` or `leftmost`. Those of the path make it a few times slower.
     pub measures: Vec<String>,
-    /// All cores without it.
+    /// How many threads fly. Without it, all cores do.
     pub threads: Option<usize>,
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Look, Network, Picture, Scenario};
 use crate::error::{Error, Result};
 use crate::pictures::runs::{summary, swarm_picture};
-use crate::run::swarms::{Generation, reach, run_swarm};
+use crate::run::swarms::{Generation, run_swarm};
 use crate::run::writer::RunWriter;
 use crate::store;
 use crate::train::config::RunConfig;
@@ -20,7 +20,7 @@ pub struct Settings(pub(super) TrainingFlags);
 pub struct Run(store::run::Run);
 
 impl Settings {
-    /// By a flag's name and its value as the command line has them, such as `mutation-rate` and `0.2`.
+    /// Sets a flag, by its name and its value as the command line has them, such as `mutation-rate` and `0.2`.
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
         self.0.set(name, value).map_err(|problem| Error::input(format!("`{name}` {problem}")))
     }
@@ -60,7 +60,7 @@ impl Run {
         self.0.config.settings.used()
     }
 
-    /// Its own copy, as at its start.
+    /// The run's own copy of its scenario, as at its start.
     pub fn scenario(&self) -> Result<Scenario> {
         let sampler = crate::sim::setup::sampler::FlightSampler::new(self.0.config.scenario.clone())?;
         Ok(Scenario { sampler, training: TrainingFlags::default() })
@@ -71,12 +71,9 @@ impl Run {
         Network(self.0.config.clone())
     }
 
-    /// Those of a generation, or of the last, end to end.
+    /// The genomes of a generation, or of the last, end to end.
     pub fn genomes(&self, generation: Option<u64>) -> Result<Vec<f32>> {
-        let generation = generation.map_or(Generation::Last, Generation::Number);
-        let (number, executor) =
-            (generation.number_in(&self.0, self.0.history()?.rows())?, Executor::new(None)?);
-        Ok(reach(&self.0, number, self.0.latest(&executor).ok(), &executor)?.population().genes().to_vec())
+        Ok(self.0.seek(generation, &Executor::new(None)?)?.population().genes().to_vec())
     }
 
     /// Draws a generation, or the last, as `perilune shot` does.

@@ -11,10 +11,9 @@ use crate::choice::choice;
 use crate::error::{Result, refuse};
 use crate::pictures::Framing;
 use crate::pictures::flights::flight_picture;
-use crate::pictures::runs::swarm_picture;
+use crate::pictures::runs::{summary_of, swarm_picture};
 use crate::render::{PICTURE_FORMAT, Renderer, TextureView};
 use crate::run::swarms::flown_swarm;
-use crate::scene::lab::RunSummary;
 use crate::scene::lab::ghosts::ColorBy;
 use crate::snapshot::scenery::Scenery;
 use crate::store;
@@ -97,14 +96,7 @@ impl RenderBench {
         let mut trainer = scatter_trainer(request, Executor::new(None)?)?;
         let history = [trainer.step()?];
         let (swarm, framing) = (Arc::new(flown_swarm(&trainer)), self.framing);
-        let summary = RunSummary {
-            scenario: "scatter",
-            seed,
-            population: ghosts,
-            total: None,
-            keeps_archive: false,
-            history: &history,
-        };
+        let summary = summary_of(&trainer.config, Default::default(), &history);
 
         // Drawing only the flights' first moment compiles the shaders, under another colouring so that no count is kept.
         let warm_up = Framing { time_s: Some(0.5), color_by: Some(ColorBy::Throttle), ..framing };

@@ -41,7 +41,7 @@ pub(super) struct ChartChoices {
 }
 
 impl ChartChoices {
-    /// With its size.
+    /// The chart, with its size.
     pub fn picture(
         &self,
         groups: &[Group],
@@ -170,7 +170,7 @@ pub(super) fn fly(
     Ok(entries)
 }
 
-/// For a program, in the order given, and for a person, from the best down.
+/// The results for a program, in the order given, and for a person, from the best down.
 pub(super) fn results(
     groups: &[Group],
     UnseenFlights { sampler, episodes, .. }: UnseenFlights,

@@ -23,7 +23,7 @@ pub fn draw(sampler: &FlightSampler, stream: Random, source: &Path) -> Result<Ar
     sampler.draw(stream, None).map(Arc::new).map_err(|invalid| Error::from(invalid).at(source.display()))
 }
 
-/// Of the flags that were given to choose a flight, if there is only one to choose.
+/// Warns of the flags that were given to choose a flight, if there is only one to choose.
 pub fn warn_if_fixed(sampler: &FlightSampler, stream: Random, flags: &[(&str, bool)]) {
     let is_fixed =
         || (0..4).all(|seed| sampler.draws_alike([stream.clone(), FlightSampler::showcase_stream(seed)]));
@@ -32,7 +32,7 @@ pub fn warn_if_fixed(sampler: &FlightSampler, stream: Random, flags: &[(&str, bo
     }
 }
 
-/// Of what the pilot lacks for this scenario, and of a pilot whose one flight is in another.
+/// Warns of what the pilot lacks for this scenario, and of a pilot whose one flight is in another.
 pub fn warn_if_unsuited(saved: &SavedPilot, sampler: &FlightSampler) {
     warn_of_incompatibilities(&saved.pilot.spec, sampler);
     if let Some(OwnFlight { scenario, seed }) =

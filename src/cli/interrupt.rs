@@ -40,7 +40,7 @@ fn listen_for_termination() {
     std::thread::spawn(move || signals.forever().take(1).for_each(|_| interrupt()));
 }
 
-/// For the next Ctrl-C only, and on a thread of its own.
+/// The handler runs for the next Ctrl-C only, and on a thread of its own.
 pub fn on_next(answer: impl FnOnce() + Send + 'static) {
     *ON_NEXT.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(answer));
 }

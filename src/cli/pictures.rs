@@ -77,7 +77,7 @@ pub(super) fn check_name(path: &Path) -> Result<()> {
     PictureFormat::of(path).map(drop)
 }
 
-/// In the format that its name asks for. A renderer is made only if that needs one.
+/// Saves in the format that the name asks for. A renderer is made only if that needs one.
 pub fn save_picture(
     renderer: &mut Option<Renderer>,
     path: &Path,

@@ -24,7 +24,7 @@ pub struct Progress {
 
 struct Display {
     executor: Executor,
-    /// Of the whole job, where that is known.
+    /// The flights of the whole job, where those are known.
     flights: Option<u64>,
     bar: ProgressBar,
     share: f64,

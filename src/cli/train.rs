@@ -169,12 +169,12 @@ struct Standing {
     folder: PathBuf,
     format: Json,
     began: Instant,
-    /// None until the folder is this run's.
+    /// Nothing is saved until the folder is this run's.
     saved: Option<(Row, Tally)>,
     is_finished: bool,
     /// How many pilots its archive keeps, and how many of those land.
     kept: Option<[usize; 2]>,
-    /// Of a run that trains on one flight.
+    /// Only a run that trains on one flight has this.
     own_flight: Option<OwnFlight>,
 }
 

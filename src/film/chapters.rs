@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Report;
 use crate::error::Result;
-use crate::run::milestones::{Milestone, Milestones};
-use crate::run::swarms::{THOROUGH_STEPS, reach, sampled_swarm, stored_swarm};
+use crate::run::milestones::{self, Milestone};
+use crate::run::swarms::{reach, sampled_swarm, stored_swarm};
 use crate::scene::ui::widgets::grouped;
 use crate::sim::mission::outcome::Outcome;
 use crate::snapshot::swarm::{CRASHED, LANDED, OFF_PAD, Swarm};
@@ -58,8 +58,11 @@ impl Chapter {
 pub fn flown(run: &Run, last: &Trainer, report: Report) -> Result<Vec<Chapter>> {
     let (first, end) = (last.phase.since.max(1), last.generation());
     let mut chosen: BTreeMap<u64, Option<Milestone>> = [(first, None), (end, None)].into();
+    let tell = |generation| report(0.0, format!("looking for milestones in generation {generation}"));
     chosen.extend(
-        milestones(run, last, report)?.into_iter().map(|(generation, reached)| (generation, Some(reached))),
+        milestones::search(run, last, tell)?
+            .into_iter()
+            .map(|(generation, reached)| (generation, Some(reached))),
     );
     while chosen.len() < MOST_CHAPTERS
         && let Some(between) = widest_gap(&chosen.keys().copied().collect::<Vec<_>>())
@@ -102,29 +105,6 @@ pub fn stored(run: &Run, end: u64) -> Result<Vec<Chapter>> {
         Ok(Chapter { caption: caption(run, swarm.row.generation, [1, end], place), swarm })
     };
     generations.into_iter().step_by(every).chain([end]).enumerate().map(chapter).collect()
-}
-
-/// Those that are reached before recomputing has cost too much, in order.
-fn milestones(run: &Run, last: &Trainer, report: Report) -> Result<Vec<(u64, Milestone)>> {
-    let (since, mut found) = (last.phase.since, Milestones::default());
-    let mut trainer = reach(run, since.max(1), None, &last.executor)?;
-    let most_steps = trainer.progress.row.steps.saturating_add(THOROUGH_STEPS);
-    loop {
-        report(0.0, format!("looking for milestones in generation {}", trainer.generation()))?;
-        found.add(trainer.generation(), since, &trainer.survey());
-        let is_over = trainer.generation() >= last.generation() || trainer.progress.row.steps > most_steps;
-        // Most of an archive's children fail, however good it is.
-        let keeps_archive = run.config.settings.optimizer.keeps_archive();
-        if is_over
-            || found.has_reached(
-                if keeps_archive { Milestone::PadLanding } else { Milestone::HalfLanding },
-                since,
-            )
-        {
-            return Ok(found.reached);
-        }
-        trainer.step()?;
-    }
 }
 
 /// The middle of the widest gap on a logarithmic scale, since most changes early.

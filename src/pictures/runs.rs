@@ -20,6 +20,8 @@ use crate::store::exports::picture::Notes;
 use crate::store::run::Run;
 use crate::strokes::list::DisplayList;
 use crate::strokes::{Canvas, Pen, placed};
+use crate::train::config::RunConfig;
+use crate::train::config::settings::Limits;
 use crate::train::history::Row;
 
 pub const MOST_PANELS: usize = 4;
@@ -38,14 +40,15 @@ pub fn run_notes(run: &Run, swarm: &Swarm, framing: &Framing) -> Notes {
 }
 
 pub fn summary<'a>(run: &'a Run, history: &'a [Row]) -> RunSummary<'a> {
-    let (settings, last) = (&run.config.settings, history.last().copied().unwrap_or_default());
-    let total = if run.limits.reached(last.generation, last.steps) {
-        Some(last.generation)
-    } else {
-        run.limits.generations
-    };
+    summary_of(&run.config, run.limits, history)
+}
+
+pub fn summary_of<'a>(config: &'a RunConfig, limits: Limits, history: &'a [Row]) -> RunSummary<'a> {
+    let (settings, last) = (&config.settings, history.last().copied().unwrap_or_default());
+    let total =
+        if limits.reached(last.generation, last.steps) { Some(last.generation) } else { limits.generations };
     RunSummary {
-        scenario: &run.config.scenario.name,
+        scenario: &config.scenario.name,
         seed: settings.seed,
         population: settings.population,
         total,

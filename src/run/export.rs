@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::choice::Choice;
 use crate::error::{Result, refuse};
-use crate::evolve::Population;
+use crate::evolve::{OptimizerKind, Population};
 use crate::sim::craft::tick::TICKS_PER_SECOND;
 use crate::sim::mission::outcome::Cause;
 use crate::store::disk::files;
@@ -49,7 +49,16 @@ pub fn check_folder(folder: &Path) -> Result<()> {
     }
 }
 
-/// Of the trainer's generation, or of the pilots that it keeps if it keeps many. Returns how many there are.
+/// A run of format 1 stored no parents, so it is trained again from its start.
+pub fn with_parents(trainer: Trainer) -> Result<Trainer> {
+    if trainer.config.settings.optimizer != OptimizerKind::Ga || trainer.optimizer.lineage().is_some() {
+        return Ok(trainer);
+    }
+    let mut again = Trainer::new(trainer.config.clone(), trainer.executor.clone())?;
+    (0..trainer.generation()).try_for_each(|_| again.step().map(drop)).map(|()| again)
+}
+
+/// Writes the trainer's generation, or the pilots that it keeps if it keeps many. Returns how many there are.
 pub fn save(folder: &Path, trainer: &Trainer) -> Result<usize> {
     let archive = trainer.archive();
     let kept = archive.as_ref().map(|archive| archive.genomes.chosen(0..archive.kept));

@@ -8,7 +8,7 @@ use crate::evolve::{OptimizerKind, Population};
 use crate::snapshot::swarm::Swarm;
 use crate::train::trainer::Trainer;
 
-/// They are taken more densely early on, where most changes.
+/// Forebears are taken more densely early on, where most changes.
 const MOST_FOREBEARS: u32 = 24;
 
 struct Forebear {

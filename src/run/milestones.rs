@@ -1,6 +1,10 @@
 //! What each generation first achieved on the showcase flight.
 
+use super::swarms::{THOROUGH_STEPS, reach};
+use crate::error::Result;
+use crate::store::run::Run;
 use crate::train::ghosts::{Feat, Survey};
+use crate::train::trainer::Trainer;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Milestone {
@@ -58,6 +62,34 @@ impl Milestones {
                 self.reached.push((generation, milestone));
             }
         }
+    }
+}
+
+/// The milestones since the last edit, in order, as far as training again does not cost too much. `tell` is given
+/// each generation, and may stop the search.
+pub fn search(
+    run: &Run,
+    last: &Trainer,
+    mut tell: impl FnMut(u64) -> Result<()>,
+) -> Result<Vec<(u64, Milestone)>> {
+    let (since, mut found) = (last.phase.since, Milestones::default());
+    let mut trainer = reach(run, since.max(1), None, &last.executor)?;
+    let most_steps = trainer.progress.row.steps.saturating_add(THOROUGH_STEPS);
+    loop {
+        tell(trainer.generation())?;
+        found.add(trainer.generation(), since, &trainer.survey());
+        let is_over = trainer.generation() >= last.generation() || trainer.progress.row.steps > most_steps;
+        // Most of an archive's children fail, however good it is.
+        let keeps_archive = run.config.settings.optimizer.keeps_archive();
+        if is_over
+            || found.has_reached(
+                if keeps_archive { Milestone::PadLanding } else { Milestone::HalfLanding },
+                since,
+            )
+        {
+            return Ok(found.reached);
+        }
+        trainer.step()?;
     }
 }
 

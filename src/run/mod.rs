@@ -4,6 +4,7 @@ pub mod analysis;
 mod archive;
 pub mod export;
 pub mod forebears;
+pub mod memory;
 pub mod milestones;
 mod seek;
 pub mod swarms;

@@ -1,5 +1,6 @@
 //! Bringing a stored run back to life at one of its generations.
 
+use super::swarms::{Generation, reach};
 use crate::error::{Result, refuse};
 use crate::pilot::Pilot;
 use crate::sim::PHYSICS_REVISION;
@@ -35,6 +36,13 @@ impl Run {
             .zip(trainer.progress.champion.clone())
             .map(|(Pilot { genes, .. }, champion)| Champion { genes, ..champion });
         Ok(trainer)
+    }
+
+    /// The run at a generation that the user names, or at its last.
+    pub fn seek(&self, generation: Option<u64>, executor: &Executor) -> Result<Trainer> {
+        let generation = generation.map_or(Generation::Last, Generation::Number);
+        let number = generation.number_in(self, self.history()?.rows())?;
+        reach(self, number, self.latest(executor).ok(), executor)
     }
 
     /// The nearest state from which stepping reaches `generation`: `near` if it is that, or a keyframe.

@@ -52,7 +52,7 @@ impl Generation {
         }
     }
 
-    /// As it follows `--generation`.
+    /// The word that follows `--generation`.
     pub fn word(self) -> Option<String> {
         match self {
             Self::Last => None,
@@ -82,7 +82,7 @@ pub fn sampled_swarm(trainer: &Trainer, most: usize) -> Swarm {
     with_champion(trainer, ghosts, genomes, in_all)
 }
 
-/// Those of a sample of the first generation on a trainer's showcase that reached the ground, if it is past that.
+/// A sample of the first generation's ghosts that reached the ground, to lie behind a later generation.
 fn backdrop(run: &Run, trainer: &Trainer) -> Result<Vec<Ghost>> {
     if trainer.phase.since > 1 || trainer.generation() == 1 || run.config.settings.optimizer.keeps_archive() {
         return Ok(Vec::new());

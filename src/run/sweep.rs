@@ -20,7 +20,7 @@ use crate::train::execution::executor::Executor;
 pub const MAX_RUNS: usize = 10_000;
 pub const RESULTS: &str = "results.csv";
 pub const CHARTS: [&str; 2] = ["chart.svg", "chart.png"];
-/// In bytes. File systems allow a little more.
+/// The most bytes in a folder's name. File systems allow a little more.
 const LONGEST_NAME: usize = 200;
 
 /// `FLAG=A,B,...`. In a value, `+` stands for a comma.
@@ -60,7 +60,7 @@ impl FromStr for Varied {
 }
 
 impl Varied {
-    /// With dashes between its words.
+    /// The flag's name, with dashes between its words.
     pub fn name(&self) -> String {
         self.flag.replace('_', "-")
     }
@@ -77,7 +77,7 @@ fn with_value(
 /// One run of a sweep.
 pub struct Trial {
     pub folder: PathBuf,
-    /// Of each varied flag.
+    /// The value of each varied flag.
     pub values: Vec<String>,
     pub flags: TrainingFlags,
 }

@@ -47,12 +47,12 @@ pub struct RunWriter {
     pub trainer: Trainer,
     /// Where this writer stops, which may be short of the run's own limits.
     pub stop: Limits,
-    /// As of the latest checkpoint.
+    /// How the run stood at the latest checkpoint.
     pub saved: (Row, Tally),
     history: File,
     history_bytes: u64,
     held_out: HeldOut,
-    /// Of the generations before the trainer's.
+    /// The learning curve of the generations before the trainer's.
     curve: Vec<HeldOutRow>,
     next_checkpoint: Instant,
     _lock: File,

@@ -19,7 +19,7 @@ use crate::train::fitness::Fitness;
 use crate::train::ghosts::{Ghost, Ghosts, Sample};
 use crate::train::history::Row;
 
-/// Flights that are over, ready to be drawn. `pictures::swarms` flies them.
+/// Flights that are over, ready to be drawn. `run::swarms` flies them.
 pub struct Swarm {
     /// No two swarms have the same.
     pub identity: u64,
@@ -85,7 +85,8 @@ pub fn outcome_class(outcome: Outcome) -> usize {
     3 - usize::from(outcome.rank())
 }
 
-/// From 0 at the first of some generations to 1 at the last. Most of the learning happens early, so it is logarithmic.
+/// From 0 at the first of some generations to 1 at the last. Most of the learning happens early, so it is
+/// logarithmic.
 pub fn stage_of(generation: u64, [first, last]: [u64; 2]) -> f64 {
     let age = |generation: u64| libm::log1p((generation - first) as f64 / 2.0);
     age(generation) / age(last)

@@ -104,7 +104,7 @@ fn height_at(points: &[Point], x: f64) -> f64 {
 }
 
 impl Group<'_> {
-    /// From when all of its runs have begun to when all have ended, or to when the first unfinished one was
+    /// The curve goes from when all runs have begun to when all have ended, or to when the first unfinished one was
     /// stopped. It is empty for a pilot.
     pub fn curve(&self, request: CurveRequest) -> Result<Vec<(f64, Rate)>> {
         let runs = self.distinct().filter_map(|entry| Some(request.of(entry, entry.run.as_ref()?)));

@@ -44,7 +44,7 @@ pub struct Entry {
     run: Option<Run>,
     /// The generation that a run last saved.
     pub last: Option<Row>,
-    /// False for a run that has not reached its limits.
+    /// A run is finished once it has reached its limits.
     pub is_finished: bool,
     pub basis: Basis,
     /// Every setting that it uses but the seed, by name.
@@ -58,7 +58,7 @@ pub struct Group<'a> {
     pub differences: Vec<&'a (String, String)>,
     pub entries: Vec<&'a Entry>,
     pub rate: Rate,
-    /// None if it would not be fair to give it one.
+    /// It has no rank if one would not be fair.
     pub rank: Option<usize>,
 }
 
@@ -83,7 +83,7 @@ impl Entry {
         self.basis == Basis::OwnFlight || (self.result.distinct_flights == 1 && self.result.episodes > 1)
     }
 
-    /// Of these rates, which were measured as this entry's was, on so many flights.
+    /// Pools these rates, which were measured as this entry's was, on so many flights.
     fn rate_of(&self, rates: &[f64], flights: u64) -> Rate {
         if self.is_free_of_chance() { Rate::of_outcomes(rates) } else { Rate::of(rates, flights) }
     }
@@ -120,7 +120,7 @@ impl Group<'_> {
         self.differences.iter().find(|(name, _)| name == setting).map(|(_, value)| &**value)
     }
 
-    /// Of those of these settings that it has.
+    /// The values of those of these settings that it has.
     pub fn values(&self, settings: &[&str]) -> String {
         settings.iter().filter_map(|name| self.value(name)).collect::<Vec<_>>().join(", ")
     }
@@ -208,7 +208,7 @@ fn distinct<'a>(entries: &[&'a Entry]) -> impl Iterator<Item = &'a Entry> {
         .filter(move |entry| seen.insert((entry.seed(), entry.result.mean_fitness.to_bits())))
 }
 
-/// In the order of their first entries.
+/// The groups, in the order of their first entries.
 pub fn groups<'a>(entries: &'a [Entry]) -> Vec<Group<'a>> {
     let (mut first_values, mut differing) = (HashMap::new(), HashSet::from([PILOT]));
     for (name, value) in entries.iter().flat_map(|entry| &entry.settings) {
@@ -245,7 +245,7 @@ pub fn groups<'a>(entries: &'a [Entry]) -> Vec<Group<'a>> {
     groups
 }
 
-/// From the best down, and then those without a rank.
+/// The groups from the best down, and then those without a rank.
 pub fn by_rank<'a, 'b>(groups: &'a [Group<'b>]) -> Vec<&'a Group<'b>> {
     let mut ranked: Vec<_> = groups.iter().collect();
     let rank = |group: &Group| group.rank.unwrap_or(usize::MAX);
@@ -267,7 +267,8 @@ pub fn also_differing(groups: &[Group]) -> Option<String> {
     (!others.is_empty()).then(|| format!("Also differing: {}.", others.join(", ")))
 }
 
-/// Enough of the differing settings to tell the groups of runs apart. A default that follows another setting is left out.
+/// Enough of the differing settings to tell the groups of runs apart. A default that follows another setting is
+/// left out.
 pub fn factors<'a>(groups: &[Group<'a>]) -> Vec<&'a str> {
     let told_apart = |names: &[&str]| {
         let runs = groups.iter().filter(|group| !group.is_pilot());

@@ -1,6 +1,6 @@
 //! Medians, confidence intervals, and ranks that claim no more than the intervals show.
 
-/// For 95%, two-sided.
+/// The normal quantile for 95%, two-sided.
 const NORMAL_QUANTILE: f64 = 1.96;
 /// Student's, from one degree of freedom on.
 const T_QUANTILES: [f64; 6] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447];
@@ -30,7 +30,7 @@ pub struct Rate {
 }
 
 impl Rate {
-    /// Of one or more pilots on the same flights. The luck of the flights and that of the seeds are independent,
+    /// The rate of pilots on the same flights. The luck of the flights and that of the seeds are independent,
     /// so their squared errors add. The sum gives Wilson's formula its effective number of trials.
     pub fn of(rates: &[f64], flights: u64) -> Self {
         let count = rates.len() as f64;
@@ -45,8 +45,8 @@ impl Rate {
         Self::wilson(mean, by_flights + by_seeds)
     }
 
-    /// Of pilots whose flights leave nothing to chance, so that each rate is 0 or 1. The rate of one pilot is then
-    /// exact, and several runs are as many trials of their settings.
+    /// The rate of pilots whose flights leave nothing to chance, so that each has 0 or 1. The rate of one pilot
+    /// is then exact, and several runs are as many trials of their settings.
     pub fn of_outcomes(rates: &[f64]) -> Self {
         let count = rates.len() as f64;
         let mean = rates.iter().sum::<f64>() / count;
@@ -60,7 +60,7 @@ impl Rate {
         Self { mean, low: (centre - half).clamp(0.0, mean), high: (centre + half).clamp(mean, 1.0) }
     }
 
-    /// From 1: one more than the number of rivals whose intervals lie wholly above this one. So two rates share a
+    /// A rank is one more than the number of rivals whose intervals lie wholly above this one. So two rates share a
     /// rank only if their intervals meet.
     pub fn rank_among(&self, rivals: &[Self]) -> usize {
         1 + rivals.iter().filter(|rival| rival.low > self.high).count()
