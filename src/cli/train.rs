@@ -84,8 +84,11 @@ fn warn_of_unused_settings(settings: &Settings, request: &Request) {
 
 /// A run keeps its settings, so a flag that says otherwise is a mistake and not something to ignore.
 pub fn check_same_settings(run: &Run, training: &Training) -> Result<()> {
+    // The run may have given its pilot more senses, whose weights are zero.
+    let learned = |genes: &[f32]| genes.iter().copied().filter(|&gene| gene != 0.0).collect::<Vec<_>>();
     if let Some(name) = &training.from
-        && Some(store::formats::pilot::load(name)?.genes) != run.config.first_genes
+        && Some(learned(&store::formats::pilot::load(name)?.genes))
+            != run.config.first_genes.as_deref().map(learned)
     {
         refuse!(
             "--from {} cannot change {}, which did not begin with that pilot: leave it out, or start a new run",

@@ -81,6 +81,8 @@ pub struct SearchSettings {
     pub population: usize,
     /// Where to begin, in place of a random start.
     pub first_genes: Option<Vec<f32>>,
+    /// The places of those first genes that have everything still to learn.
+    pub new_genes: Vec<usize>,
     /// The size of a mutation, or the first step size of an evolution strategy.
     pub step: f64,
     /// Start again after this many generations without progress. Only for a fitness without noise.

@@ -4,6 +4,9 @@
 use super::{Optimizer, OptimizerState, Population, Scores, SearchSettings, rank_weights, ranking};
 use crate::math::random::Random;
 
+/// A new gene has far to go, while small steps keep what the others have learned.
+const NEW_GENE_STEP: f64 = 1.0;
+
 pub struct Snes {
     mean: Vec<f64>,
     steps: Vec<f64>,
@@ -34,6 +37,7 @@ impl Optimizer for Snes {
             steps: vec![settings.step; length],
             population,
         };
+        settings.new_genes.iter().for_each(|&gene| search.steps[gene] = settings.step.max(NEW_GENE_STEP));
         search.sample(random);
         search
     }

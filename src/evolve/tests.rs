@@ -22,6 +22,7 @@ fn settings(genome_length: usize, population: usize, restart_after: Option<u32>)
         genome_length,
         population,
         first_genes: None,
+        new_genes: Vec::new(),
         step: 0.5,
         restart_after,
         widens_cma: true,

@@ -52,7 +52,6 @@ pub struct FlightLanes<L: Lanes> {
     episodes: Vec<Episode>,
 }
 
-#[expect(clippy::large_enum_variant, reason = "flat lanes are read at every tick, and never moved")]
 enum MotionLanes<L: Lanes> {
     Flat(FlatLanes<L>),
     Round(Box<RoundLanes<L>>),

@@ -206,7 +206,10 @@ fn a_scenarios_weights_are_the_objective_unless_one_is_asked_for() {
 #[test]
 fn the_autopilot_and_the_specialist_land_scatter() {
     let sampler = builtin("scatter").unwrap();
-    let specialist = unseen(&sampler, &store::formats::pilot::BuiltinPilot::Specialist.load().unwrap());
+    let specialist = unseen(
+        &sampler,
+        &store::formats::pilot::store::formats::pilot::BuiltinPilot::Specialist.load().unwrap(),
+    );
     assert!(unseen(&sampler, &Pilot::autopilot()).landed >= 990 && specialist.landed >= 995);
     assert!((260.0..300.0).contains(&specialist.mean_fuel_used.unwrap()), "{specialist:?}");
 }
@@ -335,4 +338,28 @@ fn a_flight_succeeds_only_with_the_stages_of_its_leg_done() {
     assert_eq!(ending("stage = [{ within = 90 }, { landed = true }]"), (Outcome::Landed, true, true));
     assert_eq!(ending("stage = [{ within = 0.1 }, { landed = true }]"), (Outcome::Landed, false, false));
     assert_eq!(ending("extends = 'tiny-moon'"), (Outcome::Landed, true, false), "the walk is left");
+}
+
+#[test]
+fn a_pilot_that_is_given_more_senses_flies_as_before_and_explores_only_their_weights() {
+    let sampler = store::scenario::open(&["scatter"]).unwrap().sampler;
+    let pilot = store::formats::pilot::BuiltinPilot::Specialist.load().unwrap();
+    let senses = Some("basic,mission".parse().unwrap());
+    let request = Request { senses, optimizer: Some(OptimizerKind::Es), ..Request::default() };
+    let config = RunConfig::from_pilot(&sampler.scenario, &request, &pilot).unwrap();
+    let widened = Pilot { spec: config.spec.clone(), genes: config.first_genes.clone().unwrap() };
+    let fuel_of = |pilot: &Pilot| {
+        let mut episode = Episode::new(Arc::new(sampler.showcase(0).unwrap()));
+        let mut controller = Controller::new(Arc::new(pilot.clone()), &episode.setup);
+        episode.finish(|episode| controller.commands(episode)).local.fuel_used
+    };
+    assert!((fuel_of(&widened) - fuel_of(&pilot)).abs() < 0.1);
+
+    let new_genes = config.search_settings().new_genes;
+    assert!(!new_genes.is_empty() && new_genes.len() == widened.genes.len() - pilot.genes.len());
+    let trainer = Trainer::new(config, Executor::new(Some(1)).unwrap()).unwrap();
+    for (place, first) in widened.genes.iter().enumerate() {
+        let change = |genome: usize| (trainer.population().genome(genome)[place] - first).abs();
+        assert_eq!((0..40).map(change).fold(0.0, f32::max) > 0.5, new_genes.contains(&place), "{place}");
+    }
 }

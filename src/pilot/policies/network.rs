@@ -107,6 +107,26 @@ impl Network {
         self.genes_of(self.shape.len() - 1, self.commands.len()).start
     }
 
+    /// The same network with more senses, and genes with which it flies as it did: the new weights are zero.
+    pub fn with_senses(&self, senses: Vec<Sense>, genes: &[f32]) -> Result<(Self, Vec<f32>)> {
+        let (first_layer, rest) = genes.split_at(self.rows(1) * (self.senses.len() + 1));
+        let widened = first_layer.chunks(self.senses.len() + 1).flat_map(|row| {
+            let weight =
+                |sense| self.senses.iter().position(|own| own == sense).map_or(0.0, |place| row[place]);
+            senses.iter().map(weight).chain(row.last().copied())
+        });
+        let genes = widened.chain(rest.iter().copied()).collect();
+        Ok((Self::new(senses, self.hidden(), self.commands.clone(), self.wiring)?, genes))
+    }
+
+    /// The places of the weights from senses that these genes take no notice of.
+    pub fn unused_weights(&self, genes: &[f32]) -> Vec<usize> {
+        let weights_from =
+            |sense: usize| (0..self.rows(1)).map(move |row| self.genes_of(1, row).start + sense);
+        let is_unused = |&sense: &usize| weights_from(sense).all(|place| genes[place] == 0.0);
+        (0..self.senses.len()).filter(is_unused).flat_map(weights_from).collect()
+    }
+
     /// The weight from a neuron of `layer` to one of the next, as a plain network would have it.
     pub fn weight(&self, genes: &[f32], layer: usize, from: usize, to: usize) -> f32 {
         let (genes, signed) =

@@ -15,7 +15,7 @@ use super::flights::FlightPolicy;
 use crate::error::Result;
 use crate::evolve::SearchSettings;
 use crate::evolve::breeding::{Breeding, Noise};
-use crate::pilot::PilotSpec;
+use crate::pilot::{PilotSpec, Policy};
 use crate::scenario::Scenario;
 use crate::sim::setup::FlightSetup;
 use crate::sim::setup::sampler::FlightSampler;
@@ -99,6 +99,10 @@ impl RunConfig {
             genome_length: self.spec.gene_count(),
             population,
             first_genes: self.first_genes.clone(),
+            new_genes: match (&self.spec.policy, &self.first_genes) {
+                (Policy::Network(network), Some(genes)) => network.unused_weights(genes),
+                _ => Vec::new(),
+            },
             step: self.settings.mutation_strength,
             restart_after: self.method.restart_after,
             widens_cma: self.method.widens_cma,

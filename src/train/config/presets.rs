@@ -263,8 +263,10 @@ impl RunConfig {
         Ok(Arc::new(Self { first_genes: self.first_genes.clone(), ..config }))
     }
 
-    /// A run that goes on from a pilot, and so has its shape.
+    /// A run that goes on from a pilot, and so has its shape, with any senses that the request adds.
     pub fn from_pilot(scenario: &Scenario, request: &Request, pilot: &Pilot) -> Result<Arc<Self>> {
+        let widened = with_added_senses(pilot, request, scenario)?;
+        let pilot = widened.as_ref().unwrap_or(pilot);
         let own = request_for(&pilot.spec, scenario)?;
         let has_other_senses =
             request.senses.zip(own.senses).is_some_and(|(asked, own)| !asked.has_same_senses(own, scenario));
@@ -285,6 +287,20 @@ impl RunConfig {
         config.method.fitness = fitness(config.settings.objective, scenario, &config.spec);
         Ok(Arc::new(Self { first_genes: Some(pilot.genes.clone()), ..config }))
     }
+}
+
+/// None unless the pilot is a network, and the request has all of its senses and more.
+fn with_added_senses(pilot: &Pilot, request: &Request, scenario: &Scenario) -> Result<Option<Pilot>> {
+    let (Policy::Network(network), Some(asked)) = (&pilot.spec.policy, request.senses) else {
+        return Ok(None);
+    };
+    let (own, mut senses) = (network.senses(), asked.senses(scenario));
+    if senses.len() == own.len() || !own.iter().all(|sense| senses.contains(sense)) {
+        return Ok(None);
+    }
+    senses.sort_by_key(|sense| sense.is_sided());
+    let (network, genes) = network.with_senses(senses, &pilot.genes)?;
+    Ok(Some(Pilot { spec: PilotSpec { policy: Policy::Network(network), ..pilot.spec }, genes }))
 }
 
 /// Another kind of run wants other defaults, so it keeps only the settings that were not left to them.
