@@ -26,6 +26,7 @@ impl SingleEnvironment {
         let mut log = FlightLog::new(&episode);
         self.task.scripted.sail_to_drop(&mut episode, |episode, commands| _ = log.step(episode, commands));
         series.worth = self.task.worth(&episode);
+        self.sensors = Sensors::new(self.sensors.spec.clone(), 0.0);
         self.present = Some((series, episode, log));
         self.observe();
         Ok(())

@@ -2,7 +2,6 @@
 
 use super::policies::guidance::Law;
 use super::senses::Sense;
-use super::senses::surroundings::Sight;
 use super::{PilotSpec, Policy};
 use crate::scenario::{Handling, Scenario};
 use crate::sim::craft::commands::Channel;
@@ -12,7 +11,7 @@ impl PilotSpec {
     /// Each completes the sentence "the pilot …". `example` is any flight of the scenario.
     pub fn incompatibilities(&self, scenario: &Scenario, example: &FlightSetup) -> Vec<&'static str> {
         let is_wild = scenario.members().any(|member| !member.terrain.landforms.is_empty());
-        let is_blind = self.sight() == Sight::default()
+        let is_blind = !(self.sight().route || self.sight().rays)
             && (is_wild || example.landing_frame().is_some_and(|frame| frame.is_roofed()));
         let is_mission = scenario.members().any(Scenario::is_mission);
         let network = match &self.policy {
@@ -36,7 +35,10 @@ impl PilotSpec {
         let incompatibilities = [
             (is_round && !is_for_orbit, "was made for flat ground, and this world is round"),
             (!is_round && is_for_orbit, "was made for a round world, and this ground is flat"),
-            (scenario.has_battle(), "senses no turrets or airships"),
+            (
+                scenario.has_battle() && !self.sight().combat,
+                "senses no turrets or shots: add `combat` to its `--senses`",
+            ),
             (
                 is_mission && !senses_any(&[Sense::Laden, Sense::Hovering]),
                 "senses nothing of a mission but where to go next: train with `--senses route,mission`",

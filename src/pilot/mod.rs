@@ -70,14 +70,14 @@ impl PilotSpec {
     pub fn sensors(&self) -> SensorSpec {
         match &self.policy {
             Policy::Network(network) => SensorSpec::of(network.senses()),
-            Policy::Plan(_) => SensorSpec { reads_angle: true, ..SensorSpec::default() },
+            Policy::Plan(_) => SensorSpec { reads_angle: true, is_exact: true, ..SensorSpec::default() },
             Policy::Gains(law) => {
                 let (route, mission) = (*law != Law::OpenSky, *law == Law::Mission);
                 SensorSpec {
-                    sight: Sight { route, only_under_roofs: route, rays: false, mission },
+                    sight: Sight { route, only_under_roofs: route, mission, ..Sight::default() },
                     reaches: vec![Reach::Down(f64::INFINITY)],
                     reads_ridge: true,
-                    reads_angle: false,
+                    ..SensorSpec::default()
                 }
             }
         }

@@ -76,6 +76,16 @@ fn each_sense_reads_its_stated_value() {
         let reading = flight(1.0).setup.landing_frame().unwrap().flow_field().read(offset);
         point(reading.way_x.into(), reading.way_y.into())
     });
+    // With 1 m/s² of braking, a closing speed c needs c + c² / 2 metres.
+    let threats = (0..12).map(|ray_number| {
+        let way = crate::math::vectors::heading(30.0 * f64::from(ray_number));
+        let (range, closing) = (33.2 / way.dot(point(0.6, -0.8)), way.dot(point(4.0, -3.0)).max(0.0));
+        if (0.0..150.0).contains(&range) {
+            way * (closing + closing * closing / 2.0) / (range + 1.0)
+        } else {
+            Point::ZERO
+        }
+    });
     for (&sense, read) in pilot.0.senses().iter().zip(decide(&pilot, &flight(1.0)).1) {
         let expected = match sense {
             PadAcross => -2.0 * (across / length).sqrt(),
@@ -130,6 +140,17 @@ fn each_sense_reads_its_stated_value() {
             RouteUpFine => (here.y / 12.0).clamp(-1.0, 1.0),
             RouteAheadAcross => rooted(ahead).x,
             RouteAheadUp => rooted(ahead).y,
+            Threat => threats.clone().map(Point::length).fold(0.0, f64::max),
+            ThreatAcross => 0.4 * threats.clone().sum::<Point>().x,
+            ThreatUp => 0.4 * threats.clone().sum::<Point>().y,
+            BeaconSeen => 1.0,
+            ValveNow => 0.25,
+            TurnNow => 15.0 / 45.0,
+            TurretNear | TurretAcross | TurretUp | TurretAims | Turret2Near | Turret2Across | Turret2Up => {
+                0.0
+            }
+            Turret2Aims | ShotDanger | ShotSoon | ShotAcross | ShotUp | HullLost | OnTarget => 0.0,
+            Loaded1 | Loaded2 | Loaded3 => 0.0,
             Fetching | Hovering | Laden | PodMass | Rope | PodAcross | PodSlack | PodDrift | PodClimb => 0.0,
             PodRockNear | PodRockAcross | PodRouteAcross | PodRouteUp => 0.0,
         };

@@ -1,7 +1,7 @@
 //! The bounds within which a scenario can be flown with finite numbers.
 
 use super::round::MAX_DISTANCE_M;
-use super::{Draw, LandformKind, Medals, Scenario, Terrain, Weights, forces, round, stage};
+use super::{Draw, LandformKind, Medals, Scenario, Terrain, Weights, faults, forces, round, stage};
 
 pub const MAX_POINTS: usize = 1_000_000;
 const MAX_FLIGHT_S: f64 = 86_400.0;
@@ -113,6 +113,7 @@ impl Scenario {
         for (key, value, low, high) in numbers {
             given_within(key, value, low, high)?;
         }
+        faults::check(self)?;
         self.objective.unwrap_or_default().check()?;
         coordinate("start.x", start.x)?;
         match (start.y, start.altitude) {
@@ -204,13 +205,11 @@ impl Terrain {
             let key = |name: &str| format!("terrain.landforms[{index}].{name}");
             draw_within(&key("width"), landform.width, 10.0, 1e5)?;
             draw_within(&key("height"), landform.height, 10.0, 1e4)?;
-            match (landform.kind, landform.shaft) {
-                (LandformKind::Cave, Some(shaft)) => draw_within(&key("shaft"), shaft, 10.0, 1e4)?,
-                (LandformKind::Cave, None) => {
-                    return Err(ValidationError::new(&key("shaft"), "is needed for a cave"));
-                }
-                (_, Some(_)) => return Err(ValidationError::new(&key("shaft"), "is only for a cave")),
-                (_, None) => {}
+            match (matches!(landform.kind, LandformKind::Cave | LandformKind::Switchback), landform.shaft) {
+                (true, Some(shaft)) => draw_within(&key("shaft"), shaft, 10.0, 1e4)?,
+                (true, None) => return Err(ValidationError::new(&key("shaft"), "is needed for a cave")),
+                (false, Some(_)) => return Err(ValidationError::new(&key("shaft"), "is only for a cave")),
+                (false, None) => {}
             }
         }
         for pad in pads {

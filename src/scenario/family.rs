@@ -77,6 +77,18 @@ const KEYS: &[(&str, &str, Setter)] = &[
     ("thrusters", "attitude_thrust", Setter::Number(|to, value| to.thrusters.attitude_thrust = value)),
     ("thrusters", "side_thrust", Setter::Number(|to, value| to.thrusters.side_thrust = value)),
     ("thrusters", "isp", Setter::Number(|to, value| to.thrusters.isp = value)),
+    ("sensors", "delay", Setter::Number(|to, value| to.sensors.delay = value)),
+    ("sensors", "position", Setter::Number(|to, value| to.sensors.position = value)),
+    ("sensors", "velocity", Setter::Number(|to, value| to.sensors.velocity = value)),
+    ("sensors", "angle", Setter::Number(|to, value| to.sensors.angle = value)),
+    ("sensors", "range", Setter::Number(|to, value| to.sensors.range = value)),
+    ("failure", "time", Setter::Number(|to, value| to.failure.get_or_insert_default().time = value)),
+    ("failure", "thrust", Setter::Number(|to, value| to.failure.get_or_insert_default().thrust = value)),
+    (
+        "failure",
+        "duration",
+        Setter::Number(|to, value| to.failure.get_or_insert_default().duration = Some(value)),
+    ),
     ("start", "x", Setter::Start(|to, draw| to.x = draw)),
     ("start", "y", Setter::Start(|to, draw| (to.y, to.altitude) = (Some(draw), None))),
     ("start", "altitude", Setter::Start(|to, draw| (to.y, to.altitude) = (None, Some(draw)))),
@@ -131,7 +143,10 @@ impl Scenario {
     pub fn has_numbers_to_draw(&self) -> bool {
         let worked_out =
             [self.world.headroom, self.air.drag_to_weight, self.craft.mass, self.craft.thrust_to_weight];
-        !self.ranges.is_empty() || !self.sometimes.is_empty() || worked_out.iter().any(Option::is_some)
+        !self.ranges.is_empty()
+            || !self.sometimes.is_empty()
+            || worked_out.iter().any(Option::is_some)
+            || self.turrets.iter().any(|turret| turret.x.is_range())
     }
 
     /// Whether any of its flights can be like this, judging by each variation at the top of its ranges.
@@ -152,7 +167,11 @@ impl Scenario {
     ) -> Result<(Self, Vec<String>), ValidationError> {
         let chosen: Vec<_> =
             self.sometimes.iter().filter(|variation| random.unit() < variation.chance).collect();
-        let drawn = self.settled(chosen.iter().copied(), &mut || random.unit()).worked_out(highest_ground);
+        let mut drawn =
+            self.settled(chosen.iter().copied(), &mut || random.unit()).worked_out(highest_ground);
+        for turret in drawn.turrets.iter_mut().filter(|turret| turret.x.is_range()) {
+            turret.x = Draw::Fixed(turret.x.sample(random));
+        }
         drawn.check_numbers()?;
         Ok((drawn, chosen.into_iter().map(|variation| variation.name.clone()).collect()))
     }

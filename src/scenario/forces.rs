@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Scenario;
-use super::check::{Checked, ValidationError, at_most, within};
+use super::check::{Checked, ValidationError, at_most, coordinate, within};
+use super::{Draw, Scenario};
 
 /// The `weapon` channel can choose among this many.
 pub const MAX_CARRIED: usize = 16;
@@ -78,8 +78,8 @@ impl Default for WeaponSpec {
 #[serde(default, deny_unknown_fields)]
 pub struct TurretSpec {
     pub weapon: String,
-    /// On an airship, metres toward the bow and above the axis.
-    pub x: f64,
+    /// On an airship, metres toward the bow and above the axis. Only on the ground may it be a range.
+    pub x: Draw,
     /// On the ground it stands on the rock nearest to this height, or without it on the topmost.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub y: Option<f64>,
@@ -100,7 +100,7 @@ impl Default for TurretSpec {
         let weapon = String::new();
         Self {
             weapon,
-            x: 0.0,
+            x: Draw::Fixed(0.0),
             y: None,
             facing: 0.0,
             arc: 45.0,
@@ -242,8 +242,8 @@ fn check_named(scenario: &Scenario, key: &str, name: &str) -> Checked {
 
 fn check_turret(scenario: &Scenario, table: &str, turret: &TurretSpec) -> Checked {
     check_named(scenario, &format!("{table}.weapon"), &turret.weapon)?;
+    coordinate(&format!("{table}.x"), turret.x)?;
     let numbers = [
-        ("x", turret.x, -1e8, 1e8),
         ("y", turret.y.unwrap_or(0.0), -1e8, 1e8),
         ("facing", turret.facing, -360.0, 360.0),
         ("arc", turret.arc, 0.0, 180.0),
@@ -279,6 +279,9 @@ fn check_airship(scenario: &Scenario, table: &str, ship: &AirshipSpec) -> Checke
             &format!("{table}.drag"),
             "must list [speed, newtons] pairs in which both rise, from above rest",
         ));
+    }
+    if ship.turrets.iter().any(|turret| turret.x.is_range()) {
+        return Err(ValidationError::new(&format!("{table}.turrets.x"), "may be a range only on the ground"));
     }
     ship.turrets.iter().try_for_each(|turret| check_turret(scenario, &format!("{table}.turrets"), turret))
 }

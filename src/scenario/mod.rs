@@ -2,6 +2,7 @@
 
 mod check;
 mod family;
+mod faults;
 mod forces;
 mod medals;
 mod mission;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub use check::{MAX_POINTS, ValidationError};
 pub use family::{MAX_MEMBERS, Member, Overrides, Variation, is_rangeable};
+pub use faults::{EngineFailure, SensorErrors};
 pub use forces::{AirshipSpec, Combat, Look, MAX_CARRIED, Side, TurretSpec, WeaponSpec};
 pub use medals::{Criterion, Medal, Medals};
 pub use mission::{MAX_CREW, PodSpec};
@@ -39,6 +41,10 @@ pub struct Scenario {
     pub start: Start,
     pub terrain: Terrain,
     pub landing: Landing,
+    #[serde(default, skip_serializing_if = "SensorErrors::is_zero")]
+    pub sensors: SensorErrors,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<EngineFailure>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub objective: Option<Weights>,
     /// What medals, records, challenges and the verdict against evolution go by.
@@ -266,6 +272,7 @@ choice!(LandformKind {
     Spire = "spire",
     Ledge = "ledge",
     Cave = "cave",
+    Switchback = "switchback",
 });
 
 impl LandformKind {
@@ -277,11 +284,12 @@ impl LandformKind {
             Self::Spire => "A spire",
             Self::Ledge => "A ledge",
             Self::Cave => "A cave",
+            Self::Switchback => "A winding cave",
         }
     }
 }
 
-/// A cave's `width` and `height` are its tunnel's, and a ledge's `width` is that of its shelf.
+/// The `width` and `height` of a cave or a switchback are its tunnel's, and a ledge's `width` is that of its shelf.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Landform {

@@ -163,13 +163,14 @@ impl Evaluation {
 /// The same for two setups that give the same flight. Chance moves all of a ground, so a sample of it will do.
 fn fingerprint(setup: &FlightSetup) -> u64 {
     let (world, start, mut hasher) = (setup.world(), setup.first_craft(), DefaultHasher::new());
-    let Scenario { name, world: spec, air, craft, thrusters, .. } = &*setup.scenario;
+    let Scenario { name, world: spec, air, craft, thrusters, sensors, failure, turrets, .. } =
+        &*setup.scenario;
     let gusts = setup
         .landing_frame()
         .filter(|_| air.density > 0.0 && air.gusts > 0.0)
         .map(|frame| frame.gust_phase.to_bits());
-    (name, gusts).hash(&mut hasher);
-    postcard::to_allocvec(&(spec, air, craft, thrusters)).ok().hash(&mut hasher);
+    (name, gusts, sensors.has_noise().then_some(setup.traits.noise_seed)).hash(&mut hasher);
+    postcard::to_allocvec(&(spec, air, craft, thrusters, sensors, failure, turrets)).ok().hash(&mut hasher);
     [start.x, start.y, start.vx, start.vy, start.angle].map(f64::to_bits).hash(&mut hasher);
     setup.pods.iter().for_each(|pod| [pod.at.x, pod.mass, pod.rope].map(f64::to_bits).hash(&mut hasher));
     world.globes().iter().filter(|globe| globe.relief > 0.0).for_each(|globe| globe.seed.hash(&mut hasher));

@@ -184,7 +184,7 @@ fn find_hard_flights(
     let count =
         if most == 0 { 0 } else { (population * episodes / FLIGHTS_PER_SEARCHED).min(MOST_SEARCHED) as u64 };
     let mean = Population::new(trainer.population().genome_length(), trainer.optimizer.centre());
-    let counts_mission = matches!(trainer.config.method.fitness, Fitness::Mission(_));
+    let counts_mission = matches!(trainer.config.method.fitness, Fitness::Mission(_) | Fitness::Combat(_));
     let (mut hard, mut steps, mut numbers) = (Vec::new(), 0, first..);
     for _ in 0..rounds {
         let first = numbers.start;

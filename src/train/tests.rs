@@ -115,6 +115,27 @@ fn battles_on_lanes_are_fought_bit_for_bit_as_an_episode_fights_them() {
 }
 
 #[test]
+fn late_and_noisy_senses_and_failing_engines_have_the_same_bits_on_lanes() {
+    let faults = "sensors = { delay = [0, 0.5], position = 1, velocity = 0.2, angle = 1, range = 0.02 }\n\
+                  failure = { time = [0, 9], thrust = 0.8, duration = [1, 5] }";
+    let draw = |name: &str, faults: &str, seed| {
+        parse("test", &format!("extends = '{name}'\n{faults}")).unwrap().showcase(seed).unwrap()
+    };
+    let mut setups = vec![draw("wilds", "", 0), draw("scatter", "sensors.delay = 0.13", 0)];
+    setups
+        .extend(["wilds", "freight", "gauntlet", "the-helm", "tiny-moon"].map(|name| draw(name, faults, 1)));
+    setups.push(draw("scatter", "", 2));
+    let senses = "sight,route,basic,mission,combat".parse().ok();
+    let request = Request { senses, population: Some(10), ..Request::default() };
+    let trainer = train(&builtin("gauntlet").unwrap(), request, 1);
+    assert_lanes_fly_as_episodes(&trainer.config.spec, trainer.population(), &setups);
+    let Pilot { spec, genes } = Pilot::autopilot();
+    let population = Population::new(genes.len(), genes.repeat(5));
+    let endings = assert_lanes_fly_as_episodes(&spec, &population, &setups);
+    assert!(endings[3].waypoints_passed > 0);
+}
+
+#[test]
 fn far_flights_on_lanes_have_the_bits_of_an_episode_and_leave_near_ones_theirs() {
     let far = "start = { x = 4200, y = 300, vx = -20 }\nterrain = { points = [[-500, 0], [9000, 0]], pads = [{ x = 0 }] }";
     let setups = [far, "extends = 'scatter'"].map(|text| parse("test", text).unwrap().showcase(1).unwrap());
@@ -206,10 +227,7 @@ fn a_scenarios_weights_are_the_objective_unless_one_is_asked_for() {
 #[test]
 fn the_autopilot_and_the_specialist_land_scatter() {
     let sampler = builtin("scatter").unwrap();
-    let specialist = unseen(
-        &sampler,
-        &store::formats::pilot::store::formats::pilot::BuiltinPilot::Specialist.load().unwrap(),
-    );
+    let specialist = unseen(&sampler, &store::formats::pilot::BuiltinPilot::Specialist.load().unwrap());
     assert!(unseen(&sampler, &Pilot::autopilot()).landed >= 990 && specialist.landed >= 995);
     assert!((260.0..300.0).contains(&specialist.mean_fuel_used.unwrap()), "{specialist:?}");
 }

@@ -33,7 +33,7 @@ impl<L: Lanes> PilotedLanes<L> {
         self.flights.begin(lane, start);
         let is_changeable = start.battle.is_some() || !start.setup.itinerary.0.is_empty();
         self.changeable = self.changeable & !(1 << lane) | u32::from(is_changeable) << lane;
-        self.sensors.forget(lane);
+        self.sensors.begin(lane, start);
         if let Some(destination) = start.destination() {
             self.sensors.follow(lane, start, destination);
         }

@@ -73,7 +73,11 @@ impl Scripted {
         let steering = self.uses.then(|| steer_airship(battle, frame)).flatten().unwrap_or(own);
         Commands {
             fire: if self.fires { battle.craft_gun().is_on_target.into() } else { own.fire },
-            weapon: if self.chooses_weapon { best_weapon(battle, frame) as f32 } else { own.weapon },
+            weapon: if self.chooses_weapon {
+                best_weapon(battle, frame)
+            } else {
+                chosen_weapon(battle, own.weapon)
+            } as f32,
             ..steering
         }
     }
@@ -117,6 +121,12 @@ fn orbital_guidance(flight: &RoundFlight, spot: &Spot, is_parked: bool) -> Optio
     }
     crossing::thrust_toward(flight, spot)
         .map(|thrust| (thrust, (thrust.length() / flight.greatest_acceleration()).min(1.0)))
+}
+
+/// A policy's choice runs from 0 to 1, and is shared evenly among the weapons that the craft carries.
+fn chosen_weapon(battle: &Battle, choice: f32) -> usize {
+    let count = battle.craft_gun().launchers.len();
+    ((choice * count as f32) as usize).min(count.saturating_sub(1))
 }
 
 /// The place of the loaded weapon that does most, or else of the next to be loaded.

@@ -107,24 +107,37 @@ impl Network {
         self.genes_of(self.shape.len() - 1, self.commands.len()).start
     }
 
-    /// The same network with more senses, and genes with which it flies as it did: the new weights are zero.
-    pub fn with_senses(&self, senses: Vec<Sense>, genes: &[f32]) -> Result<(Self, Vec<f32>)> {
+    /// The same network with more senses, and with any commands that it lacks after its own. With the genes that
+    /// come second, it steers as it did: the new weights are zero.
+    pub fn widened(
+        &self,
+        senses: Vec<Sense>,
+        commands: &[Channel],
+        genes: &[f32],
+    ) -> Result<(Self, Vec<f32>)> {
         let (first_layer, rest) = genes.split_at(self.rows(1) * (self.senses.len() + 1));
         let widened = first_layer.chunks(self.senses.len() + 1).flat_map(|row| {
             let weight =
                 |sense| self.senses.iter().position(|own| own == sense).map_or(0.0, |place| row[place]);
             senses.iter().map(weight).chain(row.last().copied())
         });
-        let genes = widened.chain(rest.iter().copied()).collect();
-        Ok((Self::new(senses, self.hidden(), self.commands.clone(), self.wiring)?, genes))
+        let mut genes: Vec<f32> = widened.chain(rest.iter().copied()).collect();
+        let added = commands.iter().filter(|command| !self.commands.contains(command));
+        let commands = self.commands.iter().chain(added).copied().collect();
+        let network = Self::new(senses, self.hidden(), commands, self.wiring)?;
+        genes.resize(network.gene_count(), 0.0);
+        Ok((network, genes))
     }
 
-    /// The places of the weights from senses that these genes take no notice of.
+    /// The places of the genes of each sense and each command whose genes are all zero.
     pub fn unused_weights(&self, genes: &[f32]) -> Vec<usize> {
-        let weights_from =
-            |sense: usize| (0..self.rows(1)).map(move |row| self.genes_of(1, row).start + sense);
-        let is_unused = |&sense: &usize| weights_from(sense).all(|place| genes[place] == 0.0);
-        (0..self.senses.len()).filter(is_unused).flat_map(weights_from).collect()
+        let of_sense = |sense| (0..self.rows(1)).map(|row| self.genes_of(1, row).start + sense).collect();
+        let of_command = |command| self.genes_of(self.shape.len() - 1, command).collect();
+        let groups = (0..self.senses.len()).map(of_sense).chain((0..self.commands.len()).map(of_command));
+        groups
+            .filter(|places: &Vec<usize>| places.iter().all(|&place| genes[place] == 0.0))
+            .flatten()
+            .collect()
     }
 
     /// The weight from a neuron of `layer` to one of the next, as a plain network would have it.
@@ -166,7 +179,7 @@ impl Network {
     }
 }
 
-/// Lays outputs in ±1 over some commands, each stretched to its channel's range.
+/// Lays outputs in ±1 over some commands. Those that are not sided are mapped to 0 to 1.
 #[inline(always)]
 pub fn commands_from<R: Real>(
     outputs: impl Iterator<Item = R>,
@@ -174,9 +187,8 @@ pub fn commands_from<R: Real>(
     mut commands: Commands<R>,
 ) -> Commands<R> {
     for (output, &channel) in outputs.zip(channels) {
-        let half_range = f64::from(channel.range()[1]) / 2.0;
         *commands.channel_mut(channel) =
-            if channel.is_sided() { output } else { output.plus(1.0).times(half_range) };
+            if channel.is_sided() { output } else { output.plus(1.0).times(0.5) };
     }
     commands
 }

@@ -1,10 +1,16 @@
 //! A network's inputs. Their names are stored in pilot files, so a released one never changes meaning.
 
+pub mod combat;
+mod faults;
+mod range_finders;
 pub mod sensors;
 pub mod surroundings;
 pub mod view;
 
-use surroundings::{RAY_COUNT, RAY_RANGE_M, RouteReading, braking};
+#[cfg(test)]
+mod tests;
+
+use surroundings::{RouteReading, braking};
 use view::{FlightConstants, View};
 
 use super::policies::guidance::braking_curve;
@@ -12,6 +18,7 @@ use crate::choice::choice;
 use crate::math::lanes::Lanes;
 use crate::math::real::Real;
 use crate::sim::craft::tick::Field;
+use crate::sim::terrain::rays::{RAY_COUNT, RAY_RANGE_M};
 
 const TEXTBOOK_HEIGHT_M: f64 = 500.0;
 const TEXTBOOK_SPEED: f64 = 20.0;
@@ -51,8 +58,12 @@ pub enum Reach {
     Route,
     /// The fan of range finders.
     Rays,
+    /// The same, with the threat of what they find and the line to the beacon.
+    Lookout,
     /// The task at the destination, and any pod with the flow field there.
     Mission,
+    /// Turrets, shots and the craft's own weapons.
+    Combat,
 }
 
 /// A row is: variant = stored name, label, mirror, reach => value.
@@ -165,6 +176,31 @@ senses! { |view, craft, flight, one|
     Ray90Side = "ray_90_side", "side 90°", Negated, Rays => ray_pair(view, 3).1;
     Ray120Side = "ray_120_side", "side 120°", Negated, Rays => ray_pair(view, 4).1;
     Ray150Side = "ray_150_side", "side 150°", Negated, Rays => ray_pair(view, 5).1;
+    Threat = "threat", "threat", Same, Lookout => view.surroundings.threat.greatest;
+    ThreatUp = "threat_up", "threat up", Same, Lookout => view.surroundings.threat.y;
+    ThreatAcross = "threat_across", "threat across", Negated, Lookout => view.surroundings.threat.x;
+    BeaconSeen = "beacon_seen", "pad in sight", Same, Lookout => view.surroundings.beacon_seen;
+    ValveNow = "valve_now", "engine now", Same, Instruments => *view.valve_now;
+    TurnNow = "turn_now", "turn now", Negated, Instruments
+        => (*view.spin_now / view.physics.engine.turn_rate.plus(1e-9)).clamped(-2.0, 2.0);
+
+    TurretNear = "turret_near", "turret near", Same, Combat => view.combat.turret_near;
+    TurretAcross = "turret_across", "turret across", Negated, Combat => view.combat.turret_x;
+    TurretUp = "turret_up", "turret up", Same, Combat => view.combat.turret_y;
+    TurretAims = "turret_aims", "turret aims", Same, Combat => view.combat.turret_aims;
+    Turret2Near = "turret_2_near", "second near", Same, Combat => view.combat.second_near;
+    Turret2Across = "turret_2_across", "second across", Negated, Combat => view.combat.second_x;
+    Turret2Up = "turret_2_up", "second up", Same, Combat => view.combat.second_y;
+    Turret2Aims = "turret_2_aims", "second aims", Same, Combat => view.combat.second_aims;
+    ShotDanger = "shot_danger", "shot's danger", Same, Combat => view.combat.shot_danger;
+    ShotSoon = "shot_soon", "shot soon", Same, Combat => view.combat.shot_soon;
+    ShotAcross = "shot_across", "shot across", Negated, Combat => view.combat.shot_x;
+    ShotUp = "shot_up", "shot up", Same, Combat => view.combat.shot_y;
+    HullLost = "hull_lost", "hull lost", Same, Combat => view.combat.hull_lost;
+    OnTarget = "on_target", "on target", Same, Combat => view.combat.on_target;
+    Loaded1 = "loaded_1", "weapon 1 ready", Same, Combat => view.combat.first_loaded;
+    Loaded2 = "loaded_2", "weapon 2 ready", Same, Combat => view.combat.second_loaded;
+    Loaded3 = "loaded_3", "weapon 3 ready", Same, Combat => view.combat.third_loaded;
 
     Fetching = "fetching", "fetching", Same, Mission => flight.fetching;
     Hovering = "hovering", "hovering", Same, Mission => flight.hover_m.at_most(one);
@@ -201,7 +237,9 @@ impl Reach {
     /// Ground further down than this makes no difference.
     pub fn down_m(self, constants: &FlightConstants<f32>) -> f32 {
         match self {
-            Self::Instruments | Self::Route | Self::Rays | Self::Mission => f32::MIN,
+            Self::Instruments | Self::Route | Self::Rays | Self::Lookout | Self::Mission | Self::Combat => {
+                f32::MIN
+            }
             Self::Down(metres) => metres as f32,
             Self::DownScaled(share) => share as f32 / constants.per_length,
         }

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use super::combat::CombatReading;
+use super::faults::{Faults, Instant};
+use super::range_finders::RangeFinders;
 use super::surroundings::{Flights, Sight, Surroundings};
 use super::view::{FlightConstants, GroundBelow, View};
 use super::{Reach, Sense};
@@ -12,7 +15,7 @@ use crate::sim::episode::{Episode, Until};
 use crate::sim::geometry::Geometry;
 use crate::sim::lanes::Local;
 use crate::sim::navigation::landing_frame::LandingFrame;
-use crate::sim::setup::Destination;
+use crate::sim::setup::{Destination, FlightSetup};
 
 /// What a pilot needs to be shown. Nothing else is looked up for it.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -24,14 +27,18 @@ pub struct SensorSpec {
     pub reads_ridge: bool,
     /// Whether it reads the craft's `angle`. Most make do with its sine and cosine.
     pub reads_angle: bool,
+    /// Whether it is spared the scenario's `[sensors]`, as a plan is, which senses nothing.
+    pub is_exact: bool,
 }
 
 impl SensorSpec {
     pub fn of(senses: &[Sense]) -> Self {
         let reaches: Vec<Reach> = senses.iter().map(|sense| sense.reach()).collect();
-        let [route, rays, mission] =
-            [Reach::Route, Reach::Rays, Reach::Mission].map(|reach| reaches.contains(&reach));
-        Self { sight: Sight { route, only_under_roofs: false, rays, mission }, reaches, ..Self::default() }
+        let [route, rays, lookout, mission, combat] =
+            [Reach::Route, Reach::Rays, Reach::Lookout, Reach::Mission, Reach::Combat]
+                .map(|reach| reaches.contains(&reach));
+        let sight = Sight { route, only_under_roofs: false, rays: rays || lookout, lookout, mission, combat };
+        Self { sight, reaches, ..Self::default() }
     }
 
     /// Only a pilot that senses its mission flies on after a landing.
@@ -54,6 +61,11 @@ pub struct Sensors<L> {
     /// A bit for each lane whose ground is unrolled from a round world.
     unrolled: u32,
     frames: Vec<Option<Arc<LandingFrame>>>,
+    range_finders: Vec<RangeFinders>,
+    combat: CombatReading<L>,
+    faults: Faults<L>,
+    /// What the pilots were last told, if any lane has faults.
+    told: Option<Box<(Instant<L>, GroundBelow<L>)>>,
 }
 
 impl<L: Lanes> Sensors<L> {
@@ -67,18 +79,42 @@ impl<L: Lanes> Sensors<L> {
             free_since: zero,
             unrolled: 0,
             frames: vec![None; L::WIDTH],
+            range_finders: vec![RangeFinders::default(); L::WIDTH],
+            combat: CombatReading::filled(zero),
+            faults: Faults::new(zero),
+            told: None,
         }
+    }
+
+    /// For a lane that has a new flight, before it is followed.
+    pub fn begin(&mut self, lane: usize, episode: &Episode) {
+        let FlightSetup { scenario, traits, .. } = &*episode.setup;
+        if !self.spec.is_exact {
+            self.faults.begin(lane, &scenario.sensors, traits.noise_seed);
+        }
+        self.forget(lane);
     }
 
     /// For a lane whose craft has not flown to where it now is.
     pub fn forget(&mut self, lane: usize) {
         self.ground_below.set_lane(lane, &GroundBelow::NOTHING);
         self.surroundings.forget(lane);
+        if self.spec.sight.rays {
+            self.range_finders[lane] = RangeFinders::default();
+        }
     }
 
     /// Takes note of what a lane's episode has besides its motion.
     pub fn follow(&mut self, lane: usize, episode: &Episode, Destination { frame, spot }: &Destination) {
-        self.free_since.set_lane(lane, episode.free_since() as f32);
+        // Training skips the time under an airship, so none of it may be remembered.
+        if self.free_since.lane(lane) != episode.free_since() as f32 {
+            self.free_since.set_lane(lane, episode.free_since() as f32);
+            self.begin(lane, episode);
+        }
+        if self.spec.sight.combat {
+            let reading = episode.battle.as_ref().map(|battle| CombatReading::new(battle, frame));
+            self.combat.set_lane(lane, &reading.unwrap_or_default());
+        }
         if self.frames[lane].as_ref().is_some_and(|own| Arc::ptr_eq(own, frame)) {
             return;
         }
@@ -96,21 +132,76 @@ impl<L: Lanes> Sensors<L> {
     #[inline(always)]
     pub fn look<'a>(&'a mut self, live: u32, local: Local<'a, L>) -> View<'a, L> {
         let Local { craft, load, physics } = local;
-        self.look_down(live, craft);
-        if self.spec.sight != Sight::default() {
-            self.look_round(live, local);
+        let has_faults = self.faults.lanes & live != 0;
+        if has_faults {
+            self.look_with_faults(live, local);
+        } else {
+            self.look_down(live, craft);
+            if self.spec.sight != Sight::default() {
+                self.look_round(live, craft, local);
+            }
         }
-        let Self { constants, ground_below, surroundings, free_since, .. } = self;
-        View { craft, load, constants, ground_below, surroundings, physics, free_since }
+        let Self { constants, ground_below, surroundings, free_since, combat, told, .. } = self;
+        let (valve_now, spin_now) = (&craft.valve, &craft.spin);
+        let view = View {
+            craft,
+            load,
+            combat,
+            valve_now,
+            spin_now,
+            constants,
+            ground_below,
+            surroundings,
+            physics,
+            free_since,
+        };
+        match told.as_deref().filter(|_| has_faults) {
+            Some((Instant { craft, load, combat }, ground_below)) => {
+                View { craft, load, combat, ground_below, ..view }
+            }
+            None => view,
+        }
     }
 
     #[inline(never)]
-    fn look_round(&mut self, live: u32, Local { craft, load, physics }: Local<L>) {
-        let Self { spec, constants, surroundings, frames, .. } = self;
-        let frame_of = |lane: usize| frames[lane].as_deref().expect("a live lane has been followed");
+    fn look_with_faults(&mut self, live: u32, Local { craft, load, physics }: Local<L>) {
         craft.x.vectorized(
             #[inline(always)]
-            || surroundings.look(spec.sight, &Flights { live, craft, load, constants, physics, frame_of }),
+            || {
+                let late =
+                    self.faults.delay(live, &Instant { craft: *craft, load: *load, combat: self.combat });
+                self.look_down(live, &late.craft);
+                let (craft, ground_below) = self.faults.measure(&late.craft, &self.ground_below);
+                if self.spec.sight != Sight::default() {
+                    self.look_round(live, &late.craft, Local { craft: &craft, load: &late.load, physics });
+                }
+                let told = (Instant { craft, ..late }, ground_below);
+                **self.told.get_or_insert_with(|| Box::new(told)) = told;
+            },
+        );
+    }
+
+    /// Rays are cast from where the craft really was, and the map is read where it seems to be.
+    #[inline(never)]
+    fn look_round(&mut self, live: u32, real: &Craft<L>, Local { craft, load, physics }: Local<L>) {
+        let Self { spec, constants, surroundings, frames, range_finders, faults, .. } = self;
+        let frame_of = |lane: usize| frames[lane].as_deref().expect("a live lane has been followed");
+        for lane in each_lane(if spec.sight.rays { live } else { 0 }) {
+            let (finders, x, y) = (&mut range_finders[lane], real.x.lane(lane), real.y.lane(lane));
+            let ranges = finders.cast(frame_of(lane), x, y);
+            surroundings.rays.iter_mut().zip(ranges).for_each(|(ray, range)| ray.set_lane(lane, range));
+            if spec.sight.lookout {
+                surroundings.beacon_seen.set_lane(lane, finders.sees_beacon(frame_of(lane), x, y).into());
+            }
+        }
+        craft.x.vectorized(
+            #[inline(always)]
+            || {
+                if spec.sight.rays && faults.lanes & live != 0 {
+                    faults.measure_ranges(&mut surroundings.rays);
+                }
+                surroundings.look(spec.sight, &Flights { live, craft, load, constants, physics, frame_of });
+            },
         );
     }
 
@@ -151,7 +242,7 @@ impl<L: Lanes> Sensors<L> {
 }
 
 impl Sensors<f32> {
-    /// What `read` makes of the view from one flight.
+    /// What `read` makes of the view from one flight. It has to be the same flight each time.
     pub fn read<T>(
         &mut self,
         episode: &Episode,
@@ -163,6 +254,9 @@ impl Sensors<f32> {
             (Geometry::Round(flight), Some(spot)) => (flight.unrolled(spot), Load::default()),
             (Geometry::Round(_), None) => unreachable!("a destination on a round world has a spot"),
         };
+        if self.frames[0].is_none() {
+            self.begin(0, episode);
+        }
         self.follow(0, episode, destination);
         self.forget(0);
         read(&self.look(1, Local { craft: &craft, load: &load, physics: &physics }))

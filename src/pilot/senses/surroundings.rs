@@ -1,20 +1,15 @@
 //! What a pilot that sees is shown of the ground round it: the flow field, and a fan of range finders.
 
-use std::sync::LazyLock;
-
+use super::range_finders::Threat;
 use super::view::FlightConstants;
-use crate::math::geometry::{Point, point};
-use crate::math::lanes::{Lanes, each_lane, lane_struct};
+use crate::math::lanes::{Lanes, lane_struct};
 use crate::math::real::Real;
-use crate::math::vectors::heading;
 use crate::sim::craft::rope::Load;
 use crate::sim::craft::tick::{Craft, Physics};
 use crate::sim::navigation::flow_field::{MapReader, MapReading};
 use crate::sim::navigation::landing_frame::LandingFrame;
+use crate::sim::terrain::rays::RAY_COUNT;
 
-/// Evenly round the craft, clockwise from straight up, whichever way it is turned.
-pub const RAY_COUNT: usize = 12;
-pub const RAY_RANGE_M: f64 = 150.0;
 /// The place ahead is where the craft would stop if it began to brake after this long.
 const REACTION_S: f64 = 1.0;
 
@@ -42,6 +37,9 @@ pub struct Surroundings<R> {
     pub pod: RouteReading<R>,
     /// In metres, up to `RAY_RANGE_M`.
     pub rays: [R; RAY_COUNT],
+    pub threat: Threat<R>,
+    /// 1 if no rock lies on the straight line to the target, and otherwise 0.
+    pub beacon_seen: R,
     readers: [MapReader<R>; 3],
 }
 
@@ -52,6 +50,9 @@ pub struct Sight {
     /// The route is wanted only on flights with a roof, so no map is made for the others.
     pub only_under_roofs: bool,
     pub rays: bool,
+    /// The threat of what the rays have found, and whether the beacon is in sight.
+    pub lookout: bool,
+    pub combat: bool,
     /// With a pod hooked on, the route is read at the middle of the rope, and at the pod too.
     pub mission: bool,
 }
@@ -84,6 +85,8 @@ impl<L: Lanes> Surroundings<L> {
             ahead: nothing,
             pod: nothing,
             rays: [zero; RAY_COUNT],
+            threat: Threat::filled(zero),
+            beacon_seen: zero,
             readers: [MapReader::new(zero); 3],
         }
     }
@@ -93,6 +96,7 @@ impl<L: Lanes> Surroundings<L> {
         self.readers.iter_mut().for_each(|reader| reader.forget(lane));
     }
 
+    /// The rays must have been cast.
     #[inline(always)]
     pub fn look<'a>(&mut self, sight: Sight, flights: &Flights<L, impl Fn(usize) -> &'a LandingFrame>) {
         let Flights { craft, load, constants, physics, .. } = *flights;
@@ -118,11 +122,8 @@ impl<L: Lanes> Surroundings<L> {
             self.here.read(x, y, &mut self.readers[0], flights);
             self.ahead.read(x + vx * lead_s, y + vy * lead_s, &mut self.readers[1], flights);
         }
-        if sight.rays {
-            for lane in each_lane(flights.live) {
-                let ranges = cast_rays((flights.frame_of)(lane), craft.x.lane(lane), craft.y.lane(lane));
-                self.rays.iter_mut().zip(ranges).for_each(|(ray, range)| ray.set_lane(lane, range));
-            }
+        if sight.lookout {
+            self.threat = Threat::new(&self.rays, craft, braking(physics.mass(craft) + load.mass, physics));
         }
     }
 }
@@ -159,27 +160,4 @@ impl<L: Lanes> RouteReading<L> {
             self.away_y = L::select(is_nearer, away_y, self.away_y);
         }
     }
-}
-
-pub fn ray_direction(ray: usize) -> Point {
-    heading(360.0 * ray as f64 / RAY_COUNT as f64)
-}
-
-#[inline(never)]
-fn cast_rays(frame: &LandingFrame, x: f32, y: f32) -> [f32; RAY_COUNT] {
-    static DIRECTIONS: LazyLock<[Point; RAY_COUNT / 2]> =
-        LazyLock::new(|| std::array::from_fn(ray_direction));
-    let (from, ground) = (frame.origin + point(x.into(), y.into()), frame.ground());
-    let (ends, ceiling) = (ground.bounds(), frame.scenario.world.ceiling);
-    let mut ranges = [0.0; RAY_COUNT];
-    for (ray, &direction) in DIRECTIONS.iter().enumerate() {
-        let both = ground.range_both_ways(from, direction, RAY_RANGE_M);
-        for (ray, direction, range) in [(ray, direction, both[0]), (ray + RAY_COUNT / 2, -direction, both[1])]
-        {
-            let to_end = if direction.x < 0.0 { from.x - ends.min.x } else { ends.max.x - from.x };
-            let to_edge = (to_end / direction.x.abs()).min((ceiling - from.y) / direction.y.max(0.0));
-            ranges[ray] = range.min(to_edge) as f32;
-        }
-    }
-    ranges
 }

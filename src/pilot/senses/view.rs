@@ -1,5 +1,6 @@
 //! All that a pilot may know of its flight, measured from the landing frame's origin.
 
+use super::combat::CombatReading;
 use super::surroundings::Surroundings;
 use crate::math::geometry::{height_on_line, point};
 use crate::math::lanes::lane_struct;
@@ -14,6 +15,10 @@ use crate::sim::navigation::landing_frame::LandingFrame;
 pub struct View<'a, R> {
     pub craft: &'a Craft<R>,
     pub load: &'a Load<R>,
+    pub combat: &'a CombatReading<R>,
+    /// A pilot knows how it has set its own controls, however late its other senses are.
+    pub valve_now: &'a R,
+    pub spin_now: &'a R,
     pub constants: &'a FlightConstants<R>,
     pub ground_below: &'a GroundBelow<R>,
     pub surroundings: &'a Surroundings<R>,

@@ -2,11 +2,12 @@
 
 use crate::math::geometry::{Point, point};
 
-use crate::pilot::senses::surroundings::{RAY_RANGE_M, RouteReading, Sight, Surroundings, ray_direction};
+use crate::pilot::senses::surroundings::{RouteReading, Sight, Surroundings};
 use crate::pilot::senses::{NEAR_M, POD_NEAR_M};
 use crate::scene::ui::theme::Theme;
 use crate::sim::mission::itinerary::Task;
 use crate::sim::navigation::landing_frame::LandingFrame;
+use crate::sim::terrain::rays::{RAY_RANGE_M, ray_direction};
 use crate::snapshot::flight::Moment;
 use crate::strokes::{Canvas, Pen};
 

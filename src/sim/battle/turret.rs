@@ -44,14 +44,18 @@ pub fn mounts(scenario: &Scenario, ground: &Ground) -> Vec<Mount> {
         weapons: scenario.weapon_named(&spec.weapon).into_iter().collect(),
     };
     let on_ground = scenario.turrets.iter().map(|spec| {
-        let (foot, segment) =
-            ground.nearest(Point::new(spec.x, spec.y.unwrap_or_else(|| ground.surface(spec.x))));
+        let x = spec.x.middle();
+        let (foot, segment) = ground.nearest(Point::new(x, spec.y.unwrap_or_else(|| ground.surface(x))));
         let out = ground.edge(segment).perp().normalize_or(Point::Y);
         mount(spec, Base::Ground(foot + out * STAND_M, out), Side::Hostile)
     });
     let on_ships = scenario.airships.iter().enumerate().flat_map(|(index, ship)| {
         ship.turrets.iter().map(move |spec| {
-            mount(spec, Base::Airship(index, Point::new(spec.x, spec.y.unwrap_or(ship.radius()))), ship.side)
+            mount(
+                spec,
+                Base::Airship(index, Point::new(spec.x.middle(), spec.y.unwrap_or(ship.radius()))),
+                ship.side,
+            )
         })
     });
     let combat = scenario.combat.clone().unwrap_or_default();

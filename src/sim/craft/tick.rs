@@ -149,6 +149,8 @@ pub struct Physics<R> {
     pub valve_step: Option<R>,
     pub thrusters: Option<ThrusterPhysics<R>>,
     air: Option<AirPhysics<R>>,
+    /// Only the tick reads it, so no sense can give it away.
+    failure: Option<FailurePhysics<R>>,
 }
 
 lane_struct! {
@@ -185,11 +187,20 @@ lane_struct! {
     }
 }
 
+lane_struct! {
+    pub struct FailurePhysics {
+        /// The first tick of the failure, and the first after it. Both are 0 for a lane without one.
+        from,
+        until,
+        share,
+    }
+}
+
 impl<L: Real> Physics<L> {
     /// For lanes that have no flights yet.
     pub fn vacant(zero: L) -> Self {
         let engine = EnginePhysics::filled(zero.constant(1.0));
-        Self { gravity: zero, engine, valve_step: None, thrusters: None, air: None }
+        Self { gravity: zero, engine, valve_step: None, thrusters: None, air: None, failure: None }
     }
 
     /// It keeps only the optional parts that some lane has, which spares the tick the rest.
@@ -207,6 +218,9 @@ impl<L: Real> Physics<L> {
         let mut valve_step = self.valve_step.unwrap_or(no_lag);
         let mut thrusters = self.thrusters.unwrap_or(ThrusterPhysics::filled(zero));
         let mut air = self.air.unwrap_or(AirPhysics::filled(zero));
+        let mut failure = self.failure.unwrap_or(FailurePhysics::filled(zero));
+        failure.set_lane(lane, &own.failure.unwrap_or_default());
+        self.failure = (L::bits(failure.until.above(zero)) != 0).then_some(failure);
         valve_step.set_lane(lane, own.valve_step.unwrap_or(own.gravity.constant(NO_LAG)));
         thrusters.set_lane(lane, &own.thrusters.unwrap_or_default());
         air.set_lane(lane, &own.air.unwrap_or_default());
@@ -242,6 +256,11 @@ impl<R: Real> Physics<R> {
             wind: air.wind,
             gusts: air.gusts,
         };
+        let failure = scenario.failure.map(|failure| {
+            let [from, until] =
+                [failure.time, failure.end_s()].map(|time_s| (time_s * TICKS_PER_SECOND).round());
+            FailurePhysics { from, until, share: failure.thrust }
+        });
         let convert = |value| like.constant(value);
         Self {
             gravity: convert(scenario.world.gravity),
@@ -249,12 +268,13 @@ impl<R: Real> Physics<R> {
             valve_step: craft.throttle_rate.map(|rate| convert(rate * TICK_S)),
             thrusters: (craft.handling == Handling::Thrusters).then(|| thrusters.map(convert)),
             air: (air.density > 0.0).then(|| drag.map(convert)),
+            failure: failure.map(|failure| failure.map(convert)),
         }
     }
 
-    /// Whether it has a lagging engine, thrusters or air.
+    /// Whether it has a lagging engine, thrusters, air or a failure.
     fn has_optional_parts(&self) -> bool {
-        self.valve_step.is_some() || self.thrusters.is_some() || self.air.is_some()
+        self.valve_step.is_some() || self.thrusters.is_some() || self.air.is_some() || self.failure.is_some()
     }
 
     /// How long the valve takes from shut to open.
@@ -367,9 +387,13 @@ pub fn tick<R: Real>(
         Some(step) => commands.throttle.at_most(craft.valve + step).at_least(craft.valve - step),
         None => commands.throttle,
     };
-    let thrust = valve.at_most(fuel_left * physics.engine.ticks_per_fuel);
+    let mut flow = valve;
+    if let Some(FailurePhysics { from, until, share }) = physics.failure {
+        flow = R::select(craft.ticks.below(until) & !craft.ticks.below(from), valve * share, valve);
+    }
+    let thrust = flow.at_most(fuel_left * physics.engine.ticks_per_fuel);
     let push = thrust * physics.engine.thrust * inverse_mass;
-    let mut burnt = valve * physics.engine.burn_per_tick;
+    let mut burnt = flow * physics.engine.burn_per_tick;
     (ax, ay) = (ax + sin * push, ay + cos * push);
     if let Some(thrusters) = &physics.thrusters {
         let sideways = side_thrust * thrusters.side_thrust * inverse_mass;

@@ -26,7 +26,9 @@ impl FlightSampler {
             (setup.world(), setup.first_craft(), setup.scenario.clone(), setup.pods.clone())
         };
         let air = first.scenario.air;
-        parts(&first) == parts(&second) && air.gusts * air.density == 0.0
+        parts(&first) == parts(&second)
+            && air.gusts * air.density == 0.0
+            && !first.scenario.sensors.has_noise()
     }
 }
 
@@ -41,6 +43,14 @@ fn weak_engine(flight: &FlightSetup, when: &str) -> Option<String> {
         pods.find(|(_, pod)| push >= gravity && craft.thrust < (craft.full_mass() + pod.mass) * gravity)
     {
         return Some(format!("{when}the engine cannot lift pod {number} with a full tank"));
+    }
+    let lasting = flight.scenario.failure.filter(|failure| failure.duration.is_none());
+    if push >= gravity
+        && lasting.is_some_and(|failure| failure.thrust * craft.thrust < craft.dry_mass * gravity)
+    {
+        return Some(format!(
+            "{when}the engine cannot hold the craft up once it has failed: raise `failure.thrust`, or give `failure.duration`"
+        ));
     }
     (push < gravity).then(|| format!("{when}the thrust is below the craft's weight, so it cannot hover with a full tank: {push:.2} m/s² against a gravity of {gravity:.2}"))
 }

@@ -43,6 +43,8 @@ pub struct Traits {
     pub variations: Vec<String>,
     /// Its number among the flights of `eval`, if it is one of those and not its seed's showcase.
     pub episode: Option<u64>,
+    /// Chooses the noise of its sensors.
+    pub noise_seed: u32,
 }
 
 /// A place that a pilot makes for.

@@ -164,11 +164,8 @@ impl FlightSampler {
             let world = RoundWorld::new(specs, std::iter::repeat_with(|| ground_random.bits()))?;
             let (scenario, variations) = self.draw_numbers(numbers_random, 0.0)?;
             let start = first_that_works(ATTEMPTS, || start::draw_start(&scenario, &world, &mut random))?;
-            return Ok(FlightSetup::round(scenario, world, start).with_traits(Traits {
-                landform: None,
-                variations,
-                episode: None,
-            }));
+            let traits = Traits { landform: None, variations, episode: None, noise_seed: own_seed as u32 };
+            return Ok(FlightSetup::round(scenario, world, start).with_traits(traits));
         }
         let (ground, landform) = match (&self.fixed_ground, shared) {
             (Some(fixed), _) => fixed.clone(),
@@ -190,7 +187,7 @@ impl FlightSampler {
         let pods = draw_pods(&scenario, &ground, [ground_seed, own_seed])?;
         let world = FlatWorld { ground, gravity: scenario.world.gravity };
         Ok(FlightSetup::flat(LandingFrame::new(scenario, world, &start, gust_phase), pods)
-            .with_traits(Traits { landform, variations, episode: None }))
+            .with_traits(Traits { landform, variations, episode: None, noise_seed: own_seed as u32 }))
     }
 
     /// The member of a mix that is a share of the way through its weights.
@@ -215,8 +212,8 @@ impl FlightSampler {
 
     fn check_forces(&self, ground: &Ground) -> Result<(), ValidationError> {
         let (ends, Scenario { turrets, airships, .. }) = (ground.bounds(), &*self.scenario);
-        if let Some(index) = turrets.iter().position(|turret| !(ends.min.x..=ends.max.x).contains(&turret.x))
-        {
+        let is_on_ground = |x: &f64| (ends.min.x..=ends.max.x).contains(x);
+        if let Some(index) = turrets.iter().position(|turret| !turret.x.ends().iter().all(is_on_ground)) {
             let problem = format!("is off the ground, which runs from {} to {}", ends.min.x, ends.max.x);
             return Err(ValidationError::new(&format!("turret[{index}].x"), problem));
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::rays::{RayTile, Viewshed};
 use crate::math::geometry::{Point, Rect, crossing, height_on_line, nearest_on_segment, point};
 use crate::math::memo::Memo;
 use crate::math::tree::BoxTree;
@@ -56,6 +57,8 @@ pub struct Ground {
     /// By goal. They cost as much as many flights, so all the flights on this ground share them.
     graphs: Memo<Point, Arc<VisibilityGraph>, 64>,
     flow_fields: Memo<Point, Arc<FlowField>, 64>,
+    viewsheds: Memo<Point, Arc<Viewshed>, 64>,
+    ray_tiles: Memo<Point, Arc<RayTile>, 64>,
 }
 
 impl Ground {
@@ -85,8 +88,19 @@ impl Ground {
         if overhangs {
             columns.sort_by(f64::total_cmp);
         }
-        let (graphs, flow_fields) = Default::default();
-        Self { points, island_starts, pads, tree, columns, overhangs, graphs, flow_fields }
+        let (graphs, flow_fields, viewsheds, ray_tiles) = Default::default();
+        Self {
+            points,
+            island_starts,
+            pads,
+            tree,
+            columns,
+            overhangs,
+            graphs,
+            flow_fields,
+            viewsheds,
+            ray_tiles,
+        }
     }
 
     /// The line from the left end to the right, without the islands.
@@ -169,25 +183,14 @@ impl Ground {
         self.overhangs && self.surface(at.x) > at.y + 0.5
     }
 
-    /// How far the ground is along a line through a point, forward and backward, up to `range`.
-    pub fn range_both_ways(&self, from: Point, direction: Point, range: f64) -> [f64; 2] {
-        let wanted = |[ahead, behind]: &mut [f64; 2], bounds: Rect| {
-            let (centre, half) = (bounds.centre() - from, bounds.size() / 2.0);
-            let (along, reach) = (centre.dot(direction), half.dot(direction.abs()));
-            (direction.perp_dot(centre).abs() <= half.dot(direction.perp().abs()) + 1e-9)
-                & (along - reach < *ahead)
-                & (along + reach > -*behind)
-        };
-        let mut ranges = [range; 2];
-        self.search(&mut ranges, wanted, |ranges, _, a, b| {
-            let [side_a, side_b] = [a, b].map(|end| direction.perp_dot(end - from));
-            if (side_a < 0.0) != (side_b < 0.0) {
-                let along = (a.lerp(b, side_a / (side_a - side_b)) - from).dot(direction);
-                let nearest = &mut ranges[usize::from(along < 0.0)];
-                *nearest = nearest.min(along.abs());
-            }
-        });
-        ranges
+    pub fn viewshed_from(&self, eye: Point) -> Arc<Viewshed> {
+        self.viewsheds.get(eye, || Arc::new(Viewshed::new(self, eye)))
+    }
+
+    /// The tile that holds a place.
+    pub fn ray_tile(&self, at: Point) -> Arc<RayTile> {
+        let corner = RayTile::corner_for(at);
+        self.ray_tiles.get(corner, || Arc::new(RayTile::new(self, corner)))
     }
 
     pub fn segment(&self, index: usize) -> (Point, Point) {

@@ -42,6 +42,7 @@ pub fn generate(terrain: &Terrain, landform: &Landform, pad: &PadSite, random: &
         LandformKind::Spire => spires(&sizes, random),
         LandformKind::Ledge => ledge(&sizes, random),
         LandformKind::Cave => cave(&sizes, random),
+        LandformKind::Switchback => switchback(&sizes, random),
     };
     if random.unit() < 0.5 {
         outline = outline.into_iter().rev().map(|at| at * point(-1.0, 1.0)).collect();
@@ -239,6 +240,31 @@ fn cave(&Sizes { width, height, shaft, level }: &Sizes, random: &mut Random) -> 
         (mouth, lerp(roof + tilt, top, 0.4)),
         (mouth + 14.0, top),
         (back + 40.0, top + 8.0),
+    ]
+    .map(Point::from)
+    .into()
+}
+
+/// A shaft, a tunnel, and a second shaft down to a tunnel that leads back under the first to the pad.
+fn switchback(&Sizes { width, height, shaft, level }: &Sizes, random: &mut Random) -> Vec<Point> {
+    let (roof, back) = (height + SPARE_M, level + SPARE_M + random.range(5.0, 80.0));
+    let (bend, shaft) = (-width.max(level + 2.0 * SPARE_M), shaft + SPARE_M);
+    let mouth = bend + (back - bend) * random.range(0.5, 1.1);
+    let upper = roof + random.range(35.0, 60.0);
+    let top = upper + roof + random.range(35.0, 70.0);
+    [
+        (bend - shaft - 70.0, top),
+        (mouth, top),
+        (mouth, upper + roof),
+        (bend - shaft, upper + roof),
+        (bend - shaft, 0.0),
+        (back, 0.0),
+        (back, roof),
+        (bend, roof),
+        (bend, upper),
+        (mouth + shaft, upper),
+        (mouth + shaft, top),
+        (mouth.max(back) + shaft + 40.0, top),
     ]
     .map(Point::from)
     .into()

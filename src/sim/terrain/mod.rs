@@ -5,3 +5,4 @@ pub mod ground;
 pub mod landform;
 pub mod midpoint_displacement;
 pub mod pads;
+pub mod rays;

@@ -147,7 +147,7 @@ impl StoredSettings {
     }
 }
 
-choice!(FitnessName { Textbook = "textbook", Graded = "graded", Routed = "routed", Plan = "plan", Mission = "mission", });
+choice!(FitnessName { Textbook = "textbook", Graded = "graded", Routed = "routed", Plan = "plan", Mission = "mission", Combat = "combat", });
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredMethod {
@@ -184,6 +184,7 @@ impl StoredMethod {
             Fitness::Graded(weights) => (FitnessName::Graded, weights),
             Fitness::Routed(weights) => (FitnessName::Routed, weights),
             Fitness::Mission(weights) => (FitnessName::Mission, weights),
+            Fitness::Combat(weights) => (FitnessName::Combat, weights),
             Fitness::Plan { weights, .. } => (FitnessName::Plan, weights),
         };
         Self {
@@ -215,6 +216,7 @@ impl StoredMethod {
             (FitnessName::Graded, _) => Fitness::Graded(weights),
             (FitnessName::Routed, _) => Fitness::Routed(weights),
             (FitnessName::Mission, _) => Fitness::Mission(weights),
+            (FitnessName::Combat, _) => Fitness::Combat(weights),
             (FitnessName::Plan, Policy::Plan(plan)) => {
                 Fitness::Plan { weights, time_scale_s: plan.time_scale_s }
             }

@@ -39,8 +39,10 @@ pub const FORMAT_1: [(&[&str], &str); 17] = [
     ),
 ];
 
-const LATER: [(&[&str], &str); 15] = [
-    (&["", "scenario"], "judged_by medals ranges sometimes mix pod"),
+const LATER: [(&[&str], &str); 17] = [
+    (&["", "scenario"], "judged_by medals ranges sometimes mix pod sensors failure"),
+    (&["sensors"], "delay position velocity angle range"),
+    (&["failure"], "time thrust duration"),
     (&["world"], "headroom"),
     (&["air"], "drag_to_weight"),
     (&["craft"], "mass thrust_to_weight"),
@@ -52,7 +54,7 @@ const LATER: [(&[&str], &str); 15] = [
     (&["body"], "seed"),
     (&["pod"], "x y mass rope max_speed"),
     (&["stage"], "gate rescue deliver pad"),
-    (&["ranges", "sometimes"], "world air craft thrusters start"),
+    (&["ranges", "sometimes"], "world air craft thrusters start sensors failure"),
     (&["sometimes"], "name chance"),
     (&["mix"], "weight scenario"),
 ];

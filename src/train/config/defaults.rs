@@ -93,6 +93,11 @@ const RULES: &[Rule] = &[
     ),
     // These flights are longer, and their steps dearer.
     (|case| !case.is_plain, |base| Defaults { population: 128, episodes: 2, generations: 40, ..base }),
+    // Whether a shell hits is partly luck, so the flights that a pilot has lost are no guide to the hard ones.
+    (
+        |case| case.has_battle && case.sees && case.genome == Genome::Network,
+        |base| Defaults { population: 96, episodes: 8, generations: 300, hard_flights: Switch::Off, ..base },
+    ),
     (
         |case| case.preset == Preset::Textbook && case.genome != Genome::Plan,
         |base| Defaults {

@@ -7,15 +7,30 @@ use serde::{Deserialize, Serialize};
 
 use crate::choice::{Choice, choice};
 use crate::error::nearest_name;
+use crate::pilot::senses::sensors::SensorSpec;
+use crate::pilot::senses::surroundings::Sight;
 use crate::pilot::senses::{Reach, Sense};
 use crate::scenario::{Handling, Scenario};
 
 const MAX_LAYERS: usize = 4;
 const MAX_NEURONS: u16 = 256;
 
-choice!(SenseSet { Basic = "basic", Route = "route", Rays = "rays", Textbook = "textbook", Mission = "mission", });
+choice!(SenseSet {
+    Basic = "basic",
+    Route = "route",
+    Sight = "sight",
+    Rays = "rays",
+    Textbook = "textbook",
+    Mission = "mission",
+    Combat = "combat",
+});
 
 impl SenseSet {
+    /// Whether it goes with another set, and is of little use alone.
+    fn is_addition(self) -> bool {
+        matches!(self, Self::Mission | Self::Combat)
+    }
+
     fn senses(self, scenario: &Scenario) -> Vec<Sense> {
         use Sense::*;
         const OF_ANY_CRAFT: &[Sense] = &[
@@ -39,6 +54,13 @@ impl SenseSet {
             Self::Textbook => vec![Y500, Vy20, Vx20, Sin, Cos, Fuel, Ray100, Normal100],
             Self::Route => reaching(Reach::Route).chain(OF_ANY_CRAFT.iter().copied()).collect(),
             Self::Mission => reaching(Reach::Mission).collect(),
+            Self::Combat => reaching(Reach::Combat).collect(),
+            Self::Sight => Self::Rays
+                .senses(scenario)
+                .into_iter()
+                .chain(reaching(Reach::Lookout))
+                .chain([ValveNow, TurnNow])
+                .collect(),
             Self::Rays => {
                 let beacon = [BeaconUp, BeaconUpFine, BeaconAcross, BeaconAcrossFine];
                 beacon.into_iter().chain(reaching(Reach::Rays)).chain(OF_ANY_CRAFT.iter().copied()).collect()
@@ -92,12 +114,14 @@ impl SenseList {
         Self { sets: self.sets | 1 << set as u8, ..self }
     }
 
-    /// As a set, with or without `mission`, if they are that in this scenario.
+    /// As a set, with or without `mission` and `combat`, if they are that in this scenario.
     pub fn naming(senses: &[Sense], scenario: &Scenario) -> Self {
         let singles =
             Self { sets: 0, singles: senses.iter().fold(0, |bits, &sense| bits | 1 << sense as u8) };
-        let mut sets =
-            SenseSet::ALL.iter().flat_map(|&set| [Self::of(set), Self::of(set).with(SenseSet::Mission)]);
+        let mut sets = SenseSet::ALL
+            .iter()
+            .flat_map(|&set| [Self::of(set), Self::of(set).with(SenseSet::Mission)])
+            .flat_map(|list| [list, list.with(SenseSet::Combat)]);
         sets.find(|set| set.has_same_senses(singles, scenario)).unwrap_or(singles)
     }
 
@@ -110,18 +134,20 @@ impl SenseList {
         SenseSet::ALL.iter().copied().filter(move |&set| self.sets >> set as u8 & 1 == 1)
     }
 
-    /// With another set in place of its first. The senses of a mission go with any set, and stay.
+    /// With another set in place of its first. `mission` and `combat` go with any set, and stay.
     pub fn with_first_set(self, change: impl Fn(SenseSet) -> SenseSet) -> Self {
-        let next = change(self.sets().next().unwrap_or(SenseSet::Basic));
-        let list = Self::of(if next == SenseSet::Mission { change(next) } else { next });
-        if self.sets().any(|set| set == SenseSet::Mission) { list.with(SenseSet::Mission) } else { list }
+        let mut next = change(self.sets().next().unwrap_or(SenseSet::Basic));
+        while next.is_addition() {
+            next = change(next);
+        }
+        self.sets().filter(|set| set.is_addition()).fold(Self::of(next), Self::with)
     }
 
     fn singles(self) -> impl Iterator<Item = Sense> {
         Sense::ALL.iter().copied().filter(move |&sense| self.singles >> sense as u8 & 1 == 1)
     }
 
-    /// Each once.
+    /// The senses, without duplicates.
     pub fn senses(self, scenario: &Scenario) -> Vec<Sense> {
         let mut senses = Vec::new();
         for sense in self.sets().flat_map(|set| set.senses(scenario)).chain(self.singles()) {
@@ -130,11 +156,13 @@ impl SenseList {
         senses
     }
 
-    /// Whether any of them shows more of the ground than what is straight below.
+    pub fn sight(self, scenario: &Scenario) -> Sight {
+        SensorSpec::of(&self.senses(scenario)).sight
+    }
+
+    /// Whether any of them shows more of the world than the ground straight below.
     pub fn sees(self, scenario: &Scenario) -> bool {
-        self.senses(scenario)
-            .iter()
-            .any(|sense| matches!(sense.reach(), Reach::Route | Reach::Rays | Reach::Mission))
+        self.sight(scenario) != Sight::default()
     }
 }
 

@@ -12,7 +12,6 @@ use crate::evolve::selection::Selection;
 use crate::pilot::policies::guidance::Law;
 use crate::pilot::policies::network::{Network, Wiring};
 use crate::pilot::policies::plan::Plan;
-use crate::pilot::senses::sensors::SensorSpec;
 use crate::pilot::senses::surroundings::Sight;
 use crate::pilot::{Pilot, PilotSpec, Policy};
 use crate::scenario::{Handling, Scenario, Weights};
@@ -35,6 +34,7 @@ const STRENGTH_FROM_PILOT: f64 = 0.05;
 /// and so learn from few flights, unless fuel counted for more.
 const LANDING_FUEL: f64 = 0.06;
 const LANDING_FUEL_WITH_SIGHT: f64 = 0.8;
+const LANDING_FUEL_UNDER_FIRE: f64 = 0.3;
 
 /// A pilot that cannot see has no way to a pad under rock or in wild country.
 pub fn usual_senses(preset: Preset, scenario: &Scenario) -> SenseList {
@@ -45,12 +45,14 @@ pub fn usual_senses(preset: Preset, scenario: &Scenario) -> SenseList {
         };
         !member.terrain.landforms.is_empty() || is_roofed() == Some(true)
     };
-    match preset {
-        Preset::Textbook => SenseList::of(SenseSet::Textbook),
-        _ if has_missions(scenario) => SenseList::of(SenseSet::Route).with(SenseSet::Mission),
-        _ if scenario.is_plain() && scenario.members().any(needs_route) => SenseList::of(SenseSet::Route),
+    let route = SenseList::of(SenseSet::Route);
+    let senses = match preset {
+        Preset::Textbook => return SenseList::of(SenseSet::Textbook),
+        _ if has_missions(scenario) => route.with(SenseSet::Mission),
+        _ if !scenario.is_round() && (scenario.has_battle() || scenario.members().any(needs_route)) => route,
         _ => SenseList::of(SenseSet::Basic),
-    }
+    };
+    if scenario.has_battle() { senses.with(SenseSet::Combat) } else { senses }
 }
 
 /// Whether in their ground, their craft or their start. The timing of gusts does not count.
@@ -147,6 +149,12 @@ impl Request {
         let has_clearance = settings.measures().is_some_and(|pair| pair.contains(&Measure::Clearance));
         if has_clearance && scenario.is_round() {
             refuse!("`clearance` is measured only over flat ground, and {} is round", scenario.name);
+        }
+        if settings.senses.sight(scenario).combat && !scenario.has_battle() {
+            refuse!(
+                "the senses `combat` are of turrets and shots, and {} has no battle: leave them out, or try `gauntlet`",
+                scenario.name
+            );
         }
         settings.check()?;
         Ok(settings)
@@ -299,7 +307,7 @@ fn with_added_senses(pilot: &Pilot, request: &Request, scenario: &Scenario) -> R
         return Ok(None);
     }
     senses.sort_by_key(|sense| sense.is_sided());
-    let (network, genes) = network.with_senses(senses, &pilot.genes)?;
+    let (network, genes) = network.widened(senses, gunnery(asked, scenario), &pilot.genes)?;
     Ok(Some(Pilot { spec: PilotSpec { policy: Policy::Network(network), ..pilot.spec }, genes }))
 }
 
@@ -321,9 +329,7 @@ fn policy(settings: &Settings, scenario: &Scenario, defaults: &Defaults) -> Resu
                 showcase.landing_frame().ok_or_else(|| Error::input("there is nothing to land on"))?;
             Policy::Plan(Plan::suited_to(frame, defaults.plan_segments))
         }
-        Genome::Gains if SensorSpec::of(&settings.senses.senses(scenario)).sight.mission => {
-            Policy::Gains(Law::Mission)
-        }
+        Genome::Gains if settings.senses.sight(scenario).mission => Policy::Gains(Law::Mission),
         Genome::Gains => {
             Policy::Gains(if settings.senses.sees(scenario) { Law::Routed } else { Law::OpenSky })
         }
@@ -341,8 +347,19 @@ fn network(settings: &Settings, scenario: &Scenario) -> Result<Network> {
     } else {
         Handling::Direct
     };
-    Network::new(senses, &settings.hidden.counts(), Channel::steering(handling).to_vec(), settings.wiring)
+    let commands = [Channel::steering(handling), gunnery(settings.senses, scenario)].concat();
+    Network::new(senses, &settings.hidden.counts(), commands, settings.wiring)
         .map_err(|error| error.at(format!("--hidden {}", settings.hidden)))
+}
+
+/// A network that senses the battle works its own gun.
+fn gunnery(senses: SenseList, scenario: &Scenario) -> &'static [Channel] {
+    let carried = scenario.members().filter_map(|member| Some(member.combat.as_ref()?.weapons.len())).max();
+    match carried.filter(|_| senses.sight(scenario).combat) {
+        None | Some(0) => &[],
+        Some(1) => &[Channel::Fire],
+        Some(_) => &[Channel::Fire, Channel::Weapon],
+    }
 }
 
 /// The flags that would give a pilot's design.
@@ -371,8 +388,12 @@ fn request_for(spec: &PilotSpec, scenario: &Scenario) -> Result<Request> {
 }
 
 fn weights(objective: Objective, scenario: &Scenario, sees: bool) -> Weights {
-    let landing =
-        Weights { fuel: if sees { LANDING_FUEL_WITH_SIGHT } else { LANDING_FUEL }, ..Weights::default() };
+    let fuel = match (sees, scenario.has_battle()) {
+        (false, _) => LANDING_FUEL,
+        (true, false) => LANDING_FUEL_WITH_SIGHT,
+        (true, true) => LANDING_FUEL_UNDER_FIRE,
+    };
+    let landing = Weights { fuel, ..Weights::default() };
     match objective {
         Objective::Land | Objective::Textbook => landing,
         Objective::Fuel => Weights { fuel: 1.0, ..Weights::default() },
@@ -394,6 +415,9 @@ fn fitness(objective: Objective, scenario: &Scenario, spec: &PilotSpec) -> Fitne
 
 fn sampled_fitness(objective: Objective, scenario: &Scenario, sees: bool) -> Fitness {
     let weights = weights(objective, scenario, sees);
+    if scenario.has_battle() {
+        return Fitness::Combat(weights);
+    }
     if has_missions(scenario) {
         return Fitness::Mission(weights);
     }

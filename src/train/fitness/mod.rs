@@ -9,7 +9,7 @@ use crate::math::geometry::Point;
 use crate::scenario::Weights;
 use crate::sim::craft::shape::LEG_M;
 use crate::sim::mission::itinerary::Waypoint;
-use crate::sim::mission::outcome::{Cause, Ending, Outcome};
+use crate::sim::mission::outcome::{Cause, Damage, Ending, Outcome};
 use crate::sim::navigation::landing_frame::LandingFrame;
 use crate::sim::navigation::scales::Scales;
 use crate::sim::setup::FlightSetup;
@@ -24,6 +24,8 @@ pub enum Fitness {
     Routed(Weights),
     /// The same for a plain flight. On a mission it counts the waypoints passed, and the way to the next.
     Mission(Weights),
+    /// The same in a battle, where a landing is worth more for each hit that was avoided.
+    Combat(Weights),
     /// For one flight, in m/s: near misses compete with landings, so the search can run along the limits.
     Plan {
         weights: Weights,
@@ -61,13 +63,9 @@ impl Fitness {
                 };
                 graded(frame, ending, weights, frame.scales, way_m, part);
             }
-            Self::Mission(weights) if !setup.itinerary.0.is_empty() => {
-                mission(setup, frame, ending, weights, part)
-            }
-            Self::Routed(weights) | Self::Mission(weights) => {
-                let scales = Scales::along(frame, frame.route_length(frame.start_position()));
-                graded(frame, ending, weights, scales, || frame.route_length(at), part);
-            }
+            Self::Routed(weights) => routed(frame, ending, weights, part),
+            Self::Mission(weights) => mission(setup, frame, ending, weights, part),
+            Self::Combat(weights) => combat(setup, frame, ending, weights, part),
             Self::Plan { weights, time_scale_s } => plan(frame, ending, weights, time_scale_s, part),
         }
     }
@@ -151,6 +149,33 @@ fn graded(
     }
 }
 
+fn routed(frame: &LandingFrame, ending: &Ending, weights: Weights, part: impl Parts) {
+    let scales = Scales::along(frame, frame.route_length(frame.start_position()));
+    graded(frame, ending, weights, scales, || frame.route_length(ending.local.position()), part);
+}
+
+/// Charging for hits would breed pilots that crash before they can be shot, so only a success pays for avoiding them.
+fn combat(
+    setup: &FlightSetup,
+    frame: &LandingFrame,
+    ending: &Ending,
+    weights: Weights,
+    mut part: impl Parts,
+) {
+    const UNHARMED: f64 = 10.0;
+    const LEFT_PER_HIT: f64 = 0.8;
+    const PER_FOE_POINT: f64 = 0.9;
+    let is_shot_down = ending.outcome == Outcome::Crashed(Cause::ShotDown);
+    mission(setup, frame, &Ending { damage: None, ..*ending }, weights, |name, value| {
+        if !is_shot_down || matches!(name, "distance" | "mission") {
+            part(name, value);
+        }
+    });
+    let Damage { taken, foes_left } = ending.damage.unwrap_or_default();
+    part("hull", if ending.succeeded() { UNHARMED * libm::pow(LEFT_PER_HIT, taken) } else { 0.0 });
+    part("foes", -PER_FOE_POINT * foes_left);
+}
+
 fn mission(
     setup: &FlightSetup,
     frame: &LandingFrame,
@@ -161,6 +186,9 @@ fn mission(
     /// This is more than the penalty for any distance, so that no flight gains by stopping short of a waypoint.
     const PER_WAYPOINT: f64 = 6.0;
     let waypoints = &setup.itinerary.0;
+    if waypoints.is_empty() {
+        return routed(frame, ending, weights, part);
+    }
     let way_m = |waypoint: &Waypoint, from: Point| frame.ground().route_length(from, waypoint.goal());
     part("mission", PER_WAYPOINT * ending.waypoints_passed as f64);
     if !ending.succeeded() {
@@ -170,7 +198,6 @@ fn mission(
         let tolerances = Tolerances { half_pad_m: (next.pad.width / 2.0).max(1.0), ..Tolerances::of(frame) };
         let penalties = tolerances.penalties(&ending.local, way_m(next, ending.local.position()));
         penalties.for_each(|(name, value)| part(name, value));
-        battle_points(ending).into_iter().for_each(|points| part("battle", -0.3 * points));
         return;
     }
     let mut scales = Scales::default();

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::{Level, tidy};
 use crate::math::geometry::Point;
-use crate::scenario::{Combat, Scenario, Side, TurretSpec, WeaponSpec};
+use crate::scenario::{Combat, Draw, Scenario, Side, TurretSpec, WeaponSpec};
 use crate::store;
 
 const NEW_TURRET_RANGE_M: f64 = 180.0;
@@ -29,13 +29,13 @@ impl Level {
     }
 
     pub fn turret_place(&self, turret: &TurretSpec) -> Point {
-        self.floor_near(Point::new(turret.x, turret.y.unwrap_or(1e9)))
+        self.floor_near(Point::new(turret.x.middle(), turret.y.unwrap_or(1e9)))
     }
 
     pub fn place_turret(&mut self, index: usize, at: Point) {
         let at = tidy(self.floor_near(at));
         let turret = &mut self.scenario.turrets[index];
-        turret.x = at.x;
+        turret.x = Draw::Fixed(at.x);
         turret.y = Some(at.y);
     }
 

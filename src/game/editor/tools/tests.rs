@@ -75,7 +75,7 @@ fn handles_size_a_pad_aim_a_turret_and_set_the_drift_and_a_pull_makes_an_overhan
     let setup = level.setup(0).unwrap();
     let (frame, turret) = (setup.landing_frame().unwrap(), &setup.scenario.turrets[0]);
     assert_eq!(
-        [frame.target.width, turret.x, turret.facing, turret.range, setup.first_craft().vx],
+        [frame.target.width, turret.x.middle(), turret.facing, turret.range, setup.first_craft().vx],
         [40.0, -300.0, 45.0, 141.0, -10.0]
     );
     assert!(frame.ground().has_overhangs() && frame.ground().bounds().max.y == 90.0);
