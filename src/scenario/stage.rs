@@ -96,6 +96,57 @@ impl StageSpec {
     }
 }
 
+impl Scenario {
+    /// What a stage is called, and what it asks for, in the file's words where it has any.
+    pub fn stage_words(&self, index: usize) -> Option<[String; 2]> {
+        let StageSpec { name, goal, .. } = self.stages.get(index)?;
+        let [usual_name, usual_goal] = self.usual_stage_words(index);
+        let or_usual = |own: &String, usual| if own.is_empty() { usual } else { own.clone() };
+        Some([or_usual(name, usual_name), or_usual(goal, usual_goal)])
+    }
+
+    /// The name and the goal that a stage's keys make. Those in orbit or on foot make none.
+    pub fn usual_stage_words(&self, index: usize) -> [String; 2] {
+        let stage = &self.stages[index];
+        let pad = stage.pad.as_deref().unwrap_or("any pad");
+        let has_fuel = self.pad_named(pad).is_some_and(|pad| self.pad_specs()[pad].fuel.is_some());
+        match stage {
+            StageSpec { deliver: Some(pod), .. } => {
+                [format!("Pod {pod} to {pad}"), format!("Hook pod {pod}, and set it down gently on {pad}.")]
+            }
+            StageSpec { rescue: Some(camp), .. } => {
+                [format!("Rescue at {camp}"), format!("Land at {camp}, and wait until the crew are aboard.")]
+            }
+            StageSpec { gate: Some(_), .. } => {
+                let number = self.stages[..=index].iter().filter(|stage| stage.gate.is_some()).count();
+                [format!("Gate {number}"), "Fly between the posts.".to_owned()]
+            }
+            StageSpec { silenced: true, .. } => {
+                ["Silence the guns", "Destroy every turret."].map(str::to_owned)
+            }
+            StageSpec { sunk: true, .. } => {
+                ["Sink the airships", "Destroy every hostile airship."].map(str::to_owned)
+            }
+            StageSpec { landed: true, .. } if has_fuel && index + 1 < self.stages.len() => {
+                [format!("Refuel at {pad}"), format!("Land at {pad}, and stand there while the tank fills.")]
+            }
+            StageSpec { landed: true, .. } => {
+                [format!("Land at {pad}"), format!("Set the craft down on {pad}.")]
+            }
+            StageSpec { within: Some(metres), slower: Some(speed), .. } => {
+                [format!("Hover at {pad}"), format!("Come within {metres} m of {pad}, at under {speed} m/s.")]
+            }
+            StageSpec { within: Some(metres), .. } => {
+                [format!("Approach {pad}"), format!("Come within {metres} m of {pad}.")]
+            }
+            StageSpec { slower: Some(speed), .. } => {
+                ["Slow down".to_owned(), format!("Fly slower than {speed} m/s.")]
+            }
+            _ => Default::default(),
+        }
+    }
+}
+
 pub(super) fn check(scenario: &Scenario) -> Checked {
     if scenario.stages.len() > MAX_STAGES {
         return Err(ValidationError::new("stage", format!("may list at most {MAX_STAGES} stages")));

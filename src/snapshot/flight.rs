@@ -44,7 +44,7 @@ impl Recording {
     pub fn scenery(&self) -> Arc<Scenery> {
         let (start, end) = (self.log.frames[0].craft.position(), self.ending.craft.position());
         let pad = self.world.flat_ground().and_then(|ground| ground.nearest_pad(end.x));
-        let pods = PodFacts::of_timeline(&self.scenario, &self.log.timeline);
+        let pods = PodFacts::of_pods(&self.pods);
         Scenery::with_pods(
             self.world.clone(),
             [start, pad.map_or(end, |pad| pad.centre)],

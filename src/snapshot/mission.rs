@@ -3,13 +3,13 @@
 use super::flight::Moment;
 use crate::math::geometry::Point;
 use crate::math::random::{Purpose, Random};
-use crate::scenario::{Draw, PodSpec, Scenario, StageSpec};
+use crate::scenario::{PodSpec, Scenario, StageSpec};
 use crate::sim::craft::shape::UNDER;
 use crate::sim::craft::tick::TICK_S;
 use crate::sim::mission::pods::{POD_RADIUS_M, Pod};
 use crate::sim::mission::stations::{CREW_KG, Stations};
 use crate::sim::recording::Recording;
-use crate::sim::recording::timeline::{EntityState, EventKind, Pose, Role, Timeline};
+use crate::sim::recording::timeline::{EntityState, EventKind, Pose, Role};
 use crate::sim::terrain::ground::{Ground, Pad};
 
 /// What never changes about a pod.
@@ -17,9 +17,8 @@ use crate::sim::terrain::ground::{Ground, Pad};
 pub struct PodFacts {
     pub index: usize,
     pub start: Point,
-    /// A flight file does not tell what was drawn from a range, so these two may be unknown.
-    pub mass: Option<f64>,
-    pub rope: Option<f64>,
+    pub mass: f64,
+    pub rope: f64,
     pub max_speed: f64,
 }
 
@@ -53,37 +52,22 @@ pub enum Errand {
     Approach,
 }
 
-fn fixed(draw: Draw) -> Option<f64> {
-    (!draw.is_range()).then(|| draw.middle())
-}
-
 impl PodFacts {
-    fn new(index: usize, spec: &PodSpec, start: Point) -> Self {
-        Self { index, start, mass: fixed(spec.mass), rope: fixed(spec.rope), max_speed: spec.max_speed }
+    fn new((index, &Pod { at, mass, rope, max_speed, .. }): (usize, &Pod)) -> Self {
+        Self { index, start: at, mass, rope, max_speed }
     }
 
     pub fn of_pods(pods: &[Pod]) -> Vec<Self> {
-        pods.iter().enumerate().map(|(index, pod)| Self::new(index, &pod.spec(), pod.at)).collect()
+        pods.iter().enumerate().map(Self::new).collect()
     }
 
-    /// Of those that have a fixed place, with room to rest there.
+    /// For a picture of no one flight: the pods that have a fixed place, with room to rest there.
     pub fn of_scenario(scenario: &Scenario, ground: &Ground) -> Vec<Self> {
         let place = |(index, spec): (usize, &PodSpec)| {
-            let unused = &mut Random::stream(0, Purpose::Variety, 0, 0);
-            let pod = Pod::drawn(index, spec, ground, fixed(spec.x)?, unused).ok()?;
-            Some(Self::new(index, spec, pod.at))
+            let any = &mut Random::stream(0, Purpose::Variety, 0, 0);
+            Some(Self::new((index, &Pod::drawn(index, spec, ground, spec.x.middle(), any).ok()?)))
         };
-        scenario.pods.iter().enumerate().filter_map(place).collect()
-    }
-
-    pub fn of_timeline(scenario: &Scenario, timeline: &Timeline) -> Vec<Self> {
-        let tracks = timeline.tracks.iter().filter(|track| track.role == Role::Pod);
-        let facts = tracks.filter_map(|track| {
-            let facts = Self::new(track.index, scenario.pods.get(track.index)?, track.poses[0].at);
-            let hooked_on = track.poses.iter().map(|pose| pose.loaded).find(|rope| *rope > 0.0);
-            Some(Self { rope: hooked_on.or(facts.rope), ..facts })
-        });
-        facts.collect()
+        scenario.pods.iter().enumerate().filter(|(_, spec)| !spec.x.is_range()).filter_map(place).collect()
     }
 }
 
@@ -188,11 +172,11 @@ impl<'a> Moment<'a> {
         self.scenario.craft.full_mass() - self.craft.fuel_lacking() + CREW_KG * self.crew_aboard() as f64
     }
 
-    /// The throttle at which the craft would hover with all that hangs from it, if that is known.
-    pub fn hover_throttle(&self) -> Option<f64> {
-        let load_kg = self.hanging_load().map_or(Some(0.0), |(facts, _)| facts.mass)?;
+    /// The throttle at which the craft would hover with all that hangs from it.
+    pub fn hover_throttle(&self) -> f64 {
+        let load_kg = self.hanging_load().map_or(0.0, |(facts, _)| facts.mass);
         let gravity = self.world.gravity_at(self.craft.position()).length();
-        Some((self.mass() + load_kg) * gravity / self.scenario.craft.thrust)
+        (self.mass() + load_kg) * gravity / self.scenario.craft.thrust
     }
 
     pub fn is_refuelling(&self) -> bool {
@@ -241,23 +225,4 @@ impl<'a> Moment<'a> {
         let pad = stage.and_then(|stage| layout.pad_of(stage)).or_else(nearest)?;
         Some(Target { errand, at: pads.get(pad)?.centre, name: layout.pad_name(pad).unwrap_or("pad") })
     }
-}
-
-/// What a stage is called, and what it asks for. Where its file does not say, the words are made from its keys.
-pub fn stage_words(stage: &StageSpec) -> [String; 2] {
-    let pad = stage.pad.as_ref().map_or("any pad".to_owned(), |name| format!("the pad at {name}"));
-    let (name, goal) = match stage {
-        StageSpec { gate: Some(_), .. } => ("gate", "Fly through the bright gate.".to_owned()),
-        StageSpec { deliver: Some(_), .. } => ("haul", format!("Hook the pod, and set it down on {pad}.")),
-        StageSpec { rescue: Some(camp), .. } => ("rescue", format!("Land at {camp}, and wait for its crew.")),
-        StageSpec { landed: true, .. } => ("land", format!("Land on {pad}.")),
-        StageSpec { within: Some(metres), slower: Some(speed), .. } => {
-            ("hover", format!("Come within {metres} m of {pad}, at under {speed} m/s."))
-        }
-        StageSpec { within: Some(metres), .. } => ("approach", format!("Come within {metres} m of {pad}.")),
-        StageSpec { slower: Some(speed), .. } => ("slow down", format!("Slow to under {speed} m/s.")),
-        _ => ("", String::new()),
-    };
-    [(&stage.name, name), (&stage.goal, &*goal)]
-        .map(|(own, made)| if own.is_empty() { made } else { own }.to_owned())
 }

@@ -63,7 +63,7 @@ impl Editor {
             }
             Sheet::Stages => ("STAGES".to_owned(), "They are flown in this order.".to_owned()),
             Sheet::Stage(index) | Sheet::Thing(Thing::Gate(index)) => {
-                let [_, goal] = level.stage_words(index);
+                let [_, goal] = level.scenario.stage_words(index).unwrap_or_default();
                 (format!("STAGE {}", index + 1), goal)
             }
             Sheet::Thing(thing) => {
@@ -150,7 +150,7 @@ impl Editor {
 
     fn stages_items(&self) -> Items {
         let stage = |index: usize| {
-            let [name, goal] = self.level.stage_words(index);
+            let [name, goal] = self.level.scenario.stage_words(index).unwrap_or_default();
             Item::new(Command::Show(Sheet::Stage(index)), format!("{}  {name}", index + 1), goal)
         };
         let addition = |(stage, words): (NewStage, String)| {
@@ -168,7 +168,7 @@ impl Editor {
     fn stage_items(&self, index: usize) -> Items {
         let stages = &self.level.scenario.stages;
         let stage = &stages[index];
-        let [name, _] = self.level.stage_words(index);
+        let [name, _] = self.level.scenario.stage_words(index).unwrap_or_default();
         let place =
             set(Setting::StagePlace(index), "Place in the order", "Left is earlier, and right is later.")
                 .adjustable(format!("{} of {}", index + 1, stages.len()));

@@ -68,7 +68,7 @@ impl StageList {
         for (place, &stage) in order.iter().enumerate() {
             let y = self.rows[place].centre().y;
             let style = TextStyle::new(9.0, if lit == Some(place) { theme.landed } else { theme.text });
-            let [name, _] = level.stage_words(stage);
+            let [name, _] = level.scenario.stage_words(stage).unwrap_or_default();
             canvas.text(point(sides[0] + 12.0, y), &(place + 1).to_string(), theme.small().right());
             canvas.text(
                 point(sides[0] + 20.0, y),

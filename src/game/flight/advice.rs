@@ -8,11 +8,9 @@ use crate::sim::craft::tick::TICK_S;
 use crate::sim::episode::Episode;
 use crate::sim::forecast::burn_stops_the_fall;
 use crate::sim::mission::outcome::{Cause, Outcome};
-
 use crate::sim::recording::timeline::EventKind;
 use crate::sim::recording::{Frame, Recording};
 use crate::sim::setup::FlightSetup;
-use crate::snapshot::mission::stage_words;
 
 /// The last chance is looked for at every so many ticks, and this many times.
 const TICKS_APART: u32 = 5;
@@ -53,12 +51,11 @@ pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> 
     // A tank that ran dry before a depot filled it is not to blame.
     let is_dry = |frame: &&Frame| scenario.craft.fuel_fraction(frame.craft.fuel_lacking()) < 1e-6;
     let dry = flight.log.frames.iter().rev().take_while(is_dry).last();
-    let undone =
-        scenario.stages.get(flight.log.timeline.stages_done(f64::MAX)).filter(|_| !flight.world.has_orbits());
+    let undone = scenario
+        .stage_words(flight.log.timeline.stages_done(f64::MAX))
+        .filter(|_| !flight.world.has_orbits());
     Some(match ending.outcome {
-        Outcome::Landed | Outcome::OffPad | Outcome::Timeout
-            if let Some([_, goal]) = undone.map(stage_words) =>
-        {
+        Outcome::Landed | Outcome::OffPad | Outcome::Timeout if let Some([_, goal]) = undone => {
             advice("Time ran out", format!("Still to do: {goal}"))
         }
         Outcome::Landed => return None,

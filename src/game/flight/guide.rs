@@ -109,11 +109,11 @@ fn mission_advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Opti
             key(Action::Use)
         ));
     }
-    if moment.hover_throttle().is_some_and(|throttle| throttle > 1.0) {
+    if moment.hover_throttle() > 1.0 {
         return Some("Too heavy to hover, until more fuel is burnt.".to_owned());
     }
     let (facts, pod) = moment.wanted_pod()?;
-    let is_near = target.at.distance(moment.craft.position()) < NEAR_M + facts.rope?;
+    let is_near = target.at.distance(moment.craft.position()) < NEAR_M + facts.rope;
     match target.errand {
         Errand::Fetch if is_near && attempt.episode.pod(facts.index)?.is_let_go => {
             Some(format!("{} hooks the pod again from inside its ring.", key(Action::Use)))

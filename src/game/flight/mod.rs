@@ -40,7 +40,6 @@ use crate::scene::ui::widgets;
 use crate::scene::ui::widgets::Button;
 use crate::sim::mission::outcome::Outcome;
 use crate::snapshot::flight::{FuelWarning, Moment};
-use crate::snapshot::mission::stage_words;
 use crate::snapshot::scenery::Scenery;
 use crate::store::formats::pilot::BuiltinPilot;
 use crate::strokes::Canvas;
@@ -252,7 +251,7 @@ impl Mode for Flight {
             _ if self.attempt.episode.is_parked() => "parked",
             _ => "flying",
         };
-        let stage = self.attempt.episode.stage().map(stage_words);
+        let stage = self.attempt.episode.setup.scenario.stage_words(self.attempt.episode.mission.stages_done);
         let advice = stage
             .as_ref()
             .map(|[name, _]| name)

@@ -207,7 +207,7 @@ fn motion(canvas: &mut Canvas, moment: &Moment, theme: &Theme) -> f64 {
     if let Some(forecast) = moment.forecast.filter(|_| moment.scenery.air > 0.0) {
         rows.push(("WIND", directed(forecast.wind, 1, ["←", "→"]), "m/s", theme.text));
     }
-    if let Some((PodFacts { mass: Some(mass), .. }, _)) = moment.load() {
+    if let Some((PodFacts { mass, .. }, _)) = moment.load() {
         rows.push((
             "POD",
             grouped(mass.round() as u64),
@@ -294,7 +294,8 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         let at = point(right - COLUMN * (craft.fuel_lacking() + allowed_kg) / spec.fuel, MARGIN + 23.0);
         canvas.line(at - point(0.0, 6.0), at + point(0.0, 6.0), Pen::new(medal::color(medal, theme), 2.2));
     }
-    if let Some(hover) = moment.hover_throttle().filter(|_| moment.scenario.is_mission()) {
+    if moment.scenario.is_mission() {
+        let hover = moment.hover_throttle();
         // This mark moves as the rope takes the weight, and turns amber where the engine cannot hold it.
         let tip = point(left + COLUMN * hover.min(1.0), y - 22.0);
         let color = if hover < 1.0 { theme.landed } else { theme.crashed };
@@ -405,7 +406,7 @@ impl Limit {
             };
         }
         if let Some((facts, pod)) = moment.wanted_pod().filter(|(_, pod)| pod.loaded == 0.0)
-            && let gap_m @ ..LOW_M = pod.at.distance(at) - facts.rope.unwrap_or(0.0)
+            && let gap_m @ ..LOW_M = pod.at.distance(at) - facts.rope
         {
             let speed = velocity.distance(pod.velocity);
             let fault = (speed >= HOOKING_SPEED).then(|| "too fast to hook".to_owned());

@@ -9,7 +9,7 @@ use crate::scene::ui::widgets::{bar, entry, length, panel, rounded};
 use crate::scene::world::lander;
 use crate::sim::recording::timeline::Role;
 use crate::snapshot::flight::Moment;
-use crate::snapshot::mission::{Errand, stage_words};
+use crate::snapshot::mission::Errand;
 use crate::strokes::{Canvas, Pen, TextStyle};
 
 const ROW: f64 = 18.0;
@@ -118,9 +118,8 @@ pub fn armament(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &Theme) {
 
 /// At the foot of the right-hand column, or of the left if a pad is there.
 pub fn stage_card(canvas: &mut Canvas, moment: &Moment, pads: &[Rect], theme: &Theme) {
-    let Some(stage) = moment.stage() else { return };
+    let Some([name, goal]) = moment.scenario.stage_words(moment.stages_done()) else { return };
     let (page, style, count) = (canvas.size(), TextStyle::new(9.0, theme.text), moment.scenario.stages.len());
-    let [name, goal] = stage_words(stage);
     let goal: Vec<String> = style.wrapped(&goal, GOAL_WIDTH).into_iter().take(6).collect();
     let target = moment.target();
     let top =

@@ -117,7 +117,7 @@ pub fn draw_whole(canvas: &mut Canvas, last: &Moment, theme: &Theme) {
 pub fn draw_load(canvas: &mut Canvas, moment: &Moment, hook: Point, color: Color, theme: &Theme) {
     let load = moment.load().filter(|(_, pod)| pod.health > 0.0);
     let (Some((facts, pod)), Some(ground)) = (load, moment.scenery.ground()) else { return };
-    let slack_m = facts.rope.unwrap_or(pod.loaded) - pod.at.distance(moment.craft.position());
+    let slack_m = facts.rope - pod.at.distance(moment.craft.position());
     cargo::slung(canvas, [hook, pod.at], slack_m, Some(ground), color, theme);
 }
 
@@ -133,13 +133,13 @@ fn ripple(canvas: &mut Canvas, at: Point, age_s: f64, color: Color) {
 fn reach(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     const DASHES: u32 = 36;
     let wanted = moment.wanted_pod().filter(|(_, pod)| pod.loaded == 0.0 && pod.health > 0.0);
-    let Some((rope, pod)) = wanted.and_then(|(facts, pod)| Some((facts.rope?, pod))) else { return };
+    let Some((facts, pod)) = wanted else { return };
     let is_slow = moment.craft.velocity().distance(pod.velocity) < HOOKING_SPEED;
     let pen = Pen::new(if is_slow { theme.landed.faded(0.85) } else { theme.flame.faded(0.55) }, 1.1);
     for dash in 0..DASHES {
         let [from, to] = [0.0, 0.5].map(|part| {
             let turns = (f64::from(dash) + part + 0.4 * moment.time_s) / f64::from(DASHES);
-            pod.at + Point::from_angle(TAU * turns) * rope
+            pod.at + Point::from_angle(TAU * turns) * facts.rope
         });
         if moment.world.first_hit(pod.at, from.midpoint(to)).is_none() {
             canvas.line(from, to, pen);

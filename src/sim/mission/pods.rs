@@ -24,7 +24,7 @@ const AUDIBLE: f64 = 0.2;
 /// A pod's `y` may be this far under the ground that it means.
 const TOLERANCE_M: f64 = 2.0;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Pod {
     /// While it is hooked on and not resting, these two are in the flight's `Load` instead.
     pub at: Point,
@@ -39,8 +39,9 @@ pub struct Pod {
     pub is_delivered: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum PodState {
+    #[default]
     Resting,
     Moving,
     Broken,
@@ -84,16 +85,8 @@ impl Pod {
             );
             return Err(refuse("x", problem));
         };
-        Ok(Self {
-            at,
-            velocity: Point::ZERO,
-            mass: spec.mass.sample(random),
-            rope: spec.rope.sample(random),
-            max_speed: spec.max_speed,
-            state: PodState::Resting,
-            is_let_go: false,
-            is_delivered: false,
-        })
+        let (mass, rope) = (spec.mass.sample(random), spec.rope.sample(random));
+        Ok(Self { at, mass, rope, max_speed: spec.max_speed, ..Self::default() })
     }
 
     /// What puts it in the same place again.

@@ -11,6 +11,7 @@ use super::craft::commands::{Commands, Script};
 use super::craft::tick::{Craft, TICK_S, TICKS_PER_SECOND};
 use super::episode::{Episode, Until};
 use super::mission::outcome::{Ending, Score};
+use super::mission::pods::Pod;
 use super::setup::FlightSetup;
 use super::world::World;
 use crate::scenario::Scenario;
@@ -44,8 +45,9 @@ pub struct FlightLog {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Recording {
     pub scenario: Arc<Scenario>,
-    /// As the flight began.
+    /// These two are as the flight began.
     pub world: World,
+    pub pods: Vec<Pod>,
     pub seed: u64,
     /// Its number among the flights of `eval`, if it is one of those and not the seed's showcase.
     pub episode: Option<u64>,
@@ -186,6 +188,7 @@ impl FlightLog {
             score: ending.score(&scenario),
             scenario,
             world,
+            pods: episode.setup.pods.clone(),
             seed,
             episode: episode.setup.traits.episode,
             log: self,

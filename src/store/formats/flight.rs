@@ -12,6 +12,7 @@ use crate::scenario::{Scenario, Side};
 use crate::sim::craft::commands::Channel;
 use crate::sim::craft::tick::{Craft, TICKS_PER_SECOND};
 use crate::sim::mission::outcome::{Damage, Ending, Obstacle, Outcome, Score};
+use crate::sim::mission::pods::Pod;
 use crate::sim::mission::stages;
 use crate::sim::recording::timeline::{Event, EventKind, Pose, Role, Timeline, Track};
 use crate::sim::recording::{FlightLog, Frame, Recording};
@@ -39,6 +40,13 @@ const CRAFT: [Column<Craft<f64>>; 13] = [
     ("torque", |craft| &mut craft.torque),
     ("shove", |craft| &mut craft.side_thrust),
     ("refuelled", |craft| &mut craft.refuelled),
+];
+const POD: [Column<Pod>; 5] = [
+    ("x", |pod| &mut pod.at.x),
+    ("y", |pod| &mut pod.at.y),
+    ("mass", |pod| &mut pod.mass),
+    ("rope", |pod| &mut pod.rope),
+    ("max_speed", |pod| &mut pod.max_speed),
 ];
 
 /// A pose has two columns whose meaning depends on its track's role.
@@ -73,6 +81,9 @@ struct FlightFile<CraftRows = Vec<Vec<f64>>> {
     assisted: bool,
     scenario: Scenario,
     ground: StoredGround,
+    /// As they were drawn, since the scenario may give ranges.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pods: Option<Rows>,
     legs: Vec<StoredLeg>,
     events: Vec<StoredEvent>,
     /// Each row comes with the commands, which hold until the next row. The last row is where the flight was left.
@@ -264,6 +275,7 @@ pub fn write(out: &mut dyn Write, recording: &Recording) -> io::Result<()> {
         assisted: recording.assisted,
         scenario: Scenario::clone(scenario),
         ground: StoredGround::of(&recording.world),
+        pods: (!recording.pods.is_empty()).then(|| Rows::of(&POD, recording.pods.iter().copied())),
         legs: timeline.legs.iter().map(leg).collect(),
         events: timeline.events.iter().map(event).collect(),
         craft,
@@ -374,6 +386,7 @@ fn restore(file: FlightFile) -> Result<Recording> {
     Ok(Recording {
         scenario: Arc::new(scenario),
         world,
+        pods: file.pods.map_or(Ok(Vec::new()), |pods| pods.read(&POD, last_tick))?,
         seed,
         episode,
         log: FlightLog::restored(frames, last, timeline),
@@ -404,13 +417,13 @@ mod tests {
     fn a_flight_reads_back_as_it_was_flown_and_a_cut_one_is_refused() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("one.flight");
-        for name in ["tiny-moon", "the-helm", "needle", "last-resort"] {
+        for name in ["tiny-moon", "the-helm", "needle", "freight", "last-resort"] {
             let flown = Pilot::autopilot().fly(&Arc::new(builtin(name).unwrap().showcase(5).unwrap()), 5);
             save(&path, &flown).unwrap();
             let read = load(&path).unwrap();
             assert_eq!(
-                (&read.scenario, &read.world, read.score, read.ending.speed()),
-                (&flown.scenario, &flown.world, flown.score, flown.ending.speed())
+                (&read.scenario, &read.world, &read.pods, read.score, read.ending.speed()),
+                (&flown.scenario, &flown.world, &flown.pods, flown.score, flown.ending.speed())
             );
             assert_eq!(
                 (&read.log.timeline.tracks, &read.log.timeline.events),

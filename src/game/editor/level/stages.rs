@@ -1,4 +1,4 @@
-//! A level's stages: the ones that its things bring with them, their order and their words.
+//! A level's stages: the ones that its things bring with them, and their order.
 
 use super::{Level, tidy};
 use crate::math::geometry::Point;
@@ -14,40 +14,6 @@ pub enum NewStage {
     Rescue(usize),
     Deliver(usize),
     Silence,
-}
-
-/// The name and the goal that the editor gives a stage.
-fn words(scenario: &Scenario, index: usize) -> [String; 2] {
-    let stage = &scenario.stages[index];
-    let pad = stage.pad.as_deref().unwrap_or("any pad");
-    let has_fuel = scenario.pad_named(pad).is_some_and(|pad| scenario.pad_specs()[pad].fuel.is_some());
-    match stage {
-        StageSpec { deliver: Some(pod), .. } => {
-            [format!("Pod {pod} to {pad}"), format!("Hook pod {pod}, and set it down gently on {pad}.")]
-        }
-        StageSpec { rescue: Some(camp), .. } => {
-            [format!("Rescue at {camp}"), format!("Land at {camp}, and wait until the crew are aboard.")]
-        }
-        StageSpec { gate: Some(_), .. } => {
-            [format!("Gate {}", gate_number(scenario, index)), "Fly between the posts.".to_owned()]
-        }
-        StageSpec { silenced: true, .. } => ["Silence the guns", "Destroy every turret."].map(str::to_owned),
-        StageSpec { sunk: true, .. } => {
-            ["Sink the airships", "Destroy every hostile airship."].map(str::to_owned)
-        }
-        StageSpec { landed: true, .. } if has_fuel && index + 1 < scenario.stages.len() => {
-            [format!("Refuel at {pad}"), format!("Land at {pad}, and stand there while the tank fills.")]
-        }
-        StageSpec { landed: true, .. } => [format!("Land at {pad}"), format!("Set the craft down on {pad}.")],
-        StageSpec { within: Some(metres), .. } => {
-            [format!("Approach {pad}"), format!("Come within {metres} m of {pad}.")]
-        }
-        _ => ["Slow down".to_owned(), format!("Fly slower than {} m/s.", stage.slower.unwrap_or(0.0))],
-    }
-}
-
-fn gate_number(scenario: &Scenario, stage: usize) -> usize {
-    scenario.stages[..=stage].iter().filter(|stage| stage.gate.is_some()).count()
 }
 
 fn landing_on(pad: Option<String>) -> StageSpec {
@@ -74,18 +40,10 @@ impl Level {
     /// Visits each stage's name and goal, with the editor's words for it.
     fn reword(&mut self, visit: impl Fn(&mut String, String)) {
         for index in 0..self.scenario.stages.len() {
-            let [name, goal] = words(&self.scenario, index);
+            let [name, goal] = self.scenario.usual_stage_words(index);
             visit(&mut self.scenario.stages[index].name, name);
             visit(&mut self.scenario.stages[index].goal, goal);
         }
-    }
-
-    /// A stage's name and goal, with the editor's words where it has none.
-    pub fn stage_words(&self, index: usize) -> [String; 2] {
-        let StageSpec { name, goal, .. } = &self.scenario.stages[index];
-        let [usual_name, usual_goal] = words(&self.scenario, index);
-        [(name, usual_name), (goal, usual_goal)]
-            .map(|(own, usual)| if own.is_empty() { usual } else { own.clone() })
     }
 
     fn last_landing(&self) -> Option<&StageSpec> {
