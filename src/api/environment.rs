@@ -124,7 +124,7 @@ impl Environment {
         self.0.step(action)
     }
 
-    /// As of the last reset or step.
+    /// What the pilot senses after the last reset or step.
     pub fn observation(&self) -> &[f32] {
         &self.0.observation
     }

@@ -24,7 +24,7 @@ pub struct Picture(RgbImage);
 pub struct Look(Framing);
 
 impl Look {
-    /// In pixels.
+    /// The size is in pixels.
     pub fn new(width: u32, height: u32) -> Self {
         Self(Framing { size: [width, height], charts: Charts::None, ..Framing::default() })
     }

@@ -68,7 +68,7 @@ mod device {
     /// A device is looked for this often, and one that has asked for no samples for so long is gone.
     const RETRY: Duration = Duration::from_secs(2);
 
-    /// Until the game lets go of what is shared.
+    /// Plays until the game lets go of what is shared.
     pub fn serve(shared: Weak<Shared>) {
         std::thread::spawn(move || {
             while let Some(()) = with(&shared, |playing| *playing = None) {

@@ -80,7 +80,7 @@ impl Display {
         gpu.check().map(|()| size)
     }
 
-    /// After an error it is of no more use.
+    /// After an error the display is of no more use.
     pub fn show(&mut self, list: &DisplayList, vsync: bool) -> Result<Shown> {
         let size = self.configure(vsync)?;
         // With a frame latency of 1, getting a texture waits for the last frame. So all the slow work of the

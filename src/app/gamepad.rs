@@ -31,7 +31,7 @@ mod present {
         axes: HashMap<GamepadId, Axes>,
     }
 
-    /// As the game was last told of them.
+    /// The axes, as the game was last told of them.
     #[derive(Default)]
     struct Axes {
         across: f64,

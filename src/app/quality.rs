@@ -16,7 +16,7 @@ const PROOF_S: f64 = 10.0;
 pub struct AutoQuality {
     pub quality: Quality,
     frames_s: Vec<f64>,
-    /// For how long this quality has kept pace.
+    /// How long this quality has kept pace.
     smooth_s: f64,
     /// The most pixels at which high quality is worth trying again.
     affordable_pixels: f64,

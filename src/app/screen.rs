@@ -39,13 +39,13 @@ pub struct Screen {
     /// The player's choice, if they have made one.
     quality: Option<Quality>,
     auto_quality: AutoQuality,
-    /// Of the slowest display and of the fastest, since the window may be on either.
+    /// The rates of the slowest display and of the fastest, since the window may be on either.
     refresh_rates: [f64; 2],
     /// Where the pointer is, since when, and whether it shows.
     pointer: (Option<Point>, Instant, bool),
     /// The name of the one that last drew a frame, or else of the first that was opened.
     adapter: String,
-    /// From the loss of the device to its next good frame: since when, and when to try again.
+    /// While the device is lost: since when, and when to try again.
     loss: Option<[Instant; 2]>,
     /// As the desktop last said, which may differ from what it was asked for.
     was_really_fullscreen: bool,

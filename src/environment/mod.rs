@@ -62,11 +62,11 @@ pub struct FlightResult {
     pub outcome: &'static str,
     /// It landed, with every goal of the scenario met.
     pub succeeded: bool,
-    /// By the fitness that training on this scenario has by default.
+    /// The flight's worth, by the fitness that training on this scenario has by default.
     pub fitness: f64,
-    /// In kg.
+    /// The fuel that was burnt, in kg.
     pub fuel_used: f64,
-    /// In seconds.
+    /// The flight's length, in seconds.
     pub time: f64,
     /// `perilune fly --seed` draws the same flight from it.
     pub seed: u64,
@@ -166,7 +166,7 @@ impl Series {
         Ok(Self { first_seed, flown, seed, setup, has_thrusters, worth: 0.0, is_over: false })
     }
 
-    /// From a seed, or else the one after `earlier`.
+    /// The flight of a seed, or else the one after `earlier`.
     fn next(task: &Task, seed: Option<u64>, earlier: Option<&mut Self>) -> Result<Self> {
         match (seed, earlier) {
             (Some(seed), _) => Self::at(task, seed, 0),

@@ -35,7 +35,7 @@ pub struct Archive {
     pub genomes: Population,
     pub fitness: Vec<f64>,
     pub behaviours: Vec<Behaviour>,
-    /// So many of the first are the search's answer. The rest are only bred from.
+    /// This many of the first are the search's answer. The rest are only bred from.
     pub kept: usize,
 }
 

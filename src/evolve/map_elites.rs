@@ -4,7 +4,7 @@ use super::archive::{Archive, Survival};
 use super::{Scores, ranking};
 use crate::math::random::Random;
 
-/// Along each side of the grid. Stored runs depend on it.
+/// The cells along each side of the grid. Stored runs depend on it.
 pub const CELLS: usize = 32;
 /// The shares of parents that are feasible, and that are among so many of the fittest which are not. The rest
 /// are from anywhere.

@@ -48,7 +48,7 @@ pub trait Optimizer: Any + Send + Sync {
     /// The problem has changed: forget past fitness, and search widely again from where it stands.
     fn widen_search(&mut self, random: &mut Random);
 
-    /// Of the genomes last asked for, if they are children of those before.
+    /// The parents of the genomes last asked for, if they are children of those before.
     fn lineage(&self) -> Option<&Lineage> {
         None
     }
@@ -127,7 +127,7 @@ impl OptimizerKind {
         matches!(self, Self::MapElites | Self::Nsga2)
     }
 
-    /// By crossover and mutation, where the others sample a distribution.
+    /// Whether it uses crossover and mutation, where the others sample a distribution.
     pub fn breeds(self) -> bool {
         self == Self::Ga || self.keeps_archive()
     }

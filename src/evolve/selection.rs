@@ -11,9 +11,9 @@ const TRUNCATION: usize = 5;
 choice!(Selection {
     /// The best of a few that are picked at random.
     Tournament = "tournament",
-    /// In proportion to fitness above the worst, since fitness may be negative.
+    /// Chances go by fitness above the worst, since fitness may be negative.
     Roulette = "roulette",
-    /// In proportion to rank: 1 for the worst, 2 for the next, and so on.
+    /// Chances go by rank: 1 for the worst, 2 for the next, and so on.
     Rank = "rank",
     /// Evenly among the best.
     Truncation = "truncation",

@@ -39,7 +39,7 @@ impl Chapter {
         format!("{} of {all} {}", grouped(counts[class] as u64), if counts[class] == 1 { one } else { many })
     }
 
-    /// By when the flights that matter are over. Those that hover until the time limit are not waited for.
+    /// The time by which the flights that matter are over. Those that hover until the time limit are not waited for.
     pub fn flight_s(&self) -> f64 {
         let swarm = &self.swarm;
         let best = swarm.ghosts.flights.iter().map(|ghost| ghost.outcome.rank()).max().unwrap_or(0);
@@ -54,7 +54,7 @@ impl Chapter {
     }
 }
 
-/// Of the generations on `last`'s showcase: the first, the last, those of the milestones, and others between.
+/// Flies generations on `last`'s showcase: the first, the last, those of the milestones, and others between.
 pub fn flown(run: &Run, last: &Trainer, report: Report) -> Result<Vec<Chapter>> {
     let (first, end) = (last.phase.since.max(1), last.generation());
     let mut chosen: BTreeMap<u64, Option<Milestone>> = [(first, None), (end, None)].into();

@@ -11,7 +11,7 @@ use crate::sound::{Synth, cues_between, sound_of};
 use crate::store::exports::film::SAMPLE_RATE;
 use crate::strokes::list::DisplayList;
 
-/// For the dust to settle, and the result to be read.
+/// The dust settles and the result is read in this time.
 const AFTERMATH_S: f64 = 2.0;
 /// The synthesiser is told what the craft is doing this many times a second.
 const CONTROL_RATE: u32 = 200;

@@ -19,7 +19,7 @@ use crate::store::exports::film::Encoding;
 use crate::strokes::list::DisplayList;
 
 pub trait Film {
-    /// In seconds.
+    /// The length is in seconds.
     fn usual_length(&self) -> f64;
 
     /// The frame at a time, when the film is made to last `length_s`.

@@ -19,7 +19,7 @@ impl Rect {
         points.into_iter().fold(Self::EMPTY, Self::including)
     }
 
-    /// With these opposite corners.
+    /// The box with these opposite corners.
     pub fn spanning(a: Point, b: Point) -> Self {
         Self { min: a.min(b), max: a.max(b) }
     }

@@ -13,7 +13,7 @@ pub trait LanesOf<T>: Real {
 
 /// Lanes of `f32`, which pilots and flat flights work in.
 pub trait Lanes: LanesOf<f32> + Send + Sync + 'static {
-    /// As many lanes of `f64`.
+    /// The same number of lanes, of `f64`.
     type Double: LanesOf<f64> + Send + Sync;
 
     fn widened(self) -> Self::Double;

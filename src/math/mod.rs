@@ -6,7 +6,6 @@ pub mod memo;
 pub mod planar;
 pub mod random;
 pub mod real;
-pub mod rope;
 pub mod simd;
 pub mod tree;
 pub mod vectors;

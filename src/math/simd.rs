@@ -25,7 +25,7 @@ pub struct SimdLevel {
 impl SimdLevel {
     pub const SCALAR: Self = Self { name: "scalar", level: None };
 
-    /// From the narrowest to the widest.
+    /// The levels that this processor has, from the narrowest to the widest.
     pub fn available() -> Vec<Self> {
         let best = Level::new();
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

@@ -31,7 +31,7 @@ impl BoxTree {
         }
     }
 
-    /// Only after it has been built.
+    /// The tree has to be built first.
     pub fn bounds(&self) -> Rect {
         self.boxes[1]
     }

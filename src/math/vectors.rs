@@ -32,7 +32,7 @@ pub fn projected(vector: Point, onto: Point) -> Point {
     if share.is_finite() { onto * share } else { Point::ZERO }
 }
 
-/// After a bounce off a surface. The normal may have any length; with none, nothing changes.
+/// The vector after a bounce off a surface. The normal may have any length; with none, nothing changes.
 pub fn reflected(vector: Point, normal: Point) -> Point {
     vector - 2.0 * projected(vector, normal)
 }

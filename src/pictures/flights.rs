@@ -56,7 +56,7 @@ pub fn flight_picture(recording: &Recording, scenery: &Scenery, framing: &Framin
     canvas.finish()
 }
 
-/// As a frame of a film that plays `speed` times as fast as the flight, and says so.
+/// A frame of a film that plays `speed` times as fast as the flight, and says so.
 pub fn moment_picture(recording: &Recording, moment: &Moment, speed: f64, framing: &Framing) -> DisplayList {
     let (mut canvas, theme) = framing.canvas();
     let (page, has_ended) = (canvas.size(), recording.has_ended_by(moment.time_s));
@@ -77,7 +77,7 @@ pub fn moment_picture(recording: &Recording, moment: &Moment, speed: f64, framin
     canvas.finish()
 }
 
-/// Of a flight that is still going on, as its player would see it.
+/// A flight that is still going on, as its player would see it.
 pub fn live_picture(moment: &Moment, framing: &Framing) -> DisplayList {
     let ((mut canvas, theme), camera) = (framing.canvas(), Camera::following(moment));
     flight::draw(&mut canvas, moment, &camera, &Default::default(), &theme, |_| {});

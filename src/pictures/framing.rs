@@ -12,7 +12,7 @@ use crate::snapshot::scenery::Scenery;
 use crate::strokes::Canvas;
 
 choice!(
-    /// Of a run.
+    /// Where a run's charts go.
     Charts { None = "none", Beside = "beside", Only = "only", }
 );
 
@@ -21,7 +21,7 @@ choice!(
 pub struct Framing {
     pub size: [u32; 2],
     pub view: Option<Rect>,
-    /// Of the view.
+    /// The angle by which the view is turned.
     pub roll: f64,
     pub time_s: Option<f64>,
     /// Without one, `ColorBy::for_swarm` chooses.
@@ -29,7 +29,7 @@ pub struct Framing {
     pub theme: ThemeName,
     pub interface: bool,
     pub charts: Charts,
-    /// For a paper: with axes, and without scenery.
+    /// A figure is for a paper: it has axes, and no scenery.
     pub figure: bool,
 }
 
@@ -95,7 +95,7 @@ impl Framing {
         self.camera(page, camera)
     }
 
-    /// To be called between the world and the words.
+    /// The axes go over the world and under the words.
     pub(super) fn draw_axes(&self, canvas: &mut Canvas, camera: &Camera) {
         if self.figure {
             axes::draw(canvas, camera, axes::plot_area(canvas.size(), self.interface), &self.theme());
@@ -133,7 +133,7 @@ pub fn argument(name: &Path) -> String {
     quoted(&absolute.as_deref().unwrap_or(name).to_string_lossy())
 }
 
-/// As one word for a POSIX shell, so that a name can never run as a command.
+/// Makes one word for a POSIX shell, so that a name can never run as a command.
 fn quoted(word: &str) -> String {
     let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\\''")) }

@@ -75,7 +75,7 @@ pub fn population_swarm(
     Swarm::new(Scenery::of_all(&setups), setups[0].anchor(), ghosts, best, Default::default())
 }
 
-/// Over the ground of the first, and whether any had to be moved from other ground. Fitness is the score.
+/// A swarm over the first flight's ground, and whether any had to be moved from other ground. Fitness is the score.
 pub fn recorded_swarm(flights: &[&Recording]) -> Option<(Swarm, bool)> {
     let (first, longest_s) =
         (flights.first()?, flights.iter().map(|flight| flight.duration_s()).fold(0.0, f64::max));

@@ -138,7 +138,7 @@ fn draw_still(
     }
 }
 
-/// In the world's coordinates: the ghosts, the first few to come down safely, and the champion.
+/// Draws the ghosts, the first few to come down safely, and the champion, in the world's coordinates.
 pub fn draw_flights(
     canvas: &mut Canvas,
     swarm: &Arc<Swarm>,
@@ -186,13 +186,13 @@ pub fn annotate(
     }
 }
 
-/// Over the right of a figure's plot.
+/// It stands over the right of a figure's plot.
 pub(super) fn figure_legend(canvas: &mut Canvas, swarm: &Swarm, color_by: ColorBy, theme: &Theme) {
     let corner = point(canvas.size().x - 2.0 * MARGIN - 200.0, 0.0);
     canvas.with(placed(corner, 1.0, 0.0), |canvas| lab::legend(canvas, 16.0, swarm, color_by, theme));
 }
 
-/// With the map or front of a swarm of kept pilots beside them.
+/// A swarm of kept pilots has its map or front beside the charts.
 pub fn fitness_chart(summary: &RunSummary, kept: Option<&Swarm>, framing: &Framing) -> DisplayList {
     let (mut canvas, theme) = framing.canvas();
     let mut area = caption(

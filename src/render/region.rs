@@ -4,7 +4,7 @@ use std::ops::Range;
 
 const ROWS_PER_BAND: u32 = 32;
 
-/// For each band of rows, the columns from its first touched cell to its last.
+/// The columns from the first touched cell to the last, for each band of rows.
 pub struct Region {
     size: [u32; 2],
     bands: Vec<Range<u32>>,

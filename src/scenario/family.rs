@@ -176,7 +176,7 @@ impl Scenario {
         Ok((drawn, chosen.into_iter().map(|variation| variation.name.clone()).collect()))
     }
 
-    /// With each range replaced by the value at a share of the way through it.
+    /// Replaces each range by the value at a share of the way through it.
     fn settled<'a>(
         &'a self,
         variations: impl IntoIterator<Item = &'a Variation>,
@@ -220,7 +220,7 @@ impl Scenario {
         drawn
     }
 
-    /// With the keys that stand in for others turned into those others.
+    /// Turns the keys that stand in for others into those others.
     fn worked_out(mut self, highest_ground: f64) -> Self {
         let Self { world, air, craft, thrusters, .. } = &mut self;
         if let Some(headroom) = world.headroom.take() {

@@ -18,7 +18,7 @@ pub enum Side {
     Own,
 }
 
-/// Only how its shots are drawn.
+/// How a weapon's shots are drawn, which changes nothing else.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Look {
@@ -41,7 +41,7 @@ pub struct WeaponSpec {
     pub count: u32,
     pub interval: f64,
     pub spread: f64,
-    /// Of its own motor.
+    /// The push of the shot's own motor.
     pub acceleration: f64,
     /// Area times drag coefficient over mass, in m²/kg.
     pub drag: f64,
@@ -78,7 +78,7 @@ impl Default for WeaponSpec {
 #[serde(default, deny_unknown_fields)]
 pub struct TurretSpec {
     pub weapon: String,
-    /// On an airship, metres toward the bow and above the axis. Only on the ground may it be a range.
+    /// On an airship, its place is in metres toward the bow and above the axis. Only on the ground may it be a range.
     pub x: Draw,
     /// On the ground it stands on the rock nearest to this height, or without it on the topmost.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -211,7 +211,7 @@ impl Scenario {
         self.combat.as_ref().map_or_else(|| Combat::default().hull, |combat| combat.hull)
     }
 
-    /// Of the guns on the ground and on airships. The craft's own mount comes after them.
+    /// Counts the guns on the ground and on airships. The craft's own mount comes after them.
     pub fn turret_count(&self) -> usize {
         self.turrets.len() + self.airships.iter().map(|ship| ship.turrets.len()).sum::<usize>()
     }

@@ -59,7 +59,7 @@ impl Criterion {
 }
 
 impl Medal {
-    /// From 1, as scores store it.
+    /// It counts from 1, as scores store it.
     pub fn rank(self) -> u8 {
         self as u8 + 1
     }
@@ -74,7 +74,7 @@ impl Medal {
 }
 
 impl Medals {
-    /// For a flight that evolution has finished at the cost `evolved`.
+    /// The medals of a flight that evolution has finished at the cost `evolved`.
     pub fn allowing(evolved: f64, scenario: &Scenario) -> Self {
         let Scenario { craft, world, judged_by, .. } = scenario;
         let hover_kg_per_s = craft.full_mass() * world.gravity / craft.exhaust_speed();

@@ -393,12 +393,12 @@ impl CraftSpec {
         self.dry_mass + self.fuel
     }
 
-    /// At full thrust with a full tank.
+    /// The acceleration at full thrust with a full tank.
     pub fn first_acceleration(&self) -> f64 {
         self.thrust / self.full_mass()
     }
 
-    /// From 0 to 1 for a tank that lacks so many kilograms, and 0 with no tank.
+    /// How full a tank is that lacks so many kilograms, from 0 to 1. With no tank it is 0.
     pub fn fuel_fraction(&self, lacking: f64) -> f64 {
         if self.fuel > 0.0 { (1.0 - lacking / self.fuel).clamp(0.0, 1.0) } else { 0.0 }
     }

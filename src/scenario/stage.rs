@@ -11,7 +11,7 @@ const MAX_STAGES: usize = 64;
 #[serde(default, deny_unknown_fields)]
 pub struct StageSpec {
     pub name: String,
-    /// In the words that the player reads.
+    /// What it asks for, in the words that the player reads.
     pub goal: String,
     /// Which body it is about, counting from 1. Without it, the first.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,7 +69,7 @@ impl StageSpec {
         self.walk.is_some() || self.flag
     }
 
-    /// With its words, its body and its pad, and none of its conditions.
+    /// A copy with its words, its body and its pad, and none of its conditions.
     pub fn blank(&self) -> Self {
         Self {
             name: self.name.clone(),

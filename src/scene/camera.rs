@@ -45,7 +45,7 @@ struct Range {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Camera {
     pub centre: Point,
-    /// From the top of the page to its bottom.
+    /// The metres from the top of the page to its bottom.
     pub height_m: f64,
     /// The direction in the world that is up on the page, in degrees clockwise.
     pub roll: f64,
@@ -165,7 +165,7 @@ impl Camera {
         }
     }
 
-    /// To any roof over the craft that is near enough to matter.
+    /// The distance to any roof over the craft that is near enough to matter.
     fn headroom(moment: &Moment, highest_m: f64) -> f64 {
         let at = moment.craft.position();
         let roof = moment

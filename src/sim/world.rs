@@ -83,7 +83,7 @@ impl World {
         }
     }
 
-    /// From the lowest part of the craft to the ground straight under that part. Infinite in empty space.
+    /// It is measured straight down from the lowest part of the craft, and is infinite in empty space.
     pub fn altitude(&self, craft: &Craft<f64>) -> f64 {
         let height = |part| match self {
             Self::Flat(world) => world.height_of(craft.place(part), craft.y),

@@ -5,7 +5,7 @@ use crate::train::fitness::measures::Measure;
 
 pub struct ArchiveView {
     pub measures: [Measure; 2],
-    /// In the measures' units.
+    /// The bounds are in the measures' units.
     pub bounds: Rect,
     /// None for a front.
     pub cell_size: Option<Point>,
@@ -13,10 +13,10 @@ pub struct ArchiveView {
 }
 
 pub struct PlacedPilot {
-    /// As in `archive.csv`. None for one that is only bred from.
+    /// Its `id` in `archive.csv`. One that is only bred from has none.
     pub id: Option<usize>,
     /// Its measures, or the centre of its cell.
     pub place: Point,
-    /// From 0 to 1, along the front or the map's diagonal.
+    /// Its place along the front or the map's diagonal, from 0 to 1.
     pub rank: f32,
 }

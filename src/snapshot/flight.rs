@@ -30,7 +30,7 @@ pub struct Moment<'a> {
     /// The flight's clock, which runs on after its end so that the dust can settle.
     pub time_s: f64,
     pub craft: Craft<f64>,
-    /// Of the present leg.
+    /// How the present leg ended, if it has.
     pub ending: Option<Ending>,
     pub forecast: Option<&'a Forecast>,
     pub entities: Vec<EntityState>,
@@ -109,7 +109,7 @@ impl<'a> Moment<'a> {
         }
     }
 
-    /// In the air, with its leg under way.
+    /// Whether it is in the air, with its leg under way.
     pub fn is_flying(&self) -> bool {
         self.ending.is_none() && !self.is_parked()
     }
@@ -160,7 +160,7 @@ impl<'a> Moment<'a> {
         world.goal(self.stage(), self.craft.position()).map(|spot| (spot, world.place(&spot)))
     }
 
-    /// Round the nearest body, as if there were no other.
+    /// The orbit round the nearest body, as if there were no other.
     pub fn orbit(&self) -> Option<Orbit> {
         let body = self.anchor.map(|body| &self.world.bodies()[body]).filter(|body| body.mu > 0.0)?;
         Some(Orbit::new(body, self.craft.position(), self.craft.velocity()))
@@ -211,7 +211,7 @@ impl<'a> Moment<'a> {
         self.ending.map(|ending| (self.time_s - ending.craft.time_s()).max(0.0))
     }
 
-    /// Over the last tick.
+    /// The mean over the last tick.
     pub fn acceleration(&self) -> Point {
         (self.craft.velocity() - self.log.craft_at(self.time_s - TICK_S).velocity()) / TICK_S
     }

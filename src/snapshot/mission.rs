@@ -27,7 +27,7 @@ pub struct PodFacts {
 pub struct Layout {
     pub pods: Vec<PodFacts>,
     pub stages: Vec<StageSpec>,
-    /// In the order of the ground's pads.
+    /// They are in the order of the ground's pads.
     pub pad_names: Vec<Option<String>>,
     /// The pods, depots and shelters.
     pub at_start: Vec<EntityState>,
@@ -143,13 +143,13 @@ impl<'a> Moment<'a> {
         self.load().filter(|(_, pod)| pod.velocity != Point::ZERO)
     }
 
-    /// Of a pod's bottom, over the ground under it.
+    /// The height of a pod's bottom over the ground under it.
     pub fn height_of(&self, pod: &Pose) -> f64 {
         let floor = self.scenery.ground().and_then(|ground| ground.below(pod.at));
         floor.map_or(f64::INFINITY, |(_, floor)| (pod.at.y - POD_RADIUS_M - floor).max(0.0))
     }
 
-    /// From a pod's shell to the nearest rock, on any side.
+    /// The gap from a pod's shell to the nearest rock, on any side.
     pub fn clearance_of(&self, pod: &Pose) -> f64 {
         let nearest = self.scenery.ground().map(|ground| ground.nearest(pod.at).0);
         nearest.map_or(f64::INFINITY, |rock| (rock.distance(pod.at) - POD_RADIUS_M).max(0.0))
@@ -167,7 +167,7 @@ impl<'a> Moment<'a> {
         events.filter(|event| event.what == EventKind::Boarded && self.anchor.is_none()).count()
     }
 
-    /// Of the craft, with its fuel and its crew but without a pod.
+    /// The craft's mass, with its fuel and its crew but without a pod.
     pub fn mass(&self) -> f64 {
         self.scenario.craft.full_mass() - self.craft.fuel_lacking() + CREW_KG * self.crew_aboard() as f64
     }

@@ -21,7 +21,7 @@ const FINEST_TOLERANCE_M: f64 = 0.01;
 
 /// What stays the same through a flight, for whatever draws it.
 pub struct Scenery {
-    /// As the flight begins.
+    /// The world as the flight begins.
     pub world: World,
     pub start: Point,
     /// The part of the world where the flight takes place, along axes turned clockwise by `roll`.
@@ -29,7 +29,7 @@ pub struct Scenery {
     pub roll: f64,
     /// The mean height of the ground there, on which distant hills stand.
     pub horizon: f64,
-    /// In kg/m³.
+    /// The air's density, in kg/m³.
     pub air: f64,
     pub forces: Option<Forces>,
     pub layout: Layout,
@@ -61,7 +61,7 @@ impl Forces {
 /// The ground at one level of detail.
 pub struct Outline {
     pub line: Ground,
-    /// From left to right.
+    /// They run from left to right.
     slabs: Vec<Slab>,
 }
 
@@ -77,7 +77,7 @@ impl Scenery {
         Self::with_pods(setup.world(), ends, &setup.scenario, PodFacts::of_pods(&setup.pods))
     }
 
-    /// For flights that share their ground. It needs at least one.
+    /// The flights have to share their ground, and there has to be at least one.
     pub fn of_all(setups: &[FlightSetup]) -> Arc<Self> {
         let ends = setups.iter().flat_map(|setup| [setup.first_craft().position(), setup.target()]);
         Self::including(Self::of(&setups[0]), ends)
@@ -137,7 +137,7 @@ impl Scenery {
         self.world.flat_ground()
     }
 
-    /// Of its flat ground, to within about `tolerance_m`.
+    /// The outline of its flat ground, to within about `tolerance_m`.
     pub fn outline(&self, ground: &Ground, tolerance_m: f64) -> &Outline {
         let level = if ground.points().len() <= FEW_POINTS {
             0.0
@@ -160,7 +160,7 @@ impl Scenery {
     }
 }
 
-/// With the mean height of the ground there.
+/// The extent comes with the mean height of the ground there.
 fn flat_extent(ground: &Ground, start: Point, goal: Point, layout: &Layout) -> (Rect, f64) {
     let mut extent = Rect::around([start, goal].into_iter().chain(layout.places(ground)));
     if ground.is_roofed(goal) {

@@ -28,16 +28,16 @@ pub struct Swarm {
     pub ghosts: Ghosts,
     /// The run's best pilot so far, which need not belong to this generation.
     pub champion: Ghost,
-    /// Of the latest generation in it.
+    /// The figures of the latest generation in it.
     pub row: Row,
     pub first_generation: u64,
-    /// By `outcome_class`.
+    /// The flights of each `outcome_class`.
     pub counts: [usize; 4],
     /// The ghosts' fitnesses in order, thinned, for colouring by rank.
     pub fitness_ranks: Vec<f32>,
     /// Some flights of the run's first generation, for a picture to show how far it has come.
     pub backdrop: Vec<Ghost>,
-    /// For each ghost, the samples before it fades out.
+    /// How many samples each ghost has before it fades out.
     pub faded_after: Vec<u32>,
     /// If the ghosts are the pilots that a run keeps.
     pub archive: Option<ArchiveView>,
@@ -54,7 +54,7 @@ pub struct Swarm {
 pub struct Tally {
     pub generation: u64,
     pub flights: usize,
-    /// Of those that have ended, by `outcome_class`.
+    /// The flights of each `outcome_class` that have ended.
     pub counts: [usize; 4],
 }
 
@@ -116,7 +116,7 @@ fn faded_after(scenery: &Scenery, origin: Point, (index, ghost): (usize, &Ghost)
 }
 
 impl Swarm {
-    /// Without a source.
+    /// The swarm has no source.
     pub fn new(scenery: Arc<Scenery>, origin: Point, ghosts: Ghosts, champion: Ghost, row: Row) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(0);
         let counts = count_outcomes(&ghosts.flights);
@@ -175,7 +175,7 @@ impl Swarm {
         }
     }
 
-    /// Of so many of a long exposure's flights, which are in order of generation.
+    /// The tally of the first so many of a long exposure's flights, which are in order of generation.
     pub fn tally_of_first(&self, flights: usize) -> Tally {
         let first = &self.ghosts.flights[..flights];
         let generation = first.last().map_or(self.first_generation, |ghost| ghost.generation);
@@ -225,7 +225,7 @@ impl Swarm {
         f64::from(self.ghosts.ticks_per_sample) * TICK_S
     }
 
-    /// By when all but the last few stragglers have finished.
+    /// The time by which all but the last few stragglers have finished.
     pub fn duration_s(&self) -> f64 {
         let flights = &self.ghosts.flights;
         let mut durations: Vec<f32> =

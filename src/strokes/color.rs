@@ -1,4 +1,4 @@
-/// As a screen shows it, with each channel from 0 to 1.
+/// A colour as a screen shows it, with each channel from 0 to 1.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Color {
     pub rgb: [f32; 3],

@@ -24,7 +24,7 @@ const ABOVE: u8 = 230;
 const HORN: char = '\u{31b}';
 const OGONEK: char = '\u{328}';
 
-/// In cap heights, from its left edge, with y down.
+/// A letter's strokes, in cap heights from its left edge, with y down.
 #[derive(Clone)]
 pub struct Glyph {
     pub advance: f64,

@@ -43,7 +43,7 @@ pub enum Layer {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct TrailPoint {
     pub at: Point,
-    /// From 0 to 3, along the layer's four tones.
+    /// Its place along the layer's four tones, from 0 to 3.
     pub tone: f32,
 }
 
@@ -91,6 +91,6 @@ pub struct DisplayList {
     pub vertices: Vec<Vertex>,
     pub layers: Vec<Layer>,
     pub trails: Option<TrailLayer>,
-    /// In the order of their lines. A renderer needs only those.
+    /// They are in the order of their lines. A renderer needs only the lines.
     pub texts: Vec<Text>,
 }

@@ -34,7 +34,7 @@ pub struct LevelView<'a> {
 }
 
 impl LevelView<'_> {
-    /// Over a world that has been drawn.
+    /// The world has to be drawn first.
     pub fn draw_handles(&self, canvas: &mut Canvas, camera: &Camera, context: &Context) {
         let (page, theme, pointer) = (canvas.size(), context.theme(), context.input.pointer);
         canvas.with(camera.page_from_world(page), |canvas| {

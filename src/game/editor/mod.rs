@@ -54,7 +54,7 @@ const LONGEST_NAME: usize = 28;
 
 pub struct Editor {
     level: Level,
-    /// Of the level as it is on show, with any drag.
+    /// The scenery of the level as it is on show, with any drag.
     scenery: Arc<Scenery>,
     setup: std::result::Result<Arc<FlightSetup>, Problem>,
     /// One for each level that this editor has shown, since "New level" can be undone.

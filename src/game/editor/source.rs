@@ -18,13 +18,13 @@ terrain = { seed = 5, heights = [-8, 14], pads = [{ x = 160, width = 30 }] }
 ";
 
 pub struct Source {
-    /// As it was given.
+    /// The name as it was given.
     pub name: Option<PathBuf>,
-    /// With its ground and start fixed.
+    /// Its ground and start are fixed.
     pub scenario: Scenario,
     /// The TOML file to save to, if it came from one.
     pub file: Option<PathBuf>,
-    /// Of that file, as it was read.
+    /// The checksum of that file, as it was read.
     pub checksum: u32,
     /// That file's `[training]` and nothing else of it, since that is no part of a scenario.
     pub training: toml::Table,

@@ -137,7 +137,7 @@ pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> 
     })
 }
 
-/// For a fall that was not stopped.
+/// The advice for a fall that was not stopped.
 fn braking(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> Advice {
     let (script, mut episode, mut chances) = (flight.script(), Episode::new(setup.clone()), VecDeque::new());
     let end = flight.log.last.ticks as u32;
@@ -185,7 +185,7 @@ mod tests {
     use crate::sim::craft::commands::Commands;
     use crate::store::scenario::parse;
 
-    /// With the throttle opening over a second from `burn_s` on.
+    /// The throttle opens over a second from `burn_s` on.
     fn flown(keys: &str, burn_s: f64) -> (Recording, Option<Advice>) {
         let setup =
             Arc::new(parse("test", &format!("extends = 'touchdown'\n{keys}")).unwrap().showcase(0).unwrap());

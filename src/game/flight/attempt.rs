@@ -60,7 +60,7 @@ impl Attempt {
         Self::of(Episode::new(setup))
     }
 
-    /// Of an episode before its first tick.
+    /// The episode must not have had its first tick.
     pub fn of(episode: Episode) -> Self {
         let channels = Channel::used_in(&episode.setup.scenario);
         let mut attempt = Self {

@@ -18,7 +18,7 @@ impl ThrottleResponse {
         Self::named(&preferences.throttle).unwrap_or(Self::Quick)
     }
 
-    /// From shut to full, with the thrust key held.
+    /// The throttle's time from shut to full, with the thrust key held.
     pub fn rise_s(self) -> f64 {
         if self == Self::Quick { 0.3 } else { 2.0 }
     }

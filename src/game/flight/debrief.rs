@@ -30,7 +30,7 @@ pub struct Debrief {
     pub recording: Arc<Recording>,
     pub file: Option<PathBuf>,
     pub report: Report,
-    /// After a landing that evolution is to be measured against.
+    /// There is one after a landing that evolution is to be measured against.
     pub duel: Option<Duel>,
     /// Where the duel's result is to be kept, until it has been.
     record: Option<String>,

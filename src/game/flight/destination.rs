@@ -66,7 +66,7 @@ fn comes_down_on(target: Pad, mut episode: Episode, mut controller: Controller) 
     episode.ending.is_some_and(|ending| ending.outcome.is_safe() && target.spans(ending.craft.x))
 }
 
-/// Of the ground under a point.
+/// Checks the ground under a point.
 fn check_slope(ground: &Ground, over: Point, max_slope: f64) -> Result<()> {
     let slope = |foot: &Point| {
         ground.below(over + foot.with_y(0.0)).map_or(90.0, |(segment, _)| ground.slope(segment))

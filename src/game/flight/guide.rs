@@ -76,7 +76,7 @@ pub fn advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<S
     })
 }
 
-/// For flat ground. A machine at the controls needs none.
+/// It is only for flat ground. A machine at the controls needs none.
 fn mission_advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<String> {
     let key = |action| context.key_for(action);
     let mission = &attempt.episode.mission;

@@ -20,7 +20,7 @@ pub struct Assignment {
     pub setup: Arc<FlightSetup>,
     pub seed: u64,
     pub title: String,
-    /// With one, the flight waits for a key.
+    /// If there is one, the flight waits for a key.
     pub briefing: Option<String>,
     /// Under which name the best landing is kept, if it is.
     pub record: Option<String>,

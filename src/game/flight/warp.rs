@@ -18,7 +18,7 @@ const PAIR_BUDGET: f64 = 1e5;
 
 pub struct Warp {
     pub chosen: f64,
-    /// After any slowing.
+    /// The rate after any slowing.
     pub actual: f64,
 }
 

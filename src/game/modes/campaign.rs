@@ -55,7 +55,7 @@ pub fn title(index: usize) -> String {
 pub struct CampaignMission {
     index: usize,
     pub setup: Arc<FlightSetup>,
-    /// Of the pilot that sets its medals.
+    /// The flight of the pilot that sets its medals.
     pub evolved: Recording,
     pub medals: Medals,
     lessons: Lessons,

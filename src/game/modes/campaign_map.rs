@@ -31,7 +31,7 @@ use crate::strokes::{Canvas, Pen, TextStyle};
 pub struct Campaign {
     pub name: &'static str,
     pub missions: Range<usize>,
-    /// Of each mission: how far across the map it is, and its row, down to `LAST_ROW`.
+    /// How far across the map each mission is, and its row, down to `LAST_ROW`.
     places: &'static [(f64, f64)],
 }
 

@@ -17,7 +17,7 @@ struct Browser {
     entries: Vec<(PathBuf, bool)>,
 }
 
-/// In the folder that the program was started in.
+/// It opens in the folder that the program was started in.
 pub fn open() -> Result<Next> {
     let here = std::env::current_dir().ok().filter(|folder| folder.parent().is_some());
     browse(here.or_else(std::env::home_dir).unwrap_or_default())

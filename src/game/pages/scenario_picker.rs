@@ -25,7 +25,7 @@ pub struct ScenarioPicker {
     index: usize,
     /// A file that cannot be used can still be chosen, so that the reason can be shown.
     pub sampler: Result<FlightSampler>,
-    /// For which choice and seed, and what they draw.
+    /// A choice and a seed, and the scenery that they draw.
     preview: Option<((usize, u64), Arc<Scenery>)>,
 }
 

@@ -198,7 +198,7 @@ mod tests {
         );
     }
 
-    /// On the tiny moon, with a flag planted and the astronaut outside.
+    /// A flight on the tiny moon, with a flag planted and the astronaut outside.
     fn exploring() -> (Cosmos, Episode) {
         let setup = Arc::new(builtin("tiny-moon").unwrap().showcase(3).unwrap());
         let (mut cosmos, mut episode) = (Cosmos::of(&setup), Episode::new(setup.clone()));

@@ -94,7 +94,7 @@ impl Sandbox {
         self.attempt.moment(&self.scenery, self.seed)
     }
 
-    /// Round the centre of mass, with room for everything to go round it.
+    /// A view round the centre of mass, with room for everything to go round it.
     fn whole_view(&self, page: Point) -> Camera {
         let bodies = self.cosmos.members.iter().map(Member::body);
         let mass: f64 = bodies.clone().map(|body| body.mu).sum();

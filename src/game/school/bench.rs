@@ -16,7 +16,7 @@ pub fn classic() -> Result<Scenario> {
     Ok((*store::scenario::builtin("classic")?.scenario).clone())
 }
 
-/// At the origin.
+/// The craft begins at the origin.
 pub fn launched(velocity: Point, degrees: f64) -> Craft<f64> {
     Craft { vx: velocity.x, vy: velocity.y, ..Craft::default() }.turned_to(degrees)
 }
@@ -46,12 +46,12 @@ impl Track {
         ((time_s * TICKS_PER_SECOND).round() as usize).min(self.0.len() - 1)
     }
 
-    /// At the nearest tick.
+    /// The craft at the nearest tick.
     pub fn at(&self, time_s: f64) -> Craft<f64> {
         self.0[self.index(time_s)]
     }
 
-    /// Over the tick that ends then, or over the first.
+    /// The mean over the tick that ends then, or over the first.
     pub fn acceleration(&self, time_s: f64) -> Point {
         let before_s = (self.at(time_s).time_s() - TICK_S).max(0.0);
         (self.at(before_s + TICK_S).velocity() - self.at(before_s).velocity()) / TICK_S

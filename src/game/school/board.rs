@@ -132,7 +132,7 @@ impl<'a> Board<'a> {
         self.page_from_board.matrix2.x_axis.length()
     }
 
-    /// In the board's units, and cut to the diagram.
+    /// Draws in the board's units, cut to the diagram.
     pub fn draw(&mut self, draw: impl FnOnce(&mut Canvas)) {
         self.canvas.clipped(self.diagram, |canvas| canvas.with(self.page_from_board, draw));
     }

@@ -22,7 +22,7 @@ use crate::snapshot::scenery::Scenery;
 use crate::store;
 
 const TITLE: &str = "In a flight";
-/// From the centre of the tiny moon.
+/// The orbit's radius, from the centre of the tiny moon.
 const ORBIT_M: f64 = 72.0;
 const COAST_S: f64 = 50.0;
 

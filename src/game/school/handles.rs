@@ -22,7 +22,7 @@ pub struct Scale {
     pub high: f64,
     step: f64,
     unit: &'static str,
-    /// For a choice among things, rather than an amount.
+    /// A choice among things has names, and an amount has none.
     pub names: &'static [&'static str],
 }
 

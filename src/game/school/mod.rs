@@ -79,7 +79,7 @@ pub struct School {
     /// Those of the open page, which has at least one.
     steps: Vec<Step>,
     handles: Handles,
-    /// As last drawn.
+    /// The readings as they were last drawn.
     readings: Vec<Reading>,
     targets: Vec<(Rect, Command)>,
     is_busy: bool,

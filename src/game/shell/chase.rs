@@ -76,7 +76,7 @@ impl Chase {
         self.camera.track(goal, [was, self.subject], flown_s.max(haste * real_s));
     }
 
-    /// By what factor the keys that are held bring the view closer.
+    /// The factor by which the keys that are held bring the view closer.
     pub fn zoom_by_keys(elapsed_s: f64, context: &Context) -> f64 {
         let on = |action: Action| f64::from(action.is_active(&context.input, &context.preferences));
         ZOOM_PER_S.powf((on(Action::ZoomIn) - on(Action::ZoomOut)) * elapsed_s)

@@ -13,7 +13,7 @@ pub enum Event {
         repeat: bool,
     },
     KeyUp(Key),
-    /// In logical pixels.
+    /// The pointer's place, in logical pixels.
     Pointer(Point),
     Press,
     Release,

@@ -68,12 +68,12 @@ impl Key {
         matches!(self, Self::AltLeft | Self::AltRight)
     }
 
-    /// In the top row or on the number pad.
+    /// The key may be in the top row or on the number pad.
     pub fn digit(self) -> Option<u8> {
         self.name().trim_start_matches("Digit").trim_start_matches("Numpad").parse().ok()
     }
 
-    /// As it is printed on a US keyboard.
+    /// What is printed on it on a US keyboard.
     pub fn label(self) -> &'static str {
         match self {
             Self::ArrowUp => "↑",

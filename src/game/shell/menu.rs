@@ -103,7 +103,7 @@ pub struct Menu {
     scrolled: f64,
     /// If it is not the usual one.
     width: Option<f64>,
-    /// As last drawn.
+    /// The targets as they were last drawn.
     targets: Vec<Target>,
 }
 

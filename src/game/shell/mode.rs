@@ -21,7 +21,7 @@ use crate::strokes::list::DisplayList;
 
 /// Modes are stacked. The top one gets the input and draws its interface over the nearest one with a world.
 pub trait Mode {
-    /// For the window's title bar.
+    /// The words for the window's title bar.
     fn title(&self) -> String;
     fn handle(&mut self, event: &Event, context: &mut Context) -> Result<Next>;
     fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context);
@@ -79,7 +79,7 @@ pub type Description = Box<dyn FnOnce() -> Result<Notes> + Send>;
 pub enum Next {
     Stay,
     Push(Box<dyn Mode>),
-    /// In place of the present mode.
+    /// This mode takes the place of the present one.
     Replace(Box<dyn Mode>),
     Pop,
     /// Back to the title screen, and from there perhaps into a mode.

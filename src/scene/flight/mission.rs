@@ -70,7 +70,7 @@ pub fn orbit_figures(canvas: &mut Canvas, moment: &Moment, top: f64, all: bool, 
     }
 }
 
-/// Down the left of the page, from `top`: the hull, and each weapon with its reloading.
+/// Draws the hull, and each weapon with its reloading, down the left of the page from `top`.
 pub fn armament(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &Theme) {
     let Some((forces, craft)) =
         moment.scenery.forces.as_ref().and_then(|forces| Some((forces, forces.mounts.last()?)))
@@ -195,7 +195,7 @@ pub fn target_arrow(
     });
 }
 
-/// While the pad is out of view on a round world.
+/// It shows while the pad is out of view on a round world.
 pub fn pad_pointer(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) {
     let Some((spot, pad)) = moment.goal().filter(|(spot, _)| spot.width > 0.0) else { return };
     let (page, from) = (canvas.size(), moment.subject());

@@ -104,7 +104,7 @@ pub fn draw(
     }
 }
 
-/// In the world's coordinates: a craft at a moment of its flight, any pod on its rope, and the way that it came.
+/// Draws a craft at a moment of its flight, any pod on its rope, and the way that it came, in the world's coordinates.
 pub fn draw_ghost(canvas: &mut Canvas, log: &FlightLog, time_s: f64, color: Color, theme: &Theme) {
     let (craft, frames) = (log.craft_at(time_s), log.frames_until(time_s));
     let path = frames.iter().step_by(frames.len() / 600 + 4).map(|frame| frame.craft.position());
@@ -125,7 +125,7 @@ pub fn draw_ghost(canvas: &mut Canvas, log: &FlightLog, time_s: f64, color: Colo
     lander::draw(canvas, &Craft { thrust, ..craft }, color, theme);
 }
 
-/// To the left of each, one under another where they would meet, and clear of the instruments.
+/// Names stand to the left, one under another where they would meet, and clear of the instruments.
 fn name_rivals(canvas: &mut Canvas, moment: &Moment, rivals: &[Racer], camera: &Camera, theme: &Theme) {
     const LINE: f64 = 16.0;
     let (page, reach) = (canvas.size(), lander::reach_px(camera.scale(canvas.size())));

@@ -49,7 +49,7 @@ pub fn draw(canvas: &mut Canvas, camera: &Camera, plot: Rect, theme: &Theme) {
     });
 }
 
-/// Under the plot, and of a round length.
+/// It goes under the plot, and has a round length.
 fn scale_bar(canvas: &mut Canvas, pixels_per_metre: f64, plot: Rect, theme: &Theme) {
     let width_m = plot.size().x / pixels_per_metre;
     let (unit_m, unit) = if width_m < 1e4 { (1.0, "m") } else { (1e3, "km") };

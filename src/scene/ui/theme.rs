@@ -38,7 +38,7 @@ pub struct Theme {
     pub flame: Color,
     /// Whatever fights against the player.
     pub hostile: Color,
-    /// From low to high.
+    /// The colours of a scale, from low to high.
     pub ramp: [Color; 4],
     pub paper: bool,
     /// Nothing is drawn that could be taken for data and is not: no sky, no strata, no ground past its ends.
@@ -124,7 +124,7 @@ impl Theme {
         Canvas::new(page, self.space, self.paper, self.glow, self.weight)
     }
 
-    /// In the order of `outcome_class`.
+    /// They are in the order of `outcome_class`.
     pub fn outcomes(&self) -> [Color; 4] {
         [self.landed, self.off_pad, self.crashed, self.astray]
     }
@@ -133,7 +133,7 @@ impl Theme {
         self.outcomes()[outcome_class(outcome)]
     }
 
-    /// For telling things apart that have no colour of their own.
+    /// These tell apart things that have no colour of their own.
     pub fn series(&self) -> [Color; 7] {
         [self.landed, self.crashed, self.astray, self.hero, self.off_pad, self.hostile, self.dim]
     }

@@ -12,7 +12,7 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
-/// With no minus sign on a value that rounds to zero.
+/// A value that rounds to zero has no minus sign.
 pub fn rounded(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");
     if text.contains(|c: char| ('1'..='9').contains(&c)) { text } else { text.replace('-', "") }

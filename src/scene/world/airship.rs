@@ -21,7 +21,7 @@ fn girth(along: f64) -> f64 {
     (1.0 - along * along).max(0.0).sqrt() * (1.0 + 0.16 * along) * 2.0 / 7.0
 }
 
-/// In the world's coordinates.
+/// It draws in the world's coordinates.
 pub fn draw(canvas: &mut Canvas, spec: &AirshipSpec, pose: &Pose, color: Color, theme: &Theme) {
     let (bow, half) = (heading(pose.angle), spec.length / 2.0);
     let color = if pose.health > 0.0 { color } else { theme.crashed.faded(0.7) };

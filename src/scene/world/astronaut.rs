@@ -18,7 +18,7 @@ const LIMB_M: f64 = 0.3;
 const TORSO: [(f64, f64); 4] = [(-0.14, 0.0), (0.14, 0.0), (0.17, 0.46), (-0.15, 0.46)];
 const PACK: [(f64, f64); 4] = [(-0.15, 0.08), (-0.36, 0.1), (-0.36, 0.56), (-0.15, 0.56)];
 
-/// In the world's coordinates.
+/// It draws in the world's coordinates.
 pub fn draw_all(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     let size = (LEAST_SCALE / canvas.magnification()).max(1.0);
     for entity in moment.entities.iter().filter(|entity| entity.role == Role::Flag && size < 30.0) {

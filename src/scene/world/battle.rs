@@ -118,7 +118,7 @@ fn sight(canvas: &mut Canvas, mount: &Mount, pose: &Pose, is_alert: bool, ground
     }
 }
 
-/// Only once it has been hurt.
+/// It shows only once the hull has been hurt.
 fn hull_bar(canvas: &mut Canvas, under: Point, share: f64, theme: &Theme) {
     if 0.0 < share && share < 1.0 {
         canvas.with(placed(under, 1.0 / canvas.magnification(), 0.0), |canvas| {

@@ -12,7 +12,7 @@ const LEAST_SCALE: f64 = 5.5;
 /// A rope counts as slack once it has this much to spare.
 const SLACK_M: f64 = 0.15;
 const ROPE_LINKS: u32 = 24;
-/// In radii round its centre.
+/// A pod's corners, in radii from its centre.
 const SHELL: [(f64, f64); 8] = [
     (-0.7, -1.0),
     (0.7, -1.0),

@@ -39,7 +39,7 @@ fn outline(globe: &Globe, sight: Sight, magnification: f64) -> Vec<Point> {
     (from..=to).map(|step| globe.corner(step * stride)).collect()
 }
 
-/// In the world's coordinates. Without `solid`, only its edge and its pads.
+/// It draws in the world's coordinates, and without `solid` only the edge and the pads.
 pub fn draw(canvas: &mut Canvas, globe: &Globe, centre: Point, sight: Sight, solid: bool, theme: &Theme) {
     let (pixel, sight) = (1.0 / canvas.magnification(), Sight { centre: sight.centre - centre, ..sight });
     if sight.centre.length() - sight.radius > globe.top {

@@ -153,7 +153,7 @@ pub fn draw(canvas: &mut Canvas, craft: &Craft<f64>, color: Color, theme: &Theme
     draw_smaller(canvas, craft, 1.0, color, theme);
 }
 
-/// At a share of the usual enlargement.
+/// Draws it at a share of the usual enlargement.
 pub fn draw_smaller(canvas: &mut Canvas, craft: &Craft<f64>, share: f64, color: Color, theme: &Theme) {
     let size = (share * enlargement(canvas)).max(1.0);
     draw_sized(canvas, &raised(craft, size, canvas.up(), 0.0), size, color, theme);

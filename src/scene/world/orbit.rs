@@ -9,7 +9,7 @@ use crate::sim::round::orbit::Orbit;
 use crate::snapshot::flight::Moment;
 use crate::strokes::{Canvas, Color, Pen};
 
-/// In logical pixels from the craft.
+/// The marker is this many logical pixels from the craft.
 const MARKER_RING: f64 = 44.0;
 
 /// The orbit, where it is the way that the craft will go and more than a fall.
@@ -30,7 +30,7 @@ fn course(orbit: &Orbit, moment: &Moment) -> Vec<(f64, Point)> {
         .collect()
 }
 
-/// In the world's coordinates.
+/// It draws in the world's coordinates.
 pub fn draw_path(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     let Some(orbit) = shown(moment) else { return };
     for &[(_, from), (degrees, to)] in course(&orbit, moment).array_windows() {

@@ -12,7 +12,7 @@ pub struct Relic {
     /// Degrees clockwise from the top of the body.
     bearing: f64,
     pub words: &'static str,
-    /// In metres, standing on the origin. It is given the time.
+    /// It draws in metres, standing on the origin, and is given the time.
     draw: fn(&mut Canvas, f64, &Theme),
 }
 
@@ -40,7 +40,7 @@ pub fn near(moment: &Moment, at: Point) -> Option<&'static Relic> {
     all(moment).find(|(_, place)| place.distance(at) < NOTICE_M).map(|(relic, _)| relic)
 }
 
-/// In the world's coordinates.
+/// It draws in the world's coordinates.
 pub fn draw(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     for (relic, at) in all(moment) {
         canvas.with(placed(at, 1.0, relic.bearing), |canvas| (relic.draw)(canvas, moment.time_s, theme));

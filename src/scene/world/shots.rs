@@ -14,7 +14,7 @@ use crate::strokes::{Canvas, Pen};
 
 const LONGEST_EFFECT_S: f64 = 1.8;
 
-/// In the world's coordinates.
+/// It draws in the world's coordinates.
 pub fn draw(canvas: &mut Canvas, moment: &Moment, forces: &Forces, theme: &Theme) {
     // The battle stops with the flight, and its shots fade where they are.
     canvas.faded(1.0 - moment.since_end_s().unwrap_or(0.0) / 0.6, |canvas| {

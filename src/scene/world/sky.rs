@@ -165,7 +165,7 @@ fn stars(canvas: &mut Canvas, drift: Point, roll: f64, theme: &Theme) {
     });
 }
 
-/// Of unit radius, with y down, and dim through the haze.
+/// It has unit radius, with y down, and is dim through the haze.
 fn saturn(canvas: &mut Canvas, theme: &Theme) {
     let pen = |brightness: f64| Pen::new(theme.flame.faded(brightness), 0.9);
     let rings = |canvas: &mut Canvas, angles: [f64; 2]| {

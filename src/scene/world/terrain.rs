@@ -61,7 +61,7 @@ pub fn draw_world_at(
     });
 }
 
-/// In the world's coordinates: the bright line of the ground, and its pads. Bodies are filled if `solid`.
+/// Draws the bright line of the ground and its pads, in the world's coordinates. Bodies are filled if `solid`.
 pub fn edges(
     canvas: &mut Canvas,
     scenery: &Scenery,

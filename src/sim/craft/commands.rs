@@ -92,7 +92,7 @@ impl Commands {
         *self.channel_mut(channel)
     }
 
-    /// With every other channel at zero.
+    /// Sets every other channel to zero.
     pub fn only(self, channels: &[Channel]) -> Self {
         let mut kept = Self::default();
         channels.iter().for_each(|&channel| *kept.channel_mut(channel) = self.channel(channel));

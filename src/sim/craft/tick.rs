@@ -114,7 +114,7 @@ impl Craft<f64> {
         Self { angle, sin, cos, ..self }
     }
 
-    /// With its engine and thrusters stopped, as a touchdown leaves it at the end of that tick.
+    /// Stops its engine and thrusters, as a touchdown leaves them at the end of that tick.
     pub fn shut_down(self, ticks: f64) -> Self {
         Self { ticks, valve: 0.0, thrust: 0.0, torque: 0.0, side_thrust: 0.0, spin: 0.0, ..self }
     }
@@ -197,7 +197,7 @@ lane_struct! {
 }
 
 impl<L: Real> Physics<L> {
-    /// For lanes that have no flights yet.
+    /// It fills lanes that have no flights yet.
     pub fn vacant(zero: L) -> Self {
         let engine = EnginePhysics::filled(zero.constant(1.0));
         Self { gravity: zero, engine, valve_step: None, thrusters: None, air: None, failure: None }

@@ -27,7 +27,7 @@ impl FlatWorld {
         ground.nearest_pad(craft.x + lead_s * craft.vx).copied().unwrap_or(fallback)
     }
 
-    /// Of a part of a craft whose position is at `craft_y`. Looking from that level finds the ground even
+    /// The height of a part of a craft that is at `craft_y`. Looking from that level finds the ground even
     /// under a foot that has just touched it.
     pub fn height_of(&self, part: Point, craft_y: f64) -> f64 {
         let below = self.ground.below(part.with_y(part.y.max(craft_y)));

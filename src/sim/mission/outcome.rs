@@ -96,7 +96,7 @@ pub struct Touchdown {
 }
 
 impl Touchdown {
-    /// Of a craft on an edge of ground, both given with y up.
+    /// The craft and the edge of ground are both given with y up.
     pub fn of(craft: &Craft<f64>, foot_first: bool, edge: Point) -> Self {
         Self { velocity: craft.velocity(), tilt: craft.angle.abs(), foot_first, slope: slope_of(edge) }
     }
@@ -156,11 +156,11 @@ pub const NO_PAD_M: f64 = 1e14;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Ending {
     pub outcome: Outcome,
-    /// At the instant of contact, or after the last tick.
+    /// The craft at the instant of contact, or after the last tick.
     pub craft: Craft<f64>,
     /// The same on the ground of the flight's `LandingFrame`. On a round world its motion is relative to what it touched.
     pub local: Craft<f64>,
-    /// Along the ground, to the nearest pad's centre.
+    /// The distance along the ground to the nearest pad's centre.
     pub distance: f64,
     /// The pad's, for a flight that landed; otherwise 1.
     pub multiplier: f64,
@@ -168,7 +168,7 @@ pub struct Ending {
     pub struck: Option<Obstacle>,
     /// None without a battle.
     pub damage: Option<Damage>,
-    /// Of the mission's stages that this leg should have done.
+    /// How many stages are undone, of those that this leg should have done.
     pub stages_left: usize,
     /// How many waypoints of the flight's itinerary it had passed.
     pub waypoints_passed: usize,

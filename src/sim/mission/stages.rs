@@ -67,7 +67,7 @@ fn holds_on_flat_ground(stage: &StageSpec, episode: &Episode, flight: &FlatFligh
         && stage.pod().is_none_or(|pod| is_its_pad(pods.get(pod, flight).pad(ground)))
 }
 
-/// To the centre of the stage's pad, or of the nearest.
+/// It is measured to the centre of the stage's pad, or of the nearest.
 fn distance_to_pad(stage: &StageSpec, flight: &FlatFlight, at: Point) -> f64 {
     let pads = flight.frame.ground().pads();
     let own = stage.pad.as_ref().and_then(|name| flight.frame.scenario.pad_named(name));

@@ -30,14 +30,14 @@ const ROUTED_FROM_M: f64 = 30.0;
 lane_struct! {
     /// What the map says of one place.
     pub struct MapReading {
-        /// Along the way to the goal, and about as long as it.
+        /// This vector points along the way to the goal, and is about as long as it.
         way_x,
         way_y,
         /// The direction out of the nearest rock, and the distance from it, which inside rock is negative.
         away_x,
         away_y,
         clearance,
-        /// Of the way. Unlike the vector's, it does not shrink where two ways part.
+        /// The way's length. Unlike the vector's, it does not shrink where two ways part.
         length,
     }
 }
@@ -62,7 +62,7 @@ impl<L: Lanes> MapReader<L> {
         }
     }
 
-    /// For when a lane goes on to another map.
+    /// A lane has to forget when it goes on to another map.
     pub fn forget(&mut self, lane: usize) {
         self.column.set_lane(lane, Self::NOWHERE);
     }
@@ -140,7 +140,7 @@ impl Axis {
         ((Self::line_at(offset) - self.first as f32) as usize).min(self.len() - 2)
     }
 
-    /// Of a line, or of the nearest that it has.
+    /// The index of a line, or of the nearest that it has.
     #[inline(always)]
     fn index(&self, line: i32) -> usize {
         ((line - self.first).max(0) as usize).min(self.len() - 1)
@@ -168,7 +168,7 @@ impl FlowField {
         self.nodes.len()
     }
 
-    /// At an offset from the goal.
+    /// The reading at an offset from the goal.
     pub fn read(&self, offset: Point) -> MapReading<f32> {
         MapReader::new(0.0).read(offset.x as f32, offset.y as f32, 1, |_| self)
     }
@@ -178,7 +178,7 @@ impl FlowField {
         length.max((way_x * way_x + way_y * way_y).sqrt()).into()
     }
 
-    /// Of the cell right of and above two lines. Over the top of the grid the way only gets longer.
+    /// The corners of the cell right of and above two lines. Over the top of the grid the way only gets longer.
     #[inline(always)]
     fn corners(&self, column: i32, row: i32) -> [MapReading<f32>; 4] {
         let (height, top) = (self.rows.len(), self.rows.first + self.rows.len() as i32 - 1);
@@ -345,7 +345,7 @@ impl<'a> March<'a> {
         }
     }
 
-    /// Of a node's two neighbours along an axis, the way of the cheaper that is settled, and the step to it.
+    /// The way of the cheaper of a node's two settled neighbours along an axis, and the step to it.
     fn upwind(&self, index: usize, axis: &Axis, line: usize, stride: usize) -> Option<(Way, f32)> {
         let neighbour = |other: usize, other_line: usize| {
             let step = axis.places.get(other_line)? - axis.places[line];

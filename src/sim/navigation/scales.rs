@@ -26,7 +26,7 @@ impl Scales {
         Self::new(frame, highest_start.max(offset.y).max(offset.x / 2.0).max(SHORTEST_M), 0.0)
     }
 
-    /// For a way of some length.
+    /// The scales of a way of some length.
     pub fn along(frame: &LandingFrame, way_m: f64) -> Self {
         Self::new(frame, way_m.max(SHORTEST_M), 0.0)
     }

@@ -53,7 +53,7 @@ pub struct Recording {
     pub episode: Option<u64>,
     /// It has at least one frame and one leg.
     pub log: FlightLog,
-    /// Of the last leg.
+    /// How the last leg ended.
     pub ending: Ending,
     pub score: Score,
     /// A machine flew part of it, or time was slowed.
@@ -232,7 +232,7 @@ impl Recording {
         Self::fly_legs(setup, seed, |episode| (!episode.has_result(until)).then(|| decide(episode)))
     }
 
-    /// With no commands, and out of time after `longest_s` at the latest.
+    /// A flight with no commands, which is out of time after `longest_s` at the latest.
     pub fn coast(setup: Arc<FlightSetup>, seed: u64, longest_s: f64) -> Self {
         let mut episode = Episode::new(setup);
         let mut log = FlightLog::new(&episode);

@@ -49,7 +49,7 @@ pub struct Pose {
     pub angle: f64,
     /// The share of its hull that is left. A pod has 1 until it breaks.
     pub health: f64,
-    /// From 1 as a gun fires to 0.
+    /// It falls from 1, as a gun fires, to 0.
     pub recoil: f64,
     /// 1 while an airship's engine runs.
     pub drive: f64,
@@ -58,7 +58,7 @@ pub struct Pose {
     pub loaded: f64,
     /// 1 while the astronaut is on the ground.
     pub footing: f64,
-    /// From -1, when the astronaut faces left, to 1.
+    /// It runs from -1, when the astronaut faces left, to 1.
     pub facing: f64,
 }
 
@@ -75,7 +75,7 @@ pub struct EntityState {
 pub struct Track {
     pub role: Role,
     pub index: usize,
-    /// In order of time, and never empty. It existed from the first to the last.
+    /// They are in order of time, and never empty. The thing existed from the first to the last.
     pub poses: Vec<Pose>,
 }
 
@@ -186,7 +186,7 @@ impl Track {
         self.poses.push(pose);
     }
 
-    /// Before its first pose or after its last, that one.
+    /// A time before its first pose or after its last gives that one.
     pub fn pose_at(&self, ticks: f64) -> Pose {
         let next = self.poses.partition_point(|pose| pose.ticks <= ticks);
         match (self.poses[..next].last(), self.poses.get(next)) {

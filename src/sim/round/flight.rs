@@ -33,12 +33,12 @@ pub struct RoundFlight {
     pub world: RoundWorld,
     pub craft: Craft<f64>,
     pub walker: Option<Walker>,
-    /// At most one on each body.
+    /// Each body has at most one.
     pub flags: Vec<Spot>,
     /// The craft and the bodies a tick ago.
     was: Craft<f64>,
     before: Vec<Body>,
-    /// For each body, the centre and radius of a ball, moving with it, in which the craft can touch nothing.
+    /// Each body has a ball, a centre and a radius that move with it, in which the craft can touch nothing.
     pub(super) clear: Vec<(Point, f64)>,
 }
 
@@ -121,7 +121,7 @@ impl RoundFlight {
         Some(stand)
     }
 
-    /// Of the body nearest to the craft.
+    /// The horizon of the body nearest to the craft.
     pub fn horizon(&self) -> Horizon {
         self.world.horizon_at(self.craft.position())
     }

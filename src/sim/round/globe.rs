@@ -23,7 +23,7 @@ const NEAR_M: f64 = 5.0;
 pub struct Spot {
     pub body: usize,
     pub bearing: f64,
-    /// From the body's centre.
+    /// Its distance from the body's centre.
     pub level: f64,
     pub width: f64,
     pub multiplier: f64,
@@ -45,7 +45,7 @@ impl Spot {
         up.dot(offset) > 0.0 && up.perp_dot(offset).abs() <= self.width / 2.0 + 1e-9
     }
 
-    /// As it lies at the origin of unrolled ground.
+    /// The pad as it lies at the origin of unrolled ground.
     pub fn unrolled(&self) -> Pad {
         Pad { centre: Point::ZERO, width: self.width, multiplier: self.multiplier }
     }
@@ -119,7 +119,7 @@ impl Globe {
         (bearing / 360.0 * self.corners as f64).floor() as i64
     }
 
-    /// In ±1, where two cells of an octave meet.
+    /// The noise where two cells of an octave meet, within ±1.
     fn knot(&self, octave: usize, cell: i64) -> f64 {
         lattice_noise(self.seed, ((cell << octave) & (self.corners - 1)) as u64 * 32 + octave as u64)
     }
@@ -160,7 +160,7 @@ impl Globe {
         self.pads.iter().filter(is_near).map(|pad| self.top_of(pad)).fold(self.radius + hills, f64::max)
     }
 
-    /// From the centre.
+    /// It is measured from the centre.
     pub fn corner(&self, corner: i64) -> Point {
         let bearing = 360.0 * corner.rem_euclid(self.corners) as f64 / self.corners as f64;
         let mut distance = self.radius + self.hills(corner);
@@ -187,7 +187,7 @@ impl Globe {
         up * (a.perp_dot(b - a) / up.perp_dot(b - a))
     }
 
-    /// Of a point given from the centre, above the ground under it.
+    /// The height of a point, given from the centre, above the ground under it.
     pub fn height_of(&self, offset: Point) -> f64 {
         offset.length() - self.surface(bearing(offset)).length()
     }

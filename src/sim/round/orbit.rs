@@ -82,7 +82,7 @@ impl Orbit {
         (nearness > 1e-9).then(|| direction * self.parameter / nearness)
     }
 
-    /// By Kepler's equation. None if it never gets that far round.
+    /// It solves Kepler's equation, and is None if the craft never gets that far round.
     pub fn seconds_to(&self, degrees: f64) -> Option<f64> {
         let (e, now) = (self.eccentricity.length(), 360.0 - self.degrees_to_low());
         let mean_anomaly = |true_anomaly: f64| {

@@ -10,7 +10,7 @@ use crate::sim::craft::tick::{TICK_S, advance_point};
 pub const WALK_SPEED: f64 = 3.5;
 pub const JUMP_SPEED: f64 = 3.2;
 pub const TOP_FALL_SPEED: f64 = 5.0;
-/// In m/s², with boots on the ground and without.
+/// The walker's acceleration in m/s², with boots on the ground and without.
 const GRIP: f64 = 12.0;
 const AIR_CONTROL: f64 = 1.5;
 /// The shares of a lean that are put right, and of a turn about that is made, in a tick.
@@ -24,12 +24,12 @@ pub struct Walker {
     pub velocity: Point,
     /// Which way the head points.
     pub angle: f64,
-    /// From -1, facing left, to 1.
+    /// It runs from -1, facing left, to 1.
     pub facing: f64,
     pub grounded: bool,
     /// Degrees clockwise round the body since stepping out.
     pub travelled: f64,
-    /// Along the ground, to the right.
+    /// The speed along the ground, to the right.
     pace: f64,
     /// A jump needs a fresh press.
     crouched: bool,

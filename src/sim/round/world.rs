@@ -23,7 +23,7 @@ pub struct RoundWorld {
 }
 
 impl RoundWorld {
-    /// With each body's ground made from its own seed, or else from the one given for it.
+    /// Each body's ground is made from its own seed, or else from the one given for it.
     pub fn new(specs: &[BodySpec], seeds: impl IntoIterator<Item = u64>) -> Result<Self, ValidationError> {
         let has_pads = specs.iter().any(|spec| spec.pads.is_some());
         let globe = |(index, (spec, seed)): (usize, (&BodySpec, u64))| {
@@ -83,7 +83,7 @@ impl RoundWorld {
         self.globes.iter().zip(&self.bodies).any(|(globe, body)| globe.is_rock(at - body.at))
     }
 
-    /// By bisection, to within a 500th of the way.
+    /// Bisection finds it to within a 500th of the way.
     pub fn first_hit(&self, from: Point, to: Point) -> Option<f64> {
         let halve = |[air, rock]: [f64; 2], _| match f64::midpoint(air, rock) {
             middle if self.is_rock(lerp(from, to, middle)) => [air, middle],

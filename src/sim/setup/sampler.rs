@@ -34,10 +34,10 @@ type DrawnGround = (Arc<Ground>, Option<LandformKind>);
 #[derive(Debug, Clone)]
 pub struct FlightSampler {
     pub scenario: Arc<Scenario>,
-    /// Of a mix, in its order.
+    /// The members of a mix, in its order.
     members: Vec<FlightSampler>,
     fixed_ground: Option<DrawnGround>,
-    /// By seed.
+    /// They are kept by seed.
     shared_grounds: Arc<Memo<u64, Drawn<DrawnGround>, KEPT_GROUNDS>>,
 }
 
@@ -85,7 +85,7 @@ impl FlightSampler {
         Ok(Self { scenario: Arc::new(scenario), members, fixed_ground, shared_grounds: Arc::default() })
     }
 
-    /// With no flight longer than this.
+    /// No flight will be longer than this.
     pub fn with_time_limit(mut self, longest_s: f64) -> Self {
         let limit = &mut Arc::make_mut(&mut self.scenario).world.time_limit;
         *limit = limit.min(longest_s);

@@ -49,12 +49,12 @@ pub struct Ground {
     /// Where each island begins in `points`. No segment ends at such a point.
     island_starts: Vec<usize>,
     pads: Vec<Pad>,
-    /// Over the segments. It does not mind overhangs.
+    /// An index of the segments. It does not mind overhangs.
     tree: BoxTree,
     /// Every point's x, sorted. Between two neighbours the layers of rock do not change.
     columns: Vec<f64>,
     overhangs: bool,
-    /// By goal. They cost as much as many flights, so all the flights on this ground share them.
+    /// They are kept by goal. They cost as much as many flights, so all the flights on this ground share them.
     graphs: Memo<Point, Arc<VisibilityGraph>, 64>,
     flow_fields: Memo<Point, Arc<FlowField>, 64>,
     viewsheds: Memo<Point, Arc<Viewshed>, 64>,

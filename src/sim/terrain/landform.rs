@@ -86,12 +86,12 @@ fn octaves(count: u32, mut octave: impl FnMut(u64, f64) -> f64) -> f64 {
     sum / weights().sum::<f64>()
 }
 
-/// In ±1.
+/// The noise stays within ±1.
 fn fractal(seed: u64, x: f64, length: f64, count: u32) -> f64 {
     octaves(count, |index, scale| noise(seed.wrapping_add(index), x + 0.37 * length, length * scale))
 }
 
-/// From 0 to 1, with sharp crests and round valleys.
+/// This noise runs from 0 to 1, with sharp crests and round valleys.
 fn ridged(seed: u64, x: f64, length: f64) -> f64 {
     octaves(5, |index, scale| 1.0 - noise(seed.wrapping_add(index), x + 0.37 * length, length * scale).abs())
 }
@@ -270,7 +270,7 @@ fn switchback(&Sizes { width, height, shaft, level }: &Sizes, random: &mut Rando
     .into()
 }
 
-/// With points no further apart than `spacing`.
+/// The outline with its points no further apart than `spacing`.
 fn resampled(outline: &[Point], spacing: f64) -> Vec<Point> {
     let pieces = outline.array_windows().flat_map(|&[from, to]| {
         let count = (from.distance(to) / spacing).ceil().clamp(1.0, 1e5);

@@ -1,8 +1,8 @@
 //! Generated ground: hills by midpoint displacement, then mountains, craters and caves.
 
+use super::chunked_line::ChunkedLine;
 use crate::math::geometry::{Point, Rect, lerp, point, smoothstep};
 use crate::math::random::Random;
-use crate::math::rope::Rope;
 use crate::scenario::{Feature, Terrain};
 
 /// Beyond this many of its radii a crater leaves the ground as it was.
@@ -24,7 +24,7 @@ pub fn generate(terrain: &Terrain, random: &mut Random) -> (Vec<Point>, Vec<usiz
             at.y += depth * crater_profile((at.x - x).abs() / radius);
         }
     }
-    let mut line = Rope::new(points);
+    let mut line = ChunkedLine::new(points);
     let (mut carved, mut left_out) = (Vec::<[f64; 2]>::new(), Vec::new());
     for (index, cave) in terrain.caves.iter().enumerate() {
         let (x, half_width, headroom) = sample(cave, random);
@@ -40,7 +40,7 @@ pub fn generate(terrain: &Terrain, random: &mut Random) -> (Vec<Point>, Vec<usiz
     (line.into_points(), left_out)
 }
 
-/// Of points that run from left to right, those nearer than `reach` to `x`.
+/// The points that are nearer than `reach` to `x`. They have to run from left to right.
 fn within(points: &mut [Point], x: f64, reach: f64) -> &mut [Point] {
     let first = points.partition_point(|at| at.x - x <= -reach);
     let count = points[first..].partition_point(|at| at.x - x < reach);
@@ -78,7 +78,7 @@ fn displace(heights: &mut [f64], amplitude: f64, decay: f64, random: &mut Random
     displace(&mut heights[middle..], amplitude * decay, decay, random);
 }
 
-/// In depths, by distance in radii: a flat floor, a wall, a raised rim and its apron.
+/// The height in depths at a distance in radii: a flat floor, a wall, a raised rim and its apron.
 fn crater_profile(distance: f64) -> f64 {
     const RIM: f64 = 0.25;
     if distance < 1.0 {

@@ -1,5 +1,6 @@
 //! Flat ground: how it is generated, levelled for pads, searched and struck.
 
+mod chunked_line;
 pub mod contact;
 pub mod ground;
 pub mod landform;

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
+use super::chunked_line::ChunkedLine;
 use super::ground::{Ground, Pad, clockwise};
 use crate::math::geometry::{Point, Rect, height_on_line, point};
 use crate::math::random::Random;
-use crate::math::rope::Rope;
 use crate::scenario::{PadSpec, ValidationError};
 
 const LEAST_NATURAL_WIDTH_M: f64 = 10.0;
@@ -45,7 +45,7 @@ pub fn with_pads(
     let mut islands: Vec<_> =
         islands.iter().map(|island| clockwise(island.iter().copied().map(Point::from).collect())).collect();
     let homes = islands_under(&points, &islands, &wanted);
-    let mut line = Rope::new(points);
+    let mut line = ChunkedLine::new(points);
     for (site, home) in wanted.iter().zip(homes) {
         let shoulders = [site.x - 2.0 * site.width, site.x + 2.0 * site.width];
         pads.push(match home {

@@ -81,7 +81,7 @@ struct FlightFile<CraftRows = Vec<Vec<f64>>> {
     assisted: bool,
     scenario: Scenario,
     ground: StoredGround,
-    /// As they were drawn, since the scenario may give ranges.
+    /// The pods as they were drawn, since the scenario may give ranges.
     #[serde(skip_serializing_if = "Option::is_none")]
     pods: Option<Rows>,
     legs: Vec<StoredLeg>,

@@ -53,7 +53,7 @@ macro_rules! missions {
     };
 }
 
-/// In the order of the campaigns. Scores go by name, so the order may change.
+/// They are in the order of the campaigns. Scores go by name, so the order may change.
 pub const MISSIONS: &[Mission] = missions![
     "first-flight",
     "touchdown",

@@ -35,7 +35,7 @@ const HEADROOM_M: f64 = 150.0;
 pub struct Level {
     pub scenario: Scenario,
     points: Vec<Point>,
-    /// In the scenario's order, each clockwise.
+    /// They are in the scenario's order, and each runs clockwise.
     islands: Vec<Vec<Point>>,
     pads: Vec<Pad>,
     /// The place on the ground where each pod rests.
@@ -60,7 +60,7 @@ pub enum Thing {
 /// An error is for the player to read.
 pub type Edited = Result<(), &'static str>;
 
-/// To a decimetre, which keeps a file readable.
+/// Rounds to a decimetre, which keeps a file readable.
 fn tidy(at: Point) -> Point {
     (at * 10.0).round() / 10.0
 }
@@ -102,7 +102,7 @@ impl Level {
         })
     }
 
-    /// Of a scenario whose ground is given point by point.
+    /// The scenario's ground has to be given point by point.
     pub fn of_fixed(scenario: Scenario) -> Self {
         let Scenario { terrain, start, .. } = &scenario;
         let pad = |spec: &PadSpec| Pad {
@@ -248,7 +248,7 @@ impl Level {
         })
     }
 
-    /// With its pads levelled, or None if they cannot be.
+    /// The ground with its pads levelled, or None if they cannot be.
     fn levelled_ground(&self) -> Option<Ground> {
         let site = |pad: &Pad| PadSite {
             x: pad.centre.x,

@@ -36,7 +36,7 @@ pub struct Drag {
     /// As it was before the press, and once that had added or removed anything.
     original: Level,
     pressed: Level,
-    /// As it would be if the button were let go now, but for a stroke.
+    /// The level as it would be if the button were let go now, but for a stroke.
     pub level: Level,
 }
 
@@ -182,7 +182,7 @@ impl Drag {
         self.original.allows(&self.level, seed).map(|()| self.level)
     }
 
-    /// In the world's coordinates.
+    /// It draws in the world's coordinates.
     pub fn draw(&self, canvas: &mut Canvas, theme: &Theme) {
         let Grip::Stroke(stroke) = &self.grip else { return };
         canvas.path(stroke.iter().copied(), Pen::new(theme.hero, 1.8));

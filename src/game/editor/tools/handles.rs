@@ -127,7 +127,7 @@ pub fn ring_hint(level: &Level, tool: Tool, at: Point, pixel_m: f64) -> Option<&
     })
 }
 
-/// In the world's coordinates: rings round what can be dragged, and what a press at the pointer would take.
+/// Rings what can be dragged, and what a press at the pointer would take, in the world's coordinates.
 pub fn draw_handles(canvas: &mut Canvas, level: &Level, tool: Tool, pointer: Option<Point>, theme: &Theme) {
     let pixel_m = 1.0 / canvas.magnification();
     let pointed = pointer.and_then(|at| handle_at(level, tool, at, pixel_m));

@@ -13,7 +13,7 @@ use crate::choice::{Choice, choice};
 use crate::game::shell::key::Key;
 use crate::scene::ui::widgets::Button;
 
-/// In logical pixels: how near a handle a press must be.
+/// A press must be this near a handle.
 const GRIP_PX: f64 = 13.0;
 
 // They are in the order of the keys from 1 to 0.

@@ -6,11 +6,11 @@ use crate::math::geometry::{
     Point, Rect, crossing, distance_to_segment, nearest_on_segment, point, simplified, smoothstep,
 };
 
-/// In logical pixels: how near the ground, or its own beginning, a stroke must end to be joined to it there.
+/// A stroke that ends this near the ground, or its own beginning, is joined to it there.
 const JOIN_PX: f64 = 40.0;
-/// In logical pixels: how far along the rock a pull reaches.
+/// A pull reaches this far along the rock.
 const BRUSH_PX: f64 = 80.0;
-/// In logical pixels: how far an outline may stray from the stroke that drew it.
+/// An outline may stray this far from the stroke that drew it.
 const TOLERANCE_PX: f64 = 1.2;
 /// A stroke that overshoots its beginning is closed if this share of its length lies in the loop.
 const LOOP_SHARE: f64 = 0.7;
@@ -24,7 +24,7 @@ pub struct Hold {
 }
 
 impl Hold {
-    /// Of the outline nearest to a point.
+    /// Takes hold of the outline that is nearest to a point.
     pub fn near(level: &Level, at: Point, pixel_m: f64) -> Self {
         let gap = |outline: &[Point]| nearest(outline, at).1.distance(at);
         let rings = level.islands().iter().map(|corners| opened_opposite(corners, at)).enumerate();

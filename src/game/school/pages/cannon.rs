@@ -25,7 +25,7 @@ pub enum Fate {
 }
 
 pub struct Cannon {
-    /// At the origin.
+    /// It lies at the origin.
     pub moon: Body,
     /// The last shot, which is up to a million ticks and so is kept. Never empty.
     flight: Vec<Ball>,
@@ -91,7 +91,7 @@ impl Cannon {
         (self.flight.len() - 1) as f64 * SAMPLE_S
     }
 
-    /// At least the start.
+    /// There is always at least the start.
     pub fn flown_by(&self, time_s: f64) -> &[Ball] {
         &self.flight[..=((time_s / SAMPLE_S).round() as usize).min(self.flight.len() - 1)]
     }

@@ -28,7 +28,7 @@ use crate::train::trainer::Trainer;
 const RIVALS: [(&str, Objective); 2] = [("textbook", Objective::Textbook), ("default", Objective::Land)];
 const POPULATION: usize = 40;
 const GENERATIONS: usize = 30;
-/// Of those on the dial, the seed that shows the trap most plainly.
+/// Of the seeds on the dial, this one shows the trap most plainly.
 const FIRST_SEED: u64 = 9;
 
 pub fn steps() -> Result<[Step; 2]> {

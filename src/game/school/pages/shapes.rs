@@ -90,7 +90,7 @@ fn strip_triangles([a, b, c, d]: [Point; 4]) -> [[Point; 3]; 2] {
     [[a, b, c], [b, c, d]]
 }
 
-/// As fills, which unlike dots show on top of a brighter line.
+/// They are fills, which unlike dots show on top of a brighter line.
 fn draw_vertices(canvas: &mut Canvas, lines: &[Line], radius: f64, color: Color) {
     lines.iter().flat_map(|line| [line.from, line.to]).for_each(|at| canvas.disc(wide(at), radius, color));
 }

@@ -19,7 +19,7 @@ use crate::strokes::{Pen, placed};
 const VERBS: [&str; 4] = ["push", "transform", "draw", "pop"];
 /// Where each of those begins in a line of the listing, after the part's name.
 const VERB_COLUMNS: [f64; 4] = [-5.2, -3.9, -1.5, -0.2];
-/// Of `lander::parts`.
+/// An index into `lander::parts`.
 const RIGHT_LEG: usize = 1;
 
 pub fn steps() -> Result<Vec<Step>> {

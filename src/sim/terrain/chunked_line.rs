@@ -1,12 +1,12 @@
 //! A long line of points, kept in chunks so that an edit costs only as much as the stretch that it touches.
 
-use super::geometry::{Point, Rect};
+use crate::math::geometry::{Point, Rect};
 
 const CHUNK_POINTS: usize = 256;
 
 /// The line runs mostly from left to right, and may double back.
 #[derive(Debug)]
-pub struct Rope(Vec<Chunk>);
+pub struct ChunkedLine(Vec<Chunk>);
 
 #[derive(Debug)]
 struct Chunk {
@@ -17,7 +17,7 @@ struct Chunk {
     leftmost: f64,
 }
 
-impl Rope {
+impl ChunkedLine {
     /// It is cut into chunks by its first edit, and only if it is long.
     pub fn new(points: Vec<Point>) -> Self {
         Self(vec![Chunk { points, rightmost: f64::INFINITY, leftmost: f64::NEG_INFINITY }])
@@ -50,7 +50,7 @@ fn joined(chunks: &[Chunk]) -> Vec<Point> {
     chunks.iter().map(|chunk| &chunk.points[..]).collect::<Vec<_>>().concat()
 }
 
-/// Of points that follow some which reach to `rightmost`, and precede some which reach to `leftmost`.
+/// The points follow some which reach to `rightmost`, and precede some which reach to `leftmost`.
 fn chunks(points: &[Point], [mut rightmost, mut leftmost]: [f64; 2]) -> Vec<Chunk> {
     let chunk = |points: &[Point]| {
         let Rect { min, max } = Rect::around(points.iter().copied());
@@ -76,8 +76,8 @@ mod tests {
         let random = &mut Random::stream(0, Purpose::Ground, 0, 0);
         let mut whole: Vec<_> =
             (0..20_000).map(|x| point(f64::from(x) + random.range(0.0, 400.0), 0.0)).collect();
-        let mut rope = Rope::new(whole.clone());
-        rope.edit([0.0; 2], |_| {});
+        let mut line = ChunkedLine::new(whole.clone());
+        line.edit([0.0; 2], |_| {});
         for _ in 0..300 {
             let left = random.range(-200.0, 20_500.0);
             let (span, count) = ([left, left + random.range(0.0, 300.0)], random.index(300));
@@ -89,9 +89,9 @@ mod tests {
                 points.splice(from + 1..to, vec![middle; count]);
                 Some(points.len())
             };
-            let (seen, all) = (rope.edit(span, change), change(&mut whole));
+            let (seen, all) = (line.edit(span, change), change(&mut whole));
             assert!(seen.is_some() == all.is_some() && seen < Some(5_000), "{seen:?}");
         }
-        assert!(rope.into_points() == whole);
+        assert!(line.into_points() == whole);
     }
 }
