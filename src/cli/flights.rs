@@ -99,6 +99,13 @@ pub fn fly(arguments: &Fly) -> Result<()> {
         (json["stages"], json["stages_done"]) = (stages.into(), done.into());
         progress = format!("\n{done} of {stages} stages done");
     }
+    if let Some((spec, pod)) = recording.broken_pod() {
+        progress += &format!(
+            "\nthe pod met rock at {:.2} m/s, and its limit is {}",
+            pod.velocity.length(),
+            spec.max_speed
+        );
+    }
     let into = ending.struck.map_or(String::new(), |struck| format!(" into a {}", struck.name()));
     let verdict = cause
         .map_or(ending.outcome.name().to_owned(), |cause| format!("crashed{into} ({cause})"))

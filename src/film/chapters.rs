@@ -27,10 +27,15 @@ impl Chapter {
     /// What became of its flights.
     pub fn result(&self) -> String {
         let (counts, all) = (self.swarm.counts, grouped(self.swarm.ghosts.flights.len() as u64));
+        let has_errands = self.swarm.scenery.layout.has_errands();
+        let [wins, win] = match has_errands {
+            true => ["finishes the mission", "finish the mission"],
+            false => ["lands on the pad", "land on the pad"],
+        };
         let (class, one, many) = match counts {
-            [(1..), ..] => (LANDED, "lands on the pad", "land on the pad"),
+            [(1..), ..] => (LANDED, wins, win),
             _ if self.swarm.champion.outcome == Outcome::Landed => {
-                return format!("The champion, in white, lands on the pad, but none of these {all}");
+                return format!("The champion, in white, {wins}, but none of these {all}");
             }
             [_, (1..), ..] => (OFF_PAD, "comes down safely", "come down safely"),
             [_, _, (1..), _] => (CRASHED, "crashes", "crash"),

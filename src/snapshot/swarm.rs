@@ -216,8 +216,11 @@ impl Swarm {
         let all = if self.champion.outcome.is_safe() { most.union(around(&self.champion)) } else { most };
         let limit = scenery.extent.grown(0.1 * scenery.extent.size().max_element());
         let all = Rect { min: all.min.max(limit.min), max: all.max.min(limit.max) };
-        let places = scenery.ground().into_iter().flat_map(|ground| scenery.layout.places(ground));
-        let all = places.fold(all.including(scenery.start).including(self.origin), Rect::including);
+        // A mission is a place, whose rock belongs in the picture.
+        if scenery.layout.has_errands() {
+            return all.union(scenery.extent);
+        }
+        let all = all.including(scenery.start).including(self.origin);
         all.grown(0.04 * all.size().max_element().max(100.0))
     }
 

@@ -123,24 +123,26 @@ fn briefly(sampler: &FlightSampler, seed: u64) -> Result<Arc<FlightSetup>> {
 
 /// What must hold of any flight at all.
 fn check(flight: &Recording) {
-    let (log, story) = (&flight.log, &flight.log.timeline);
+    let (log, timeline) = (&flight.log, &flight.log.timeline);
     let crafts = || log.frames.iter().map(|frame| &frame.craft).chain([&log.last]);
     assert!(crafts().all(|craft| craft.position().is_finite()
         && craft.velocity().is_finite()
         && craft.angle.is_finite()));
     assert!(crafts().is_sorted_by(|a, b| a.fuel_used <= b.fuel_used), "fuel rose");
     assert!(
-        story
+        timeline
             .tracks
             .iter()
             .flat_map(|track| &track.poses)
             .all(|pose| pose.at.is_finite() && pose.velocity.is_finite())
     );
     assert_eq!(
-        story.legs.len(),
-        1 + story.events.iter().filter(|event| event.what == EventKind::LiftOff).count()
+        timeline.legs.len(),
+        1 + timeline.events.iter().filter(|event| event.what == EventKind::LiftOff).count()
     );
-    assert!(story.legs.iter().all(|(ending, score)| score.total().is_finite() && ending.speed().is_finite()));
+    assert!(
+        timeline.legs.iter().all(|(ending, score)| score.total().is_finite() && ending.speed().is_finite())
+    );
 }
 
 #[test]

@@ -199,6 +199,8 @@ impl Flight {
             self.best.as_ref(),
             context,
         );
+        // Whoever retries a finished mission wants a better medal, and a flight from a stop wins none.
+        self.checkpoint.take_if(|_| debrief.recording.is_won() && debrief.recording.scenario.is_mission());
         let outcome = debrief.recording.ending.outcome;
         (self.legs_debriefed, self.attempt.hands_off) = (self.attempt.log.timeline.legs.len(), true);
         let concluded = self.rules.conclude(&debrief.recording, &mut debrief.report, context);

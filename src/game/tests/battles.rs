@@ -27,16 +27,16 @@ fn a_battle_fought_by_keys_is_recorded_and_repeats_exactly() {
     player.until("crashed");
     let (flight, setup) =
         (player.last_flight(), CampaignMission::new(CHAPTERS[1].1.start + 2).unwrap().setup);
-    let story = &flight.log.timeline;
+    let timeline = &flight.log.timeline;
     for what in [EventKind::Fired, EventKind::Hit, EventKind::Destroyed, EventKind::Dropped] {
-        assert!(story.events.iter().any(|event| event.what == what), "{what:?}");
+        assert!(timeline.events.iter().any(|event| event.what == what), "{what:?}");
     }
     let is_fired =
-        |weapon| story.tracks.iter().any(|track| track.role == Role::Shot { side: Side::Own, weapon });
+        |weapon| timeline.tracks.iter().any(|track| track.role == Role::Shot { side: Side::Own, weapon });
     let own: Vec<usize> = (0..flight.scenario.weapons.len()).filter(|&weapon| is_fired(weapon)).collect();
     assert_eq!(own.len(), 3);
     let again = flight.script().fly(&setup, 0).log.timeline;
-    assert!(again.tracks == story.tracks && again.events == story.events);
+    assert!(again.tracks == timeline.tracks && again.events == timeline.events);
 }
 
 #[test]

@@ -128,12 +128,12 @@ fn a_click_walks_the_astronaut_there_and_the_craft_lifts_off_again() {
     player.wait(1.0);
     player.set("Space", true);
     player.until("lost");
-    let story = player.last_flight().log.timeline;
-    let outcomes: Vec<Outcome> = story.legs.iter().map(|(ending, _)| ending.outcome).collect();
-    let deeds: Vec<EventKind> = story.events.iter().map(|event| event.what).collect();
+    let timeline = player.last_flight().log.timeline;
+    let outcomes: Vec<Outcome> = timeline.legs.iter().map(|(ending, _)| ending.outcome).collect();
+    let events: Vec<EventKind> = timeline.events.iter().map(|event| event.what).collect();
     assert_eq!(outcomes, [Outcome::Landed, Outcome::Lost]);
     assert_eq!(
-        deeds,
+        events,
         [
             EventKind::StageDone,
             EventKind::SteppedOut,

@@ -57,7 +57,7 @@ fn assert_shows(player: &mut Player, start: &str) {
 fn the_autopilot_keeps_the_controls_through_stops_and_retry_goes_back_to_the_last() {
     let mut player = flying(ERRAND);
     player.wait(0.1);
-    assert!(player.game.title().ends_with("gate - parked"), "{}", player.game.title());
+    assert!(player.game.title().ends_with("Gate 1 - parked"), "{}", player.game.title());
     assert_shows(&mut player, "Hold Space to lift off");
     player.press("KeyP Period Period");
     until_heard(&mut player, Cue::Touchdown);
@@ -71,7 +71,7 @@ fn the_autopilot_keeps_the_controls_through_stops_and_retry_goes_back_to_the_las
 
     player.press("KeyR");
     player.wait(0.1);
-    assert!(player.game.title().ends_with("haul - parked"), "{}", player.game.title());
+    assert!(player.game.title().ends_with("Pod 1 to base - parked"), "{}", player.game.title());
     player.press("KeyP Period Period");
     until_heard(&mut player, Cue::Hooked);
     until_heard(&mut player, Cue::Chime);
@@ -86,6 +86,13 @@ fn the_autopilot_keeps_the_controls_through_stops_and_retry_goes_back_to_the_las
     assert!(flight.is_won() && flight.ending.craft.refuelled > 0.0);
     // What was flown after going back is still one real flight.
     assert!(Challenge::new(&flight).is_ok());
+    player.press("KeyR");
+    player.wait(0.1);
+    assert!(
+        player.game.title().contains("Gate 1"),
+        "a finished mission starts again: {}",
+        player.game.title()
+    );
 }
 
 #[test]
@@ -97,7 +104,7 @@ terrain = { points = [[-300, 0], [300, 0]], pads = [{ x = 0 }] }";
     for goes_back in [false, true] {
         let mut player = flying(text);
         player.wait(2.0);
-        assert!(player.game.title().ends_with("gate - parked"), "{}", player.game.title());
+        assert!(player.game.title().ends_with("Gate 1 - parked"), "{}", player.game.title());
         if goes_back {
             player.press("KeyR");
         }

@@ -438,7 +438,8 @@ impl Limit {
 /// It names what would go wrong on touching down now: plainly while there is time, and as an alarm once the ground is near.
 fn safe_light(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     let Limit { safe, fault, gap_m, sinking, .. } = Limit::of(moment);
-    let is_near = gap_m < NEAR_M.max(sinking * NEAR_S) && !moment.is_load_leaving_rock();
+    let is_lifting_off = moment.scenario.is_mission() && moment.hanging_load().is_none() && sinking < 0.0;
+    let is_near = gap_m < NEAR_M.max(sinking * NEAR_S) && !is_lifting_off && !moment.is_load_leaving_rock();
     // On the way to a gate, nothing is about to be touched unless the craft is falling onto it.
     if moment.target().is_some_and(|target| target.errand == Errand::Pass) && gap_m > sinking * NEAR_S {
         return;
@@ -467,7 +468,9 @@ fn speed_at_hand(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &
     // It keeps to the side that the arrow to the target is not on.
     let is_left = moment.target().is_some_and(|target| target.at.x > at.x + SIDE_MARGIN_M);
     let aside = lander::reach_px(camera.scale(page)) + 14.0;
-    let at = camera.on_page(at, page) + point(if is_left { -aside } else { aside }, -rise);
+    // A pod may swing to either side, so the words stand clear of both it and the craft.
+    let [at, craft] = [at, moment.craft.position()].map(|at| camera.on_page(at, page));
+    let at = point(if is_left { at.x.min(craft.x) - aside } else { at.x.max(craft.x) + aside }, at.y - rise);
     let sided = |style: TextStyle| if is_left { style.right() } else { style };
     let color = if speed < most { theme.landed } else { theme.crashed };
     let is_passing = moment.target().is_some_and(|target| target.errand == Errand::Pass);

@@ -318,12 +318,15 @@ pub fn draw_strobed(
         // The path is left in the world's own frame, with no body to carry it along.
         let inertial = Moment { anchor: None, ..recording.moment(scenery, last.time_s) };
         trail(canvas, &inertial, 0.6, f64::INFINITY, theme);
-        let mut later = last.craft.position();
+        let mut later = vec![last.craft.position()];
+        // A mission comes back along its own path, where the later flashes, with their loads, have the room.
+        let avoided = if recording.scenario.is_mission() { usize::MAX } else { 1 };
         for flash in (0..60).rev() {
             let moment = recording.moment(scenery, recording.duration_s() * f64::from(flash) / 60.0);
-            if moment.craft.position().distance(later) > (4.2 + 2.0 * moment.craft.thrust) * size {
+            let (at, room) = (moment.craft.position(), (4.2 + 2.0 * moment.craft.thrust) * size);
+            if later.iter().rev().take(avoided).all(|other| at.distance(*other) > room) {
                 draw(canvas, &moment, &moment.craft, theme.hero.faded(0.5 + 0.4 * f64::from(flash) / 60.0));
-                later = moment.craft.position();
+                later.push(at);
             }
         }
         let color = if outcome.is_safe() || outcome.cause() == Some(Cause::PodBroken) {

@@ -145,7 +145,7 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
     if swarm.are_forebears {
         return draw_forebears(canvas, swarm, color_by, swarm.ghosts.flights.len(), time_s, theme);
     }
-    let (strands, tones) = (GhostTrails::new(swarm, color_by, theme), color_by.tones(theme));
+    let (trails, tones) = (GhostTrails::new(swarm, color_by, theme), color_by.tones(theme));
     let (flights, pixel) = (&swarm.ghosts.flights, 1.0 / canvas.magnification());
     let now_s = time_s.unwrap_or(f64::MAX);
     let mut marks = Vec::new();
@@ -154,7 +154,7 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
     for (index, ghost) in flights.iter().enumerate().step_by(if time_s.is_some() { 1 } else { shaped_every })
     {
         let flying = now_s < ghost.duration_s.into();
-        let has_faded = now_s > strands.length(index) as f64 * swarm.sample_s();
+        let has_faded = now_s > trails.length(index) as f64 * swarm.sample_s();
         if (index % shaped_every == 0 || flying) && !(flying && has_faded) {
             let craft = swarm.pose(ghost, now_s.min(ghost.duration_s.into()));
             let tone = color_by.tone(swarm, index).unwrap_or(3.0 * craft.thrust as f32);
@@ -172,7 +172,7 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
     }
     let revealed =
         time_s.map_or(usize::MAX, |time_s| ((time_s / swarm.sample_s()).round() as usize).saturating_add(1));
-    strands.draw(canvas, revealed, marks, theme);
+    trails.draw(canvas, revealed, marks, theme);
     if time_s.is_none() {
         draw_lanterns(canvas, swarm, color_by, flights.len(), theme);
     }
@@ -230,13 +230,15 @@ fn draw_lanterns(canvas: &mut Canvas, swarm: &Swarm, color_by: ColorBy, shown: u
     for (place, &(index, ghost)) in chosen.enumerate() {
         let first_m = step_m * (place as f64 * GOLDEN_RATIO).fract();
         for rope in strobed(swarm, ghost, first_m, step_m) {
-            lantern(canvas, rope, color_by.of_ghost(swarm, index, theme).faded(0.4), 2.2, theme);
+            lantern(canvas, rope, color_by.of_ghost(swarm, index, theme).faded(0.55), 2.8, theme);
         }
     }
 }
 
 fn lantern(canvas: &mut Canvas, [craft, pod]: [Point; 2], rope: Color, least_px: f64, theme: &Theme) {
     let size = (1.2 * POD_RADIUS_M * canvas.magnification()).clamp(least_px, 2.0 * least_px);
+    // A light keeps its colour on a bright swarm only if it has a dark bed.
+    canvas.disc(pod, 0.75 * size / canvas.magnification(), theme.space);
     canvas.line(craft, pod, Pen::new(rope, 0.7));
     canvas.dot(pod, Pen::new(theme.flame.toward(theme.crashed, 0.25), size));
 }
@@ -340,8 +342,6 @@ pub fn draw_hero(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, time_s: Opti
     if time_s.is_none() {
         let step_m = STROBE_PX / canvas.magnification();
         for rope in strobed(swarm, ghost, step_m, step_m) {
-            // A light shows on a bright swarm only if it has a dark bed.
-            canvas.disc(rope[1], 4.0 / canvas.magnification(), theme.space);
             lantern(canvas, rope, theme.hero, 4.5, theme);
         }
     }

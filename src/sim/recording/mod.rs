@@ -124,7 +124,7 @@ impl FlightLog {
         let (mut next, mut places) = (0, None);
         self.open.reserve(earlier.len());
         episode.entities(|EntityState { role, index, pose }| {
-            // Figures come in the same order from tick to tick, so one is looked up only where some come or go.
+            // Entities come in the same order from tick to tick, so one is looked up only where some come or go.
             let key = |place: usize| (tracks[earlier[place]].role, tracks[earlier[place]].index);
             let place =
                 Some(next).filter(|&next| next < earlier.len() && key(next) == (role, index)).or_else(|| {
@@ -201,9 +201,9 @@ impl FlightLog {
 impl Script {
     /// After a safe landing it goes on for as long as it has anything new to do, or anything is coming aboard.
     pub fn fly(&self, setup: &Arc<FlightSetup>, seed: u64) -> Recording {
-        let last_deed = self.0.iter().rposition(|(_, commands)| *commands != Commands::default());
-        let [begins, ends] =
-            [0, 1].map(|row| last_deed.map_or(0, |deed| self.0.get(deed + row).unwrap_or(&self.0[deed]).0));
+        let last_command = self.0.iter().rposition(|(_, commands)| *commands != Commands::default());
+        let [begins, ends] = [0, 1]
+            .map(|row| last_command.map_or(0, |last| self.0.get(last + row).unwrap_or(&self.0[last]).0));
         Recording::fly_legs(setup.clone(), seed, |episode| {
             let landed = episode.ending.map(|ending| ending.steps());
             let carries_on = landed.is_none_or(|steps| u64::from(begins) >= steps && episode.ticks() <= ends);

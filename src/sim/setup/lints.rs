@@ -2,6 +2,7 @@
 
 use super::FlightSetup;
 use super::sampler::FlightSampler;
+use crate::math::geometry::Point;
 use crate::math::random::{Purpose, Random};
 use crate::scenario::Scenario;
 use crate::sim::terrain::midpoint_displacement;
@@ -14,9 +15,10 @@ impl FlightSampler {
         let varies =
             self.scenario.members().any(Scenario::has_numbers_to_draw) || !self.scenario.mix.is_empty();
         let (count, when) = if varies { (SAMPLES as usize, "on some flights ") } else { (1, "") };
-        let mut flights = (0..SAMPLES).filter_map(|seed| self.showcase(seed).ok()).take(count);
-        let weak = flights.find_map(|flight| weak_engine(&flight, when));
-        self.scenario.members().flat_map(caves_left_out).chain(weak).collect()
+        let flights: Vec<_> = (0..SAMPLES).filter_map(|seed| self.showcase(seed).ok()).take(count).collect();
+        let found =
+            [weak_engine, buried_gate].map(|lint| flights.iter().find_map(|flight| lint(flight, when)));
+        self.scenario.members().flat_map(caves_left_out).chain(found.into_iter().flatten()).collect()
     }
 
     /// Whether two streams give one and the same flight, as far as can be seen before it is flown.
@@ -55,6 +57,17 @@ fn weak_engine(flight: &FlightSetup, when: &str) -> Option<String> {
     (push < gravity).then(|| format!("{when}the thrust is below the craft's weight, so it cannot hover with a full tank: {push:.2} m/s² against a gravity of {gravity:.2}"))
 }
 
+fn buried_gate(flight: &FlightSetup, when: &str) -> Option<String> {
+    let ground = flight.flat_frame()?.ground();
+    (1..).zip(&flight.scenario.stages).find_map(|(number, stage)| {
+        let [a, b] = stage.gate?.map(Point::from);
+        let (middle, ends) = (a.midpoint(b), ground.bounds());
+        (!(ends.min.x..=ends.max.x).contains(&middle.x) || ground.is_rock(middle)).then(|| {
+            format!("{when}the middle of stage {number}'s gate, which pilots make for, is in rock or past the end of the ground")
+        })
+    })
+}
+
 fn caves_left_out(scenario: &Scenario) -> Vec<String> {
     let terrain = &scenario.terrain;
     let is_generated = !scenario.is_round() && terrain.points.is_none() && terrain.landforms.is_empty();
@@ -75,4 +88,23 @@ fn caves_left_out(scenario: &Scenario) -> Vec<String> {
         )
     };
     (1..).zip(counts).filter(|(_, count)| *count > 0).map(told).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_gate_is_warned_of_unless_its_middle_is_in_open_air() {
+        for (gate, warnings) in
+            [("[[50, -5], [50, 40]]", 0), ("[[50, -60], [50, 9]]", 1), ("[[300, 9], [300, 40]]", 1)]
+        {
+            let text = format!(
+                "terrain = {{ points = [[-200, 0], [200, 0]], pads = [{{ x = 0 }}] }}\nstart = {{ x = 0, y = 50 }}\nstage = [{{ gate = {gate} }}]"
+            );
+            assert_eq!(
+                crate::store::scenario::parse("gate", &text).unwrap().lints().len(),
+                warnings,
+                "{gate}"
+            );
+        }
+    }
 }
