@@ -192,6 +192,7 @@ impl AirshipSpec {
         self.length / 7.0
     }
 
+    #[inline]
     pub fn drag_at(&self, airspeed: f64) -> f64 {
         let next = self.drag.partition_point(|[speed, _]| *speed < airspeed).min(self.drag.len() - 1);
         let ([slower, less], [faster, more]) =

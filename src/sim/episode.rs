@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::battle::Battle;
+use super::battle::lull::Lull;
 use super::craft::commands::Commands;
 use super::craft::tick::{Craft, last_tick};
 use super::geometry::Geometry;
@@ -76,6 +77,21 @@ impl Episode {
             episode.ending = stand.and(earlier.ending).map(at_start);
         }
         episode
+    }
+
+    /// Lets the copies of a flight that has not begun share its battle for as long as that cannot notice them. It is
+    /// for pilots that do not sense the battle, and that fire only at what their gun sees.
+    pub fn share_lull(&mut self) {
+        let can_share = self.ticks() == 0 && !self.is_slung();
+        if let (Some(battle), Geometry::Flat(flight), true) = (&mut self.battle, &self.geometry, can_share) {
+            battle.lull = Some(Lull::new(battle, flight));
+        }
+    }
+
+    /// Lanes have to hand over this tick, whatever the craft does.
+    pub(super) fn due_tick(&self) -> u32 {
+        let lull = self.battle.as_ref().and_then(|battle| battle.lull.as_ref());
+        lull.map_or(self.last_tick, |lull| lull.until.min(self.last_tick))
     }
 
     pub fn round_flight(&self) -> Option<&RoundFlight> {
@@ -187,14 +203,16 @@ impl Episode {
     }
 
     /// Whether the craft may not move as its commands say, so that lanes cannot fly its ticks for it.
+    #[inline]
     pub(super) fn is_restrained(&self) -> bool {
         self.ending.is_some() || self.mission.is_on_ground() || self.is_slung()
     }
 
     /// Whether any tick may bring more than motion, even with the craft in clear air and within its leeway.
+    #[inline]
     pub(super) fn is_eventful(&self) -> bool {
         let mission = &self.mission;
-        self.battle.is_some()
+        self.battle.as_ref().is_some_and(|battle| battle.lull.is_none() || self.awaits_stage(battle))
             || mission.is_using
             || match self.geometry {
                 Geometry::Flat(_) => {
@@ -204,6 +222,14 @@ impl Episode {
                 }
                 Geometry::Round(_) => self.stage().is_some_and(|stage| !stage.landed),
             }
+    }
+
+    /// Whether a stage may be done in clear air, with no leeway to say when.
+    #[inline(never)]
+    fn awaits_stage(&self, battle: &Battle) -> bool {
+        let scenario = &self.setup.scenario;
+        self.setup.itinerary.0.is_empty()
+            && self.stage().is_some_and(|stage| !stage.landed && !battle.has_foes(scenario, stage))
     }
 
     /// How the leg would end if it were stopped now.
@@ -248,7 +274,7 @@ impl Episode {
     }
 
     /// All of a tick but the motion of a craft that is off the ground, which `step` or lanes have just worked out.
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply_rules(&mut self, commands: &Commands) {
         self.events.clear();
         let is_using = commands.r#use > 0.5;
@@ -319,8 +345,12 @@ impl Episode {
 
     #[inline]
     fn look_ahead(&mut self) {
-        if let (Geometry::Flat(flight), false) = (&mut self.geometry, self.setup.itinerary.0.is_empty()) {
+        let Geometry::Flat(flight) = &mut self.geometry else { return };
+        if !self.setup.itinerary.0.is_empty() {
             self.mission.look_ahead(&self.setup, flight);
+        }
+        if let Some(lull) = self.battle.as_ref().and_then(|battle| battle.lull.as_ref()) {
+            flight.confine(lull.room_m);
         }
     }
 
@@ -357,7 +387,7 @@ impl Episode {
     }
 
     /// The battle's part of the tick that has just moved the craft. Returns whether it ended the flight.
-    #[inline]
+    #[inline(always)]
     fn fight(&mut self, commands: &Commands) -> bool {
         let (Some(battle), Geometry::Flat(flight)) = (&mut self.battle, &mut self.geometry) else {
             return false;

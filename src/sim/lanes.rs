@@ -82,7 +82,7 @@ impl<L: Lanes> FlightLanes<L> {
             None => self.episodes.push(start.clone()),
         }
         match (&mut self.motion, &start.geometry) {
-            (MotionLanes::Flat(lanes), Geometry::Flat(flight)) => lanes.begin(lane, flight, start.last_tick),
+            (MotionLanes::Flat(lanes), Geometry::Flat(flight)) => lanes.begin(lane, flight),
             (MotionLanes::Round(lanes), Geometry::Round(flight)) => {
                 lanes.begin(lane, flight, start.last_tick)
             }
@@ -177,7 +177,9 @@ impl<L: Lanes> FlightLanes<L> {
         self.watched = self.watched & !bit | u32::from(is_watched) << lane;
         match (&mut self.motion, &episode.geometry) {
             (MotionLanes::Flat(_), Geometry::Flat(flight)) if is_watched && !flight.is_extended => {}
-            (MotionLanes::Flat(lanes), Geometry::Flat(flight)) => lanes.follow(lane, flight),
+            (MotionLanes::Flat(lanes), Geometry::Flat(flight)) => {
+                lanes.follow(lane, flight, episode.due_tick())
+            }
             (MotionLanes::Round(lanes), Geometry::Round(flight)) => lanes.trust(lane, flight),
             _ => {}
         }
@@ -201,7 +203,9 @@ impl<L: Lanes> FlightLanes<L> {
         self.restrained = self.restrained & !(1 << lane) | u32::from(episode.is_restrained()) << lane;
         self.watched = self.watched & !(1 << lane) | u32::from(episode.is_eventful()) << lane;
         match (&mut self.motion, &episode.geometry) {
-            (MotionLanes::Flat(lanes), Geometry::Flat(flight)) => lanes.load(lane, flight),
+            (MotionLanes::Flat(lanes), Geometry::Flat(flight)) => {
+                lanes.load(lane, flight, episode.due_tick())
+            }
             (MotionLanes::Round(lanes), Geometry::Round(flight)) => lanes.load(lane, flight),
             _ => {}
         }

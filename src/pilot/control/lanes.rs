@@ -5,6 +5,7 @@ use super::scripted::Scripted;
 use crate::math::lanes::{Lanes, each_lane};
 use crate::pilot::senses::sensors::{SensorSpec, Sensors};
 use crate::pilot::senses::view::View;
+use crate::sim::craft::commands::Commands;
 use crate::sim::episode::Episode;
 use crate::sim::lanes::{FlightLanes, Layout};
 
@@ -16,6 +17,8 @@ pub struct PilotedLanes<L: Lanes> {
     is_navigated: bool,
     /// A bit for each lane whose flight has a mission or a battle, which can change what its sensors follow.
     changeable: u32,
+    /// The script's first choice of weapon, which holds until a battle's lull is over.
+    first_weapon: L,
 }
 
 impl<L: Lanes> PilotedLanes<L> {
@@ -25,6 +28,7 @@ impl<L: Lanes> PilotedLanes<L> {
             sensors: Sensors::new(spec, zero),
             is_navigated: scripted.has_navigator && layout != Layout::Flat,
             changeable: 0,
+            first_weapon: zero,
             scripted,
         }
     }
@@ -33,6 +37,10 @@ impl<L: Lanes> PilotedLanes<L> {
         self.flights.begin(lane, start);
         let is_changeable = start.battle.is_some() || !start.setup.itinerary.0.is_empty();
         self.changeable = self.changeable & !(1 << lane) | u32::from(is_changeable) << lane;
+        if start.battle.is_some() {
+            let first = self.scripted.complete(start, start.destination(), Commands::default());
+            self.first_weapon.set_lane(lane, first.weapon);
+        }
         self.sensors.begin(lane, start);
         if let Some(destination) = start.destination() {
             self.sensors.follow(lane, start, destination);
@@ -50,6 +58,9 @@ impl<L: Lanes> PilotedLanes<L> {
     #[inline]
     pub fn fly(&mut self) -> u32 {
         let flights = &mut self.flights;
+        if self.changeable != 0 && self.scripted.does_all() {
+            flights.commands.weapon = self.first_weapon;
+        }
         for lane in each_lane(if self.is_navigated { flights.live } else { flights.eventful() }) {
             let own = flights.commands.lane(lane);
             let episode = flights.episode(lane);

@@ -50,6 +50,11 @@ impl Scripted {
         Self { decide_every, has_navigator, uses, fires, chooses_weapon }
     }
 
+    /// Whether the policy only steers.
+    pub fn does_all(&self) -> bool {
+        self.uses && self.fires && self.chooses_weapon
+    }
+
     /// The policy's own commands, with the scripts' added.
     pub fn complete(
         &self,
@@ -85,8 +90,7 @@ impl Scripted {
     /// Flies for as long as the craft is slung, if that needs nothing of the policy. So this much of a flight need
     /// be flown only once for a whole population. `step` flies one tick.
     pub fn sail_to_drop(&self, episode: &mut Episode, mut step: impl FnMut(&mut Episode, Commands)) {
-        let does_all = self.uses && self.fires && self.chooses_weapon;
-        while does_all && episode.is_slung() && episode.ending.is_none() {
+        while self.does_all() && episode.is_slung() && episode.ending.is_none() {
             let commands = self.complete(episode, episode.destination(), Commands::default());
             for _ in 0..self.decide_every {
                 if episode.ending.is_none() {

@@ -103,6 +103,7 @@ impl Airship {
         row_of_circles(self.at, self.half_row(spec))
     }
 
+    #[inline(always)]
     pub fn step(&mut self, spec: &AirshipSpec, switches: Switches, weather: &Weather) {
         self.is_driven = switches.ahead && self.is_afloat();
         let through = self.velocity - weather.wind;
@@ -124,7 +125,15 @@ impl Airship {
         (self.at, self.velocity) = advance_point(self.at, self.velocity, acceleration);
     }
 
+    /// It holds all that the airship and any load have passed through since `was`.
+    #[inline]
+    pub fn swept_area(&self, spec: &AirshipSpec, was: Point, is_laden: bool) -> Rect {
+        let reach = spec.length / 2.0 + if is_laden { SLING_M + REACH_M + 1.0 } else { 0.1 };
+        Rect::spanning(was, self.at).grown(reach)
+    }
+
     /// Pushes it out of any rock, which it has come into from `was`. Gives where, and at what speed.
+    #[inline(never)]
     pub fn meet_ground(
         &mut self,
         spec: &AirshipSpec,
@@ -136,8 +145,7 @@ impl Airship {
             return None;
         }
         // One search settles most ticks below the peaks too.
-        let reach = spec.length / 2.0 + if is_laden { SLING_M + REACH_M + 1.0 } else { 0.1 };
-        let swept = Rect::spanning(was, self.at).grown(reach);
+        let swept = self.swept_area(spec, was, is_laden);
         if swept.min.y > ground.highest_between(swept.min.x, swept.max.x) {
             return None;
         }

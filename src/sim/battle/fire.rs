@@ -3,6 +3,7 @@
 use super::shot::{Shot, lead};
 use super::turret::Base;
 use super::{Battle, TickContext};
+use crate::math::geometry::Rect;
 use crate::math::vectors::heading;
 use crate::sim::recording::timeline::EventKind;
 
@@ -17,8 +18,10 @@ impl Battle {
         let (frame, mut shots) = (context.frame, std::mem::take(&mut self.shots));
         shots.retain_mut(|shot| {
             let (spec, from) = (&frame.scenario.weapons[shot.weapon], shot.at);
-            shot.fly(spec, &context.weather, shot.tracked.and_then(|id| self.motion_of(id)));
-            let rock = frame.ground().first_strike(from, shot.at);
+            let quarry = shot.tracked.filter(|_| spec.homing > 0.0).and_then(|id| self.motion_of(id));
+            shot.fly(spec, &context.weather, quarry);
+            let is_clear = self.skyline.is_under(Rect::spanning(from, shot.at).grown(1e-3));
+            let rock = if is_clear { None } else { frame.ground().first_strike(from, shot.at) };
             let hit = self.targets.struck([from, shot.at], shot.side);
             if let Some((fraction, id)) =
                 hit.filter(|(fraction, _)| rock.is_none_or(|(first, _)| *fraction <= first))
@@ -38,6 +41,7 @@ impl Battle {
         self.shots = shots;
     }
 
+    #[inline]
     pub(super) fn man_turrets(&mut self, context: &mut TickContext) {
         for index in 0..self.mounts.len() {
             let (mount, turret) = (&self.mounts[index], &mut self.turrets[index]);

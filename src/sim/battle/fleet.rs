@@ -14,11 +14,11 @@ const PURSUIT: f64 = 1.5;
 const AUDIBLE: f64 = 1.0;
 
 impl Battle {
-    #[inline(never)]
+    #[inline]
     pub(super) fn sail(&mut self, context: &mut TickContext) {
         let (frame, ground) = (context.frame, context.frame.ground());
         for (index, spec) in frame.scenario.airships.iter().enumerate() {
-            let (mut ship, is_laden) = (self.airships[index], self.carrier == Some(index));
+            let (ship, is_laden) = (&self.airships[index], self.carrier == Some(index));
             if ship.is_gone {
                 continue;
             }
@@ -27,17 +27,18 @@ impl Battle {
                 let radar = FieldOfView { from: ship.at, facing: ship.heading, cone: 180.0, range };
                 let contact = self.targets.sighted(&radar, spec.side, ground);
                 let target = contact.and_then(|id| self.motion_of(id)).map(|(at, _)| at);
-                self.bridges[index] = (contact, captain::orders(&ship, spec, target, frame));
+                self.bridges[index] = (contact, captain::orders(ship, spec, target, frame));
             }
+            let ship = &mut self.airships[index];
             let was = ship.at;
             ship.step(
                 spec,
                 if is_laden { Switches::from(context.commands) } else { self.bridges[index].1 },
                 &context.weather,
             );
-            let knock = ship.meet_ground(spec, was, is_laden, ground);
+            let is_clear = self.skyline.is_under(ship.swept_area(spec, was, is_laden));
+            let knock = if is_clear { None } else { ship.meet_ground(spec, was, is_laden, ground) };
             ship.is_gone = !ship.is_afloat() && (knock.is_some() || ship.at.y < ground.bounds().min.y);
-            self.airships[index] = ship;
             match knock {
                 Some(_) if ship.is_gone => context.note(EventKind::Destroyed, ship.at),
                 Some((spot, speed)) => self.knock(&[index], spot, speed, context),
@@ -46,7 +47,7 @@ impl Battle {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub(super) fn index_airships(&mut self, scenario: &Scenario) {
         let Targets { own_airships, hostile_airships, .. } = &mut self.targets;
         for (side, targets) in [(Side::Own, own_airships), (Side::Hostile, hostile_airships)] {
@@ -106,6 +107,7 @@ impl Battle {
     }
 
     /// Whether the craft, flying by itself, has run into a hostile airship or turret.
+    #[inline]
     pub(super) fn has_rammed(&self) -> bool {
         let (at, velocity) = self.craft_motion;
         self.carrier.is_none() && self.targets.struck([at - velocity * TICK_S, at], Side::Own).is_some()

@@ -4,7 +4,9 @@ pub mod airship;
 pub mod captain;
 mod fire;
 mod fleet;
+pub mod lull;
 pub mod shot;
+mod skyline;
 pub mod targets;
 pub mod turret;
 
@@ -14,7 +16,9 @@ mod tests;
 use std::sync::Arc;
 
 use airship::{Airship, Switches, aboard};
+use lull::Lull;
 use shot::{Motion, Shot, Weather};
+use skyline::Skyline;
 use targets::{Target, TargetId, Targets};
 use turret::{Base, Mount, Turret};
 
@@ -53,6 +57,9 @@ pub struct Battle {
     /// Those on the ground need indexing again.
     have_turrets_changed: bool,
     shots_fired: usize,
+    skyline: Arc<Skyline>,
+    /// While there is one, all the rest stays as it began. Only its places and angles are then out of date.
+    pub lull: Option<Lull>,
 }
 
 /// What the parts of one tick share.
@@ -65,7 +72,20 @@ struct TickContext<'a> {
     events: &'a mut Vec<Event>,
 }
 
-impl TickContext<'_> {
+impl<'a> TickContext<'a> {
+    #[inline]
+    fn new(
+        frame: &'a LandingFrame,
+        commands: &'a Commands,
+        wind: f64,
+        ticks: u32,
+        events: &'a mut Vec<Event>,
+    ) -> Self {
+        let Scenario { world, air, .. } = &*frame.scenario;
+        let weather = Weather { gravity: world.gravity, density: air.density, wind: Point::X * wind };
+        Self { frame, commands, weather, ticks, events }
+    }
+
     fn note(&mut self, what: EventKind, at: Point) {
         self.events.push(Event::new(what, self.ticks.into(), at));
     }
@@ -96,6 +116,8 @@ impl Battle {
             targets: Targets::default(),
             have_turrets_changed: true,
             shots_fired: 0,
+            skyline: Arc::new(Skyline::of(ground)),
+            lull: None,
         };
         battle.take_places(scenario, craft);
         Some(battle)
@@ -107,11 +129,13 @@ impl Battle {
         Self::new(&frame.scenario, frame.ground(), (start.position(), start.velocity()))
     }
 
+    #[inline]
     pub fn craft_gun(&self) -> &Turret {
         &self.turrets[self.turrets.len() - 1]
     }
 
     /// Where something is, while it is still in the fight.
+    #[inline]
     pub fn motion_of(&self, id: TargetId) -> Option<Motion> {
         match id {
             TargetId::Craft => Some(self.craft_motion),
@@ -139,6 +163,7 @@ impl Battle {
     }
 
     /// Whether anything is left that a stage asks to have destroyed.
+    #[inline]
     pub fn has_foes(&self, scenario: &Scenario, stage: &StageSpec) -> bool {
         (stage.silenced && self.turrets[..scenario.turrets.len()].iter().any(|turret| turret.hull > 0.0))
             || (stage.sunk && self.hostile_airships(scenario).any(|(_, hull)| hull > 0.0))
@@ -160,6 +185,7 @@ impl Battle {
     }
 
     /// Carries the turrets to where their bases now are, and indexes whatever has moved or gone.
+    #[inline(always)]
     fn take_places(&mut self, scenario: &Scenario, craft: Motion) {
         self.craft_motion = craft;
         let (on_ground, carried) = self.turrets.split_at_mut(scenario.turrets.len());
@@ -195,11 +221,11 @@ impl Battle {
         craft: &mut Craft<f32>,
         events: &mut Vec<Event>,
     ) -> Option<Box<Ending>> {
-        let scenario = &*frame.scenario;
-        let weather =
-            Weather { gravity: scenario.world.gravity, density: scenario.air.density, wind: Point::X * wind };
-        let context = &mut TickContext { frame, commands, weather, ticks: craft.ticks as u32, events };
+        let context = &mut TickContext::new(frame, commands, wind, craft.ticks as u32, events);
         let (at, velocity) = (point(craft.x.into(), craft.y.into()), point(craft.vx.into(), craft.vy.into()));
+        if self.lull.is_some() && self.rests(context.ticks, (at + frame.origin, velocity)) {
+            return None;
+        }
         let was_slung = self.carrier.is_some();
         let cause = self.advance(context, (at + frame.origin, velocity));
         if !was_slung && cause.is_none() {
@@ -210,6 +236,15 @@ impl Battle {
             *craft = moved.seen_from(frame.origin);
         }
         cause.map(|cause| Box::new(frame.world.ending(Outcome::Crashed(cause), moved)))
+    }
+
+    /// Whether the lull lasts through a tick. If not, the battle is brought up to the start of that tick.
+    #[inline(never)]
+    fn rests(&mut self, ticks: u32, craft: Motion) -> bool {
+        if let Some(ended) = self.lull.take_if(|lull| !lull.lasts(ticks, craft)) {
+            *self = ended.battle_after(ticks - 1);
+        }
+        self.lull.is_some()
     }
 
     /// Returns what, if anything, destroyed the craft.

@@ -54,6 +54,7 @@ impl Launcher {
     }
 
     /// One tick. `launch` gets each shot that leaves in it, as degrees off the barrel.
+    #[inline(always)]
     pub fn step(&mut self, spec: &WeaponSpec, trigger: bool, mut launch: impl FnMut(f64)) {
         if trigger && self.is_ready() {
             (self.wait_s, self.pending, self.next_s) = (spec.reload, spec.count, 0.0);
@@ -85,8 +86,9 @@ pub struct Shot {
 
 impl Shot {
     /// One tick of flight, with no thought of what is in the way.
-    pub fn fly(&mut self, spec: &WeaponSpec, weather: &Weather, tracked: Option<Motion>) {
-        if let Some((at, velocity)) = tracked.filter(|_| spec.homing > 0.0) {
+    #[inline(always)]
+    pub fn fly(&mut self, spec: &WeaponSpec, weather: &Weather, quarry: Option<Motion>) {
+        if let Some((at, velocity)) = quarry {
             let ahead_s = (at.distance(self.at) / self.velocity.length().max(1.0)).min(3.0);
             let most = spec.homing * TICK_S;
             self.velocity = turned(
@@ -94,8 +96,10 @@ impl Shot {
                 signed_degrees(self.velocity, at + velocity * ahead_s - self.at).clamp(-most, most),
             );
         }
-        let acceleration = weather.on(self.velocity, spec.drag, spec.weight)
-            + self.velocity.normalize_or_zero() * spec.acceleration;
+        let mut acceleration = weather.on(self.velocity, spec.drag, spec.weight);
+        if spec.acceleration != 0.0 {
+            acceleration += self.velocity.normalize_or_zero() * spec.acceleration;
+        }
         (self.at, self.velocity) = advance_point(self.at, self.velocity, acceleration);
         self.age_s += TICK_S;
     }

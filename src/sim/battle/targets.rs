@@ -43,6 +43,7 @@ pub struct FieldOfView {
 }
 
 impl FieldOfView {
+    #[inline(never)]
     pub fn sees(&self, at: Point, ground: &Ground) -> bool {
         self.covers(at - self.from) && ground.first_hit(self.from, at).is_none()
     }
@@ -51,8 +52,8 @@ impl FieldOfView {
         /// Far more than the error of `sin_cos_degrees`.
         const DOUBT: f64 = 1e-5;
         let distance = offset.length();
-        if distance > self.range {
-            return false;
+        if distance > self.range || self.cone >= 180.0 {
+            return distance <= self.range;
         }
         // The quick sine and cosine settle all but the very edge of the cone.
         let inside =
@@ -70,6 +71,7 @@ impl Target {
     }
 
     /// Of all that it has covered in the tick.
+    #[inline(always)]
     fn bounds(&self) -> Rect {
         let Rect { min, max } = Rect::spanning(self.before(), self.at).grown(self.radius);
         // A millimetre is more than a row's circles can be rounded by.
@@ -105,37 +107,75 @@ impl Target {
     }
 }
 
+/// So many targets are sooner looked through than indexed.
+const FEW: usize = 4;
+
 /// Targets of one kind and side.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct TargetIndex {
     targets: Vec<Target>,
+    bounds: Rect,
+    /// It is built only for more than a `FEW`.
     tree: BoxTree,
 }
 
+impl Default for TargetIndex {
+    fn default() -> Self {
+        Self { targets: Vec::new(), bounds: Rect::EMPTY, tree: BoxTree::default() }
+    }
+}
+
 impl TargetIndex {
+    #[inline(always)]
     pub fn rebuild(&mut self, targets: impl Iterator<Item = Target>) {
         self.targets.clear();
-        self.targets.extend(targets);
+        let mut bounds = Rect::EMPTY;
+        for target in targets {
+            bounds = bounds.union(target.bounds());
+            self.targets.push(target);
+        }
+        self.bounds = bounds;
+        if self.targets.len() > FEW {
+            self.build_tree();
+        }
+    }
+
+    #[inline(never)]
+    fn build_tree(&mut self) {
         // The ground runs from left to right, so that order makes neighbours in the list neighbours in space.
         self.targets.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
         self.tree.rebuild(self.targets.iter().map(Target::bounds));
     }
 
     /// Visits the circles that have been in an area during the tick, and few others.
-    #[inline]
+    #[inline(always)]
     pub fn near(&self, area: Rect, visit: &mut impl FnMut(&Target)) {
-        if !self.targets.is_empty() && self.tree.bounds().overlaps(area) {
+        if self.bounds.overlaps(area) {
             self.search(area, visit);
         }
     }
 
     #[inline(never)]
     fn search(&self, area: Rect, visit: &mut impl FnMut(&Target)) {
+        if self.targets.len() <= FEW {
+            return self.targets.iter().for_each(|target| target.circles_in(area, visit));
+        }
         self.tree.search(
             visit,
             |_, bounds| bounds.overlaps(area),
             |visit, run| self.targets[run].iter().for_each(|target| target.circles_in(area, visit)),
         );
+    }
+
+    /// Visits at least the targets within a distance of a point. `visit` may shorten that distance, which is squared.
+    #[inline(always)]
+    fn search_outward(&self, from: Point, limit: &mut f64, visit: &mut impl FnMut(&Target, &mut f64)) {
+        if self.targets.len() <= FEW {
+            return self.targets.iter().for_each(|target| visit(target, limit));
+        }
+        self.tree.search_outward(from, limit, |run, limit| {
+            self.targets[run].iter().for_each(|target| visit(target, limit))
+        });
     }
 }
 
@@ -152,7 +192,7 @@ pub struct Targets {
 }
 
 impl Targets {
-    #[inline]
+    #[inline(always)]
     fn foes_near(&self, side: Side, area: Rect, mut visit: impl FnMut(&Target)) {
         if side == Side::Own {
             self.turrets.near(area, &mut visit);
@@ -177,22 +217,18 @@ impl Targets {
                 (nearest, *limit) = (Some(rank), rank.0);
             }
         };
-        let indices: &[_] = if side == Side::Own {
-            &[&self.turrets, &self.hostile_airships]
+        if side == Side::Own {
+            self.turrets.search_outward(from, &mut limit, &mut consider);
+            self.hostile_airships.search_outward(from, &mut limit, &mut consider);
         } else {
             self.craft.iter().for_each(|craft| consider(craft, &mut limit));
-            &[&self.own_airships]
-        };
-        for TargetIndex { targets, tree } in indices {
-            tree.search_outward(from, &mut limit, |run, limit| {
-                targets[run].iter().for_each(|target| consider(target, limit))
-            });
+            self.own_airships.search_outward(from, &mut limit, &mut consider);
         }
         nearest.map(|(.., id)| id)
     }
 
     /// The first of the other side that a shot meets in this tick, and how far through the tick.
-    #[inline]
+    #[inline(always)]
     pub fn struck(&self, [from, to]: [Point; 2], side: Side) -> Option<(f64, TargetId)> {
         let mut first = None;
         self.foes_near(side, Rect::spanning(from, to), |target| {

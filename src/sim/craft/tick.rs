@@ -350,6 +350,7 @@ pub fn advance<R: Real>(place: R, speed: R, acceleration: R) -> (R, R) {
     (place + (speed + next).times(TICK_S / 2.0), next)
 }
 
+#[inline]
 pub fn advance_point(at: Point, velocity: Point, acceleration: Point) -> (Point, Point) {
     let [(x, vx), (y, vy)] = [0, 1].map(|axis| advance(at[axis], velocity[axis], acceleration[axis]));
     (point(x, y), point(vx, vy))

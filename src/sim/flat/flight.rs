@@ -137,7 +137,19 @@ impl FlatFlight {
     }
 
     pub fn wind(&self) -> f64 {
-        self.field().wind(self.now.craft.ticks).into()
+        self.wind_at(self.now.craft.ticks)
+    }
+
+    pub fn wind_at(&self, ticks: f32) -> f64 {
+        self.field().wind(ticks).into()
+    }
+
+    /// Shrinks `clear_air`, so that lanes hand the flight over before the craft is this far from where it is.
+    pub fn confine(&mut self, distance_m: f64) {
+        let (Craft { x, y, .. }, air) = (self.now.craft, &mut self.clear_air);
+        let half = (distance_m * std::f64::consts::FRAC_1_SQRT_2) as f32;
+        (air.left, air.right) = (air.left.max(x - half), air.right.min(x + half));
+        (air.floor, air.roof) = (air.floor.max(y - half), air.roof.min(y + half));
     }
 
     pub fn in_world(&self, FlatMotion { craft, remainder, .. }: &FlatMotion) -> Craft<f64> {

@@ -14,7 +14,7 @@ pub struct FlatLanes<L> {
     wind: L,
     pub physics: Physics<L>,
     gust_phase: L,
-    last_tick: L,
+    due_tick: L,
     clear_air: ClearAir<L>,
     load_air: ClearAir<L>,
     leeway: Leeway<L>,
@@ -35,7 +35,7 @@ impl<L: Lanes> FlatLanes<L> {
             wind: zero,
             physics: Physics::vacant(zero),
             gust_phase: zero,
-            last_tick: zero,
+            due_tick: zero,
             clear_air: ClearAir::filled(zero),
             load_air: ClearAir::filled(zero),
             leeway: Leeway::UNLIMITED.map(|value| zero.constant(value.into())),
@@ -43,10 +43,9 @@ impl<L: Lanes> FlatLanes<L> {
         }
     }
 
-    pub fn begin(&mut self, lane: usize, flight: &FlatFlight, last_tick: u32) {
+    pub fn begin(&mut self, lane: usize, flight: &FlatFlight) {
         self.physics.set_lane(lane, &flight.physics);
         self.gust_phase.set_lane(lane, flight.frame.gust_phase);
-        self.last_tick.set_lane(lane, last_tick as f32);
         if self.extended & 1 << lane != 0 {
             self.load_extension(lane, flight);
         }
@@ -54,14 +53,15 @@ impl<L: Lanes> FlatLanes<L> {
     }
 
     /// Brings a lane to where its flight is.
-    pub fn load(&mut self, lane: usize, flight: &FlatFlight) {
+    pub fn load(&mut self, lane: usize, flight: &FlatFlight, due_tick: u32) {
         self.now.craft.set_lane(lane, &flight.now.craft);
         self.physics.engine.set_lane(lane, &flight.physics.engine);
-        self.follow(lane, flight);
+        self.follow(lane, flight, due_tick);
     }
 
     /// The same for a lane whose craft is there already.
-    pub fn follow(&mut self, lane: usize, flight: &FlatFlight) {
+    pub fn follow(&mut self, lane: usize, flight: &FlatFlight, due_tick: u32) {
+        self.due_tick.set_lane(lane, due_tick as f32);
         self.clear_air.set_lane(lane, &flight.clear_air);
         if flight.is_extended {
             self.load_extension(lane, flight);
@@ -124,7 +124,7 @@ impl<L: Lanes> FlatLanes<L> {
     /// The lanes that can have met nothing on their way here.
     #[inline(always)]
     fn clear(&self, craft: &Craft<L>) -> u32 {
-        L::bits(self.clear_air.holds(craft) & craft.ticks.below(self.last_tick))
+        L::bits(self.clear_air.holds(craft) & craft.ticks.below(self.due_tick))
     }
 }
 

@@ -102,6 +102,12 @@ impl Runner<'_> {
                     .scripted()
                     .sail_to_drop(&mut episode, |episode, commands| _ = episode.step(commands));
             }
+            if pilots.population.size() > 1
+                && pilots.spec.scripted().does_all()
+                && !pilots.spec.sight().combat
+            {
+                episode.share_lull();
+            }
             (setup, episode)
         };
         &self.start.get_or_insert_with(begin).1
