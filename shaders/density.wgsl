@@ -2,7 +2,9 @@
 // shows beside a river of fifty thousand and the river still shows its strands.
 
 struct Exposure {
-    tones: array<vec4f, 4>,
+    tones: array<vec4f, 5>,
+    // Four or five.
+    tone_count: u32,
     width: u32,
     // Threads for each unit of the buffer. It is higher while only some of the trails have been counted.
     threads_per_unit: f32,
@@ -13,7 +15,7 @@ struct Exposure {
 }
 
 @group(0) @binding(0) var<uniform> exposure: Exposure;
-@group(0) @binding(1) var<storage, read> density: array<vec4u>;
+@group(0) @binding(1) var<storage, read> density: array<u32>;
 
 // For `trails.wgsl`. Light past white matters only to the glow.
 fn packed(light: vec3f) -> vec4f {
@@ -25,13 +27,16 @@ fn packed(light: vec3f) -> vec4f {
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {
     let cell = vec2u(screen.position.xy);
-    let counts = vec4f(density[cell.y * exposure.width + cell.x]) * exposure.threads_per_unit;
-    let total = dot(counts, vec4f(1.0));
+    let at = (cell.y * exposure.width + cell.x) * exposure.tone_count;
+    let counts = vec4f(vec4u(density[at], density[at + 1], density[at + 2], density[at + 3])) * exposure.threads_per_unit;
+    var fifth = 0.0;
+    if exposure.tone_count > 4 {
+        fifth = f32(density[at + 4]) * exposure.threads_per_unit;
+    }
+    let total = dot(counts, vec4f(1.0)) + fifth;
     // Squaring the shares lets the commonest tone lead, where an even mix would turn grey.
-    var shares = counts / max(total, 1e-6);
-    shares *= shares;
-    shares /= max(dot(shares, vec4f(1.0)), 1e-6);
-    let hue = mat4x4f(exposure.tones[0], exposure.tones[1], exposure.tones[2], exposure.tones[3]) * shares;
+    let first_four = mat4x4f(exposure.tones[0], exposure.tones[1], exposure.tones[2], exposure.tones[3]);
+    let hue = (first_four * (counts * counts) + exposure.tones[4] * fifth * fifth) / max(dot(counts, counts) + fifth * fifth, 1e-12);
     let level = log(1.0 + 2.0 * pow(total / exposure.crowd + 1e-9, 0.7));
     let seen = (exposure.lone_brightness * min(sqrt(total), 1.0) + 0.4 * level) * exposure.brightness;
     // As on film, dim light deepens in colour, where it would turn brown, and the densest runs toward white.

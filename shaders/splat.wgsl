@@ -1,4 +1,4 @@
-// Counts trails into the density buffer: four integers a pixel, one for each tone. Integers do not stop
+// Counts trails into the density buffer: an integer for each tone of each pixel. Integers do not stop
 // counting as half floats do, and their sum does not depend on the order of the work.
 
 struct Splat {
@@ -13,6 +13,7 @@ struct Batch {
     size: vec2i,
     count: u32,
     half_width: f32,
+    tone_count: i32,
 }
 
 @group(0) @binding(0) var<uniform> batch: Batch;
@@ -31,13 +32,13 @@ fn splat(@builtin(global_invocation_id) id: vec3u) {
     let a = select(segment.start, segment.start.yx, steep);
     let b = select(segment.end, segment.end.yx, steep);
     let size = select(batch.size, batch.size.yx, steep);
-    let stride = select(vec2i(1, batch.size.x), vec2i(batch.size.x, 1), steep) * 4;
+    let stride = select(vec2i(1, batch.size.x), vec2i(batch.size.x, 1), steep) * batch.tone_count;
     if a.x == b.x {
         return;
     }
     let slope = (b.y - a.y) / (b.x - a.x);
     let reach = batch.half_width * sqrt(1.0 + slope * slope);
-    let tone = min(i32(segment.tone), 2);
+    let tone = min(i32(segment.tone), batch.tone_count - 2);
     let upper_share = segment.tone - f32(tone);
     let last = min(i32(ceil(max(a.x, b.x) - 0.5)), size.x);
     for (var major = max(i32(ceil(min(a.x, b.x) - 0.5)), 0); major < last; major++) {

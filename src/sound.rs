@@ -5,10 +5,12 @@ use std::f32::consts::TAU;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
+use crate::scenario::Scenario;
 use crate::sim::craft::tick::{TICK_S, TICKS_PER_SECOND};
 use crate::sim::mission::outcome::{Cause, Outcome};
-use crate::sim::recording::timeline::{EventKind, Role, Timeline, Track};
-use crate::snapshot::flight::{FuelWarning, Moment};
+use crate::sim::recording::FlightLog;
+use crate::sim::recording::timeline::{EventKind, Role, Track};
+use crate::snapshot::flight::{FuelWarning, Moment, engine_changes};
 
 /// The sounds that last, each from 0 to 1.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -46,6 +48,8 @@ pub enum Cue {
     Shatter,
     Filled,
     Aboard,
+    EngineFailed,
+    EngineRecovered,
 }
 
 pub fn sound_of(moment: &Moment) -> Mix {
@@ -54,7 +58,7 @@ pub fn sound_of(moment: &Moment) -> Mix {
     }
     let craft = moment.craft.map(|value| value as f32);
     Mix {
-        engine: craft.thrust,
+        engine: moment.apparent_thrust() as f32,
         thrusters: craft.torque.abs().max(craft.side_thrust.abs()),
         warning: f32::from(moment.fuel_warning() == Some(FuelWarning::Low) && !moment.is_refuelling()),
         strain: strain(moment) as f32,
@@ -74,7 +78,8 @@ fn strain(moment: &Moment) -> f64 {
 }
 
 /// What a flight sounds after one time and up to another.
-pub fn cues_between(timeline: &Timeline, times_s: [f64; 2]) -> impl Iterator<Item = Cue> {
+pub fn cues_between(scenario: &Scenario, log: &FlightLog, times_s: [f64; 2]) -> impl Iterator<Item = Cue> {
+    let timeline = &log.timeline;
     let [from, to] = times_s.map(|time_s| time_s * TICKS_PER_SECOND + 1e-7);
     let events = timeline.events_until(to).iter().skip(timeline.events_until(from).len());
     let events = events.filter_map(|event| match event.what {
@@ -102,7 +107,12 @@ pub fn cues_between(timeline: &Timeline, times_s: [f64; 2]) -> impl Iterator<Ite
         Outcome::Crashed(_) => Cue::Crash,
         Outcome::Timeout | Outcome::Lost => Cue::Empty,
     });
-    endings.chain(events)
+    // The clock runs on after the flight, when the engine no longer matters.
+    let flown = from..to.min(log.last.ticks);
+    let engine = engine_changes(scenario).zip([Cue::EngineFailed, Cue::EngineRecovered]);
+    endings
+        .chain(events)
+        .chain(engine.filter(move |(ticks, _)| flown.contains(&(ticks + 0.5))).map(|(_, cue)| cue))
 }
 
 const LONGEST_CUE_S: f32 = 3.0;
@@ -252,6 +262,17 @@ impl Cue {
             }
             Self::Filled => 0.11 * (note(880.0, 0.0, 0.06) + note(880.0, 0.13, 0.14)),
             Self::Aboard => 0.3 * thump() + 0.09 * (note(587.3, 0.02, 0.07) + note(740.0, 0.09, 0.12)),
+            // A bang and two coughs, under an alarm that falls.
+            Self::EngineFailed => {
+                let coughs = struck(0.0, 0.1) + 0.6 * struck(0.19, 0.05) + 0.4 * struck(0.33, 0.05);
+                let alarm = |after_s: f32| note(987.8, after_s, 0.08) + note(698.5, after_s + 0.16, 0.1);
+                4.0 * boom * coughs
+                    + 0.2 * white * struck(0.0, 0.04)
+                    + 0.15 * (alarm(0.1) + alarm(0.5) + alarm(0.9))
+            }
+            Self::EngineRecovered => {
+                2.5 * boom * struck(0.0, 0.16) + 0.13 * (note(698.5, 0.05, 0.1) + note(987.8, 0.2, 0.25))
+            }
             // These two wait for the end panel.
             Self::Medal => {
                 0.12 * (note(784.0, 1.0, 0.15)
@@ -319,6 +340,8 @@ mod tests {
             Cue::Shatter,
             Cue::Filled,
             Cue::Aboard,
+            Cue::EngineFailed,
+            Cue::EngineRecovered,
         ];
         let sounds = cues.map(|cue| render(3.2, |synth| synth.play(cue)));
         for (cue, sound) in cues.iter().zip(&sounds) {

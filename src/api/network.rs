@@ -7,6 +7,7 @@ use crate::error::{Error, Result, refuse};
 use crate::evolve::Population;
 use crate::pictures::pilots::{pilot_picture, population_swarm};
 use crate::pilot::PilotSpec;
+use crate::scene::lab::senses::{map_words, with_map_words};
 use crate::scene::ui::widgets::grouped;
 use crate::store;
 use crate::store::formats::pilot::{OwnFlight, SavedPilot};
@@ -112,6 +113,7 @@ impl Network {
         }
         let swarm = Arc::new(population_swarm(&Executor::new(None)?, &self.0, &population, setup));
         let line = format!("{} pilots, on the flight of seed {seed}", grouped(population.size() as u64));
+        let line = with_map_words(line, map_words(&self.0.spec));
         Picture::of(look, |framing| {
             pilot_picture(
                 &swarm,

@@ -198,8 +198,9 @@ pub struct Play {
 
 #[derive(Args)]
 pub struct Watch {
-    #[arg(value_name = "SCENARIO | RUN", default_value = "scatter")]
-    pub source: PathBuf,
+    /// [default: a cave of wilds, for pilots with the senses sight; scatter with --from, --preset or --genome]
+    #[arg(value_name = "SCENARIO | RUN")]
+    pub source: Option<PathBuf>,
     /// The folder for the run [default: among the saved runs]
     #[arg(long, value_name = "RUN")]
     pub out: Option<PathBuf>,

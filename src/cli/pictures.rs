@@ -13,10 +13,12 @@ use crate::pictures::overlay::{MOST_FLIGHTS, NamedFlight, overlay_picture};
 use crate::pictures::pilots::{own_flight_picture, pilot_picture, pilot_swarm};
 use crate::pictures::runs::{MOST_PANELS, fitness_chart, run_notes, side_by_side, summary, swarm_picture};
 use crate::pictures::{Charts, Framing, argument};
+use crate::pilot::PilotSpec;
 use crate::render::Renderer;
 use crate::run::swarms::{Generation, flown_swarm, last_generation, long_exposure, run_swarm};
 use crate::run::writer::RunWriter;
 use crate::scene::lab::ghosts::ColorBy;
+use crate::scene::lab::senses::{map_words, with_map_words};
 use crate::scene::ui::theme::ThemeName;
 use crate::scene::ui::widgets::grouped;
 use crate::sim::recording::Recording;
@@ -189,7 +191,13 @@ pub fn shot(arguments: &Shot) -> Result<()> {
                 seed: arguments.seed.unwrap_or(0),
                 episodes: arguments.episodes.unwrap_or(200),
             };
-            pilot_shot(source, name, &Arc::new(pilot_swarm(&executor, flights, pilot)?), flights, &framing)
+            pilot_shot(
+                source,
+                (name, &pilot.spec),
+                &Arc::new(pilot_swarm(&executor, flights, pilot)?),
+                flights,
+                &framing,
+            )
         }
         (_, Some(sampler), None) => {
             let seed = arguments.seed.unwrap_or(0);
@@ -331,7 +339,7 @@ fn flights_shot(files: &[PathBuf], framing: &Framing) -> Result<Picture> {
 
 fn pilot_shot(
     source: &Path,
-    name: &Path,
+    (name, spec): (&Path, &PilotSpec),
     swarm: &Arc<Swarm>,
     flights: UnseenFlights,
     framing: &Framing,
@@ -347,6 +355,7 @@ fn pilot_shot(
     }
     let (scenario, short) = (&sampler.scenario.name, name.file_name().unwrap_or_default().to_string_lossy());
     let line = format!("{short}, from {episodes} starts on the ground of seed {seed}");
+    let line = with_map_words(line, map_words(spec));
     let flags = format!(" --pilot {} --episodes {episodes}", argument(name));
     (
         vec![pilot_picture(swarm, [scenario, &line], false, framing)],

@@ -76,7 +76,7 @@ pub fn config(
     Ok((config, limits))
 }
 
-fn warn_of_unused_settings(settings: &Settings, request: &Request) {
+pub fn warn_of_unused_settings(settings: &Settings, request: &Request) {
     for (flag, need) in settings.unused().into_iter().filter(|(flag, _)| request.has(flag)) {
         warn(format_args!("--{flag} has no effect without {need}"));
     }

@@ -5,14 +5,14 @@ use std::path::Path;
 use super::arguments::{Play, Watch, Window};
 use super::flights::{warn_if_fixed, warn_if_unsuited};
 use super::inputs::Inputs;
-use super::train::{check_same_settings, config, warn_if_past};
+use super::train::{check_same_settings, config, warn_if_past, warn_of_unused_settings};
 use super::warn_of_unused;
 use crate::app;
 use crate::daily;
 use crate::error::Result;
 use crate::game::editor::{Editor, Source};
 use crate::game::flight::Flight;
-use crate::game::lab::Lab;
+use crate::game::lab::{self, Lab};
 use crate::game::modes::challenge::Challenge;
 use crate::game::modes::daily::DailyFlight;
 use crate::game::modes::replay::Replay;
@@ -80,15 +80,26 @@ pub fn replay(path: &Path, window: &Window) -> Result<()> {
 pub fn watch(arguments: &Watch) -> Result<()> {
     let Watch { source, out, training, window } = arguments;
     let (executor, out) = (Executor::new(training.threads.threads)?, out.clone());
-    if Kind::of(source) == Kind::Run && out.as_ref().is_none_or(|out| out == source) {
+    let flags = training.flags();
+    // The opening is for new networks, and another kind of pilot has little hope in its cave.
+    let is_other_kind =
+        training.from.is_some() || flags.request.preset.is_some() || flags.request.genome.is_some();
+    let source = source.clone().or_else(|| is_other_kind.then(|| "scatter".into()));
+    if let Some(source) = &source
+        && Kind::of(source) == Kind::Run
+        && out.as_ref().is_none_or(|out| out == source)
+    {
         let mut run = Run::open(source)?;
         check_same_settings(&run, training)?;
         warn_if_past(&run, training.limits(), run.history()?.rows().last().copied().unwrap_or_default());
         run.limits = training.limits().or(run.limits);
         return open(window, |context| Lab::open(run, executor, context));
     }
-    let (config, limits) =
-        config(std::slice::from_ref(source), training, |sampler| sampler.scenic_seed(fresh_seed()))?;
+    let (config, limits) = match source {
+        Some(source) => config(&[source], training, |sampler| sampler.scenic_seed(fresh_seed()))?,
+        None => lab::opening::run(&flags, fresh_seed())
+            .inspect(|(config, _)| warn_of_unused_settings(&config.settings, &flags.request))?,
+    };
     out.as_deref().map_or(Ok(()), |out| folder::check_free(out, false))?;
     open(window, move |context| Lab::start(config, limits, out.as_deref(), executor, context))
 }

@@ -9,7 +9,7 @@ use crate::run::milestones::{self, Milestone};
 use crate::run::swarms::{reach, sampled_swarm, stored_swarm};
 use crate::scene::ui::widgets::grouped;
 use crate::sim::mission::outcome::Outcome;
-use crate::snapshot::swarm::{CRASHED, LANDED, OFF_PAD, Swarm};
+use crate::snapshot::swarm::{CRASHED, LANDED, OFF_PAD, SHOT_DOWN, Swarm};
 use crate::store::run::Run;
 use crate::train::trainer::Trainer;
 
@@ -38,7 +38,8 @@ impl Chapter {
                 return format!("The champion, in white, {wins}, but none of these {all}");
             }
             [_, (1..), ..] => (OFF_PAD, "comes down safely", "come down safely"),
-            [_, _, (1..), _] => (CRASHED, "crashes", "crash"),
+            _ if counts[SHOT_DOWN] > counts[CRASHED] => (SHOT_DOWN, "is shot down", "are shot down"),
+            [_, _, (1..), ..] => (CRASHED, "crashes", "crash"),
             _ => return format!("None of {all} reaches the ground"),
         };
         format!("{} of {all} {}", grouped(counts[class] as u64), if counts[class] == 1 { one } else { many })

@@ -53,7 +53,8 @@ impl Film for FlightFilm {
         let (mut synth, mut was_s) = (Synth::new(SAMPLE_RATE), 0.0);
         Some(Box::new((0u64..).flat_map(move |block| {
             let (now_s, _) = self.clock(block as f64 / f64::from(CONTROL_RATE), length_s);
-            cues_between(&self.recording.log.timeline, [was_s, now_s]).for_each(|cue| synth.play(cue));
+            cues_between(&self.recording.scenario, &self.recording.log, [was_s, now_s])
+                .for_each(|cue| synth.play(cue));
             (synth.mix, was_s) = (sound_of(&self.recording.moment(&self.scenery, now_s)), now_s);
             std::array::from_fn::<f32, BLOCK, _>(|_| synth.sample())
         })))

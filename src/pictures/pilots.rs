@@ -21,7 +21,7 @@ use crate::sim::recording::timeline::Role;
 use crate::sim::setup::FlightSetup;
 use crate::sim::setup::sampler::{FlightSampler, SharedGrounds};
 use crate::snapshot::scenery::Scenery;
-use crate::snapshot::swarm::{ASTRAY, CRASHED, LANDED, OFF_PAD, Swarm};
+use crate::snapshot::swarm::{ASTRAY, CRASHED, LANDED, OFF_PAD, SHOT_DOWN, Swarm};
 use crate::store::exports::picture::Notes;
 use crate::strokes::list::DisplayList;
 use crate::train::config::RunConfig;
@@ -134,7 +134,13 @@ pub fn pilot_picture(
     terrain::draw_world(&mut canvas, scenery, &camera, &theme, |canvas| {
         ghosts::draw(canvas, swarm, color_by, framing.time_s, &theme);
         if color_by == ColorBy::Outcome {
-            ghosts::pick_out(canvas, swarm, &[LANDED, OFF_PAD, ASTRAY, CRASHED], framing.time_s, &theme);
+            ghosts::pick_out(
+                canvas,
+                swarm,
+                &[LANDED, OFF_PAD, ASTRAY, CRASHED, SHOT_DOWN],
+                framing.time_s,
+                &theme,
+            );
         }
         if has_champion {
             ghosts::draw_hero(canvas, swarm, &swarm.champion, framing.time_s, &theme);

@@ -11,6 +11,7 @@ use crate::scene::lab;
 use crate::scene::lab::archive;
 use crate::scene::lab::ghosts;
 use crate::scene::lab::ghosts::ColorBy;
+use crate::scene::lab::senses::{map_words, with_map_words};
 use crate::scene::lab::{Marker, RunSummary, SIDEBAR};
 use crate::scene::ui::theme::{MARGIN, Theme};
 use crate::scene::ui::widgets::grouped;
@@ -51,6 +52,7 @@ pub fn summary_of<'a>(config: &'a RunConfig, limits: Limits, history: &'a [Row])
         scenario: &config.scenario.name,
         seed: settings.seed,
         population: settings.population,
+        map_words: map_words(&config.spec),
         total,
         keeps_archive: settings.optimizer.keeps_archive(),
         history,
@@ -181,7 +183,7 @@ pub fn annotate(
             let line =
                 format!("seed {}, {generations}, {} flights", summary.seed, grouped(tally.flights as u64));
             figure_legend(canvas, swarm, color_by, &theme);
-            caption(canvas, summary.scenario, &line, &theme).min.y
+            caption(canvas, summary.scenario, &with_map_words(line, summary.map_words), &theme).min.y
         }
     }
 }
@@ -198,7 +200,10 @@ pub fn fitness_chart(summary: &RunSummary, kept: Option<&Swarm>, framing: &Frami
     let mut area = caption(
         &mut canvas,
         summary.scenario,
-        &format!("seed {}, {} pilots a generation", summary.seed, summary.population),
+        &with_map_words(
+            format!("seed {}, {} pilots a generation", summary.seed, summary.population),
+            summary.map_words,
+        ),
         &theme,
     );
     if let Some(swarm) = kept {

@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 
-use super::density::BYTES_PER_CELL;
+use super::density::bytes_per_cell;
 use super::gpu::size_of_view;
 use super::{Gpu, Renderer, Tile, adapters};
 use crate::error::{Error, Result};
@@ -31,7 +31,8 @@ impl Renderer {
 
     pub fn capture(&mut self, list: &DisplayList, size: [u32; 2]) -> Result<RgbImage> {
         let limits = self.gpu.device.limits();
-        let fits_counts = (limits.max_storage_buffer_binding_size / BYTES_PER_CELL).isqrt() as u32;
+        let cell_bytes = list.trails.as_ref().map_or(1, bytes_per_cell);
+        let fits_counts = (limits.max_storage_buffer_binding_size / cell_bytes).isqrt() as u32;
         self.capture_in_tiles(list, size, MAX_TILE_SIDE.min(self.gpu.largest_side()).min(fits_counts))
     }
 

@@ -15,12 +15,16 @@ use super::trail_light::{Exposure, TrailLight};
 use crate::math::geometry::Point;
 use crate::strokes::list::TrailLayer;
 
-pub const BYTES_PER_CELL: u64 = 16;
 const SPLATS_AT_ONCE: usize = 1 << 18;
 const WORKGROUP: usize = 64;
 /// Pixels' worth of counting that fit beside a frame.
 const SOFTWARE_BUDGET: f64 = 6e5;
 const HARDWARE_BUDGET: f64 = 4e6;
+
+/// A cell has a count for each of the layer's tones.
+pub fn bytes_per_cell(layer: &TrailLayer) -> u64 {
+    (size_of::<u32>() * layer.tones.len()) as u64
+}
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -28,9 +32,11 @@ struct Batch {
     size: [u32; 2],
     count: u32,
     half_width: f32,
+    tone_count: u32,
+    padding: [u32; 3],
 }
 
-const _: () = assert!(size_of::<Batch>() == 16);
+const _: () = assert!(size_of::<Batch>() == 32);
 
 pub struct Density {
     light: TrailLight,
@@ -60,7 +66,7 @@ impl Density {
             count,
             batch: gpu.buffer(size_of::<Batch>(), wgpu::BufferUsages::UNIFORM),
             splats: gpu.buffer(SPLATS_AT_ONCE * size_of::<Splat>(), wgpu::BufferUsages::STORAGE),
-            cells: gpu.buffer(BYTES_PER_CELL as usize, wgpu::BufferUsages::STORAGE),
+            cells: gpu.buffer(size_of::<u32>(), wgpu::BufferUsages::STORAGE),
             tracer: None,
             marks: Vec::new(),
         }
@@ -69,7 +75,7 @@ impl Density {
     /// Counts one budget's worth more. True when every trail is in.
     pub fn advance(&mut self, gpu: &Gpu, layer: &TrailLayer, tile: &Tile) -> bool {
         // A window larger than the largest buffer gets coarser cells; pictures are tiled to avoid that.
-        let most_cells = gpu.device.limits().max_storage_buffer_binding_size / BYTES_PER_CELL;
+        let most_cells = gpu.device.limits().max_storage_buffer_binding_size / bytes_per_cell(layer);
         let size_at = |coarseness: u32| tile.size.map(|side| side.div_ceil(coarseness));
         let finest =
             if self.target.is_direct() { (tile.pixels_per_logical.round() as u32).max(1) } else { 1 };
@@ -89,6 +95,7 @@ impl Density {
             cell_from_trail: cell_from_canvas * layer.canvas_from_trail,
             size,
             half_width,
+            tone_count: layer.tones.len() as u32,
         };
 
         let kept = self
@@ -96,7 +103,7 @@ impl Density {
             .take()
             .filter(|tracer| tracer.framing == framing && tracer.revealed <= layer.revealed);
         let mut tracer = kept.unwrap_or_else(|| {
-            self.clear(gpu, size);
+            self.clear(gpu, size, bytes_per_cell(layer));
             Tracer::new(framing, layer.source.count())
         });
         let marks = tracer.marks(layer);
@@ -109,14 +116,17 @@ impl Density {
 
         let count = layer.source.count().max(1) as f32;
         let exposure = Exposure {
-            tones: layer.tones.map(|[red, green, blue]| [red, green, blue, 0.0]),
+            tones: std::array::from_fn(|tone| {
+                layer.tones.get(tone).map_or([0.0; 4], |&[red, green, blue]| [red, green, blue, 0.0])
+            }),
+            tone_count: framing.tone_count,
             width: size[0],
             threads_per_unit: 1.0 / (UNITS_PER_THREAD * tracer.share_counted()),
             crowd: (0.018 * count).max(6.0),
             // The more trails there are, the fainter one must be for the rest to have room above it.
             lone_brightness: (0.74 - 0.135 * count.log10()).clamp(0.15, 0.5),
             brightness: layer.brightness,
-            padding: [0.0; 3],
+            padding: [0.0; 2],
         };
         let mut changed = Region::empty(size);
         // On a diagonal, a splat reaches this far along either axis.
@@ -131,9 +141,9 @@ impl Density {
         &self.light
     }
 
-    fn clear(&mut self, gpu: &Gpu, [width, height]: [u32; 2]) {
+    fn clear(&mut self, gpu: &Gpu, [width, height]: [u32; 2], cell_bytes: u64) {
         self.marks.clear();
-        let bytes = u64::from(width) * u64::from(height) * BYTES_PER_CELL;
+        let bytes = u64::from(width) * u64::from(height) * cell_bytes;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         if self.cells.size() == bytes {
             encoder.clear_buffer(&self.cells, 0, None);
@@ -145,7 +155,8 @@ impl Density {
     }
 
     fn count(&self, gpu: &Gpu, splats: &[Splat], framing: &Framing) {
-        let batch = Batch { size: framing.size, count: splats.len() as u32, half_width: framing.half_width };
+        let Framing { size, half_width, tone_count, .. } = *framing;
+        let batch = Batch { size, count: splats.len() as u32, half_width, tone_count, padding: [0; 3] };
         gpu.queue.write_buffer(&self.batch, 0, bytemuck::bytes_of(&batch));
         gpu.queue.write_buffer(&self.splats, 0, bytemuck::cast_slice(splats));
         let resources = [&self.batch, &self.splats, &self.cells].map(wgpu::Buffer::as_entire_binding);

@@ -47,7 +47,7 @@ impl Trails for Bundles {
 
 fn bundles(canvas: &mut Canvas, counts: &[(f64, usize)], revealed: usize, marks: Vec<[TrailPoint; 2]>) {
     let heights = counts.iter().flat_map(|&(y, count)| std::iter::repeat_n(y, count)).collect();
-    canvas.trails((Arc::new(Bundles(heights)), 1), revealed, marks, [Color::hex(0x2ff0e0); 4]);
+    canvas.trails((Arc::new(Bundles(heights)), 1), revealed, marks, &[Color::hex(0x2ff0e0); 4]);
 }
 
 #[test]
@@ -172,6 +172,51 @@ fn low_quality_is_the_same_picture_without_its_glow_on_any_target() {
             let is_close = (0..3).all(|channel| high[channel].abs_diff(low[channel]) <= 12);
             assert!(is_close, "{high:?} and {low:?} at {x}, {y} with {format:?}, paper {paper}");
         }
+    }
+}
+
+#[test]
+fn low_quality_keeps_a_tint_as_faint_as_a_turrets_cone() {
+    for (paper, ground) in [(false, Color::hex(0x03050d)), (true, WHITE)] {
+        let mut canvas = Canvas::new(point(64.0, 64.0), ground, paper, 0.0, 1.0);
+        for (left, alpha) in [(16.0, 0.0012), (32.0, 0.02), (48.0, 0.06)] {
+            let corners = [(left, 0.0), (left + 16.0, 0.0), (left + 16.0, 64.0), (left, 64.0)];
+            canvas.fill(&corners, Color::hex(0xe0205a).faded(alpha));
+        }
+        let (list, mut renderer) = (canvas.finish(), Renderer::offscreen().unwrap());
+        let [high, low] = [Quality::High, Quality::Low].map(|quality| {
+            renderer.quality = quality;
+            let image = renderer.capture(&list, [64, 64]).unwrap();
+            let channel = usize::from(paper);
+            [24, 40, 56]
+                .map(|x| f64::from(pixel(&image, x, 9)[channel].abs_diff(pixel(&image, 8, 9)[channel])))
+        });
+        for (high, low) in high.into_iter().zip(low) {
+            assert!((0.35 * high..1.5 * high).contains(&low), "{high} and {low}, paper {paper}");
+        }
+    }
+}
+
+#[test]
+fn each_of_five_tones_keeps_its_own_colour() {
+    struct Rungs;
+    impl Trails for Rungs {
+        fn count(&self) -> usize {
+            5
+        }
+
+        fn points(&self, trail: usize, range: Range<usize>, out: &mut Vec<TrailPoint>) {
+            let at = |end: usize| point(4.0 + 50.0 * end as f64, 10.5 + 10.0 * trail as f64);
+            out.extend(
+                (range.start..range.end.min(2)).map(|end| TrailPoint { at: at(end), tone: trail as f32 }),
+            );
+        }
+    }
+    let tones = [0x00ffff, 0x0000ff, 0xffff00, 0xff00ff, 0xff0000].map(Color::hex);
+    let image =
+        picture([64, 64], 0.0, |canvas| canvas.trails((Arc::new(Rungs), 1), usize::MAX, Vec::new(), &tones));
+    for (y, tone) in (10..).step_by(10).zip(tones) {
+        assert_eq!(pixel(&image, 30, y).map(|level| level > 20), tone.rgb.map(|level| level > 0.5), "{y}");
     }
 }
 

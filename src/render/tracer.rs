@@ -39,6 +39,7 @@ pub struct Framing {
     pub cell_from_trail: DAffine2,
     pub size: [u32; 2],
     pub half_width: f32,
+    pub tone_count: u32,
 }
 
 pub struct Tracer {
@@ -126,7 +127,7 @@ impl Tracer {
         }
         out.push(Splat {
             ends: [start, end].map(|at| at.as_vec2().into()),
-            tone: to.tone.clamp(0.0, 3.0),
+            tone: to.tone.clamp(0.0, (self.framing.tone_count - 1) as f32),
             weight,
         });
         ((end - start).abs().max_element() + 1.0) * (0.5 + f64::from(self.framing.half_width))

@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use super::gpu::{Gpu, WHOLE_SCREEN, begin_pass, shader, size_of_view};
 use super::region::Region;
 use super::target::Target;
+use crate::strokes::list::MOST_TONES;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -13,16 +14,17 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 pub struct Exposure {
-    pub tones: [[f32; 4]; 4],
+    pub tones: [[f32; 4]; MOST_TONES],
+    pub tone_count: u32,
     pub width: u32,
     pub threads_per_unit: f32,
     pub crowd: f32,
     pub lone_brightness: f32,
     pub brightness: f32,
-    pub padding: [f32; 3],
+    pub padding: [f32; 2],
 }
 
-const _: () = assert!(size_of::<Exposure>() == 96);
+const _: () = assert!(size_of::<Exposure>() == 112);
 
 pub struct TrailLight {
     expose: wgpu::RenderPipeline,

@@ -1,8 +1,9 @@
 //! What would happen next, found by flying a copy of the episode.
 
 use super::craft::commands::Commands;
-use super::craft::tick::{TICK_S, TICKS_PER_SECOND};
+use super::craft::tick::{TICK_S, TICKS_PER_SECOND, thrust_left};
 use super::episode::Episode;
+use super::geometry::Geometry;
 use super::mission::outcome::{Cause, speed_ratio};
 use super::mission::pods::{Pod, PodState};
 use super::round::gravity::nearest;
@@ -48,6 +49,12 @@ impl Forecast {
         let horizon_s = HORIZON_S * (FEW_BODIES as f64 / bodies.len().max(FEW_BODIES) as f64).powi(2);
         let path_s = if bodies.len() > 1 { horizon_s } else { PATH_S };
         let (mut coasting, mut chances) = (episode.coasting(), Vec::new());
+        // The engine stays as it is now, so that neither its failure nor its recovery is foretold.
+        let share = thrust_left(&episode.setup.scenario, episode.ticks().into());
+        match &mut coasting.geometry {
+            Geometry::Flat(flight) => flight.physics.fix_thrust(share),
+            Geometry::Round(flight) => flight.physics.fix_thrust(share),
+        }
         for tick in 0..=(horizon_s * TICKS_PER_SECOND) as u32 {
             let over = coasting.ending.is_some();
             if tick % TICKS_PER_PATH_POINT == 0 || over {
@@ -104,4 +111,27 @@ pub fn burn_stops_the_fall(mut episode: Episode, rise_s: f64) -> bool {
         }
     }
     true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::scenario::parse;
+
+    /// After a fall of two seconds.
+    fn burn_in_s(keys: &str) -> f64 {
+        let sampler = parse("test", &format!("extends = 'touchdown'\n{keys}")).unwrap();
+        let mut episode = Episode::new(sampler.showcase(0).unwrap().into());
+        (0..100).for_each(|_| _ = episode.step(Commands::default()));
+        Forecast::of(&episode, 0.3).burn_in_s.unwrap()
+    }
+
+    #[test]
+    fn the_last_moment_to_burn_allows_for_a_failure_but_foretells_neither_its_start_nor_its_end() {
+        let (sound, failed) = (burn_in_s(""), burn_in_s("failure = { time = 1, thrust = 0.7 }"));
+        assert!(0.0 < failed && failed < sound - 1.0, "{failed} {sound}");
+        assert_eq!(burn_in_s("failure = { time = 2.1, thrust = 0.7 }"), sound);
+        assert_eq!(burn_in_s("failure = { time = 1, thrust = 0.7, duration = 1.1 }"), failed);
+        assert_eq!(burn_in_s("failure = { time = 1, thrust = 0.7, duration = 0.5 }"), sound);
+    }
 }

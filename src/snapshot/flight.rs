@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::mission::PodFacts;
 use super::scenery::Scenery;
 use crate::math::geometry::Point;
+use crate::math::random::{Purpose, Random};
 use crate::scenario::{Scenario, StageSpec};
-use crate::sim::craft::tick::{Craft, TICK_S, TICKS_PER_SECOND};
+use crate::sim::craft::tick::{Craft, TICK_S, TICKS_PER_SECOND, failing_ticks, thrust_left};
 use crate::sim::forecast::Forecast;
 use crate::sim::mission::outcome::{Cause, Ending, Touchdown};
 use crate::sim::recording::timeline::{EntityState, Event, EventKind, Pose, Role, find_pose};
@@ -20,6 +21,8 @@ use crate::sim::world::World;
 /// A conic is the way that the craft will go only while one body does this share of the pulling.
 const DOMINANCE: f64 = 0.9;
 const LOW_DELTA_V: f64 = 150.0;
+/// A failing engine coughs or catches anew after this many ticks.
+const SPUTTER_TICKS: f64 = 4.0;
 
 /// All that is needed to draw one instant. A live flight and a replay both make it from their log.
 pub struct Moment<'a> {
@@ -207,6 +210,29 @@ impl<'a> Moment<'a> {
         }
     }
 
+    /// The share of its thrust that the engine has, while it is failing.
+    pub fn thrust_left(&self) -> Option<f64> {
+        thrust_left(self.scenario, self.craft.ticks)
+    }
+
+    /// How long ago the engine last failed or recovered.
+    pub fn since_engine_change_s(&self) -> Option<f64> {
+        engine_changes(self.scenario)
+            .rfind(|&ticks| ticks < self.craft.ticks)
+            .map(|ticks| self.time_s - ticks * TICK_S)
+    }
+
+    /// The thrust as it is seen and heard. That of a failing engine is steady, but seems to sputter.
+    pub fn apparent_thrust(&self) -> f64 {
+        let mut random =
+            Random::stream(0, Purpose::Decoration, 99, (self.craft.ticks / SPUTTER_TICKS) as u64);
+        match self.thrust_left() {
+            Some(_) if random.unit() < 0.35 => 0.05 * self.craft.thrust,
+            Some(_) => (self.craft.thrust * random.range(0.8, 1.5)).min(1.0),
+            None => self.craft.thrust,
+        }
+    }
+
     pub fn since_end_s(&self) -> Option<f64> {
         self.ending.map(|ending| (self.time_s - ending.craft.time_s()).max(0.0))
     }
@@ -215,6 +241,12 @@ impl<'a> Moment<'a> {
     pub fn acceleration(&self) -> Point {
         (self.craft.velocity() - self.log.craft_at(self.time_s - TICK_S).velocity()) / TICK_S
     }
+}
+
+/// The ticks after which the engine fails and recovers. The second may be infinite.
+pub fn engine_changes(scenario: &Scenario) -> impl DoubleEndedIterator<Item = f64> {
+    let ticks = scenario.failure.as_ref().map(failing_ticks);
+    ticks.filter(|&[_, until]| thrust_left(scenario, until).is_some()).into_iter().flatten()
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -176,7 +176,8 @@ impl<'a> Moment<'a> {
     pub fn hover_throttle(&self) -> f64 {
         let load_kg = self.hanging_load().map_or(0.0, |(facts, _)| facts.mass);
         let gravity = self.world.gravity_at(self.craft.position()).length();
-        (self.mass() + load_kg) * gravity / self.scenario.craft.thrust
+        let thrust = self.scenario.craft.thrust * self.thrust_left().unwrap_or(1.0);
+        (self.mass() + load_kg) * gravity / thrust
     }
 
     pub fn is_refuelling(&self) -> bool {

@@ -13,7 +13,7 @@ use crate::math::real::normal_degrees;
 use crate::pilot::{Pilot, PilotSpec};
 use crate::scenario::Scenario;
 use crate::sim::craft::tick::{Craft, TICK_S};
-use crate::sim::mission::outcome::Outcome;
+use crate::sim::mission::outcome::{Cause, Outcome};
 use crate::sim::setup::FlightSetup;
 use crate::train::fitness::Fitness;
 use crate::train::ghosts::{Ghost, Ghosts, Sample};
@@ -32,7 +32,7 @@ pub struct Swarm {
     pub row: Row,
     pub first_generation: u64,
     /// The flights of each `outcome_class`.
-    pub counts: [usize; 4],
+    pub counts: [usize; CLASSES],
     /// The ghosts' fitnesses in order, thinned, for colouring by rank.
     pub fitness_ranks: Vec<f32>,
     /// Some flights of the run's first generation, for a picture to show how far it has come.
@@ -55,7 +55,7 @@ pub struct Tally {
     pub generation: u64,
     pub flights: usize,
     /// The flights of each `outcome_class` that have ended.
-    pub counts: [usize; 4],
+    pub counts: [usize; CLASSES],
 }
 
 /// What it takes to fly any of the ghosts again, tick by tick.
@@ -79,10 +79,12 @@ pub const LANDED: usize = 0;
 pub const OFF_PAD: usize = 1;
 pub const CRASHED: usize = 2;
 pub const ASTRAY: usize = 3;
+pub const SHOT_DOWN: usize = 4;
+pub const CLASSES: usize = 5;
 
-/// Landed, off the pad, crashed, never arrived.
+/// Which of the classes above has an outcome's colour.
 pub fn outcome_class(outcome: Outcome) -> usize {
-    3 - usize::from(outcome.rank())
+    if outcome.cause() == Some(Cause::ShotDown) { SHOT_DOWN } else { ASTRAY - usize::from(outcome.rank()) }
 }
 
 /// From 0 at the first of some generations to 1 at the last. Most of the learning happens early, so it is
@@ -92,8 +94,8 @@ pub fn stage_of(generation: u64, [first, last]: [u64; 2]) -> f64 {
     age(generation) / age(last)
 }
 
-fn count_outcomes<'a>(ghosts: impl IntoIterator<Item = &'a Ghost>) -> [usize; 4] {
-    let mut counts = [0; 4];
+fn count_outcomes<'a>(ghosts: impl IntoIterator<Item = &'a Ghost>) -> [usize; CLASSES] {
+    let mut counts = [0; CLASSES];
     ghosts.into_iter().for_each(|ghost| counts[outcome_class(ghost.outcome)] += 1);
     counts
 }
@@ -157,6 +159,11 @@ impl Swarm {
             families,
             source: None,
         }
+    }
+
+    /// How many classes of outcome its flights can have. Only in a battle can one be shot down.
+    pub fn classes(&self) -> usize {
+        if self.scenery.forces.is_some() || self.counts[SHOT_DOWN] > 0 { CLASSES } else { SHOT_DOWN }
     }
 
     pub fn is_exposure(&self) -> bool {

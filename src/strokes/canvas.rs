@@ -196,6 +196,13 @@ impl Canvas {
         self.arc(centre, radius, [0.0, TAU], pen);
     }
 
+    /// An ×, which reaches so far along each axis.
+    pub fn cross(&mut self, centre: Point, reach: f64, pen: Pen) {
+        for arm in [Point::new(reach, reach), Point::new(reach, -reach)] {
+            self.line(centre - arm, centre + arm, pen);
+        }
+    }
+
     pub fn arrow(&mut self, from: Point, to: Point, pen: Pen) {
         let head = (to - from).clamp_length_max(24.0 / self.magnification()) / 3.0;
         self.line(from, to, pen);
@@ -248,7 +255,7 @@ impl Canvas {
         (source, identity): (Arc<dyn Trails>, u64),
         revealed: usize,
         marks: Vec<[TrailPoint; 2]>,
-        tones: [Color; 4],
+        tones: &[Color],
     ) {
         self.list.layers.retain(|layer| *layer != Layer::Trails);
         self.list.layers.push(Layer::Trails);
@@ -258,7 +265,7 @@ impl Canvas {
             canvas_from_trail: self.canvas_from_local,
             revealed,
             marks,
-            tones: tones.map(|tone| tone.light(self.list.paper)),
+            tones: tones.iter().map(|tone| tone.light(self.list.paper)).collect(),
             width: (0.75 * self.weight) as f32,
             brightness: self.opacity as f32,
         });

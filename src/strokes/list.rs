@@ -43,7 +43,7 @@ pub enum Layer {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct TrailPoint {
     pub at: Point,
-    /// Its place along the layer's four tones, from 0 to 3.
+    /// Its place along the layer's tones, from 0 to the index of the last.
     pub tone: f32,
 }
 
@@ -53,6 +53,8 @@ pub trait Trails: Send + Sync {
     /// Appends those of a trail's points that are in `range`.
     fn points(&self, trail: usize, range: Range<usize>, out: &mut Vec<TrailPoint>);
 }
+
+pub const MOST_TONES: usize = 5;
 
 #[derive(Clone)]
 pub struct TrailLayer {
@@ -64,7 +66,8 @@ pub struct TrailLayer {
     pub revealed: usize,
     /// Short bright marks, counted for this frame only.
     pub marks: Vec<[TrailPoint; 2]>,
-    pub tones: [[f32; 3]; 4],
+    /// Four of them, or `MOST_TONES`. Each costs a renderer a count for every pixel.
+    pub tones: Vec<[f32; 3]>,
     pub width: f32,
     pub brightness: f32,
 }

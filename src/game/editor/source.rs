@@ -73,6 +73,7 @@ impl Source {
         let setup = sampler.example()?;
         if !sampler.draws_alike([1, 2].map(crate::sim::setup::sampler::FlightSampler::showcase_stream))
             && setup.scenario.air.gusts == 0.0
+            && !setup.scenario.sensors.has_noise()
         {
             warnings.push(format!(
                 "{} has many flights, and a level has one: the editor takes its first",

@@ -254,7 +254,8 @@ fn a_missions_rival_is_found_again_once_it_is_saved_and_is_lost_when_it_changes(
 fn a_mission_that_is_opened_changed_and_saved_keeps_its_keys() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("tour.toml");
-    std::fs::write(&path, format!("{TOUR}\n[training]\npopulation = 77")).unwrap();
+    let faults = "[sensors]\ndelay = 0.2\nposition = 1\n[failure]\ntime = 5\nthrust = 0.9\nduration = 3";
+    std::fs::write(&path, format!("{TOUR}\n{faults}\n[training]\npopulation = 77")).unwrap();
     let before = load(&path).unwrap().showcase(0).unwrap().fixed_scenario();
     let mut player = editing(Some(&path));
     player.check_layout();
@@ -266,6 +267,7 @@ fn a_mission_that_is_opened_changed_and_saved_keeps_its_keys() {
         std::mem::replace(&mut after.terrain.points, before.terrain.points.clone()),
         before.terrain.points
     );
+    assert!(after.failure.is_some() && after.sensors.has_noise());
     assert_eq!((after, opened.training.request.population, opened.warnings), (before, Some(77), Vec::new()));
 }
 

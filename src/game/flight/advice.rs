@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::scene::ui::widgets::length;
-use crate::sim::craft::tick::TICK_S;
+use crate::sim::craft::tick::{TICK_S, thrust_left};
 use crate::sim::episode::Episode;
 use crate::sim::forecast::burn_stops_the_fall;
 use crate::sim::mission::outcome::{Cause, Outcome};
@@ -111,7 +111,8 @@ pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> 
             advice(format!("Brake to the {}", side(-craft.vx)), why)
         }
         Outcome::Crashed(cause) if cause == Cause::TooFast || -craft.vy >= limits.vertical_limit() => {
-            braking(setup, flight, rise_s)
+            let Advice { what, why } = braking(setup, flight, rise_s);
+            advice(what, why + &failure_words(flight).unwrap_or_default())
         }
         Outcome::Crashed(_) if ending.tilt() >= limits.max_tilt => {
             let why = format!(
@@ -135,6 +136,22 @@ pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> 
             advice(format!("Brake to the {}", side(-craft.vx)), "Violet dashes mark the ends of the ground.")
         }
     })
+}
+
+/// Tells of an engine that failed during the flight.
+fn failure_words(flight: &Recording) -> Option<String> {
+    let failure = flight.scenario.failure?;
+    flight.log.frames.iter().find_map(|frame| thrust_left(&flight.scenario, frame.craft.ticks))?;
+    let state = match failure.thrust {
+        0.0 => "was out".to_owned(),
+        share => format!("had {:.0}% of its thrust", 100.0 * share),
+    };
+    let end = if failure.end_s() < flight.duration_s() {
+        format!("to {:.0} s", failure.end_s())
+    } else {
+        "on".to_owned()
+    };
+    Some(format!(" The engine {state} from {:.0} s {end}.", failure.time))
 }
 
 /// The advice for a fall that was not stopped.
@@ -204,6 +221,16 @@ mod tests {
             what.strip_prefix("Burn ").unwrap().strip_suffix(" s earlier").unwrap().parse().unwrap();
         let crashes = |burn_s| flown("", burn_s).0.ending.outcome == Outcome::Crashed(Cause::TooFast);
         assert!(!crashes(11.0 - earlier_s - 0.05) && crashes(11.0 - earlier_s + 0.2), "{what}");
+    }
+
+    #[test]
+    fn a_failed_engine_has_to_burn_from_higher_and_one_that_would_have_failed_later_is_not_mentioned() {
+        let advice = |keys| flown(keys, 99.0).1.unwrap();
+        let height = |advice: &Advice| advice.what.split(' ').nth(2).unwrap().parse::<f64>().unwrap();
+        let (sound, failed) = (advice(""), advice("failure = { time = 3, thrust = 0.7 }"));
+        assert!(height(&failed) > height(&sound) + 10.0, "{failed:?} {sound:?}");
+        assert!(failed.why.ends_with("had 70% of its thrust from 3 s on."), "{failed:?}");
+        assert_eq!(advice("failure = { time = 90, thrust = 0.7 }"), sound);
     }
 
     #[test]

@@ -18,6 +18,7 @@ use crate::pilot::{Controller, Pilot};
 use crate::scenario::Handling;
 use crate::scene::camera::Camera;
 use crate::scene::flight::hud::Cockpit;
+use crate::scene::lab::senses::map_words;
 use crate::sim::craft::commands::{Channel, Commands};
 use crate::sim::craft::tick::TICK_S;
 use crate::sim::episode::Episode;
@@ -118,7 +119,7 @@ impl Attempt {
         if self.episode.ticks() != ticks {
             self.look_ahead(ThrottleResponse::of(&context.preferences));
         }
-        context.cues.extend(cues_between(&self.log.timeline, [was_s, self.clock_s]));
+        context.cues.extend(cues_between(&self.episode.setup.scenario, &self.log, [was_s, self.clock_s]));
     }
 
     fn commands(&mut self, context: &Context) -> Commands {
@@ -156,7 +157,9 @@ impl Attempt {
         let hold = has_thrusters
             .then(|| format!("STABILITY HOLD {}", if self.controls.stability_hold { "ON" } else { "OFF" }));
         let flier = self.controller.as_ref().map(|(_, name)| *name).or(self.assisted.then_some("ASSISTED"));
-        let notes = hold.into_iter().chain(warp.note()).chain(flier.map(str::to_owned)).collect();
+        let map = self.controller.as_ref().and_then(|(controller, _)| map_words(&controller.pilot.spec));
+        let flier = flier.into_iter().chain(map).map(str::to_uppercase);
+        let notes = hold.into_iter().chain(warp.note()).chain(flier).collect();
         Cockpit {
             held_throttle: self.controls.held_throttle,
             notes,

@@ -162,6 +162,7 @@ impl Debrief {
         };
         (self.report.lead, self.report.large) = (lead.to_owned(), large.to_owned());
         self.report.footnote = opponent::rules(&self.recording.scenario);
+        self.report.footnote.extend(duel.map_words.map(|words| format!(" They are {words}.")));
         self.duel = Some(duel);
         match self.record.take_if(|_| is_over) {
             Some(name) => context.scores.change(|scores| {

@@ -7,6 +7,7 @@ use crate::math::geometry::{Point, Rect, point, smoothstep};
 use crate::scenario::Medal;
 use crate::scene::camera::Camera;
 use crate::scene::flight;
+use crate::scene::flight::clearance::Targets;
 use crate::scene::flight::hud;
 use crate::scene::flight::hud::Cockpit;
 use crate::scene::flight::result;
@@ -133,19 +134,13 @@ impl Flight {
             } else {
                 TextStyle::new(12.0, theme.hero)
             };
-            let pads = hud::pad_areas(&moment, &self.chase.camera, page);
             // A pod hangs in the lower middle of the page, so a mission's hints keep out of that.
             let rises = if moment.scenario.is_mission() { [68.0, page.y - 205.0] } else { [88.0, 210.0] };
-            let places = rises.map(|rise| point(page.x / 2.0, page.y - rise));
-            let is_clear = |&at: &Point| {
-                !pads.iter().any(|pad| pad.overlaps(widgets::banner_area(page, at, &hint.text, style)))
-            };
-            widgets::banner(
+            Targets::of(&moment, &self.chase.camera, page).draw_clear(
                 canvas,
-                places.into_iter().find(is_clear).unwrap_or(places[0]),
-                &hint.text,
-                style,
-                &theme,
+                &rises.map(|rise| point(page.x / 2.0, page.y - rise)),
+                |at| widgets::banner_area(page, at, &hint.text, style),
+                |canvas, at| _ = widgets::banner(canvas, at, &hint.text, style, &theme),
             );
         }
     }

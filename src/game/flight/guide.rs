@@ -7,6 +7,7 @@ use crate::game::shell::mode::Context;
 use crate::math::geometry::Point;
 use crate::pilot::control::navigator::Burn;
 use crate::scenario::{Handling, StageSpec};
+use crate::scene::flight::warnings::ENGINE_NOTICE_S;
 use crate::scene::ui::widgets::{Button, clock};
 use crate::scene::world::relics;
 use crate::sim::mission::outcome::Outcome;
@@ -102,6 +103,10 @@ fn mission_advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Opti
             }
         });
     }
+    if let Some(words) = failure_advice(moment).filter(|_| moment.is_flying() && attempt.controller.is_none())
+    {
+        return Some(words.to_owned());
+    }
     let target = moment.target().filter(|_| moment.is_flying() && attempt.controller.is_none())?;
     if mission.carries_unwanted_pod(moment.scenario) {
         return Some(format!(
@@ -128,6 +133,18 @@ fn mission_advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Opti
             Some(format!("Lower the pod onto the pad at under {} m/s.", facts.max_speed))
         }
         _ => None,
+    }
+}
+
+/// It says nothing of how long the failure will last.
+fn failure_advice(moment: &Moment) -> Option<&'static str> {
+    match moment.thrust_left()? {
+        0.0 => Some("The engine is out. Keep upright, in case it lights again."),
+        _ if moment.hover_throttle() > 1.0 => {
+            Some("The engine is too weak to hover. Full thrust slows the fall.")
+        }
+        _ => (moment.since_engine_change_s()? < ENGINE_NOTICE_S)
+            .then_some("The engine is weaker. Brake sooner."),
     }
 }
 

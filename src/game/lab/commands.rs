@@ -280,7 +280,7 @@ impl Lab {
                 let scenario = self.source().map_or(&run.config.scenario, |source| &source.scenario);
                 return Ok(pages::new_run::open(
                     FlightSampler::new(scenario.clone())?,
-                    run.config.settings,
+                    &run.config,
                     run.limits,
                     self.threads,
                     context,

@@ -4,6 +4,7 @@ mod commands;
 mod display;
 mod editing;
 mod link;
+pub mod opening;
 mod pace;
 mod picked;
 mod player;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::math::geometry::Point;
+use crate::pilot::senses::combat::turrets_in_sight;
 use crate::pilot::senses::surroundings::Surroundings;
 use crate::pilot::{Controller, Pilot};
 use crate::scene::camera::Camera;
@@ -13,6 +14,7 @@ use crate::scene::lab::senses::Sensed;
 use crate::scene::ui::theme::Theme;
 use crate::scene::ui::widgets::grouped;
 use crate::sim::craft::commands::Commands;
+use crate::sim::episode::Episode;
 use crate::sim::recording::Recording;
 use crate::sim::setup::Destination;
 use crate::snapshot::flight::Moment;
@@ -40,7 +42,16 @@ pub struct Picked {
 struct Decision {
     neurons: Vec<f32>,
     surroundings: Surroundings<f32>,
+    turrets: Vec<Point>,
     destination: Option<Destination>,
+}
+
+/// Where the turrets are that the pilot's senses tell it of.
+fn turrets_seen(pilot: &Pilot, episode: &Episode) -> Vec<Point> {
+    let battle =
+        episode.battle.as_ref().filter(|_| pilot.spec.sight().combat).zip(episode.setup.flat_frame());
+    let seen = battle.into_iter().flat_map(|(battle, frame)| turrets_in_sight(battle, frame));
+    seen.flatten().map(|turret| turret.motion.0).collect()
 }
 
 impl Picked {
@@ -58,6 +69,7 @@ impl Picked {
                 decisions.extend(episode.ticks().is_multiple_of(pilot.spec.decide_every).then(|| Decision {
                     neurons: controller.neurons.clone(),
                     surroundings: controller.sensors.surroundings,
+                    turrets: turrets_seen(&pilot, episode),
                     destination: controller.destination.clone(),
                 }));
                 commands
@@ -101,12 +113,14 @@ impl Picked {
 
     /// In the world's coordinates.
     pub fn draw_senses(&self, canvas: &mut Canvas, moment: &Moment, theme: &Theme) -> senses::Labels {
-        let (_, Decision { surroundings, destination: Some(destination), .. }) = self.decision() else {
+        let (_, Decision { surroundings, turrets, destination: Some(destination), .. }) = self.decision()
+        else {
             return Vec::new();
         };
         let sensed = Sensed {
             sight: self.pilot.spec.sight(),
             surroundings,
+            turrets,
             frame: destination.spot.is_none().then_some(&destination.frame),
             target: destination.place_in(&moment.world),
         };

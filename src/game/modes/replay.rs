@@ -174,7 +174,11 @@ impl Mode for Replay {
         let was_s = self.time_s;
         if self.is_playing() {
             self.time_s = (was_s + elapsed_s * self.speed).min(self.length_s());
-            context.cues.extend(cues_between(&self.recording.log.timeline, [was_s, self.time_s]));
+            context.cues.extend(cues_between(
+                &self.recording.scenario,
+                &self.recording.log,
+                [was_s, self.time_s],
+            ));
         }
         let moment = self.recording.moment(&self.scenery, self.time_s);
         self.chase.follow(&moment, [elapsed_s, self.time_s - was_s], 0.0, context);

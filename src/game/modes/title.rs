@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::evolve::OptimizerKind;
 use crate::game::editor::Editor;
 use crate::game::flight::Flight;
-use crate::game::lab::Lab;
+use crate::game::lab::{Lab, opening};
 use crate::game::pages;
 use crate::game::pages::more::Opener;
 use crate::game::shell::input::{Event, Nav};
@@ -24,13 +24,14 @@ use crate::scenario::Scenario;
 use crate::scene::camera::Camera;
 use crate::scene::lab::ghosts;
 use crate::scene::lab::ghosts::ColorBy;
+use crate::scene::lab::senses::{map_words, with_map_words};
 use crate::scene::ui::theme::MARGIN;
 use crate::scene::world::terrain;
 use crate::snapshot::swarm::Swarm;
 use crate::store;
 use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
-use crate::train::config::settings::{Limits, Request};
+use crate::train::config::settings::{Request, TrainingFlags};
 use crate::train::execution::executor::Executor;
 use crate::train::trainer::Trainer;
 
@@ -103,15 +104,9 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
             Ok(Next::push(Flight::new(DailyFlight(crate::daily::today()), context)?))
         })
         .showing(if streak > 0 { daily::streak_words(streak) } else { String::new() }),
-        item("Watch evolution", "Hundreds of pilots learn to land anywhere, from nothing.", |context| {
-            let (scenario, request) = wilds(400)?;
-            Ok(Next::push(Lab::start(
-                RunConfig::new(&scenario, &Request { episodes: Some(3), ..request })?,
-                Limits { generations: Some(120), steps: None },
-                None,
-                Executor::new(None)?,
-                context,
-            )?))
+        item("Watch evolution", "Hundreds of pilots with no map learn to find a pad in a cave.", |context| {
+            let (config, limits) = opening::run(&TrainingFlags::default(), fresh_seed())?;
+            Ok(Next::push(Lab::start(config, limits, None, Executor::new(None)?, context)?))
         }),
         item("Level editor", "Draw a level, fly it, and let evolution set its medals.", |context| {
             Ok(Next::push(Editor::open(None, context)?))
@@ -188,8 +183,10 @@ impl Mode for Title {
             context,
         );
         if let Some(swarm) = &self.swarm {
+            let words = swarm.source.as_ref().and_then(|source| map_words(&source.spec));
             let caption = format!(
-                "evolving now: generation {}, {} of {} land",
+                "{}: generation {}, {} of {} land",
+                with_map_words("evolving now".to_owned(), words),
                 swarm.row.generation,
                 swarm.counts[0],
                 swarm.ghosts.flights.len()

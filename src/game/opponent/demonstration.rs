@@ -160,6 +160,10 @@ impl Demonstration {
             );
             canvas.text(point(page.x - MARGIN, MARGIN + 4.0), &origin, theme.body().right());
         }
+        if let Some(words) = self.shown.map_words {
+            let at = point(page.x - MARGIN, MARGIN + if self.shown.is_from_champion { 26.0 } else { 4.0 });
+            canvas.text(at, &format!("These pilots are {words}."), theme.body().right());
+        }
         let color = if self.winner().is_some() { theme.landed } else { theme.text };
         canvas.text(point(page.x / 2.0, page.y - 82.0), &large, TextStyle::new(19.0, color).centred());
         canvas.text(point(page.x / 2.0, page.y - 53.0), &small, TextStyle::new(10.5, theme.text).centred());

@@ -14,6 +14,7 @@ use crate::evolve::OptimizerKind;
 use crate::pilot::Pilot;
 use crate::run::swarms::flown_swarm;
 use crate::scenario::Scenario;
+use crate::scene::lab::senses::map_words;
 use crate::scene::ui::widgets::grouped;
 use crate::sim::setup::FlightSetup;
 use crate::snapshot::swarm::Swarm;
@@ -39,6 +40,7 @@ pub struct Standing {
     pub generation: u64,
     /// Whether it descends from the champion.
     pub is_from_champion: bool,
+    pub map_words: Option<&'static str>,
     /// The cheapest success so far, in fuel or time.
     pub best: Option<Rival>,
     pub best_pilot: Option<Pilot>,
@@ -126,6 +128,7 @@ fn evolve(
             standing.is_from_champion = true;
         }
         standing.generation += 1;
+        standing.map_words = map_words(&trainer.config.spec);
         let row = trainer.step()?;
         let landings = if row.landed > 0.0 { trainer.survey().successes } else { Vec::new() };
         for (place, holder) in [(0, &mut standing.best), (QUORUM - 1, &mut standing.deciding)] {
@@ -158,13 +161,20 @@ pub struct Duel {
     /// How many generations have failed to.
     pub beaten: u64,
     pub winner: Option<Rival>,
+    pub map_words: Option<&'static str>,
 }
 
 impl Duel {
     pub fn start(setup: &Arc<FlightSetup>, seed: u64, cost: f64) -> Self {
         let has_won =
             move |standing: &Standing| standing.deciding.as_ref().is_some_and(|pilot| pilot.cost() < cost);
-        Self { opponent: start(setup, seed, |_| false, has_won), cost, beaten: 0, winner: None }
+        Self {
+            opponent: start(setup, seed, |_| false, has_won),
+            cost,
+            beaten: 0,
+            winner: None,
+            map_words: None,
+        }
     }
 
     pub fn is_over(&self) -> bool {
@@ -172,7 +182,8 @@ impl Duel {
     }
 
     pub fn update(&mut self) -> Result<()> {
-        while let Some(Standing { generation, deciding, .. }) = self.opponent.poll().transpose()? {
+        while let Some(Standing { generation, deciding, map_words, .. }) = self.opponent.poll().transpose()? {
+            self.map_words = map_words;
             self.winner = deciding.filter(|pilot| pilot.cost() < self.cost);
             self.beaten = generation - u64::from(self.winner.is_some());
         }

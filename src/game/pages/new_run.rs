@@ -16,10 +16,13 @@ use crate::train::config::presets::usual_senses;
 use crate::train::config::settings::{Genome, Limits, MAX_GENOMES, Objective, Preset, Request, Settings};
 use crate::train::execution::executor::{Executor, MAX_THREADS};
 use crate::train::fitness::measures::MeasurePair;
+use crate::train::flights::FlightPolicy;
 
 struct NewRun {
     scenario: ScenarioPicker,
     settings: Settings,
+    /// Whether one flight each means the showcase, as it does in the run that these settings came from.
+    is_on_showcase: bool,
     limits: Limits,
     threads: usize,
 }
@@ -55,15 +58,14 @@ enum Row {
 
 pub fn open(
     sampler: FlightSampler,
-    settings: Settings,
+    config: &RunConfig,
     limits: Limits,
     threads: usize,
     context: &Context,
 ) -> Next {
-    PageMode::open(
-        NewRun { scenario: ScenarioPicker::new(Some(sampler), context), settings, limits, threads },
-        0,
-    )
+    let (settings, is_on_showcase) = (config.settings, config.method.flights == FlightPolicy::Showcase);
+    let scenario = ScenarioPicker::new(Some(sampler), context);
+    PageMode::open(NewRun { scenario, settings, is_on_showcase, limits, threads }, 0)
 }
 
 impl NewRun {
@@ -131,7 +133,7 @@ impl Page for NewRun {
             Item::new(
                 Row::Senses,
                 "Senses",
-                "basic knows where the pad is, route the way round the rock, and rays how far the rock is.",
+                "route is given the way; sight and rays have no map. In a battle, combat adds the turrets.",
             )
             .adjustable(settings.senses)
             .locked(planned),
@@ -258,8 +260,12 @@ impl Page for NewRun {
         let (old_kind, settings) = (kind(&self.scenario), &mut self.settings);
         match row {
             Row::Start => {
-                let config =
-                    RunConfig::new(&self.scenario.sampler.clone()?.scenario, &Request::from(*settings))?;
+                let new = if self.is_on_showcase && settings.episodes == 1 {
+                    RunConfig::on_showcase
+                } else {
+                    RunConfig::new
+                };
+                let config = new(&self.scenario.sampler.clone()?.scenario, &Request::from(*settings))?;
                 // With no limit at all, it runs until it is stopped.
                 let limits = self.limits.or(Limits { generations: None, steps: Some(u64::MAX) });
                 return Ok(Next::Home(Some(Box::new(Lab::start(

@@ -141,6 +141,7 @@ fn a_landing_is_measured_against_evolution_and_its_first_better_ghost_is_raced()
     player.until_text("You beat the first");
     player.wait(2.0);
     player.check_layout();
+    assert!(player.texts().join(" ").contains("They are given the route."));
     let beaten = player.game.context.scores.records["crosswise"].generations.unwrap();
     assert!(
         player.texts().contains(&format!("{beaten} generations"))
@@ -177,7 +178,7 @@ fn a_crash_gets_advice_and_no_score_and_then_a_swarm_shows_how() {
         player.texts().iter().all(|text| !text.to_lowercase().contains("score") && !text.contains("points"))
     );
     player.choose("Show me how");
-    player.until_text("landed");
+    player.until_text("These pilots are given the route.");
     player.check_layout();
     player.until("lands it");
     player.check_layout();

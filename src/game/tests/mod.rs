@@ -1,8 +1,10 @@
 mod battles;
+mod failures;
 mod keyboard;
 mod long_haul;
 mod missions;
 mod round_worlds;
+mod senses;
 mod stops;
 
 use std::time::{Duration, Instant};

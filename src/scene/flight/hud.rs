@@ -1,25 +1,24 @@
 //! The instruments. They keep to the edges, and leave the middle of the page to the flight.
 
-use super::{medal, mission};
+use super::clearance::Targets;
+use super::{medal, mission, warnings};
 use crate::choice::Choice;
 use crate::math::geometry::{Point, Rect, point};
 use crate::pilot::control::navigator::Direction;
 use crate::scenario::{Criterion, Handling, Medal};
 use crate::scene::camera::Camera;
 use crate::scene::ui::theme::{MARGIN, Theme};
-use crate::scene::ui::widgets::{banner, bar, clock, entry, grouped, length, rounded, scrim};
-use crate::scene::world::{battle, lander, orbit};
+use crate::scene::ui::widgets::{bar, clock, entry, grouped, length, rounded, scrim};
+use crate::scene::world::{lander, orbit};
 use crate::sim::mission::outcome::Cause;
 
 use crate::sim::mission::pods::HOOKING_SPEED;
-use crate::snapshot::flight::{FuelWarning, Moment};
+use crate::snapshot::flight::Moment;
 use crate::snapshot::mission::{Errand, PodFacts};
 use crate::strokes::{Canvas, Color, Pen, TextStyle, placed};
 
 pub(super) const COLUMN: f64 = 200.0;
 const ROW: f64 = 25.0;
-/// The cue to burn shows from this many seconds before the last moment.
-const BURN_NOTICE_S: f64 = 5.0;
 /// The ground is near within this height, or this many seconds of the present fall.
 const NEAR_M: f64 = 20.0;
 const NEAR_S: f64 = 3.5;
@@ -60,6 +59,7 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
     // The panel of results takes the right of the page once the flight is over.
     let flying = moment.is_flying();
     let has_orbits = moment.world.has_orbits();
+    let targets = Targets::of(moment, camera, canvas.size());
 
     scrim(canvas, Rect::new(0.0, 0.0, canvas.size().x, 30.0), point(0.0, 190.0), 0.6, theme);
     if has_orbits || moment.scenery.forces.is_some() {
@@ -76,7 +76,7 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
     if moment.ending.is_none() || cockpit.carries_on {
         supplies(canvas, moment, cockpit, theme);
         if !cockpit.is_briefing {
-            mission::stage_card(canvas, moment, &pad_areas(moment, camera, canvas.size()), theme);
+            mission::stage_card(canvas, moment, &targets, theme);
             mission::pad_pointer(canvas, moment, camera, theme);
             mission::target_arrow(canvas, moment, camera, cockpit.way, theme);
             orbit::draw_labels(canvas, moment, camera, cockpit.direction.as_ref(), theme);
@@ -93,7 +93,7 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
                 speed_at_hand(canvas, moment, camera, theme);
             }
         }
-        warnings(canvas, moment, cockpit, theme);
+        warnings::draw(canvas, moment, cockpit, &targets, theme);
         if !moment.scenario.is_mission() {
             pad_pointers(canvas, moment, camera, theme);
         }
@@ -109,27 +109,6 @@ pub fn areas(page: Point) -> [Rect; 4] {
         Rect::new(0.0, 0.0, page.x, 190.0),
         Rect::new(0.0, page.y - 44.0, page.x, 44.0),
     ]
-}
-
-/// Where the pads are on the page, with room for their lights and names. Cards keep clear of these.
-pub fn pad_areas(moment: &Moment, camera: &Camera, page: Point) -> Vec<Rect> {
-    let flat = moment
-        .scenery
-        .ground()
-        .into_iter()
-        .flat_map(|ground| ground.pads())
-        .map(|pad| (pad.centre, pad.width));
-    let round = moment.goal().map(|(spot, at)| (at, spot.width));
-    flat.chain(round)
-        .map(|(at, width)| Rect::centred(camera.on_page(at, page), point(width * camera.scale(page), 24.0)))
-        .map(|area| {
-            if moment.scenario.is_mission() {
-                area.union(Rect::centred(area.centre() + point(0.0, 36.0), point(130.0, 50.0)))
-            } else {
-                area
-            }
-        })
-        .collect()
 }
 
 /// Dims an area, and fades out all round it.
@@ -260,6 +239,7 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         Some(_) => theme.crashed,
         None => theme.text,
     };
+    let thrust_left = moment.thrust_left().unwrap_or(1.0);
     let gauges = [
         (
             if moment.is_refuelling() { "REFUELLING" } else { "FUEL" },
@@ -268,7 +248,7 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
             moment.fuel_fraction(),
             fuel_color,
         ),
-        ("THROTTLE", rounded(100.0 * craft.valve, 0), "%", craft.valve, theme.flame),
+        ("THROTTLE", rounded(100.0 * craft.valve, 0), "%", craft.valve * thrust_left, theme.flame),
     ];
     let mut y = MARGIN + 6.0;
     for (name, value, unit, fraction, color) in gauges {
@@ -284,6 +264,13 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         bar(canvas, point(left, y + 17.0), point(right, y + 17.0), fraction, color, theme);
         y += 42.0;
     }
+    if thrust_left < 1.0 {
+        // The part of the bar that the engine can no longer reach is struck out.
+        for x in (((COLUMN * thrust_left) as u32 + 4)..COLUMN as u32).step_by(7).map(f64::from) {
+            let at = point(left + x, y - 25.0);
+            canvas.line(at + point(-2.5, 4.0), at + point(2.5, -4.0), Pen::new(theme.crashed, 1.2));
+        }
+    }
     let judged_by = moment.scenario.judged_by;
     let allowance =
         cockpit.medal.map(|(medal, limit)| (medal, limit - judged_by.cost(craft.fuel_used, moment.time_s)));
@@ -294,19 +281,19 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         let at = point(right - COLUMN * (craft.fuel_lacking() + allowed_kg) / spec.fuel, MARGIN + 23.0);
         canvas.line(at - point(0.0, 6.0), at + point(0.0, 6.0), Pen::new(medal::color(medal, theme), 2.2));
     }
-    if moment.scenario.is_mission() {
+    if moment.scenario.is_mission() || thrust_left < 1.0 {
         let hover = moment.hover_throttle();
         // This mark moves as the rope takes the weight, and turns amber where the engine cannot hold it.
-        let tip = point(left + COLUMN * hover.min(1.0), y - 22.0);
+        let tip = point(left + COLUMN * (hover * thrust_left).min(1.0), y - 22.0);
         let color = if hover < 1.0 { theme.landed } else { theme.crashed };
         canvas.outline(&[tip, tip + point(4.0, 7.0), tip + point(-4.0, 7.0)], Pen::new(color, 1.2));
     }
     if cockpit.held_throttle > 0.0 {
-        let x = left + COLUMN * cockpit.held_throttle;
+        let x = left + COLUMN * cockpit.held_throttle * thrust_left;
         canvas.line(point(x, y - 30.0), point(x, y - 20.0), Pen::new(theme.hero, 1.5));
     }
     if let Some(direction) = cockpit.direction.filter(|direction| direction.wait_s == 0.0) {
-        let tip = point(left + COLUMN * direction.throttle, y - 22.0);
+        let tip = point(left + COLUMN * direction.throttle * thrust_left, y - 22.0);
         canvas.outline(&[tip, tip + point(4.0, 7.0), tip + point(-4.0, 7.0)], Pen::new(theme.flame, 1.2));
     }
     if let Some((medal, allowed)) = allowance {
@@ -480,40 +467,6 @@ fn speed_at_hand(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &
             canvas.text(at, &format!("{speed:.1} m/s"), sided(TextStyle::new(13.0, color)));
             canvas.text(at + point(0.0, 20.0), &format!("limit {most}"), sided(theme.small()));
         });
-    }
-}
-
-fn warnings(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &Theme) {
-    let style = TextStyle::new(13.0, theme.crashed).spaced(0.22);
-    let pulse = style.colored(theme.crashed.faded(0.85 + 0.25 * (moment.time_s * 7.0).sin()));
-    let fuel = moment.fuel_warning().map(|warning| {
-        (if warning == FuelWarning::Low { "LOW FUEL" } else { "TANK EMPTY" }.to_owned(), pulse)
-    });
-    let burn_in = moment
-        .forecast
-        .and_then(|forecast| forecast.burn_in_s)
-        .filter(|_| moment.fuel_warning() != Some(FuelWarning::Empty));
-    let (safe_sink, height_m) = match moment.hanging_load() {
-        Some((facts, pod)) => (facts.max_speed, moment.height_of(&pod)),
-        None => (moment.scenario.landing.vertical_limit(), moment.altitude()),
-    };
-    let burn = match burn_in {
-        // Low or slow, the last moment is always near, and the SAFE light says all that is needed.
-        _ if cockpit.direction.is_some() => None,
-        _ if moment.level().vy > -1.5 * safe_sink => None,
-        _ if height_m < 12.0 || moment.craft.thrust > 0.95 => None,
-        Some(..0.5) => Some(("BURN NOW".to_owned(), pulse)),
-        Some(seconds @ ..BURN_NOTICE_S) => Some((
-            format!("BURN WITHIN {seconds:.1} s"),
-            TextStyle { size: 11.0, ..style.colored(theme.text) },
-        )),
-        _ => None,
-    };
-    let seen = battle::is_seen(moment).then(|| {
-        ("SEEN".to_owned(), TextStyle { color: theme.hostile.faded(pulse.color.alpha.into()), ..pulse })
-    });
-    for (row, (text, style)) in seen.into_iter().chain(fuel).chain(burn).enumerate() {
-        banner(canvas, point(canvas.size().x / 2.0, MARGIN + 74.0 + 36.0 * row as f64), &text, style, theme);
     }
 }
 

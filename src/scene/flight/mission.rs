@@ -1,5 +1,6 @@
 //! The instruments of a mission: the orbit's figures, the stage and its goal, and pointers to the target.
 
+use super::clearance::Targets;
 use super::hud;
 use super::hud::COLUMN;
 use crate::math::geometry::{Point, Rect, point};
@@ -116,18 +117,32 @@ pub fn armament(canvas: &mut Canvas, moment: &Moment, top: f64, theme: &Theme) {
     }
 }
 
-/// At the foot of the right-hand column, or of the left if a pad is there.
-pub fn stage_card(canvas: &mut Canvas, moment: &Moment, pads: &[Rect], theme: &Theme) {
+/// At the foot of the right-hand column, or of the left if a target is there.
+pub fn stage_card(canvas: &mut Canvas, moment: &Moment, targets: &Targets, theme: &Theme) {
     let Some([name, goal]) = moment.scenario.stage_words(moment.stages_done()) else { return };
-    let (page, style, count) = (canvas.size(), TextStyle::new(9.0, theme.text), moment.scenario.stages.len());
+    let (page, style) = (canvas.size(), goal_style(theme));
     let goal: Vec<String> = style.wrapped(&goal, GOAL_WIDTH).into_iter().take(6).collect();
-    let target = moment.target();
-    let top =
-        page.y - 142.0 - style.line_height() * goal.len() as f64 - if target.is_some() { 22.0 } else { 0.0 };
+    let top = page.y
+        - 142.0
+        - style.line_height() * goal.len() as f64
+        - if moment.target().is_some() { 22.0 } else { 0.0 };
     let areas = [page.x - MARGIN - COLUMN - 14.0, 12.0]
         .map(|left| Rect { min: point(left, top), max: point(left + MARGIN + COLUMN + 2.0, page.y - 86.0) });
-    let area = areas.into_iter().find(|area| !pads.iter().any(|pad| pad.overlaps(*area))).unwrap_or(areas[0]);
-    let corner = area.min + 14.0;
+    let words = [name.as_str(), &goal.join("\n")];
+    targets.draw_clear(
+        canvas,
+        &areas,
+        |area| area,
+        |canvas, area| draw_card(canvas, moment, area, words, theme),
+    );
+}
+
+fn goal_style(theme: &Theme) -> TextStyle {
+    TextStyle::new(9.0, theme.text)
+}
+
+fn draw_card(canvas: &mut Canvas, moment: &Moment, area: Rect, [name, goal]: [&str; 2], theme: &Theme) {
+    let (corner, count) = (area.min + 14.0, moment.scenario.stages.len());
     panel(canvas, area, theme);
     for index in 0..count {
         let along = |part: f64| corner + point(COLUMN * (index as f64 + part) / count as f64, 0.0);
@@ -144,8 +159,8 @@ pub fn stage_card(canvas: &mut Canvas, moment: &Moment, pads: &[Rect], theme: &T
     );
     let title = TextStyle { size: title.size * (GOAL_WIDTH / title.width(&name)).clamp(0.75, 1.0), ..title };
     canvas.text(corner + point(0.0, 20.0), &title.shortened(&name, GOAL_WIDTH + 6.0), title);
-    let y = canvas.paragraph(corner + point(0.0, 42.0), page.x, &goal.join("\n"), style);
-    if let Some(target) = target {
+    let y = canvas.paragraph(corner + point(0.0, 42.0), canvas.size().x, goal, goal_style(theme));
+    if let Some(target) = moment.target() {
         let (value, unit) = length(target.at.distance(moment.craft.position()).round());
         let way = format!("{} {unit}", value.trim_end_matches(".0"));
         let name = (&*target.name.to_uppercase(), theme.label().colored(theme.landed));

@@ -1,9 +1,11 @@
 //! A flight in its world: the craft, where it has been and where it is going.
 
+pub mod clearance;
 pub mod hud;
 pub mod medal;
 pub mod mission;
 pub mod result;
+pub mod warnings;
 
 use super::camera::Camera;
 use super::ui::theme::Theme;
@@ -85,7 +87,8 @@ pub fn draw(
             }
             ending => {
                 let stopped = Craft { thrust: 0.0, torque: 0.0, side_thrust: 0.0, ..moment.craft };
-                let craft = if ending.is_some() && !moment.is_parked() { &stopped } else { &moment.craft };
+                let running = Craft { thrust: moment.apparent_thrust(), ..moment.craft };
+                let craft = if ending.is_some() && !moment.is_parked() { &stopped } else { &running };
                 let craft = effects::shown(canvas, moment, craft);
                 let size = effects::craft_size(canvas, moment);
                 battle::draw_rigging(canvas, moment, craft.position(), size, theme);

@@ -12,7 +12,9 @@ use crate::scene::world::{cargo, lander, mission, terrain};
 use crate::sim::craft::tick::Craft;
 use crate::sim::mission::pods::POD_RADIUS_M;
 use crate::snapshot::scenery::Scenery;
-use crate::snapshot::swarm::{CRASHED, GOLDEN_RATIO, LANDED, Swarm, outcome_class, stage_of};
+use crate::snapshot::swarm::{
+    ASTRAY, CRASHED, GOLDEN_RATIO, LANDED, SHOT_DOWN, Swarm, outcome_class, stage_of,
+};
 use crate::strokes::list::{TrailPoint, Trails};
 use crate::strokes::{Canvas, Color, Pen};
 use crate::train::ghosts::{Ghost, Sample};
@@ -46,12 +48,12 @@ struct GhostTrails {
 }
 
 impl ColorBy {
-    pub fn tones(self, theme: &Theme) -> [Color; 4] {
+    pub fn tones(self, swarm: &Swarm, theme: &Theme) -> Vec<Color> {
         let [warm, second, third, cool] = theme.ramp;
         match self {
-            Self::Outcome => theme.outcomes(),
-            Self::Throttle => [cool, third, second, warm],
-            Self::Fitness | Self::Generation | Self::Founder | Self::Measures => theme.ramp,
+            Self::Outcome => theme.outcomes()[..swarm.classes()].to_vec(),
+            Self::Throttle => vec![cool, third, second, warm],
+            Self::Fitness | Self::Generation | Self::Founder | Self::Measures => theme.ramp.to_vec(),
         }
     }
 
@@ -72,7 +74,7 @@ impl ColorBy {
         })
     }
 
-    /// From 0 to 3. Throttle changes along the way, so it has no one tone.
+    /// Its place along `tones`. Throttle changes along the way, so it has no one tone.
     fn tone(self, swarm: &Swarm, index: usize) -> Option<f32> {
         let ghost = &swarm.ghosts.flights[index];
         Some(match self {
@@ -93,7 +95,8 @@ impl ColorBy {
     }
 
     pub fn of_ghost(self, swarm: &Swarm, index: usize, theme: &Theme) -> Color {
-        self.tone(swarm, index).map_or(theme.dim, |tone| between_tones(self.tones(theme), tone.into()))
+        self.tone(swarm, index)
+            .map_or(theme.dim, |tone| between_tones(&self.tones(swarm, theme), tone.into()))
     }
 }
 
@@ -119,8 +122,8 @@ impl GhostTrails {
     fn draw(self, canvas: &mut Canvas, revealed: usize, marks: Vec<[TrailPoint; 2]>, theme: &Theme) {
         let mut identity = DefaultHasher::new();
         (self.swarm.identity, self.color_by as u8, self.shown, self.fades_out).hash(&mut identity);
-        let tones = self.color_by.tones(theme);
-        canvas.trails((Arc::new(self), identity.finish()), revealed, marks, tones);
+        let tones = self.color_by.tones(&self.swarm, theme);
+        canvas.trails((Arc::new(self), identity.finish()), revealed, marks, &tones);
     }
 }
 
@@ -145,7 +148,7 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
     if swarm.are_forebears {
         return draw_forebears(canvas, swarm, color_by, swarm.ghosts.flights.len(), time_s, theme);
     }
-    let (trails, tones) = (GhostTrails::new(swarm, color_by, theme), color_by.tones(theme));
+    let (trails, tones) = (GhostTrails::new(swarm, color_by, theme), color_by.tones(swarm, theme));
     let (flights, pixel) = (&swarm.ghosts.flights, 1.0 / canvas.magnification());
     let now_s = time_s.unwrap_or(f64::MAX);
     let mut marks = Vec::new();
@@ -161,7 +164,7 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
 
             if index % shaped_every == 0 {
                 let pod = swarm.pod(ghost, now_s.min(ghost.duration_s.into()));
-                shapes.push((craft, pod, tones[tone.round() as usize % 4], flying, ghost.outcome.rank() > 0));
+                shapes.push((craft, pod, tones[tone.round() as usize], flying, outcome_class(ghost.outcome)));
             } else {
                 marks.push([-1.0, 1.0].map(|end| TrailPoint {
                     at: craft.position() + point(craft.sin, craft.cos) * end * pixel,
@@ -176,7 +179,7 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
     if time_s.is_none() {
         draw_lanterns(canvas, swarm, color_by, flights.len(), theme);
     }
-    for (craft, pod, color, flying, grounded) in shapes {
+    for (craft, pod, color, flying, class) in shapes {
         match pod {
             Some((at, Some(_))) if flying => {
                 lantern(canvas, [craft.position(), at], color.faded(0.8), 3.6, theme)
@@ -192,7 +195,10 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
                 (11.0 / (flights.len() as f64).log2().max(3.0) * 3.0 * pixel).max(1.2),
                 theme,
             );
-        } else if grounded && !swarm.is_exposure() {
+        } else if class == SHOT_DOWN && !swarm.is_exposure() {
+            // The shape tells it from a crash even where the colour does not.
+            canvas.cross(craft.position(), 2.2 * pixel, Pen::new(color, 1.0));
+        } else if class != ASTRAY && !swarm.is_exposure() {
             canvas.dot(craft.position(), Pen::new(color, 1.9));
         }
     }
@@ -308,10 +314,8 @@ pub fn pick_out(canvas: &mut Canvas, swarm: &Swarm, outcomes: &[usize], time_s: 
         for (path, has_ended) in paths {
             let end = path[path.len() - 1];
             canvas.path(path, pen);
-            if has_ended && class == CRASHED {
-                for arm in [point(4.0, 4.0), point(4.0, -4.0)] {
-                    canvas.line(end - arm * pixel, end + arm * pixel, Pen::new(pen.color, 1.5));
-                }
+            if has_ended && matches!(class, CRASHED | SHOT_DOWN) {
+                canvas.cross(end, 4.0 * pixel, Pen::new(pen.color, 1.5));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! One ghost up close: how it ended, what its fitness is made of, what it senses and what its network does.
 
+use super::senses::map_words;
 use crate::choice::Choice;
 use crate::math::geometry::{Rect, point};
 use crate::pilot::policies::guidance::GAINS;
@@ -52,6 +53,10 @@ pub fn draw(canvas: &mut Canvas, inspection: &Inspection, theme: &Theme) {
 
     let total: f64 = parts.iter().map(|(_, value)| value).sum();
     let mut y = area.min.y + 96.0;
+    if let Some(words) = map_words(&pilot.spec) {
+        canvas.text(point(left, y - 12.0), words, small.colored(theme.text));
+        y += 12.0;
+    }
     entry(canvas, sides, y, ("FITNESS OF THIS FLIGHT", theme.label()), (&rounded(total, 2), theme.body()));
     let largest = parts.iter().fold(1e-9, |largest, (_, value)| value.abs().max(largest));
     for (name, value) in parts.iter().filter(|(_, value)| *value != 0.0) {

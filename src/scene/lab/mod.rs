@@ -18,21 +18,28 @@ use super::ui::widgets::{entry, grouped, rounded, scrim};
 use super::world::terrain;
 use crate::choice::Choice;
 use crate::math::geometry::{Point, Rect, lerp, point, smoothstep};
-use crate::snapshot::swarm::{Swarm, Tally};
+use crate::snapshot::swarm::{ASTRAY, CLASSES, CRASHED, LANDED, OFF_PAD, SHOT_DOWN, Swarm, Tally};
 use crate::strokes::{Canvas, Color, Pen, TextStyle};
 use crate::train::history::Row;
 
 pub const SIDEBAR: f64 = 236.0;
 const LEGEND_WIDTH: f64 = 176.0;
-const OUTCOME_NAMES: [&str; 4] = ["landed", "safe, off the pad", "crashed", "never arrived"];
-/// For flights that have more to do than land.
-const STAGED_OUTCOME_NAMES: [&str; 4] = ["finished", "safe, unfinished", "crashed", "never arrived"];
+/// In the legend's order: each class, its name, and its name for flights that have more to do than land.
+const OUTCOME_NAMES: [(usize, [&str; 2]); CLASSES] = [
+    (LANDED, ["landed", "finished"]),
+    (OFF_PAD, ["safe, off the pad", "safe, unfinished"]),
+    (CRASHED, ["crashed"; 2]),
+    (SHOT_DOWN, ["shot down"; 2]),
+    (ASTRAY, ["never arrived"; 2]),
+];
 
 /// What is said about a swarm.
 pub struct RunSummary<'a> {
     pub scenario: &'a str,
     pub seed: u64,
     pub population: usize,
+    /// As `senses::map_words` gives them.
+    pub map_words: Option<&'static str>,
     /// How many generations the run is to have, if that is known.
     pub total: Option<u64>,
     pub history: &'a [Row],
@@ -125,8 +132,13 @@ pub fn heading(
         small,
     );
     canvas.text(point(MARGIN, MARGIN + 116.0), &pilots, small);
-    plain_key(canvas, MARGIN + 148.0, "champion", theme.hero, theme);
-    legend_of(canvas, MARGIN + 148.0, swarm, tally.counts, color_by, theme)
+    let mut y = MARGIN + 148.0;
+    if let Some(words) = summary.map_words {
+        canvas.text(point(MARGIN, y - 15.0), words, small.colored(theme.text));
+        y += 6.0;
+    }
+    plain_key(canvas, y, "champion", theme.hero, theme);
+    legend_of(canvas, y, swarm, tally.counts, color_by, theme)
 }
 
 /// Dims what is behind the top left of the page, as far as a point and fading out in a round beyond it.
@@ -169,21 +181,27 @@ fn legend_of(
     canvas: &mut Canvas,
     mut y: f64,
     swarm: &Swarm,
-    counts: [usize; 4],
+    counts: [usize; CLASSES],
     color_by: ColorBy,
     theme: &Theme,
 ) -> f64 {
     let (left, right, small) = (MARGIN, MARGIN + LEGEND_WIDTH, theme.small());
     if color_by == ColorBy::Outcome {
-        let names = if swarm.scenery.layout.has_errands() { STAGED_OUTCOME_NAMES } else { OUTCOME_NAMES };
-        for ((name, count), color) in names.into_iter().zip(counts).zip(theme.outcomes()) {
+        for (class, names) in OUTCOME_NAMES.into_iter().filter(|(class, _)| *class < swarm.classes()) {
+            let name = names[usize::from(swarm.scenery.layout.has_errands())];
             y += 19.0;
             let right = right + 24.0 * f64::from(swarm.ghosts.flights.len() > 999);
-            key(canvas, point(right, y), [name, &grouped(count as u64)], color, theme);
+            key(
+                canvas,
+                point(right, y),
+                [name, &grouped(counts[class] as u64)],
+                theme.outcomes()[class],
+                theme,
+            );
         }
         return y;
     }
-    let tones = color_by.tones(theme);
+    let tones = &color_by.tones(swarm, theme);
     if color_by == ColorBy::Founder {
         let share =
             |count: usize| format!("{:.0}%", 100.0 * count as f64 / swarm.ghosts.flights.len() as f64);

@@ -3,14 +3,36 @@
 use super::inspector::Inspection;
 use crate::math::geometry::{Rect, lerp, point};
 use crate::pilot::policies::network::Network;
+use crate::pilot::senses::Reach;
 use crate::scene::ui::theme::Theme;
 use crate::scene::ui::widgets::{entry, rounded};
 use crate::strokes::{Canvas, Pen, TextStyle};
 
 /// Of more links than this between two layers, only the strongest are drawn.
 const MOST_LINKS: usize = 150;
-/// Rows of senses that are closer than this cannot all be named.
-const LEAST_ROW: f64 = 11.0;
+/// The height that a sense needs with its name, and as a bare dot.
+const NAMED_ROW: f64 = 11.0;
+const BARE_ROW: f64 = 2.0;
+
+/// The height of each sense's row. If they cannot all be named, those with the largest weights are, but the rays
+/// come last, since they are drawn on the world.
+fn rows(network: &Network, genes: &[f32], height: f64) -> Vec<f64> {
+    let count = network.senses().len();
+    let room = height - BARE_ROW * count as f64;
+    let named = ((room / (NAMED_ROW - BARE_ROW)) as usize).min(count);
+    if named == count || named == 0 {
+        return vec![height / count as f64; count];
+    }
+    let claim = |sense: usize| {
+        let weights = (0..network.shape()[1]).map(|to| network.weight(genes, 0, sense, to).abs());
+        (network.senses()[sense].reach() != Reach::Rays, weights.sum::<f32>())
+    };
+    let mut claims: Vec<_> = (0..count).map(|sense| (claim(sense), sense)).collect();
+    claims.sort_by(|(a, _), (b, _)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+    let mut rows = vec![BARE_ROW; count];
+    claims[..named].iter().for_each(|&(_, sense)| rows[sense] += room / named as f64);
+    rows
+}
 
 pub fn draw(canvas: &mut Canvas, area: Rect, network: &Network, inspection: &Inspection, theme: &Theme) {
     let (shape, last) = (network.shape(), network.shape().len() - 1);
@@ -19,18 +41,22 @@ pub fn draw(canvas: &mut Canvas, area: Rect, network: &Network, inspection: &Ins
             inspection.neurons.get(shape[..layer].iter().sum::<usize>() + index).copied().unwrap_or(0.0),
         )
     };
+    let (top, height) = (area.min.y + 12.0, area.size().y - 8.0);
+    let rows = rows(network, &inspection.pilot.genes, height);
+    let row =
+        |layer: usize, index: usize| if layer == 0 { rows[index] } else { height / shape[layer] as f64 };
     let place = |layer: usize, index: usize| {
-        let x = lerp(area.min.x + 118.0, area.max.x - 58.0, layer as f64 / last as f64);
-        point(x, lerp(area.min.y + 12.0, area.max.y + 4.0, (index as f64 + 0.5) / shape[layer] as f64))
+        let x = lerp(area.min.x + 136.0, area.max.x - 58.0, layer as f64 / last as f64);
+        point(x, top + (0..index).map(|above| row(layer, above)).sum::<f64>() + row(layer, index) / 2.0)
+    };
+    let named: Vec<usize> = (0..shape[0]).filter(|&sense| rows[sense] >= NAMED_ROW).collect();
+    let title = if named.len() < shape[0] {
+        format!("{} OF {} SENSES", named.len(), shape[0])
+    } else {
+        "SENSES".to_owned()
     };
     let signed = |value: f64| if value < 0.0 { theme.crashed } else { theme.landed };
-    entry(
-        canvas,
-        [area.min.x, area.max.x],
-        area.min.y,
-        ("SENSES", theme.label()),
-        ("COMMANDS", theme.label()),
-    );
+    entry(canvas, [area.min.x, area.max.x], area.min.y, (&title, theme.label()), ("COMMANDS", theme.label()));
     for layer in 0..last {
         let link = |from, to| {
             (
@@ -50,21 +76,19 @@ pub fn draw(canvas: &mut Canvas, area: Rect, network: &Network, inspection: &Ins
     }
     for (layer, &count) in shape.iter().enumerate() {
         for (index, value) in (0..count).map(|index| (index, value(layer, index))) {
-            let size = (3.0 + 4.0 * value.abs().min(1.0)).min(0.7 * area.size().y / count as f64);
+            let size = (3.0 + 4.0 * value.abs().min(1.0)).min(0.7 * row(layer, index));
             canvas
                 .dot(place(layer, index), Pen::new(theme.dim.toward(signed(value), 0.3 + value.abs()), size));
         }
     }
-    let (small, row) = (TextStyle::new(8.0, theme.dim), (area.size().y - 8.0) / shape[0] as f64);
-    for (index, sense) in
-        network.senses().iter().enumerate().step_by((LEAST_ROW / row).ceil().max(1.0) as usize)
-    {
+    let small = TextStyle::new(8.0, theme.dim);
+    for index in named {
         let reading = (&*rounded(value(0, index), 1), small.colored(theme.text));
         entry(
             canvas,
-            [area.min.x - 4.0, area.min.x + 110.0],
+            [area.min.x - 4.0, area.min.x + 128.0],
             place(0, index).y,
-            (sense.label(), small),
+            (network.senses()[index].label(), small),
             reading,
         );
     }

@@ -2,6 +2,7 @@
 
 use crate::math::geometry::{Point, point};
 
+use crate::pilot::PilotSpec;
 use crate::pilot::senses::surroundings::{RouteReading, Sight, Surroundings};
 use crate::pilot::senses::{NEAR_M, POD_NEAR_M};
 use crate::scene::ui::theme::Theme;
@@ -10,6 +11,18 @@ use crate::sim::navigation::landing_frame::LandingFrame;
 use crate::sim::terrain::rays::{RAY_RANGE_M, ray_direction};
 use crate::snapshot::flight::Moment;
 use crate::strokes::{Canvas, Pen};
+
+/// What a pilot is told of the way round the rock. One that neither reads the route nor looks for a way has no words.
+pub fn map_words(spec: &PilotSpec) -> Option<&'static str> {
+    let Sight { route, mission, rays, .. } = spec.sight();
+    // The senses of a mission read the route at the pod.
+    if route || mission { Some("given the route") } else { rays.then_some("given no map") }
+}
+
+/// A caption of some pilots, with their `map_words` after it.
+pub fn with_map_words(caption: String, words: Option<&str>) -> String {
+    words.map(|words| format!("{caption}, {words}")).unwrap_or(caption)
+}
 
 /// Words, and where on the page they go.
 pub type Labels = Vec<(Point, &'static str)>;
@@ -21,6 +34,8 @@ pub struct Sensed<'a> {
     /// On a round world, where the ground that a pilot sees is unrolled, there is none.
     pub frame: Option<&'a LandingFrame>,
     pub target: Point,
+    /// The turrets that it sees.
+    pub turrets: &'a [Point],
 }
 
 /// In the world's coordinates.
@@ -47,6 +62,11 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, sensed: &Sensed, theme: &Theme
                 ahead(canvas, middle, surroundings, &mut labels, theme);
             }
         }
+        None if let Some(frame) = sensed.frame.filter(|_| sight.lookout) => {
+            let is_seen = surroundings.beacon_seen > 0.5;
+            labels[0].1 = if is_seen { "beacon in sight" } else { "beacon hidden by rock" };
+            beacon(canvas, from, frame, is_seen, &mut labels, theme);
+        }
         None => canvas.dashed(target, from, 9.0, Pen::new(theme.landed.faded(0.8), 1.1)),
     }
     if sight.rays && sensed.frame.is_some() {
@@ -54,7 +74,37 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, sensed: &Sensed, theme: &Theme
     } else if labels.len() == 1 {
         ground_ray(canvas, moment, &mut labels, theme);
     }
+    for &turret in sensed.turrets {
+        let pen = Pen::new(theme.hostile, 1.2);
+        canvas.dashed(turret, from, 7.0, pen);
+        canvas.circle(turret, 20.0 / canvas.magnification(), pen);
+        labels.push((canvas.to_canvas(turret) + point(0.0, 34.0), "turret in sight"));
+    }
     without_overlaps(labels)
+}
+
+/// A bright line while the beacon is in sight. Otherwise it is grey, and has a cross where rock cuts it.
+fn beacon(
+    canvas: &mut Canvas,
+    from: Point,
+    frame: &LandingFrame,
+    is_seen: bool,
+    labels: &mut Labels,
+    theme: &Theme,
+) {
+    let (at, pixel) = (frame.goal(), 1.0 / canvas.magnification());
+    let pen = if is_seen { Pen::new(theme.landed, 1.4) } else { Pen::new(theme.dim, 1.1) };
+    canvas.circle(at, 5.0 * pixel, pen);
+    if is_seen {
+        canvas.line(from, at, pen);
+        return canvas.circle(at, 10.0 * pixel, pen);
+    }
+    canvas.dashed(at, from, 9.0, pen);
+    if let Some(share) = frame.ground().first_hit(from, at) {
+        let cut = from.lerp(at, share);
+        canvas.cross(cut, 5.0 * pixel, Pen::new(theme.text, 1.4));
+        labels.push((canvas.to_canvas(cut) + point(0.0, 20.0), "rock hides the beacon"));
+    }
 }
 
 fn without_overlaps(labels: Labels) -> Labels {

@@ -3,7 +3,7 @@
 use crate::choice::choice;
 use crate::math::geometry::{Point, point};
 use crate::sim::mission::outcome::Outcome;
-use crate::snapshot::swarm::outcome_class;
+use crate::snapshot::swarm::{CLASSES, outcome_class};
 use crate::strokes::{Canvas, Color, TextStyle};
 
 choice!(ThemeName { Dark = "dark", Paper = "paper", Projector = "projector", });
@@ -13,9 +13,9 @@ pub const SMALLEST_PAGE: Point = point(960.0, 600.0);
 const USUAL_PAGE: Point = point(960.0, 720.0);
 pub const MARGIN: f64 = 28.0;
 
-/// `tone` is from 0 to 3.
-pub fn between_tones(tones: [Color; 4], tone: f64) -> Color {
-    let lower = (tone as usize).min(2);
+/// `tone` is from 0 to the index of the last.
+pub fn between_tones(tones: &[Color], tone: f64) -> Color {
+    let lower = (tone as usize).min(tones.len() - 2);
     tones[lower].toward(tones[lower + 1], tone - lower as f64)
 }
 
@@ -33,6 +33,8 @@ pub struct Theme {
     pub off_pad: Color,
     pub crashed: Color,
     pub astray: Color,
+    /// It is much darker than `crashed`, since colour-blind eyes see the two in one hue.
+    pub shot_down: Color,
     /// The champion and the player.
     pub hero: Color,
     pub flame: Color,
@@ -63,6 +65,7 @@ impl Theme {
         off_pad: Color::hex(0x3f7dff),
         crashed: Color::hex(0xff9a2e),
         astray: Color::hex(0xb35cff),
+        shot_down: Color::hex(0xe8202e),
         hero: Color::hex(0xffffff),
         flame: Color::hex(0xffd9a0),
         hostile: Color::hex(0xff4f78),
@@ -87,6 +90,7 @@ impl Theme {
         off_pad: Color::hex(0x1c46d0),
         crashed: Color::hex(0xd06400),
         astray: Color::hex(0x7d2bc4),
+        shot_down: Color::hex(0x860a14),
         hero: Color::hex(0x000000),
         flame: Color::hex(0xc24a00),
         hostile: Color::hex(0xc4104a),
@@ -125,8 +129,8 @@ impl Theme {
     }
 
     /// They are in the order of `outcome_class`.
-    pub fn outcomes(&self) -> [Color; 4] {
-        [self.landed, self.off_pad, self.crashed, self.astray]
+    pub fn outcomes(&self) -> [Color; CLASSES] {
+        [self.landed, self.off_pad, self.crashed, self.astray, self.shot_down]
     }
 
     pub fn outcome(&self, outcome: Outcome) -> Color {
@@ -153,5 +157,41 @@ impl Theme {
 
     pub fn heading(&self) -> TextStyle {
         TextStyle::new(20.0, self.text).spaced(0.14)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Mat3, Vec3};
+
+    use super::*;
+    use crate::choice::Choice;
+    use crate::sim::mission::outcome::Cause;
+
+    /// Rows of the matrices for usual sight, protanopia, deuteranopia and tritanopia (Machado and others, 2009).
+    const EYES: [[f32; 9]; 4] = [
+        [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0],
+        [0.152, 1.053, -0.205, 0.115, 0.786, 0.099, -0.004, -0.048, 1.052],
+        [0.367, 0.861, -0.228, 0.280, 0.673, 0.047, -0.012, 0.043, 0.969],
+        [1.256, -0.077, -0.179, -0.078, 0.931, 0.148, 0.005, 0.691, 0.304],
+    ];
+
+    /// In Oklab, where black and white are 1 apart and about 0.02 can just be seen.
+    fn seen(color: Color, eye: &[f32; 9]) -> Vec3 {
+        let times = |rows: &[f32; 9], vector: Vec3| Mat3::from_cols_array(rows).transpose() * vector;
+        let light = times(eye, Vec3::from(color.rgb).powf(2.2)).clamp(Vec3::ZERO, Vec3::ONE);
+        let cones = times(&[0.412, 0.536, 0.051, 0.212, 0.681, 0.107, 0.088, 0.282, 0.630], light);
+        times(&[0.210, 0.794, -0.004, 1.978, -2.429, 0.451, 0.026, 0.783, -0.809], cones.map(f32::cbrt))
+    }
+
+    #[test]
+    fn any_eye_tells_shot_down_from_the_other_outcomes_in_every_theme() {
+        for theme in ThemeName::ALL.iter().map(|&name| Theme::named(name)) {
+            let own = theme.outcome(Outcome::Crashed(Cause::ShotDown));
+            for other in [theme.landed, theme.off_pad, theme.crashed, theme.astray, theme.hero, theme.space] {
+                let apart = EYES.map(|eye| seen(own, &eye).distance(seen(other, &eye)));
+                assert!(apart.iter().all(|&apart| apart > 0.15), "{other:?}: {apart:?}");
+            }
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::lander::NOZZLE;
 use super::sky::decoration;
 use crate::math::geometry::{Point, Rect, lerp, point, smoothstep};
 use crate::scene::ui::theme::Theme;
-use crate::sim::craft::tick::{Craft, TICK_S, TICKS_PER_SECOND};
+use crate::sim::craft::tick::{Craft, TICK_S, TICKS_PER_SECOND, thrust_left};
 use crate::sim::mission::outcome::Ending;
 use crate::sim::recording::timeline::EventKind;
 use crate::snapshot::flight::Moment;
@@ -52,7 +52,8 @@ pub fn exhaust_and_dust(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
     for tick in ticks.rev() {
         let (craft, age) =
             (moment.log.craft_at(f64::from(tick) * TICK_S - 1e-9), moment.time_s - f64::from(tick) * TICK_S);
-        if craft.thrust == 0.0 {
+        let is_failing = thrust_left(moment.scenario, tick.into()).is_some();
+        if craft.thrust == 0.0 && !is_failing {
             continue;
         }
         // The ground may be moving, and takes the dust along.
@@ -72,6 +73,15 @@ pub fn exhaust_and_dust(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
                 let color =
                     theme.flame.toward(theme.crashed, age / life * 1.5).faded(0.85 * (1.0 - age / life));
                 canvas.line(at, at - blast * age.min(0.022), Pen::spark(color, 1.1));
+            }
+        }
+        // A failing engine leaves puffs of smoke, even while it is shut.
+        if is_failing && random.unit() < 0.12 + 0.2 * craft.valve {
+            let drift = (down * random.range(2.0, 5.0) + down.perp() * random.normal()) * size;
+            let (at, spent) = (nozzle + (0.6 * craft.velocity() + drift) * age, age / DUST_LIFE_S);
+            if !moment.world.is_rock(at) {
+                let color = theme.crashed.toward(theme.dim, 4.0 * spent).faded(0.8 * (1.0 - spent));
+                canvas.circle(at, (0.15 + 0.8 * spent) * size, Pen::new(color, 1.0));
             }
         }
         let Some(fraction) = hit else { continue };

@@ -6,7 +6,7 @@ use crate::math::lanes::{LanesOf, lane_struct};
 use crate::math::planar::Vector;
 use crate::math::random::Random;
 use crate::math::real::{Real, normal_degrees};
-use crate::scenario::{CraftSpec, Handling, Scenario, Start};
+use crate::scenario::{CraftSpec, EngineFailure, Handling, Scenario, Start};
 
 pub const TICKS_PER_SECOND: f64 = 50.0;
 pub const TICK_S: f64 = 1.0 / TICKS_PER_SECOND;
@@ -18,6 +18,18 @@ const NO_LAG: f64 = 4.0;
 /// The tick at which a flight is out of time.
 pub fn last_tick(scenario: &Scenario) -> u32 {
     (scenario.world.time_limit * TICKS_PER_SECOND).round() as u32
+}
+
+/// The first tick of a failure, and the first after it.
+pub fn failing_ticks(failure: &EngineFailure) -> [f64; 2] {
+    [failure.time, failure.end_s()].map(|time_s| (time_s * TICKS_PER_SECOND).round())
+}
+
+/// The share of its thrust that the engine had in the tick that brought a craft to `ticks`, if it was failing.
+pub fn thrust_left(scenario: &Scenario, ticks: f64) -> Option<f64> {
+    let failure = scenario.failure.filter(|failure| failure.thrust < 1.0)?;
+    let [from, until] = failing_ticks(&failure);
+    (from < ticks && ticks <= until).then_some(failure.thrust)
 }
 
 lane_struct! {
@@ -257,8 +269,7 @@ impl<R: Real> Physics<R> {
             gusts: air.gusts,
         };
         let failure = scenario.failure.map(|failure| {
-            let [from, until] =
-                [failure.time, failure.end_s()].map(|time_s| (time_s * TICKS_PER_SECOND).round());
+            let [from, until] = failing_ticks(&failure);
             FailurePhysics { from, until, share: failure.thrust }
         });
         let convert = |value| like.constant(value);
@@ -270,6 +281,12 @@ impl<R: Real> Physics<R> {
             air: (air.density > 0.0).then(|| drag.map(convert)),
             failure: failure.map(|failure| failure.map(convert)),
         }
+    }
+
+    /// From now on the engine has this share of its thrust, or else all of it.
+    pub fn fix_thrust(&mut self, share: Option<f64>) {
+        let lasting = |share| FailurePhysics { from: 0.0, until: f64::INFINITY, share };
+        self.failure = share.map(|share| lasting(share).map(|value| self.gravity.constant(value)));
     }
 
     /// Whether it has a lagging engine, thrusters, air or a failure.

@@ -68,6 +68,8 @@ pub const MISSIONS: &[Mission] = missions![
     "mars-gale",
     "the-cave",
     "last-resort",
+    "organ-pipes",
+    "the-rift",
     "titan",
     "the-battery",
     "the-helm",
@@ -87,7 +89,7 @@ pub const MISSIONS: &[Mission] = missions![
 
 /// Each is opened by itself, and its missions are unlocked within it.
 pub const CHAPTERS: [(&str, Range<usize>); 3] =
-    [("campaign", 0..13), ("titan", 13..16), ("long haul", 16..28)];
+    [("campaign", 0..15), ("titan", 15..18), ("long haul", 18..30)];
 
 pub const CHAMPION: &str = include_str!("../../../assets/champion.json");
 pub const SPECIALIST: &str = include_str!("../../../assets/specialist.json");

@@ -148,7 +148,7 @@ mod tests {
     #[test]
     fn the_most_tangled_swarm_is_thinned_to_fit_and_says_to_how_many() {
         let mut canvas = Canvas::new(point(400.0, 100.0), Color::hex(0), false, 0.0, 1.0);
-        canvas.trails((Arc::new(Zigzags), 0), usize::MAX, Vec::new(), [Color::hex(0xffffff); 4]);
+        canvas.trails((Arc::new(Zigzags), 0), usize::MAX, Vec::new(), &[Color::hex(0xffffff); 4]);
         let mut file = Vec::new();
         let count = write_svg(&mut file, &[canvas.finish()], [400, 100], &Notes::new()).unwrap();
         let text = String::from_utf8(file).unwrap();

@@ -37,7 +37,8 @@ impl Writer<'_> {
     }
 
     fn trail(&self, layer: &TrailLayer, points: &[TrailPoint]) -> String {
-        let step = |point: &TrailPoint| (point.tone.clamp(0.0, 3.0) * STEPS_PER_TONE).round();
+        let last_tone = (layer.tones.len() - 1) as f32;
+        let step = |point: &TrailPoint| (point.tone.clamp(0.0, last_tone) * STEPS_PER_TONE).round();
         let place = |point: &TrailPoint| layer.canvas_from_trail.transform_point2(point.at);
         let (page, mut svg) = (Rect { min: Point::ZERO, max: self.list.size }.grown(2.0), String::new());
         let Some(mut from) = points.first().map(place) else { return svg };
