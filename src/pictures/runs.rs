@@ -16,7 +16,7 @@ use crate::scene::lab::{Marker, RunSummary, SIDEBAR};
 use crate::scene::ui::theme::{MARGIN, Theme};
 use crate::scene::ui::widgets::grouped;
 use crate::scene::world::terrain;
-use crate::snapshot::swarm::{LANDED, OFF_PAD, Swarm, Tally};
+use crate::snapshot::swarm::{CLASSES, LANDED, OFF_PAD, Swarm, Tally};
 use crate::store::exports::picture::Notes;
 use crate::store::run::Run;
 use crate::strokes::list::DisplayList;
@@ -191,7 +191,9 @@ pub fn annotate(
 /// It stands over the right of a figure's plot.
 pub(super) fn figure_legend(canvas: &mut Canvas, swarm: &Swarm, color_by: ColorBy, theme: &Theme) {
     let corner = point(canvas.size().x - 2.0 * MARGIN - 200.0, 0.0);
-    canvas.with(placed(corner, 1.0, 0.0), |canvas| lab::legend(canvas, 16.0, swarm, color_by, theme));
+    // The row for shot down would reach into the plot, so a battle's legend begins a row higher.
+    let top = if color_by == ColorBy::Outcome && swarm.classes() == CLASSES { -3.0 } else { 16.0 };
+    canvas.with(placed(corner, 1.0, 0.0), |canvas| lab::legend(canvas, top, swarm, color_by, theme));
 }
 
 /// A swarm of kept pilots has its map or front beside the charts.
