@@ -1,6 +1,7 @@
 //! The instruments. They keep to the edges, and leave the middle of the page to the flight.
 
 use super::clearance::Targets;
+use super::limits::{safe_light, speed_at_hand};
 use super::{medal, mission, warnings};
 use crate::choice::Choice;
 use crate::math::geometry::{Point, Rect, point};
@@ -9,23 +10,14 @@ use crate::scenario::{Criterion, Handling, Medal};
 use crate::scene::camera::Camera;
 use crate::scene::ui::theme::{MARGIN, Theme};
 use crate::scene::ui::widgets::{bar, clock, entry, grouped, length, rounded, scrim};
-use crate::scene::world::{lander, orbit};
+use crate::scene::world::orbit;
 use crate::sim::mission::outcome::Cause;
-
-use crate::sim::mission::pods::HOOKING_SPEED;
 use crate::snapshot::flight::Moment;
-use crate::snapshot::mission::{Errand, PodFacts};
+use crate::snapshot::mission::PodFacts;
 use crate::strokes::{Canvas, Color, Pen, TextStyle, placed};
 
 pub(super) const COLUMN: f64 = 200.0;
 const ROW: f64 = 25.0;
-/// The ground is near within this height, or this many seconds of the present fall.
-const NEAR_M: f64 = 20.0;
-const NEAR_S: f64 = 3.5;
-/// Under this height, the speed stands beside the craft.
-const LOW_M: f64 = 45.0;
-/// It changes sides only for a target that is this far across, which a craft holding over it never is.
-const SIDE_MARGIN_M: f64 = 12.0;
 /// On a round world the SAFE light shows only under this, or lower over a small body.
 const LANDING_HEIGHT_M: f64 = 5_000.0;
 
@@ -357,116 +349,6 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
             &theme.label().shortened(note, COLUMN + 20.0),
             theme.label().colored(theme.text),
         );
-    }
-}
-
-/// The limit that matters now: that of a hanging pod, of hooking one that is near, or else of a landing.
-struct Limit {
-    /// What has the speed, and the speed with its limit.
-    at: Point,
-    speed: f64,
-    most: f64,
-    /// The words of the light, for each case.
-    safe: &'static str,
-    fault: Option<String>,
-    /// To what it is about to meet, and how fast it is coming down.
-    gap_m: f64,
-    sinking: f64,
-}
-
-impl Limit {
-    fn of(moment: &Moment) -> Self {
-        let at = moment.craft.position();
-        let velocity = moment.level().velocity();
-        if let Some((facts, pod)) = moment.hanging_load() {
-            let speed = pod.velocity.length();
-            let fault = (speed > facts.max_speed).then(|| "pod too fast".to_owned());
-            let gap_m = moment.clearance_of(&pod);
-            return Self {
-                at: pod.at,
-                speed,
-                most: facts.max_speed,
-                safe: "pod safe",
-                fault,
-                gap_m,
-                sinking: -pod.velocity.y,
-            };
-        }
-        if let Some((facts, pod)) = moment.wanted_pod().filter(|(_, pod)| pod.loaded == 0.0)
-            && let gap_m @ ..LOW_M = pod.at.distance(at) - facts.rope
-        {
-            let speed = velocity.distance(pod.velocity);
-            let fault = (speed >= HOOKING_SPEED).then(|| "too fast to hook".to_owned());
-            return Self {
-                at,
-                speed,
-                most: HOOKING_SPEED,
-                safe: "ready to hook",
-                fault,
-                gap_m,
-                sinking: -velocity.y,
-            };
-        }
-        let limits = &moment.scenario.landing;
-        let parts = [
-            (velocity.length(), limits.max_speed),
-            (velocity.y.abs(), limits.vertical_limit()),
-            (velocity.x.abs(), limits.horizontal_limit()),
-        ];
-        let worse = |worst: (f64, f64), part: (f64, f64)| {
-            if part.0 / part.1 > worst.0 / worst.1 { part } else { worst }
-        };
-        let (speed, most) = parts.into_iter().fold(parts[0], worse);
-        let fault = moment.fault().map(cause_words);
-        Self { at, speed, most, safe: "safe", fault, gap_m: moment.altitude(), sinking: -velocity.y }
-    }
-}
-
-/// It names what would go wrong on touching down now: plainly while there is time, and as an alarm once the ground is near.
-fn safe_light(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
-    let Limit { safe, fault, gap_m, sinking, .. } = Limit::of(moment);
-    let is_lifting_off = moment.scenario.is_mission() && moment.hanging_load().is_none() && sinking < 0.0;
-    let is_near = gap_m < NEAR_M.max(sinking * NEAR_S) && !is_lifting_off && !moment.is_load_leaving_rock();
-    // On the way to a gate, nothing is about to be touched unless the craft is falling onto it.
-    if moment.target().is_some_and(|target| target.errand == Errand::Pass) && gap_m > sinking * NEAR_S {
-        return;
-    }
-    let pulse = 0.5 + 0.5 * (moment.time_s * 11.0).sin();
-    let (words, color, fill) = match fault {
-        None => (safe.to_owned(), theme.landed.faded(1.15), theme.space.toward(theme.landed, 0.2)),
-        Some(cause) if is_near => {
-            (cause, theme.crashed.faded(1.2), theme.space.toward(theme.crashed, 0.2 + 0.2 * pulse))
-        }
-        Some(cause) => (cause, theme.crashed.faded(0.8), theme.space.faded(0.7)),
-    };
-    let (words, style) = (words.to_uppercase(), TextStyle::new(13.0, color).spaced(0.24).centred());
-    let area =
-        Rect::centred(point(canvas.size().x / 2.0, MARGIN + 14.0), point(style.width(&words) + 40.0, 32.0));
-    canvas.fill(&area.corners(), fill);
-    canvas.outline(&area.corners(), Pen::new(color, if is_near { 2.0 } else { 1.2 }));
-    canvas.text(area.centre(), &words, style);
-}
-
-/// Near the ground the eye cannot leave the craft, or its pod.
-fn speed_at_hand(canvas: &mut Canvas, moment: &Moment, camera: &Camera, theme: &Theme) {
-    let page = canvas.size();
-    let Limit { at, speed, most, gap_m, .. } = Limit::of(moment);
-    let rise = if moment.hanging_load().is_some() { 22.0 } else { 8.0 };
-    // It keeps to the side that the arrow to the target is not on.
-    let is_left = moment.target().is_some_and(|target| target.at.x > at.x + SIDE_MARGIN_M);
-    let aside = lander::reach_px(camera.scale(page)) + 14.0;
-    // A pod may swing to either side, so the words stand clear of both it and the craft.
-    let [at, craft] = [at, moment.craft.position()].map(|at| camera.on_page(at, page));
-    let at = point(if is_left { at.x.min(craft.x) - aside } else { at.x.max(craft.x) + aside }, at.y - rise);
-    let sided = |style: TextStyle| if is_left { style.right() } else { style };
-    let color = if speed < most { theme.landed } else { theme.crashed };
-    let is_passing = moment.target().is_some_and(|target| target.errand == Errand::Pass);
-    let room = Rect::centred(page / 2.0, page - point(600.0, 260.0));
-    if room.contains(at) && (!is_left || room.contains(at - point(50.0, 0.0))) && !is_passing {
-        canvas.faded((LOW_M - gap_m) / 8.0, |canvas| {
-            canvas.text(at, &format!("{speed:.1} m/s"), sided(TextStyle::new(13.0, color)));
-            canvas.text(at + point(0.0, 20.0), &format!("limit {most}"), sided(theme.small()));
-        });
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod clearance;
 pub mod hud;
+mod limits;
 pub mod medal;
 pub mod mission;
 pub mod result;
