@@ -194,7 +194,8 @@ impl AirshipSpec {
 
     #[inline]
     pub fn drag_at(&self, airspeed: f64) -> f64 {
-        let next = self.drag.partition_point(|[speed, _]| *speed < airspeed).min(self.drag.len() - 1);
+        let next =
+            self.drag.iter().take_while(|[speed, _]| *speed < airspeed).count().min(self.drag.len() - 1);
         let ([slower, less], [faster, more]) =
             (self.drag[..next].last().copied().unwrap_or([0.0; 2]), self.drag[next]);
         less + (more - less) * (airspeed - slower) / (faster - slower)

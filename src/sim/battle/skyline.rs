@@ -11,6 +11,7 @@ pub struct Skyline {
     left: f64,
     columns_per_m: f64,
     tops: [f64; COLUMNS],
+    peak: f64,
 }
 
 impl Skyline {
@@ -20,6 +21,7 @@ impl Skyline {
             left: bounds.min.x,
             columns_per_m: COLUMNS as f64 / bounds.size().x,
             tops: [f64::NEG_INFINITY; COLUMNS],
+            peak: bounds.max.y,
         };
         for [a, b] in ground.segments() {
             let Rect { min, max } = Rect::spanning(a, b);
@@ -39,6 +41,12 @@ impl Skyline {
     /// If so, the area overlaps the box of no segment.
     #[inline]
     pub fn is_under(&self, area: Rect) -> bool {
-        (self.column(area.min.x)..self.column(area.max.x) + 1).all(|column| self.tops[column] < area.min.y)
+        if area.min.y > self.peak {
+            return true;
+        }
+        let [first, last] = [area.min.x, area.max.x].map(|x| self.column(x));
+        // A shot's area is in one column or two, and a loop of either length would often be mispredicted.
+        (self.tops[first] < area.min.y) & (self.tops[last] < area.min.y)
+            && (first + 1..last).all(|column| self.tops[column] < area.min.y)
     }
 }
