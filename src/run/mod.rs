@@ -2,6 +2,7 @@
 
 pub mod analysis;
 mod archive;
+mod ending;
 pub mod export;
 pub mod forebears;
 pub mod memory;

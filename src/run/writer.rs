@@ -182,7 +182,7 @@ impl RunWriter {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.stop.reached(self.trainer.generation(), self.trainer.progress.row.steps)
+        self.run.ends_at(self.trainer.progress.row, self.stop)
     }
 
     /// Saving would make the folder again, but with half of a run in it.

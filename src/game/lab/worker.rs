@@ -69,7 +69,7 @@ pub struct Status {
 
 impl Status {
     pub fn is_finished(&self) -> bool {
-        !self.run.can_be_flown() || self.run.limits.reached(self.head.generation, self.head.steps)
+        !self.run.can_be_flown() || self.run.ends_at(self.head, self.run.limits)
     }
 }
 
