@@ -60,6 +60,8 @@ pub(super) struct Results {
     pub tallies: Vec<Tally>,
     /// Empty unless the optimiser keeps an archive.
     pub behaviours: Vec<Behaviour>,
+    /// Of the showcase only: each genome that succeeded, and its cost, the cheapest first.
+    pub successes: Vec<(usize, f64)>,
     pub steps: u64,
 }
 
@@ -72,7 +74,12 @@ struct FlightResult {
 
 impl Results {
     fn empty(genomes: usize) -> Self {
-        Self { tallies: vec![Tally::default(); genomes], behaviours: Vec::new(), steps: 0 }
+        Self {
+            tallies: vec![Tally::default(); genomes],
+            behaviours: Vec::new(),
+            successes: Vec::new(),
+            steps: 0,
+        }
     }
 
     fn add(&mut self, genome: usize, result: FlightResult) {
@@ -142,15 +149,18 @@ fn fly_showcase(trainer: &Trainer) -> Results {
     };
     let flown = trainer.fly_showcase(trainer.population(), measures.as_slice().as_flattened(), |flight| {
         let measures = measures.map(|pair| pair.map(|measure| scaled(&flight, measure)));
-        (result_of(trainer, flight), measures)
+        let cost = flight.ending.succeeded().then(|| flight.ending.cost(&flight.setup.scenario));
+        (result_of(trainer, flight), measures, cost)
     });
     let mut results = Results::empty(flown.len());
-    for (genome, (result, measures)) in flown.into_iter().enumerate() {
+    for (genome, (result, measures, cost)) in flown.into_iter().enumerate() {
         results
             .behaviours
             .extend(measures.map(|measures| Behaviour { is_feasible: result.succeeded, measures }));
+        results.successes.extend(cost.map(|cost| (genome, cost)));
         results.add(genome, result);
     }
+    results.successes.sort_by(|a, b| a.1.total_cmp(&b.1));
     results
 }
 

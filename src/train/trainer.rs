@@ -23,6 +23,8 @@ pub struct Trainer {
     /// Of a contest that was held only because the run ends here. It is no part of a checkpoint, so a run
     /// that goes on is as one that never stopped.
     pub last_winner: Option<Champion>,
+    /// If the last `step` trained on the showcase, each genome that succeeded and its cost, the cheapest first.
+    pub successes: Vec<(usize, f64)>,
 }
 
 /// How a run stands just after a generation has flown.
@@ -62,6 +64,7 @@ impl Trainer {
             progress: Progress::default(),
             executor,
             last_winner: None,
+            successes: Vec::new(),
         })
     }
 
@@ -91,6 +94,7 @@ impl Trainer {
             progress,
             executor,
             last_winner: None,
+            successes: Vec::new(),
         })
     }
 
@@ -145,6 +149,7 @@ impl Trainer {
         let results = self.config.method.flights.fly_generation(self, generation)?;
         self.progress.fitness = results.tallies.iter().map(Tally::fitness).collect();
         self.progress.behaviours = results.behaviours;
+        self.successes = results.successes;
         self.progress.row =
             self.row_of(generation, self.progress.row.steps + results.steps, &results.tallies);
         self.update_champion(&results.tallies, is_edited)?;

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{POPULATION, RANDOM_GENERATIONS, Standing};
+use super::founder::Schedule;
+use super::{POPULATION, Standing};
 use crate::error::Result;
 use crate::game::flight::rivals::Rival;
 use crate::game::shell::job::Job;
@@ -21,9 +22,8 @@ use crate::sim::setup::FlightSetup;
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::{Canvas, TextStyle};
 
-/// It ends with the first of these from `ENOUGH` on by which there has been a landing.
+/// It ends with the first of these from `Schedule::shown` on by which there has been a landing.
 const SHOWN: [u64; 16] = [1, 3, 6, 11, 18, 28, 42, 60, 85, 120, 170, 200, 240, 320, 400, 500];
-const ENOUGH: u64 = 60;
 /// Each is flown in this long, and then seen whole for this long.
 const FLIGHT_S: f64 = 0.75;
 const HOLD_S: f64 = 0.5;
@@ -42,9 +42,10 @@ impl Demonstration {
     pub fn start(setup: &Arc<FlightSetup>, seed: u64) -> Self {
         // The first pilot to finish a mission is too clumsy to learn from.
         let is_mission = setup.scenario.is_mission();
+        let enough = Schedule::of(&setup.scenario).shown;
         let is_enough = move |standing: &Standing| {
             let proof = if is_mission { &standing.deciding } else { &standing.best };
-            standing.generation >= ENOUGH && standing.swarm.is_some() && proof.is_some()
+            standing.generation >= enough && standing.swarm.is_some() && proof.is_some()
         };
         Self {
             opponent: super::start(setup, seed, |generation| SHOWN.contains(&generation), is_enough),
@@ -154,14 +155,11 @@ impl Demonstration {
                 ("Learning to fly it".to_owned(), "The least bad become the parents.".to_owned())
             }
         };
-        if self.shown.is_from_champion {
-            let origin = format!(
-                "Random genes had {RANDOM_GENERATIONS} generations. These descend from the champion."
-            );
-            canvas.text(point(page.x - MARGIN, MARGIN + 4.0), &origin, theme.body().right());
+        if let Some(origin) = &self.shown.origin {
+            canvas.text(point(page.x - MARGIN, MARGIN + 4.0), origin, theme.body().right());
         }
         if let Some(words) = self.shown.map_words {
-            let at = point(page.x - MARGIN, MARGIN + if self.shown.is_from_champion { 26.0 } else { 4.0 });
+            let at = point(page.x - MARGIN, MARGIN + if self.shown.origin.is_some() { 26.0 } else { 4.0 });
             canvas.text(at, &format!("These pilots are {words}."), theme.body().right());
         }
         let color = if self.winner().is_some() { theme.landed } else { theme.text };

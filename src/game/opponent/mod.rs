@@ -1,24 +1,26 @@
 //! Evolution as the player's opponent: a run from random genes on one flight alone.
 //!
-//! On a mission, random genes can stall short of the end, so the champion's descendants later take their place.
+//! On a mission or in a battle, random genes can stall, so a trained pilot's descendants later take their place.
 //! It is the same run on every machine, and for the duel and the demonstration alike.
 
 pub mod demonstration;
+mod founder;
 
 use std::sync::Arc;
+
+use founder::{Founder, Schedule};
 
 use super::flight::rivals::Rival;
 use super::shell::job::{Channel, Job};
 use crate::error::Result;
 use crate::evolve::OptimizerKind;
-use crate::pilot::Pilot;
+use crate::pilot::{Pilot, Policy};
 use crate::run::swarms::flown_swarm;
 use crate::scenario::Scenario;
 use crate::scene::lab::senses::map_words;
 use crate::scene::ui::widgets::grouped;
 use crate::sim::setup::FlightSetup;
 use crate::snapshot::swarm::Swarm;
-use crate::store::formats::pilot::BuiltinPilot;
 use crate::train::config::RunConfig;
 use crate::train::config::network_flags::{HiddenLayers, SenseList, SenseSet};
 use crate::train::config::settings::{Genome, Request};
@@ -28,19 +30,16 @@ use crate::train::trainer::Trainer;
 pub const POPULATION: usize = 200;
 /// A generation wins when this many of its pilots do better, since even random genes have one lucky landing.
 pub const QUORUM: usize = POPULATION / 10;
-const LAST_GENERATION: u64 = 500;
-/// On a mission, random genes have this many generations, and the champion's as many more.
-const RANDOM_GENERATIONS: u64 = 100;
-/// The champion has large weights, so that smaller mutations hardly change how it flies.
-const CHAMPION_MUTATION: f64 = 1.0;
+/// A trained network has large weights, so that smaller mutations hardly change how it flies.
+const NETWORK_MUTATION: f64 = 1.0;
 
 /// How the run stands after a generation.
 #[derive(Clone, Default)]
 pub struct Standing {
     pub generation: u64,
-    /// Whether it descends from the champion.
-    pub is_from_champion: bool,
     pub map_words: Option<&'static str>,
+    /// Once it no longer descends from random genes, the sentence that says so.
+    pub origin: Option<String>,
     /// The cheapest success so far, in fuel or time.
     pub best: Option<Rival>,
     pub best_pilot: Option<Pilot>,
@@ -72,15 +71,16 @@ fn start(
 /// From random genes, or from a pilot's.
 fn trainer(setup: &Arc<FlightSetup>, seed: u64, founder: Option<Pilot>) -> Result<Trainer> {
     let scenario = &setup.scenario;
+    let is_network = founder.as_ref().is_some_and(|pilot| matches!(pilot.spec.policy, Policy::Network(_)));
     let usual = Request {
         seed: Some(seed),
         optimizer: Some(OptimizerKind::Ga),
         objective: Some(scenario.judged_by.into()),
         population: Some(POPULATION),
-        mutation_strength: founder.as_ref().map(|_| CHAMPION_MUTATION),
+        mutation_strength: is_network.then_some(NETWORK_MUTATION),
         ..Request::default()
     };
-    let request = match scenario.is_mission() {
+    let request = match scenario.is_mission() || is_network {
         // A small network learns one flight sooner, and flies it faster.
         true => Request { genome: Some(Genome::Network), hidden: Some(HiddenLayers::one(8)), ..usual },
         // A battle is for plans, which sense nothing.
@@ -100,12 +100,16 @@ fn trainer(setup: &Arc<FlightSetup>, seed: u64, founder: Option<Pilot>) -> Resul
 
 /// The rules of the duel, as the player reads them.
 pub fn rules(scenario: &Scenario) -> String {
-    let better = scenario.judged_by.better();
-    match scenario.is_mission() {
-        true => format!(
-            "{POPULATION} pilots evolve on this very flight, until {QUORUM} of one generation finish {better} than you. They begin from random genes, and after {RANDOM_GENERATIONS} generations again from the champion's."
+    let (better, Schedule { random, .. }) = (scenario.judged_by.better(), Schedule::of(scenario));
+    let founder = if scenario.has_battle() { "a trained pilot's" } else { "the champion's" };
+    match (scenario.is_mission(), scenario.has_battle()) {
+        (true, _) => format!(
+            "{POPULATION} pilots evolve on this very flight, until {QUORUM} of one generation finish {better} than you. They begin from random genes, and after {random} generations again from {founder}."
         ),
-        false => format!(
+        (false, true) => format!(
+            "{POPULATION} pilots evolve on this very flight, until {QUORUM} of one generation land {better} than you. They begin from random genes, and if few land after {random} generations, again from {founder}."
+        ),
+        (false, false) => format!(
             "{POPULATION} pilots evolve from random genes on this very flight, until {QUORUM} of one generation land {better} than you."
         ),
     }
@@ -120,17 +124,18 @@ fn evolve(
 ) -> Result<()> {
     let mut trainer = trainer(setup, seed, None)?;
     let mut standing = Standing::default();
-    let is_mission = setup.scenario.is_mission();
-    let last_generation = if is_mission { 2 * RANDOM_GENERATIONS } else { LAST_GENERATION };
-    while standing.generation < last_generation && !is_enough(&standing) {
-        if is_mission && standing.generation == RANDOM_GENERATIONS {
-            trainer = self::trainer(setup, seed, Some(BuiltinPilot::Champion.load()?))?;
-            standing.is_from_champion = true;
+    let Schedule { random, last, .. } = Schedule::of(&setup.scenario);
+    while standing.generation < last && !is_enough(&standing) {
+        if standing.generation == random && (setup.scenario.is_mission() || standing.deciding.is_none()) {
+            let Founder { name, pilot } = Founder::for_flight(setup, seed)?;
+            trainer = self::trainer(setup, seed, Some(pilot))?;
+            standing.origin =
+                Some(format!("Random genes had {random} generations. These descend from {name}."));
         }
         standing.generation += 1;
         standing.map_words = map_words(&trainer.config.spec);
-        let row = trainer.step()?;
-        let landings = if row.landed > 0.0 { trainer.survey().successes } else { Vec::new() };
+        trainer.step()?;
+        let landings = &trainer.successes;
         for (place, holder) in [(0, &mut standing.best), (QUORUM - 1, &mut standing.deciding)] {
             let is_better =
                 |&&(_, cost): &&(usize, f64)| holder.as_ref().is_none_or(|holder| cost < holder.cost());
@@ -195,6 +200,7 @@ impl Duel {
 mod tests {
     use super::*;
     use crate::game::modes::campaign::CampaignMission;
+    use crate::store::scenario::builtin;
     use crate::store::scenario::builtin::CHAPTERS;
 
     fn finished(setup: &Arc<FlightSetup>, cost: f64) -> Duel {
@@ -225,6 +231,30 @@ mod tests {
         for index in CHAPTERS[0].1.clone().chain(CHAPTERS[2].1.clone()) {
             let duel = finished(&CampaignMission::new(index).unwrap().setup, f64::MAX);
             assert!(duel.winner.is_some() && (1..150).contains(&duel.beaten), "{index}: {}", duel.beaten);
+        }
+    }
+
+    #[test]
+    fn evolution_wins_battles_soon_and_says_whose_descendants_did() {
+        let flights = [
+            ("titan", 0),
+            ("titan", 1),
+            ("the-battery", 1),
+            ("the-helm", 1),
+            ("gauntlet", 0),
+            ("gauntlet", 1),
+        ];
+        for (name, seed) in flights {
+            let setup = Arc::new(builtin(name).unwrap().showcase(seed).unwrap());
+            let mut job = start(&setup, seed, |_| false, |standing| standing.deciding.is_some());
+            let mut last = Standing::default();
+            while !job.is_over {
+                last = job.poll().transpose().unwrap().unwrap_or(last);
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
+            let Schedule { random, shown, .. } = Schedule::of(&setup.scenario);
+            assert!(last.generation <= shown && last.deciding.unwrap().flight.is_won(), "{name} {seed}");
+            assert_eq!(last.origin.is_some(), last.generation > random, "{name} {seed}");
         }
     }
 }
