@@ -25,7 +25,8 @@ TRAININGS = [
     "descent --generations 4",
     "tiny-moon --generations 12",
     "titan --generations 40",
-    "the-battery --generations 12",
+    # As a file, since older releases have an easier mission built in.
+    "assets/missions/the-battery.toml --generations 12",
     "the-helm --generations 3",
 ]
 LANDFORMS = ["hills", "range", "crater", "spire", "ledge", "cave"]

@@ -101,7 +101,7 @@ fn assert_lanes_fly_as_episodes(
 #[test]
 fn battles_on_lanes_are_fought_bit_for_bit_as_an_episode_fights_them() {
     // With a flight that has no battle among them.
-    let setups = ["titan", "the-battery", "scatter", "the-helm"]
+    let setups = ["titan", "the-battery", "scatter", "the-helm", "under-the-guns", "gauntlet"]
         .map(|name| builtin(name).unwrap().showcase(1).unwrap());
     let mut endings = Vec::new();
     for genome in [Genome::Plan, Genome::Network, Genome::Gains] {

@@ -114,12 +114,9 @@ fn fly(
 /// with slower reactions too, so that it cannot just repeat one lucky flight.
 fn practise(index: usize, mission: &CampaignMission, mutation_strength: f64) -> Option<Pilot> {
     let setup = &mission.setup;
-    let first = if setup.scenario.has_battle() && setup.scenario.carrier().is_none() {
-        pilot::parse(MISSIONS[index].pilot)
-    } else {
-        BuiltinPilot::Champion.load()
-    }
-    .unwrap();
+    let champion = BuiltinPilot::Champion.load().unwrap();
+    let is_outgunned = setup.scenario.has_battle() && !champion.fly(setup, 0).is_won();
+    let first = if is_outgunned { pilot::parse(MISSIONS[index].pilot).unwrap() } else { champion };
     let request = Request {
         population: Some(48),
         objective: Some(Objective::Fuel),

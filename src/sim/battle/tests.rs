@@ -3,6 +3,7 @@ use std::sync::Arc;
 use super::Battle;
 use super::airship::{Airship, Switches};
 use super::shot::{REBOUND, Shot, Weather, lead};
+use super::skyline::Skyline;
 use super::targets::{FieldOfView, Target, TargetId, TargetIndex, Targets};
 use crate::math::geometry::{Point, Rect, point};
 use crate::math::vectors::{bearing, heading, signed_degrees, within_cone};
@@ -11,8 +12,8 @@ use crate::scenario::{AirshipSpec, Side, WeaponSpec};
 use crate::sim::craft::commands::{Commands, Script};
 use crate::sim::craft::tick::TICK_S;
 use crate::sim::episode::Episode;
-use crate::sim::mission::outcome::{Cause, Outcome};
-use crate::sim::recording::timeline::EventKind;
+use crate::sim::mission::outcome::{Cause, Ending, Outcome};
+use crate::sim::recording::timeline::{EventKind, Role};
 use crate::sim::setup::FlightSetup;
 use crate::sim::terrain::ground::Ground;
 use crate::sim::tests::{COAST, close};
@@ -319,5 +320,96 @@ fn a_straight_descent_on_titan_is_shot_down() {
         ] {
             assert_eq!(flight.ending.outcome, Outcome::Crashed(Cause::ShotDown));
         }
+    }
+}
+
+#[test]
+fn the_skyline_is_under_most_of_the_air_and_never_under_rock() {
+    let setup = builtin("under-the-guns").unwrap().showcase(0).unwrap();
+    let ground = setup.flat_frame().unwrap().ground();
+    let (skyline, mut clear) = (Skyline::of(ground), 0);
+    for (x, y) in (-600..500).flat_map(|x| (0..40).map(move |row| (x, 4 * row))) {
+        let area = Rect::new(x.into(), y.into(), 2.5, 2.5);
+        if skyline.is_under(area) {
+            ground.segments_in(area, |_, a, b| panic!("{area:?} has {a} to {b}"));
+            clear += 1;
+        }
+    }
+    assert!(clear > 30_000, "{clear}");
+}
+
+#[test]
+fn a_battle_that_is_taken_up_after_a_lull_is_the_one_that_was_fought_throughout() {
+    let foes = [
+        "turret = [{ weapon = 'cannon', x = 0, y = 0, range = 500 }]",
+        "turret = [{ weapon = 'cannon', x = -300, facing = 90, arc = 10, cone = 10, range = 900 }]",
+        "combat.weapons = ['cannon']\nturret = [{ weapon = 'cannon', x = 50, range = 1 }]",
+        "air.wind = -6\nairship = [{ x = 100, y = 300, radar = 250 }]",
+        "airship = [{ x = 90, y = 300, radar = 0, turrets = [{ weapon = 'missiles', arc = 180 }] }]",
+        "airship = [{ x = 900, y = 300, radar = 0, turrets = [{ weapon = 'cannon', facing = -60, arc = 180 }] }, { side = 'own', x = 700, y = 200, radar = 0 }]",
+    ];
+    for foe in foes {
+        let mut whole = arena(&format!("start = {{ x = 0, y = 900, vx = 0 }}\n{foe}"));
+        let mut shared = whole.clone();
+        shared.share_lull();
+        let (mut lulled, entities) = (0, |episode: &Episode| {
+            let mut all = Vec::new();
+            episode.entities(|entity| all.push((entity.role, entity.pose)));
+            all
+        });
+        while whole.step(COAST).is_none() {
+            shared.step(COAST);
+            assert_eq!(shared.events, whole.events, "{foe}");
+            match battle(&shared).lull {
+                Some(_) => lulled += 1,
+                None => assert_eq!(entities(&shared), entities(&whole), "{foe}"),
+            }
+        }
+        assert_eq!(shared.step(COAST), whole.ending.as_ref(), "{foe}");
+        assert!((300..whole.ticks() - 100).contains(&lulled), "{foe}: {lulled} of {}", whole.ticks());
+    }
+}
+
+/// How the autopilot ends `the-battery` on some seeds, with these changes, and whether the airship had fired.
+fn at_the_battery(changes: &str) -> [(Ending, bool); 3] {
+    let sampler = parse("test", &format!("extends = 'the-battery'\n{changes}")).unwrap();
+    [0, 1, 2].map(|seed| {
+        let flight = Pilot::autopilot().fly(&Arc::new(sampler.showcase(seed).unwrap()), seed);
+        let (tracks, on_ground) = (flight.log.timeline.tracks, sampler.scenario.turrets.len());
+        let mut aloft = tracks.iter().filter(|track| track.role == Role::Turret && track.index >= on_ground);
+        (flight.ending, aloft.any(|track| track.poses.iter().any(|pose| pose.recoil > 0.0)))
+    })
+}
+
+#[test]
+fn the_battery_is_won_low_down_with_every_weapon_but_not_from_above_or_with_the_cannon_alone() {
+    for (ending, has_airship_fired) in at_the_battery("") {
+        assert!(ending.succeeded() && has_airship_fired && ending.damage.unwrap().taken >= 2.0, "{ending:?}");
+    }
+    let from_above = "stage = [{ gate = [[-60, 290], [-60, 360]] }, { silenced = true }, { landed = true }]";
+    for changes in ["combat.weapons = ['cannon']", from_above] {
+        for (ending, _) in at_the_battery(changes) {
+            assert_eq!(ending.outcome, Outcome::Crashed(Cause::ShotDown), "{changes}");
+        }
+    }
+}
+
+#[test]
+fn shells_and_torpedoes_hit_a_craft_that_holds_its_course_and_miss_one_that_keeps_changing_it() {
+    for (weapon, range_m, period_s) in [("cannon", 300, 3.0), ("torpedoes", 130, 4.0)] {
+        let hits = |swing: f32| {
+            let turret =
+                format!("{{ weapon = '{weapon}', x = -{range_m}, facing = 70, cone = 90, range = 400 }}");
+            let mut episode =
+                arena(&format!("start = {{ x = 0, y = 60, vx = 0 }}\ncombat.hull = 99\nturret = [{turret}]"));
+            let hovering = (episode.setup.scenario.craft.full_mass() * 1.352 / 54_000.0) as f32;
+            // The thrust goes up, down, down and up, so that the craft stays about where it is.
+            let legs = [1.0, -1.0, -1.0, 1.0].iter().cycle().take(20);
+            let commands = legs.map(|sign| Commands { throttle: hovering + sign * swing, ..COAST });
+            let happened: Vec<_> = commands.flat_map(|own| run(&mut episode, own, period_s / 2.0)).collect();
+            times(&happened, EventKind::Hit).len()
+        };
+        let [steady, weaving] = [0.0, 0.37].map(hits);
+        assert!(steady >= 5 && 2 * weaving <= steady, "{weapon}: {steady} and {weaving}");
     }
 }
