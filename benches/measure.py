@@ -30,6 +30,9 @@ TRAININGS = [
     "the-helm --generations 3",
 ]
 LANDFORMS = ["hills", "range", "crater", "spire", "ledge", "cave"]
+FAULTY_WILDS = """extends = "wilds"
+sensors = { delay = [0, 0.3], position = 1, velocity = 0.15, angle = 1, range = 0.02 }
+"""
 LEARNERS = [
     "--preset textbook",
     "--steps 300000000",
@@ -170,7 +173,7 @@ class Bench:
         with table.open() as text:
             flights = list(csv.DictReader(text))
         groups = [flights, *([row for row in flights if row["ground"] == kind] for kind in LANDFORMS)]
-        shares = [100 * sum(row["outcome"] == "landed" for row in rows) / len(rows) for rows in groups]
+        shares = [100 * sum(row["succeeded"] == "1" for row in rows) / len(rows) for rows in groups if rows]
         print(f"| {name} | {' | '.join(f'{share:.1f}%' for share in shares)} |", flush=True)
         return flights
 
@@ -201,6 +204,18 @@ class Bench:
             run, hauled = self.train("freight", "--steps 4000000000", seed)
             ratio = (hauled["steps"] / hauled["seconds"]) / (wild["steps"] / wild["seconds"])
             self.wild_flights(f"seed {seed}, at {ratio:.2f} of the speed of `wilds`", run, "freight")
+
+    def sight(self) -> None:
+        faulty = self.scratch / "faulty.toml"
+        faulty.write_text(FAULTY_WILDS)
+        for name, family in [("`wilds`", "wilds"), ("with faults", str(faulty)), ("`unknown`", "unknown")]:
+            for pilot in ["explorer", "champion", "autopilot"]:
+                self.wild_flights(f"`{pilot}`, {name}", pilot, family)
+        for seed in range(self.rounds):
+            _, level = self.train("scatter", "--steps 1000000000", seed)
+            run, wild = self.train("wilds", "--senses sight --steps 4000000000", seed)
+            ratio = (wild["steps"] / wild["seconds"]) / (level["steps"] / level["seconds"])
+            self.wild_flights(f"seed {seed}, at {ratio:.2f} of the speed of `scatter`", run)
 
     def plans(self) -> None:
         scenario = self.scratch / "level.toml"
@@ -308,7 +323,7 @@ def main() -> None:
     parser.add_argument("program")
     costs = ["speed", "training", "growth", "render", "films", "python"]
     parser.add_argument(
-        "what", choices=[*costs, "learning", "wilds", "missions", "bounds", "plans", "archives", "worlds"]
+        "what", choices=[*costs, "learning", "wilds", "missions", "sight", "bounds", "plans", "archives", "worlds"]
     )
     parser.add_argument("--against", metavar="PROGRAM", help="another build, to run in turn with this one")
     parser.add_argument("--rounds", type=int, default=5, help="repeats, or seeds")

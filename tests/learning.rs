@@ -62,6 +62,18 @@ fn two_billion_steps_on_wilds_give_a_pilot_that_lands_97_percent() {
 }
 
 #[test]
+fn default_training_lands_in_weak_gravity_and_from_a_fast_approach() {
+    let comet = "extends = 'scatter'\nworld = { gravity = 0.01, time_limit = 300 }\ncraft.thrust = 9000\nstart.vx = [-3, 3]";
+    let dash = "world = { time_limit = 300, ceiling = 3000 }\ncraft = { fuel = 3000, turn_rate = 15 }\n\
+                start = { x = [-5500, -4500], y = [1500, 1800], vx = [110, 130], vy = -30, angle = -45 }\n\
+                terrain = { span = [-7000, 3000], pads = [{ x = 0, width = 50 }] }";
+    for (scenario, seed) in [(comet, 0), (comet, 1), (dash, 0), (dash, 1)] {
+        let result = unseen(&train(scenario, &format!("--seed {seed}"), 300_000_000), 300);
+        assert!(landed(&result) >= 291, "{scenario}: {result}");
+    }
+}
+
+#[test]
 fn a_pilot_trained_on_the_descent_lands_nine_in_ten_unseen_flights() {
     let result = unseen(&train("extends = 'descent'", "", 120_000_000), 200);
     assert!(landed(&result) >= 180, "{result}");

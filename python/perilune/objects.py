@@ -82,7 +82,7 @@ class Scenario(Frozen):
 
 
 class Pilot(Frozen):
-    """A pilot file, a run's folder, ``RUN#ID``, ``champion``, ``specialist`` or ``autopilot``."""
+    """A pilot file, a run's folder, ``RUN#ID``, or a built-in such as ``champion`` or ``autopilot``."""
 
     def __init__(self, source: StrPath | Pilot | _native.Pilot) -> None:
         known = source._native if isinstance(source, Pilot) else source

@@ -102,7 +102,7 @@ impl Scenario {
 }
 
 impl Pilot {
-    /// Loads a pilot file, a run's best pilot, `champion`, `specialist` or `autopilot`.
+    /// Loads a pilot file, a run's best pilot, `champion`, `explorer`, `fighter`, `specialist` or `autopilot`.
     pub fn load(name: impl AsRef<Path>) -> Result<Self> {
         store::formats::pilot::open(name).map(Self)
     }

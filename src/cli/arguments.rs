@@ -26,7 +26,7 @@ use crate::train::ghosts::MAX_GHOSTS;
 /// A lunar lander to fly, to evolve pilots for, and to photograph.
 ///
 /// SCENARIO is a built-in name, a scenario .toml, or an elevation profile (.csv, .tsv, .txt).
-/// PILOT is a pilot file, a run's folder, RUN#ID for one of the many that a run keeps, `champion`, `specialist` or `autopilot`.
+/// PILOT is a pilot file, a run's folder, RUN#ID for one of the many that a run keeps, `champion`, `explorer`, `fighter`, `specialist` or `autopilot`.
 /// An output called `-` goes to stdout.
 #[derive(Parser)]
 #[command(name = "perilune", version, args_conflicts_with_subcommands = true)]
@@ -420,7 +420,7 @@ impl Unseen {
 pub struct Eval {
     /// A built-in, a scenario file or an elevation profile
     pub scenario: PathBuf,
-    /// A pilot file, a run's folder, `champion`, `specialist` or `autopilot`
+    /// A pilot file, a run's folder, `champion`, `explorer`, `fighter`, `specialist` or `autopilot`
     #[arg(long)]
     pub pilot: PathBuf,
     /// Write a row for each flight here: how it ended, and what was drawn for it
@@ -436,7 +436,7 @@ pub struct Eval {
 pub struct Fly {
     /// A built-in, a scenario file or an elevation profile
     pub scenario: PathBuf,
-    /// A pilot file, a run's folder, `champion`, `specialist` or `autopilot`; with no pilot and no controls it coasts
+    /// A pilot file, a run's folder, `champion`, `explorer`, `fighter`, `specialist` or `autopilot`; with no pilot and no controls it coasts
     #[arg(long, conflicts_with = "controls")]
     pub pilot: Option<PathBuf>,
     /// Commands by time: a column `t` and one for each channel

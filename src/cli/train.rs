@@ -57,11 +57,14 @@ pub fn config(
         ),
         (None, pilot) => {
             let (sampler, own) = Inputs::default().exercise(sources)?;
-            pilot.iter().for_each(|pilot| warn_of_incompatibilities(&pilot.spec, &sampler));
             flags = flags.or(&own);
             let own_seed = saved.as_ref().and_then(|saved| saved.own_seed_on(&sampler.scenario));
             flags.request.seed.get_or_insert_with(|| own_seed.unwrap_or_else(|| usual_seed(&sampler)));
-            RunConfig::starting_from(&sampler.scenario, &flags.request, pilot)?
+            let config = RunConfig::starting_from(&sampler.scenario, &flags.request, pilot)?;
+            if pilot.is_some() {
+                warn_of_incompatibilities(&config.spec, &sampler);
+            }
+            config
         }
     };
     let TrainingFlags { request, limits } = flags;

@@ -89,6 +89,8 @@ pub struct SearchSettings {
     pub restart_after: Option<u32>,
     /// Whether CMA-ES takes larger steps again when the problem changes.
     pub widens_cma: bool,
+    /// For a noisy fitness: SNES halves its steps over so many generations, and its centre is an average of its means.
+    pub settling: Option<u32>,
     pub breeding: Breeding,
 }
 

@@ -11,6 +11,29 @@ pub struct Snes {
     mean: Vec<f64>,
     steps: Vec<f64>,
     population: Population,
+    settling: Option<Settling>,
+}
+
+/// Noisy fitness makes the mean wander round the best place. Smaller steps make it wander less, and an average of where
+/// it has been lies nearer than it does (Polyak and Juditsky, 1992).
+struct Settling {
+    /// The steps are multiplied by `half_life / (half_life + generations)` in all.
+    half_life: f64,
+    generations: f64,
+    average: Vec<f64>,
+}
+
+impl Settling {
+    fn follow(&mut self, mean: &[f64], steps: &mut [f64]) {
+        /// The average looks back over about this share of the run, and at most over so many generations.
+        const SHARE: f64 = 0.1;
+        const LONGEST: f64 = 100.0;
+        self.generations += 1.0;
+        let window = (SHARE * self.generations).clamp(1.0, LONGEST);
+        self.average.iter_mut().zip(mean).for_each(|(average, mean)| *average += (mean - *average) / window);
+        let shrinking = 1.0 - 1.0 / (self.half_life + self.generations + 1.0);
+        steps.iter_mut().for_each(|step| *step *= shrinking);
+    }
 }
 
 impl Snes {
@@ -36,6 +59,11 @@ impl Optimizer for Snes {
             mean: settings.first_mean().unwrap_or_else(|| vec![0.0; length]),
             steps: vec![settings.step; length],
             population,
+            settling: settings.settling.map(|half_life| Settling {
+                half_life: half_life.into(),
+                generations: 0.0,
+                average: settings.first_mean().unwrap_or_else(|| vec![0.0; length]),
+            }),
         };
         settings.new_genes.iter().for_each(|&gene| search.steps[gene] = settings.step.max(NEW_GENE_STEP));
         search.sample(random);
@@ -44,11 +72,24 @@ impl Optimizer for Snes {
 
     fn restore(settings: &SearchSettings, population: Population, state: &OptimizerState) -> Option<Self> {
         let list = |name| state.list(name, settings.genome_length);
-        Some(Self { mean: list("mean")?, steps: list("steps")?, population })
+        let settling = match settings.settling {
+            None => None,
+            Some(half_life) => Some(Settling {
+                half_life: half_life.into(),
+                generations: state.number("generations")?.max(0.0),
+                average: list("average")?,
+            }),
+        };
+        Some(Self { mean: list("mean")?, steps: list("steps")?, population, settling })
     }
 
     fn state(&self) -> OptimizerState {
-        OptimizerState::default().with("mean", self.mean.clone()).with("steps", self.steps.clone())
+        let state =
+            OptimizerState::default().with("mean", self.mean.clone()).with("steps", self.steps.clone());
+        match &self.settling {
+            Some(own) => state.with("generations", [own.generations]).with("average", own.average.clone()),
+            None => state,
+        }
     }
 
     fn ask(&self) -> &Population {
@@ -74,6 +115,9 @@ impl Optimizer for Snes {
             self.steps[gene] =
                 (self.steps[gene] * libm::exp(learning_rate / 2.0 * stretches[gene])).clamp(5e-3, 10.0);
         }
+        if let Some(settling) = &mut self.settling {
+            settling.follow(&self.mean, &mut self.steps);
+        }
         self.sample(random);
     }
 
@@ -82,6 +126,7 @@ impl Optimizer for Snes {
     }
 
     fn centre(&self) -> Vec<f32> {
-        self.mean.iter().map(|&gene| gene as f32).collect()
+        let centre = self.settling.as_ref().map_or(&self.mean, |settling| &settling.average);
+        centre.iter().map(|&gene| gene as f32).collect()
     }
 }

@@ -26,6 +26,7 @@ fn settings(genome_length: usize, population: usize, restart_after: Option<u32>)
         step: 0.5,
         restart_after,
         widens_cma: true,
+        settling: None,
         breeding,
     }
 }
@@ -56,9 +57,21 @@ fn every_search_for_one_answer_finds_the_bottom_of_a_bowl() {
 }
 
 #[test]
+fn a_settling_search_ends_nearer_the_bottom_of_a_noisy_bowl() {
+    let [plain, settled] = [None, Some(100)].map(|settling| {
+        let mut search =
+            OptimizerKind::Es.start(&SearchSettings { settling, ..settings(60, 20, None) }, &mut random());
+        let noise = std::cell::RefCell::new(Random::stream(1, Purpose::Training, 0, 0));
+        run(&mut *search, 400, |genes| bowl(genes) + 3.0 * noise.borrow_mut().normal());
+        -bowl(&search.centre())
+    });
+    assert!(settled < plain / 2.0, "{settled} {plain}");
+}
+
+#[test]
 fn every_optimiser_goes_on_from_its_state_as_if_it_had_not_stopped_and_refuses_one_that_does_not_fit() {
     for (kind, restart_after) in OptimizerKind::ALL.iter().flat_map(|kind| [(kind, None), (kind, Some(4))]) {
-        let settings = settings(3, 12, restart_after);
+        let settings = SearchSettings { settling: restart_after, ..settings(3, 12, restart_after) };
         let mut unbroken = kind.start(&settings, &mut random());
         run(&mut *unbroken, 30, |genes| bowl(genes) - 1.0);
         let mut restored = kind.restore(&settings, unbroken.ask().clone(), &unbroken.state()).unwrap();

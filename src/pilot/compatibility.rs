@@ -27,8 +27,9 @@ impl PilotSpec {
             Policy::Gains(_) | Policy::Plan(_) => return Vec::new(),
         };
         let senses_any = |senses: &[Sense]| senses.iter().any(|sense| network.senses().contains(sense));
-        let (is_round, is_for_orbit) =
-            (scenario.is_round(), senses_any(&[Sense::LackAlong, Sense::LackAcross]));
+        let is_round = scenario.is_round();
+        let is_for_orbit = senses_any(&[Sense::LackAlong, Sense::LackAcross])
+            && !senses_any(&[Sense::PadAcross, Sense::RouteAcross, Sense::BeaconAcross]);
         let has_thrusters = scenario.may_have(|flight| flight.craft.handling == Handling::Thrusters);
         let has_wind = scenario
             .may_have(|flight| flight.air.density > 0.0 && flight.air.wind.abs() + flight.air.gusts > 0.0);

@@ -144,6 +144,7 @@ fn each_sense_reads_its_stated_value() {
             ThreatAcross => 0.4 * threats.clone().sum::<Point>().x,
             ThreatUp => 0.4 * threats.clone().sum::<Point>().y,
             BeaconSeen => 1.0,
+            WeakGravity | WeakAlong | WeakAcross => 0.0,
             ValveNow => 0.25,
             TurnNow => 15.0 / 45.0,
             TurretNear | TurretAcross | TurretUp | TurretAims | Turret2Near | Turret2Across | Turret2Up => {
@@ -207,6 +208,21 @@ fn a_pod_on_the_rope_is_sensed_and_counts_in_the_weight() {
         let read = inputs[pilot.0.senses().iter().position(|&sense| sense == wanted).unwrap()];
         assert!((read - value).abs() < 0.02, "{wanted:?} reads {read}, not {value}");
     }
+}
+
+#[test]
+fn the_senses_of_weak_gravity_fade_in() {
+    use Sense::*;
+    let episode =
+        Episode::new(Arc::new(parse("moon", "world.gravity = 0.125").unwrap().showcase(0).unwrap()));
+    let pilot = network_of_all_senses(Wiring::Plain);
+    let inputs = decide(&pilot, &episode).1;
+    let read = |wanted| inputs[pilot.0.senses().iter().position(|&sense| sense == wanted).unwrap()];
+    let whole = [1.0, read(LackAlong), read(LackAcross)];
+    assert!(
+        !whole.contains(&0.0)
+            && [WeakGravity, WeakAlong, WeakAcross].map(read) == whole.map(|own| 0.75 * own)
+    );
 }
 
 #[test]

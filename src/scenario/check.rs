@@ -1,7 +1,7 @@
 //! The bounds within which a scenario can be flown with finite numbers.
 
 use super::round::MAX_DISTANCE_M;
-use super::{Draw, LandformKind, Medals, Scenario, Terrain, Weights, faults, forces, round, stage};
+use super::{Draw, Medals, Scenario, Terrain, Weights, faults, forces, round, stage};
 
 pub const MAX_POINTS: usize = 1_000_000;
 const MAX_FLIGHT_S: f64 = 86_400.0;
@@ -205,7 +205,7 @@ impl Terrain {
             let key = |name: &str| format!("terrain.landforms[{index}].{name}");
             draw_within(&key("width"), landform.width, 10.0, 1e5)?;
             draw_within(&key("height"), landform.height, 10.0, 1e4)?;
-            match (matches!(landform.kind, LandformKind::Cave | LandformKind::Switchback), landform.shaft) {
+            match (landform.kind.has_shaft(), landform.shaft) {
                 (true, Some(shaft)) => draw_within(&key("shaft"), shaft, 10.0, 1e4)?,
                 (true, None) => return Err(ValidationError::new(&key("shaft"), "is needed for a cave")),
                 (false, Some(_)) => return Err(ValidationError::new(&key("shaft"), "is only for a cave")),

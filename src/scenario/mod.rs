@@ -273,9 +273,14 @@ choice!(LandformKind {
     Ledge = "ledge",
     Cave = "cave",
     Switchback = "switchback",
+    Labyrinth = "labyrinth",
 });
 
 impl LandformKind {
+    pub fn has_shaft(self) -> bool {
+        matches!(self, Self::Cave | Self::Switchback | Self::Labyrinth)
+    }
+
     pub fn in_words(self) -> &'static str {
         match self {
             Self::Hills => "Rough hills",
@@ -284,12 +289,12 @@ impl LandformKind {
             Self::Spire => "A spire",
             Self::Ledge => "A ledge",
             Self::Cave => "A cave",
-            Self::Switchback => "A winding cave",
+            Self::Switchback | Self::Labyrinth => "A winding cave",
         }
     }
 }
 
-/// The `width` and `height` of a cave or a switchback are its tunnel's, and a ledge's `width` is that of its shelf.
+/// The `width` and `height` of any kind of cave are its tunnel's, and a ledge's `width` is that of its shelf.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Landform {

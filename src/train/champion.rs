@@ -93,7 +93,7 @@ fn validate(trainer: &Trainer, failure_cost: f64, with_centre: bool, is_edited: 
     genes.extend(outdated.iter().flat_map(|holder| &holder.genes));
 
     let entrants = Population::new(population.genome_length(), genes);
-    let (seed, sampler) = (trainer.config.settings.seed, &trainer.phase.training);
+    let (seed, sampler) = (trainer.config.settings.seed, &trainer.phase.validation);
     let (grounds, random) = (trainer.config.method.flights.shared_grounds(seed, None), &|index| {
         Random::stream(seed, Purpose::Validation, 0, index)
     });

@@ -32,6 +32,8 @@ pub struct Sampling {
     /// Flights share this many grounds, of which the oldest is replaced each generation. Validation has as
     /// many others. Without it, each flight has its own.
     pub shared_grounds: Option<u64>,
+    /// This share of the training flights begins partway along the route. Validation flights never do.
+    pub partway: f64,
 }
 
 /// One pilot's results on some flights.
@@ -92,14 +94,16 @@ impl Results {
 }
 
 impl FlightPolicy {
-    /// What training draws from, given what the scenario does.
-    pub(super) fn sampler(self, sampler: FlightSampler) -> FlightSampler {
-        match self {
-            Self::Sampled(Sampling { time_limit_s: Some(longest_s), .. }) => {
-                sampler.with_time_limit(longest_s)
-            }
-            _ => sampler,
-        }
+    /// What training and validation draw from, given what the scenario does.
+    pub(super) fn samplers(self, sampler: FlightSampler) -> [FlightSampler; 2] {
+        let Self::Sampled(Sampling { time_limit_s, partway, .. }) = self else {
+            return [sampler.clone(), sampler];
+        };
+        let limited = match time_limit_s {
+            Some(longest_s) => sampler.with_time_limit(longest_s),
+            None => sampler,
+        };
+        [limited.clone().with_partway_starts(partway), limited]
     }
 
     /// Those of a generation, or without one, those of validation.
@@ -194,7 +198,10 @@ fn find_hard_flights(
     let count =
         if most == 0 { 0 } else { (population * episodes / FLIGHTS_PER_SEARCHED).min(MOST_SEARCHED) as u64 };
     let mean = Population::new(trainer.population().genome_length(), trainer.optimizer.centre());
-    let counts_mission = matches!(trainer.config.method.fitness, Fitness::Mission(_) | Fitness::Combat(_));
+    let counts_mission = matches!(
+        trainer.config.method.fitness,
+        Fitness::Mission(_) | Fitness::Search(_) | Fitness::Combat(_)
+    );
     let (mut hard, mut steps, mut numbers) = (Vec::new(), 0, first..);
     for _ in 0..rounds {
         let first = numbers.start;

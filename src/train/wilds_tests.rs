@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::config::RunConfig;
 use super::config::settings::Request;
-use super::evaluation::{UnseenFlights, evaluate_each};
+use super::evaluation::{UnseenFlights, evaluate, evaluate_each};
 use super::tests::{executor, unseen};
 use crate::pilot::Pilot;
 use crate::pilot::policies::guidance::Law;
+use crate::sim::craft::commands::Channel;
 use crate::sim::mission::outcome::Outcome;
 use crate::store::formats::pilot::BuiltinPilot;
 use crate::store::scenario::builtin::{CHAPTERS, MISSIONS};
@@ -70,6 +71,76 @@ fn the_champion_lands_on_ground_of_straight_lines_that_is_nothing_like_its_own()
         let landed = unseen(&parse("angular", &text).unwrap(), &champion()).landed;
         assert!(landed >= 950, "{pad}: {landed}");
     }
+}
+
+/// The share of some unseen flights that a pilot completes.
+fn share(pilot: &Pilot, text: &str, episodes: u64) -> f64 {
+    let sampler = &parse("test", text).unwrap();
+    let result = evaluate(&executor(), UnseenFlights { sampler, seed: 0, episodes }, pilot).unwrap();
+    result.succeeded as f64 / episodes as f64
+}
+
+#[test]
+fn the_champion_completes_missions_and_extremes() {
+    for (family, least) in [("freight", 0.97), ("supply", 0.93), ("errands", 0.95), ("extremes", 0.93)] {
+        let share = share(&champion(), &format!("extends = '{family}'"), 400);
+        assert!(share >= least, "{family}: {share}");
+    }
+}
+
+#[test]
+fn the_explorer_finds_its_way_with_no_map_and_with_faults_that_defeat_the_champion() {
+    let explorer = BuiltinPilot::Explorer.load().unwrap();
+    assert!(!explorer.spec.sight().route && share(&explorer, "extends = 'wilds'", 600) >= 0.96);
+    let faulty = "extends = 'wilds'\nsensors = { delay = [0, 0.3], position = 1, velocity = 0.15, angle = 1, range = 0.02 }";
+    let shares = [explorer, champion()].map(|pilot| share(&pilot, faulty, 400));
+    assert!(shares[0] >= 0.92 && shares[1] < 0.85, "{shares:?}");
+}
+
+#[test]
+fn the_fighter_works_its_own_guns_and_wins_where_the_autopilot_is_shot_down() {
+    let fighter = BuiltinPilot::Fighter.load().unwrap();
+    assert!(fighter.spec.channels().ends_with(&[Channel::Fire, Channel::Weapon]));
+    let shares = [fighter, Pilot::autopilot()].map(|pilot| share(&pilot, "extends = 'gauntlet'", 200));
+    assert!(shares[0] >= 0.8 && shares[1] < 0.3, "{shares:?}");
+}
+
+#[test]
+fn the_default_senses_suit_the_flights_and_combat_needs_a_battle() {
+    let senses = |text: &str, asked: Option<&str>| {
+        let request = Request { senses: asked.map(|text| text.parse().unwrap()), ..Request::default() };
+        let settings = request.resolve(&parse("test", text).unwrap().scenario);
+        settings.map_or_else(|error| error.to_string(), |settings| settings.senses.to_string())
+    };
+    for (text, expected) in [
+        ("extends = 'scatter'", "basic"),
+        ("world.gravity = 0.2", "basic,approach"),
+        ("start.vx = 40", "basic,approach"),
+        ("extends = 'wilds'", "route"),
+        ("extends = 'gauntlet'", "route,combat"),
+    ] {
+        assert_eq!(senses(text, None), expected, "{text}");
+    }
+    assert!(senses("extends = 'wilds'", Some("sight,combat")).contains("has no battle"));
+}
+
+#[test]
+fn a_pilot_with_no_map_trains_partway_along_the_route_but_is_validated_on_whole_flights() {
+    let request = Request { senses: "sight".parse().ok(), ..Request::default() };
+    let phase = RunConfig::new(&builtin("wilds").unwrap().scenario, &request).unwrap().phase_at(0).unwrap();
+    let mut moved = 0;
+    for seed in 0..40 {
+        let [whole, validation, training] =
+            [&phase.sampler, &phase.validation, &phase.training].map(|own| own.showcase(seed).unwrap());
+        assert_eq!(validation.first_craft(), whole.first_craft());
+        let frame = whole.landing_frame().unwrap();
+        let [from, partway] = [&whole, &training].map(|setup| setup.first_craft().position());
+        assert!(
+            frame.route_length(partway) <= frame.route_length(from) + 1.0 && !frame.ground().is_rock(partway)
+        );
+        moved += usize::from(from != partway);
+    }
+    assert!((15..32).contains(&moved), "{moved}");
 }
 
 #[test]

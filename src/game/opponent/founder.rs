@@ -11,7 +11,7 @@ use crate::store::formats::pilot::{self, BuiltinPilot};
 use crate::store::scenario::builtin::MISSIONS;
 
 /// These are tried in turn.
-const IN_BATTLE: &[BuiltinPilot] = &[BuiltinPilot::Champion];
+const IN_BATTLE: &[BuiltinPilot] = &[BuiltinPilot::Fighter, BuiltinPilot::Champion];
 
 /// Counts of generations.
 #[derive(Clone, Copy)]

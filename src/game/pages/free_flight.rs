@@ -36,7 +36,7 @@ enum Row {
 
 pub fn open(context: &Context) -> Next {
     let stored = [context.home.pilots(), context.home.runs()].map(|folder| home::newest_first(&folder));
-    let pilots = ["you", "champion", "specialist", "autopilot"]
+    let pilots = ["you", "champion", "explorer", "fighter", "specialist", "autopilot"]
         .map(PathBuf::from)
         .into_iter()
         .chain(stored.concat())

@@ -123,6 +123,10 @@ senses! { |view, craft, flight, one|
     /// The velocity that it lacks for a steady braking approach, along its engine and across it.
     LackAlong = "lack_along", "lack, along", Same, Instruments => lacking_velocity(view).0;
     LackAcross = "lack_across", "lack, across", Negated, Instruments => lacking_velocity(view).1;
+    /// These three fade in as gravity grows weak, so a pilot can learn to use them and fly as before elsewhere.
+    WeakGravity = "weak_gravity", "weak gravity", Same, Instruments => weakness(view);
+    WeakAlong = "weak_along", "weak, along", Same, Instruments => weakness(view) * lacking_velocity(view).0;
+    WeakAcross = "weak_across", "weak, across", Negated, Instruments => weakness(view) * lacking_velocity(view).1;
 
     Y500 = "y_500", "height", Same, Instruments
         => (craft.y + flight.origin_y).times(1.0 / TEXTBOOK_HEIGHT_M).clamped(0.0, 1.0);
@@ -244,6 +248,13 @@ impl Reach {
             Self::DownScaled(share) => share as f32 / constants.per_length,
         }
     }
+}
+
+/// 1 in no gravity, and 0 from the least of `wilds` on.
+#[inline(always)]
+fn weakness<R: Real>(view: &View<R>) -> R {
+    const WEAK_GRAVITY: f64 = 0.5;
+    view.physics.gravity.times(-1.0 / WEAK_GRAVITY).plus(1.0).clamped(0.0, 1.0)
 }
 
 /// The speed from which the craft can stop within `TYPICAL_WAY_M`.

@@ -7,7 +7,7 @@ use crate::math::lanes::lane_struct;
 use crate::math::real::Real;
 use crate::sim::craft::tick::Craft;
 use crate::sim::navigation::landing_frame::LandingFrame;
-use crate::sim::terrain::rays::{RAY_COUNT, RAY_RANGE_M, RayTile, Viewshed, ray_direction};
+use crate::sim::terrain::rays::{Candidates, RAY_COUNT, RAY_RANGE_M, RayTile, Viewshed, ray_direction};
 
 static DIRECTIONS: LazyLock<[Point; RAY_COUNT]> = LazyLock::new(|| {
     const HALF: usize = RAY_COUNT / 2;
@@ -17,21 +17,37 @@ static DIRECTIONS: LazyLock<[Point; RAY_COUNT]> = LazyLock::new(|| {
 /// The instruments of one flight. They keep the parts of the ground's indices that they last used.
 #[derive(Debug, Clone, Default)]
 pub struct RangeFinders {
+    /// Where the craft is in the world.
+    from: Point,
     tile: Option<Arc<RayTile>>,
+    candidates: Candidates,
     viewshed: Option<Arc<Viewshed>>,
+    blocker: Option<u32>,
 }
 
 impl RangeFinders {
-    /// From a place in the frame. The ceiling and the ends of the ground count as rock.
+    /// For when the ground or the target may be another.
+    pub fn forget(&mut self) {
+        (self.tile, self.viewshed, self.blocker) = (None, None, None);
+    }
+
+    /// Moves them to a place in the frame. Lanes all do this before any is read, so that their waits for memory overlap.
     #[inline(never)]
-    pub fn cast(&mut self, frame: &LandingFrame, x: f32, y: f32) -> [f32; RAY_COUNT] {
-        let (from, ground) = (frame.origin + point(x.into(), y.into()), frame.ground());
+    pub fn move_to(&mut self, frame: &LandingFrame, x: f32, y: f32) {
+        let from = frame.origin + point(x.into(), y.into());
+        self.from = from;
         self.tile.take_if(|tile| !tile.area.contains(from));
-        let mut ranges = self.tile.get_or_insert_with(|| ground.ray_tile(from)).ranges(from);
-        let ends = ground.bounds();
+        self.tile.get_or_insert_with(|| frame.ground().ray_tile(from)).gather(from, &mut self.candidates);
+    }
+
+    /// The ceiling and the ends of the ground count as rock.
+    #[inline(never)]
+    pub fn ranges(&self, frame: &LandingFrame) -> [f32; RAY_COUNT] {
+        let (from, ends) = (self.from, frame.ground().bounds());
+        let mut ranges = self.tile.as_ref().expect("they have been moved").ranges(from, &self.candidates);
         let [left, right, above] =
             [from.x - ends.min.x, ends.max.x - from.x, frame.scenario.world.ceiling - from.y];
-        if left.min(right).min(above) <= RAY_RANGE_M {
+        if (left <= RAY_RANGE_M) | (right <= RAY_RANGE_M) | (above <= RAY_RANGE_M) {
             for (range, direction) in ranges.iter_mut().zip(&*DIRECTIONS) {
                 let to_end = if direction.x < 0.0 { left } else { right };
                 *range = range.min((to_end / direction.x.abs()).min(above / direction.y.max(0.0)));
@@ -41,9 +57,10 @@ impl RangeFinders {
     }
 
     #[inline(never)]
-    pub fn sees_beacon(&mut self, frame: &LandingFrame, x: f32, y: f32) -> bool {
+    pub fn sees_beacon(&mut self, frame: &LandingFrame) -> bool {
         let viewshed = self.viewshed.get_or_insert_with(|| frame.ground().viewshed_from(frame.goal()));
-        viewshed.holds(frame.origin + point(x.into(), y.into()))
+        self.blocker = viewshed.blocker(self.from, self.blocker);
+        self.blocker.is_none()
     }
 }
 

@@ -100,7 +100,7 @@ impl<L: Lanes> Sensors<L> {
         self.ground_below.set_lane(lane, &GroundBelow::NOTHING);
         self.surroundings.forget(lane);
         if self.spec.sight.rays {
-            self.range_finders[lane] = RangeFinders::default();
+            self.range_finders[lane].forget();
         }
     }
 
@@ -186,13 +186,17 @@ impl<L: Lanes> Sensors<L> {
     fn look_round(&mut self, live: u32, real: &Craft<L>, Local { craft, load, physics }: Local<L>) {
         let Self { spec, constants, surroundings, frames, range_finders, faults, .. } = self;
         let frame_of = |lane: usize| frames[lane].as_deref().expect("a live lane has been followed");
-        for lane in each_lane(if spec.sight.rays { live } else { 0 }) {
-            let (finders, x, y) = (&mut range_finders[lane], real.x.lane(lane), real.y.lane(lane));
-            let ranges = finders.cast(frame_of(lane), x, y);
-            surroundings.rays.iter_mut().zip(ranges).for_each(|(ray, range)| ray.set_lane(lane, range));
-            if spec.sight.lookout {
-                surroundings.beacon_seen.set_lane(lane, finders.sees_beacon(frame_of(lane), x, y).into());
+        if spec.sight.rays {
+            for lane in each_lane(live) {
+                range_finders[lane].move_to(frame_of(lane), real.x.lane(lane), real.y.lane(lane));
             }
+            for lane in each_lane(live) {
+                let ranges = range_finders[lane].ranges(frame_of(lane));
+                surroundings.rays.iter_mut().zip(ranges).for_each(|(ray, range)| ray.set_lane(lane, range));
+            }
+        }
+        for lane in each_lane(if spec.sight.lookout { live } else { 0 }) {
+            surroundings.beacon_seen.set_lane(lane, range_finders[lane].sees_beacon(frame_of(lane)).into());
         }
         craft.x.vectorized(
             #[inline(always)]

@@ -75,7 +75,8 @@ fn noise_has_the_asked_deviation_and_follows_from_the_seed() {
     let flown =
         |seed| observations(&text, seed, "y_500,vx_20,sin,ray_100,ray_180", Commands::default(), 1_100);
     let rows = flown(1);
-    let errors: [(fn(f32) -> f32, f32); 5] = [
+    type Column = (fn(f32) -> f32, f32);
+    let errors: [Column; 5] = [
         (|height| 500.0 * height - 50.0, 2.0),
         (|drift| 20.0 * drift, 0.3),
         (|sin| sin.asin().to_degrees(), 1.5),

@@ -245,7 +245,7 @@ fn an_island_is_rock_to_the_craft_to_rays_and_to_routes_whichever_way_round_it_i
             (setup.landing_frame().unwrap(), Episode::new(setup.clone()).finish(|_| Commands::default()));
         let ground = frame.ground();
         assert_eq!([100.0, 220.0, 300.0].map(|y| ground.is_rock(point(0.0, y))), [false, true, false]);
-        let ranges = ground.ray_tile(point(0.0, 140.0)).ranges(point(0.0, 140.0));
+        let ranges = ground.ray_tile(point(0.0, 140.0)).cast(point(0.0, 140.0));
         assert_eq!([ranges[0], ranges[6]], [60.0, 140.0]);
         assert!((fallen.craft.y - 241.5).abs() < 1e-3);
         assert!(frame.route_from(point(5.0, 300.0)).iter().all(|&at| !ground.is_rock(at)));

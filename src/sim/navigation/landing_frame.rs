@@ -90,6 +90,17 @@ impl LandingFrame {
         Self { scales: Scales::of_descent(&frame), ..frame }
     }
 
+    /// The same flight, begun upright and at rest, a share of the way along its route. Close to rock, it is unchanged.
+    pub fn partway(self, share: f64) -> Self {
+        const CLEARANCE_M: f32 = 10.0;
+        let route = self.route_from(self.start_position());
+        let at = route[(share * route.len() as f64) as usize];
+        let has_room = self.flow_field().read(at - self.goal()).clearance > CLEARANCE_M
+            && at.y + f64::from(CLEARANCE_M) < self.scenario.world.ceiling;
+        let moved = Craft::default().moved(at, Point::ZERO).turned_to(0.0).seen_from(self.origin);
+        Self { start: if has_room { moved } else { self.start }, ..self }
+    }
+
     pub fn waypoint(&self) -> Waypoint {
         Waypoint { pad: self.target, task: self.task, aside_m: self.aside_m }
     }

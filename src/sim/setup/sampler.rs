@@ -39,6 +39,8 @@ pub struct FlightSampler {
     fixed_ground: Option<DrawnGround>,
     /// They are kept by seed.
     shared_grounds: Arc<Memo<u64, Drawn<DrawnGround>, KEPT_GROUNDS>>,
+    /// The share of plain landings that begin partway along their route.
+    partway: f64,
 }
 
 /// A few grounds for many flights to share, since a ground's flow field costs as much as hundreds of flights.
@@ -82,7 +84,13 @@ impl FlightSampler {
             ));
         }
         let fixed_ground = first_ground.filter(|_| has_fixed_pads || terrain.seed.is_some());
-        Ok(Self { scenario: Arc::new(scenario), members, fixed_ground, shared_grounds: Arc::default() })
+        Ok(Self {
+            scenario: Arc::new(scenario),
+            members,
+            fixed_ground,
+            shared_grounds: Arc::default(),
+            partway: 0.0,
+        })
     }
 
     /// No flight will be longer than this.
@@ -93,6 +101,12 @@ impl FlightSampler {
             members: self.members.into_iter().map(|member| member.with_time_limit(longest_s)).collect(),
             ..self
         }
+    }
+
+    /// With a share of its flights begun partway along their route, which is for training alone.
+    pub fn with_partway_starts(self, partway: f64) -> Self {
+        let members = self.members.into_iter().map(|member| member.with_partway_starts(partway)).collect();
+        Self { members, partway, ..self }
     }
 
     /// The stream of the flight that `fly`, `play` and a run's ghosts all get for this seed.
@@ -186,8 +200,16 @@ impl FlightSampler {
         })?;
         let pods = draw_pods(&scenario, &ground, [ground_seed, own_seed])?;
         let world = FlatWorld { ground, gravity: scenario.world.gravity };
-        Ok(FlightSetup::flat(LandingFrame::new(scenario, world, &start, gust_phase), pods)
-            .with_traits(Traits { landform, variations, episode: None, noise_seed: own_seed as u32 }))
+        let mut frame = LandingFrame::new(scenario, world, &start, gust_phase);
+        if self.partway > 0.0 && !frame.scenario.is_mission() && numbers_random.unit() < self.partway {
+            frame = frame.partway(numbers_random.unit());
+        }
+        Ok(FlightSetup::flat(frame, pods).with_traits(Traits {
+            landform,
+            variations,
+            episode: None,
+            noise_seed: own_seed as u32,
+        }))
     }
 
     /// The member of a mix that is a share of the way through its weights.

@@ -43,6 +43,7 @@ pub fn generate(terrain: &Terrain, landform: &Landform, pad: &PadSite, random: &
         LandformKind::Ledge => ledge(&sizes, random),
         LandformKind::Cave => cave(&sizes, random),
         LandformKind::Switchback => switchback(&sizes, random),
+        LandformKind::Labyrinth => labyrinth(&sizes, random),
     };
     if random.unit() < 0.5 {
         outline = outline.into_iter().rev().map(|at| at * point(-1.0, 1.0)).collect();
@@ -268,6 +269,19 @@ fn switchback(&Sizes { width, height, shaft, level }: &Sizes, random: &mut Rando
     ]
     .map(Point::from)
     .into()
+}
+
+/// A switchback whose surface is roofed over as a third tunnel, with a shaft at its far end.
+fn labyrinth(sizes: &Sizes, random: &mut Random) -> Vec<Point> {
+    let mut outline = switchback(sizes, random);
+    let [first, .., lip, last] = outline[..] else { return outline };
+    let wall = outline.iter().skip(1).map(|at| at.x).fold(0.0, f64::min);
+    let (mouth, roof) = (wall + sizes.shaft + SPARE_M, lip.y + sizes.height + SPARE_M);
+    let top = roof + random.range(35.0, 60.0);
+    outline.splice(..1, [first.with_y(top), point(wall, top), point(wall, first.y)]);
+    outline.pop();
+    outline.extend([lip.with_y(roof), point(mouth, roof), point(mouth, top), last.with_y(top)]);
+    outline
 }
 
 /// The outline with its points no further apart than `spacing`.

@@ -2,8 +2,7 @@
 //!
 //! Both sort the segments into bins, so that a ray is tested against a few and never walks the tree.
 
-use std::hint::select_unpredictable;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::ground::Ground;
 use crate::math::geometry::{Point, Rect, crossing, nearest_on_segment};
@@ -16,6 +15,8 @@ pub const RAY_RANGE_M: f64 = 150.0;
 const AXES: usize = RAY_COUNT / 2;
 const TILE_M: f64 = 256.0;
 const SECTORS: usize = 256;
+/// A bin seldom has more items than this.
+const BATCH: usize = 8;
 /// A segment's bins reach this much further than it does, which is more than rounding can move it.
 const MARGIN: f64 = 1e-6;
 
@@ -27,6 +28,7 @@ pub fn ray_direction(ray: usize) -> Point {
 #[derive(Debug)]
 struct Bins {
     starts: Vec<u32>,
+    /// It is padded, so that a whole batch can be read from any start.
     items: Vec<u32>,
 }
 
@@ -35,7 +37,7 @@ impl Bins {
         let mut starts = vec![0; count + 1];
         spans.iter().flat_map(|(_, bins)| bins.clone()).for_each(|bin| starts[bin] += 1);
         (1..=count).for_each(|bin| starts[bin] += starts[bin - 1]);
-        let mut items = vec![0; starts[count] as usize];
+        let mut items = vec![0; starts[count] as usize + BATCH];
         for (item, bins) in spans.iter().rev() {
             for bin in bins.clone() {
                 starts[bin] -= 1;
@@ -46,8 +48,8 @@ impl Bins {
     }
 
     #[inline]
-    fn items(&self, bin: usize) -> &[u32] {
-        &self.items[self.starts[bin] as usize..self.starts[bin + 1] as usize]
+    fn places(&self, bin: usize) -> Range<usize> {
+        self.starts[bin] as usize..self.starts[bin + 1] as usize
     }
 }
 
@@ -69,6 +71,17 @@ struct Strips {
     bins: Bins,
 }
 
+/// The segments that may lie on the rays from one place, each with the number of its axis.
+///
+/// Nearly all the time of a plain search would go on branches that are guessed wrong while memory is awaited. So these
+/// are first copied out, a fixed number at a time, and then all tested in one loop.
+#[derive(Debug, Clone, Default)]
+pub struct Candidates {
+    count: usize,
+    segments: Vec<u32>,
+    axes: Vec<u8>,
+}
+
 impl Strips {
     fn new(direction: Point, centre: Point, segments: &[[Point; 2]]) -> Self {
         let half_m = TILE_M / 2.0 * direction.abs().element_sum() + 1.0;
@@ -78,9 +91,9 @@ impl Strips {
             (low <= high).then_some((index, low, high))
         };
         let spans: Vec<_> = segments.iter().enumerate().filter_map(span).collect();
-        // With strips half as wide as the mean segment, the index is a few times the segments, whatever their shape.
+        // With strips a quarter as wide as the mean segment, the index is a few times the segments, whatever their shape.
         let total_m: f64 = spans.iter().map(|(_, low, high)| high - low).sum();
-        let per_m = spans.len() as f64 * (2.0 / total_m).min(2.0 / half_m);
+        let per_m = spans.len() as f64 * (4.0 / total_m).min(4.0 / half_m);
         let bin = |across: f64| (across * per_m) as usize;
         let spans: Vec<_> =
             spans.into_iter().map(|(index, low, high)| (index, bin(low)..=bin(high))).collect();
@@ -102,26 +115,48 @@ impl RayTile {
         Self { area, segments, axes }
     }
 
-    /// How far the rock is along each ray from a place in the tile, up to `RAY_RANGE_M`.
+    /// For a place in the tile.
     #[inline]
-    pub fn ranges(&self, from: Point) -> [f64; RAY_COUNT] {
-        let mut ranges = [0.0; RAY_COUNT];
-        let offset = from - self.area.centre();
+    pub fn gather(&self, from: Point, Candidates { count, segments, axes }: &mut Candidates) {
+        let (offset, mut found) = (from - self.area.centre(), 0);
         for (axis, Strips { direction, half_m, per_m, bins }) in self.axes.iter().enumerate() {
             let bin = ((direction.perp_dot(offset) + half_m) * per_m) as u32 as usize;
-            let (mut ahead, mut behind) = (RAY_RANGE_M, RAY_RANGE_M);
-            for &segment in bins.items(bin.min(bins.starts.len() - 2)) {
-                let [a, b] = self.segments[segment as usize];
-                let (side_a, side_b) = (direction.perp_dot(a - from), direction.perp_dot(b - from));
-                let along = (a.lerp(b, side_a / (side_a - side_b)) - from).dot(*direction);
-                // A branch here would be guessed wrong about half of the time.
-                let (crosses, range) = ((side_a < 0.0) != (side_b < 0.0), along.abs());
-                ahead = select_unpredictable(crosses & (along >= 0.0) & (range < ahead), range, ahead);
-                behind = select_unpredictable(crosses & (along < 0.0) & (range < behind), range, behind);
+            let Range { start, end } = bins.places(bin.min(bins.starts.len() - 2));
+            if segments.len() < found + (end - start) + BATCH {
+                segments.resize(found + (end - start) + BATCH, 0);
+                axes.resize(segments.len(), 0);
             }
-            (ranges[axis], ranges[axis + AXES]) = (ahead, behind);
+            for done in (0..(end - start).max(1)).step_by(BATCH) {
+                segments[found + done..][..BATCH].copy_from_slice(&bins.items[start + done..][..BATCH]);
+                axes[found + done..][..BATCH].fill(axis as u8);
+            }
+            found += end - start;
         }
-        ranges
+        *count = found;
+    }
+
+    /// How far the rock is along each ray, up to `RAY_RANGE_M`, from the place that the candidates were gathered for.
+    #[inline]
+    pub fn ranges(&self, from: Point, Candidates { count, segments, axes }: &Candidates) -> [f64; RAY_COUNT] {
+        // The bits of positive numbers sort as they do, and a miss gets the largest of all.
+        let mut ranges = [RAY_RANGE_M.to_bits(); RAY_COUNT];
+        for (&segment, &axis) in segments[..*count].iter().zip(axes) {
+            let ([a, b], direction) =
+                (self.segments[segment as usize], self.axes[usize::from(axis)].direction);
+            let (side_a, side_b) = (direction.perp_dot(a - from), direction.perp_dot(b - from));
+            let along = (a.lerp(b, side_a / (side_a - side_b)) - from).dot(direction);
+            let miss = u64::from((side_a < 0.0) == (side_b < 0.0)) << 63;
+            let range = &mut ranges[usize::from(axis) + AXES * usize::from(along < 0.0)];
+            *range = (along.abs().to_bits() | miss).min(*range);
+        }
+        ranges.map(f64::from_bits)
+    }
+
+    #[cfg(test)]
+    pub fn cast(&self, from: Point) -> [f64; RAY_COUNT] {
+        let candidates = &mut Candidates::default();
+        self.gather(from, candidates);
+        self.ranges(from, candidates)
     }
 }
 
@@ -169,14 +204,20 @@ impl Viewshed {
         Self { eye, segments, sectors: Bins::new(SECTORS, &spans) }
     }
 
+    /// A segment that hides a place from the eye. `last` is tried first, since it mostly still does.
     #[inline]
-    pub fn holds(&self, at: Point) -> bool {
-        let offset = at - self.eye;
-        let near = self.sectors.items(sector(pseudo_angle(offset))).iter();
-        !near
-            .map(|&segment| &self.segments[segment as usize])
-            .take_while(|(distance_squared, _)| *distance_squared <= offset.length_squared())
-            .any(|&(_, [a, b])| crossing(self.eye, at, a, b).is_some())
+    pub fn blocker(&self, at: Point, last: Option<u32>) -> Option<u32> {
+        let blocks = |&segment: &u32| {
+            let (_, [a, b]) = self.segments[segment as usize];
+            crossing(self.eye, at, a, b).is_some()
+        };
+        last.filter(blocks).or_else(|| {
+            let offset = at - self.eye;
+            let is_nearer =
+                |&segment: &u32| self.segments[segment as usize].0 <= offset.length_squared() + MARGIN;
+            let in_sector = &self.sectors.items[self.sectors.places(sector(pseudo_angle(offset)))];
+            in_sector.iter().copied().take_while(is_nearer).find(blocks)
+        })
     }
 }
 
@@ -196,13 +237,14 @@ mod tests {
             let (ground, viewshed) = (frame.ground(), frame.ground().viewshed_from(frame.goal()));
             for _ in 0..300 {
                 let from = frame.goal() + point(random.range(-700.0, 700.0), random.range(-200.0, 400.0));
-                for (ray, range) in ground.ray_tile(from).ranges(from).into_iter().enumerate() {
+                for (ray, range) in ground.ray_tile(from).cast(from).into_iter().enumerate() {
                     let hit = ground.first_hit(from, from + ray_direction(ray) * RAY_RANGE_M);
                     assert!((range - RAY_RANGE_M * hit.unwrap_or(1.0)).abs() < 1e-6, "{name} {from} {ray}");
                     hits += usize::from(hit.is_some());
                 }
-                assert_eq!(viewshed.holds(from), ground.first_hit(frame.goal(), from).is_none(), "{from}");
-                seen += usize::from(viewshed.holds(from));
+                let is_seen = viewshed.blocker(from, Some(0)).is_none();
+                assert_eq!(is_seen, ground.first_hit(frame.goal(), from).is_none(), "{from}");
+                seen += usize::from(is_seen);
             }
         }
         assert!(hits > 5_000 && (500..3_500).contains(&seen), "{hits} {seen}");
@@ -212,6 +254,6 @@ mod tests {
     fn a_tile_of_tall_teeth_takes_memory_in_proportion_to_them() {
         let teeth = (0..20_000).map(|index| point(f64::from(index) * 0.01, f64::from(index % 2) * 200.0));
         let tile = Ground::new(teeth.collect(), Vec::new()).ray_tile(point(10.0, 210.0));
-        assert!(tile.axes.iter().all(|strips| strips.bins.items.len() + strips.bins.starts.len() < 200_000));
+        assert!(tile.axes.iter().all(|strips| strips.bins.items.len() + strips.bins.starts.len() < 300_000));
     }
 }

@@ -147,7 +147,7 @@ impl StoredSettings {
     }
 }
 
-choice!(FitnessName { Textbook = "textbook", Graded = "graded", Routed = "routed", Plan = "plan", Mission = "mission", Combat = "combat", });
+choice!(FitnessName { Textbook = "textbook", Graded = "graded", Routed = "routed", Plan = "plan", Mission = "mission", Search = "search", Combat = "combat", });
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredMethod {
@@ -160,6 +160,7 @@ pub(super) struct StoredMethod {
     pub counts_stages: bool,
     #[serde(default)]
     pub widens_cma: bool,
+    pub settling: Option<u32>,
     pub mutation: Noise,
     pub restart_after: Option<u32>,
 }
@@ -169,6 +170,8 @@ pub(super) struct StoredSampling {
     pub search_rounds: u32,
     pub time_limit: Option<f64>,
     pub shared_grounds: Option<u64>,
+    #[serde(default)]
+    pub partway: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -184,14 +187,15 @@ impl StoredMethod {
             Fitness::Graded(weights) => (FitnessName::Graded, weights),
             Fitness::Routed(weights) => (FitnessName::Routed, weights),
             Fitness::Mission(weights) => (FitnessName::Mission, weights),
+            Fitness::Search(weights) => (FitnessName::Search, weights),
             Fitness::Combat(weights) => (FitnessName::Combat, weights),
             Fitness::Plan { weights, .. } => (FitnessName::Plan, weights),
         };
         Self {
             sampled_flights: match method.flights {
                 FlightPolicy::Showcase => None,
-                FlightPolicy::Sampled(Sampling { search_rounds, time_limit_s, shared_grounds }) => {
-                    Some(StoredSampling { search_rounds, time_limit: time_limit_s, shared_grounds })
+                FlightPolicy::Sampled(Sampling { search_rounds, time_limit_s, shared_grounds, partway }) => {
+                    Some(StoredSampling { search_rounds, time_limit: time_limit_s, shared_grounds, partway })
                 }
             },
             validation: match method.champion {
@@ -204,18 +208,20 @@ impl StoredMethod {
             weights,
             counts_stages: method.counts_stages,
             widens_cma: method.widens_cma,
+            settling: method.settling,
             mutation: method.noise,
             restart_after: method.restart_after,
         }
     }
 
     fn restore(self, policy: &Policy) -> Result<Method> {
-        let Self { weights, counts_stages, widens_cma, mutation: noise, restart_after, .. } = self;
+        let Self { weights, counts_stages, widens_cma, settling, mutation: noise, restart_after, .. } = self;
         let fitness = match (self.fitness, policy) {
             (FitnessName::Textbook, _) => Fitness::Textbook,
             (FitnessName::Graded, _) => Fitness::Graded(weights),
             (FitnessName::Routed, _) => Fitness::Routed(weights),
             (FitnessName::Mission, _) => Fitness::Mission(weights),
+            (FitnessName::Search, _) => Fitness::Search(weights),
             (FitnessName::Combat, _) => Fitness::Combat(weights),
             (FitnessName::Plan, Policy::Plan(plan)) => {
                 Fitness::Plan { weights, time_scale_s: plan.time_scale_s }
@@ -235,13 +241,14 @@ impl StoredMethod {
             FlightPolicy::Sampled(Sampling {
                 search_rounds: stored.search_rounds.min(100),
                 time_limit_s: stored.time_limit,
+                partway: stored.partway,
                 shared_grounds: stored.shared_grounds.map(|count| count.clamp(1, 1 << 32)),
             })
         });
         let champion = self.validation.map_or(ChampionPolicy::BestOnShowcase, |stored| {
             ChampionPolicy::Validated { failure_cost: stored.failure_cost, with_centre: stored.with_centre }
         });
-        Ok(Method { flights, champion, fitness, counts_stages, widens_cma, noise, restart_after })
+        Ok(Method { flights, champion, fitness, counts_stages, widens_cma, settling, noise, restart_after })
     }
 }
 

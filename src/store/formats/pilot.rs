@@ -143,7 +143,13 @@ impl StoredSpec {
     }
 }
 
-choice!(BuiltinPilot { Champion = "champion", Specialist = "specialist", Autopilot = "autopilot", });
+choice!(BuiltinPilot {
+    Champion = "champion",
+    Explorer = "explorer",
+    Fighter = "fighter",
+    Specialist = "specialist",
+    Autopilot = "autopilot",
+});
 
 impl BuiltinPilot {
     /// The one to hand a flight to. The champion knows nothing of orbits or guns.
@@ -154,6 +160,8 @@ impl BuiltinPilot {
     pub fn load(self) -> Result<Pilot> {
         match self {
             Self::Champion => parse(builtin::CHAMPION),
+            Self::Explorer => parse(builtin::EXPLORER),
+            Self::Fighter => parse(builtin::FIGHTER),
             Self::Specialist => parse(builtin::SPECIALIST),
             Self::Autopilot => Ok(Pilot::autopilot()),
         }
@@ -218,7 +226,7 @@ pub fn load(name: impl AsRef<Path>) -> Result<Pilot> {
     open(name).map(|saved| saved.pilot)
 }
 
-/// A pilot file, a run, `champion`, `specialist` or `autopilot`. An existing file beats a built-in.
+/// A pilot file, a run or a `BuiltinPilot`. An existing file beats a built-in.
 pub fn open(name: impl AsRef<Path>) -> Result<SavedPilot> {
     let name = name.as_ref();
     let path = match name.to_str().and_then(BuiltinPilot::named) {
@@ -237,7 +245,7 @@ pub fn open(name: impl AsRef<Path>) -> Result<SavedPilot> {
             )
         }
         _ => refuse!(
-            "{}: there is no such pilot: give a pilot file, a run's folder, `champion`, `specialist` or `autopilot`",
+            "{}: there is no such pilot: give a pilot file, a run's folder, `champion`, `explorer`, `fighter`, `specialist` or `autopilot`",
             name.display()
         ),
     };

@@ -92,6 +92,8 @@ pub const CHAPTERS: [(&str, Range<usize>); 3] =
     [("campaign", 0..15), ("titan", 15..18), ("long haul", 18..30)];
 
 pub const CHAMPION: &str = include_str!("../../../assets/champion.json");
+pub const EXPLORER: &str = include_str!("../../../assets/explorer.json");
+pub const FIGHTER: &str = include_str!("../../../assets/fighter.json");
 pub const SPECIALIST: &str = include_str!("../../../assets/specialist.json");
 
 pub fn scenarios() -> impl Iterator<Item = &'static Builtin> {

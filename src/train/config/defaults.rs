@@ -5,6 +5,7 @@ use super::settings::{Genome, Objective, Preset, Switch};
 use crate::evolve::OptimizerKind;
 use crate::evolve::breeding::{Crossover, Noise};
 use crate::pilot::policies::network::Wiring;
+use crate::pilot::senses::surroundings::Sight;
 use crate::train::flights::{FlightPolicy, Sampling};
 
 /// What the defaults of a run depend on.
@@ -15,8 +16,11 @@ pub struct Case {
     pub optimizer: OptimizerKind,
     pub is_plain: bool,
     pub has_battle: bool,
+    /// It is a mission whose flights are all the same.
+    pub is_one_mission: bool,
     pub senses: SenseList,
-    /// The senses show the ground round the craft.
+    pub sight: Sight,
+    /// The senses show more of the world than the ground straight below.
     pub sees: bool,
 }
 
@@ -40,12 +44,14 @@ pub struct Defaults {
     pub validates_centre: bool,
     pub noise: Noise,
     pub restart_after: Option<u32>,
+    pub settling: Option<u32>,
     pub plan_segments: usize,
     pub hidden: HiddenLayers,
     pub wiring: Wiring,
 }
 
-const USUAL_SAMPLING: Sampling = Sampling { search_rounds: 1, time_limit_s: None, shared_grounds: None };
+const USUAL_SAMPLING: Sampling =
+    Sampling { search_rounds: 1, time_limit_s: None, shared_grounds: None, partway: 0.0 };
 const USUAL: Defaults = Defaults {
     objective: None,
     population: 256,
@@ -64,6 +70,7 @@ const USUAL: Defaults = Defaults {
     validates_centre: true,
     noise: Noise::Gaussian,
     restart_after: None,
+    settling: None,
     plan_segments: 5,
     hidden: HiddenLayers::one(8),
     wiring: Wiring::Mirrored,
@@ -80,6 +87,14 @@ const RULES: &[Rule] = &[
     (
         |case| case.preset == Preset::Default && case.genome == Genome::Gains && case.is_plain,
         |base| Defaults { population: 48, episodes: 24, mutation_rate: 0.3, generations: 60, ..base },
+    ),
+    // Wild ground has many rare ways to fail, and a generation that meets none of them breeds only for thrift.
+    (
+        |case| case.sees,
+        |base| Defaults {
+            flights: FlightPolicy::Sampled(Sampling { search_rounds: 4, ..USUAL_SAMPLING }),
+            ..base
+        },
     ),
     (
         |case| case.sees && case.genome == Genome::Network,
@@ -99,6 +114,10 @@ const RULES: &[Rule] = &[
         |base| Defaults { population: 96, episodes: 8, generations: 300, hard_flights: Switch::Off, ..base },
     ),
     (
+        |case| case.is_one_mission && case.genome == Genome::Network,
+        |base| Defaults { population: 200, episodes: 1, generations: 300, hard_flights: Switch::Off, ..base },
+    ),
+    (
         |case| case.preset == Preset::Textbook && case.genome != Genome::Plan,
         |base| Defaults {
             objective: Some(Objective::Textbook),
@@ -108,7 +127,7 @@ const RULES: &[Rule] = &[
             mutation_strength: 0.2,
             elites: 5,
             tournament: 5,
-            flights: FlightPolicy::Sampled(Sampling { time_limit_s: Some(60.0), ..USUAL_SAMPLING }),
+            flights: FlightPolicy::Sampled(Sampling { time_limit_s: Some(60.0), ..base.sampling() }),
             validates_centre: false,
             ..base
         },
@@ -117,6 +136,26 @@ const RULES: &[Rule] = &[
     (
         |case| case.optimizer == OptimizerKind::Es && case.sees && case.genome == Genome::Network,
         |base| Defaults { mutation_strength: 0.7, ..base },
+    ),
+    // On these jobs a generation's few flights say little, so the mean wanders unless its steps shrink.
+    (
+        |case| {
+            case.optimizer == OptimizerKind::Es
+                && (case.sight.lookout || case.sight.mission || case.sight.combat)
+        },
+        |base| Defaults { settling: Some(1_000), ..base },
+    ),
+    // A pilot with no map learns the last part of a cave first. It needs many generations, and rays are dear.
+    (
+        |case| case.optimizer == OptimizerKind::Es && case.sight.lookout && case.is_plain,
+        |base| Defaults {
+            episodes: 8,
+            decide_every: 10,
+            mutation_strength: 0.5,
+            generations: 1_000,
+            flights: FlightPolicy::Sampled(Sampling { partway: 0.6, ..USUAL_SAMPLING }),
+            ..base
+        },
     ),
     // Only a plan's fitness is free of noise, so only there can a stall be told from bad luck.
     (
@@ -190,6 +229,12 @@ const RULES: &[Rule] = &[
         },
     ),
 ];
+
+impl Defaults {
+    fn sampling(self) -> Sampling {
+        if let FlightPolicy::Sampled(sampling) = self.flights { sampling } else { USUAL_SAMPLING }
+    }
+}
 
 impl Case {
     pub fn defaults(self) -> Defaults {

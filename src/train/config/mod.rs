@@ -43,6 +43,7 @@ pub struct Method {
     pub counts_stages: bool,
     /// In runs of format 1, CMA-ES keeps its step size through an edit.
     pub widens_cma: bool,
+    pub settling: Option<u32>,
     pub noise: Noise,
     pub restart_after: Option<u32>,
 }
@@ -62,8 +63,9 @@ pub struct Phase {
     pub since: u64,
     pub scenario: Arc<Scenario>,
     pub(super) sampler: FlightSampler,
-    /// Its flights may have a shorter time limit.
+    /// The flights of these two may have a shorter time limit, and those of training may begin partway.
     pub(super) training: FlightSampler,
+    pub(super) validation: FlightSampler,
     /// The one flight that every ghost flies.
     pub showcase: Arc<FlightSetup>,
     pub showcase_seed: u64,
@@ -81,10 +83,12 @@ impl RunConfig {
         };
         let sampler = FlightSampler::new(scenario.clone())?;
         let showcase = Arc::new(sampler.showcase(showcase_seed)?);
+        let [training, validation] = self.method.flights.samplers(sampler.clone());
         Ok(Phase {
             since,
             scenario: sampler.scenario.clone(),
-            training: self.method.flights.sampler(sampler.clone()),
+            training,
+            validation,
             sampler,
             showcase,
             showcase_seed,
@@ -106,6 +110,7 @@ impl RunConfig {
             step: self.settings.mutation_strength,
             restart_after: self.method.restart_after,
             widens_cma: self.method.widens_cma,
+            settling: self.method.settling,
             breeding: Breeding { elites, selection, tournament, crossover, mutation_rate, noise, decays },
         }
     }

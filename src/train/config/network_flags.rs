@@ -21,6 +21,7 @@ choice!(SenseSet {
     Sight = "sight",
     Rays = "rays",
     Textbook = "textbook",
+    Approach = "approach",
     Mission = "mission",
     Combat = "combat",
 });
@@ -28,7 +29,7 @@ choice!(SenseSet {
 impl SenseSet {
     /// Whether it goes with another set, and is of little use alone.
     fn is_addition(self) -> bool {
-        matches!(self, Self::Mission | Self::Combat)
+        matches!(self, Self::Approach | Self::Mission | Self::Combat)
     }
 
     fn senses(self, scenario: &Scenario) -> Vec<Sense> {
@@ -54,6 +55,7 @@ impl SenseSet {
             Self::Textbook => vec![Y500, Vy20, Vx20, Sin, Cos, Fuel, Ray100, Normal100],
             Self::Route => reaching(Reach::Route).chain(OF_ANY_CRAFT.iter().copied()).collect(),
             Self::Mission => reaching(Reach::Mission).collect(),
+            Self::Approach => vec![LackAlong, LackAcross, Cos],
             Self::Combat => reaching(Reach::Combat).collect(),
             Self::Sight => Self::Rays
                 .senses(scenario)
@@ -114,15 +116,13 @@ impl SenseList {
         Self { sets: self.sets | 1 << set as u8, ..self }
     }
 
-    /// As a set, with or without `mission` and `combat`, if they are that in this scenario.
+    /// As sets, if they are that in this scenario.
     pub fn naming(senses: &[Sense], scenario: &Scenario) -> Self {
         let singles =
             Self { sets: 0, singles: senses.iter().fold(0, |bits, &sense| bits | 1 << sense as u8) };
-        let mut sets = SenseSet::ALL
-            .iter()
-            .flat_map(|&set| [Self::of(set), Self::of(set).with(SenseSet::Mission)])
-            .flat_map(|list| [list, list.with(SenseSet::Combat)]);
-        sets.find(|set| set.has_same_senses(singles, scenario)).unwrap_or(singles)
+        // A list comes after every list that has only some of its sets.
+        let mut lists = (1..=u8::MAX).map(|sets| Self { sets, singles: 0 });
+        lists.find(|list| list.has_same_senses(singles, scenario)).unwrap_or(singles)
     }
 
     pub fn has_same_senses(self, other: Self, scenario: &Scenario) -> bool {
@@ -134,7 +134,7 @@ impl SenseList {
         SenseSet::ALL.iter().copied().filter(move |&set| self.sets >> set as u8 & 1 == 1)
     }
 
-    /// With another set in place of its first. `mission` and `combat` go with any set, and stay.
+    /// With another set in place of its first. Those that go with any set stay.
     pub fn with_first_set(self, change: impl Fn(SenseSet) -> SenseSet) -> Self {
         let mut next = change(self.sets().next().unwrap_or(SenseSet::Basic));
         while next.is_addition() {

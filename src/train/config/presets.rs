@@ -24,8 +24,6 @@ use crate::train::flights::FlightPolicy;
 
 /// The grounds that a run shares have about this many segments in all, and number from 4 to 256.
 const SHARED_SEGMENTS: u64 = 150_000;
-/// Wild ground has many rare ways to fail, and a generation that meets none of them breeds only for thrift.
-const SEARCH_ROUNDS_WITH_SIGHT: u32 = 4;
 /// When choosing a champion, a failed flight counts this much worse than its fitness says.
 const FAILURE_COST: f64 = 5.0;
 /// Larger steps would throw away what the pilot knows.
@@ -52,7 +50,29 @@ pub fn usual_senses(preset: Preset, scenario: &Scenario) -> SenseList {
         _ if !scenario.is_round() && (scenario.has_battle() || scenario.members().any(needs_route)) => route,
         _ => SenseList::of(SenseSet::Basic),
     };
-    if scenario.has_battle() { senses.with(SenseSet::Combat) } else { senses }
+    let additions =
+        [(SenseSet::Approach, needs_approach(scenario)), (SenseSet::Combat, scenario.has_battle())];
+    additions.into_iter().filter(|(_, is_needed)| *is_needed).fold(senses, |list, (set, _)| list.with(set))
+}
+
+/// Whether most flights need the engine pointed, and not only leaned on: in weak gravity, or from a fast approach.
+///
+/// A random network that falls and leans lands near its pad, and evolution improves on that. On these flights it has
+/// nothing to improve on, since only the right balance of distance and speed comes near.
+fn needs_approach(scenario: &Scenario) -> bool {
+    const FLIGHTS: u64 = 16;
+    const MOST_THRUST_TO_WEIGHT: f64 = 6.0;
+    /// This is a share of the speed that the engine can take off within the flight's typical length.
+    const FASTEST_DRIFT: f64 = 0.7;
+    let Ok(sampler) = FlightSampler::new(scenario.clone()) else { return false };
+    let is_pointed = |&seed: &u64| {
+        let frame = sampler.showcase(seed).ok().and_then(|setup| setup.flat_frame().cloned());
+        frame.is_some_and(|frame| {
+            frame.scenario.craft.first_acceleration() > MOST_THRUST_TO_WEIGHT * frame.world.gravity
+                || f64::from(frame.start.vx.abs()) > FASTEST_DRIFT * frame.scales.speed
+        })
+    };
+    !scenario.is_round() && 2 * (0..FLIGHTS).filter(is_pointed).count() as u64 >= FLIGHTS
 }
 
 /// Whether in their ground, their craft or their start. The timing of gusts does not count.
@@ -94,14 +114,26 @@ impl Case {
             }
         };
         let senses = request.senses.unwrap_or_else(usual);
-        let sees = genome != Genome::Plan && senses.sees(scenario);
-        // Being seen or not makes cliffs in fitness, which the GA crosses sooner than CMA-ES does.
+        let sight = if genome == Genome::Plan { Sight::default() } else { senses.sight(scenario) };
+        let sees = sight != Sight::default();
+        let is_one_mission = has_missions(scenario) && !flights_differ(scenario);
+        // Being seen, or passing a waypoint on the only flight, makes a cliff in fitness. The GA crosses those soonest.
         let optimizer = request.optimizer.unwrap_or(match genome {
             Genome::Plan if !has_battle => OptimizerKind::Cma,
-            Genome::Network if sees && preset == Preset::Default => OptimizerKind::Es,
+            Genome::Network if sees && preset == Preset::Default && !is_one_mission => OptimizerKind::Es,
             _ => OptimizerKind::Ga,
         });
-        Self { preset, genome, optimizer, is_plain: scenario.is_plain(), has_battle, senses, sees }
+        Self {
+            preset,
+            genome,
+            optimizer,
+            is_plain: scenario.is_plain(),
+            has_battle,
+            is_one_mission,
+            senses,
+            sight,
+            sees,
+        }
     }
 
     fn of(settings: &Settings, scenario: &Scenario) -> Self {
@@ -187,7 +219,6 @@ impl RunConfig {
         if let FlightPolicy::Sampled(sampling) = &mut defaults.flights {
             if case.sees {
                 let segments = scenario.members().map(|member| member.terrain.segments).fold(1, usize::max);
-                sampling.search_rounds = SEARCH_ROUNDS_WITH_SIGHT;
                 sampling.shared_grounds = Some((SHARED_SEGMENTS / segments as u64).clamp(4, 256));
             }
             if settings.hard_flights == Switch::Off {
@@ -209,6 +240,7 @@ impl RunConfig {
             fitness: fitness(settings.objective, scenario, &spec),
             counts_stages: true,
             widens_cma: true,
+            settling: defaults.settling,
             noise: defaults.noise,
             restart_after: defaults.restart_after,
         };
@@ -409,14 +441,18 @@ fn fitness(objective: Objective, scenario: &Scenario, spec: &PilotSpec) -> Fitne
         Policy::Plan(Plan { time_scale_s, .. }) if !has_missions(scenario) => {
             Fitness::Plan { weights: weights(objective, scenario, false), time_scale_s }
         }
-        _ => sampled_fitness(objective, scenario, spec.sight() != Sight::default()),
+        _ => sampled_fitness(objective, scenario, spec.sight()),
     }
 }
 
-fn sampled_fitness(objective: Objective, scenario: &Scenario, sees: bool) -> Fitness {
+fn sampled_fitness(objective: Objective, scenario: &Scenario, sight: Sight) -> Fitness {
+    let sees = sight != Sight::default();
     let weights = weights(objective, scenario, sees);
     if scenario.has_battle() {
         return Fitness::Combat(weights);
+    }
+    if sight.lookout && !sight.route {
+        return Fitness::Search(weights);
     }
     if has_missions(scenario) {
         return Fitness::Mission(weights);
@@ -426,5 +462,5 @@ fn sampled_fitness(objective: Objective, scenario: &Scenario, sees: bool) -> Fit
 
 /// That of a network which is trained on the scenario with no flags.
 pub fn usual_fitness(scenario: &Scenario) -> Fitness {
-    sampled_fitness(Objective::Scenario, scenario, usual_senses(Preset::Default, scenario).sees(scenario))
+    sampled_fitness(Objective::Scenario, scenario, usual_senses(Preset::Default, scenario).sight(scenario))
 }

@@ -22,6 +22,8 @@ pub enum Fitness {
     Graded(Weights),
     /// The same for pilots that see, with distance and thrift measured along the route.
     Routed(Weights),
+    /// The same for pilots with no map. How a flight ended counts only near the pad.
+    Search(Weights),
     /// The same for a plain flight. On a mission it counts the waypoints passed, and the way to the next.
     Mission(Weights),
     /// The same in a battle, where a landing is worth more for each hit that was avoided.
@@ -64,6 +66,7 @@ impl Fitness {
                 graded(frame, ending, weights, frame.scales, way_m, part);
             }
             Self::Routed(weights) => routed(frame, ending, weights, part),
+            Self::Search(weights) => search(setup, frame, ending, weights, part),
             Self::Mission(weights) => mission(setup, frame, ending, weights, part),
             Self::Combat(weights) => combat(setup, frame, ending, weights, part),
             Self::Plan { weights, time_scale_s } => plan(frame, ending, weights, time_scale_s, part),
@@ -152,6 +155,32 @@ fn graded(
 fn routed(frame: &LandingFrame, ending: &Ending, weights: Weights, part: impl Parts) {
     let scales = Scales::along(frame, frame.route_length(frame.start_position()));
     graded(frame, ending, weights, scales, || frame.route_length(ending.local.position()), part);
+}
+
+/// A soft landing on the roof of a cave must be worth no more than a crash in its shaft, or no pilot would ever look for
+/// the way in. So with distance, the terms for how it came down fade into one fixed penalty.
+fn search(
+    setup: &FlightSetup,
+    frame: &LandingFrame,
+    ending: &Ending,
+    weights: Weights,
+    mut part: impl Parts,
+) {
+    /// At this distance along the route, they count for half.
+    const NEAR_M: f64 = 40.0;
+    const ASTRAY: f64 = 3.0;
+    /// Without this, hovering would cost nothing but the run's steps.
+    const OUT_OF_TIME: f64 = 0.5;
+    if ending.outcome == Outcome::Landed || !setup.itinerary.0.is_empty() {
+        return mission(setup, frame, ending, weights, part);
+    }
+    let way = frame.route_length(ending.local.position()) / NEAR_M;
+    let nearness = 1.0 / (1.0 + way * way);
+    routed(frame, ending, weights, |name, value| {
+        part(name, value * if name == "distance" { 2.0 } else { nearness })
+    });
+    let astray = ASTRAY + if ending.outcome == Outcome::Timeout { OUT_OF_TIME } else { 0.0 };
+    part("astray", -(1.0 - nearness) * astray);
 }
 
 /// Charging for hits would breed pilots that crash before they can be shot, so only a success pays for avoiding them.
