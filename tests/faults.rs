@@ -27,6 +27,7 @@ fn each_limit_is_refused_within_a_little_memory() {
     folder.write("day.toml", "world.time_limit = 86400.1");
     folder.write("self.toml", "extends = 'self.toml'");
     std::fs::File::create(folder.path("huge.toml")).unwrap().set_len(65 << 20).unwrap();
+    folder.write("huge.json", format!("{{ \"genes\": [{}0] }}", "0, ".repeat(22 << 20)));
     let refusals = [
         ("fly long.csv", "1000000"),
         ("fly long.toml", "1000000 terrain points"),
@@ -37,7 +38,7 @@ fn each_limit_is_refused_within_a_little_memory() {
         ("fly self.toml", "extends itself"),
         ("fly huge.toml", "64 MiB"),
         ("fly classic --controls huge.toml", "64 MiB"),
-        ("fly classic --pilot huge.toml", "64 MiB"),
+        ("fly classic --pilot huge.json", "64 MiB"),
         ("train scatter --out run --population 1000001", "--population"),
         ("shot classic --out a.png --size 9x16385", "--size"),
     ];
@@ -71,17 +72,14 @@ fn a_disk_that_fills_loses_nothing_and_the_run_goes_on_afterwards() {
 fn a_folder_that_cannot_be_written_is_named() {
     // Permissions do not stop root, but nobody can make a file in /proc.
     let folder = Folder::new();
-    for words in [
-        "fly classic --record",
-        "fly classic --telemetry",
-        "train scatter --generations 1 --out",
-        "shot classic --size 64x64 --out",
+    for (words, extension) in [
+        ("fly classic --record", "flight"),
+        ("fly classic --telemetry", "csv"),
+        ("train scatter --generations 1 --out", "run"),
+        ("shot classic --size 64x64 --out", "png"),
     ] {
-        fail(
-            &mut folder.command(&format!("{words} /proc/perilune.png")),
-            1,
-            "cannot write /proc/perilune.png",
-        );
+        let path = format!("/proc/perilune.{extension}");
+        fail(&mut folder.command(&format!("{words} {path}")), 1, &format!("cannot write {path}"));
     }
 }
 

@@ -57,15 +57,20 @@ fn every_search_for_one_answer_finds_the_bottom_of_a_bowl() {
 }
 
 #[test]
-fn a_settling_search_ends_nearer_the_bottom_of_a_noisy_bowl() {
-    let [plain, settled] = [None, Some(100)].map(|settling| {
-        let mut search =
-            OptimizerKind::Es.start(&SearchSettings { settling, ..settings(60, 20, None) }, &mut random());
-        let noise = std::cell::RefCell::new(Random::stream(1, Purpose::Training, 0, 0));
-        run(&mut *search, 400, |genes| bowl(genes) + 3.0 * noise.borrow_mut().normal());
-        -bowl(&search.centre())
+fn a_settling_search_halves_its_steps_and_its_centre_wanders_less() {
+    let [plain, settled] = [None, Some(200)].map(|settling| {
+        let settings = SearchSettings { settling, ..settings(200, 20, None) };
+        let (mut search, random) = (OptimizerKind::Es.start(&settings, &mut random()), &mut random());
+        let mut before = Vec::new();
+        for _ in 0..200 {
+            before = search.centre();
+            let luck: Vec<f64> = (0..20).map(|_| random.unit()).collect();
+            search.tell((&luck).into(), random);
+        }
+        let moved: f32 = search.centre().iter().zip(before).map(|(now, before)| (now - before).abs()).sum();
+        (search.state().list("steps", 200).unwrap().iter().sum::<f64>(), moved)
     });
-    assert!(settled < plain / 2.0, "{settled} {plain}");
+    assert!((settled.0 / plain.0 - 0.5).abs() < 0.05 && settled.1 < 0.25 * plain.1, "{settled:?} {plain:?}");
 }
 
 #[test]

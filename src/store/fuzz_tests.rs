@@ -136,10 +136,9 @@ fn check(flight: &Recording) {
             .flat_map(|track| &track.poses)
             .all(|pose| pose.at.is_finite() && pose.velocity.is_finite())
     );
-    assert_eq!(
-        timeline.legs.len(),
-        1 + timeline.events.iter().filter(|event| event.what == EventKind::LiftOff).count()
-    );
+    let lift_offs = timeline.events.iter().filter(|event| event.what == EventKind::LiftOff).count();
+    // Standing on a pad at the start is no leg.
+    assert_eq!(timeline.legs.len(), (lift_offs + usize::from(flight.scenario.start.pad.is_none())).max(1));
     assert!(
         timeline.legs.iter().all(|(ending, score)| score.total().is_finite() && ending.speed().is_finite())
     );

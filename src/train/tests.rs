@@ -349,8 +349,10 @@ fn a_run_keeps_a_design_and_a_method_that_are_not_todays_defaults() {
 
 #[test]
 fn a_flight_succeeds_only_with_the_stages_of_its_leg_done() {
+    // This pilot knows nothing of missions, so it lands whatever stages are left.
+    let pilot = Pilot::hand_tuned(crate::pilot::policies::guidance::Law::Routed);
     let ending = |text: &str| {
-        let flight = Pilot::autopilot().fly(&Arc::new(parse("test", text).unwrap().showcase(0).unwrap()), 0);
+        let flight = pilot.fly(&Arc::new(parse("test", text).unwrap().showcase(0).unwrap()), 0);
         (flight.ending.outcome, flight.ending.succeeded(), flight.is_won())
     };
     assert_eq!(ending("stage = [{ within = 90 }, { landed = true }]"), (Outcome::Landed, true, true));

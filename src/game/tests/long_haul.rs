@@ -52,7 +52,7 @@ fn the_long_haul_is_open_from_the_start_and_unlocks_by_itself() {
     let scores = &mut player.game.context.scores;
     scores.change(|scores| scores.records.entry("first-lift".to_owned()).or_default().medal = 1).unwrap();
     player.press("Tab");
-    assert!(player.texts().iter().any(|text| text.starts_with("0 of 16")));
+    assert!(player.texts().iter().any(|text| text.starts_with("0 of 18")));
     player.press("Tab ArrowRight Enter");
     assert!(player.game.title().starts_with("Perilune - The well"), "{}", player.game.title());
 }

@@ -265,6 +265,10 @@ impl RunConfig {
             Arc::unwrap_or_clone(Self::new(scenario, &Request { episodes: Some(1), genome, ..*request })?);
         (config.method.flights, config.method.champion) =
             (FlightPolicy::Showcase, ChampionPolicy::BestOnShowcase);
+        // On one flight the way in is soon found by chance, and what counts is to come down softly.
+        if let Fitness::Search(weights) = config.method.fitness {
+            config.method.fitness = Fitness::Routed(weights);
+        }
         Ok(Arc::new(config))
     }
 
