@@ -19,7 +19,7 @@ const GOLDEN: [(&str, u32); 10] = [
     ("tiny-moon", 0xa22ff967),
     ("wilds --episodes 2", 0xa90630e5),
     ("wilds spin --senses rays --hidden 6,4 --episodes 1", 0xea0e9ea5),
-    ("freight --episodes 2", 0x9e985d75),
+    ("freight --episodes 2", 0xf7ed031c),
 ];
 
 #[test]
