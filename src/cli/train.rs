@@ -217,7 +217,9 @@ impl Standing {
         let folder = self.folder.display();
         let other_kind = match self.own_flight {
             Some(_) => "a larger `--population`",
-            None => "`--from autopilot`, which starts from the hand-written pilot",
+            None => {
+                "`--from autopilot`, which starts from the hand-written pilot, or `--from` another built-in one"
+            }
         };
         format!(
             "This run did not succeed. To train it further: `perilune train --out {folder} --resume --generations {}`\n\

@@ -76,10 +76,10 @@ pub struct Training {
     /// How two parents' genes are mixed
     #[arg(long, value_parser = choice::<Crossover>())]
     crossover: Option<Crossover>,
-    /// What a network senses: any of the sets basic, route, rays and textbook, and single senses by name [default: basic, and route in wild country or for a pad under rock]
+    /// What a network senses: one of the sets basic, route, sight, rays and textbook; any of approach, mission and combat; and single senses by name [default: what suits the scenario]
     #[arg(long, value_name = "SET_OR_NAME,...")]
     senses: Option<SenseList>,
-    /// The neurons in each of a network's hidden layers [default: 8, and 16 with route or rays]
+    /// The neurons in each of a network's hidden layers [default: 8, and 16 with route, sight or rays]
     #[arg(long, value_name = "N[,N...]")]
     hidden: Option<HiddenLayers>,
     /// Whether a network's neurons come in pairs that treat left and right alike [default: mirrored]

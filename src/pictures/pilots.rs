@@ -30,13 +30,18 @@ use crate::train::evaluation::{UnseenFlights, unseen_stream};
 use crate::train::execution::executor::{Executor, Pilots};
 use crate::train::ghosts::{Ghost, Ghosts, PodSample, Sample, shown_outcome};
 
-/// The ground is that of the seed's showcase. Each flight draws its own craft and start.
+/// The ground and any turrets are those of the seed's showcase. Each flight draws its own craft and start.
 pub fn pilot_swarm(
     executor: &Executor,
     UnseenFlights { sampler, seed, episodes }: UnseenFlights,
     pilot: &Pilot,
 ) -> Result<Swarm> {
     let ground = SharedGrounds::Of(FlightSampler::showcase_stream(seed));
+    let mut sampler = sampler.clone();
+    if sampler.scenario.mix.is_empty() && sampler.scenario.turrets.iter().any(|turret| turret.x.is_range()) {
+        let turrets = sampler.showcase(seed)?.scenario.turrets.clone();
+        Arc::make_mut(&mut sampler.scenario).turrets = turrets;
+    }
     let setups = (0..episodes).map(|episode| Ok(sampler.draw(unseen_stream(seed, episode), Some(&ground))?));
     let setups = setups.collect::<Result<Vec<_>>>()?;
     let pilots =

@@ -59,7 +59,11 @@ impl Scenario {
                 "the craft begins standing on `start.pad`"
             }
             ("craft", "drag_area") if is_airless() => NO_AIR,
-            ("failure", _) if !is_range("time") && self.failure?.time >= self.world.time_limit => {
+            ("failure", _)
+                if !is_range("time")
+                    && self.sometimes.is_empty()
+                    && self.failure?.time >= self.world.time_limit =>
+            {
                 "`failure.time` is past `world.time_limit`"
             }
             ("thrusters", _) if !self.may_have(|flight| flight.craft.handling == Handling::Thrusters) => {

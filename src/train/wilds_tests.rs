@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::config::RunConfig;
-use super::config::settings::Request;
+use super::config::settings::{Genome, Request};
 use super::evaluation::{UnseenFlights, evaluate, evaluate_each};
 use super::tests::{executor, unseen};
 use crate::pilot::Pilot;
@@ -122,6 +122,14 @@ fn the_default_senses_suit_the_flights_and_combat_needs_a_battle() {
         assert_eq!(senses(text, None), expected, "{text}");
     }
     assert!(senses("extends = 'wilds'", Some("sight,combat")).contains("has no battle"));
+    let gains = Request { genome: Some(Genome::Gains), senses: "sight".parse().ok(), ..Request::default() };
+    assert!(
+        gains
+            .resolve(&builtin("wilds").unwrap().scenario)
+            .unwrap_err()
+            .to_string()
+            .contains("follows the route")
+    );
 }
 
 #[test]

@@ -46,7 +46,10 @@ fn weak_engine(flight: &FlightSetup, when: &str) -> Option<String> {
     {
         return Some(format!("{when}the engine cannot lift pod {number} with a full tank"));
     }
-    let lasting = flight.scenario.failure.filter(|failure| failure.duration.is_none());
+    let lasting = flight
+        .scenario
+        .failure
+        .filter(|failure| failure.duration.is_none() && failure.time < flight.scenario.world.time_limit);
     if push >= gravity
         && lasting.is_some_and(|failure| failure.thrust * craft.thrust < craft.dry_mass * gravity)
     {

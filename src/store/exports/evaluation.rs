@@ -53,6 +53,14 @@ const COLUMNS: &[Column] = &[
     ("pad_x", |flight| number(flight.setup.landing_frame().map(|_| flight.setup.target().x))),
     ("pad_y", |flight| number(flight.setup.landing_frame().map(|_| flight.setup.target().y))),
     ("pad_width", |flight| number(flight.setup.landing_frame().map(|frame| frame.target.width))),
+    ("sensors_delay", |flight| number(flight.setup.scenario.sensors.delay)),
+    ("sensors_position", |flight| number(flight.setup.scenario.sensors.position)),
+    ("sensors_velocity", |flight| number(flight.setup.scenario.sensors.velocity)),
+    ("sensors_angle", |flight| number(flight.setup.scenario.sensors.angle)),
+    ("sensors_range", |flight| number(flight.setup.scenario.sensors.range)),
+    ("failure_time", |flight| number(flight.setup.scenario.failure.map(|failure| failure.time))),
+    ("failure_thrust", |flight| number(flight.setup.scenario.failure.map(|failure| failure.thrust))),
+    ("failure_duration", |flight| number(flight.setup.scenario.failure.and_then(|failure| failure.duration))),
 ];
 
 pub fn header() -> String {

@@ -182,9 +182,15 @@ impl Request {
         if has_clearance && scenario.is_round() {
             refuse!("`clearance` is measured only over flat ground, and {} is round", scenario.name);
         }
-        if settings.senses.sight(scenario).combat && !scenario.has_battle() {
+        let sight = settings.senses.sight(scenario);
+        if settings.genome == Genome::Gains && sight.rays && !sight.route {
             refuse!(
-                "the senses `combat` are of turrets and shots, and {} has no battle: leave them out, or try `gauntlet`",
+                "`--genome gains` follows the route, so it cannot fly by `sight` or `rays`: give `--senses route`"
+            );
+        }
+        if sight.combat && !scenario.has_battle() {
+            refuse!(
+                "the senses `combat` are of turrets and shots, and {} has no battle: a pilot with them trains only in one, such as `gauntlet`",
                 scenario.name
             );
         }
