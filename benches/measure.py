@@ -323,7 +323,8 @@ def main() -> None:
     parser.add_argument("program")
     costs = ["speed", "training", "growth", "render", "films", "python"]
     parser.add_argument(
-        "what", choices=[*costs, "learning", "wilds", "missions", "sight", "bounds", "plans", "archives", "worlds"]
+        "what",
+        choices=[*costs, "learning", "wilds", "missions", "sight", "bounds", "plans", "archives", "worlds"],
     )
     parser.add_argument("--against", metavar="PROGRAM", help="another build, to run in turn with this one")
     parser.add_argument("--rounds", type=int, default=5, help="repeats, or seeds")
