@@ -248,6 +248,9 @@ pub struct Shot {
     /// Of a run; `all` is a long exposure, and `forebears` the champion's line of descent [default: the last]
     #[arg(long, value_name = "G|all|forebears", value_parser = generation)]
     pub generation: Option<Generation>,
+    /// Of an endless run: its worlds, from the first to the newest
+    #[arg(long, conflicts_with_all = ["time", "view", "roll", "color_by", "charts", "figure"])]
+    pub worlds: bool,
     /// The moment to show, in seconds [default: whole flights]
     #[arg(long, value_name = "T", allow_negative_numbers = true, value_parser = moment)]
     pub time: Option<f64>,

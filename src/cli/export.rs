@@ -5,7 +5,7 @@ use super::inputs::Inputs;
 use super::progress::Progress;
 use super::{note, pictures};
 use crate::error::{Result, refuse};
-use crate::run::export;
+use crate::run::{export, worlds};
 use crate::scene::ui::widgets::grouped;
 use crate::store::disk::files;
 use crate::store::run::Run;
@@ -24,5 +24,6 @@ pub fn export(Export { run, out, generation }: &Export) -> Result<()> {
     let count = export::save(out, &trainer)?;
     drop(progress);
     note(&format!("{} pilots of generation {}", grouped(count as u64), trainer.generation()));
-    paths.iter().try_for_each(|path| pictures::print_path(path))
+    let worlds = trainer.worlds.is_some().then(|| out.join(worlds::TABLE));
+    paths.iter().chain(&worlds).try_for_each(|path| pictures::print_path(path))
 }

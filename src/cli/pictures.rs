@@ -12,10 +12,12 @@ use crate::pictures::flights::{flight_notes, flight_picture, scenario_notes, set
 use crate::pictures::overlay::{MOST_FLIGHTS, NamedFlight, overlay_picture};
 use crate::pictures::pilots::{own_flight_picture, pilot_picture, pilot_swarm};
 use crate::pictures::runs::{MOST_PANELS, fitness_chart, run_notes, side_by_side, summary, swarm_picture};
+use crate::pictures::worlds::{MOST_WORLDS, worlds_picture};
 use crate::pictures::{Charts, Framing, argument};
 use crate::pilot::PilotSpec;
 use crate::render::Renderer;
 use crate::run::swarms::{Generation, flown_swarm, last_generation, long_exposure, run_swarm};
+use crate::run::worlds;
 use crate::run::writer::RunWriter;
 use crate::scene::lab::ghosts::ColorBy;
 use crate::scene::lab::senses::{map_words, with_map_words};
@@ -174,6 +176,8 @@ pub fn shot(arguments: &Shot) -> Result<()> {
     let executor = Executor::new(None)?;
     let progress = Progress::new(&executor, "flying", None);
     let picture = match (kind, &sampler, &pilot) {
+        _ if arguments.worlds && !is_one_run => refuse!("--worlds draws those of one run: give its folder"),
+        _ if arguments.worlds => worlds_shot(source, arguments.generation, &framing, &executor)?,
         (Kind::Run, ..) if framing.charts == Charts::Only => {
             chart_shot(source, arguments, &framing, &executor)?
         }
@@ -273,6 +277,31 @@ fn chart_shot(
         ("Command", framing.command_of("shot", &[folder], "--charts only")),
     ];
     Ok((vec![fitness_chart(&summary(&run, history.rows()), kept.as_deref(), framing)], notes))
+}
+
+fn worlds_shot(
+    folder: &Path,
+    generation: Option<Generation>,
+    framing: &Framing,
+    executor: &Executor,
+) -> Result<Picture> {
+    let run = Run::open(folder)?;
+    let number = match generation {
+        Some(Generation::Number(number)) => Some(number),
+        None | Some(Generation::Last) => None,
+        Some(_) => refuse!("with --worlds, --generation takes a number"),
+    };
+    let trainer = run.seek(number, executor)?;
+    let worlds = worlds::swarms(&trainer, MOST_WORLDS).map_err(|error| error.at(folder.display()))?;
+    let notes = vec![
+        ("Scenario", run.config.scenario.name.clone()),
+        ("Seed", run.config.settings.seed.to_string()),
+        (
+            "Command",
+            framing.command_of("shot", &[folder], &format!("--worlds --generation {}", trainer.generation())),
+        ),
+    ];
+    Ok((vec![worlds_picture(&worlds, &summary(&run, &[]), framing)], notes))
 }
 
 fn runs_shot(

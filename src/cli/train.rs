@@ -24,6 +24,7 @@ use crate::store::run::Run;
 use crate::store::run::folder::is_vacant;
 use crate::train::config::RunConfig;
 use crate::train::config::settings::{Limits, Request, Settings, TrainingFlags};
+use crate::train::endless::Worlds;
 use crate::train::execution::executor::Executor;
 use crate::train::flights::Tally;
 use crate::train::history::Row;
@@ -32,6 +33,8 @@ use crate::train::history::Row;
 const GRACE: Duration = Duration::from_secs(1);
 /// A run has succeeded if its pilot does on at least this percentage of its validation flights.
 const SUCCESS_PERCENT: u64 = 90;
+/// An endless run keeps only worlds on which many pilots fail, so it never nears 100.
+const ENDLESS_SUCCESS_PERCENT: u64 = 50;
 
 /// Scenarios with the settings asked for, or a run's own config with those laid over it. `usual_seed` is for
 /// when neither gives one.
@@ -182,6 +185,8 @@ struct Standing {
     kept: Option<[usize; 2]>,
     /// Only a run that trains on one flight has this.
     own_flight: Option<OwnFlight>,
+    /// How many worlds an endless run has evolved.
+    worlds: Option<u64>,
 }
 
 struct Shared {
@@ -210,6 +215,9 @@ impl Standing {
         (self.saved, self.is_finished) =
             (Some(writer.saved), writer.is_finished() && writer.saved.0 == writer.trainer.progress.row);
         self.own_flight = OwnFlight::of(&writer.run.config, writer.saved.0.generation);
+        if writer.saved.0 == writer.trainer.progress.row {
+            self.worlds = writer.trainer.worlds.as_ref().map(Worlds::count);
+        }
     }
 
     /// What to try after a run that has ended without succeeding.
@@ -230,7 +238,7 @@ impl Standing {
 
     fn tell(&self) -> Result<()> {
         let (folder, seconds) = (self.folder.display(), self.began.elapsed().as_secs_f64());
-        let (Row { generation, steps, .. }, tally) = self.saved.unwrap_or_default();
+        let (Row { generation, steps, frontier, .. }, tally) = self.saved.unwrap_or_default();
         match self.saved {
             None => note(&format!("stopped before the first generation, so {folder} is as it was")),
             Some(_) if self.is_finished => {}
@@ -241,7 +249,8 @@ impl Standing {
                 "stopped and saved: `perilune train --out {folder} --resume` goes on from generation {generation}"
             )),
         }
-        let has_succeeded = tally.succeeded > 0 && 100 * tally.succeeded >= SUCCESS_PERCENT * tally.flights;
+        let least_percent = if self.worlds.is_some() { ENDLESS_SUCCESS_PERCENT } else { SUCCESS_PERCENT };
+        let has_succeeded = tally.succeeded > 0 && 100 * tally.succeeded >= least_percent * tally.flights;
         let mut json = json!({
             "generations": generation, "steps": steps, "seconds": seconds, "best_fitness": tally.fitness(),
             "validation_flights": tally.flights, "validation_landed": tally.succeeded, "finished": self.is_finished,
@@ -267,6 +276,12 @@ impl Standing {
                 archive.display()
             );
         }
+        if let Some(worlds) = self.worlds {
+            (json["worlds"], json["frontier"]) = (worlds.into(), frontier.into());
+            text += &format!(
+                "\nworlds evolved: {worlds}, the newest of difficulty {frontier:.1}. `perilune shot {folder} --worlds --out worlds.png` draws them"
+            );
+        }
         if self.is_finished && !has_succeeded {
             text += &format!("\n{}", self.advice(generation));
         }
@@ -283,6 +298,7 @@ pub fn train(arguments: &Train) -> Result<()> {
         is_finished: false,
         kept: None,
         own_flight: None,
+        worlds: None,
     };
     let shared =
         Arc::new(Shared { is_interrupted: AtomicBool::new(false), standing: Mutex::new(Some(standing)) });

@@ -19,6 +19,9 @@ pub enum Purpose {
     SharedGround = 9,
     /// The seeds of an environment's later flights.
     Environment = 10,
+    /// Laying out an evolved world, and mutating those.
+    Worlds = 11,
+    WorldBreeding = 12,
 }
 
 /// A stream whose every draw is pinned. `rand`'s own distributions may change between its versions, so they

@@ -7,5 +7,6 @@ mod framing;
 pub mod overlay;
 pub mod pilots;
 pub mod runs;
+pub mod worlds;
 
 pub use framing::{Charts, Framing, argument, caption, speed_words};

@@ -1,8 +1,9 @@
-//! A generation as three tidy tables, which share the column `id`.
+//! A generation as three tidy tables, which share the column `id`, and the worlds that evolved with it.
 
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::worlds;
 use crate::choice::Choice;
 use crate::error::{Result, refuse};
 use crate::evolve::{OptimizerKind, Population};
@@ -66,11 +67,18 @@ pub fn save(folder: &Path, trainer: &Trainer) -> Result<usize> {
     let fitness = archive.as_ref().map_or(&trainer.progress.fitness, |archive| &archive.fitness);
     let [genomes_file, flights_file, paths_file] = FILES.map(|name| folder.join(name));
     check_folder(folder)?;
-    files::save_together(&[
+    let tables: [(&Path, files::Content); 3] = [
         (&genomes_file, &|out| write_genomes(out, trainer, genomes, fitness)),
         (&flights_file, &|out| write_flights(out, trainer, genomes)),
         (&paths_file, &|out| write_paths(out, trainer, genomes)),
-    ])?;
+    ];
+    let worlds = worlds::exported(folder, trainer)?;
+    let writers: Vec<_> =
+        worlds.iter().map(|(_, bytes)| move |out: &mut dyn Write| out.write_all(bytes)).collect();
+    let world_files =
+        worlds.iter().zip(&writers).map(|((path, _), write)| (path.as_path(), write as files::Content));
+    files::save_together(&tables.into_iter().chain(world_files).collect::<Vec<_>>())?;
+    worlds::remove_outdated(folder, &worlds)?;
     Ok(genomes.size())
 }
 

@@ -10,4 +10,5 @@ pub mod milestones;
 mod seek;
 pub mod swarms;
 pub mod sweep;
+pub mod worlds;
 pub mod writer;

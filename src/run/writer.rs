@@ -32,7 +32,7 @@ use crate::train::held_out::{HeldOut, HeldOutRow};
 use crate::train::history::Row;
 use crate::train::trainer::Trainer;
 
-const HISTORY_HEADER: &str = "generation,steps,best,mean,spread,diversity,landed\n";
+const HISTORY_HEADER: &str = "generation,steps,best,mean,spread,diversity,landed";
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 const KEYFRAME_BUDGET_BYTES: u64 = 256 << 20;
 const MAX_KEYFRAMES: u64 = 32;
@@ -58,14 +58,16 @@ pub struct RunWriter {
     _lock: File,
 }
 
-fn line_of(Row { generation, steps, best, mean, spread, diversity, landed }: &Row) -> String {
-    format!("{generation},{steps},{best},{mean},{spread},{diversity},{landed}\n")
+/// The latest generation's row of the history. Only an endless run has the last column.
+fn line_of(trainer: &Trainer) -> String {
+    let Row { generation, steps, best, mean, spread, diversity, landed, frontier } = trainer.progress.row;
+    let frontier = if trainer.worlds.is_some() { format!(",{frontier}") } else { String::new() };
+    format!("{generation},{steps},{best},{mean},{spread},{diversity},{landed}{frontier}\n")
 }
 
 /// Whether the history has this row just where the checkpoint left off. One that a spreadsheet has saved
 /// does not, and cutting it there would spoil it.
-fn ends_with_row(path: &Path, bytes: u64, row: &Row) -> bool {
-    let line = line_of(row);
+fn ends_with_row(path: &Path, bytes: u64, line: &str) -> bool {
     let mut found = vec![0; line.len()];
     let read = File::open(path).and_then(|mut file| {
         file.seek(SeekFrom::Start(bytes.saturating_sub(line.len() as u64)))?;
@@ -129,7 +131,7 @@ impl RunWriter {
 
     fn begin(run: Run, trainer: Trainer, history_bytes: u64, lock: File) -> Result<Self> {
         let path = run.folder.join(HISTORY);
-        if history_bytes > 0 && !ends_with_row(&path, history_bytes, &trainer.progress.row) {
+        if history_bytes > 0 && !ends_with_row(&path, history_bytes, &line_of(&trainer)) {
             refuse!(
                 "{}: is cut short or has been changed, so the run cannot go on: `perilune train {} --out NEW` repeats it",
                 path.display(),
@@ -167,7 +169,8 @@ impl RunWriter {
             _lock: lock,
         };
         if history_bytes == 0 {
-            writer.append(HISTORY_HEADER)?;
+            let frontier = if writer.trainer.worlds.is_some() { ",frontier" } else { "" };
+            writer.append(&format!("{HISTORY_HEADER}{frontier}\n"))?;
         }
         Ok(writer)
     }
@@ -206,7 +209,7 @@ impl RunWriter {
         }
         let row = self.trainer.step()?;
         let generation = row.generation;
-        self.append(&line_of(&row))?;
+        self.append(&line_of(&self.trainer))?;
         self.check_is_still_there()?;
         let (population, world) = (self.trainer.population(), self.trainer.phase.showcase.world());
         let bytes_each = population.size() * (4 * population.genome_length() + 8)
@@ -239,7 +242,7 @@ impl RunWriter {
             leader: shown.binary_search(&trainer.leader()).unwrap_or(0),
             ghosts: trainer.ghosts(&trainer.population().chosen(shown), AS_IF_AMONG),
         };
-        keyframe::save(path, preview, &trainer.progress, &*trainer.optimizer, self.history_bytes)
+        keyframe::save(path, preview, trainer, self.history_bytes)
     }
 
     pub fn save(&mut self) -> Result<()> {
@@ -267,6 +270,9 @@ impl RunWriter {
     /// Changes the scenario or the showcase from the next generation on, and records that in the run.
     pub fn edit(&mut self, scenario: Scenario, showcase_seed: u64) -> Result<()> {
         FlightSampler::new(scenario.clone())?.showcase(showcase_seed)?;
+        if let Some(worlds) = &self.trainer.worlds {
+            worlds.on_show().genome.develop(&scenario, String::new())?.showcase(showcase_seed)?;
+        }
         let generation = self.trainer.generation() + 1;
         let edits = &mut Arc::make_mut(&mut self.run.config).edits;
         edits.retain(|edit| edit.generation < generation);

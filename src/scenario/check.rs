@@ -144,6 +144,7 @@ impl Scenario {
             ("terrain.points", terrain.points.is_some()),
             ("terrain.landforms", !terrain.landforms.is_empty()),
             ("world.headroom", world.headroom.is_some()),
+            ("world.evolves", world.evolves),
             ("air.drag_to_weight", air.drag_to_weight.is_some()),
             ("craft.thrust_to_weight", self.craft.thrust_to_weight.is_some()),
             ("start.room_to_stop", self.start.room_to_stop),

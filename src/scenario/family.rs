@@ -143,7 +143,8 @@ impl Scenario {
     pub fn has_numbers_to_draw(&self) -> bool {
         let worked_out =
             [self.world.headroom, self.air.drag_to_weight, self.craft.mass, self.craft.thrust_to_weight];
-        !self.ranges.is_empty()
+        self.world.evolves
+            || !self.ranges.is_empty()
             || !self.sometimes.is_empty()
             || worked_out.iter().any(Option::is_some)
             || self.turrets.iter().any(|turret| turret.x.is_range())
@@ -172,6 +173,7 @@ impl Scenario {
         for turret in drawn.turrets.iter_mut().filter(|turret| turret.x.is_range()) {
             turret.x = Draw::Fixed(turret.x.sample(random));
         }
+        drawn.world.evolves = false;
         drawn.check_numbers()?;
         Ok((drawn, chosen.into_iter().map(|variation| variation.name.clone()).collect()))
     }
@@ -252,6 +254,11 @@ impl Scenario {
             self.check_overrides(&format!("sometimes[{index}]."), &variation.keys, Some(variation))?;
         }
         at_most("mix", self.mix.len(), MAX_MEMBERS)?;
+        let is_one_landing = self.mix.is_empty() && !self.has_battle() && !self.is_mission();
+        if self.members().any(|member| member.world.evolves) && !is_one_landing {
+            let problem = "needs plain landings to start from: evolution adds the pods and turrets, and it cannot be in a mix";
+            return Err(ValidationError::new("world.evolves", problem));
+        }
         for (index, Member { weight, scenario }) in self.mix.iter().enumerate() {
             within(&format!("mix[{index}].weight"), *weight, 1e-300, 1e9)?;
             if (scenario.is_round(), scenario.has_battle()) != (self.is_round(), self.has_battle())

@@ -101,6 +101,9 @@ pub struct WorldSpec {
     /// Puts the ceiling this far above the highest ground instead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub headroom: Option<f64>,
+    /// A run on it evolves harder worlds beside its pilots. Outside training it changes nothing.
+    #[serde(default, skip_serializing_if = "stage::is_false")]
+    pub evolves: bool,
     /// These three are for round worlds. `damping` is the share of its speed that the craft loses a second.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speed_cap: Option<f64>,

@@ -89,11 +89,14 @@ fn validate(trainer: &Trainer, failure_cost: f64, with_centre: bool, is_edited: 
     let mut genes = population.genome(trainer.leader()).to_vec();
     genes.extend(with_centre.then(|| trainer.optimizer.centre()).into_iter().flatten());
     genes.extend(trainer.config.first_genes.iter().flatten().filter(|_| holder.is_none()));
-    let outdated = holder.as_mut().filter(|holder| is_edited || holder.tally.flights != flights);
+    let newest_worlds = trainer.worlds.as_ref().map(|worlds| worlds.validation(&trainer.phase));
+    let has_new_flights = is_edited || newest_worlds.is_some();
+    let outdated = holder.as_mut().filter(|holder| has_new_flights || holder.tally.flights != flights);
     genes.extend(outdated.iter().flat_map(|holder| &holder.genes));
 
     let entrants = Population::new(population.genome_length(), genes);
-    let (seed, sampler) = (trainer.config.settings.seed, &trainer.phase.validation);
+    let (seed, sampler) =
+        (trainer.config.settings.seed, newest_worlds.as_ref().unwrap_or(&trainer.phase.validation));
     let (grounds, random) = (trainer.config.method.flights.shared_grounds(seed, None), &|index| {
         Random::stream(seed, Purpose::Validation, 0, index)
     });

@@ -1,7 +1,7 @@
 //! Which flights a generation flies, and the tally of how each genome did on them.
 
 use super::config::settings::Settings;
-use super::execution::executor::{FinishedFlight, FlightStream};
+use super::execution::executor::{Batch, FinishedFlight, FlightStream};
 use super::fitness::Fitness;
 use super::fitness::measures::Measure;
 use super::trainer::Trainer;
@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::evolve::{Behaviour, OptimizerKind, Population};
 use crate::math::random::{Purpose, Random};
 use crate::sim::mission::outcome::{Ending, Outcome};
+use crate::sim::setup::FlightSetup;
 use crate::sim::setup::sampler::{FlightSampler, SharedGrounds};
 
 /// The search for hard flights has one for every so many that the generation flies, up to the most.
@@ -181,6 +182,20 @@ pub(super) fn fly_sampled(
         |genome, result| results.add(genome, result),
     )?;
     Ok(results)
+}
+
+/// The whole generation on each setup, and for each setup the share that succeeded.
+pub(super) fn fly_setups(trainer: &Trainer, setups: &[FlightSetup]) -> (Results, Vec<f64>) {
+    let (population, mut succeeded) = (trainer.population(), vec![0; setups.len()]);
+    let batch = Batch { pilots: trainer.pilots(population), setups, sample_every: None };
+    let mut results = Results::empty(population.size());
+    for (flight, result) in
+        trainer.executor.fly(batch, |flight| result_of(trainer, flight)).into_iter().enumerate()
+    {
+        succeeded[flight % setups.len()] += u32::from(result.succeeded);
+        results.add(flight / setups.len(), result);
+    }
+    (results, succeeded.into_iter().map(|count| f64::from(count) / population.size() as f64).collect())
 }
 
 /// The numbers of some flights on which the mean genome fails, and the steps spent to find them.

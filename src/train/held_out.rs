@@ -31,7 +31,7 @@ pub fn is_due(generation: u64) -> bool {
 /// The first flights of `eval` with seed 0, so that all runs of a scenario have the same.
 #[derive(Default)]
 pub struct HeldOut {
-    /// Drawn once for each phase of the run, which is named by its first generation.
+    /// Drawn once for each edit of the run, which is named by its generation.
     flights: Option<(u64, Vec<FlightSetup>)>,
     /// A champion often stands for many generations.
     latest: Option<(Vec<f32>, HeldOutRow)>,
@@ -42,7 +42,7 @@ impl HeldOut {
     pub fn row(&mut self, trainer: &Trainer, genes: &[f32]) -> Result<HeldOutRow> {
         let (phase, genomes) = (&trainer.phase, Population::new(genes.len(), genes.to_vec()));
         let pilots = trainer.pilots(&genomes);
-        let setups = match self.flights.take().filter(|(since, _)| *since == phase.since) {
+        let setups = match self.flights.take().filter(|(since, _)| *since == phase.edited) {
             Some((_, setups)) => setups,
             None => {
                 let count = if phase.scenario.is_plain() { FLIGHTS } else { FEW_FLIGHTS };
@@ -52,7 +52,7 @@ impl HeldOut {
                 trainer.executor.draw_from(pilots.spec, stream, 0)?
             }
         };
-        let setups = &self.flights.insert((phase.since, setups)).1;
+        let setups = &self.flights.insert((phase.edited, setups)).1;
         let (generation, steps) = (trainer.generation(), trainer.progress.row.steps);
         if let Some((_, row)) = self.latest.as_ref().filter(|(known, _)| known == genes) {
             return Ok(HeldOutRow { generation, steps, ..*row });

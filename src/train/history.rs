@@ -1,7 +1,7 @@
 //! A run's figures, generation by generation.
 
-/// Of one generation.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+/// The figures of one generation. The field names are the columns of `history.csv`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Deserialize)]
 pub struct Row {
     pub generation: u64,
     /// Since the run began, validation flights included.
@@ -13,6 +13,9 @@ pub struct Row {
     pub diversity: f64,
     /// The fraction of this generation's flights.
     pub landed: f64,
+    /// The mean difficulty of the newest worlds, in a run that evolves those. In any other it is 0.
+    #[serde(default)]
+    pub frontier: f64,
 }
 
 /// Enough rows for a chart, however long the run: when it is full, every other one goes.

@@ -6,6 +6,7 @@
 
 pub mod champion;
 pub mod config;
+pub mod endless;
 pub mod evaluation;
 pub mod execution;
 pub mod fitness;

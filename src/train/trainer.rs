@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::champion::Champion;
 use super::config::{Phase, RunConfig};
+use super::endless::Worlds;
 use super::execution::executor::{Executor, Pilots};
 use super::flights::Tally;
 use super::history::Row;
@@ -19,6 +20,8 @@ pub struct Trainer {
     pub phase: Phase,
     pub optimizer: Box<dyn Optimizer>,
     pub progress: Progress,
+    /// Only an endless run has these.
+    pub worlds: Option<Worlds>,
     pub executor: Executor,
     /// Of a contest that was held only because the run ends here. It is no part of a checkpoint, so a run
     /// that goes on is as one that never stopped.
@@ -57,11 +60,25 @@ impl Trainer {
     pub fn new(config: Arc<RunConfig>, executor: Executor) -> Result<Self> {
         let random = &mut Random::stream(config.settings.seed, Purpose::Breeding, 0, 0);
         let optimizer = config.settings.optimizer.start(&config.search_settings(), random);
+        let worlds = config.is_endless().then(|| Worlds::new(config.settings.seed));
+        Self::assemble(config, executor, optimizer, Progress::default(), worlds)
+    }
+
+    fn assemble(
+        config: Arc<RunConfig>,
+        executor: Executor,
+        optimizer: Box<dyn Optimizer>,
+        progress: Progress,
+        worlds: Option<Worlds>,
+    ) -> Result<Self> {
+        let mut phase = config.phase_at(progress.row.generation)?;
+        worlds.iter().try_for_each(|worlds| phase.show(worlds))?;
         Ok(Self {
-            phase: config.phase_at(0)?,
+            phase,
             config,
             optimizer,
-            progress: Progress::default(),
+            progress,
+            worlds,
             executor,
             last_winner: None,
             successes: Vec::new(),
@@ -69,7 +86,8 @@ impl Trainer {
     }
 
     pub fn resume(config: Arc<RunConfig>, executor: Executor, checkpoint: Checkpoint) -> Result<Self> {
-        let (Checkpoint { progress, population, optimizer }, search) = (checkpoint, config.search_settings());
+        let (Checkpoint { mut progress, population, optimizer }, search) =
+            (checkpoint, config.search_settings());
         let (length, size) = (search.genome_length, search.population);
         if (population.genome_length(), population.genes().len()) != (length, length * size) {
             refuse!("the checkpoint does not belong to these settings: its genomes have another shape");
@@ -80,22 +98,17 @@ impl Trainer {
             genes.len() == length && tally.succeeded <= tally.flights
         });
         let measured = if config.settings.optimizer.keeps_archive() { flown } else { 0 };
+        let worlds = Worlds::restore(&optimizer);
         let is_sound = (fitness.len(), behaviours.len()) == (flown, measured)
+            && worlds.is_some() == config.is_endless()
             && has_champion
             && row.generation.max(row.steps) < 1 << 62;
         let optimizer = config.settings.optimizer.restore(&search, population, &optimizer);
         let Some(optimizer) = optimizer.filter(|_| is_sound) else {
             refuse!("the checkpoint is damaged: its parts do not fit each other");
         };
-        Ok(Self {
-            phase: config.phase_at(row.generation)?,
-            config,
-            optimizer,
-            progress,
-            executor,
-            last_winner: None,
-            successes: Vec::new(),
-        })
+        progress.row.frontier = worlds.as_ref().map_or(0.0, Worlds::frontier);
+        Self::assemble(config, executor, optimizer, progress, worlds)
     }
 
     pub fn generation(&self) -> u64 {
@@ -136,7 +149,7 @@ impl Trainer {
     pub fn step(&mut self) -> Result<Row> {
         let generation = self.generation() + 1;
         let is_edited =
-            self.config.edit_at(generation).is_some_and(|edit| edit.generation != self.phase.since);
+            self.config.edit_at(generation).is_some_and(|edit| edit.generation != self.phase.edited);
         let random = &mut Random::stream(self.config.settings.seed, Purpose::Breeding, generation, 0);
         self.last_winner = None;
         if generation > 1 {
@@ -146,7 +159,17 @@ impl Trainer {
             self.phase = self.config.phase_at(generation)?;
             self.optimizer.widen_search(random);
         }
-        let results = self.config.method.flights.fly_generation(self, generation)?;
+        let results = match self.worlds.clone() {
+            Some(mut worlds) => {
+                if worlds.move_on(generation) || is_edited {
+                    self.phase.show(&worlds)?;
+                }
+                let results = worlds.fly_generation(self, generation)?;
+                self.worlds = Some(worlds);
+                results
+            }
+            None => self.config.method.flights.fly_generation(self, generation)?,
+        };
         self.progress.fitness = results.tallies.iter().map(Tally::fitness).collect();
         self.progress.behaviours = results.behaviours;
         self.successes = results.successes;
@@ -168,6 +191,7 @@ impl Trainer {
             spread: (fitness.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / size).sqrt(),
             diversity: self.population().diversity(),
             landed: total(|tally| tally.succeeded) / total(|tally| tally.flights),
+            frontier: self.worlds.as_ref().map_or(0.0, Worlds::frontier),
         }
     }
 

@@ -34,8 +34,8 @@ type DrawnGround = (Arc<Ground>, Option<LandformKind>);
 #[derive(Debug, Clone)]
 pub struct FlightSampler {
     pub scenario: Arc<Scenario>,
-    /// The members of a mix, in its order.
-    members: Vec<FlightSampler>,
+    /// The members of a mix, each with its weight.
+    members: Vec<(f64, FlightSampler)>,
     fixed_ground: Option<DrawnGround>,
     /// They are kept by seed.
     shared_grounds: Arc<Memo<u64, Drawn<DrawnGround>, KEPT_GROUNDS>>,
@@ -58,10 +58,12 @@ impl FlightSampler {
         let members = scenario
             .mix
             .iter()
-            .map(|Member { scenario, .. }| {
-                Self::new(scenario.clone()).map_err(|invalid| ValidationError {
-                    problem: format!("{}, in `{}`", invalid.problem, scenario.name),
-                    ..invalid
+            .map(|Member { weight, scenario }| {
+                Self::new(scenario.clone()).map(|member| (*weight, member)).map_err(|invalid| {
+                    ValidationError {
+                        problem: format!("{}, in `{}`", invalid.problem, scenario.name),
+                        ..invalid
+                    }
                 })
             })
             .collect::<Drawn<Vec<_>>>()?;
@@ -70,12 +72,7 @@ impl FlightSampler {
             terrain.pads.iter().flatten().all(|pad| !pad.x.is_range() && !pad.width.is_range());
         let has_ground = scenario.bodies.is_none() && members.is_empty();
         let first_ground = (has_ground && (terrain.seed.is_some() || terrain.points.is_some()))
-            .then(|| {
-                make_ground(
-                    terrain,
-                    &mut Random::stream(terrain.seed.unwrap_or(0).into(), Purpose::Ground, 0, 0),
-                )
-            })
+            .then(|| make_fixed_ground(terrain))
             .transpose()?;
         if let Some(at) = first_ground.as_ref().and_then(|(ground, _)| ground.tangle()) {
             return Err(ValidationError::new(
@@ -93,20 +90,31 @@ impl FlightSampler {
         })
     }
 
+    /// The ground of a terrain that has a seed or points.
+    pub fn fixed_ground_of(terrain: &Terrain) -> Drawn<Arc<Ground>> {
+        make_fixed_ground(terrain).map(|(ground, _)| ground)
+    }
+
+    /// A mix of samplers that are ready, each with its weight. They keep their grounds, and need not be of one kind.
+    pub fn with_members(self, members: Vec<(f64, Self)>) -> Self {
+        Self { members, ..self }
+    }
+
+    fn with_each_member(self, change: impl Fn(Self) -> Self) -> Self {
+        let members = self.members.into_iter().map(|(weight, member)| (weight, change(member))).collect();
+        Self { members, ..self }
+    }
+
     /// No flight will be longer than this.
     pub fn with_time_limit(mut self, longest_s: f64) -> Self {
         let limit = &mut Arc::make_mut(&mut self.scenario).world.time_limit;
         *limit = limit.min(longest_s);
-        Self {
-            members: self.members.into_iter().map(|member| member.with_time_limit(longest_s)).collect(),
-            ..self
-        }
+        self.with_each_member(|member| member.with_time_limit(longest_s))
     }
 
     /// With a share of its flights begun partway along their route, which is for training alone.
     pub fn with_partway_starts(self, partway: f64) -> Self {
-        let members = self.members.into_iter().map(|member| member.with_partway_starts(partway)).collect();
-        Self { members, partway, ..self }
+        Self { partway, ..self.with_each_member(|member| member.with_partway_starts(partway)) }
     }
 
     /// The stream of the flight that `fly`, `play` and a run's ghosts all get for this seed.
@@ -148,7 +156,7 @@ impl FlightSampler {
                 setup.or_else(|invalid| sampler.showcase(seed).or(Err(invalid)))
             })
         };
-        self.members.iter().try_for_each(|member| first(member).map(drop)).and_then(|()| first(self))
+        self.members.iter().try_for_each(|(_, member)| first(member).map(drop)).and_then(|()| first(self))
     }
 
     /// A family's draws take nothing from `random` itself. So the drawn scenario, which the setup holds, gives
@@ -214,13 +222,13 @@ impl FlightSampler {
 
     /// The member of a mix that is a share of the way through its weights.
     fn member(&self, share: f64) -> Option<&Self> {
-        let weights = || self.scenario.mix.iter().map(|member| member.weight);
+        let weights = || self.members.iter().map(|(weight, _)| *weight);
         let mut left = share * weights().sum::<f64>();
         let chosen = weights().position(|weight| {
             left -= weight;
             left < 0.0
         });
-        chosen.map_or(self.members.last(), |index| self.members.get(index))
+        chosen.map_or(self.members.last(), |index| self.members.get(index)).map(|(_, member)| member)
     }
 
     fn draw_numbers(&self, random: &mut Random, highest_ground: f64) -> Drawn<(Arc<Scenario>, Vec<String>)> {
@@ -247,6 +255,10 @@ impl FlightSampler {
             None => Ok(()),
         }
     }
+}
+
+fn make_fixed_ground(terrain: &Terrain) -> Drawn<DrawnGround> {
+    make_ground(terrain, &mut Random::stream(terrain.seed.unwrap_or(0).into(), Purpose::Ground, 0, 0))
 }
 
 fn make_ground(terrain: &Terrain, random: &mut Random) -> Drawn<DrawnGround> {

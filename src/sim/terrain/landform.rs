@@ -73,6 +73,24 @@ pub fn generate(terrain: &Terrain, landform: &Landform, pad: &PadSite, random: &
     ground
 }
 
+/// The outline of a rock that floats, round the origin: a low hill on top, and a ragged keel below.
+pub fn island(half_width: f64, random: &mut Random) -> Vec<Point> {
+    const SPACING_M: f64 = 5.0;
+    let (seed, keel_x) = (random.bits(), random.range(-0.4, 0.4));
+    let (rise, depth) = (half_width * random.range(0.15, 0.4), half_width * random.range(0.6, 1.1));
+    let count = (2.0 * half_width / SPACING_M).ceil() as u32;
+    let across = |index: u32| 2.0 * f64::from(index) / f64::from(count) - 1.0;
+    let top = |u: f64| {
+        point(half_width * u, rise * (1.0 - u * u) * (0.7 + 0.6 * fractal(seed, half_width * u, 35.0, 3)))
+    };
+    let keel = |u: f64| {
+        let taper = if u < keel_x { (u + 1.0) / (keel_x + 1.0) } else { (1.0 - u) / (1.0 - keel_x) };
+        let crags = 0.35 + 0.75 * ridged(!seed, half_width * u, 30.0);
+        point(half_width * u, -depth * taper.midpoint(taper.sqrt()) * crags)
+    };
+    (0..=count).map(across).map(top).chain((1..count).rev().map(across).map(keel)).collect()
+}
+
 /// Smooth noise in ±1, with features about `length` apart.
 fn noise(seed: u64, x: f64, length: f64) -> f64 {
     let (cell, share) = ((x / length).floor(), x / length - (x / length).floor());

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::format1;
 use super::ground::StoredGround;
 use crate::error::{Error, Result, refuse};
-use crate::evolve::{Behaviour, Optimizer, OptimizerState, Population};
+use crate::evolve::{Behaviour, OptimizerState, Population};
 use crate::math::geometry::Point;
 use crate::scenario::Scenario;
 use crate::sim::mission::outcome::Outcome;
@@ -24,15 +24,15 @@ use crate::train::champion::Champion;
 use crate::train::flights::Tally;
 use crate::train::ghosts::{Ghost, Ghosts, Sample};
 use crate::train::history::Row;
-use crate::train::trainer::{Checkpoint, Progress};
+use crate::train::trainer::{Checkpoint, Progress, Trainer};
 
 pub const MAGIC: &[u8; 8] = b"PERILUNE";
 const FORMAT: u32 = 2;
 const BEHAVIOURS: &str = "behaviours";
 
-/// The field names are also the columns of `history.csv`.
+/// The frontier is not stored, since it follows from the checkpoint's worlds.
 #[derive(Serialize, Deserialize, Clone, Copy)]
-pub struct StoredRow {
+pub(super) struct StoredRow {
     generation: u64,
     steps: u64,
     best: f64,
@@ -43,13 +43,13 @@ pub struct StoredRow {
 }
 
 impl StoredRow {
-    fn of(Row { generation, steps, best, mean, spread, diversity, landed }: Row) -> Self {
+    fn of(Row { generation, steps, best, mean, spread, diversity, landed, .. }: Row) -> Self {
         Self { generation, steps, best, mean, spread, diversity, landed }
     }
 
-    pub fn restore(self) -> Row {
+    fn restore(self) -> Row {
         let Self { generation, steps, best, mean, spread, diversity, landed } = self;
-        Row { generation, steps, best, mean, spread, diversity, landed }
+        Row { generation, steps, best, mean, spread, diversity, landed, frontier: 0.0 }
     }
 }
 
@@ -81,7 +81,7 @@ pub(super) struct StoredCheckpoint<'a> {
     pub genome_length: usize,
     pub genes: Cow<'a, [f32]>,
     pub fitness: Cow<'a, [f64]>,
-    /// Lists of numbers, named by the optimiser, and `BEHAVIOURS` if it keeps an archive.
+    /// Lists of numbers, named by the optimiser, with `BEHAVIOURS` if it keeps an archive, and any evolved worlds.
     pub optimizer: BTreeMap<String, Vec<f64>>,
     pub champion: Option<StoredChampion>,
     pub next_contest: u64,
@@ -134,7 +134,7 @@ fn preview_of(preview: KeyframePreview, history_bytes: u64) -> StoredPreview {
     }
 }
 
-fn checkpoint_of<'a>(progress: &'a Progress, optimizer: &'a dyn Optimizer) -> StoredCheckpoint<'a> {
+fn checkpoint_of(Trainer { progress, optimizer, worlds, .. }: &Trainer) -> StoredCheckpoint<'_> {
     let Progress { fitness, behaviours, champion, next_contest, .. } = progress;
     let population = optimizer.ask();
     let stored = |Champion { genes, generation, tally: Tally { flights, succeeded, total_fitness } }| {
@@ -144,6 +144,9 @@ fn checkpoint_of<'a>(progress: &'a Progress, optimizer: &'a dyn Optimizer) -> St
     if !behaviours.is_empty() {
         optimizer =
             optimizer.with(BEHAVIOURS, behaviours.iter().flat_map(|behaviour| behaviour.to_numbers()));
+    }
+    if let Some(worlds) = worlds {
+        optimizer = worlds.stored_in(optimizer);
     }
     StoredCheckpoint {
         genome_length: population.genome_length(),
@@ -155,17 +158,10 @@ fn checkpoint_of<'a>(progress: &'a Progress, optimizer: &'a dyn Optimizer) -> St
     }
 }
 
-pub fn save(
-    path: &Path,
-    preview: KeyframePreview,
-    progress: &Progress,
-    optimizer: &dyn Optimizer,
-    history_bytes: u64,
-) -> Result<()> {
+pub fn save(path: &Path, preview: KeyframePreview, trainer: &Trainer, history_bytes: u64) -> Result<()> {
     let head = [&MAGIC[..], &FORMAT.to_le_bytes()].concat();
-    let bytes =
-        postcard::to_extend(&(preview_of(preview, history_bytes), checkpoint_of(progress, optimizer)), head)
-            .map_err(|error| files::cannot_write(path, error))?;
+    let bytes = postcard::to_extend(&(preview_of(preview, history_bytes), checkpoint_of(trainer)), head)
+        .map_err(|error| files::cannot_write(path, error))?;
     files::save(path, |out| {
         out.write_all(&bytes).and_then(|()| out.write_all(&crc32fast::hash(&bytes).to_le_bytes()))
     })

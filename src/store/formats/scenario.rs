@@ -43,7 +43,7 @@ const LATER: [(&[&str], &str); 17] = [
     (&["", "scenario"], "judged_by medals ranges sometimes mix pod sensors failure"),
     (&["sensors"], "delay position velocity angle range"),
     (&["failure"], "time thrust duration"),
-    (&["world"], "headroom"),
+    (&["world"], "headroom evolves"),
     (&["air"], "drag_to_weight"),
     (&["craft"], "mass thrust_to_weight"),
     (&["start"], "room_to_stop pad"),

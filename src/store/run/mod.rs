@@ -7,14 +7,14 @@ mod held_out;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::formats::keyframe::{Keyframe, KeyframePreview, StoredRow};
+use super::formats::keyframe::{Keyframe, KeyframePreview};
 use super::formats::manifest;
 use super::formats::manifest::{Manifest, StoredSettings};
 use crate::error::{Error, Result, refuse};
 use crate::sim::PHYSICS_REVISION;
 use crate::train::config::RunConfig;
 use crate::train::config::settings::Limits;
-use crate::train::history::History;
+use crate::train::history::{History, Row};
 
 pub const BEST: &str = "best.json";
 pub const GHOST_PICTURE: &str = "ghosts.png";
@@ -84,7 +84,7 @@ impl Run {
     pub fn history_until(&self, generation: u64) -> Result<History> {
         let (path, mut history) = (self.folder.join(HISTORY), History::default());
         let Ok(mut reader) = csv::Reader::from_path(&path) else { return Ok(history) };
-        let mut rows = reader.deserialize().map(|row| row.map(StoredRow::restore)).peekable();
+        let mut rows = reader.deserialize::<Row>().peekable();
         while let Some(row) = rows.next() {
             match row {
                 Ok(row) if row.generation > generation => break,

@@ -25,6 +25,7 @@ const SCENARIOS: &[Builtin] = scenarios![
     "everything",
     "unknown",
     "gauntlet",
+    "endless",
     "first-landing",
     "orbit",
     "descent",

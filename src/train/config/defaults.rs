@@ -18,6 +18,7 @@ pub struct Case {
     pub has_battle: bool,
     /// It is a mission whose flights are all the same.
     pub is_one_mission: bool,
+    pub is_endless: bool,
     pub senses: SenseList,
     pub sight: Sight,
     /// The senses show more of the world than the ground straight below.
@@ -154,6 +155,19 @@ const RULES: &[Rule] = &[
             mutation_strength: 0.5,
             generations: 1_000,
             flights: FlightPolicy::Sampled(Sampling { partway: 0.6, ..USUAL_SAMPLING }),
+            settling: Some(400),
+            ..base
+        },
+    ),
+    // Evolved worlds are the hard flights, and they go on asking for more.
+    (
+        |case| case.is_endless,
+        |base| Defaults {
+            episodes: 12,
+            hidden: HiddenLayers::one(24),
+            generations: 2_000,
+            hard_flights: Switch::Off,
+            settling: base.settling.map(|_| crate::train::endless::knob("SETTLE", 2000.0) as u32),
             ..base
         },
     ),

@@ -15,8 +15,9 @@ use super::flights::FlightPolicy;
 use crate::error::Result;
 use crate::evolve::SearchSettings;
 use crate::evolve::breeding::{Breeding, Noise};
+use crate::math::memo::Memo;
 use crate::pilot::{PilotSpec, Policy};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, ValidationError};
 use crate::sim::setup::FlightSetup;
 use crate::sim::setup::sampler::FlightSampler;
 
@@ -56,11 +57,17 @@ pub struct Edit {
     pub showcase_seed: u64,
 }
 
-/// The part of a run between two edits.
+/// Enough for all the worlds that a run keeps.
+const DEVELOPED_WORLDS: usize = 160;
+type DevelopedWorlds = Memo<u64, std::result::Result<FlightSampler, ValidationError>, DEVELOPED_WORLDS>;
+
+/// The part of a run that has one scenario and one showcase.
 #[derive(Debug, Clone)]
 pub struct Phase {
-    /// The generation of the edit that began it, or 0.
+    /// The generation at which it began, or 0: that of an edit, or of a new world on show.
     pub since: u64,
+    /// The generation of the latest edit, or 0.
+    pub edited: u64,
     pub scenario: Arc<Scenario>,
     pub(super) sampler: FlightSampler,
     /// The flights of these two may have a shorter time limit, and those of training may begin partway.
@@ -69,9 +76,16 @@ pub struct Phase {
     /// The one flight that every ghost flies.
     pub showcase: Arc<FlightSetup>,
     pub showcase_seed: u64,
+    /// The samplers of the run's evolved worlds, by id.
+    pub(super) developed: DevelopedWorlds,
 }
 
 impl RunConfig {
+    /// Whether worlds evolve beside its pilots.
+    pub fn is_endless(&self) -> bool {
+        self.scenario.world.evolves && self.method.flights != FlightPolicy::Showcase
+    }
+
     pub fn edit_at(&self, generation: u64) -> Option<&Edit> {
         self.edits.iter().rev().find(|edit| edit.generation <= generation)
     }
@@ -86,6 +100,8 @@ impl RunConfig {
         let [training, validation] = self.method.flights.samplers(sampler.clone());
         Ok(Phase {
             since,
+            edited: since,
+            developed: Memo::default(),
             scenario: sampler.scenario.clone(),
             training,
             validation,

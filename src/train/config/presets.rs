@@ -14,10 +14,11 @@ use crate::pilot::policies::network::{Network, Wiring};
 use crate::pilot::policies::plan::Plan;
 use crate::pilot::senses::surroundings::Sight;
 use crate::pilot::{Pilot, PilotSpec, Policy};
-use crate::scenario::{Handling, Scenario, Weights};
+use crate::scenario::{Handling, Scenario, Weights, WorldSpec};
 use crate::sim::craft::commands::Channel;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::train::champion::ChampionPolicy;
+use crate::train::endless::FEWEST_EPISODES;
 use crate::train::fitness::Fitness;
 use crate::train::fitness::measures::{Measure, MeasurePair};
 use crate::train::flights::FlightPolicy;
@@ -83,13 +84,14 @@ fn flights_differ(scenario: &Scenario) -> bool {
         (1..4).all(|seed| sampler.draws_alike([0, seed].map(FlightSampler::showcase_stream)))
     };
     // A few draws could miss a rare variation, or a rare member of a mix.
-    !scenario.sometimes.is_empty()
+    scenario.world.evolves
+        || !scenario.sometimes.is_empty()
         || !scenario.mix.is_empty()
         || !FlightSampler::new(calm).is_ok_and(is_fixed)
 }
 
 fn has_missions(scenario: &Scenario) -> bool {
-    scenario.members().any(Scenario::is_mission)
+    scenario.world.evolves || scenario.members().any(Scenario::is_mission)
 }
 
 impl Case {
@@ -130,6 +132,7 @@ impl Case {
             is_plain: scenario.is_plain(),
             has_battle,
             is_one_mission,
+            is_endless: scenario.world.evolves,
             senses,
             sight,
             sees,
@@ -188,9 +191,16 @@ impl Request {
                 "`--genome gains` follows the route, so it cannot fly by `sight` or `rays`: give `--senses route`"
             );
         }
-        if sight.combat && !scenario.has_battle() {
+        if sight.combat && !scenario.has_battle() && !scenario.world.evolves {
             refuse!(
                 "the senses `combat` are of turrets and shots, and {} has no battle: a pilot with them trains only in one, such as `gauntlet`",
+                scenario.name
+            );
+        }
+        let has_one_flight = settings.genome == Genome::Plan || settings.optimizer.keeps_archive();
+        if scenario.world.evolves && (has_one_flight || settings.episodes < FEWEST_EPISODES) {
+            refuse!(
+                "the worlds of {} evolve, so each generation flies at least {FEWEST_EPISODES} of them: plans, archives and fewer `--episodes` need another scenario, such as one that `export` makes of a world",
                 scenario.name
             );
         }
@@ -267,6 +277,8 @@ impl RunConfig {
     /// A run that flies nothing but its showcase, which it learns far sooner than a whole scenario.
     pub fn on_showcase(scenario: &Scenario, request: &Request) -> Result<Arc<Self>> {
         let genome = request.genome.or((scenario.has_battle()).then_some(Genome::Plan));
+        let scenario =
+            &Scenario { world: WorldSpec { evolves: false, ..scenario.world }, ..scenario.clone() };
         let mut config =
             Arc::unwrap_or_clone(Self::new(scenario, &Request { episodes: Some(1), genome, ..*request })?);
         (config.method.flights, config.method.champion) =
@@ -458,7 +470,7 @@ fn fitness(objective: Objective, scenario: &Scenario, spec: &PilotSpec) -> Fitne
 fn sampled_fitness(objective: Objective, scenario: &Scenario, sight: Sight) -> Fitness {
     let sees = sight != Sight::default();
     let weights = weights(objective, scenario, sees);
-    if scenario.has_battle() {
+    if scenario.has_battle() || scenario.world.evolves {
         return Fitness::Combat(weights);
     }
     if sight.lookout && !sight.route {

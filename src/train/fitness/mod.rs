@@ -200,7 +200,8 @@ fn combat(
             part(name, value);
         }
     });
-    let Damage { taken, foes_left } = ending.damage.unwrap_or_default();
+    // Only some of an endless run's worlds have a battle.
+    let Some(Damage { taken, foes_left }) = ending.damage else { return };
     part("hull", if ending.succeeded() { UNHARMED * libm::pow(LEFT_PER_HIT, taken) } else { 0.0 });
     part("foes", -PER_FOE_POINT * foes_left);
 }

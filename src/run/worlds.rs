@@ -1,0 +1,124 @@
+//! The worlds of an endless run: as scenario files with a table, and with the generation's ghosts on them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Result, refuse};
+use crate::evolve::Population;
+use crate::snapshot::scenery::Scenery;
+use crate::snapshot::swarm::Swarm;
+use crate::store;
+use crate::store::disk::files;
+use crate::store::exports::spreadsheet::{number, write_row};
+use crate::train::endless::{KeptWorld, Worlds};
+use crate::train::ghosts::Ghosts;
+use crate::train::trainer::Trainer;
+
+pub const TABLE: &str = "worlds.csv";
+const FOLDER: &str = "worlds";
+const COLUMNS: [&str; 6] = ["id", "generation", "parent", "landed", "difficulty", "description"];
+/// An exported world begins with this and a checksum of the rest, which tells it from one that has been edited.
+const SIGNATURE: &str =
+    "# A world from `perilune export`, which replaces it unless it has been changed. Checksum:";
+
+fn signed(text: &str) -> String {
+    format!("{SIGNATURE} {:08x}\n{text}", crc32fast::hash(text.as_bytes()))
+}
+
+fn is_as_exported(path: &Path) -> bool {
+    files::head(path, SIGNATURE.len() as u64) == SIGNATURE.as_bytes()
+        && fs::read_to_string(path)
+            .is_ok_and(|text| text.split_once('\n').is_some_and(|(_, rest)| signed(rest) == text))
+}
+
+/// The table and a scenario file for each kept world, with their places in an export's folder. It refuses to replace
+/// anything but an earlier export.
+pub fn exported(folder: &Path, trainer: &Trainer) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let Some(worlds) = &trainer.worlds else { return Ok(Vec::new()) };
+    let table_path = folder.join(TABLE);
+    let (mut table, mut exported) = (Vec::new(), Vec::new());
+    let mut add_row = |cells: [String; 6]| {
+        write_row(&mut table, cells).map_err(|error| files::cannot_write(&table_path, error))
+    };
+    add_row(COLUMNS.map(str::to_owned))?;
+    for world in worlds.kept() {
+        let KeptWorld { id, generation, parent, landed, genome, .. } = world;
+        let parent = parent.map_or(String::new(), |id| id.to_string());
+        add_row([
+            id.to_string(),
+            generation.to_string(),
+            parent,
+            number(*landed),
+            number(genome.difficulty()),
+            genome.words(),
+        ])?;
+        let text = signed(&store::scenario::to_toml(&trainer.phase.sampler_of(world)?.scenario)?);
+        exported.push((folder.join(FOLDER).join(format!("{id}.toml")), text.into_bytes()));
+    }
+    let header = COLUMNS.join(",");
+    let is_our_table = files::head(&table_path, header.len() as u64) == header.as_bytes();
+    let others = exported.iter().map(|(path, _)| path).filter(|path| !is_as_exported(path));
+    if let Some(path) = others.chain((!is_our_table).then_some(&table_path)).find(|path| path.exists()) {
+        refuse!(
+            "{}: is not as `export` left it, and would be replaced: move it, or choose another --out",
+            path.display()
+        );
+    }
+    exported.push((table_path, table));
+    Ok(exported)
+}
+
+/// Removes the worlds of an earlier export that are not in this one, since the table no longer lists them.
+pub fn remove_outdated(folder: &Path, exported: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let is_numbered =
+        |path: &Path| path.file_stem().and_then(|stem| stem.to_str()?.parse::<u64>().ok()).is_some();
+    let present = fs::read_dir(folder.join(FOLDER)).into_iter().flatten().flatten().map(|entry| entry.path());
+    present
+        .filter(|path| !exported.is_empty() && exported.iter().all(|(own, _)| own != path))
+        .filter(|path| is_numbered(path) && is_as_exported(path))
+        .try_for_each(|path| store::run::folder::remove(&path))
+}
+
+/// So many worlds, evenly spaced in time from the first to the newest. Each is the hardest of its neighbours that is not
+/// in the country of the two before it.
+fn spread(worlds: &Worlds, count: usize) -> Vec<KeptWorld> {
+    const NEIGHBOURS: usize = 5;
+    let (mut left, mut chosen) = (&worlds.kept()[1..], vec![worlds.kept()[0]]);
+    for place in 1..count.min(worlds.kept().len()) {
+        let still_to_come = count.min(worlds.kept().len()) - place - 1;
+        let due = worlds.count() * place as u64 / (count - 1) as u64;
+        let end = left.partition_point(|world| world.id <= due).clamp(1, left.len() - still_to_come);
+        let is_fresh =
+            |world: &KeptWorld| chosen.iter().rev().take(2).all(|own| own.genome.kind != world.genome.kind);
+        let appeal = |&index: &usize| (is_fresh(&left[index]), left[index].genome.difficulty() as u64);
+        let best = (end.saturating_sub(NEIGHBOURS)..end).max_by_key(appeal).unwrap_or(0);
+        chosen.push(left[best]);
+        left = &left[best + 1..];
+    }
+    chosen
+}
+
+/// Up to `count` of the worlds, from the first to the newest, each with the trainer's generation flown on it.
+pub fn swarms(trainer: &Trainer, count: usize) -> Result<Vec<(KeptWorld, Swarm)>> {
+    const MOST_GHOSTS: usize = 96;
+    let (Some(worlds), Some(champion)) = (&trainer.worlds, trainer.champion()) else {
+        refuse!("this run has no worlds of its own: one of `endless` has");
+    };
+    let sample = trainer.population().chosen(trainer.sample_indices(MOST_GHOSTS));
+    let champion = Population::new(champion.genes.len(), champion.genes.clone());
+    let flown = |world: KeptWorld| {
+        let setups = [trainer.phase.sampler_of(&world)?.showcase(trainer.phase.showcase_seed)?];
+        let [ghosts, mut hero] = [&sample, &champion].map(|genomes| {
+            Ghosts::fly(
+                &trainer.executor,
+                trainer.pilots(genomes),
+                &setups,
+                trainer.config.method.fitness,
+                MOST_GHOSTS,
+            )
+        });
+        let (scenery, anchor) = (Scenery::of(&setups[0]), setups[0].anchor());
+        Ok((world, Swarm::new(scenery, anchor, ghosts, hero.flights.swap_remove(0), trainer.progress.row)))
+    };
+    spread(worlds, count).into_iter().map(flown).collect()
+}
