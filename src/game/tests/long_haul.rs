@@ -27,15 +27,16 @@ fn the_autopilot_finishes_every_mission_and_evolution_does_better() {
 }
 
 #[test]
-fn the_tours_need_their_depots_and_a_race_has_its_medals_in_seconds() {
+fn a_careful_tour_needs_its_depots_and_a_race_has_its_medals_in_seconds() {
     for name in ["the-oasis", "homecoming"] {
         let CampaignMission { setup, medals, evolved, .. } = named(name);
-        assert!(evolved.cost() > setup.scenario.craft.fuel && medals.platinum > evolved.cost(), "{name}");
+        let careful = Pilot::autopilot().fly(&setup, 0);
+        assert!(careful.cost() > setup.scenario.craft.fuel && medals.platinum > evolved.cost(), "{name}");
         // Evolution must care for fuel past the first tank too.
         let fitness = Fitness::Mission(Weights { fuel: 1.0, ..Weights::default() });
-        let mut wasteful = evolved.ending;
+        let mut wasteful = careful.ending;
         wasteful.local.fuel_used += 10.0;
-        assert!(fitness.total(&setup, &wasteful) < fitness.total(&setup, &evolved.ending), "{name}");
+        assert!(fitness.total(&setup, &wasteful) < fitness.total(&setup, &careful.ending), "{name}");
     }
     let CampaignMission { setup, medals, evolved, .. } = named("slalom");
     assert_eq!(setup.scenario.judged_by, Criterion::Time);
