@@ -7,7 +7,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use common::desktop::Desktop;
-use common::{Picture, eventually};
+use common::{Folder, Picture, eventually};
 
 #[test]
 fn it_goes_full_screen_thrusts_and_photographs_the_flame() {
@@ -196,6 +196,35 @@ fn a_crash_leads_through_show_me_how_to_a_race() {
     desktop.until(&format!("against {winner} - ready"));
     desktop.x("key space");
     desktop.until(&format!("against {winner} - flying"));
+}
+
+#[test]
+fn a_landing_is_kept_as_a_card_and_raced_in_a_fresh_home() {
+    let friend = Folder::new();
+    {
+        let mut sender = Desktop::start("play touchdown --pilot autopilot --windowed", "vulkan");
+        sender.x("windowsize WINDOW 480 300");
+        sender.until("flying");
+        sender.x("key --delay 100 period period");
+        sender.until("landed");
+        sender.x("key k");
+        let (card, name) = (sender.next_screenshot(), sender.folder.names("home/screenshots").remove(0));
+        assert!(card.size == (1920, 1080) && name.starts_with("touchdown-landed-card-"), "{name}");
+        friend.write("sent.png", sender.folder.read(&format!("home/screenshots/{name}")));
+        card.pixels.save(friend.path("edited.png")).unwrap();
+    }
+    friend.refuses("play edited.png", "no flight inside");
+    friend.write("cut.png", &friend.read("sent.png")[..9_000]);
+    friend.refuses("replay cut.png", "cut short");
+    friend.run("shot sent.png --out again.svg");
+
+    let desktop =
+        Desktop::start_in(friend, "play sent.png --windowed", &[("WGPU_BACKEND", "vulkan".as_ref())]);
+    desktop.x("windowsize WINDOW 480 300");
+    desktop.until("Challenge: touchdown - ready");
+    desktop.x("key --delay 200 j Tab period period");
+    desktop.until("Challenge: touchdown - landed");
+    assert_eq!(desktop.folder.names("home/flights").len(), 1);
 }
 
 #[test]

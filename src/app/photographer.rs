@@ -11,7 +11,7 @@ use crate::game::shell::job::Job;
 use crate::game::shell::mode::Photo;
 use crate::render::Renderer;
 use crate::store::disk::{files, home};
-use crate::store::exports::picture::write_png;
+use crate::store::exports::picture::{FLIGHT_KEYWORD, title, write_png};
 
 /// The job saves one batch of photos, and later ones wait in the game's context.
 #[derive(Default)]
@@ -57,7 +57,10 @@ fn develop(photo: Photo, kept: &mut Option<Renderer>, folder: &Path) -> Result<S
     };
     // The picture is worth having even if what its notes refer to could not be saved.
     let notes = (photo.description)().unwrap_or_default();
-    let path =
-        files::save_new(folder, &home::stamped("perilune"), "png", |out| write_png(out, &image, &notes))?;
-    Ok(format!("Saved {}", path.display()))
+    let stem = home::stamped(title(&notes).as_deref().unwrap_or("perilune"));
+    let path = files::save_new(folder, &stem, "png", |out| write_png(out, &image, &notes))?;
+    let is_card = notes.iter().any(|(keyword, _)| *keyword == FLIGHT_KEYWORD);
+    let remark =
+        if is_card { "\nYour flight is inside. Send it as a file, and a friend can race it." } else { "" };
+    Ok(format!("Saved {}{remark}", path.display()))
 }

@@ -16,7 +16,7 @@ mod tests;
 
 use shell::input::Event;
 use shell::job::Job;
-use shell::mode::{Context, Mode, Next, Photo};
+use shell::mode::{Context, Description, Mode, Next, Photo};
 
 use shell::key::Key;
 
@@ -81,6 +81,11 @@ impl Game {
         self.context.input.note(event);
         self.changed = true;
         let next = self.route(event);
+        self.go(next, event);
+        self.context.mode_theme = self.modes.last().and_then(|mode| mode.theme());
+    }
+
+    fn go(&mut self, next: Result<Next>, event: &Event) {
         let world = self.world();
         match self.context.report(next).unwrap_or(Next::Stay) {
             Next::Stay => return,
@@ -131,7 +136,12 @@ impl Game {
 
     fn photograph(&mut self) {
         let (size, list) = (self.context.pixels, self.compose(false).finish());
-        let description = self.modes[self.world()].describe(size, &self.context);
+        let (describe, screen) = (self.modes[self.world()].describe(size, &self.context), self.title());
+        // A screen with nothing to say of itself is named as the window is.
+        let description: Description = Box::new(move || {
+            let screen = screen.split(" - ").take(2).collect::<Vec<_>>().join(" ").to_lowercase();
+            describe().map(|notes| if notes.is_empty() { vec![("Title", screen)] } else { notes })
+        });
         self.context.photos.push(Photo { list, size, description });
         self.context.cues.push(Cue::Shutter);
     }

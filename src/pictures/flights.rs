@@ -19,8 +19,18 @@ use crate::snapshot::scenery::Scenery;
 use crate::store::exports::picture::Notes;
 use crate::strokes::list::DisplayList;
 
+/// What a picture of a flight is of, such as "the-cave at 25 s" or "the-cave landed".
+pub fn flight_title(recording: &Recording, time_s: Option<f64>) -> String {
+    let state = match time_s.filter(|&time_s| !recording.has_ended_by(time_s)) {
+        Some(time_s) => format!("at {time_s:.0} s"),
+        None => recording.ending.outcome.name().replace('_', " "),
+    };
+    format!("{:.20} {state}", recording.scenario.name)
+}
+
 pub fn flight_notes(file: &Path, recording: &Recording, framing: &Framing) -> Notes {
     vec![
+        ("Title", flight_title(recording, framing.time_s)),
         ("Scenario", recording.scenario.name.clone()),
         ("Seed", recording.seed.to_string()),
         ("Command", framing.command(file, "")),

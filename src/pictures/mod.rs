@@ -1,6 +1,7 @@
 //! Whole pictures of runs, flights and scenarios as display lists, with the notes that go into their files.
 //! The game, the commands and the library all take them from here.
 
+pub mod card;
 pub mod comparison;
 pub mod flights;
 mod framing;

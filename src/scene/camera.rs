@@ -262,6 +262,11 @@ impl Camera {
         Rect::centred(turned(self.centre, -self.roll), page / self.scale(page))
     }
 
+    /// The part of the world that holds all that it shows, along the world's own axes.
+    pub fn bounds(&self, page: Point) -> Rect {
+        Rect::around(Rect { min: Point::ZERO, max: page }.corners().map(|corner| self.in_world(corner, page)))
+    }
+
     /// Moved by so many logical pixels, with y up.
     pub fn shifted(self, pixels: Point, page: Point) -> Self {
         Self { centre: self.centre + turned(pixels, self.roll) / self.scale(page), ..self }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::disk::files;
 use super::formats::persisted::{Persisted, Preferences, Scores};
-use super::formats::{flight, pilot};
+use super::formats::{card, flight, pilot};
 use super::imports::controls;
 use super::run::Run;
 use super::scenario;
@@ -209,6 +209,22 @@ fn spoilt_pilots_are_refused_or_fly_and_round_trip() {
 #[test]
 fn spoilt_flights_are_refused_or_drawn() {
     fuzz(450, &read(&["flat.flight", "round.flight", "battle.flight"]), "spoilt.flight", |path, random| {
+        flight::load(path).map(|recording| draw(&recording, random))
+    });
+}
+
+#[test]
+fn spoilt_cards_are_refused_or_drawn() {
+    let flights = read(&["round.flight"]);
+    // Checksums catch nearly all damage to a card's own bytes, so its flight is spoilt too before it goes in.
+    fuzz(150, &flights, "spoilt.png", |path, random| {
+        let flight = std::fs::read(path).unwrap();
+        let card = card::tests::card_of(&String::from_utf8_lossy(&flight));
+        for _ in 0..4 {
+            std::fs::write(path, spoil(card.clone(), random)).unwrap();
+            assert!(flight::load(path).err().is_none_or(|error| error.is_bad_input()));
+        }
+        std::fs::write(path, card).unwrap();
         flight::load(path).map(|recording| draw(&recording, random))
     });
 }

@@ -21,6 +21,7 @@ pub fn fuzz_readers(bytes: &[u8]) {
         b'c' => controls::load(&file("a.csv", content)).map(drop),
         b'g' => pilot::load(file("a.json", content)).map(drop),
         b'f' => flight::load(&file("a.flight", content)).map(drop),
+        b'i' => flight::load(&file("a.png", content)).map(drop),
         b'm' => manifest::load(&file("a.json", content)).map(drop),
         b'o' => Persisted::<Preferences>::open(file("a.json", content), "settings").1.map_or(Ok(()), Err),
         b'r' => Persisted::<Scores>::open(file("a.json", content), "scores").1.map_or(Ok(()), Err),

@@ -41,6 +41,8 @@ pub struct Attempt {
     pub walk_goal: Option<f64>,
     /// A machine has flown, time has been slowed, or the flight has gone back to a stop.
     pub assisted: bool,
+    /// The note of the machine that had the controls in the latest tick of flight, if one did.
+    pub flown_by: Option<&'static str>,
     /// The keys belong to a menu.
     pub hands_off: bool,
     /// It runs on after the end.
@@ -71,6 +73,7 @@ impl Attempt {
             controller: None,
             walk_goal: None,
             assisted: false,
+            flown_by: None,
             hands_off: false,
             clock_s: 0.0,
             forecast: Forecast::default(),
@@ -135,6 +138,9 @@ impl Attempt {
         }
         self.walk_goal = None;
         let player = self.controls.tick(&self.episode, &hands(context));
+        if self.episode.ending.is_none() {
+            self.flown_by = self.controller.as_ref().map(|(_, note)| *note);
+        }
         let Some((controller, _)) = &mut self.controller else { return player };
         self.assisted = true;
         // The player can still add throttle, and a pilot that knows no stability hold gets it.

@@ -25,6 +25,8 @@ pub enum Command {
     Race,
     Details,
     Replay,
+    Card,
+    Photo,
     Time,
     Settings,
     Leave,
@@ -39,6 +41,7 @@ impl Command {
             Action::ShowHow => Some(Self::ShowHow),
             Action::Rivals => Some(Self::Race),
             Action::Readouts => Some(Self::Details),
+            Action::Card => Some(Self::Card),
             _ => None,
         }
     }
@@ -91,6 +94,8 @@ impl Flight {
         items.extend([
             Item::new(Command::Time, "Time", "A slowed flight sets no records.")
                 .adjustable(format!("×{}", self.warp.chosen)),
+            Item::new(Command::Photo, "Photo mode", "Move the camera, and save a poster or a film.")
+                .showing(context.key_for(Action::Photo)),
             Item::new(Command::Settings, "Settings", "Keys, sound and picture."),
             Item::new(Command::Leave, "Leave this flight", ""),
             Item::new(Command::Quit, "Quit", ""),
@@ -103,7 +108,7 @@ impl Flight {
         items.extend(self.start_again());
         let step_out = Item::new(Command::CarryOn, "Step outside", "").showing(context.key_for(Action::Use));
         items.extend((!self.attempt.episode.is_over()).then_some(step_out));
-        items.extend(match self.debrief.as_ref().and_then(|debrief| debrief.duel.as_ref()) {
+        items.extend(match self.duel().map(|shown| &shown.duel) {
             Some(duel) if duel.is_over() && duel.winner.is_none() => None,
             Some(_) => Some(
                 Item::new(Command::Race, "Race that ghost", "")
@@ -114,6 +119,8 @@ impl Flight {
         });
         let details = Item::new(Command::Details, if self.shows_details { "Result" } else { "Details" }, "");
         items.extend([
+            Item::new(Command::Card, "Keep a card", "").showing(context.key_for(Action::Card)),
+            Item::new(Command::Photo, "Photo mode", "").showing(context.key_for(Action::Photo)),
             details.showing(context.key_for(Action::Readouts)),
             Item::new(Command::Replay, "Replay", ""),
             Item::new(Command::Leave, "Leave", ""),
@@ -153,6 +160,8 @@ impl Flight {
                     self.race(winner, context)?;
                 }
             }
+            Command::Card => self.keep_card(context)?,
+            Command::Photo => return Ok(self.photo_mode(context)),
             Command::Details => self.shows_details ^= true,
             Command::Time => self.warp.step(step, &self.attempt),
             Command::Replay => {
@@ -174,6 +183,7 @@ impl Flight {
             Action::NewGround => return self.obey(Command::Onward, Step::Accept, context),
             Action::Slower => return self.obey(Command::Time, Step::Less, context),
             Action::Faster => return self.obey(Command::Time, Step::More, context),
+            Action::Card => self.keep_card(context)?,
             Action::Readouts => self.shows_details ^= true,
             Action::ShowHow if self.assignment.has_opponent => {
                 // The flight is waiting for the player when they come back.

@@ -6,12 +6,11 @@ use std::sync::Arc;
 use super::advice;
 use super::advice::Advice;
 use super::controls::ThrottleResponse;
+use super::duel::{ShownDuel, flier};
 use super::rivals::Rival;
 use super::rules::Assignment;
 use crate::choice::Choice;
 use crate::error::Result;
-use crate::game::opponent;
-use crate::game::opponent::Duel;
 use crate::game::shell::input::{Event, Nav};
 use crate::game::shell::key::Key;
 use crate::game::shell::mode::Context;
@@ -31,7 +30,7 @@ pub struct Debrief {
     pub file: Option<PathBuf>,
     pub report: Report,
     /// There is one after a landing that evolution is to be measured against.
-    pub duel: Option<Duel>,
+    pub duel: Option<ShownDuel>,
     /// Where the duel's result is to be kept, until it has been.
     record: Option<String>,
     pub selected: usize,
@@ -120,11 +119,13 @@ fn first_report(recording: &Recording, assignment: &Assignment, context: &Contex
 }
 
 impl Debrief {
-    /// `best` is the player's best flight before this one.
+    /// `machine` is the note of one that had the controls at the end. `best` is the player's best flight before
+    /// this one, and `raced` a flight that this one was a race against.
     pub fn new(
         recording: Recording,
         assignment: &Assignment,
-        best: Option<&Rival>,
+        machine: Option<&str>,
+        [best, raced]: [Option<&Rival>; 2],
         context: &mut Context,
     ) -> Self {
         let file = context.report(save(&context.home.flights(), &recording));
@@ -133,41 +134,34 @@ impl Debrief {
             let kept = keep_record(name, (&recording, file.as_ref()), best, &mut report, context);
             context.report(kept);
         }
-        let duel = (is_won && assignment.has_opponent)
-            .then(|| Duel::start(&assignment.setup, assignment.seed, recording.cost()));
         let record = assignment.record.clone().filter(|_| sets_records(&recording));
-        Self { recording: Arc::new(recording), file, report, duel, record, selected: 0, buttons: Vec::new() }
+        let own = Rival::new(flier(&recording, machine), recording);
+        if let Some(raced) = raced {
+            raced.judge(&own, &mut report);
+        }
+        let duel = (is_won && assignment.has_opponent).then(|| ShownDuel::start(&own, raced, assignment));
+        Self { recording: own.flight, file, report, duel, record, selected: 0, buttons: Vec::new() }
     }
 
     pub fn is_counting(&self) -> bool {
-        self.duel.as_ref().is_some_and(|duel| !duel.is_over())
+        self.duel.as_ref().is_some_and(|shown| !shown.duel.is_over())
     }
 
     /// The first ghost that beat the player.
     pub fn winner(&self) -> Option<&Rival> {
-        self.duel.as_ref()?.winner.as_ref()
+        self.duel.as_ref()?.duel.winner.as_ref()
     }
 
-    /// Follows the duel.
-    pub fn update(&mut self, context: &mut Context) -> Result<()> {
-        let Some(mut duel) = self.duel.take() else { return Ok(()) };
-        duel.update()?;
-        let (beaten, is_over) = (duel.beaten, duel.is_over());
-        let count = format!("{} generation{}", grouped(beaten), if beaten == 1 { "" } else { "s" });
-        let (lead, large) = match &duel.winner {
-            None if !is_over => ("Evolution is trying. So far you beat", &*count),
-            None => ("Evolution gave up. You beat all", &*count),
-            Some(_) if beaten == 0 => ("Random genes did better, so you beat", "no generation"),
-            Some(_) => ("You beat the first", &*count),
-        };
-        (self.report.lead, self.report.large) = (lead.to_owned(), large.to_owned());
-        self.report.footnote = opponent::rules(&self.recording.scenario);
-        self.report.footnote.extend(duel.map_words.map(|words| format!(" They are {words}.")));
-        self.duel = Some(duel);
-        match self.record.take_if(|_| is_over) {
+    /// Follows the duel. `age_s` counts from the end of the flight.
+    pub fn update(&mut self, age_s: f64, context: &mut Context) -> Result<()> {
+        let Some(mut shown) = self.duel.take() else { return Ok(()) };
+        shown.update(age_s, context.preferences.reduced_motion)?;
+        shown.write(&mut self.report);
+        let duel = &self.duel.insert(shown).duel;
+        match self.record.take_if(|_| duel.is_over()) {
             Some(name) => context.scores.change(|scores| {
                 let record = scores.records.entry(name).or_default();
-                record.generations = record.generations.max(Some(beaten));
+                record.generations = record.generations.max(Some(duel.beaten));
             }),
             None => Ok(()),
         }

@@ -12,6 +12,7 @@ use crate::scene::flight::hud;
 use crate::scene::flight::hud::Cockpit;
 use crate::scene::flight::result;
 use crate::scene::flight::result::Panel;
+use crate::scene::flight::verdict::Verdict;
 use crate::scene::flight::{Aids, Racer};
 use crate::scene::ui::theme::Theme;
 use crate::scene::ui::widgets;
@@ -66,8 +67,11 @@ impl Flight {
                 direction.wait_s < guide::TURN_NOTICE_S && self.attempt.controller.is_none()
             }),
         };
-        flight::draw(canvas, &moment, &self.chase.camera, &aids, &theme, |canvas| {
-            self.rules.backdrop(canvas, moment.time_s, context)
+        flight::draw(canvas, &moment, &self.camera(page), &aids, &theme, |canvas| {
+            // A backdrop gives way to the verdict's own ghosts.
+            let drawn_back = self.duel().map_or(0.0, |duel| Verdict::drawn_back(duel.age_s));
+            canvas.faded(1.0 - drawn_back, |canvas| self.rules.backdrop(canvas, moment.time_s, context));
+            self.duel().inspect(|duel| duel.picture.draw(canvas, duel.age_s, &theme));
         });
     }
 
@@ -82,11 +86,14 @@ impl Flight {
             is_briefing: self.waiting,
             all_readouts: self.shows_details,
             medal: medal.filter(|(medal, _)| *medal != Medal::Bronze),
-            gap: self
-                .best
-                .as_ref()
-                .filter(|_| !self.waiting)
-                .and_then(|best| best.gap(&self.attempt.log, &moment.craft)),
+            gaps: [
+                ("TO THE RIVAL", self.raced().filter(|rival| rival.flight.is_won())),
+                ("TO YOUR BEST", self.best.as_ref()),
+            ]
+            .into_iter()
+            .filter(|_| !self.waiting)
+            .filter_map(|(label, rival)| Some((label, rival?.gap(&self.attempt.log, &moment.craft)?)))
+            .collect(),
             ..cockpit
         }
     }
@@ -157,6 +164,7 @@ impl Flight {
             side: self.panel_side(),
             age_s: if context.preferences.reduced_motion { f64::MAX } else { age_s - debrief::DELAY_S },
         };
+        self.draw_legend(canvas, &context.theme());
         let mut areas = Vec::new();
         canvas.faded(smoothstep((age_s - debrief::DELAY_S) / 0.35), |canvas| {
             areas = result::draw(canvas, &panel, &context.theme())

@@ -8,8 +8,10 @@ pub mod controls;
 pub mod debrief;
 mod destination;
 mod display;
+mod duel;
 pub mod free;
 pub mod guide;
+mod pictures;
 pub mod rivals;
 pub mod rules;
 pub mod warp;
@@ -122,6 +124,11 @@ impl Flight {
         self.evolved.as_ref().or(self.assignment.rival.as_ref())
     }
 
+    /// The rival, if the flight is a race against it.
+    fn raced(&self) -> Option<&Rival> {
+        self.rival().filter(|rival| rival.contest.is_some())
+    }
+
     /// The same flight again, against a pilot that evolution has found.
     fn race(&mut self, rival: Rival, context: &mut Context) -> Result<()> {
         let task = format!("Race {}, which lands {}.", rival.name, rival.flight.spending());
@@ -131,7 +138,7 @@ impl Flight {
         let judged_by = self.assignment.setup.scenario.judged_by;
         let medals = self.assignment.medals.map(|medals| medals.in_words(judged_by)).unwrap_or_default();
         (self.assignment.briefing, self.waiting, self.evolved) =
-            (Some(format!("{task}\n{medals}").trim_end().to_owned()), true, Some(rival));
+            (Some(format!("{task}\n{medals}").trim_end().to_owned()), true, Some(rival.raced_in("RACE")));
         context.preferences.change(|preferences| preferences.rivals = true)
     }
 
@@ -196,7 +203,8 @@ impl Flight {
         let mut debrief = Debrief::new(
             self.attempt.clone().into_recording(self.assignment.seed),
             &self.assignment,
-            self.best.as_ref(),
+            self.attempt.flown_by,
+            [self.best.as_ref(), self.raced()],
             context,
         );
         // Whoever retries a finished mission wants a better medal, and a flight from a stop wins none.
@@ -276,6 +284,9 @@ impl Mode for Flight {
             return self.watch_demonstration(event, context).map(|()| Next::Stay);
         }
         let action = event.pressed().and_then(|key| Action::of(key, &context.preferences));
+        if action == Some(Action::Photo) {
+            return Ok(self.photo_mode(context));
+        }
         let restarts = matches!(action, Some(Action::Retry | Action::NewGround));
         if event.nav() == Some(Nav::Back) {
             self.pause = self.pause.is_none().then(Menu::default);
@@ -367,7 +378,8 @@ impl Mode for Flight {
             None => 0.0,
         };
         self.chase.follow(&moment, [elapsed_s, elapsed_s * time_scale], aside_px, context);
-        self.debrief.as_mut().map_or(Ok(()), |debrief| debrief.update(context))
+        let age_s = self.debrief_age_s().unwrap_or_default();
+        self.debrief.as_mut().map_or(Ok(()), |debrief| debrief.update(age_s, context))
     }
 
     fn has_world(&self) -> bool {
@@ -408,7 +420,7 @@ impl Mode for Flight {
     fn is_moving(&self, _context: &Context) -> bool {
         let is_settling =
             self.debrief_age_s().is_none_or(|age_s| age_s < AFTERMATH_S) || self.chase.is_zooming();
-        let is_counting = self.debrief.as_ref().is_some_and(Debrief::is_counting);
+        let is_counting = self.duel().is_some_and(duel::ShownDuel::is_moving);
         self.demonstration.is_some()
             || (!self.waiting && self.pause.is_none() && (is_settling || is_counting))
     }
@@ -439,6 +451,6 @@ impl Mode for Flight {
             return Box::new(|| Ok(Vec::new()));
         }
         let file = self.debrief.as_ref().and_then(|debrief| debrief.file.clone());
-        self.attempt.describe(self.assignment.seed, file, &self.chase.camera, size, context)
+        self.attempt.describe(self.assignment.seed, file, &self.camera(context.page()), size, context)
     }
 }

@@ -2,20 +2,53 @@
 
 use std::sync::Arc;
 
+use super::duel::capitalised;
+use crate::scene::flight::result::Report;
 use crate::sim::craft::tick::{Craft, TICKS_PER_SECOND};
-
 use crate::sim::recording::timeline::EventKind;
 use crate::sim::recording::{FlightLog, Recording};
+
+/// Results that are nearer than this, in kg or seconds, would be shown as no difference.
+const DEAD_HEAT: f64 = 0.05;
 
 #[derive(Clone)]
 pub struct Rival {
     pub name: String,
     pub flight: Arc<Recording>,
+    /// If the flight is a race against it, what the result calls that race, such as "CHALLENGE".
+    pub contest: Option<&'static str>,
 }
 
 impl Rival {
     pub fn new(name: impl Into<String>, flight: Recording) -> Self {
-        Self { name: name.into(), flight: Arc::new(flight) }
+        Self { name: name.into(), flight: Arc::new(flight), contest: None }
+    }
+
+    pub fn raced_in(self, contest: &'static str) -> Self {
+        Self { contest: Some(contest), ..self }
+    }
+
+    /// Says who won the race between this rival and a flight. One that was assisted wins and loses nothing.
+    pub fn judge(&self, own: &Rival, report: &mut Report) {
+        let (lead, unit) = (self.cost() - own.cost(), own.flight.scenario.judged_by.unit());
+        let other = if self.name.ends_with(char::is_numeric) {
+            self.name.clone()
+        } else {
+            format!("the {}", self.name)
+        };
+        let (result, line) = match (own.flight.is_won(), self.flight.is_won()) {
+            (false, false) => return,
+            (false, true) => (None, format!("{} wins, {}.", capitalised(&other), self.flight.spending())),
+            (true, false) => (Some("WON"), format!("{} did not land.", capitalised(&other))),
+            _ if lead.abs() < DEAD_HEAT => (Some("DRAWN"), format!("A dead heat with {other}.")),
+            _ if lead > 0.0 => (Some("WON"), format!("{lead:.1} {unit} less than {other}.")),
+            _ => (Some("LOST"), format!("{:.1} {unit} more than {other}.", -lead)),
+        };
+        if let Some((contest, result)) = self.contest.zip(result).filter(|_| !own.flight.assisted) {
+            report.headline = format!("{contest} {result}");
+        }
+        // After a crash the advice comes first.
+        report.lines.insert(if result.is_some() { 0 } else { report.lines.len() }, line);
     }
 
     pub fn cost(&self) -> f64 {
@@ -80,6 +113,27 @@ mod tests {
     use super::*;
     use crate::game::modes::campaign::CampaignMission;
     use crate::pilot::Pilot;
+
+    #[test]
+    fn a_race_says_who_won_and_an_assisted_flight_wins_none() {
+        let mission = CampaignMission::new(2).unwrap();
+        let [thrifty, slower] = [mission.evolved, Pilot::autopilot().fly(&mission.setup, 0)]
+            .map(|flight| Recording { assisted: false, ..flight });
+        let (crashed, helped) =
+            (Recording::coast(mission.setup, 0, 600.0), Recording { assisted: true, ..thrifty.clone() });
+        for (own, other, headline, said) in [
+            (&thrifty, &slower, "RACE WON", "kg less than generation 9."),
+            (&slower, &thrifty, "RACE LOST", "kg more than generation 9."),
+            (&slower, &slower, "RACE DRAWN", "A dead heat with generation 9."),
+            (&slower, &crashed, "RACE WON", "Generation 9 did not land."),
+            (&crashed, &slower, "", "Generation 9 wins, on"),
+            (&helped, &slower, "", "kg less than generation 9."),
+        ] {
+            let (rival, mut report) = (Rival::new("generation 9", other.clone()), Report::default());
+            rival.raced_in("RACE").judge(&Rival::new("you", own.clone()), &mut report);
+            assert!(report.headline == headline && report.lines[0].contains(said), "{report:?}");
+        }
+    }
 
     #[test]
     fn the_gap_is_nothing_against_oneself_and_ends_as_the_difference_in_fuel() {

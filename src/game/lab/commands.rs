@@ -332,11 +332,18 @@ impl Lab {
     fn export_film(&self, context: &mut Context) {
         let (status, threads) = (self.player.status(), self.threads);
         let (theme, color_by, interface) = (context.theme_name(), self.color_by, self.interface);
+        let title = format!("{:.20} evolution film", status.run.config.scenario.name);
         let prepare: filming::Prepare = Box::new(move |report| {
             let (run, history) = (status.run.clone(), status.history.rows().to_vec());
             Ok(Box::new(RunFilm::new(run, history, &Executor::new(Some(threads))?, report)?))
         });
-        filming::toggle(context, Framing { theme, color_by, interface, ..Framing::default() }, None, prepare);
+        filming::toggle(
+            context,
+            title,
+            Framing { theme, color_by, interface, ..Framing::default() },
+            None,
+            prepare,
+        );
     }
 
     fn export_poster(&self, context: &mut Context) {

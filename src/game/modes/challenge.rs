@@ -6,8 +6,6 @@ use std::sync::Arc;
 use crate::error::{Error, Result, refuse};
 use crate::game::flight::rivals::Rival;
 use crate::game::flight::rules::{Assignment, FlightRules};
-use crate::game::shell::mode::Context;
-use crate::scene::flight::result::Report;
 use crate::sim::craft::tick::Craft;
 use crate::sim::recording::{EVERY_TICK_UNTIL, Recording};
 use crate::sim::setup::FlightSetup;
@@ -110,27 +108,9 @@ impl FlightRules for Challenge {
         Ok(Assignment {
             briefing: Some(format!("{task}\nThat flight was checked by flying its commands again.")),
             record: flight.episode.is_none().then(|| store::scenario::record_key::of(scenario, flight.seed)),
-            rival: Some(self.rival.clone()),
+            rival: Some(self.rival.clone().raced_in("CHALLENGE")),
             ..Assignment::new(self.setup.clone(), flight.seed, format!("Challenge: {}", scenario.name))
         })
-    }
-
-    fn conclude(&mut self, recording: &Recording, report: &mut Report, _context: &mut Context) -> Result<()> {
-        if !recording.is_won() {
-            return Ok(());
-        }
-        let lead = self.rival.cost() - recording.cost();
-        let unit = recording.scenario.judged_by.unit();
-        let (headline, line) = match self.rival.flight.is_won() {
-            false => ("CHALLENGE WON", "The challenger did not land.".to_owned()),
-            true if lead > 0.0 => ("CHALLENGE WON", format!("{lead:.1} {unit} less than the challenger.")),
-            true => ("CHALLENGE LOST", format!("{:.1} {unit} more than the challenger.", -lead)),
-        };
-        if !recording.assisted {
-            report.headline = headline.to_owned();
-        }
-        report.lines.insert(0, line);
-        Ok(())
     }
 }
 

@@ -6,5 +6,6 @@ pub mod campaign_map;
 pub mod challenge;
 pub mod daily;
 pub mod lessons;
+pub mod photo;
 pub mod replay;
 pub mod title;

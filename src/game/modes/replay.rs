@@ -4,19 +4,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::challenge::Challenge;
+use super::photo::{PhotoMode, Subject};
 use crate::error::Result;
 use crate::film::{Film, FlightFilm};
 use crate::game::flight::{Flight, debrief};
 use crate::game::shell::chase::Chase;
-use crate::game::shell::filming;
 use crate::game::shell::input::{Event, Nav};
 use crate::game::shell::key::Key;
 use crate::game::shell::menu::{Item, Menu, Step};
 use crate::game::shell::mode::{Context, Description, Mode, Next};
+use crate::game::shell::{cards, filming};
 use crate::game::sound::{Mix, cues_between, sound_of};
 use crate::math::geometry::{Point, Rect, point};
 use crate::pictures::Framing;
-use crate::pictures::flights::flight_notes;
+use crate::pictures::card::Card;
+use crate::pictures::flights::{flight_notes, flight_title};
 use crate::scene::flight;
 use crate::scene::flight::Aids;
 use crate::scene::flight::hud;
@@ -47,7 +49,7 @@ pub struct Replay {
 }
 
 /// The key that each button presses, and its label.
-const TOOLBAR: [(Key, &str); 10] = [
+const TOOLBAR: [(Key, &str); 12] = [
     (Key::Space, "pause"),
     (Key::ArrowLeft, "back"),
     (Key::ArrowRight, "on"),
@@ -56,6 +58,8 @@ const TOOLBAR: [(Key, &str); 10] = [
     (Key::KeyR, "from the start"),
     (Key::KeyV, "arrows"),
     (Key::KeyG, "race it"),
+    (Key::KeyK, "card"),
+    (Key::KeyO, "photo"),
     (filming::KEY, "film"),
     (Key::Escape, "menu"),
 ];
@@ -152,7 +156,18 @@ impl Mode for Replay {
                 let film = FlightFilm::new(self.recording.clone());
                 let length_s = Some(film.usual_length() / self.speed);
                 let framing = Framing { theme: context.theme_name(), ..Framing::default() };
-                filming::toggle(context, framing, length_s, Box::new(|_| Ok(Box::new(film))));
+                let title = format!("{} film", flight_title(&self.recording, None));
+                filming::toggle(context, title, framing, length_s, Box::new(|_| Ok(Box::new(film))));
+            }
+            (.., Some(Key::KeyK)) => {
+                let Self { recording, scenery, .. } = &*self;
+                let title = &recording.scenario.name;
+                cards::keep(&Card { title, recording, scenery, medal: None, verdict: None }, context)?
+            }
+            (.., Some(Key::KeyO | Key::PadLeftThumb)) => {
+                self.interrupt();
+                let subject = Subject::new(self.recording.clone(), self.file.clone());
+                return Ok(Next::push(PhotoMode::new(subject, self.time_s, self.chase.camera, context)));
             }
             (.., Some(Key::KeyI)) => self.all_readouts ^= true,
             (.., Some(Key::End)) => self.seek(self.recording.duration_s()),

@@ -48,7 +48,12 @@ impl Demonstration {
             standing.generation >= enough && standing.swarm.is_some() && proof.is_some()
         };
         Self {
-            opponent: super::start(setup, seed, |generation| SHOWN.contains(&generation), is_enough),
+            opponent: super::start(
+                setup,
+                seed,
+                |generation| POPULATION * usize::from(SHOWN.contains(&generation)),
+                is_enough,
+            ),
             scenery: Scenery::of(setup),
             waiting: VecDeque::new(),
             shown: Standing::default(),

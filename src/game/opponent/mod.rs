@@ -15,7 +15,7 @@ use super::shell::job::{Channel, Job};
 use crate::error::Result;
 use crate::evolve::OptimizerKind;
 use crate::pilot::{Pilot, Policy};
-use crate::run::swarms::flown_swarm;
+use crate::run::swarms::sampled_swarm;
 use crate::scenario::Scenario;
 use crate::scene::lab::senses::map_words;
 use crate::scene::ui::widgets::grouped;
@@ -54,17 +54,16 @@ pub fn can_fly(setup: &FlightSetup) -> bool {
     !setup.scenario.is_round()
 }
 
-/// The run keeps the swarms of the generations that `is_shown`, and ends once a standing `is_enough`.
+/// The run keeps as many ghosts of each generation as `shown` says, and ends once a standing `is_enough`.
 fn start(
     setup: &Arc<FlightSetup>,
     seed: u64,
-    is_shown: fn(u64) -> bool,
+    shown: fn(u64) -> usize,
     is_enough: impl Fn(&Standing) -> bool + Send + 'static,
 ) -> Job<Standing> {
     let setup = setup.clone();
     Job::start(move |channel| {
-        evolve(&setup, seed, channel, is_shown, is_enough)
-            .map_err(|error| error.at("Evolution cannot fly this"))
+        evolve(&setup, seed, channel, shown, is_enough).map_err(|error| error.at("Evolution cannot fly this"))
     })
 }
 
@@ -98,19 +97,19 @@ fn trainer(setup: &Arc<FlightSetup>, seed: u64, founder: Option<Pilot>) -> Resul
     Ok(trainer)
 }
 
-/// The rules of the duel, as the player reads them.
-pub fn rules(scenario: &Scenario) -> String {
+/// The rules of the duel, as the player reads them. `flier` is who flew, such as "you".
+pub fn rules(scenario: &Scenario, flier: &str) -> String {
     let (better, Schedule { random, .. }) = (scenario.judged_by.better(), Schedule::of(scenario));
     let founder = if scenario.has_battle() { "a trained pilot's" } else { "the champion's" };
     match (scenario.is_mission(), scenario.has_battle()) {
         (true, _) => format!(
-            "{POPULATION} pilots evolve on this very flight, until {QUORUM} of one generation finish {better} than you. They begin from random genes, and after {random} generations again from {founder}."
+            "{POPULATION} pilots evolve on this very flight, until {QUORUM} of one generation finish {better} than {flier}. They begin from random genes, and after {random} generations again from {founder}."
         ),
         (false, true) => format!(
-            "{POPULATION} pilots evolve on this very flight, until {QUORUM} of one generation land {better} than you. They begin from random genes, and if few land after {random} generations, again from {founder}."
+            "{POPULATION} pilots evolve on this very flight, until {QUORUM} of one generation land {better} than {flier}. They begin from random genes, and if few land after {random} generations, again from {founder}."
         ),
         (false, false) => format!(
-            "{POPULATION} pilots evolve from random genes on this very flight, until {QUORUM} of one generation land {better} than you."
+            "{POPULATION} pilots evolve from random genes on this very flight, until {QUORUM} of one generation land {better} than {flier}."
         ),
     }
 }
@@ -119,7 +118,7 @@ fn evolve(
     setup: &Arc<FlightSetup>,
     seed: u64,
     channel: &Channel<Standing>,
-    is_shown: fn(u64) -> bool,
+    shown: fn(u64) -> usize,
     is_enough: impl Fn(&Standing) -> bool,
 ) -> Result<()> {
     let mut trainer = trainer(setup, seed, None)?;
@@ -153,7 +152,9 @@ fn evolve(
                 }
             }
         }
-        standing.swarm = is_shown(standing.generation).then(|| Arc::new(flown_swarm(&trainer)));
+        standing.swarm = Some(shown(standing.generation))
+            .filter(|&count| count > 0)
+            .map(|count| Arc::new(sampled_swarm(&trainer, count)));
         channel.send(Ok(standing.clone()))?;
     }
     Ok(())
@@ -174,7 +175,7 @@ impl Duel {
         let has_won =
             move |standing: &Standing| standing.deciding.as_ref().is_some_and(|pilot| pilot.cost() < cost);
         Self {
-            opponent: start(setup, seed, |_| false, has_won),
+            opponent: start(setup, seed, Self::ghosts_of, has_won),
             cost,
             beaten: 0,
             winner: None,
@@ -182,12 +183,21 @@ impl Duel {
         }
     }
 
+    /// Early generations differ most, so they have the most ghosts. The longest duel has about 1,400 in all.
+    fn ghosts_of(generation: u64) -> usize {
+        POPULATION.div_ceil(generation as usize + 1)
+    }
+
     pub fn is_over(&self) -> bool {
         self.opponent.is_over || self.winner.is_some()
     }
 
-    pub fn update(&mut self) -> Result<()> {
-        while let Some(Standing { generation, deciding, map_words, .. }) = self.opponent.poll().transpose()? {
+    /// `show` is given a sample of each new generation.
+    pub fn update(&mut self, mut show: impl FnMut(u64, &Swarm)) -> Result<()> {
+        while let Some(Standing { generation, deciding, map_words, swarm, .. }) =
+            self.opponent.poll().transpose()?
+        {
+            swarm.inspect(|swarm| show(generation, swarm));
             self.map_words = map_words;
             self.winner = deciding.filter(|pilot| pilot.cost() < self.cost);
             self.beaten = generation - u64::from(self.winner.is_some());
@@ -206,7 +216,7 @@ mod tests {
     fn finished(setup: &Arc<FlightSetup>, cost: f64) -> Duel {
         let mut duel = Duel::start(setup, 0, cost);
         while !duel.is_over() {
-            duel.update().unwrap();
+            duel.update(|_, _| {}).unwrap();
             std::thread::sleep(std::time::Duration::from_millis(1));
         }
         duel
@@ -246,7 +256,7 @@ mod tests {
         ];
         for (name, seed) in flights {
             let setup = Arc::new(builtin(name).unwrap().showcase(seed).unwrap());
-            let mut job = start(&setup, seed, |_| false, |standing| standing.deciding.is_some());
+            let mut job = start(&setup, seed, |_| 0, |standing| standing.deciding.is_some());
             let mut last = Standing::default();
             while !job.is_over {
                 last = job.poll().transpose().unwrap().unwrap_or(last);

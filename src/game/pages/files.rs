@@ -29,6 +29,7 @@ fn can_be_opened(path: &Path) -> bool {
         || scenario::is_profile(path)
         || is("toml")
         || is(flight::EXTENSION)
+        || is("png")
         || (is("json") && Kind::of(path) == Kind::Pilot)
 }
 
@@ -70,7 +71,7 @@ impl Page for Browser {
     }
 
     fn items(&self, _context: &Context) -> Vec<Item<Self::Action>> {
-        const HINT: &str = "A scenario, a profile, a controls file, a pilot, a flight or a run.";
+        const HINT: &str = "A scenario, a profile, a controls file, a pilot, a flight, a card or a run.";
         let up = self
             .folder
             .parent()

@@ -2,6 +2,7 @@
 
 mod files;
 pub mod free_flight;
+pub mod gallery;
 pub mod library;
 pub mod more;
 pub mod new_run;

@@ -43,12 +43,15 @@ impl Page for More {
             item("Replays", "Every flight is recorded, and can be raced or sent to a friend.", |context| {
                 Ok(super::library::flights(context))
             }),
+            item("Gallery", "Your cards, posters, screenshots and films.", |context| {
+                Ok(super::gallery::open(context))
+            }),
             item("Saved runs", "Go back through an earlier evolution, or carry it on.", |context| {
                 Ok(super::library::runs(context))
             }),
             item(
                 "Open a file",
-                "A level, a flight, a pilot or a run from anywhere on this computer.",
+                "A level, a flight, a card, a pilot or a run from anywhere on this computer.",
                 |_| super::files::open(),
             ),
             item("The mathematics", "Vectors, matrices and evolution, with handles to move.", |context| {

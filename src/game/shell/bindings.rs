@@ -30,6 +30,8 @@ choice!(Action {
     ZoomOut = "zoom_out",
     ShowHow = "show_how",
     Readouts = "readouts",
+    Card = "card",
+    Photo = "photo",
 });
 
 /// These work the same everywhere, and cannot be given to anything else.
@@ -65,6 +67,8 @@ impl Action {
             Self::ZoomOut => ("Zoom out", &[Key::Minus], None),
             Self::ShowHow => ("Show me how", &[Key::KeyT], None),
             Self::Readouts => ("More readouts, or details", &[Key::KeyI], None),
+            Self::Card => ("Keep a card of a result", &[Key::KeyK], None),
+            Self::Photo => ("Photo mode", &[Key::KeyO], None),
         }
     }
 

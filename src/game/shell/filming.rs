@@ -21,15 +21,29 @@ pub const KEY: Key = Key::F9;
 /// The part of the work that comes before the first frame.
 pub type Prepare = Box<dyn FnOnce(Report) -> Result<Box<dyn Film>> + Send>;
 
-/// Starts a film, or stops the one that is being made. Without a length, it has its usual one.
-pub fn toggle(context: &mut Context, framing: Framing, length_s: Option<f64>, prepare: Prepare) {
-    if context.filming.take().is_some() {
-        return context.tell("The film is stopped, and nothing is saved.");
+/// Whether there was a film being made.
+pub fn stop(context: &mut Context) -> bool {
+    context.filming.take().inspect(|_| context.tell("The film is stopped, and nothing is saved.")).is_some()
+}
+
+/// Starts a film, or stops the one that is being made. Its file's name begins with `title`. Without a length,
+/// it has its usual one.
+pub fn toggle(
+    context: &mut Context,
+    title: String,
+    framing: Framing,
+    length_s: Option<f64>,
+    prepare: Prepare,
+) {
+    if stop(context) {
+        return;
     }
     let folder = context.home.screenshots.clone();
     let framing = Framing { size: context.pixels, ..framing };
     let job = context.filming.insert(Job::start(move |channel| {
-        channel.send(save(&folder, framing, length_s, prepare, &mut |share, _| channel.set_progress(share)))
+        channel.send(save(&folder, &title, framing, length_s, prepare, &mut |share, _| {
+            channel.set_progress(share)
+        }))
     }));
     context.savers.extend(job.thread.take());
     context.tell(format!("Making a film. {} stops it.", context.input.key_name(KEY)));
@@ -50,6 +64,7 @@ fn best_format(encoders: &Encoders) -> (FilmFormat, &'static str, &'static str) 
 /// In the window's shape, and no larger than is usual for the format.
 fn save(
     folder: &Path,
+    title: &str,
     framing: Framing,
     length_s: Option<f64>,
     prepare: Prepare,
@@ -60,7 +75,7 @@ fn save(
     let shrink = (glam::UVec2::from(usual.size).as_dvec2() / window).min_element().min(1.0);
     let encoding = usual.sized((window * shrink).round().as_uvec2().into());
     let film = prepare(report)?;
-    let stem = home::stamped("perilune");
+    let stem = home::stamped(title);
     let mut names = files::numbered(&stem).map(|name| folder.join(format!("{name}.{extension}")));
     let path = names
         .find(|path| !path.exists())

@@ -1,6 +1,7 @@
 //! What every mode is built from: input, key bindings, menus, cameras and background jobs.
 
 pub mod bindings;
+pub mod cards;
 pub mod chase;
 pub mod filming;
 pub mod input;

@@ -36,6 +36,11 @@ pub trait Mode {
 
     fn draw_world(&mut self, _canvas: &mut Canvas, _context: &Context) {}
 
+    /// The theme of the whole screen while it is on top, if that is not the player's usual one.
+    fn theme(&self) -> Option<ThemeName> {
+        None
+    }
+
     /// Whether it goes on being updated while it is only the backdrop of a menu.
     fn runs_behind(&self) -> bool {
         false
@@ -120,6 +125,8 @@ pub struct Context {
     pub pixels: [u32; 2],
     pub fullscreen: bool,
     pub focused: bool,
+    /// What `Mode::theme` gives for the top mode.
+    pub mode_theme: Option<ThemeName>,
     pub notice: Option<Notice>,
     pub photos: Vec<Photo>,
     /// The film that is being made. Its one update says where it was saved.
@@ -139,6 +146,7 @@ impl Context {
         Self {
             fullscreen: preferences.fullscreen,
             focused: true,
+            mode_theme: None,
             notice: (!problems.is_empty()).then(|| Notice {
                 text: problems.join("\n"),
                 is_problem: true,
@@ -157,7 +165,7 @@ impl Context {
     }
 
     pub fn theme_name(&self) -> ThemeName {
-        ThemeName::named(&self.preferences.theme).unwrap_or(ThemeName::Dark)
+        self.mode_theme.or(ThemeName::named(&self.preferences.theme)).unwrap_or(ThemeName::Dark)
     }
 
     pub fn theme(&self) -> Theme {

@@ -20,7 +20,7 @@ fn mission(index: usize) -> Player {
 }
 
 /// The autopilot's commands go through the trigger and the stick, so the flight is the player's own.
-fn land_by_hand(player: &mut Player, setup: &std::sync::Arc<crate::sim::setup::FlightSetup>) {
+pub(super) fn land_by_hand(player: &mut Player, setup: &std::sync::Arc<crate::sim::setup::FlightSetup>) {
     let (mut shadow, mut controller) =
         (Episode::new(setup.clone()), Controller::new(Pilot::autopilot().into(), setup));
     player.press("KeyJ");
@@ -159,7 +159,7 @@ fn a_landing_is_measured_against_evolution_and_its_first_better_ghost_is_raced()
         player.check_layout();
         let texts = player.texts();
         assert!(
-            ["YOUR BEST", &format!("GENERATION {}", beaten + 1), "TO YOUR BEST", "PLATINUM"]
+            ["YOUR BEST", &format!("GENERATION {}", beaten + 1), "TO THE RIVAL", "TO YOUR BEST", "PLATINUM"]
                 .iter()
                 .all(|text| texts.contains(&(*text).to_owned())),
             "{texts:?}"
@@ -204,7 +204,7 @@ fn a_daily_landing_begins_a_streak_and_its_file_is_a_challenge() {
     assert!(player.game.title().contains("Challenge: daily") && player.game.context.notice.is_none());
     player.check_layout();
     land_by_hand(&mut player, &setup);
-    player.until_text("CHALLENGE LOST");
+    player.until_text("CHALLENGE DRAWN");
 
     let text = std::fs::read_to_string(&file).unwrap();
     std::fs::write(&file, text.replacen("\"score\":[1000.0", "\"score\":[9000.0", 1)).unwrap();

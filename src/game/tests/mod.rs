@@ -3,6 +3,7 @@ mod failures;
 mod keyboard;
 mod long_haul;
 mod missions;
+mod pictures;
 mod round_worlds;
 mod senses;
 mod stops;
@@ -351,7 +352,7 @@ fn the_lab_scrubs_exposes_inspects_and_races() {
     player.press("KeyG KeyX");
     player.press("Tab");
     player.until("landed");
-    player.until_text("You beat the first");
+    player.until_text("The champion beat the first");
 }
 
 #[test]

@@ -39,8 +39,8 @@ pub struct Cockpit {
     pub all_readouts: bool,
     /// The best medal that can still be won, and the fuel or time that it allows.
     pub medal: Option<(Medal, f64)>,
-    /// How much more fuel or time it has spent than the player's best flight had.
-    pub gap: Option<f64>,
+    /// How much more fuel or time it has spent than each of some other flights had, with their labels.
+    pub gaps: Vec<(&'static str, f64)>,
 }
 
 pub fn cause_words(cause: Cause) -> String {
@@ -302,12 +302,12 @@ fn supplies(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, theme: &The
         medal::draw(canvas, point(left - 16.0, y), 8.0, medal, theme);
         y += ROW;
     }
-    if let Some(gap) = cockpit.gap {
+    for &(label, gap) in &cockpit.gaps {
         let (sign, color) = if gap >= 0.5 { ("+", theme.crashed) } else { ("", theme.landed) };
         reading(
             canvas,
             point(left, y),
-            "TO YOUR BEST",
+            label,
             &format!("{sign}{}", rounded(gap, 0)),
             judged_by.unit(),
             color,

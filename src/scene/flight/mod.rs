@@ -6,6 +6,7 @@ mod limits;
 pub mod medal;
 pub mod mission;
 pub mod result;
+pub mod verdict;
 pub mod warnings;
 
 use super::camera::Camera;
@@ -63,7 +64,7 @@ pub fn draw(
         limits(canvas, moment, theme);
         orbit::draw_path(canvas, moment, theme);
         if moment.scenery.air > 0.0 {
-            effects::wind(canvas, moment, camera.view(page), theme);
+            effects::wind(canvas, moment, camera.bounds(page), theme);
         }
         // A mission crosses its own path, so only the latest of that is left.
         let lasts_ticks = if moment.scenario.is_mission() { RECENT_TICKS } else { f64::INFINITY };

@@ -71,7 +71,7 @@ pub struct Panel<'a> {
     pub age_s: f64,
 }
 
-fn verdict(recording: &Recording) -> &'static str {
+pub fn verdict(recording: &Recording) -> &'static str {
     if recording.scenario.is_mission() && recording.is_won() {
         "MISSION COMPLETE"
     } else {

@@ -62,7 +62,19 @@ fn glow_over(canvas: &mut Canvas, horizon: f64, haze: Color, theme: &Theme) {
     }
 }
 
+/// Under a turned camera the sky is drawn upright, and then turned and enlarged until it covers the page.
 pub fn draw(canvas: &mut Canvas, scenery: &Scenery, camera: &Camera, theme: &Theme) {
+    if camera.roll == 0.0 {
+        return draw_upright(canvas, scenery, camera, theme);
+    }
+    let page = canvas.size();
+    let cover = (camera.bounds(page).size() / camera.view(page).size()).max_element();
+    let upright = Camera { height_m: camera.height_m * cover, roll: 0.0, ..*camera };
+    let turn = camera.page_from_world(page) * upright.page_from_world(page).inverse();
+    canvas.with(turn, |canvas| draw_upright(canvas, scenery, &upright, theme));
+}
+
+fn draw_upright(canvas: &mut Canvas, scenery: &Scenery, camera: &Camera, theme: &Theme) {
     let page = canvas.size();
     let length = scenery.extent.size().max_element();
     let horizon = camera.on_page(point(0.0, scenery.horizon), page).y.clamp(-page.y, 3.0 * page.y);

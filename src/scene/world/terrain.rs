@@ -54,7 +54,7 @@ pub fn draw_world_at(
     }
     canvas.with(camera.page_from_world(page), |canvas| {
         if let Some(ground) = scenery.ground() {
-            rock(canvas, scenery, ground, camera.view(page), theme);
+            rock(canvas, scenery, ground, camera.bounds(page), theme);
         }
         edges(canvas, scenery, world, camera, true, theme);
         subject(canvas);
@@ -73,7 +73,7 @@ pub fn edges(
     let view = camera.view(canvas.size());
     if let Some(ground) = scenery.ground() {
         let line = &scenery.outline(ground, 0.4 / canvas.magnification()).line;
-        line.segments_in(view.grown(0.05 * view.size().y), |_, a, b| {
+        line.segments_in(camera.bounds(canvas.size()).grown(0.05 * view.size().y), |_, a, b| {
             canvas.line(a, b, Pen::new(theme.edge, 1.5))
         });
         ground.pads().iter().for_each(|pad| self::pad(canvas, pad, theme));

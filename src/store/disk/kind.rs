@@ -7,14 +7,14 @@ use serde::de::IgnoredAny;
 
 use super::files;
 use crate::error::Error;
-use crate::store::formats::flight;
+use crate::store::formats::{card, flight};
 use crate::store::imports::controls;
 use crate::store::{run, scenario};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
     Run,
-    /// Also any other JSON that is not a pilot.
+    /// Also any picture, which may be a card, and any other JSON that is not a pilot.
     Flight,
     Pilot,
     Controls,
@@ -29,6 +29,7 @@ impl Kind {
             || crate::store::scenario::builtin::scenarios().any(|builtin| path == Path::new(builtin.name));
         match head.trim_start().starts_with('{') {
             _ if run::is_run(path) || (path.is_dir() && !is_builtin()) => Self::Run,
+            _ if card::is_picture(path) => Self::Flight,
             // A run's manifest names a genome too.
             true if head.contains("\"limits\"") => Self::Flight,
             true if head.contains("\"genome\"")
@@ -58,6 +59,10 @@ pub fn explain(path: &Path, wanted: Kind, error: Error) -> Error {
     // A pipe cannot be read a second time.
     if !path.is_file() && !run::is_run(path) {
         return error;
+    }
+    if card::is_picture(path) {
+        let problem = "is a picture, not a pilot: `perilune play` races the flight in a card";
+        return if wanted == Kind::Flight { error } else { Error::input(problem).at(path.display()) };
     }
     let is_empty = path.metadata().is_ok_and(|about| about.len() == 0);
     let has_any = |keys: &[String], own: [&str; 2]| keys.iter().any(|key| own.contains(&key.as_str()));

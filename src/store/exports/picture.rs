@@ -5,6 +5,7 @@ use std::path::Path;
 
 use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
+use png::text_metadata::ITXtChunk;
 
 use crate::error::{Result, refuse};
 
@@ -67,6 +68,21 @@ pub fn extension(path: &Path) -> String {
 /// Keywords and their texts, such as the command that draws a picture again.
 pub type Notes = Vec<(&'static str, String)>;
 
+/// The note of a card that holds its flight.
+pub const FLIGHT_KEYWORD: &str = "Perilune flight";
+
+/// What a picture is of, as far as its notes tell. It begins the name of the picture's file.
+pub fn title(notes: &Notes) -> Option<String> {
+    let note = |wanted: &str| notes.iter().find(|(keyword, _)| *keyword == wanted).map(|(_, text)| text);
+    let of_run = |scenario: &String| match note("Generation").map(String::as_str) {
+        Some("all") => format!("{scenario:.20} long exposure"),
+        Some("forebears") => format!("{scenario:.20} forebears"),
+        Some(number) => format!("{scenario:.20} generation {number}"),
+        None => scenario.clone(),
+    };
+    note("Title").cloned().or_else(|| note("Scenario").map(of_run))
+}
+
 fn signed(notes: &Notes) -> impl Iterator<Item = (&'static str, String)> {
     notes.iter().cloned().chain([("Software", format!("Perilune {}", env!("CARGO_PKG_VERSION")))])
 }
@@ -79,7 +95,9 @@ pub(super) fn notes_text(notes: &Notes) -> String {
 pub fn write_png(out: &mut dyn Write, image: &RgbImage, notes: &Notes) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, image.width(), image.height());
     encoder.set_color(png::ColorType::Rgb);
-    for (keyword, text) in signed(notes) {
+    let (flights, short): (Vec<_>, Vec<_>) =
+        signed(notes).partition(|(keyword, _)| *keyword == FLIGHT_KEYWORD);
+    for (keyword, text) in short {
         // The plain chunk is the one that every viewer reads, but it cannot hold all of Unicode.
         match text.is_ascii() && !text.contains('\0') {
             true => encoder.add_text_chunk(keyword.to_owned(), text)?,
@@ -87,6 +105,11 @@ pub fn write_png(out: &mut dyn Write, image: &RgbImage, notes: &Notes) -> io::Re
         }
     }
     let mut writer = encoder.write_header()?;
+    for (keyword, text) in flights {
+        let mut chunk = ITXtChunk::new(keyword, text);
+        chunk.compressed = true;
+        writer.write_text_chunk(&chunk)?;
+    }
     writer.write_image_data(image.as_raw())?;
     Ok(writer.finish()?)
 }

@@ -4,8 +4,10 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::card;
 use super::ground::StoredGround;
 use crate::error::{Error, Result, refuse};
 use crate::scenario::{Scenario, Side};
@@ -289,9 +291,17 @@ pub fn save(path: &Path, recording: &Recording) -> Result<()> {
     files::save(path, |out| write(out, recording))
 }
 
+/// The JSON of a flight file, or of the one in a card.
+fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    if !card::is_picture(path) {
+        return files::stream_json(path, "flight", FORMAT);
+    }
+    files::parse_json(&card::flight_text(path)?, "flight", FORMAT).map_err(|error| error.at(path.display()))
+}
+
+/// It takes a card too.
 pub fn load(path: &Path) -> Result<Recording> {
-    let file = files::stream_json(path, "flight", FORMAT);
-    restore(file.map_err(|error| kind::explain(path, Kind::Flight, error))?)
+    restore(read(path).map_err(|error| kind::explain(path, Kind::Flight, error))?)
         .map_err(|error| error.at(path.display()))
 }
 
@@ -301,7 +311,7 @@ pub fn result(path: &Path) -> Result<(Outcome, f64)> {
     struct Legs {
         legs: Vec<StoredLeg>,
     }
-    let Legs { legs } = files::stream_json(path, "flight", FORMAT)?;
+    let Legs { legs } = read(path)?;
     let result = |leg: &StoredLeg| {
         let [base, fuel, speed, precision, multiplier] = leg.score;
         Some((

@@ -1,5 +1,6 @@
 //! The files that Perilune writes and reads back. Each has stored types of its own.
 
+pub mod card;
 pub mod draft;
 pub mod flight;
 pub mod format1;

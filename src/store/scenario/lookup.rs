@@ -29,7 +29,7 @@ pub fn find(name: &Path, folder: Option<&Path>) -> Result<Found> {
         return match Kind::of(&path) {
             Kind::Pilot => refuse!("{label}: is a pilot, not a scenario: give it as `--pilot`"),
             Kind::Flight => refuse!(
-                "{label}: is not a scenario, but a flight or other JSON: `perilune replay` shows a flight"
+                "{label}: is not a scenario, but a flight, a picture or other JSON: `perilune replay` shows a flight"
             ),
             _ => Ok(Found::File(path)),
         };
