@@ -7,7 +7,7 @@ use super::Report;
 use crate::error::Result;
 use crate::run::milestones::{self, Milestone};
 use crate::run::swarms::{reach, sampled_swarm, stored_swarm};
-use crate::scene::ui::widgets::grouped;
+use crate::scene::ui::widgets::{counted, grouped};
 use crate::sim::mission::outcome::Outcome;
 use crate::snapshot::swarm::{CRASHED, LANDED, OFF_PAD, SHOT_DOWN, Swarm};
 use crate::store::run::Run;
@@ -129,10 +129,10 @@ fn caption(run: &Run, generation: u64, [first, end]: [u64; 2], place: usize) -> 
         _ if generation == first && first > 1 => "The flight has changed. They carry on from what they know",
         _ if generation == first && config.first_genes.is_some() => "They begin as variations of one pilot",
         _ if generation == first => "Every line is a pilot with random genes",
-        _ if generation == end => return format!("After {} generations", grouped(end)),
+        _ if generation == end => return format!("After {}", counted(end, "generation")),
         (1, optimizer) if optimizer.breeds() => "The best become parents, and their children mutate",
         (1, _) => "Each generation is drawn from around the best of the last",
-        _ => return format!("{} generations in", grouped(generation)),
+        _ => return format!("{} in", counted(generation, "generation")),
     }
     .to_owned()
 }

@@ -102,7 +102,7 @@ impl Game {
                 self.world_age_s = 0.0;
             }
         }
-        // The key that opened a flight must not also light its engine.
+        // A tap of the key that opened a flight must not also light its engine.
         if let Some(key) = event.pressed() {
             self.context.input.swallow(key);
         }
@@ -157,6 +157,7 @@ impl Game {
     pub fn update(&mut self, elapsed_s: f64) {
         self.changed |= self.is_moving();
         let step_s = elapsed_s.min(LONGEST_FRAME_S);
+        self.context.input.pass_time(step_s);
         for index in self.running() {
             let updated = self.modes[index].update(step_s, &mut self.context);
             self.changed |= self.context.report(updated).is_none();

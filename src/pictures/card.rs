@@ -9,7 +9,7 @@ use crate::scene::flight::verdict::Verdict;
 use crate::scene::flight::{Aids, medal, result};
 use crate::scene::lab;
 use crate::scene::ui::theme::Theme;
-use crate::scene::ui::widgets::{grouped, scrim};
+use crate::scene::ui::widgets::{grouped, points, scrim};
 use crate::sim::recording::Recording;
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::list::DisplayList;
@@ -83,10 +83,9 @@ impl Card<'_> {
         let is_safe = recording.ending.outcome.is_safe();
         let [lead, large] = match &self.verdict {
             Some((_, words)) => words.clone(),
-            None if is_safe => [
-                result::explanation(recording),
-                format!("{} points", grouped(recording.score.total() as u64)),
-            ],
+            None if is_safe => {
+                [result::explanation(recording), format!("{} points", points(recording.score.total()))]
+            }
             None => [result::explanation(recording), "Can you land it?".to_owned()],
         };
         let mut left = MARGIN;

@@ -83,6 +83,13 @@ impl Scenery {
         Self::including(Self::of(&setups[0]), ends)
     }
 
+    /// A trail follows the craft's centre, and so ends a leg's length from the ground. This is where it would meet it.
+    pub fn touch_point(&self, [before, end]: [Point; 2]) -> Point {
+        let ways = [(end - before).normalize_or_zero(), -self.world.horizon_at(end).up];
+        let mut reaches = ways.into_iter().map(|way| end + way * 2.5 * LEG_M);
+        reaches.find_map(|to| Some(end.lerp(to, self.world.first_hit(end, to)?))).unwrap_or(end)
+    }
+
     /// Widens the extent of scenery that is not yet shared.
     pub fn including(mut scenery: Arc<Self>, places: impl Iterator<Item = Point>) -> Arc<Self> {
         if let Some(Self { extent, roll, .. }) = Arc::get_mut(&mut scenery) {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use crate::scene::flight::marks::Mark;
 use crate::scene::ui::widgets::length;
 use crate::sim::craft::tick::{TICK_S, thrust_left};
 use crate::sim::episode::Episode;
@@ -15,16 +16,27 @@ use crate::sim::setup::FlightSetup;
 /// The last chance is looked for at every so many ticks, and this many times.
 const TICKS_APART: u32 = 5;
 const CHANCES: usize = 600;
+/// From this far to the side of the pad, getting there matters more than how the craft came down.
+const FAR_M: f64 = 100.0;
 
 /// A few words to be shown large, and a sentence that explains them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Advice {
     pub what: String,
     pub why: String,
+    pub marks: Vec<Mark>,
+}
+
+impl Advice {
+    /// Marks where something happened.
+    fn marking(mut self, ticks: impl Into<f64>, words: &'static str) -> Self {
+        self.marks.push(Mark { time_s: ticks.into() * TICK_S, words, is_remedy: false });
+        self
+    }
 }
 
 fn advice(what: impl Into<String>, why: impl Into<String>) -> Advice {
-    Advice { what: what.into(), why: why.into() }
+    Advice { what: what.into(), why: why.into(), marks: Vec::new() }
 }
 
 fn metres(metres: f64) -> String {
@@ -38,6 +50,34 @@ fn side(value: f64) -> &'static str {
 
 /// None for a landing on a pad that leaves nothing to do. `rise_s` is how long the player's throttle takes to open.
 pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> Option<Advice> {
+    let mut found = for_ending(setup, flight, rise_s)?;
+    let (ending, ground) = (&flight.ending, flight.world.flat_ground());
+    // A mission's crash is usually on the way, and no attempt at a landing.
+    if flight.scenario.is_mission() || ending.outcome.is_safe() || found.what.starts_with("Aim") {
+        return Some(found);
+    }
+    match ground.and_then(|ground| ground.nearest_pad(ending.craft.x)) {
+        Some(pad) => {
+            let across = pad.centre.x - ending.craft.x;
+            let way = format!("{} to the {}", metres(across.abs()), side(across));
+            if across.abs() > FAR_M.max(pad.width) && ending.outcome.touched_ground() {
+                found.why = format!("The pad was far off. {}, too. {}", found.what, found.why);
+                found.what = format!("Aim {way}");
+            } else if across.abs() > pad.width {
+                found.why += &format!(" The pad was {way}.");
+            }
+        }
+        None => {
+            let missed =
+                ending.pad_distance().filter(|&away| away > FAR_M && ending.outcome.touched_ground());
+            found.why.extend(missed.map(|away| format!(" The pad was {} away.", metres(away))));
+        }
+    }
+    Some(found)
+}
+
+/// The advice for the way that a flight ended, wherever that was.
+fn for_ending(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> Option<Advice> {
     let (ending, scenario) = (&flight.ending, &flight.scenario);
     let (craft, limits) = (&ending.local, &scenario.landing);
     let pad = setup
@@ -65,7 +105,8 @@ pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> 
             let when = first_hit.map_or(String::new(), |hit| {
                 format!(" The first shot struck after {:.0} s.", hit.ticks * TICK_S)
             });
-            advice("Stay out of the cones", format!("Rock hides you from a turret.{when}"))
+            let found = advice("Stay out of the cones", format!("Rock hides you from a turret.{when}"));
+            first_hit.into_iter().fold(found, |found, hit| found.marking(hit.ticks, "first hit"))
         }
         Outcome::Crashed(_) if let Some(dry) = dry => {
             let why = format!(
@@ -74,6 +115,7 @@ pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> 
             );
             let has_depot = scenario.pad_specs().iter().any(|pad| pad.fuel.is_some());
             advice(if has_depot && craft.refuelled == 0.0 { "Stop to refuel" } else { "Hover less" }, why)
+                .marking(dry.craft.ticks, "tank empty")
         }
         Outcome::Crashed(Cause::PodBroken) if let Some((_, pod)) = flight.broken_pod() => {
             match pod.velocity {
@@ -111,8 +153,9 @@ pub fn for_flight(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> 
             advice(format!("Brake to the {}", side(-craft.vx)), why)
         }
         Outcome::Crashed(cause) if cause == Cause::TooFast || -craft.vy >= limits.vertical_limit() => {
-            let Advice { what, why } = braking(setup, flight, rise_s);
-            advice(what, why + &failure_words(flight).unwrap_or_default())
+            let mut found = braking(setup, flight, rise_s);
+            found.why.extend(failure_words(flight));
+            found
         }
         Outcome::Crashed(_) if ending.tilt() >= limits.max_tilt => {
             let why = format!(
@@ -176,11 +219,12 @@ fn braking(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> Advice 
     };
     // The burn that was still going on at the end.
     let began = (0..end).rev().take_while(|&tick| is_opening(tick)).last();
-    match began {
+    let mut found = match began {
         Some(began) if began > tick => advice(
             format!("Burn {:.1} s earlier", (f64::from(began - tick) * TICK_S).max(0.1)),
             format!("Full thrust from {height} up would have stopped the fall."),
-        ),
+        )
+        .marking(began, "you burned here"),
         Some(_) => advice(
             "Stay upright to brake",
             format!("Upright from {height} up, that burn would have stopped the fall."),
@@ -193,7 +237,11 @@ fn braking(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> Advice 
             format!("Burn from {height} up"),
             format!("That is {:.1} s before the ground.", f64::from(end - tick) * TICK_S),
         ),
-    }
+    };
+    found
+        .marks
+        .insert(0, Mark { time_s: f64::from(tick) * TICK_S, words: "burn from here", is_remedy: true });
+    found
 }
 
 #[cfg(test)]
@@ -231,6 +279,20 @@ mod tests {
         assert!(height(&failed) > height(&sound) + 10.0, "{failed:?} {sound:?}");
         assert!(failed.why.ends_with("had 70% of its thrust from 3 s on."), "{failed:?}");
         assert_eq!(advice("failure = { time = 90, thrust = 0.7 }"), sound);
+    }
+
+    #[test]
+    fn a_missed_pad_is_named_and_a_burn_from_the_mark_stops_the_fall() {
+        let from = |x: i32| {
+            format!(
+                "start = {{ x = {x}, y = 80, vx = 0 }}\nterrain = {{ span = [-700, 700], heights = [0, 0] }}"
+            )
+        };
+        let [over, near, far] = [0, 60, -500].map(|x| flown(&from(x), 99.0).1.unwrap());
+        assert!(!over.why.contains("pad") && near.why.ends_with("The pad was 60 m to the left."), "{near:?}");
+        assert!(far.what == "Aim 500 m to the right" && far.why.contains(&over.what), "{far:?}");
+        let crashes = |burn_s| flown(&from(0), burn_s).0.ending.outcome == Outcome::Crashed(Cause::TooFast);
+        assert!(!crashes(over.marks[0].time_s) && crashes(over.marks[0].time_s + 0.3));
     }
 
     #[test]

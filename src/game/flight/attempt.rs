@@ -19,6 +19,7 @@ use crate::scenario::Handling;
 use crate::scene::camera::Camera;
 use crate::scene::flight::hud::Cockpit;
 use crate::scene::lab::senses::map_words;
+use crate::scene::world::relics::Search;
 use crate::sim::craft::commands::{Channel, Commands};
 use crate::sim::craft::tick::TICK_S;
 use crate::sim::episode::Episode;
@@ -28,7 +29,7 @@ use crate::sim::recording::{FlightLog, Recording};
 use crate::sim::setup::FlightSetup;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
-use crate::sound::cues_between;
+use crate::sound::{Cue, cues_between};
 use crate::store::formats::pilot::BuiltinPilot;
 
 #[derive(Clone)]
@@ -39,7 +40,7 @@ pub struct Attempt {
     pub controller: Option<(Controller, &'static str)>,
     /// The bearing that the astronaut has been sent to.
     pub walk_goal: Option<f64>,
-    /// A machine has flown, time has been slowed, or the flight has gone back to a stop.
+    /// A machine has flown, time has been slowed, or the flight has gone back.
     pub assisted: bool,
     /// The note of the machine that had the controls in the latest tick of flight, if one did.
     pub flown_by: Option<&'static str>,
@@ -84,6 +85,32 @@ impl Attempt {
         attempt
     }
 
+    /// A flight as it was at a moment before its end, found by flying its commands again. It counts as assisted.
+    pub fn resumed(setup: Arc<FlightSetup>, flown: &FlightLog, time_s: f64) -> Self {
+        let mut attempt = Self::new(setup);
+        let until = ((time_s / TICK_S).round().min(flown.last.ticks.ceil() - 1.0)) as u32;
+        let mut frames = flown.frames.iter().peekable();
+        let mut commands = Commands::default();
+        while attempt.episode.ticks() < until && !attempt.episode.is_over() {
+            let tick = f64::from(attempt.episode.ticks());
+            commands =
+                frames.next_if(|frame| frame.craft.ticks <= tick).map_or(commands, |frame| frame.commands);
+            attempt.log.step(&mut attempt.episode, commands);
+        }
+        attempt.clock_s = f64::from(attempt.episode.ticks()) * TICK_S;
+        attempt.assisted = true;
+        attempt.controls.weapon = commands.weapon.round() as usize;
+        attempt.take_back();
+        attempt.look_ahead(ThrottleResponse::Quick);
+        attempt
+    }
+
+    /// There is one while the astronaut is out on a stage's walk round a body.
+    pub fn search(&self) -> Option<Search> {
+        let stage = self.episode.stage().filter(|stage| stage.walk.is_some())?;
+        self.episode.walker().filter(|walker| walker.body == stage.body_index()).as_ref().map(Search::of)
+    }
+
     fn look_ahead(&mut self, response: ThrottleResponse) {
         let is_flying = self.episode.ending.is_none();
         self.forecast =
@@ -101,6 +128,7 @@ impl Attempt {
     pub fn advance(&mut self, elapsed_s: f64, context: &mut Context) {
         let (was_s, ticks, stages_done) =
             (self.clock_s, self.episode.ticks(), self.episode.mission.stages_done);
+        let found = self.search().map(|search| search.found);
         self.clock_s += elapsed_s;
         // The tolerance keeps rounding in the clock from moving a tick across a frame's edge.
         while !self.episode.is_over() && f64::from(self.episode.ticks()) * TICK_S < self.clock_s - 1e-7 {
@@ -122,6 +150,8 @@ impl Attempt {
         if self.episode.ticks() != ticks {
             self.look_ahead(ThrottleResponse::of(&context.preferences));
         }
+        let has_found_more = found.zip(self.search()).is_some_and(|(before, now)| now.found > before);
+        context.cues.extend(has_found_more.then_some(Cue::Chime));
         context.cues.extend(cues_between(&self.episode.setup.scenario, &self.log, [was_s, self.clock_s]));
     }
 

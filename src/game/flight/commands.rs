@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Flight;
 use super::debrief::Debrief;
 use crate::error::Result;
+use crate::game::modes::attempts::Attempts;
 use crate::game::modes::replay::Replay;
 use crate::game::pages;
 use crate::game::shell::bindings::Action;
@@ -27,6 +28,8 @@ pub enum Command {
     Replay,
     Card,
     Photo,
+    Practice,
+    Attempts,
     Time,
     Settings,
     Leave,
@@ -42,6 +45,8 @@ impl Command {
             Action::Rivals => Some(Self::Race),
             Action::Readouts => Some(Self::Details),
             Action::Card => Some(Self::Card),
+            Action::Practice => Some(Self::Practice),
+            Action::Attempts => Some(Self::Attempts),
             _ => None,
         }
     }
@@ -65,6 +70,7 @@ impl Flight {
                 ("From the last stop", "It counts as done, but sets no record.")
             }
             Some(_) => ("Retry this stage", "From the moment that it began."),
+            None if self.is_practice() => ("Retry", "From the same moment."),
             None => ("Retry", "The same ground, from the start."),
         };
         items.extend(
@@ -80,6 +86,22 @@ impl Flight {
         items
     }
 
+    pub(super) fn has_attempts(&self) -> bool {
+        self.rules.can_retry() && !self.is_practice()
+    }
+
+    /// The ways to learn from what has been flown.
+    fn practice_items(&self, context: &Context) -> impl Iterator<Item = Item<Command>> {
+        let label = if self.is_practice() { "Go back" } else { "Practise" };
+        let practice =
+            Item::new(Command::Practice, label, "Fly on from a few seconds back. It earns nothing.")
+                .showing(context.key_for(Action::Practice));
+        let attempts =
+            Item::new(Command::Attempts, "Your attempts", "Every flight of yours here, as one swarm.")
+                .showing(context.key_for(Action::Attempts));
+        self.can_go_back().then_some(practice).into_iter().chain(self.has_attempts().then_some(attempts))
+    }
+
     fn start_again(&self) -> Option<Item<Command>> {
         self.checkpoint
             .is_some()
@@ -90,6 +112,7 @@ impl Flight {
         let mut items = vec![Item::new(Command::Resume, "Resume", "F1 lists every key.").showing("Esc")];
         items.extend(self.commands(context));
         items.extend(self.start_again());
+        items.extend(self.practice_items(context));
         items.extend(self.show_how_item(context));
         items.extend([
             Item::new(Command::Time, "Time", "A slowed flight sets no records.")
@@ -97,7 +120,11 @@ impl Flight {
             Item::new(Command::Photo, "Photo mode", "Move the camera, and save a poster or a film.")
                 .showing(context.key_for(Action::Photo)),
             Item::new(Command::Settings, "Settings", "Keys, sound and picture."),
-            Item::new(Command::Leave, "Leave this flight", ""),
+            Item::new(
+                Command::Leave,
+                if self.is_practice() { "Leave practice" } else { "Leave this flight" },
+                "",
+            ),
             Item::new(Command::Quit, "Quit", ""),
         ]);
         items
@@ -118,13 +145,12 @@ impl Flight {
             None => self.show_how_item(context),
         });
         let details = Item::new(Command::Details, if self.shows_details { "Result" } else { "Details" }, "");
-        items.extend([
-            Item::new(Command::Card, "Keep a card", "").showing(context.key_for(Action::Card)),
-            Item::new(Command::Photo, "Photo mode", "").showing(context.key_for(Action::Photo)),
-            details.showing(context.key_for(Action::Readouts)),
-            Item::new(Command::Replay, "Replay", ""),
-            Item::new(Command::Leave, "Leave", ""),
-        ]);
+        items.extend(self.practice_items(context));
+        let card = Item::new(Command::Card, "Keep a card", "").showing(context.key_for(Action::Card));
+        items.extend((!self.is_practice()).then_some(card));
+        items.push(Item::new(Command::Photo, "Photo mode", "").showing(context.key_for(Action::Photo)));
+        items.extend((!self.is_practice()).then(|| details.showing(context.key_for(Action::Readouts))));
+        items.extend([Item::new(Command::Replay, "Replay", ""), Item::new(Command::Leave, "Leave", "")]);
         items
     }
 
@@ -162,11 +188,20 @@ impl Flight {
             }
             Command::Card => self.keep_card(context)?,
             Command::Photo => return Ok(self.photo_mode(context)),
-            Command::Details => self.shows_details ^= true,
+            Command::Details => self.shows_details ^= !self.is_practice(),
+            Command::Practice => return self.go_back(context),
+            Command::Attempts if self.has_attempts() => {
+                self.pause_if_flying();
+                return Ok(Next::push(Attempts::open(&self.assignment, context)));
+            }
+            Command::Attempts => {}
             Command::Time => self.warp.step(step, &self.attempt),
             Command::Replay => {
                 return Ok(self.debrief.as_ref().map_or(Next::Stay, |done| {
-                    Next::push(Replay::new(done.recording.clone(), done.file.clone()))
+                    Next::push(
+                        Replay::new(done.recording.clone(), done.file.clone())
+                            .of_practice(self.is_practice()),
+                    )
                 }));
             }
             Command::Settings => return Ok(pages::settings::open()),
@@ -184,6 +219,8 @@ impl Flight {
             Action::Slower => return self.obey(Command::Time, Step::Less, context),
             Action::Faster => return self.obey(Command::Time, Step::More, context),
             Action::Card => self.keep_card(context)?,
+            Action::Practice => return self.obey(Command::Practice, Step::Accept, context),
+            Action::Attempts => return self.obey(Command::Attempts, Step::Accept, context),
             Action::Readouts => self.shows_details ^= true,
             Action::ShowHow if self.assignment.has_opponent => {
                 // The flight is waiting for the player when they come back.

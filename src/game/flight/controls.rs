@@ -63,7 +63,7 @@ pub struct Controls {
     pub held_throttle: f64,
     pub stability_hold: bool,
     /// Counts the presses of the key that chooses the next weapon.
-    weapon: usize,
+    pub weapon: usize,
     is_choosing: bool,
 }
 

@@ -17,7 +17,7 @@ use crate::game::shell::mode::Context;
 use crate::math::geometry::Rect;
 use crate::scenario::{Criterion, Medal};
 use crate::scene::flight::result::Report;
-use crate::scene::ui::widgets::grouped;
+use crate::scene::ui::widgets::points;
 use crate::sim::recording::Recording;
 use crate::store;
 use crate::store::disk::{files, home};
@@ -92,8 +92,9 @@ fn first_report(recording: &Recording, assignment: &Assignment, context: &Contex
     let cost =
         judged_by.amount(recording.cost()) + if judged_by == Criterion::Fuel { " of fuel" } else { "" };
     let rise_s = ThrottleResponse::of(&context.preferences).rise_s();
-    if let Some(Advice { what, why }) = advice::for_flight(&assignment.setup, recording, rise_s) {
+    if let Some(Advice { what, why, marks }) = advice::for_flight(&assignment.setup, recording, rise_s) {
         report.large = what;
+        report.marks = marks;
         report.lines.insert(0, why);
     } else if !recording.is_won() {
         report.large = "The work was left undone".to_owned();
@@ -113,7 +114,7 @@ fn first_report(recording: &Recording, assignment: &Assignment, context: &Contex
             .map(|next| format!("; {} allows {} {}", next.name(), medals.limit(next), judged_by.unit()));
         report.lines.push(format!("{cost}{}.", next.unwrap_or_default()));
     } else if assignment.has_opponent {
-        report.lines.push(format!("{cost}, and {} points.", grouped(recording.score.total() as u64)));
+        report.lines.push(format!("{cost}, and {} points.", points(recording.score.total())));
     }
     report
 }
@@ -128,7 +129,8 @@ impl Debrief {
         [best, raced]: [Option<&Rival>; 2],
         context: &mut Context,
     ) -> Self {
-        let file = context.report(save(&context.home.flights(), &recording));
+        let is_kept = assignment.practice.is_none();
+        let file = is_kept.then(|| context.report(save(&context.home.flights(), &recording))).flatten();
         let (mut report, is_won) = (first_report(&recording, assignment, context), recording.is_won());
         if let Some(name) = assignment.record.as_ref().filter(|_| is_won) {
             let kept = keep_record(name, (&recording, file.as_ref()), best, &mut report, context);

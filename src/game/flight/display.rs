@@ -77,6 +77,7 @@ impl Flight {
 
     fn cockpit(&self, moment: &Moment) -> Cockpit {
         let mut cockpit = self.attempt.cockpit(&self.warp);
+        cockpit.notes.retain(|note| !(self.is_practice() && note == "ASSISTED"));
         cockpit.notes.splice(..0, self.assignment.notes.iter().cloned());
         let medal = self.assignment.medals.filter(|_| !self.attempt.assisted).map(|medals| {
             let medal = medals.won_by(moment.scenario.judged_by.cost(moment.craft.fuel_used, moment.time_s));
@@ -100,13 +101,18 @@ impl Flight {
 
     pub(super) fn draw_instruments(&mut self, canvas: &mut Canvas, context: &Context) {
         if self.debrief.is_some() {
+            self.draw_marks(canvas, &context.theme());
             return self.draw_debrief(canvas, context);
         }
         let (moment, theme, page) = (self.moment(), context.theme(), canvas.size());
         hud::draw(canvas, &moment, &self.cockpit(&moment), &self.chase.camera, &theme);
+        let began_s = self.assignment.practice.as_ref().map_or(0.0, |start| start.clock_s);
         // A mission in stages has more to remember.
-        let age_s =
-            if moment.world.has_orbits() || !moment.scenario.stages.is_empty() { 0.0 } else { moment.time_s };
+        let age_s = if moment.world.has_orbits() || !moment.scenario.stages.is_empty() {
+            0.0
+        } else {
+            moment.time_s - began_s
+        };
         canvas.faded(REMINDER_S - age_s, |canvas| {
             widgets::scrim(
                 canvas,
@@ -115,7 +121,11 @@ impl Flight {
                 0.8,
                 &theme,
             );
-            drop(widgets::toolbar(canvas, &guide::reminder(&moment, context), None, &theme))
+            let mut keys = guide::reminder(&moment, context);
+            if self.is_practice() {
+                keys.insert(0, widgets::Button::new(context.key_for(Action::Practice), "further back"));
+            }
+            drop(widgets::toolbar(canvas, &keys, None, &theme))
         });
         if let Some((text, area)) = self.briefing(page, &theme) {
             widgets::panel(canvas, area, &theme);

@@ -7,7 +7,7 @@ use crate::game::opponent;
 use crate::game::opponent::Duel;
 use crate::scene::flight::result::Report;
 use crate::scene::flight::verdict::{NamedLine, Verdict};
-use crate::scene::ui::widgets::grouped;
+use crate::scene::ui::widgets::counted;
 use crate::sim::recording::Recording;
 
 pub const PLAYER: &str = "you";
@@ -61,7 +61,7 @@ impl ShownDuel {
     /// The large result as it stands at an age, after the words that lead up to it.
     fn words(&self, flier: &str, age_s: f64) -> [String; 2] {
         let beaten = self.duel.beaten.min(self.picture.generations_by(age_s));
-        let count = format!("{} generation{}", grouped(beaten), if beaten == 1 { "" } else { "s" });
+        let count = counted(beaten, "generation");
         let subject = capitalised(flier);
         match &self.duel.winner {
             _ if !self.duel.is_over() || age_s < self.picture.decided_s() => {

@@ -10,6 +10,7 @@ use crate::scenario::{Handling, StageSpec};
 use crate::scene::flight::warnings::ENGINE_NOTICE_S;
 use crate::scene::ui::widgets::{Button, clock};
 use crate::scene::world::relics;
+use crate::scene::world::relics::Search;
 use crate::sim::mission::outcome::Outcome;
 use crate::sim::mission::pods::HOOKING_SPEED;
 use crate::sim::recording::timeline::Role;
@@ -22,16 +23,16 @@ use crate::store::formats::pilot::BuiltinPilot;
 pub const TURN_NOTICE_S: f64 = 45.0;
 /// What to do with a pod is said from this far beyond the reach of its rope.
 const NEAR_M: f64 = 30.0;
+/// The words for a find stay until it is this far behind.
+const READING_M: f64 = 25.0;
 
 pub fn advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<String> {
     let key = |action| context.key_for(action);
     if let Some(walker) = moment.walker() {
         let is_at_ladder = walker.at.distance(moment.craft.position()) < LADDER_REACH_M;
         return match moment.stage() {
-            Some(stage) if stage.walk.is_some() => {
-                let walked = attempt.episode.walker()?.travelled.abs();
-                let seen = relics::near(moment, walker.at).map(|relic| relic.words.to_owned());
-                seen.or(Some(format!("{walked:.0}° of the way round.")))
+            _ if let Some(search) = attempt.search() => {
+                Some(search_words(&search, attempt.episode.walker()?.travelled.abs()))
             }
             Some(stage) if stage.flag && is_at_ladder => Some("Walk a little way from the craft.".to_owned()),
             Some(stage) if stage.flag => Some(format!("{} plants the flag.", key(Action::Use))),
@@ -75,6 +76,18 @@ pub fn advice(attempt: &Attempt, moment: &Moment, context: &Context) -> Option<S
         }
         wait_s => format!("{name} in {}. Turn the nose to the marker.", clock(wait_s.ceil())),
     })
+}
+
+fn search_words(search: &Search, walked: f64) -> String {
+    let (found, all) = (search.found, relics::COUNT);
+    match (search.latest, search.next_m) {
+        (Some((words, ..READING_M)), _) => format!("Found {found} of {all}. {words}"),
+        (None, Some(next_m)) => {
+            format!("{walked:.0}° of the way round. The first of {all} finds is in {next_m:.0} m.")
+        }
+        (_, Some(next_m)) => format!("{walked:.0}° of the way round. The next find is in {next_m:.0} m."),
+        (_, None) => format!("{walked:.0}° of the way round, with all {all} found. The craft is ahead."),
+    }
 }
 
 /// It is only for flat ground. A machine at the controls needs none.

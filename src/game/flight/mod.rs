@@ -12,6 +12,8 @@ mod duel;
 pub mod free;
 pub mod guide;
 mod pictures;
+pub mod practice;
+mod review;
 pub mod rivals;
 pub mod rules;
 pub mod warp;
@@ -61,7 +63,7 @@ pub struct Flight {
     attempt: Attempt,
     /// The attempt as Retry would find it, if that is not at its start.
     checkpoint: Option<Attempt>,
-    /// It has gone back to a stop in the air, and time stands until a key is pressed.
+    /// It has gone back to a moment in the air, and time stands until a key is pressed.
     is_poised: bool,
     /// How many legs had ended when a result was last shown.
     legs_debriefed: usize,
@@ -89,12 +91,12 @@ impl Flight {
             shows_details: false,
             chase: Chase::new(&attempt.moment(&scenery, assignment.seed)),
             waiting: assignment.briefing.is_some(),
+            is_poised: assignment.practice.is_some(),
+            legs_debriefed: attempt.log.timeline.legs.len(),
             assignment,
             scenery,
             attempt,
             checkpoint: None,
-            is_poised: false,
-            legs_debriefed: 0,
             warp: Warp::default(),
             pause: None,
             hint: None,
@@ -164,9 +166,7 @@ impl Flight {
         let is_coached = self.attempt.controller.is_none() && moment.ending.is_none();
         let lesson = is_coached.then(|| self.rules.coach(&moment, context)).flatten();
         let usual = || guide::advice(&self.attempt, &moment, context).map(|text| Hint { text, waits: false });
-        let poised = self
-            .is_poised
-            .then(|| Hint { text: "Back at the delivery. Any key goes on.".to_owned(), waits: true });
+        let poised = self.is_poised.then(|| Hint { text: self.poised_words().to_owned(), waits: true });
         self.hint = poised.or(lesson).or_else(usual).filter(|_| self.debrief.is_none());
         self.hint.as_ref().is_none_or(|hint| !hint.waits)
     }
@@ -176,6 +176,7 @@ impl Flight {
         (self.scenery, self.best) = (Scenery::of(&self.assignment.setup), best(&self.assignment, context));
         (self.checkpoint, self.waiting) = (None, briefed && self.assignment.briefing.is_some());
         self.resume_from(first_attempt(&self.assignment));
+        (self.is_poised, self.legs_debriefed) = (self.is_practice(), self.attempt.log.timeline.legs.len());
         Ok(())
     }
 
@@ -190,6 +191,12 @@ impl Flight {
         self.chase = Chase::new(&self.moment());
     }
 
+    fn pause_if_flying(&mut self) {
+        if !self.waiting && self.debrief.is_none() && self.demonstration.is_none() {
+            self.pause.get_or_insert_default();
+        }
+    }
+
     fn moment(&self) -> Moment<'_> {
         self.attempt.moment(&self.scenery, self.assignment.seed)
     }
@@ -200,13 +207,12 @@ impl Flight {
     }
 
     fn conclude(&mut self, context: &mut Context) {
-        let mut debrief = Debrief::new(
-            self.attempt.clone().into_recording(self.assignment.seed),
-            &self.assignment,
-            self.attempt.flown_by,
-            [self.best.as_ref(), self.raced()],
-            context,
-        );
+        let mut recording = self.attempt.clone().into_recording(self.assignment.seed);
+        if self.is_practice() {
+            recording.score = Default::default();
+        }
+        let rivals = [self.best.as_ref(), self.raced()];
+        let mut debrief = Debrief::new(recording, &self.assignment, self.attempt.flown_by, rivals, context);
         // Whoever retries a finished mission wants a better medal, and a flight from a stop wins none.
         self.checkpoint.take_if(|_| debrief.recording.is_won() && debrief.recording.scenario.is_mission());
         let outcome = debrief.recording.ending.outcome;
@@ -237,7 +243,7 @@ impl Flight {
 }
 
 fn first_attempt(assignment: &Assignment) -> Attempt {
-    let mut attempt = Attempt::new(assignment.setup.clone());
+    let mut attempt = assignment.practice.clone().unwrap_or_else(|| Attempt::new(assignment.setup.clone()));
     if let Some(pilot) = &assignment.pilot {
         attempt.hand_over(Arc::new(pilot.clone()), "PILOT FLYING");
     }
@@ -256,7 +262,7 @@ impl Mode for Flight {
         let state = match (&self.pause, &self.debrief) {
             (Some(_), _) => "paused",
             (_, Some(debrief)) => debrief.recording.ending.outcome.name(),
-            _ if self.waiting => "ready",
+            _ if self.waiting || (self.is_poised && self.is_practice()) => "ready",
             _ if self.moment().walker().is_some() => "on foot",
             _ if self.attempt.episode.is_parked() => "parked",
             _ => "flying",
@@ -267,7 +273,7 @@ impl Mode for Flight {
             .map(|[name, _]| name)
             .filter(|name| !name.is_empty())
             .or(self.hint.as_ref().map(|hint| &hint.text))
-            .filter(|_| self.pause.is_none())
+            .filter(|_| self.pause.is_none() && !(self.is_poised && self.is_practice()))
             .map(String::as_str);
         let rival = self.evolved.as_ref().map(|rival| format!("against {}", rival.name));
         [&*self.assignment.title]
@@ -311,15 +317,17 @@ impl Mode for Flight {
                 return chosen.map_or(Ok(Next::Stay), |command| self.obey(command, Step::Accept, context));
             }
         }
-        if self.waiting && !(action == Some(Action::ShowHow) && self.assignment.has_opponent) {
-            // The key that starts a flight does nothing else, unless it is held to lift off from a pad.
-            let lifts_off =
-                action == Some(Action::Thrust) && self.assignment.setup.scenario.start.pad.is_some();
-            event.pressed().into_iter().filter(|_| !lifts_off).for_each(|key| context.input.swallow(key));
+        let looks_first = (action == Some(Action::ShowHow) && self.assignment.has_opponent)
+            || (action == Some(Action::Attempts) && self.has_attempts());
+        if self.waiting && !looks_first {
+            // The key that starts a flight does nothing else, unless it steers.
+            let steers = action.is_some_and(Action::steers);
+            event.pressed().into_iter().filter(|_| !steers).for_each(|key| context.input.swallow(key));
             self.waiting = event.pressed().is_none() && *event != Event::Press;
             return Ok(Next::Stay);
         }
-        self.is_poised &= event.pressed().is_none() && *event != Event::Press;
+        self.is_poised &=
+            action == Some(Action::Practice) || (event.pressed().is_none() && *event != Event::Press);
         self.chase.handle(event, &self.attempt.moment(&self.scenery, self.assignment.seed), context);
         match (event, action, context.input.pointer) {
             (Event::Press, _, Some(at)) => {
@@ -358,7 +366,7 @@ impl Mode for Flight {
             (had_fuel && self.moment().fuel_warning() == Some(FuelWarning::Empty)).then_some(Cue::Empty),
         );
         let (episode, legs) = (&self.attempt.episode, self.attempt.log.timeline.legs.len());
-        if checkpoint::is_due(progress, &self.attempt) {
+        if !self.is_practice() && checkpoint::is_due(progress, &self.attempt) {
             self.checkpoint = Some(self.attempt.clone());
         }
         // A person needs real time for the landing, and for whatever a new stage asks.
@@ -377,7 +385,10 @@ impl Mode for Flight {
             Some(_) => self.panel_side().sign() * (result::WIDTH + MARGIN) / 2.0,
             None => 0.0,
         };
-        self.chase.follow(&moment, [elapsed_s, elapsed_s * time_scale], aside_px, context);
+        match self.review_camera(elapsed_s, context) {
+            Some(camera) => self.chase.camera = camera,
+            None => self.chase.follow(&moment, [elapsed_s, elapsed_s * time_scale], aside_px, context),
+        }
         let age_s = self.debrief_age_s().unwrap_or_default();
         self.debrief.as_mut().map_or(Ok(()), |debrief| debrief.update(age_s, context))
     }
@@ -426,9 +437,7 @@ impl Mode for Flight {
     }
 
     fn interrupt(&mut self) {
-        if !self.waiting && self.debrief.is_none() && self.demonstration.is_none() {
-            self.pause.get_or_insert_default();
-        }
+        self.pause_if_flying();
     }
 
     fn keys(&self, context: &Context) -> Vec<Button> {

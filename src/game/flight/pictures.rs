@@ -50,8 +50,9 @@ impl Flight {
     }
 
     pub(super) fn keep_card(&self, context: &mut Context) -> Result<()> {
-        let Some(debrief) = &self.debrief else {
-            context.tell("A card can be kept once the flight is over.");
+        let Some(debrief) = self.debrief.as_ref().filter(|_| !self.is_practice()) else {
+            let not_yet = "A card can be kept once the flight is over.";
+            context.tell(if self.is_practice() { super::practice::NO_CARD } else { not_yet });
             return Ok(());
         };
         let verdict = debrief.duel.as_ref().map(ShownDuel::for_card);

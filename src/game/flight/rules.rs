@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::attempt::Attempt;
 use super::rivals::Rival;
 use crate::error::Result;
 use crate::game::opponent;
@@ -31,6 +32,8 @@ pub struct Assignment {
     /// A pilot that has the controls from the start.
     pub pilot: Option<Pilot>,
     pub notes: Vec<String>,
+    /// Practice begins from this, and is neither kept nor scored.
+    pub practice: Option<Attempt>,
 }
 
 impl Assignment {
@@ -47,6 +50,7 @@ impl Assignment {
             rival: None,
             pilot: None,
             notes: Vec::new(),
+            practice: None,
         }
     }
 }

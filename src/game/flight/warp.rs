@@ -2,6 +2,7 @@
 
 use super::attempt::Attempt;
 use crate::game::shell::menu::Step;
+use crate::sim::round::walker::WALK_SPEED;
 
 const SCALES: [f64; 10] = [0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 30.0, 100.0, 300.0, 1000.0];
 /// The most on flat ground, and near any.
@@ -15,6 +16,11 @@ const NOTICE_S: f64 = 20.0;
 const SLOWING_S: f64 = 0.8;
 /// Ticks a second times pairs of bodies that one core can well afford, in units of real time.
 const PAIR_BUDGET: f64 = 1e5;
+/// A walk round a body runs up to this fast by itself. It is in real time this near to anything worth seeing, and
+/// gains one for every so many metres more.
+const WALKING: f64 = 5.0;
+const SIGHT_M: f64 = 4.0;
+const HASTENING_M: f64 = 2.0;
 
 pub struct Warp {
     pub chosen: f64,
@@ -62,11 +68,17 @@ impl Warp {
             }
         }
         self.actual = self.chosen.min(most);
+        if let Some((search, walker)) =
+            attempt.search().zip(attempt.episode.walker()).filter(|_| self.chosen == 1.0)
+        {
+            let pace = (walker.velocity.perp_dot(walker.offset.normalize()).abs() / WALK_SPEED).min(1.0);
+            self.actual += pace * ((search.nearest_m - SIGHT_M) / HASTENING_M).clamp(0.0, WALKING - 1.0);
+        }
         self.actual
     }
 
     pub fn note(&self) -> Option<String> {
         let scale = if self.actual > 1.0 { self.actual.round() } else { self.actual };
-        (self.chosen != 1.0).then(|| format!("TIME ×{scale}"))
+        (self.chosen != 1.0 || scale != 1.0).then(|| format!("TIME ×{scale}"))
     }
 }

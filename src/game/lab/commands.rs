@@ -49,6 +49,7 @@ pub enum Command {
     Edit,
     Tool(Tool),
     Race,
+    Practice,
     Showcase,
     Restart,
     Further,
@@ -66,7 +67,7 @@ pub enum Command {
 }
 
 /// Keys, the first of which is shown, with what they do.
-pub const KEYS: [(&[Key], &str, Command); 24] = [
+pub const KEYS: [(&[Key], &str, Command); 25] = [
     (&[Key::Space, Key::PadSouth], "Pause or play", Command::Pause),
     (&[Key::Enter, Key::NumpadEnter], "Fly one generation", Command::OneGeneration),
     (&[Key::ArrowLeft, Key::PadLeft], "A generation back", Command::Back),
@@ -86,6 +87,7 @@ pub const KEYS: [(&[Key], &str, Command); 24] = [
     (&[Key::KeyB], "Follow the champion", Command::Champion),
     (&[Key::KeyE], "Edit the world", Command::Edit),
     (&[Key::KeyG], "Race the ghosts", Command::Race),
+    (&[Key::KeyY], "Fly on from the followed ghost", Command::Practice),
     (&[Key::KeyN], "Another showcase flight", Command::Showcase),
     (&[Key::KeyR], "Watch again from the start", Command::Restart),
     (&[Key::KeyP], "Export a poster", Command::Poster),
@@ -274,6 +276,11 @@ impl Lab {
                 let Some(swarm) = self.player.swarm.clone() else { return Ok(Next::Stay) };
                 self.player.pause();
                 return Ok(Next::push(Flight::new(self::Race { swarm }, context)?));
+            }
+            Practice => {
+                let picked =
+                    self.picked.as_mut().ok_or_else(|| Error::input("Click a ghost to follow it first."))?;
+                return picked.fly_on(context);
             }
             Training => {
                 let run = &self.player.status().run;

@@ -184,7 +184,10 @@ impl Lab {
         let usual = vec![
             button(Command::Pause, if playing { "pause" } else { "play" }),
             (Button::new("1-5", format!("pace: {}", self.player.pace.name())), Command::Pace),
-            (Button::new("Click", "follow a ghost"), Command::Champion),
+            match self.picked {
+                Some(_) => button(Command::Practice, "fly on from here"),
+                None => (Button::new("Click", "follow a ghost"), Command::Champion),
+            },
             button(Command::Colors, "colours"),
             lit(button(Command::Exposure, "exposure"), self.shows(Subject::Exposure)),
             button(Command::Edit, "edit"),

@@ -2,6 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::error::Result;
+use crate::game::flight::Flight;
+use crate::game::flight::practice::Practice;
+use crate::game::flight::rivals::Rival;
+use crate::game::shell::mode::{Context, Next};
 use crate::math::geometry::Point;
 use crate::pilot::senses::combat::turrets_in_sight;
 use crate::pilot::senses::surroundings::Surroundings;
@@ -93,6 +98,14 @@ impl Picked {
         if !self.paused {
             self.time_s = (self.time_s + elapsed_s) % (self.recording.duration_s() + REST_S);
         }
+    }
+
+    /// The viewer takes its controls, as practice.
+    pub fn fly_on(&mut self, context: &Context) -> Result<Next> {
+        let Some(source) = &self.swarm.source else { return Ok(Next::Stay) };
+        let ghost = Rival::new("ghost", self.recording.clone());
+        self.paused = true;
+        Flight::new(Practice::from_moment(source.setup.clone(), ghost, self.time_s), context).map(Next::push)
     }
 
     pub fn position(&self) -> Point {

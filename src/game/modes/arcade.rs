@@ -6,7 +6,7 @@ use crate::game::shell::mode::{Context, fresh_seed};
 use crate::math::random::{Purpose, Random};
 use crate::scenario::{Draw, Feature, PadSpec, Scenario};
 use crate::scene::flight::result::Report;
-use crate::scene::ui::widgets::grouped;
+use crate::scene::ui::widgets::{counted, points};
 use crate::sim::mission::outcome::Outcome;
 use crate::sim::recording::Recording;
 use crate::sim::setup::sampler::FlightSampler;
@@ -61,7 +61,7 @@ impl Arcade {
         let row = |(index, game): (usize, &ArcadeGame)| {
             let landings = game.landings.map_or(String::new(), |count| format!("{count} landed"));
             (
-                [format!("{}   {}", index + 1, grouped(game.points as u64)), landings, game.date.clone()],
+                [format!("{}   {}", index + 1, points(game.points)), landings, game.date.clone()],
                 place == Some(index),
             )
         };
@@ -73,8 +73,8 @@ impl Arcade {
         *report = Report {
             headline: "GAME OVER".to_owned(),
             is_game_over: true,
-            large: format!("{} points", grouped(self.total as u64)),
-            lines: vec![format!("{landings} of {} flights landed.{verdict}", self.flights + 1)],
+            large: format!("{} points", points(self.total)),
+            lines: vec![format!("{landings} of {} landed.{verdict}", counted(self.flights + 1, "flight"))],
             table: context.scores.arcade_games.iter().enumerate().map(row).collect(),
             ..Report::default()
         };
@@ -128,10 +128,10 @@ impl FlightRules for Arcade {
             briefing: Some(if self.flights == 0 {
                 rules
             } else {
-                format!("{:.0} kg of fuel left, and {:.0} points so far.", self.fuel, self.total)
+                format!("{:.0} kg of fuel left, and {} points so far.", self.fuel, points(self.total))
             }),
             has_opponent: false,
-            notes: vec![format!("LEVEL {} · {:.0} POINTS", self.level, self.total)],
+            notes: vec![format!("LEVEL {} · {} POINTS", self.level, points(self.total))],
             ..Assignment::new(
                 FlightSampler::new(self.scenario()?)?.showcase(seed)?,
                 seed,
@@ -160,14 +160,13 @@ impl FlightRules for Arcade {
         };
         self.fuel = (self.fuel - ending.craft.fuel_used + change).clamp(0.0, TANK_KG);
         // Otherwise falling twelve times would outscore flying.
-        self.total += if ending.outcome.is_safe() { recording.score.total() } else { 0.0 };
+        self.total += if ending.outcome.is_safe() { recording.score.total().round() } else { 0.0 };
         self.level += u32::from(ending.outcome == Outcome::Landed);
         self.assisted |= recording.assisted;
         self.best_before.get_or_insert(context.scores.arcade);
-        report.lines.extend([
-            line,
-            format!("{} points so far, and {:.0} kg left.", grouped(self.total as u64), self.fuel),
-        ]);
+        report
+            .lines
+            .extend([line, format!("{} points so far, and {:.0} kg left.", points(self.total), self.fuel)]);
         let total = if self.assisted { 0.0 } else { self.total };
         let saved = context.scores.change(|scores| scores.arcade = scores.arcade.max(total));
         if self.is_over() { self.sum_up(report, context) } else { saved }

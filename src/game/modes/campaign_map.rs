@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::attempts::Attempts;
 use super::campaign;
 use super::campaign::CampaignMission;
 use crate::choice::Choice;
@@ -10,6 +11,7 @@ use crate::error::Result;
 use crate::game::flight::Flight;
 use crate::game::flight::debrief::best_flight;
 use crate::game::flight::rivals::Rival;
+use crate::game::flight::rules::FlightRules;
 use crate::game::shell::bindings::Action;
 use crate::game::shell::input::{Event, Nav};
 use crate::game::shell::key::Key;
@@ -21,7 +23,7 @@ use crate::scene::flight::medal;
 use crate::scene::lab::ghosts;
 use crate::scene::ui::theme::{MARGIN, Theme};
 use crate::scene::ui::widgets;
-use crate::scene::ui::widgets::{Button, grouped};
+use crate::scene::ui::widgets::{Button, counted};
 use crate::sim::recording::Recording;
 use crate::snapshot::scenery::Scenery;
 use crate::store::scenario::builtin::{CHAPTERS, MISSIONS};
@@ -66,6 +68,7 @@ const SURROUNDINGS: Point = point(90.0, 30.0);
 enum Command {
     Fly,
     ShowHow,
+    Attempts,
     Other,
     Back,
 }
@@ -178,6 +181,10 @@ impl CampaignMap {
                 context.tell("Finish one of the two missions before it first.");
                 Next::Stay
             }
+            Command::Attempts => {
+                let (mission, _) = &self.missions[selected - self.campaign.missions.start];
+                Next::push(Attempts::open(&mission.assignment()?, context))
+            }
             Command::Fly => Next::push(flight(context)?),
             Command::ShowHow => Next::push(flight(context)?.showing_how()),
         })
@@ -269,7 +276,7 @@ impl CampaignMap {
         );
         let beaten = record
             .and_then(|record| record.generations)
-            .map(|count| format!("You beat {} generations.", grouped(count)));
+            .map(|count| format!("You beat {}.", counted(count, "generation")));
         let used = best
             .as_ref()
             .map(|best| format!("Your best: {}.", mission.setup.scenario.judged_by.amount(best.cost())));
@@ -321,11 +328,14 @@ impl Mode for CampaignMap {
             .missions
             .clone()
             .find(|&index| self.campaign.card(index, page).grown(6.0).contains(pointer));
-        let shows_how = event.pressed().is_some_and(|key| {
-            key == Key::PadNorth || Action::of(key, &context.preferences) == Some(Action::ShowHow)
-        });
+        let asks = |action: Action, button: Key| {
+            event
+                .pressed()
+                .is_some_and(|key| key == button || Action::of(key, &context.preferences) == Some(action))
+        };
         self.selected = match (event, event.nav()) {
-            _ if shows_how => return self.obey(Command::ShowHow, context),
+            _ if asks(Action::ShowHow, Key::PadNorth) => return self.obey(Command::ShowHow, context),
+            _ if asks(Action::Attempts, Key::PadSelect) => return self.obey(Command::Attempts, context),
             _ if matches!(event.pressed(), Some(Key::Tab | Key::PadWest)) => {
                 return self.obey(Command::Other, context);
             }
@@ -363,12 +373,15 @@ impl Mode for CampaignMap {
         let buttons = [
             Button::new("Enter", "fly"),
             Button::new(context.key_for(Action::ShowHow), "show me how"),
+            Button::new(context.key_for(Action::Attempts), "your attempts"),
             Button::new("Tab", self.campaign.other().name.to_lowercase()),
             Button::new("Esc", "back"),
         ];
         let areas = widgets::toolbar(canvas, &buttons, context.input.pointer, &theme);
-        self.toolbar =
-            areas.into_iter().zip([Command::Fly, Command::ShowHow, Command::Other, Command::Back]).collect();
+        self.toolbar = areas
+            .into_iter()
+            .zip([Command::Fly, Command::ShowHow, Command::Attempts, Command::Other, Command::Back])
+            .collect();
     }
 
     fn keys(&self, context: &Context) -> Vec<Button> {
@@ -376,6 +389,7 @@ impl Mode for CampaignMap {
             ("← ↑ ↓ →", "Choose a mission"),
             ("Enter", "Fly it"),
             (&context.key_for(Action::ShowHow), "Show me how"),
+            (&context.key_for(Action::Attempts), "All your attempts at it"),
             ("Tab", "The other campaign"),
             ("Esc", "Back"),
         ];

@@ -1,6 +1,7 @@
 //! The smaller modes. The large ones have folders of their own beside this one.
 
 pub mod arcade;
+pub mod attempts;
 pub mod campaign;
 pub mod campaign_map;
 pub mod challenge;

@@ -7,7 +7,10 @@ use super::challenge::Challenge;
 use super::photo::{PhotoMode, Subject};
 use crate::error::Result;
 use crate::film::{Film, FlightFilm};
-use crate::game::flight::{Flight, debrief};
+use crate::game::flight::practice::Practice;
+use crate::game::flight::rivals::Rival;
+use crate::game::flight::rules::FlightRules;
+use crate::game::flight::{Flight, debrief, practice};
 use crate::game::shell::chase::Chase;
 use crate::game::shell::input::{Event, Nav};
 use crate::game::shell::key::Key;
@@ -21,9 +24,9 @@ use crate::pictures::card::Card;
 use crate::pictures::flights::{flight_notes, flight_title};
 use crate::scene::flight;
 use crate::scene::flight::Aids;
-use crate::scene::flight::hud;
 use crate::scene::flight::hud::Cockpit;
 use crate::scene::flight::result;
+use crate::scene::flight::{backing, hud};
 use crate::scene::ui::widgets;
 use crate::scene::ui::widgets::Button;
 use crate::sim::recording::Recording;
@@ -43,13 +46,14 @@ pub struct Replay {
     paused: bool,
     scrubbing: bool,
     all_readouts: bool,
+    is_practice: bool,
     chase: Chase,
     menu: Option<Menu>,
     toolbar: Vec<Rect>,
 }
 
 /// The key that each button presses, and its label.
-const TOOLBAR: [(Key, &str); 12] = [
+const TOOLBAR: [(Key, &str); 13] = [
     (Key::Space, "pause"),
     (Key::ArrowLeft, "back"),
     (Key::ArrowRight, "on"),
@@ -58,6 +62,7 @@ const TOOLBAR: [(Key, &str); 12] = [
     (Key::KeyR, "from the start"),
     (Key::KeyV, "arrows"),
     (Key::KeyG, "race it"),
+    (Key::KeyY, "fly on"),
     (Key::KeyK, "card"),
     (Key::KeyO, "photo"),
     (filming::KEY, "film"),
@@ -89,10 +94,24 @@ impl Replay {
             paused: false,
             scrubbing: false,
             all_readouts: false,
+            is_practice: false,
             chase,
             menu: None,
             toolbar: Vec::new(),
         }
+    }
+
+    pub fn of_practice(self, is_practice: bool) -> Self {
+        Self { is_practice, ..self }
+    }
+
+    /// The flight is checked first, as a challenge is, since its commands have to lead to this moment.
+    fn fly_on(&mut self, context: &Context) -> Result<Next> {
+        let setup =
+            Challenge::new(&self.recording).map_err(|error| error.at("This flight"))?.assignment()?.setup;
+        let original = Rival { name: "replay".to_owned(), flight: self.recording.clone(), contest: None };
+        self.paused = true;
+        Ok(Next::push(Flight::new(Practice::from_moment(setup, original, self.time_s), context)?))
     }
 
     fn length_s(&self) -> f64 {
@@ -152,6 +171,8 @@ impl Mode for Replay {
                 let challenge = Challenge::new(&self.recording).map_err(|error| error.at("This flight"))?;
                 return Ok(Next::push(Flight::new(challenge, context)?));
             }
+            (.., Some(Key::KeyK)) if self.is_practice => context.tell(practice::NO_CARD),
+            (.., Some(Key::KeyY | Key::PadWest)) => return self.fly_on(context),
             (.., Some(filming::KEY)) => {
                 let film = FlightFilm::new(self.recording.clone());
                 let length_s = Some(film.usual_length() / self.speed);
@@ -235,7 +256,11 @@ impl Mode for Replay {
         let has_ended = self.recording.has_ended_by(self.time_s);
         let notes = [format!("REPLAY ×{}", self.speed)]
             .into_iter()
-            .chain(self.recording.assisted.then(|| "ASSISTED".to_owned()))
+            .chain(
+                self.recording
+                    .assisted
+                    .then(|| if self.is_practice { "PRACTICE" } else { "ASSISTED" }.to_owned()),
+            )
             .collect();
         hud::draw(
             canvas,
@@ -245,8 +270,12 @@ impl Mode for Replay {
             &theme,
         );
         if has_ended {
-            result::summary(canvas, point(canvas.size().x - 28.0, 40.0), &self.recording, &theme);
+            backing::behind(canvas, backing::WIDE, &theme, |canvas| {
+                result::summary(canvas, point(canvas.size().x - 28.0, 40.0), &self.recording, &theme)
+            });
         }
+        let page = canvas.size();
+        widgets::scrim(canvas, Rect::new(0.0, page.y - 56.0, page.x, 56.0), point(0.0, -36.0), 0.8, &theme);
         let legs = self.recording.log.timeline.legs.iter();
         let endings: Vec<_> = legs
             .map(|(ending, _)| (ending.craft.time_s() / self.length_s(), theme.outcome(ending.outcome)))

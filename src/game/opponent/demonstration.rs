@@ -147,7 +147,10 @@ impl Demonstration {
             (Some(winner), true) => (format!("Landed {}", winner.flight.spending()), next.to_owned()),
             (None, true) => (
                 "No landing was found".to_owned(),
-                format!("{} generations tried. It may not be possible.", self.shown.generation),
+                format!(
+                    "{} tried. It may not be possible.",
+                    widgets::counted(self.shown.generation, "generation")
+                ),
             ),
             (Some(winner), false) => {
                 (format!("Now {}", winner.flight.spending()), "The best become the parents.".to_owned())

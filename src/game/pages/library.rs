@@ -18,7 +18,7 @@ use crate::scene::flight::result;
 use crate::scene::lab::ghosts;
 use crate::scene::ui::menu;
 use crate::scene::ui::theme::Theme;
-use crate::scene::ui::widgets::grouped;
+use crate::scene::ui::widgets::{counted, points};
 use crate::snapshot::scenery::Scenery;
 use crate::store;
 use crate::store::disk::home;
@@ -104,9 +104,9 @@ fn preview_run(folder: &Path, theme: &Theme) -> Result<Preview> {
         paths.extend(swarm.ghosts.flights.iter().map(path));
     }
     let text = format!(
-        "{} generations of {} pilots; {:.0}% of the last one's flights landed.\n{}, {}, {}, seed {}",
-        grouped(last.row.generation),
-        grouped(settings.population as u64),
+        "{} of {}; {:.0}% of the last one's flights landed.\n{}, {}, {}, seed {}",
+        counted(last.row.generation, "generation"),
+        counted(settings.population as u64, "pilot"),
         100.0 * last.row.landed,
         settings.genome.name(),
         settings.optimizer.name(),
@@ -168,7 +168,7 @@ impl Page for Library {
         for (index, path) in near.filter(|(_, path)| path.is_file()) {
             self.results.entry(index).or_insert_with(|| match store::formats::flight::result(path) {
                 Ok((outcome, score)) if outcome.is_safe() => {
-                    format!("{} · {}", outcome.name().replace('_', " "), grouped(score as u64))
+                    format!("{} · {}", outcome.name().replace('_', " "), points(score))
                 }
                 Ok((outcome, _)) => outcome.name().to_owned(),
                 Err(_) => "damaged".to_owned(),

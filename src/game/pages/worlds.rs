@@ -51,7 +51,7 @@ impl Page for Worlds {
             Item::new(
                 Visit::Fly("tiny-moon"),
                 "Tiny moon",
-                "Land, walk right round, plant a flag and hop to the next.",
+                "Land, find three things on a walk right round, plant a flag and hop to the next.",
             ),
             Item::new(Visit::Fly("sandbox"), "Sandbox", "Place and fling bodies, and fly among them."),
         ]

@@ -206,7 +206,9 @@ impl Sandbox {
 impl Mode for Sandbox {
     fn title(&self) -> String {
         let paused = if self.menu.is_some() { " - paused" } else { "" };
-        format!("sandbox - {} - {} bodies{paused}", self.preset_name(), self.cosmos.members.len())
+        let count = self.cosmos.members.len();
+        let noun = if count == 1 { "body" } else { "bodies" };
+        format!("sandbox - {} - {count} {noun}{paused}", self.preset_name())
     }
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Result<Next> {

@@ -32,6 +32,8 @@ choice!(Action {
     Readouts = "readouts",
     Card = "card",
     Photo = "photo",
+    Practice = "practice",
+    Attempts = "attempts",
 });
 
 /// These work the same everywhere, and cannot be given to anything else.
@@ -69,11 +71,19 @@ impl Action {
             Self::Readouts => ("More readouts, or details", &[Key::KeyI], None),
             Self::Card => ("Keep a card of a result", &[Key::KeyK], None),
             Self::Photo => ("Photo mode", &[Key::KeyO], None),
+            Self::Practice => ("Go back, and fly on as practice", &[Key::KeyY], None),
+            Self::Attempts => ("All your attempts", &[Key::KeyL], None),
         }
     }
 
     pub fn label(self) -> &'static str {
         self.details().0
+    }
+
+    /// Whether it moves the craft for as long as its key is down.
+    pub fn steers(self) -> bool {
+        use Action::*;
+        matches!(self, Thrust | TurnLeft | TurnRight | ThrottleUp | ThrottleDown | SideLeft | SideRight)
     }
 
     pub fn keys(self, preferences: &Preferences) -> Vec<Key> {

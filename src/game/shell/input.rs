@@ -6,6 +6,9 @@ use std::path::PathBuf;
 use super::key::Key;
 use crate::math::geometry::Point;
 
+/// A press that lasts longer than this is no tap.
+const TAP_S: f64 = 0.3;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Event {
     Key {
@@ -74,6 +77,8 @@ pub struct Input {
     held: HashSet<Key>,
     /// Pressed since the last tick, so that a tap shorter than a frame still counts.
     tapped: HashSet<Key>,
+    /// Keys that are down but count as up, with how much longer they will.
+    swallowed: HashMap<Key, f64>,
     /// What is printed on the keys, where the platform has said so or they have been pressed.
     printed: HashMap<Key, char>,
     /// What the latest key would type.
@@ -90,7 +95,10 @@ impl Input {
                 self.held.insert(*key);
                 self.tapped.insert(*key);
             }
-            Event::KeyUp(key) => drop(self.held.remove(key)),
+            Event::KeyUp(key) => {
+                self.held.remove(key);
+                self.swallowed.remove(key);
+            }
             Event::Pointer(at) => self.pointer = Some(*at),
             Event::Pad(PadEvent::Across(value)) => self.stick.x = *value,
             Event::Pad(PadEvent::Up(value)) => self.stick.y = *value,
@@ -134,10 +142,17 @@ impl Input {
         }
     }
 
-    /// Until it is pressed again, a key counts as up.
+    /// A tap of this key does nothing more. If it stays down for longer than a tap, it counts as held again.
     pub fn swallow(&mut self, key: Key) {
-        self.held.remove(&key);
+        if self.held.remove(&key) {
+            self.swallowed.insert(key, TAP_S);
+        }
         self.tapped.remove(&key);
+    }
+
+    pub fn pass_time(&mut self, elapsed_s: f64) {
+        self.swallowed.values_mut().for_each(|left_s| *left_s -= elapsed_s);
+        self.held.extend(self.swallowed.extract_if(|_, left_s| *left_s <= 0.0).map(|(key, _)| key));
     }
 
     /// A key as the player would call it.

@@ -46,8 +46,8 @@ fn each_missions_pilot_wins_platinum_and_the_released_medals_allow_what_they_did
 }
 
 #[test]
-fn keys_reach_full_thrust_in_a_third_of_a_second_and_the_key_that_starts_does_nothing_else() {
-    for key in ["Space", "Tab", "KeyD"] {
+fn keys_reach_full_thrust_in_a_third_of_a_second_and_a_command_that_starts_a_flight_does_nothing_else() {
+    for key in ["Enter", "Tab", "KeyY"] {
         let mut player = mission(1);
         player.set(key, true);
         player.wait(1.0);
@@ -61,6 +61,25 @@ fn keys_reach_full_thrust_in_a_third_of_a_second_and_the_key_that_starts_does_no
             "{key}"
         );
     }
+}
+
+#[test]
+fn a_flight_key_acts_at_once_if_it_starts_the_flight_and_after_a_tap_if_it_chose_it_in_a_menu() {
+    let throttles = |player: &mut Player| {
+        player.wait(1.0);
+        player.set("Space", false);
+        player.until("crashed");
+        let flight = player.last_flight();
+        [5, 45].map(|tick| flight.log.frames[tick].commands.throttle > 0.0)
+    };
+    let mut player = mission(1);
+    player.set("Space", true);
+    assert_eq!(throttles(&mut player), [true, true]);
+
+    let mut player = Player::new(|_| None);
+    ["More", "Free flight"].into_iter().for_each(|text| player.choose(text));
+    player.set("Space", true);
+    assert_eq!(throttles(&mut player), [false, true]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod keyboard;
 mod long_haul;
 mod missions;
 mod pictures;
+mod practice;
 mod round_worlds;
 mod senses;
 mod stops;

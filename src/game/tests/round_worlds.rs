@@ -145,6 +145,24 @@ fn a_click_walks_the_astronaut_there_and_the_craft_lifts_off_again() {
 }
 
 #[test]
+fn the_walk_round_the_tiny_moon_has_three_finds_and_takes_under_half_a_minute_either_way() {
+    for (key, first) in [("KeyD", "Found 1 of 3. An old probe"), ("KeyA", "Found 1 of 3. A golf ball")] {
+        let mut player = Player::free("tiny-moon");
+        player.press("KeyJ Tab");
+        player.until("parked");
+        player.press("KeyX");
+        player.set(key, true);
+        let mut read = String::new();
+        for _ in 0..28 {
+            player.wait(1.0);
+            read += &player.texts().join(" ");
+        }
+        assert!(read.contains(first) && read.contains("Found 3 of 3"), "{read}");
+        assert!(player.game.title().contains("Plant the flag") && !shows(&mut player, "TIME ×"));
+    }
+}
+
+#[test]
 fn bodies_are_flung_removed_and_saved_in_the_sandbox() {
     let mut player = sandbox();
     player.drag(&[point(400.0, 360.0), point(400.0, 300.0)]);

@@ -2,14 +2,14 @@
 
 use super::clearance::Targets;
 use super::limits::{safe_light, speed_at_hand};
-use super::{medal, mission, warnings};
+use super::{backing, medal, mission, warnings};
 use crate::choice::Choice;
 use crate::math::geometry::{Point, Rect, point};
 use crate::pilot::control::navigator::Direction;
 use crate::scenario::{Criterion, Handling, Medal};
 use crate::scene::camera::Camera;
 use crate::scene::ui::theme::{MARGIN, Theme};
-use crate::scene::ui::widgets::{bar, clock, entry, grouped, length, rounded, scrim};
+use crate::scene::ui::widgets::{bar, clock, entry, grouped, length, rounded};
 use crate::scene::world::orbit;
 use crate::sim::mission::outcome::Cause;
 use crate::snapshot::flight::Moment;
@@ -53,26 +53,29 @@ pub fn draw(canvas: &mut Canvas, moment: &Moment, cockpit: &Cockpit, camera: &Ca
     let has_orbits = moment.world.has_orbits();
     let targets = Targets::of(moment, camera, canvas.size());
 
-    scrim(canvas, Rect::new(0.0, 0.0, canvas.size().x, 30.0), point(0.0, 190.0), 0.6, theme);
-    if has_orbits || moment.scenery.forces.is_some() {
-        // Orbits and cones of sight run right across the page, and must not strike through the figures.
-        let (foot, width) = (if cockpit.all_readouts && flying { 340.0 } else { 220.0 }, MARGIN + COLUMN);
-        soft_shade(canvas, Rect::new(0.0, 0.0, width, foot), theme);
-        if flying || cockpit.carries_on {
-            soft_shade(canvas, Rect::new(canvas.size().x - width, 0.0, width, 190.0), theme);
-        }
+    let is_under_way = moment.ending.is_none() || cockpit.carries_on;
+    let left = |canvas: &mut Canvas| {
+        let below = motion(canvas, moment, theme);
+        mission::orbit_figures(canvas, moment, below, cockpit.all_readouts, theme);
+        mission::armament(canvas, moment, below, theme);
+    };
+    let right = |canvas: &mut Canvas| supplies(canvas, moment, cockpit, theme);
+    let columns: [&dyn Fn(&mut Canvas); 2] = [&left, &right];
+    for column in &columns[..1 + usize::from(is_under_way)] {
+        let area = backing::area_of(canvas.size(), theme, column);
+        targets.draw_clear(
+            canvas,
+            area.as_slice(),
+            |area| area,
+            |canvas, area| backing::fill(canvas, area, backing::WIDE, theme),
+        );
+        column(canvas);
     }
-    let below = motion(canvas, moment, theme);
-    mission::orbit_figures(canvas, moment, below, cockpit.all_readouts, theme);
-    mission::armament(canvas, moment, below, theme);
-    if moment.ending.is_none() || cockpit.carries_on {
-        supplies(canvas, moment, cockpit, theme);
-        if !cockpit.is_briefing {
-            mission::stage_card(canvas, moment, &targets, theme);
-            mission::pad_pointer(canvas, moment, camera, theme);
-            mission::target_arrow(canvas, moment, camera, cockpit.way, theme);
-            orbit::draw_labels(canvas, moment, camera, cockpit.direction.as_ref(), theme);
-        }
+    if is_under_way && !cockpit.is_briefing {
+        mission::stage_card(canvas, moment, &targets, theme);
+        mission::pad_pointer(canvas, moment, camera, theme);
+        mission::target_arrow(canvas, moment, camera, cockpit.way, theme);
+        orbit::draw_labels(canvas, moment, camera, cockpit.direction.as_ref(), theme);
     }
     if flying {
         if (!has_orbits && !moment.is_slung())
@@ -101,16 +104,6 @@ pub fn areas(page: Point) -> [Rect; 4] {
         Rect::new(0.0, 0.0, page.x, 190.0),
         Rect::new(0.0, page.y - 44.0, page.x, 44.0),
     ]
-}
-
-/// Dims an area, and fades out all round it.
-fn soft_shade(canvas: &mut Canvas, inner: Rect, theme: &Theme) {
-    let (dark, clear) = (theme.space.faded(0.62), theme.space.faded(0.0));
-    let (near, far) = (inner.corners(), inner.grown(130.0).corners());
-    canvas.fill(&near, dark);
-    for (this, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-        canvas.shade(&[(near[this], dark), (near[next], dark), (far[next], clear), (far[this], clear)]);
-    }
 }
 
 fn reading(
@@ -385,10 +378,15 @@ pub(super) fn pointer(
     theme: &Theme,
 ) {
     let (tip, (value, unit)) = (toward * 7.0, length(metres.round()));
-    canvas.path([at - tip + tip.perp(), at + tip * 0.4, at - tip - tip.perp()], Pen::new(theme.landed, 1.6));
     let prize = if multiplier == 1.0 { String::new() } else { format!("  ×{multiplier}") };
     let (side, style) =
         if at.x < canvas.size().x / 2.0 { (1.0, theme.small()) } else { (-1.0, theme.small().right()) };
     let text = format!("pad {} {unit}{prize}", value.trim_end_matches(".0"));
-    canvas.text(at + point(side * 18.0, 0.0), &text, style.colored(theme.landed.faded(0.85)));
+    backing::behind(canvas, backing::TIGHT, theme, |canvas| {
+        canvas.path(
+            [at - tip + tip.perp(), at + tip * 0.4, at - tip - tip.perp()],
+            Pen::new(theme.landed, 1.6),
+        );
+        canvas.text(at + point(side * 18.0, 0.0), &text, style.colored(theme.landed.faded(0.85)));
+    });
 }

@@ -1,8 +1,11 @@
 //! A flight in its world: the craft, where it has been and where it is going.
 
+pub mod attempts;
+pub mod backing;
 pub mod clearance;
 pub mod hud;
 mod limits;
+pub mod marks;
 pub mod medal;
 pub mod mission;
 pub mod result;
@@ -21,6 +24,7 @@ use crate::sim::mission::outcome::Cause;
 use crate::sim::recording::timeline::Role;
 use crate::sim::recording::{FlightLog, Frame, Recording};
 use crate::sim::round::gravity::nearest;
+use crate::sim::world::World;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::{Canvas, Color, Pen, placed};
@@ -77,9 +81,16 @@ pub fn draw(
             standing_at(canvas, moment, spot, |canvas| canvas.outline(&corners, Pen::new(theme.hero, 1.3)));
         }
         relics::draw(canvas, moment, theme);
-        aids.rivals
-            .iter()
-            .for_each(|rival| draw_ghost(canvas, rival.log, moment.time_s, rival.color.faded(0.5), theme));
+        aids.rivals.iter().for_each(|rival| {
+            draw_ghost_in(
+                canvas,
+                Some(&moment.world),
+                rival.log,
+                moment.time_s,
+                rival.color.faded(0.5),
+                theme,
+            )
+        });
         battle::draw(canvas, moment, theme);
         world::mission::draw(canvas, moment, effects::shown(canvas, moment, &moment.craft).position(), theme);
         effects::exhaust_and_dust(canvas, moment, theme);
@@ -94,7 +105,7 @@ pub fn draw(
                 let craft = effects::shown(canvas, moment, craft);
                 let size = effects::craft_size(canvas, moment);
                 battle::draw_rigging(canvas, moment, craft.position(), size, theme);
-                lander::draw_sized(canvas, &craft, size, theme.hero, theme);
+                lander::draw_sized_in(canvas, Some(&moment.world), &craft, size, theme.hero, theme);
             }
         }
         astronaut::draw_all(canvas, moment, theme);
@@ -111,6 +122,17 @@ pub fn draw(
 
 /// Draws a craft at a moment of its flight, any pod on its rope, and the way that it came, in the world's coordinates.
 pub fn draw_ghost(canvas: &mut Canvas, log: &FlightLog, time_s: f64, color: Color, theme: &Theme) {
+    draw_ghost_in(canvas, None, log, time_s, color, theme);
+}
+
+fn draw_ghost_in(
+    canvas: &mut Canvas,
+    world: Option<&World>,
+    log: &FlightLog,
+    time_s: f64,
+    color: Color,
+    theme: &Theme,
+) {
     let (craft, frames) = (log.craft_at(time_s), log.frames_until(time_s));
     let path = frames.iter().step_by(frames.len() / 600 + 4).map(|frame| frame.craft.position());
     canvas.path(path.chain([craft.position()]), Pen::new(color.faded(0.9), 1.3));
@@ -127,7 +149,7 @@ pub fn draw_ghost(canvas: &mut Canvas, log: &FlightLog, time_s: f64, color: Colo
             theme,
         );
     }
-    lander::draw(canvas, &Craft { thrust, ..craft }, color, theme);
+    lander::draw_in(canvas, world, &Craft { thrust, ..craft }, 1.0, color, theme);
 }
 
 /// Names stand to the left, one under another where they would meet, and clear of the instruments.
@@ -231,7 +253,11 @@ fn trail(canvas: &mut Canvas, moment: &Moment, brightness: f64, lasts_ticks: f64
         }
         from = to;
     }
-    canvas.line(from.0, moment.craft.position(), from.1);
+    let end = moment.craft.position();
+    canvas.line(from.0, end, from.1);
+    if moment.is_wrecked() {
+        canvas.line(end, moment.scenery.touch_point([from.0, end]), from.1);
+    }
 }
 
 fn prediction(canvas: &mut Canvas, moment: &Moment, theme: &Theme) {
@@ -316,7 +342,7 @@ pub fn draw_strobed(
                 theme.flame.faded(f64::from(color.alpha)),
                 theme,
             );
-            lander::draw_sized(canvas, &shown, size, color, theme)
+            lander::draw_sized_in(canvas, Some(&last.world), &shown, size, color, theme)
         };
         battle::draw_forces(canvas, scenery, &last.entities, theme);
         world::mission::draw_whole(canvas, &last, theme);

@@ -1,5 +1,6 @@
 //! The panel at the end of a flight: one large result, and on request the score's parts and charts.
 
+use super::marks::Mark;
 use super::medal;
 use crate::choice::Choice;
 use crate::math::geometry::{Point, Rect, point};
@@ -7,7 +8,7 @@ use crate::scenario::Medal;
 use crate::scene::ui::chart::{Chart, Series};
 use crate::scene::ui::menu::Row;
 use crate::scene::ui::theme::{MARGIN, Theme};
-use crate::scene::ui::widgets::{entry, grouped, length, panel, rounded};
+use crate::scene::ui::widgets::{counted, entry, length, panel, points, rounded};
 use crate::sim::mission::outcome::{Cause, Ending, Outcome};
 use crate::sim::recording::Recording;
 use crate::snapshot::flight::Moment;
@@ -34,13 +35,15 @@ pub struct Report {
     /// Rows of three cells, and whether each is picked out.
     pub table: Vec<([String; 3], bool)>,
     pub footnote: String,
+    /// The places on the trail that advice speaks of.
+    pub marks: Vec<Mark>,
 }
 
 impl Report {
     pub fn of(recording: &Recording) -> Self {
         Self {
             headline: verdict(recording).to_owned(),
-            large: format!("{} points", grouped(recording.score.total() as u64)),
+            large: format!("{} points", points(recording.score.total())),
             lines: vec![explanation(recording)],
             ..Self::default()
         }
@@ -102,8 +105,9 @@ pub fn explanation(recording: &Recording) -> String {
         Outcome::Landed | Outcome::OffPad if ending.stages_left > 0 && !recording.world.has_orbits() => {
             let count = recording.scenario.stages.len();
             format!(
-                "On the ground, with {} of {count} stages done.",
-                count.saturating_sub(ending.stages_left)
+                "On the ground, with {} of {} done.",
+                count.saturating_sub(ending.stages_left),
+                counted(count as u64, "stage")
             )
         }
         Outcome::Landed => format!("Down at {speed:.2} m/s, {:.1} m from the centre.", ending.distance),
@@ -247,11 +251,7 @@ impl Panel<'_> {
         ];
         rows.extend(score_rows(recording));
         rows.extend(
-            recording
-                .ending
-                .outcome
-                .is_safe()
-                .then(|| ("Score".to_owned(), grouped(recording.score.total() as u64))),
+            recording.ending.outcome.is_safe().then(|| ("Score".to_owned(), points(recording.score.total()))),
         );
         for (name, value) in &rows {
             entry(
@@ -348,8 +348,8 @@ pub fn summary(canvas: &mut Canvas, at: Point, recording: &Recording, theme: &Th
         theme.heading().colored(theme.outcome(shown_outcome(ending))).right(),
     );
     canvas.text(at + point(0.0, 30.0), &explanation(recording), TextStyle::new(10.0, theme.text).right());
-    let points =
-        if ending.outcome.is_safe() { format!(" · score {:.0}", score.total()) } else { String::new() };
+    let has_score = ending.outcome.is_safe() && score.total() > 0.0;
+    let points = if has_score { format!(" · score {}", points(score.total())) } else { String::new() };
     let entities =
         format!("{:.1} s · {:.0} kg of fuel{points}", recording.duration_s(), ending.craft.fuel_used);
     canvas.text(at + point(0.0, 51.0), &entities, theme.small().right());

@@ -140,7 +140,18 @@ impl Trails for GhostTrails {
             tone: tone.unwrap_or(f32::from(sample.thrust) * 3.0 / 255.0),
         };
         out.extend(ghost.path.iter().take(range.end.min(self.length(trail))).skip(range.start).map(point));
+        if self.fades_out && range.contains(&ghost.path.len()) && self.length(trail) > ghost.path.len() {
+            out.extend(
+                ghost.path.last().map(|end| TrailPoint { at: end_of(&self.swarm, ghost), ..point(end) }),
+            );
+        }
     }
+}
+
+/// Where a ghost's trail ends, which is on the ground if it came down.
+fn end_of(swarm: &Swarm, ghost: &Ghost) -> Point {
+    let ends = [2, 1].map(|back| swarm.place(&ghost.path[ghost.path.len().saturating_sub(back)]));
+    if ghost.outcome.touched_ground() { swarm.scenery.touch_point(ends) } else { ends[1] }
 }
 
 /// In the world's coordinates. Without a time, every flight is whole.
@@ -160,6 +171,8 @@ pub fn draw(canvas: &mut Canvas, swarm: &Arc<Swarm>, color_by: ColorBy, time_s: 
         let has_faded = now_s > trails.length(index) as f64 * swarm.sample_s();
         if (index % shaped_every == 0 || flying) && !(flying && has_faded) {
             let craft = swarm.pose(ghost, now_s.min(ghost.duration_s.into()));
+            let craft =
+                if flying || theme.plain { craft } else { craft.moved(end_of(swarm, ghost), Point::ZERO) };
             let tone = color_by.tone(swarm, index).unwrap_or(3.0 * craft.thrust as f32);
 
             if index % shaped_every == 0 {
@@ -352,7 +365,7 @@ pub fn draw_hero(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, time_s: Opti
     let time_s = time_s.unwrap_or(f64::MAX).min(ghost.duration_s.into());
     canvas.path(path_until(canvas, swarm, ghost, time_s), Pen::new(theme.hero.faded(1.1), 1.5));
     draw_load(canvas, swarm, ghost, time_s, theme);
-    lander::draw_smaller(canvas, &swarm.pose(ghost, time_s), 0.7, theme.hero, theme);
+    lander::draw_in(canvas, Some(&swarm.scenery.world), &swarm.pose(ghost, time_s), 0.7, theme.hero, theme);
 }
 
 fn draw_load(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, time_s: f64, theme: &Theme) {
@@ -373,7 +386,7 @@ pub fn draw_followed(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, craft: &
         Pen::new(theme.outcome(ghost.outcome), 1.6),
     );
     let thrust = if craft.time_s() < f64::from(ghost.duration_s) - 1e-3 { craft.thrust } else { 0.0 };
-    lander::draw(canvas, &Craft { thrust, ..*craft }, theme.hero, theme);
+    lander::draw_in(canvas, Some(&swarm.scenery.world), &Craft { thrust, ..*craft }, 1.0, theme.hero, theme);
 }
 
 /// A small picture of a place and some paths through it, in a frame.

@@ -12,6 +12,16 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
+/// A count with a noun that takes an s: "1 generation", "1,200 generations".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A score as every screen shows it.
+pub fn points(score: f64) -> String {
+    grouped(score.round() as u64)
+}
+
 /// A value that rounds to zero has no minus sign.
 pub fn rounded(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");
@@ -96,7 +106,7 @@ pub fn padlock(canvas: &mut Canvas, centre: Point, color: Color) {
 }
 
 fn banner_lines(page: Point, text: &str, style: TextStyle) -> Vec<String> {
-    style.wrapped(text, page.x - 480.0)
+    style.wrapped(text, page.x - 520.0)
 }
 
 pub fn banner_area(page: Point, centre: Point, text: &str, style: TextStyle) -> Rect {
@@ -113,7 +123,7 @@ pub fn banner_area(page: Point, centre: Point, text: &str, style: TextStyle) -> 
 /// A word on a card of its own, centred on a point. Returns where it went.
 pub fn banner(canvas: &mut Canvas, centre: Point, text: &str, style: TextStyle, theme: &Theme) -> Rect {
     let area = banner_area(canvas.size(), centre, text, style);
-    canvas.fill(&area.corners(), theme.space.faded(0.7));
+    canvas.fill(&area.corners(), theme.space.faded(0.84));
     for (index, line) in banner_lines(canvas.size(), text, style).iter().enumerate() {
         canvas.text(centre + point(0.0, style.line_height() * index as f64), line, style.centred());
     }
@@ -225,6 +235,10 @@ mod tests {
     #[test]
     fn numbers_read_well() {
         assert_eq!([grouped(7), grouped(100_000), grouped(1_002_003)], ["7", "100,000", "1,002,003"]);
+        assert_eq!(
+            [counted(1, "day"), counted(1_200, "day"), points(5_821.6)],
+            ["1 day", "1,200 days", "5,822"]
+        );
         assert_eq!([rounded(-0.04, 1), rounded(-0.06, 1), clock(125.9)], ["0.0", "-0.1", "2:05"]);
     }
 }

@@ -7,11 +7,13 @@ use crate::math::geometry::{Point, point};
 use crate::scene::ui::theme::Theme;
 use crate::sim::craft::shape::LEG_M;
 use crate::sim::craft::tick::Craft;
+use crate::sim::world::World;
 use crate::strokes::{Canvas, Color, Pen, placed};
 
 /// Far out, the craft is drawn larger than life, at this many logical pixels to a metre.
 const LEAST_SCALE: f64 = 9.5;
 pub const NOZZLE: Point = point(0.0, -1.08);
+const LONGEST_FLAME_M: f64 = 4.2;
 
 type Shape = &'static [(f64, f64)];
 
@@ -155,14 +157,45 @@ pub fn draw(canvas: &mut Canvas, craft: &Craft<f64>, color: Color, theme: &Theme
 
 /// Draws it at a share of the usual enlargement.
 pub fn draw_smaller(canvas: &mut Canvas, craft: &Craft<f64>, share: f64, color: Color, theme: &Theme) {
-    let size = (share * enlargement(canvas)).max(1.0);
-    draw_sized(canvas, &raised(craft, size, canvas.up(), 0.0), size, color, theme);
+    draw_in(canvas, None, craft, share, color, theme);
 }
 
 pub fn draw_sized(canvas: &mut Canvas, craft: &Craft<f64>, enlargement: f64, color: Color, theme: &Theme) {
+    draw_sized_in(canvas, None, craft, enlargement, color, theme);
+}
+
+/// `draw_smaller`, with a flame that the world's ground turns aside.
+pub fn draw_in(
+    canvas: &mut Canvas,
+    world: Option<&World>,
+    craft: &Craft<f64>,
+    share: f64,
+    color: Color,
+    theme: &Theme,
+) {
+    let size = (share * enlargement(canvas)).max(1.0);
+    draw_sized_in(canvas, world, &raised(craft, size, canvas.up(), 0.0), size, color, theme);
+}
+
+/// How far the flame can reach from the nozzle before it meets rock, in the craft's own metres.
+fn flame_room(world: &World, craft: &Craft<f64>, enlargement: f64) -> Option<f64> {
+    let reach = LONGEST_FLAME_M - NOZZLE.y;
+    let tip = world_from_craft(craft, enlargement).transform_point2(point(0.0, -reach));
+    world.first_hit(craft.position(), tip).map(|fraction| (fraction * reach + NOZZLE.y).max(0.0))
+}
+
+pub fn draw_sized_in(
+    canvas: &mut Canvas,
+    world: Option<&World>,
+    craft: &Craft<f64>,
+    enlargement: f64,
+    color: Color,
+    theme: &Theme,
+) {
+    let room = world.and_then(|world| flame_room(world, craft, enlargement)).unwrap_or(LONGEST_FLAME_M);
     canvas.with(world_from_craft(craft, enlargement), |canvas| {
         canvas.faded(color.alpha.into(), |canvas| {
-            canvas.with(DAffine2::from_translation(NOZZLE), |canvas| flame(canvas, craft, theme));
+            canvas.with(DAffine2::from_translation(NOZZLE), |canvas| flame(canvas, craft, room, theme));
             puffs(canvas, craft, theme);
         });
         let pen = Pen::new(color, (0.7 + canvas.magnification() / 22.0).min(1.7));
@@ -174,7 +207,8 @@ pub fn draw_sized(canvas: &mut Canvas, craft: &Craft<f64>, enlargement: f64, col
     });
 }
 
-fn flame(canvas: &mut Canvas, craft: &Craft<f64>, theme: &Theme) {
+/// What there is no room for spreads to both sides along the ground.
+fn flame(canvas: &mut Canvas, craft: &Craft<f64>, room: f64, theme: &Theme) {
     if craft.thrust <= 0.005 {
         return;
     }
@@ -187,15 +221,30 @@ fn flame(canvas: &mut Canvas, craft: &Craft<f64>, theme: &Theme) {
     ];
     for (reach, half_width, color) in layers {
         let (tip, belly) = (point(flicker.range(-0.09, 0.09), -length * reach), -length * reach * 0.27);
-        let outline = [
-            point(-0.75 * half_width, 0.0),
-            point(-half_width, belly),
-            tip,
-            point(half_width, belly),
-            point(0.75 * half_width, 0.0),
-        ];
+        let (pen, spill) = (Pen::new(color, 1.3), length * reach - room);
+        let mut right = vec![point(0.75 * half_width, 0.0)];
+        if spill > 0.0 {
+            let waist = half_width * (2.0 * spill / (length * reach)).min(1.0);
+            let depth = (0.12 * spill).min(0.6 * room);
+            right.extend((-belly < room - depth).then_some(point(half_width, belly)));
+            right.push(point(waist, depth - room));
+            for side in [point(1.0, 1.0), point(-1.0, 1.0)] {
+                let tongue = [
+                    point(waist, depth - room),
+                    point(waist + 0.7 * spill, 0.7 * depth - room),
+                    point(0.0, -room),
+                ];
+                canvas.fill(&tongue.map(|at| at * side), color.faded(0.1));
+                canvas.path(tongue.map(|at| at * side), pen);
+                canvas.path(right.iter().map(|&at| at * side), pen);
+            }
+            continue;
+        }
+        right.push(point(half_width, belly));
+        let left = right.iter().map(|at| point(-at.x, at.y));
+        let outline: Vec<Point> = left.chain([tip]).chain(right.iter().rev().copied()).collect();
         canvas.fill(&outline, color.faded(0.1));
-        canvas.path(outline, Pen::new(color, 1.3));
+        canvas.path(outline, pen);
     }
 }
 
@@ -235,6 +284,19 @@ mod tests {
             .collect();
         assert!(FEET.iter().all(|&foot| lines.iter().any(|&[a, b]| distance_to_segment(foot, a, b) < 1e-9)));
         assert_eq!(Rect::around(lines.into_iter().flatten()).min.y, -LEG_M);
+    }
+
+    #[test]
+    fn no_flame_is_drawn_under_the_ground() {
+        let text = "terrain = { points = [[-300, 0], [300, 0]], pads = [{ x = 0 }] }";
+        let world = crate::store::scenario::parse("flat", text).unwrap().showcase(0).unwrap().world();
+        for (height, size) in [(0.0, 1.0), (1.0, 1.0), (2.5, 1.0), (0.0, 4.0)] {
+            let craft = Craft { y: LEG_M * size + height, thrust: 1.0, ..Craft::default() }.turned_to(0.0);
+            let mut canvas = Theme::DARK.canvas(point(100.0, 100.0));
+            draw_sized_in(&mut canvas, Some(&world), &craft, size, Theme::DARK.hero, &Theme::DARK);
+            let lowest = canvas.finish().lines.iter().map(|line| line.to[1]).fold(f32::MAX, f32::min);
+            assert!(lowest.abs() < 1e-3, "{height} m up, it reaches {lowest} m");
+        }
     }
 
     #[test]

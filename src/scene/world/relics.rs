@@ -1,22 +1,25 @@
 //! What there is to find on a body that a mission has the astronaut walk round. It is only scenery.
 
 use crate::math::geometry::{Point, point};
+use crate::math::vectors::bearing;
 use crate::scene::ui::theme::Theme;
+use crate::sim::round::walker::Walker;
 use crate::snapshot::flight::Moment;
 use crate::strokes::{Canvas, Pen, placed};
 
 /// From this near, the astronaut can make one out.
 const NOTICE_M: f64 = 5.0;
+pub const COUNT: usize = 3;
 
 pub struct Relic {
     /// Degrees clockwise from the top of the body.
     bearing: f64,
-    pub words: &'static str,
+    words: &'static str,
     /// It draws in metres, standing on the origin, and is given the time.
     draw: fn(&mut Canvas, f64, &Theme),
 }
 
-static RELICS: [Relic; 3] = [
+static RELICS: [Relic; COUNT] = [
     Relic {
         bearing: 84.0,
         words: "An old probe, still calling home. Nobody has answered in years.",
@@ -36,8 +39,34 @@ fn all<'a>(moment: &'a Moment) -> impl Iterator<Item = (&'static Relic, Point)> 
         .flat_map(|(globe, body)| RELICS.iter().map(|relic| (relic, body.at + globe.surface(relic.bearing))))
 }
 
-pub fn near(moment: &Moment, at: Point) -> Option<&'static Relic> {
-    all(moment).find(|(_, place)| place.distance(at) < NOTICE_M).map(|(relic, _)| relic)
+/// How far a walk has got with finding them. Distances are along the ground.
+pub struct Search {
+    pub found: usize,
+    /// The words for the latest find, and how far behind it is.
+    pub latest: Option<(&'static str, f64)>,
+    pub next_m: Option<f64>,
+    /// The distance to the nearest of the relics and the start.
+    pub nearest_m: f64,
+}
+
+impl Search {
+    pub fn of(walker: &Walker) -> Self {
+        let metres_per_degree = walker.offset.length().to_radians();
+        let (start, walked) = (bearing(walker.offset) - walker.travelled, walker.travelled.abs());
+        let ahead_m = |degrees: f64| (degrees - walked) * metres_per_degree;
+        let mut relics = RELICS.each_ref().map(|relic| {
+            (relic.words, ahead_m(((relic.bearing - start) * walker.travelled.signum()).rem_euclid(360.0)))
+        });
+        relics.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let found = relics.partition_point(|(_, ahead_m)| *ahead_m < NOTICE_M);
+        let places = relics.iter().map(|(_, ahead_m)| *ahead_m).chain([0.0, 360.0].map(ahead_m));
+        Self {
+            found,
+            latest: relics[..found].last().map(|&(words, ahead_m)| (words, -ahead_m)),
+            next_m: relics.get(found).map(|(_, ahead_m)| *ahead_m),
+            nearest_m: places.map(f64::abs).fold(f64::MAX, f64::min),
+        }
+    }
 }
 
 /// It draws in the world's coordinates.

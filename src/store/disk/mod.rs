@@ -1,5 +1,6 @@
 //! Finding, reading and atomically replacing files, whatever is in them.
 
+pub mod attempts;
 pub mod files;
 pub mod home;
 pub mod kind;

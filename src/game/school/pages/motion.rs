@@ -9,6 +9,7 @@ use crate::game::school::demo_flight::{DemoFlight, Shot};
 use crate::game::school::handles::Scale;
 use crate::math::geometry::{Point, Rect, point};
 use crate::scenario::Scenario;
+use crate::scene::ui::widgets::counted;
 use crate::scene::ui::widgets::{rounded, scrim};
 use crate::sim::craft::tick::{TICK_S, TICKS_PER_SECOND};
 use crate::strokes::Pen;
@@ -151,7 +152,11 @@ fn throw(board: &mut Board, scenario: Scenario) {
     });
     board.spot(place(craft.position()), "", ink.result);
     board.arrow(place(craft.position()), craft.velocity() / METRES_PER_UNIT, "", ink.result);
-    board.read(format!("after {} ticks", craft.ticks), pair(craft.position(), 3) + " m", ink.result);
+    board.read(
+        format!("after {}", counted(craft.ticks as u64, "tick")),
+        pair(craft.position(), 3) + " m",
+        ink.result,
+    );
     board.read("by the formula", pair(formula(craft.time_s()), 3) + " m", ink.second);
     board.measure("range", formula(aloft_s).x, 1, " m", ink.guide);
 }
