@@ -5,11 +5,12 @@ import csv
 import json
 import math
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from typing import Any
 
 import fuel_bound
@@ -217,6 +218,25 @@ class Bench:
             ratio = (wild["steps"] / wild["seconds"]) / (level["steps"] / level["seconds"])
             self.wild_flights(f"seed {seed}, at {ratio:.2f} of the speed of `scatter`", run)
 
+    def share_done(self, scenario: str, pilot: str, flights: int) -> float:
+        return float(self.call("eval", scenario, "--pilot", pilot, "--episodes", str(flights))["succeeded"] / flights)
+
+    def endless(self) -> None:
+        newest: list[list[str]] = []
+        for seed in range(self.rounds):
+            run, _ = self.train("endless", "--steps 2000000000", seed)
+            early = str(shutil.copy(Path(run, "best.json"), self.scratch))
+            self.call("train", "--out", run, "--resume", "--no-pictures", "--steps", "16000000000")
+            export = self.scratch / f"export-{seed}"
+            subprocess.run([self.program, "export", run, "--out", export], capture_output=True, check=True)
+            with open(export / "worlds.csv", encoding="utf-8") as table:
+                newest.append([str(export / "worlds" / f"{row['id']}.toml") for row in csv.DictReader(table)][-40:])
+            for name, pilot in [("2 billion steps", early), ("16 billion", run), ("`champion`", "champion")]:
+                shares = [mean(self.share_done(world, pilot, 25) for world in worlds) for worlds in newest]
+                others = f", {mean(shares[:-1]):.1%} of earlier seeds'" if seed else ""
+                wilds = self.share_done("wilds", pilot, 1000)
+                print(f"seed {seed}, {name}: {shares[-1]:.1%} of its newest worlds{others}, {wilds:.1%} of `wilds`", flush=True)
+
     def plans(self) -> None:
         scenario = self.scratch / "level.toml"
         for (vx, pad), bound in zip(LEVEL_STARTS, fuel_bound.over_level_ground(LEVEL_STARTS), strict=True):
@@ -322,10 +342,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
     costs = ["speed", "training", "growth", "render", "films", "python"]
-    parser.add_argument(
-        "what",
-        choices=[*costs, "learning", "wilds", "missions", "sight", "bounds", "plans", "archives", "worlds"],
-    )
+    results = ["learning", "wilds", "missions", "sight", "endless", "bounds", "plans", "archives", "worlds"]
+    parser.add_argument("what", choices=[*costs, *results])
     parser.add_argument("--against", metavar="PROGRAM", help="another build, to run in turn with this one")
     parser.add_argument("--rounds", type=int, default=5, help="repeats, or seeds")
     arguments = parser.parse_args()

@@ -117,6 +117,7 @@ const TABLE: &[(&str, Effect, &str)] = &[
       --charts beside; --charts only; --generation forebears; --color-by founder",
     ),
     ("shot run --out o --size 96x64", Warns, "--color-by measures"),
+    ("shot worlds --out o --size 96x64", Changes, "--worlds"),
     ("shot run --out o --size 96x64 --no-ui", Warns, "--charts beside"),
     ("shot run --out o --size 96x64 --charts only", Warns, "--generation 1; --time 2; --no-ui"),
     ("shot run --out o --size 96x64 --view 0,0,90,90", Changes, "--roll 90"),
@@ -212,6 +213,7 @@ fn outcome(folder: &Folder, words: &str) -> (Vec<u8>, String) {
 fn each_flag_changes_the_result_or_draws_a_warning() {
     let folder = Folder::new();
     folder.run("train scatter --out run --generations 2 --population 16 --no-pictures");
+    folder.run("train endless --out worlds --generations 1 --population 8 --no-pictures");
     folder.write("brief.toml", "world.time_limit = 0.1");
     folder.run("fly brief.toml --record one.flight");
     folder.write("burn.csv", "t,throttle\n0,0.3");

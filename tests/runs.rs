@@ -40,6 +40,43 @@ fn any_thread_count_and_simd_level_and_a_resume_give_the_golden_bytes() {
 }
 
 #[test]
+fn an_endless_run_repeats_resumes_exports_and_draws_its_worlds() {
+    let folder = Folder::new();
+    let train =
+        "train endless --from champion --mutation-strength 0.25 --population 16 --episodes 5 --no-pictures";
+    let result = folder.json(&format!("{train} --out whole --generations 40 --threads 3"));
+    succeed(
+        folder
+            .command(&format!("{train} --out halves --generations 27 --threads 1"))
+            .env("PERILUNE_SIMD", "scalar"),
+    );
+    folder.run("train --out halves --resume --generations 40 --no-pictures");
+    assert!(folder.results("whole") == folder.results("halves"));
+    // A change here means that stored endless runs no longer repeat.
+    assert_eq!(crc32fast::hash(&folder.results("whole")), 0);
+
+    folder.run("export whole --out e");
+    let table = folder.read("e/worlds.csv");
+    let rows: Vec<csv::StringRecord> =
+        csv::Reader::from_reader(&table[..]).records().map(Result::unwrap).collect();
+    assert!(rows.len() > 3 && result["worlds"] == rows.len() && folder.names("e/worlds").len() == rows.len());
+    let newest = format!("e/worlds/{}.toml", &rows[rows.len() - 1][0]);
+    assert!(
+        folder.json(&format!("eval {newest} --pilot whole --episodes 8"))["succeeded"].as_u64() > Some(0)
+    );
+
+    // An earlier generation had fewer worlds, and one that has been edited is neither removed nor replaced.
+    folder.write(&newest, [folder.read(&newest), b"# mine\n".to_vec()].concat());
+    folder.run("export whole --generation 1 --out e");
+    assert_eq!(folder.names("e/worlds").len(), 2);
+    folder.refuses("export whole --out e", "is not as `export` left it");
+
+    folder.run("shot whole --worlds --out worlds.svg");
+    assert!(String::from_utf8(folder.read("worlds.svg")).unwrap().contains("WORLD 1, GENERATION 1"));
+    folder.refuses("train endless --out plan --genome plan", "the worlds of endless evolve");
+}
+
+#[test]
 fn after_kills_at_any_moment_a_resume_finishes_with_the_same_bytes() {
     let folder = Folder::new();
     let train = format!("train scatter {SMALL} --generations 400");

@@ -9,7 +9,7 @@ use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::Swarm;
 use crate::store;
 use crate::store::disk::files;
-use crate::store::exports::spreadsheet::{number, write_row};
+use crate::store::exports::spreadsheet::{number, text, write_row};
 use crate::train::endless::{KeptWorld, Worlds};
 use crate::train::ghosts::Ghosts;
 use crate::train::trainer::Trainer;
@@ -50,10 +50,10 @@ pub fn exported(folder: &Path, trainer: &Trainer) -> Result<Vec<(PathBuf, Vec<u8
             parent,
             number(*landed),
             number(genome.difficulty()),
-            genome.words(),
+            text(&genome.words()),
         ])?;
-        let text = signed(&store::scenario::to_toml(&trainer.phase.sampler_of(world)?.scenario)?);
-        exported.push((folder.join(FOLDER).join(format!("{id}.toml")), text.into_bytes()));
+        let file = signed(&store::scenario::to_toml(&trainer.phase.sampler_of(world)?.scenario)?);
+        exported.push((folder.join(FOLDER).join(format!("{id}.toml")), file.into_bytes()));
     }
     let header = COLUMNS.join(",");
     let is_our_table = files::head(&table_path, header.len() as u64) == header.as_bytes();

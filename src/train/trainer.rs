@@ -163,6 +163,8 @@ impl Trainer {
             Some(mut worlds) => {
                 if worlds.move_on(generation) || is_edited {
                     self.phase.show(&worlds)?;
+                    // Otherwise the search would in time narrow to one pilot, which manages a world or does not.
+                    self.optimizer.widen_search(random);
                 }
                 let results = worlds.fly_generation(self, generation)?;
                 self.worlds = Some(worlds);

@@ -166,8 +166,9 @@ const RULES: &[Rule] = &[
             episodes: 12,
             hidden: HiddenLayers::one(24),
             generations: 2_000,
+            flights: FlightPolicy::Sampled(Sampling { time_limit_s: Some(120.0), ..USUAL_SAMPLING }),
             hard_flights: Switch::Off,
-            settling: base.settling.map(|_| crate::train::endless::knob("SETTLE", 2000.0) as u32),
+            settling: base.settling.map(|_| 2_000),
             ..base
         },
     ),

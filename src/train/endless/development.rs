@@ -1,5 +1,7 @@
 //! The scenario that a world's genome stands for: one ground, one craft, and a spread of starts.
 
+use std::sync::Arc;
+
 use super::genome::{Gene, WorldGenome};
 use crate::math::geometry::{Point, Rect, lerp, point};
 use crate::math::random::{Purpose, Random};
@@ -7,6 +9,8 @@ use crate::scenario::{
     Air, Combat, CraftSpec, Draw, EngineFailure, Landform, LandformKind, Look, PadSpec, PodSpec, Scenario,
     StageSpec, Start, Terrain, TurretSpec, ValidationError, WeaponSpec,
 };
+use crate::sim::mission::itinerary::Waypoint;
+use crate::sim::setup::FlightSetup;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::sim::terrain::ground::Ground;
 use crate::sim::terrain::landform;
@@ -59,7 +63,7 @@ impl WorldGenome {
         let plain = Scenario { sometimes: Vec::new(), ..base.clone() }.draw(random, 0.0)?.0;
         let mut world = Scenario { name, description: self.words(), medals: None, ..plain };
         let side = if self.stream(Gene::Size, 0).unit() < 0.5 { -1.0 } else { 1.0 };
-        let pad_width = Draw::Fixed(self.between(Gene::Pad, 28.0, 7.0).round());
+        let pad_width = Draw::Fixed(self.between(Gene::Pad, 28.0, 6.0).round());
         world.terrain = Terrain {
             span: [-HALF_SPAN_M, HALF_SPAN_M],
             segments: SEGMENTS,
@@ -87,11 +91,14 @@ impl WorldGenome {
         self.add_pod(&mut world, &ground, side);
         self.add_turrets(&mut world);
         self.add_weather_and_faults(&mut world);
-        keep_flyable(&mut world);
+        add_thrust_for_load(&mut world);
         let islands = world.terrain.islands.iter().flatten();
         let highest = islands.map(|at| at[1]).fold(ground.bounds().max.y, f64::max);
         world.world.headroom = Some(HEADROOM_M);
-        FlightSampler::new(world.draw(random, highest.round())?.0)
+        let mut sampler = FlightSampler::new(world.draw(random, highest.round())?.0)?;
+        let way_m = way_length(&sampler.example()?);
+        allow_time_and_fuel(Arc::make_mut(&mut sampler.scenario), way_m);
+        Ok(sampler)
     }
 
     /// They float over the way from the start to the pad, and each keeps clear of those before it.
@@ -100,7 +107,7 @@ impl WorldGenome {
         let (mut taken, mut outlines) = (Vec::<Rect>::new(), Vec::new());
         for index in 0..self.islands() {
             let random = &mut self.stream(Gene::Islands, index);
-            let shape = landform::island(random.range(28.0, 75.0), random);
+            let shape = landform::island(lerp(22.0, 130.0, random.unit() * random.unit()), random);
             let own = Rect::around(shape.iter().copied());
             let mut places = (0..TRIES).map(|_| {
                 let x = side * random.range(-160.0, 420.0);
@@ -137,9 +144,9 @@ impl WorldGenome {
         world.terrain.pads = Some(vec![named("site", 0.0, None, ground.pads()[0].width), base]);
         world.pods = vec![PodSpec {
             y: Some(0.0),
-            mass: Draw::Fixed(world.craft.full_mass() * self.between(Gene::Pod, 0.02, 0.7)),
+            mass: Draw::Fixed(world.craft.full_mass() * self.between(Gene::Pod, 0.02, 1.2)),
             rope: Draw::Fixed(self.between(Gene::Pod, 8.0, 18.0).round()),
-            max_speed: self.between(Gene::Pod, super::knob("PODV", 14.0), 2.0).round(),
+            max_speed: self.between(Gene::Pod, 14.0, 1.5),
             ..PodSpec::at(0.0)
         }];
         let stage = |name: &str, goal: &str| StageSpec {
@@ -191,26 +198,44 @@ impl WorldGenome {
                 density: 0.0,
                 wind: 20f64.copysign(self.stream(Gene::Wind, 0).range(-1.0, 1.0)),
                 gusts: 10.0,
-                drag_to_weight: Some(self.between(Gene::Wind, 0.02, 0.4)),
+                drag_to_weight: Some(self.between(Gene::Wind, 0.02, 0.6)),
             };
         }
         if self.level(Gene::Failure) > 0.0 {
             let time = self.stream(Gene::Failure, 0).range(5.0, 30.0).round();
             world.failure =
-                Some(EngineFailure { time, thrust: self.between(Gene::Failure, 0.95, 0.6), duration: None });
+                Some(EngineFailure { time, thrust: self.between(Gene::Failure, 0.95, 0.5), duration: None });
         }
-        world.sensors.delay = world.sensors.delay.max(self.between(Gene::Delay, 0.0, 0.4));
+        world.sensors.delay = world.sensors.delay.max(self.between(Gene::Delay, 0.0, 0.6));
     }
 }
 
-/// A weak engine or an empty tank would make a world hard without making it any more to learn from. So the craft can
-/// always lift its load, and hover with it until the time limit.
-fn keep_flyable(world: &mut Scenario) {
+fn loaded_weight(world: &Scenario) -> f64 {
     let pods: f64 = world.pods.iter().map(|pod| pod.mass.middle()).sum();
-    let weight = (world.craft.full_mass() + pods) * world.world.gravity;
+    (world.craft.full_mass() + pods) * world.world.gravity
+}
+
+/// A weak engine would make a world hard without making it any more to learn from.
+fn add_thrust_for_load(world: &mut Scenario) {
     let share_left = world.failure.map_or(1.0, |failure| failure.thrust.max(0.1));
-    let craft = &mut world.craft;
-    craft.thrust = craft.thrust.max(LEAST_THRUST_TO_WEIGHT * weight / share_left);
-    craft.isp =
-        craft.isp.max(weight * world.world.time_limit / (craft.fuel.max(1.0) * CraftSpec::STANDARD_GRAVITY));
+    world.craft.thrust = world.craft.thrust.max(LEAST_THRUST_TO_WEIGHT * loaded_weight(world) / share_left);
+}
+
+/// The length of the route from the start to the pad, or to the pod and on to the base.
+fn way_length(setup: &FlightSetup) -> f64 {
+    let Some(frame) = setup.landing_frame() else { return 0.0 };
+    let on_to = |(_, base): &(usize, Waypoint)| frame.ground().route_length(frame.goal(), base.goal());
+    frame.route_length(frame.start_position()) + setup.itinerary.0.get(1).map_or(0.0, on_to)
+}
+
+/// The time limit grows with the way, and the tank holds enough to hover loaded until then. So no world is hard for want
+/// of either, and yet pilots that only hover do not use up the run's steps.
+fn allow_time_and_fuel(world: &mut Scenario, way_m: f64) {
+    const SPARE_S: f64 = 40.0;
+    const LONGEST_S: f64 = 1_200.0;
+    /// This is the least mean speed in m/s, where gravity is 1 m/s². Flights are slower in weaker gravity.
+    const PACE: f64 = 6.0;
+    let time_s = (SPARE_S + way_m / (PACE * world.world.gravity.sqrt())).min(LONGEST_S).ceil();
+    let least_isp = loaded_weight(world) * time_s / (world.craft.fuel.max(1.0) * CraftSpec::STANDARD_GRAVITY);
+    (world.world.time_limit, world.craft.isp) = (time_s, world.craft.isp.max(least_isp));
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{KeptWorld, Worlds, knob};
+use super::{KeptWorld, Worlds};
 use crate::error::Result;
 use crate::math::random::{Purpose, Random};
 use crate::scenario::ValidationError;
@@ -52,7 +52,7 @@ impl Worlds {
 
         let shown = self.kept.iter().position(|world| world.id == self.shown).unwrap_or(0);
         let (mut replayed, mut setups) = (vec![shown], vec![FlightSetup::clone(&phase.showcase)]);
-        let plain = (episodes as f64 / knob("PLAIN", 3.0)) as usize;
+        let plain = episodes / 3;
         for flight in 2 + plain..episodes {
             let index = self.replayed(random);
             // An edit of the scenario may have left an old world with no start.

@@ -26,6 +26,9 @@ pub const KINDS: [LandformKind; 6] = [
     LandformKind::Ledge,
     LandformKind::Cave,
 ];
+/// A world has at most so many of these. Otherwise all would soon have all of them, and look alike.
+const FEATURES: [Gene; 6] = [Gene::Wind, Gene::Islands, Gene::Pod, Gene::Failure, Gene::Delay, Gene::Turrets];
+const MOST_FEATURES: usize = 3;
 const GENES: usize = Gene::ALL.len();
 /// A gene at its greatest adds this much to a world's difficulty.
 const POINTS_PER_GENE: f64 = 10.0;
@@ -80,6 +83,16 @@ impl WorldGenome {
         }
     }
 
+    fn present_features(&self) -> Vec<Gene> {
+        FEATURES.into_iter().filter(|&gene| self.level(gene) > 0.0).collect()
+    }
+
+    fn can_raise(&self, gene: Gene) -> bool {
+        let is_new_feature = FEATURES.contains(&gene) && self.level(gene) == 0.0;
+        let has_room = !is_new_feature || self.present_features().len() < MOST_FEATURES;
+        has_room && self.can_have(gene) && self.level(gene) < 1.0
+    }
+
     fn without_idle_genes(mut self) -> Self {
         for &gene in Gene::ALL {
             self.levels[gene as usize] *= f64::from(self.can_have(gene));
@@ -103,24 +116,27 @@ impl WorldGenome {
             Size, Size, Size, Size, Tightness, Tightness, Bends, Bends, Bends, Islands, Islands, Islands,
             Pod, Pod, Pad, Wind, Failure, Delay, Turrets,
         ];
-        let open: Vec<Gene> =
-            CHOICES.into_iter().filter(|&gene| self.can_have(gene) && self.level(gene) < 1.0).collect();
+        let open: Vec<Gene> = CHOICES.into_iter().filter(|&gene| self.can_raise(gene)).collect();
         if let Some(&gene) = open.get(random.index(open.len())) {
-            self.levels[gene as usize] =
-                (self.level(gene) + random.range(0.05, super::knob("STEP", 0.3))).min(1.0);
+            self.levels[gene as usize] = (self.level(gene) + random.range(0.05, 0.3)).min(1.0);
         }
         self.without_idle_genes()
     }
 
-    /// A child is harder in one gene, and often easier in another, so that worlds do not all end up with everything.
+    /// A child is harder in one gene, and often easier in another, or without one of its parent's features.
     pub(super) fn mutated(mut self, random: &mut Random) -> Self {
         const EASED: f64 = 0.5;
+        const STRIPPED: f64 = 0.25;
         const NEW_GROUND: f64 = 0.5;
         /// A battle costs as much to fly as twenty other worlds.
         const DISARMED: f64 = 0.8;
-        if random.unit() < super::knob("EASED", EASED) {
+        if random.unit() < EASED {
             let level = &mut self.levels[random.index(GENES)];
             *level = (*level - random.range(0.1, 0.6)).max(0.0);
+        }
+        let features = self.present_features();
+        if let Some(&gene) = features.get(random.index(features.len())).filter(|_| random.unit() < STRIPPED) {
+            self.levels[gene as usize] = 0.0;
         }
         if random.unit() < DISARMED {
             self.levels[Gene::Turrets as usize] = 0.0;

@@ -10,18 +10,18 @@ pub mod genome;
 #[cfg(test)]
 mod tests;
 
+use std::ops::RangeInclusive;
+
 use genome::{KINDS, WorldGenome};
 
 use crate::evolve::OptimizerState;
 use crate::math::random::{Purpose, Random};
 use crate::scenario::LandformKind;
 
-pub fn knob(name: &str, usual: f64) -> f64 {
-    std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(usual)
-}
-
 /// A generation needs the world on show, an untried one, a kept one and a plain flight.
 pub const FEWEST_EPISODES: usize = 4;
+/// A world is kept if the share of the pilots that manage it is within these.
+const KEPT_SHARES: RangeInclusive<f64> = 0.2..=0.7;
 /// So many worlds are kept. The newer half all stay, and the older half are spread over the whole run.
 const MOST_KEPT: usize = 128;
 /// The frontier is of so many of the newest worlds.
@@ -119,16 +119,34 @@ impl Worlds {
         self.newest().iter().map(|world| world.genome.difficulty()).sum::<f64>() / self.newest().len() as f64
     }
 
-    /// Puts another world on show if that is due: the hardest of the newer ones, in other country if there is any.
+    /// Puts another world on show if that is due: the hardest of the last few, in other country if there is any. While no
+    /// new ones are found, the older take turns.
     pub(super) fn move_on(&mut self, generation: u64) -> bool {
+        const CHOICES: usize = 4;
         let (shown, age) = (*self.on_show(), generation.saturating_sub(self.shown_since));
-        let is_due = age >= SHOWN_FOR[usize::from(shown.lately < MASTERED)];
         let appeal =
             |world: &&KeptWorld| (world.genome.kind != shown.genome.kind, world.genome.difficulty() as u64);
-        let newer = self.kept.iter().rev().take(4).filter(|world| world.id > shown.id);
-        let Some(next) = newer.max_by_key(appeal).filter(|_| is_due) else { return false };
-        (self.shown, self.shown_since) = (next.id, generation);
-        true
+        let unseen = self
+            .kept
+            .iter()
+            .rev()
+            .take(CHOICES)
+            .filter(|world| world.generation >= self.shown_since && world.id != shown.id);
+        let (next, is_due) = match unseen.max_by_key(appeal) {
+            Some(new) => (new, age >= SHOWN_FOR[usize::from(shown.lately < MASTERED)]),
+            None => (
+                self.kept
+                    .iter()
+                    .rfind(|world| world.id < shown.id)
+                    .unwrap_or(&self.kept[self.kept.len() - 1]),
+                age >= SHOWN_FOR[1],
+            ),
+        };
+        let moves_on = is_due && next.id != shown.id;
+        if moves_on {
+            (self.shown, self.shown_since) = (next.id, generation);
+        }
+        moves_on
     }
 
     /// The next world to try. Each landform gets its turn, so that the one in which pilots are weakest does not take over.
@@ -156,10 +174,9 @@ impl Worlds {
 
     /// Keeps a candidate that this share of the population managed, if it has something to teach.
     fn judge(&mut self, candidate: Candidate, landed: f64, generation: u64) {
-        let [hardest, easiest] = [knob("LO", 0.15), knob("HI", 0.7)];
         let can_harden = self.too_easy.is_none_or(|before| before.genome != candidate.genome);
-        self.too_easy = (landed > easiest && can_harden).then_some(candidate);
-        if landed < hardest || self.too_easy.is_some() {
+        self.too_easy = (landed > *KEPT_SHARES.end() && can_harden).then_some(candidate);
+        if !KEPT_SHARES.contains(&landed) {
             return;
         }
         let Candidate { parent, genome } = candidate;

@@ -93,7 +93,13 @@ fn a_long_run_keeps_its_newest_worlds_and_an_even_spread_of_the_rest() {
             .iter()
             .all(|world| world.genome.kind == LandformKind::Cave || world.genome.level(Gene::Bends) == 0.0)
     );
-    assert!(worlds.shown_since > 5_000 - SHOWN_FOR[1]);
+    assert!(worlds.kept().iter().all(|world| world.genome.features().len() <= 3));
+
+    let mut shown = Vec::new();
+    for generation in 5_001..5_400 {
+        shown.extend(worlds.move_on(generation).then_some(worlds.shown));
+    }
+    assert!(shown.len() > 3 && shown.is_sorted_by(|a, b| a > b), "with no new worlds, {shown:?}");
 
     let mut stored = worlds.stored_in(OptimizerState::default());
     assert_eq!(Worlds::restore(&stored), Some(worlds));
