@@ -176,7 +176,7 @@ const TABLE: &[(&str, Effect, &str)] = &[
 const IN_A_WINDOW: [&str; 4] = [
     "edit --fullscreen --windowed",
     "play --pilot --seed --fullscreen --windowed",
-    "watch --out --fullscreen --windowed",
+    "watch --out --exhibit --fullscreen --windowed",
     "replay --fullscreen --windowed",
 ];
 

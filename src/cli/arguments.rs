@@ -204,6 +204,9 @@ pub struct Watch {
     /// The folder for the run [default: among the saved runs]
     #[arg(long, value_name = "RUN")]
     pub out: Option<PathBuf>,
+    /// Full screen and unattended: it explains itself, and starts again when a run is over
+    #[arg(long)]
+    pub exhibit: bool,
     #[command(flatten)]
     pub window: Window,
     #[command(flatten)]

@@ -12,6 +12,7 @@ use crate::daily;
 use crate::error::Result;
 use crate::game::editor::{Editor, Source};
 use crate::game::flight::Flight;
+use crate::game::lab::exhibit::{Exhibit, Programme};
 use crate::game::lab::{self, Lab};
 use crate::game::modes::challenge::Challenge;
 use crate::game::modes::daily::DailyFlight;
@@ -78,7 +79,7 @@ pub fn replay(path: &Path, window: &Window) -> Result<()> {
 }
 
 pub fn watch(arguments: &Watch) -> Result<()> {
-    let Watch { source, out, training, window } = arguments;
+    let Watch { source, out, exhibit, training, window } = arguments;
     let (executor, out) = (Executor::new(training.threads.threads)?, out.clone());
     let flags = training.flags();
     // The opening is for new networks, and another kind of pilot has little hope in its cave.
@@ -87,6 +88,7 @@ pub fn watch(arguments: &Watch) -> Result<()> {
     let source = source.clone().or_else(|| is_other_kind.then(|| "scatter".into()));
     if let Some(source) = &source
         && Kind::of(source) == Kind::Run
+        && !exhibit
         && out.as_ref().is_none_or(|out| out == source)
     {
         let mut run = Run::open(source)?;
@@ -101,5 +103,10 @@ pub fn watch(arguments: &Watch) -> Result<()> {
             .inspect(|(config, _)| warn_of_unused_settings(&config.settings, &flags.request))?,
     };
     out.as_deref().map_or(Ok(()), |out| folder::check_free(out, false))?;
+    if *exhibit {
+        let programme = Programme { config, limits, out, executor };
+        let start = |context: &mut Context| Ok(Some(Box::new(Exhibit::start(programme, context)) as _));
+        return app::run(window.fullscreen().or(Some(true)), Box::new(start));
+    }
     open(window, move |context| Lab::start(config, limits, out.as_deref(), executor, context))
 }

@@ -45,6 +45,10 @@ pub trait Optimizer: Any + Send + Sync {
     fn tell(&mut self, scores: Scores, random: &mut Random);
     /// The middle of the search, which under noisy fitness is often better than any one sample.
     fn centre(&self) -> Vec<f32>;
+    /// What a strategy scatters its genomes round.
+    fn mean(&self) -> Vec<f32> {
+        self.centre()
+    }
     /// The problem has changed: forget past fitness, and search widely again from where it stands.
     fn widen_search(&mut self, random: &mut Random);
 
@@ -143,7 +147,7 @@ pub fn ranking(fitness: &[f64]) -> Vec<usize> {
 }
 
 /// Weights for the better half of a ranking, falling with the logarithm of rank and summing to one.
-fn rank_weights(size: usize) -> Vec<f64> {
+pub fn rank_weights(size: usize) -> Vec<f64> {
     let parents = (size / 2).max(1);
     let raw: Vec<f64> = (1..=parents).map(|rank| libm::log((parents as f64 + 0.5) / rank as f64)).collect();
     let total: f64 = raw.iter().sum();

@@ -125,6 +125,10 @@ impl Optimizer for Snes {
         self.steps.iter_mut().for_each(|step| *step = step.max(0.15));
     }
 
+    fn mean(&self) -> Vec<f32> {
+        self.mean.iter().map(|&gene| gene as f32).collect()
+    }
+
     fn centre(&self) -> Vec<f32> {
         let centre = self.settling.as_ref().map_or(&self.mean, |settling| &settling.average);
         centre.iter().map(|&gene| gene as f32).collect()

@@ -52,6 +52,7 @@ pub fn summary_of<'a>(config: &'a RunConfig, limits: Limits, history: &'a [Row])
         scenario: &config.scenario.name,
         seed: settings.seed,
         population: settings.population,
+        episodes: settings.episodes,
         map_words: map_words(&config.spec),
         total,
         keeps_archive: settings.optimizer.keeps_archive(),

@@ -8,6 +8,7 @@ pub mod forebears;
 pub mod memory;
 pub mod milestones;
 mod seek;
+pub mod selection;
 pub mod swarms;
 pub mod sweep;
 pub mod worlds;

@@ -1,12 +1,12 @@
 //! A population's ghosts on the showcase flight: one generation, or many laid over each other.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::archive::ArchiveView;
+use super::families::families;
 use super::scenery::Scenery;
+use super::selection::Selection;
 use crate::evolve::Population;
 use crate::math::geometry::{Point, Rect, distance_to_segment, lerp, point};
 use crate::math::real::normal_degrees;
@@ -45,8 +45,22 @@ pub struct Swarm {
     pub are_forebears: bool,
     /// Founders, and how many of the ghosts come from each, from the most down. Empty where that is not known.
     pub families: Vec<(u32, usize)>,
+    /// How the next generation comes of it, where that is to be shown.
+    pub selection: Option<Selection>,
+    /// Only an endless run has one.
+    pub world: Option<EvolvedWorld>,
     /// Missing from a run of another physics revision, which cannot be flown again.
     pub source: Option<Source>,
+}
+
+/// The world that an endless run has on show.
+#[derive(Debug, Clone)]
+pub struct EvolvedWorld {
+    pub id: u64,
+    /// Such as "a cave 240 m long, with wind".
+    pub words: String,
+    /// No older world that the run still keeps is as hard.
+    pub is_hardest: bool,
 }
 
 /// The figures of the part of a swarm that is on show.
@@ -134,14 +148,7 @@ impl Swarm {
         let first_generation =
             ghosts.flights.iter().map(|ghost| ghost.generation).min().unwrap_or(row.generation);
         let identity = MADE.fetch_add(1, Ordering::Relaxed);
-        let mut families = BTreeMap::new();
-        ghosts
-            .flights
-            .iter()
-            .filter_map(|ghost| ghost.founder)
-            .for_each(|founder| *families.entry(founder).or_insert(0) += 1);
-        let mut families: Vec<(u32, usize)> = families.into_iter().collect();
-        families.sort_by_key(|&(_, count)| Reverse(count));
+        let families = families(ghosts.flights.iter().filter_map(|ghost| ghost.founder));
         Self {
             identity,
             scenery,
@@ -157,6 +164,8 @@ impl Swarm {
             archive: None,
             are_forebears: false,
             families,
+            selection: None,
+            world: None,
             source: None,
         }
     }

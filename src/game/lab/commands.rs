@@ -1,7 +1,7 @@
 //! All that can be asked of the lab, by a key, the toolbar or its menu.
 
 use super::Lab;
-use super::editing::Editing;
+use super::editing::{Editing, Version};
 use super::pace::Pace;
 use super::picked::Picked;
 use super::race::Race;
@@ -9,25 +9,22 @@ use super::worker::{Request, Subject};
 use crate::choice::Choice;
 use crate::error::{Error, Result};
 use crate::evolve::OptimizerKind;
-use crate::film::RunFilm;
+use crate::game::editor;
+use crate::game::editor::Editor;
 use crate::game::editor::tools::Tool;
 use crate::game::flight::Flight;
 use crate::game::pages;
 use crate::game::shell::filming;
 use crate::game::shell::key::Key;
 use crate::game::shell::menu::{Item, Step};
-use crate::game::shell::mode::{Context, Next, Photo, fresh_seed};
-use crate::pictures;
-use crate::pictures::{Charts, Framing};
+use crate::game::shell::mode::{Context, Next, fresh_seed};
 use crate::scenario::Scenario;
+use crate::scene::lab::{flight_area, framing};
 use crate::scene::ui::widgets::grouped;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::snapshot::swarm::Source;
-use crate::store;
-use crate::store::disk::{files, home};
 use crate::store::exports::picture::MAX_SIDE;
 use crate::train::config::settings::Limits;
-use crate::train::execution::executor::Executor;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Command {
@@ -48,6 +45,8 @@ pub enum Command {
     Champion,
     Edit,
     Tool(Tool),
+    Undo,
+    Redo,
     Race,
     Practice,
     Showcase,
@@ -67,7 +66,7 @@ pub enum Command {
 }
 
 /// Keys, the first of which is shown, with what they do.
-pub const KEYS: [(&[Key], &str, Command); 25] = [
+pub const KEYS: [(&[Key], &str, Command); 26] = [
     (&[Key::Space, Key::PadSouth], "Pause or play", Command::Pause),
     (&[Key::Enter, Key::NumpadEnter], "Fly one generation", Command::OneGeneration),
     (&[Key::ArrowLeft, Key::PadLeft], "A generation back", Command::Back),
@@ -86,6 +85,7 @@ pub const KEYS: [(&[Key], &str, Command); 25] = [
     (&[Key::KeyF, Key::Digit0], "Frame the whole flight", Command::Overview),
     (&[Key::KeyB], "Follow the champion", Command::Champion),
     (&[Key::KeyE], "Edit the world", Command::Edit),
+    (&[Key::KeyZ], "Undo an edit", Command::Undo),
     (&[Key::KeyG], "Race the ghosts", Command::Race),
     (&[Key::KeyY], "Fly on from the followed ghost", Command::Practice),
     (&[Key::KeyN], "Another showcase flight", Command::Showcase),
@@ -130,11 +130,16 @@ impl Lab {
                 "See what it senses and decides. Click any other ghost to follow that.",
             ),
             item(Command::Race, "Race the ghosts", "Fly their flight yourself."),
-            item(
-                Command::Edit,
-                "Edit the world",
-                "Change the ground, the pads or the start, and watch them adapt.",
-            ),
+            match self.world_id() {
+                Some(_) => {
+                    item(Command::Edit, "Open in the editor", "A copy of this world, as a level of your own.")
+                }
+                None => item(
+                    Command::Edit,
+                    "Edit the world",
+                    "Change the ground, the pads or the start, and watch them adapt.",
+                ),
+            },
             item(Command::Showcase, "Another showcase flight", "The one flight that every ghost flies."),
             item(
                 Command::Further,
@@ -184,12 +189,18 @@ impl Lab {
 
     pub(super) fn change_world(&mut self, scenario: Scenario, showcase_seed: u64) -> Result<()> {
         FlightSampler::new(scenario.clone())?.showcase(showcase_seed)?;
+        let first = self.source().map(|source| (Scenario::clone(&source.scenario), source.showcase_seed))?;
+        self.versions.push(first, (scenario.clone(), showcase_seed));
+        self.fly_version((scenario, showcase_seed));
+        Ok(())
+    }
+
+    fn fly_version(&mut self, (scenario, showcase_seed): Version) {
         self.picked = None;
         self.player.change_run([
             Request::Edit(Box::new(scenario), showcase_seed),
             Request::Extend(self.extension()),
         ]);
-        Ok(())
     }
 
     pub(super) fn obey(&mut self, command: Command, step: Step, context: &mut Context) -> Result<Next> {
@@ -241,7 +252,24 @@ impl Lab {
                     self.player.swarm.as_ref().and_then(|swarm| others.find(|other| other.suits(swarm)));
             }
             Interface => self.interface ^= true,
-            Overview => (self.viewport.chosen, self.picked) = (None, None),
+            Overview => {
+                let is_usual = self.viewport.chosen.is_none() && self.picked.is_none();
+                // The usual view of a very long flight is of only a part of it.
+                let long = self.player.swarm.as_ref().filter(|swarm| is_usual && framing::is_too_long(swarm));
+                let (page, interface) = (context.page(), self.interface);
+                self.viewport.chosen =
+                    long.map(|swarm| framing::whole(swarm, flight_area(swarm, page, interface), page));
+                self.picked = None;
+            }
+            Edit if let Some(id) = self.world_id() => return self.open_in_editor(id, context),
+            Undo | Redo => match self.versions.step(if command == Undo { -1 } else { 1 }) {
+                Some(version) => {
+                    self.editing.iter_mut().for_each(Editing::let_go);
+                    self.fly_version(version);
+                }
+                None if command == Undo => context.tell("There is nothing to undo."),
+                None => context.tell("There is nothing to redo."),
+            },
             Champion => {
                 self.picked = self.player.swarm.as_ref().and_then(|swarm| Picked::new(swarm, None, 0.0))
             }
@@ -301,69 +329,11 @@ impl Lab {
         Ok(Next::Stay)
     }
 
-    fn save(&self, what: Command, context: &mut Context) -> Result<()> {
-        let (source, run) = (self.source()?, &self.player.status().run);
-        let stem = home::stamped(&run.config.scenario.name);
-        let (folder, extension, text) = if what == Command::SavePilot {
-            let trained = store::formats::pilot::provenance(&run.config, self.player.generation());
-            (context.home.pilots(), "json", store::formats::pilot::to_json(&source.pilot(None), trained))
-        } else {
-            (
-                context.home.scenarios(),
-                "toml",
-                store::scenario::to_toml(&Scenario {
-                    name: stem.clone(),
-                    ..Scenario::clone(&source.scenario)
-                })?,
-            )
-        };
-        let path = files::save_new(&folder, &stem, extension, |out| out.write_all(text.as_bytes()))?;
-        context.tell(format!("Saved {}", path.display()));
-        Ok(())
-    }
-
-    pub(super) fn framing(&self, size: [u32; 2], context: &Context) -> Framing {
-        let view = self.viewport.camera.map(|camera| camera.view(context.page()));
-        Framing {
-            size,
-            view,
-            roll: self.viewport.camera.map_or(0.0, |camera| camera.roll),
-            time_s: self.player.time_s,
-            color_by: Some(self.color_by()),
-            theme: context.theme_name(),
-            interface: self.interface,
-            ..Framing::default()
-        }
-    }
-
-    fn export_film(&self, context: &mut Context) {
-        let (status, threads) = (self.player.status(), self.threads);
-        let (theme, color_by, interface) = (context.theme_name(), self.color_by, self.interface);
-        let title = format!("{:.20} evolution film", status.run.config.scenario.name);
-        let prepare: filming::Prepare = Box::new(move |report| {
-            let (run, history) = (status.run.clone(), status.history.rows().to_vec());
-            Ok(Box::new(RunFilm::new(run, history, &Executor::new(Some(threads))?, report)?))
-        });
-        filming::toggle(
-            context,
-            title,
-            Framing { theme, color_by, interface, ..Framing::default() },
-            None,
-            prepare,
-        );
-    }
-
-    fn export_poster(&self, context: &mut Context) {
-        let (Some(swarm), status) = (&self.player.swarm, self.player.status()) else { return };
-        let charts = if self.poster_charts { Charts::Beside } else { Charts::None };
-        let framing = Framing { charts, ..self.framing(self.poster_size.map(|side| side.max(1)), context) };
-        let list = pictures::runs::swarm_picture(
-            swarm,
-            &pictures::runs::summary(&status.run, status.history.rows()),
-            &framing,
-        );
-        let notes = pictures::runs::run_notes(&status.run, swarm, &framing);
-        context.photos.push(Photo { list, size: framing.size, description: Box::new(|| Ok(notes)) });
-        context.tell(format!("Drawing a poster of {} × {}…", framing.size[0], framing.size[1]));
+    /// An evolved world is a copy there, and the run waits meanwhile.
+    fn open_in_editor(&self, id: u64, context: &mut Context) -> Result<Next> {
+        let scenario = Scenario { name: format!("World {id}"), ..self.source()?.setup.fixed_scenario() };
+        let name = format!("world-{id}-of-seed-{}", self.player.status().run.config.settings.seed);
+        let level = editor::Source { name: Some(name.into()), scenario, ..editor::Source::blank()? };
+        Ok(Next::push(Editor::open(Some(level), context)?))
     }
 }

@@ -4,21 +4,22 @@ use super::Lab;
 use super::commands::{Command, key_for};
 use super::worker::Subject;
 use crate::choice::Choice;
-use crate::evolve::OptimizerKind;
 use crate::game::editor::tools::Tool;
 use crate::game::shell::mode::Context;
-use crate::math::geometry::{Point, point};
+use crate::math::geometry::{Rect, point};
 use crate::pictures;
 use crate::run::milestones::Milestone;
 use crate::scene::lab;
-use crate::scene::lab::{archive, ghosts, inspector};
+use crate::scene::lab::ghosts::ColorBy;
+use crate::scene::lab::{RunSummary, archive, families, selection};
 use crate::scene::ui::theme::MARGIN;
 use crate::scene::ui::widgets;
 use crate::scene::ui::widgets::Button;
-use crate::scene::world::{battle, effects, mission, terrain};
 use crate::snapshot::swarm::Swarm;
-use crate::strokes::{Canvas, TextStyle, placed};
-use crate::train::config::settings::Genome;
+use crate::strokes::{Canvas, TextStyle};
+
+/// An endless run has milestones on every world, and the timeline marks only the latest.
+const MOST_MARKS: usize = 60;
 
 impl Lab {
     pub(super) fn draw_ghosts(&self, canvas: &mut Canvas, context: &Context) {
@@ -26,78 +27,56 @@ impl Lab {
         else {
             return;
         };
-        let Some(picked) = &self.picked else {
-            match self.editing.as_ref().and_then(|editing| Some((editing, editing.unflown.as_ref()?))) {
-                Some((editing, scenery)) => editing.view().draw_ground(canvas, scenery, camera, &theme),
-                None => lab::draw_swarm(canvas, swarm, camera, self.color_by(), self.player.time_s, &theme),
-            }
-            if let Some(editing) = self.editing.as_ref().filter(|_| self.interface) {
-                editing.view().draw_handles(canvas, camera, context);
-            }
-            return;
-        };
-        let (swarm, mut labels) = (&picked.swarm, Vec::new());
-        let moment = picked.recording.moment(&swarm.scenery, picked.time_s);
-        // Ghosts are measured from the target, which on a round world may have moved since they set out.
-        let setup = swarm.source.as_ref().map(|source| &source.setup);
-        let moved = setup.map_or(Point::ZERO, |setup| setup.target_in(&moment.world) - setup.target());
-        terrain::draw_world_at(canvas, &swarm.scenery, &moment.world, camera, &theme, |canvas| {
-            battle::draw(canvas, &moment, &theme);
-            mission::draw(canvas, &moment, effects::shown(canvas, &moment, &moment.craft).position(), &theme);
-
-            let ghost = picked.ghost.map_or(&swarm.champion, |index| &swarm.ghosts.flights[index]);
-            if self.interface {
-                labels = picked.draw_senses(canvas, &moment, &theme);
-            }
-            canvas.with(placed(moved, 1.0, 0.0), |canvas| {
-                canvas.faded(0.45, |canvas| ghosts::draw(canvas, swarm, self.color_by(), None, &theme));
-                let craft = moment.craft.moved(moment.craft.position() - moved, Point::ZERO);
-                ghosts::draw_followed(canvas, swarm, ghost, &craft, &theme);
-            });
-        });
-        let page = canvas.size();
-        let is_clear = |at: &Point| {
-            (300.0..page.x - inspector::WIDTH - 110.0).contains(&at.x)
-                && (20.0..page.y - 80.0).contains(&at.y)
-        };
-        for (at, label) in labels.into_iter().filter(|(at, _)| is_clear(at) && self.menu.is_none()) {
-            canvas.text(at, label, theme.small().centred());
+        let color_by = self.color_by();
+        let unflown = self.editing.as_ref().and_then(|editing| Some((editing, editing.unflown.as_ref()?)));
+        if let Some(picked) = &self.picked {
+            return picked.draw_world(
+                canvas,
+                camera,
+                color_by,
+                self.interface && self.menu.is_none(),
+                &theme,
+            );
+        } else if let Some(glide) = &self.glide {
+            glide.draw(canvas, &swarm.scenery, *camera, &theme);
+        } else if let Some((editing, scenery)) = unflown {
+            editing.view().draw_ground(canvas, scenery, camera, &theme);
+        } else if let Some(age_s) = self.player.selection_s() {
+            lab::draw_selection(canvas, swarm, camera, color_by, age_s, &theme);
+        } else {
+            lab::draw_swarm(canvas, swarm, camera, color_by, self.player.time_s, &theme);
+        }
+        if let Some(editing) = self.editing.as_ref().filter(|_| self.interface) {
+            editing.view().draw_handles(canvas, camera, context);
         }
     }
 
-    /// A line for someone who has never heard of a genetic algorithm.
-    fn narration(&self, swarm: &Swarm) -> Option<&'static str> {
-        let (settings, since) = (
-            self.player.status().run.config.settings,
-            swarm.source.as_ref().map_or(0, |source| source.since),
-        );
-        Some(match (swarm.row.generation, settings.optimizer) {
-            _ if self.player.awaited.is_some_and(Subject::spans_the_run) || self.picked.is_some() => {
-                return None;
-            }
-            _ if let Some(editing) = &self.editing => editing.tool.hint(),
-            _ if swarm.is_exposure() => return None,
-            (generation, _) if since > 0 && generation < since + 3 => {
-                "The flight has changed. The pilots carry on from what they know."
-            }
-            (1, _) if settings.genome == Genome::Plan => "Every line is a flight plan made at random.",
-            (1, _) => "Every line is a pilot with random genes. None knows how to fly.",
-            (2..=4, OptimizerKind::Ga) => {
-                "The least bad become parents. Their children are mixtures, with a few mutations."
-            }
-            (2..=4, OptimizerKind::MapElites) => {
-                "Each cell of the map keeps its best pilot. Children are bred from them all."
-            }
-            (2..=4, OptimizerKind::Nsga2) => "A pilot is kept unless another beats it on both measures.",
-            (2..=4, _) => "Each new generation is drawn from around the least bad of the last.",
-            _ if self.player.is_at_end() && swarm.archive.is_some() => {
-                "The run is over. Click a pilot in the chart on the left to follow it."
-            }
-            _ if self.player.is_at_end() && self.player.time_s.is_none() => {
-                "The run is over. Click a ghost to follow it, try the long exposure, or export a poster."
-            }
-            _ => return None,
-        })
+    /// The right of the page has a followed pilot, or the genes of a selection, or else the charts. Returns any words
+    /// that go with that.
+    fn draw_side(
+        &self,
+        canvas: &mut Canvas,
+        swarm: &Swarm,
+        summary: &RunSummary,
+        context: &Context,
+    ) -> Option<&'static str> {
+        let (theme, page) = (context.theme(), canvas.size());
+        if let Some(picked) = &self.picked {
+            let hint = picked.has_network().then_some("Point at a sense to see what it means.");
+            return picked.draw_panel(canvas, context.input.pointer, &theme).or(hint);
+        }
+        if let Some((own, age_s)) = swarm.selection.as_ref().zip(self.player.selection_s()) {
+            selection::draw_panel(canvas, swarm, own, age_s, &theme);
+            return None;
+        }
+        let height = (0.56 * page.y).min(420.0);
+        lab::sidebar(canvas, height, summary, lab::Marker::of(swarm), &theme);
+        if self.color_by() == ColorBy::Founder {
+            let min = point(page.x - MARGIN - lab::SIDEBAR + 10.0, MARGIN + height + 4.0);
+            let area = Rect { min, max: point(page.x - MARGIN, (min.y + 170.0).min(page.y - 96.0)) };
+            families::chart(canvas, area, &self.player.status().families, swarm.row.generation, &theme);
+        }
+        None
     }
 
     pub(super) fn draw_instruments(&mut self, canvas: &mut Canvas, context: &Context) {
@@ -117,33 +96,18 @@ impl Lab {
         {
             archive::mark(canvas, view, ghost, &theme);
         }
-        match &self.picked {
-            Some(picked) => picked.draw_panel(canvas, &theme),
-            None => lab::sidebar(
-                canvas,
-                (0.56 * canvas.size().y).min(420.0),
-                &summary,
-                lab::Marker::of(&swarm),
-                &theme,
-            ),
-        }
+        let aside = self.draw_side(canvas, &swarm, &summary, context);
 
         let foot = point(page.x / 2.0, page.y - 78.0);
-        widgets::scrim(
-            canvas,
-            crate::math::geometry::Rect::new(0.0, page.y - 56.0, page.x, 56.0),
-            point(0.0, -36.0),
-            0.75,
-            &theme,
-        );
+        widgets::scrim(canvas, Rect::new(0.0, page.y - 56.0, page.x, 56.0), point(0.0, -36.0), 0.75, &theme);
         if self.player.awaited.is_some_and(Subject::spans_the_run) {
             canvas.text(
                 foot,
                 &format!("Going through the whole run: {:.0}%", 100.0 * self.player.exposure_progress()),
                 theme.body().centred(),
             );
-        } else if let Some(words) = self.narration(&swarm) {
-            canvas.text(foot, words, TextStyle::new(10.5, theme.text).centred());
+        } else if let Some(words) = aside.map(str::to_owned).or_else(|| self.narration(&swarm)) {
+            canvas.text(foot, &words, TextStyle::new(10.5, theme.text).centred());
         }
         if let Some((words, left_s)) = self.caption.as_ref().filter(|_| self.picked.is_none()) {
             let style = TextStyle::new(13.0, theme.landed);
@@ -163,6 +127,9 @@ impl Lab {
             .milestones
             .reached
             .iter()
+            .rev()
+            .take(MOST_MARKS)
+            .rev()
             .map(|&(generation, milestone)| (along(generation), color(milestone)));
         let marks: Vec<_> = marks
             .chain(status.run.config.edits.iter().map(|edit| (along(edit.generation), theme.hero)))
@@ -190,7 +157,7 @@ impl Lab {
             },
             button(Command::Colors, "colours"),
             lit(button(Command::Exposure, "exposure"), self.shows(Subject::Exposure)),
-            button(Command::Edit, "edit"),
+            button(Command::Edit, if swarm.world.is_some() { "editor" } else { "edit" }),
             button(Command::Race, "race"),
             button(Command::Training, "training"),
             button(Command::Poster, "poster"),
@@ -201,7 +168,9 @@ impl Lab {
         let tools = self.editing.as_ref().map(|editing| {
             let tools = Tool::buttons(editing.tool).filter(|(_, tool)| !tool.adds_stage());
             let tools = tools.map(|(button, tool)| (button, Command::Tool(tool)));
-            tools.chain([(Button::new("Esc", "stop editing"), Command::Edit)]).collect()
+            tools
+                .chain([button(Command::Undo, "undo"), (Button::new("Esc", "stop editing"), Command::Edit)])
+                .collect()
         });
         let (buttons, commands): (Vec<_>, Vec<_>) = tools.unwrap_or(usual).into_iter().unzip();
         self.toolbar = widgets::toolbar(canvas, &buttons, context.input.pointer, &theme)

@@ -22,6 +22,32 @@ pub struct Editing {
     since: Option<u64>,
 }
 
+/// A scenario, and the seed of its showcase.
+pub type Version = (Scenario, u64);
+
+/// The versions of a run's world. A run's past never changes, so an undo is one more edit, back to the one before.
+#[derive(Default)]
+pub struct Versions {
+    all: Vec<Version>,
+    present: usize,
+}
+
+impl Versions {
+    /// `first` is what the run had before any change.
+    pub fn push(&mut self, first: Version, new: Version) {
+        self.all.truncate(self.present + 1);
+        self.all.extend(self.all.is_empty().then_some(first));
+        self.present = self.all.len();
+        self.all.push(new);
+    }
+
+    /// Goes back by one, or on again by one, if it can.
+    pub fn step(&mut self, by: isize) -> Option<Version> {
+        self.present = self.present.checked_add_signed(by).filter(|&index| index < self.all.len())?;
+        Some(self.all[self.present].clone())
+    }
+}
+
 fn refused(problem: Problem) -> Error {
     Error::input(problem.text.replace(" here.", ".")).at("That cannot be done")
 }

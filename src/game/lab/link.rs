@@ -75,6 +75,7 @@ mod tests {
             head: Default::default(),
             history: Default::default(),
             milestones: Default::default(),
+            families: Default::default(),
         });
         let mut link = Link::new(Job::start(|_| Ok(())), status.clone());
         [Some(Subject::Next), None, Some(Subject::Next), Some(Subject::Exposure)]

@@ -3,21 +3,28 @@
 mod commands;
 mod display;
 mod editing;
+pub mod exhibit;
+mod glide;
 mod link;
+mod narration;
 pub mod opening;
 mod pace;
 mod picked;
 mod player;
+mod pointer;
 mod race;
+mod saving;
 mod worker;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use commands::{Command, KEYS};
-use editing::Editing;
+use editing::{Editing, Versions};
+use glide::Glide;
 use picked::Picked;
 use player::Player;
+use pointer::Gesture;
 use worker::Subject;
 
 use super::editor::tools::Tool;
@@ -30,9 +37,8 @@ use crate::error::Result;
 use crate::math::geometry::{Point, Rect};
 use crate::pictures;
 use crate::run::writer::RunWriter;
-use crate::scene::camera::Camera;
-use crate::scene::lab::archive;
 use crate::scene::lab::ghosts::ColorBy;
+use crate::scene::lab::{flight_area, framing};
 use crate::scene::ui::widgets;
 use crate::scene::ui::widgets::Button;
 use crate::snapshot::swarm::Swarm;
@@ -43,29 +49,20 @@ use crate::train::config::RunConfig;
 use crate::train::config::settings::Limits;
 use crate::train::execution::executor::Executor;
 
-/// In logical pixels: how near a ghost a click must be, and how far a press may move and still be a click.
-const PICK_PX: f64 = 12.0;
-const CLICK_PX: f64 = 5.0;
-
-/// What the mouse is doing while its button is down.
-enum Gesture {
-    Undecided(Point),
-    /// Holds this point of the world under the pointer.
-    Pan(Point),
-    Scrub,
-}
-
 pub struct Lab {
     player: Player,
     viewport: Viewport,
     color_by: Option<ColorBy>,
     interface: bool,
     editing: Option<Editing>,
+    versions: Versions,
+    glide: Option<Glide>,
     picked: Option<Picked>,
     gesture: Option<Gesture>,
     menu: Option<Menu>,
     poster_size: [u32; 2],
     poster_charts: bool,
+    owes_poster: bool,
     threads: usize,
     /// A milestone's words, and how much longer they show.
     caption: Option<(String, f64)>,
@@ -105,11 +102,14 @@ impl Lab {
             color_by: None,
             interface: true,
             editing: None,
+            versions: Versions::default(),
+            glide: None,
             picked: None,
             gesture: None,
             menu: None,
             poster_size: [7680, 4320],
             poster_charts: false,
+            owes_poster: false,
             threads,
             caption: None,
             announced: 0,
@@ -129,86 +129,21 @@ impl Lab {
         self.player.swarm.as_ref().map_or(ColorBy::Outcome, |swarm| ColorBy::for_swarm(self.color_by, swarm))
     }
 
-    /// The pilot at a point of the map or front, or else the ghost that passes there.
-    fn pick(&self, at: Point, camera: Camera, context: &Context) -> Option<Picked> {
-        let page = context.page();
-        let on_show = self.player.swarm.as_ref()?;
-        if let Some(view) =
-            on_show.archive.as_ref().filter(|_| self.interface && archive::area(page).contains(at))
-        {
-            return Picked::new(on_show, Some(archive::ghost_at(view, at, page, &context.theme())?), 0.0);
-        }
-        let (reach_m, time_s) = (PICK_PX / camera.scale(page), self.player.time_s.unwrap_or(f64::MAX));
-        let (ghost, time_s) = on_show.nearest(camera.in_world(at, page), reach_m, time_s)?;
-        Picked::new(on_show, Some(ghost), time_s)
+    /// Of the evolved world on show, in an endless run.
+    fn world_id(&self) -> Option<u64> {
+        self.player.swarm.as_ref()?.world.as_ref().map(|world| world.id)
     }
 
-    fn zoom(&mut self, factor: f64, around: Point, page: Point) {
-        match self.picked.as_mut().and_then(|picked| picked.following.as_mut()) {
-            Some(closeness) => *closeness = (*closeness * factor).clamp(0.02, 8.0),
-            None => self.viewport.set(|camera| camera.zoomed(factor, around, page)),
+    /// Moves the show on. The camera glides to a new world, unless generations are going by quickly.
+    fn play_on(&mut self, elapsed_s: f64, context: &Context) -> Result<()> {
+        let (last, world, color_by) = (self.player.swarm.clone(), self.world_id(), self.color_by());
+        let updated = self.player.update(elapsed_s);
+        if let Some(last) = last.filter(|_| world != self.world_id()) {
+            let is_leisurely = self.player.time_s.is_some() && !context.preferences.reduced_motion;
+            let camera = std::mem::take(&mut self.viewport).camera.filter(|_| is_leisurely);
+            self.glide = camera.map(|camera| Glide::new(last, color_by, camera));
         }
-    }
-
-    fn pan(&mut self, change: impl FnOnce(Camera) -> Camera) {
-        self.viewport.set(change);
-        self.picked.iter_mut().for_each(|picked| picked.following = None);
-    }
-
-    fn point(&mut self, event: &Event, at: Point, camera: Camera, context: &mut Context) -> Result<Next> {
-        let (page, track) = (context.page(), widgets::timeline_area(context.page()));
-        let (world, metres_per_pixel) = (camera.in_world(at, page), 1.0 / camera.scale(page));
-        match (event, self.gesture.take()) {
-            (Event::Wheel(notches), gesture) => {
-                self.gesture = gesture;
-                self.zoom(viewport::ZOOM_PER_NOTCH.powf(*notches), at, page);
-            }
-            (Event::Press, _) => {
-                match self.toolbar.iter().find(|(area, _)| self.interface && area.contains(at)) {
-                    Some(&(_, command)) => return self.obey(command, Step::Accept, context),
-                    None if self.interface && track.grown(3.0).contains(at) => {
-                        self.gesture = Some(Gesture::Scrub)
-                    }
-                    None if let Some(editing) = &mut self.editing => {
-                        editing.press(world, metres_per_pixel)?
-                    }
-                    None => self.gesture = Some(Gesture::Undecided(at)),
-                }
-            }
-            (Event::Release, Some(Gesture::Undecided(_))) => self.picked = self.pick(at, camera, context),
-            (Event::Release, None) => {
-                let Some(seed) = self.source().ok().map(|source| source.showcase_seed) else {
-                    return Ok(Next::Stay);
-                };
-                if let Some(scenario) =
-                    self.editing.as_mut().map(|editing| editing.release(seed)).transpose()?.flatten()
-                {
-                    self.change_world(scenario, seed)?;
-                    self.viewport.chosen = Some(camera);
-                }
-            }
-            (Event::Pointer(_), Some(Gesture::Undecided(from))) if from.distance(at) > CLICK_PX => {
-                self.gesture = Some(Gesture::Pan(camera.in_world(from, page)))
-            }
-            (Event::Pointer(_), gesture) => self.gesture = gesture,
-            _ => {}
-        }
-        self.editing.iter_mut().for_each(|editing| editing.follow(world));
-        match &mut self.gesture {
-            Some(Gesture::Pan(held)) => {
-                let held = *held;
-                self.pan(|camera| camera.holding(held, at, page));
-            }
-            Some(Gesture::Scrub) => {
-                let generation =
-                    1.0 + (self.player.span() - 1) as f64 * (at.x - track.min.x) / track.size().x;
-                self.player
-                    .go_to(Subject::Generation((generation.round() as u64).clamp(1, self.player.span())));
-                self.picked = None;
-            }
-            _ => {}
-        }
-        Ok(Next::Stay)
+        updated
     }
 
     /// Announces the greatest milestone among the generations that have just been seen to their end.
@@ -253,6 +188,7 @@ impl Mode for Lab {
         };
         let state = match () {
             () if self.picked.is_some() => " - following a ghost",
+            () if self.player.selection_s().is_some() => " - selection",
             () if self.player.paused => " - paused",
             () if !self.player.is_moving() => " - finished",
             () => "",
@@ -307,10 +243,13 @@ impl Mode for Lab {
     }
 
     fn update(&mut self, elapsed_s: f64, context: &mut Context) -> Result<()> {
+        self.glide = self.glide.take().and_then(|glide| glide.advanced(elapsed_s));
+        self.player.skips_selection = self.editing.is_some();
         let (page, held_up) = (
             context.page(),
             self.picked.is_some()
                 || self.menu.is_some()
+                || self.glide.is_some()
                 || self.editing.as_ref().is_some_and(Editing::is_dragging),
         );
         if let Some((pan, zoom)) =
@@ -329,15 +268,16 @@ impl Mode for Lab {
         });
         // While something else has the viewer's eye, only what they asked for may replace the swarm.
         let updated =
-            if held_up && self.player.awaited.is_none() { Ok(()) } else { self.player.update(elapsed_s) };
+            if held_up && self.player.awaited.is_none() { Ok(()) } else { self.play_on(elapsed_s, context) };
         match (followed, &mut self.viewport.camera, &self.player.swarm) {
             (Some((goal, moved)), Some(camera), _) => camera.track(goal, moved, 2.0 * elapsed_s),
             (.., Some(swarm)) => {
-                let goal = self
-                    .viewport
-                    .chosen
-                    .unwrap_or_else(|| crate::scene::lab::overview(swarm, page, self.interface));
-                self.viewport.ease_toward(goal, elapsed_s, context.preferences.reduced_motion);
+                let (time_s, area) = (self.player.time_s, flight_area(swarm, page, self.interface));
+                let goal = self.viewport.chosen.unwrap_or_else(|| framing::usual(swarm, time_s, area, page));
+                // A camera that lagged behind a pack would lose it.
+                let is_tracking = time_s.is_some() && framing::is_too_long(swarm);
+                let at_once = context.preferences.reduced_motion || is_tracking || self.owes_poster;
+                self.viewport.ease_toward(goal, elapsed_s, at_once);
             }
             _ => {}
         }
@@ -345,6 +285,10 @@ impl Mode for Lab {
             editing.catch_up(swarm, self.player.awaited.is_some());
         }
         self.announce(elapsed_s);
+        if self.owes_poster && updated.is_ok() {
+            self.export_poster(context);
+        }
+        self.owes_poster &= updated.is_ok();
         updated
     }
 
@@ -374,7 +318,8 @@ impl Mode for Lab {
             .map_or(self.player.is_moving() || !self.viewport.is_settled, |picked| !picked.paused);
         let steering = viewport::steering(&context.input, 1.0).is_some();
         self.player.awaited.is_some()
-            || (self.menu.is_none() && (playing || steering || self.caption.is_some()))
+            || (self.menu.is_none()
+                && (playing || steering || self.caption.is_some() || self.glide.is_some()))
     }
 
     fn interrupt(&mut self) {
@@ -405,6 +350,7 @@ impl Mode for Lab {
 mod tests {
     use super::*;
     use crate::game::shell::key::Key;
+    use crate::scene::camera::Camera;
     use crate::store::scenario::builtin;
     use crate::train::config::settings::Request;
 

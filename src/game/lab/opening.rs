@@ -11,6 +11,9 @@ use crate::train::config::RunConfig;
 use crate::train::config::network_flags::{SenseList, SenseSet};
 use crate::train::config::settings::{Genome, Limits, Request, TrainingFlags};
 
+/// A run with these goes on until it is stopped.
+pub const NO_LIMITS: Limits = Limits { generations: None, steps: Some(u64::MAX) };
+
 const SCENARIO: &str = "wilds";
 const POPULATION: usize = 400;
 const GENERATIONS: u64 = 150;

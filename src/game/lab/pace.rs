@@ -29,6 +29,15 @@ pub struct Beat {
 }
 
 impl Pace {
+    /// Selection is shown after each generation up to this one.
+    pub fn shows_selection_until(self) -> u64 {
+        match self {
+            Self::Slow | Self::Real => u64::MAX,
+            Self::Story => 1,
+            Self::Fast | Self::FlatOut => 0,
+        }
+    }
+
     /// For the `age`th generation of `span`, whose flights last `flight_s`.
     pub fn beat(self, age: u64, span: u64, flight_s: f64) -> Beat {
         let flown = |speed: f64, hold_s: f64| Beat { speed: Some(speed), hold_s, stride: 1 };

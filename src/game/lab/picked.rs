@@ -7,24 +7,25 @@ use crate::game::flight::Flight;
 use crate::game::flight::practice::Practice;
 use crate::game::flight::rivals::Rival;
 use crate::game::shell::mode::{Context, Next};
-use crate::math::geometry::Point;
+use crate::math::geometry::{Point, Rect};
 use crate::pilot::senses::combat::turrets_in_sight;
 use crate::pilot::senses::surroundings::Surroundings;
-use crate::pilot::{Controller, Pilot};
+use crate::pilot::{Controller, Pilot, Policy};
 use crate::scene::camera::Camera;
-use crate::scene::lab::inspector;
+use crate::scene::lab::ghosts::ColorBy;
 use crate::scene::lab::inspector::Inspection;
-use crate::scene::lab::senses;
 use crate::scene::lab::senses::Sensed;
+use crate::scene::lab::{ghosts, inspector, network, senses};
 use crate::scene::ui::theme::Theme;
-use crate::scene::ui::widgets::grouped;
+use crate::scene::ui::widgets::{grouped, panel};
+use crate::scene::world::{battle, effects, mission, terrain};
 use crate::sim::craft::commands::Commands;
 use crate::sim::episode::Episode;
 use crate::sim::recording::Recording;
 use crate::sim::setup::Destination;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::swarm::Swarm;
-use crate::strokes::Canvas;
+use crate::strokes::{Canvas, placed};
 
 /// It stays where it ended for this long, and then flies again.
 const REST_S: f64 = 2.5;
@@ -124,8 +125,46 @@ impl Picked {
         (frame.commands, &self.decisions[frame.craft.ticks as usize / self.pilot.spec.decide_every as usize])
     }
 
+    /// The world as it is at this moment of the flight, with the rest of the swarm faint in it.
+    pub fn draw_world(
+        &self,
+        canvas: &mut Canvas,
+        camera: &Camera,
+        color_by: ColorBy,
+        has_senses: bool,
+        theme: &Theme,
+    ) {
+        let (swarm, mut labels) = (&self.swarm, Vec::new());
+        let moment = self.recording.moment(&swarm.scenery, self.time_s);
+        // Ghosts are measured from the target, which on a round world may have moved since they set out.
+        let setup = swarm.source.as_ref().map(|source| &source.setup);
+        let moved = setup.map_or(Point::ZERO, |setup| setup.target_in(&moment.world) - setup.target());
+        terrain::draw_world_at(canvas, &swarm.scenery, &moment.world, camera, theme, |canvas| {
+            battle::draw(canvas, &moment, theme);
+            mission::draw(canvas, &moment, effects::shown(canvas, &moment, &moment.craft).position(), theme);
+
+            let ghost = self.ghost.map_or(&swarm.champion, |index| &swarm.ghosts.flights[index]);
+            if has_senses {
+                labels = self.draw_senses(canvas, &moment, theme);
+            }
+            canvas.with(placed(moved, 1.0, 0.0), |canvas| {
+                canvas.faded(0.45, |canvas| ghosts::draw(canvas, swarm, color_by, None, theme));
+                let craft = moment.craft.moved(moment.craft.position() - moved, Point::ZERO);
+                ghosts::draw_followed(canvas, swarm, ghost, &craft, theme);
+            });
+        });
+        let page = canvas.size();
+        let is_clear = |at: &Point| {
+            (300.0..page.x - inspector::WIDTH - 110.0).contains(&at.x)
+                && (20.0..page.y - 80.0).contains(&at.y)
+        };
+        for (at, label) in labels.into_iter().filter(|(at, _)| is_clear(at)) {
+            canvas.text(at, label, theme.small().centred());
+        }
+    }
+
     /// In the world's coordinates.
-    pub fn draw_senses(&self, canvas: &mut Canvas, moment: &Moment, theme: &Theme) -> senses::Labels {
+    fn draw_senses(&self, canvas: &mut Canvas, moment: &Moment, theme: &Theme) -> senses::Labels {
         let (_, Decision { surroundings, turrets, destination: Some(destination), .. }) = self.decision()
         else {
             return Vec::new();
@@ -140,8 +179,31 @@ impl Picked {
         senses::draw(canvas, moment, &sensed, theme)
     }
 
-    pub fn draw_panel(&self, canvas: &mut Canvas, theme: &Theme) {
+    fn inspection<'a>(&'a self, name: &'a str, pointer: Option<Point>) -> Inspection<'a> {
         let (commands, Decision { neurons, .. }) = self.decision();
+        let (pilot, ending) = (&self.pilot, &self.recording.ending);
+        Inspection { name, pilot, ending, parts: &self.parts, commands, neurons, pointer }
+    }
+
+    pub fn has_network(&self) -> bool {
+        matches!(self.pilot.spec.policy, Policy::Network(_))
+    }
+
+    /// Only its network, if it has one, on a card.
+    pub fn draw_network(&self, canvas: &mut Canvas, area: Rect, theme: &Theme) {
+        if let Policy::Network(own) = &self.pilot.spec.policy {
+            panel(canvas, area, theme);
+            network::draw(canvas, area.grown(-18.0), own, &self.inspection("", None), theme);
+        }
+    }
+
+    /// Returns the meaning of the sense that is pointed at.
+    pub fn draw_panel(
+        &self,
+        canvas: &mut Canvas,
+        pointer: Option<Point>,
+        theme: &Theme,
+    ) -> Option<&'static str> {
         let name = match self.ghost {
             Some(index)
                 if let Some(id) = self.swarm.archive.as_ref().and_then(|view| view.pilots[index].id) =>
@@ -155,14 +217,6 @@ impl Picked {
             ),
             None => "THE CHAMPION".to_owned(),
         };
-        let inspection = Inspection {
-            name: &name,
-            pilot: &self.pilot,
-            ending: &self.recording.ending,
-            parts: &self.parts,
-            commands,
-            neurons,
-        };
-        inspector::draw(canvas, &inspection, theme);
+        inspector::draw(canvas, &self.inspection(&name, pointer), theme)
     }
 }

@@ -6,10 +6,13 @@ use super::link::Link;
 use super::pace::{Beat, Pace};
 use super::worker::{Request, Status, Subject};
 use crate::error::Result;
+use crate::scene::lab::selection;
 use crate::snapshot::swarm::Swarm;
 
 /// The run's last generation is flown once more, over this long.
 const FINALE_S: f64 = 7.0;
+/// Each world of an endless run is a story of its own, of about this many generations.
+const WORLD_SPAN: u64 = 48;
 
 /// The lab's playback: play, pause, pace and position.
 pub struct Player {
@@ -20,6 +23,7 @@ pub struct Player {
     /// Into the flights, or `None` once they are shown whole.
     pub time_s: Option<f64>,
     held_s: f64,
+    pub skips_selection: bool,
     /// What the viewer asked for, and is to be shown as soon as it comes.
     pub awaited: Option<Subject>,
     /// The next generation of the pace has been asked for.
@@ -37,10 +41,12 @@ impl Player {
             paused: false,
             time_s: None,
             held_s: 0.0,
+            skips_selection: false,
             awaited: None,
             prefetched: false,
             once: false,
         };
+        player.link.job.request(Request::SelectionUntil(player.pace.shows_selection_until()));
         player.request(Subject::Generation(1));
         player
     }
@@ -109,6 +115,7 @@ impl Player {
     }
 
     pub fn play(&mut self, pace: Pace) {
+        self.link.job.request(Request::SelectionUntil(pace.shows_selection_until()));
         let (from_exposure, generation) =
             (self.swarm.as_ref().is_some_and(|swarm| swarm.is_exposure()), self.generation());
         if self.is_at_end() && self.time_s.is_none() {
@@ -150,17 +157,25 @@ impl Player {
 
     fn beat(&self, swarm: &Swarm) -> Beat {
         let since = swarm.source.as_ref().map_or(0, |source| source.since.saturating_sub(1));
-        let beat = self.pace.beat(
-            swarm.row.generation - since,
-            self.span().saturating_sub(since).max(1),
-            swarm.duration_s(),
-        );
+        let span = if swarm.world.is_some() { WORLD_SPAN } else { self.span().saturating_sub(since).max(1) };
+        let beat = self.pace.beat(swarm.row.generation - since, span, swarm.duration_s());
         match beat.speed {
             None if self.once || (self.is_at_end() && self.pace == Pace::Story) => {
                 Beat { speed: Some(swarm.duration_s().max(0.1) / FINALE_S), ..beat }
             }
             _ => beat,
         }
+    }
+
+    fn has_selection(&self) -> bool {
+        let is_due = self.generation() <= self.pace.shows_selection_until() && !self.is_at_end();
+        is_due && !self.skips_selection && self.swarm.as_ref().is_some_and(|swarm| swarm.selection.is_some())
+    }
+
+    /// How long the selection has been on show, if it is. It comes after the finished ghosts have had their moment.
+    pub fn selection_s(&self) -> Option<f64> {
+        let swarm = self.swarm.as_ref().filter(|_| self.awaited.is_none() && self.has_selection())?;
+        Some(self.held_s - self.beat(swarm).hold_s).filter(|&age_s| age_s > 0.0)
     }
 
     pub fn update(&mut self, elapsed_s: f64) -> Result<()> {
@@ -173,7 +188,8 @@ impl Player {
                 self.paused = self.time_s.is_none() && std::mem::take(&mut self.once);
             } else {
                 self.held_s += elapsed_s;
-                due = self.held_s >= beat.hold_s;
+                due =
+                    self.held_s >= beat.hold_s + if self.has_selection() { selection::LENGTH_S } else { 0.0 };
             }
             if !self.prefetched && !self.is_at_end() {
                 // The story never skips the generation of a milestone that is already known.

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::link::Link;
+use super::opening::NO_LIMITS;
 use crate::error::Result;
 use crate::game::shell::job::{Channel, Job};
 use crate::run::forebears::forebears;
 use crate::run::milestones::{Milestone, Milestones};
+use crate::run::selection::with_selection;
 use crate::run::swarms::{THOROUGH_STEPS, flown_swarm, long_exposure, reach, stored_swarm};
 use crate::run::writer::RunWriter;
 use crate::scenario::Scenario;
+use crate::snapshot::families::FamilyHistory;
 use crate::snapshot::swarm::Swarm;
 use crate::store::run::Run;
 use crate::train::config::settings::Limits;
@@ -48,6 +51,8 @@ pub enum Request {
     Edit(Box<Scenario>, u64),
     /// Train for at least this many more generations.
     Extend(u64),
+    /// Generations up to this one are to come with their selection.
+    SelectionUntil(u64),
 }
 
 /// From the worker to the window.
@@ -65,6 +70,7 @@ pub struct Status {
     pub head: Row,
     pub history: History,
     pub milestones: Milestones,
+    pub families: FamilyHistory,
 }
 
 impl Status {
@@ -86,6 +92,7 @@ struct Worker<'a> {
     cursor: Option<Trainer>,
     surveyor: Option<Trainer>,
     is_surveying: bool,
+    selection_until: u64,
     /// Unset until the worker passes a generation on its way to a goal.
     next_passing: Option<Instant>,
 }
@@ -94,8 +101,13 @@ pub fn spawn(run: Run, writer: Option<RunWriter>, executor: Executor) -> Result<
     // Rows past the checkpoint were lost with a killed process, and will be trained again.
     let head = if run.has_generations() { run.preview(None)?.row } else { Row::default() };
     let is_surveying = run.can_be_flown();
-    let status =
-        Status { history: run.history_until(head.generation)?, run, head, milestones: Milestones::default() };
+    let status = Status {
+        history: run.history_until(head.generation)?,
+        run,
+        head,
+        milestones: Milestones::default(),
+        families: FamilyHistory::default(),
+    };
     let first = Arc::new(status.clone());
     let job = Job::start(move |channel| {
         let mut worker = Worker {
@@ -108,6 +120,7 @@ pub fn spawn(run: Run, writer: Option<RunWriter>, executor: Executor) -> Result<
             cursor: None,
             surveyor: None,
             is_surveying,
+            selection_until: 0,
             next_passing: None,
         };
         let _cancelled = worker.work();
@@ -173,6 +186,8 @@ impl Worker<'_> {
                     .map(|(subject, ticket)| (if subject == Subject::Next { next } else { subject }, ticket));
             }
             Request::Edit(scenario, seed) => self.change_run(|writer| writer.edit(*scenario, seed))?,
+            Request::SelectionUntil(generation) => self.selection_until = generation,
+            Request::Extend(_) if self.status.run.limits == NO_LIMITS => {}
             Request::Extend(more) => self.change_run(|writer| {
                 let least = writer.trainer.generation() + more;
                 writer.set_limits(Limits {
@@ -243,7 +258,7 @@ impl Worker<'_> {
                 let mut cursor = run.nearest_trainer(generation, near, &self.executor)?;
                 if cursor.generation() < generation {
                     cursor.step()?;
-                    note(&mut self.status.milestones, &cursor);
+                    note(&mut self.status, &cursor);
                 }
                 self.cursor = Some(cursor);
                 self.cursor.as_ref().expect("it was just set")
@@ -260,6 +275,7 @@ impl Worker<'_> {
             }
             Subject::Exposure => long_exposure(&run, trainer, THOROUGH_STEPS, carry_on)?,
             Subject::Forebears => forebears(trainer, carry_on)?,
+            _ if generation <= self.selection_until => Some(with_selection(trainer, flown_swarm(trainer))),
             _ => Some(flown_swarm(trainer)),
         };
         swarm.into_iter().for_each(|swarm| self.arrive(swarm, ticket));
@@ -271,7 +287,7 @@ impl Worker<'_> {
         (self.status.head, self.unsaved) = (row, true);
         self.status.history.push(row);
         let Some(writer) = &self.writer else { return Ok(()) };
-        note(&mut self.status.milestones, &writer.trainer);
+        note(&mut self.status, &writer.trainer);
         if wanted > row.generation {
             self.next_passing = Some(self.pass(&writer.trainer));
         }
@@ -285,13 +301,16 @@ impl Worker<'_> {
             self.surveyor.take(),
             &self.executor,
         )?;
-        note(&mut self.status.milestones, self.surveyor.insert(trainer));
+        note(&mut self.status, self.surveyor.insert(trainer));
         self.answer(None, false);
         Ok(())
     }
 }
 
-fn note(milestones: &mut Milestones, trainer: &Trainer) {
+fn note(Status { milestones, families, .. }: &mut Status, trainer: &Trainer) {
+    if let Some(lineage) = trainer.optimizer.lineage() {
+        families.add(trainer.generation(), &lineage.founders);
+    }
     if trainer.generation() == milestones.surveyed + 1 {
         milestones.add(trainer.generation(), trainer.phase.since, &trainer.survey());
     }

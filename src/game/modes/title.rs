@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::evolve::OptimizerKind;
 use crate::game::editor::Editor;
 use crate::game::flight::Flight;
+use crate::game::lab::exhibit::{Exhibit, Programme};
 use crate::game::lab::{Lab, opening};
 use crate::game::pages;
 use crate::game::pages::more::Opener;
@@ -107,6 +108,11 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
         item("Watch evolution", "Hundreds of pilots with no map learn to find a pad in a cave.", |context| {
             let (config, limits) = opening::run(&TrainingFlags::default(), fresh_seed())?;
             Ok(Next::push(Lab::start(config, limits, None, Executor::new(None)?, context)?))
+        }),
+        item("Exhibit", "Evolution on the whole screen, which needs no keys and never ends.", |context| {
+            let (config, limits) = opening::run(&TrainingFlags::default(), fresh_seed())?;
+            let programme = Programme { config, limits, out: None, executor: Executor::new(None)? };
+            Ok(Next::push(Exhibit::start(programme, context).in_full_screen(context)))
         }),
         item("Level editor", "Draw a level, fly it, and let evolution set its medals.", |context| {
             Ok(Next::push(Editor::open(None, context)?))

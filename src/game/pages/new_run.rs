@@ -5,6 +5,7 @@ use crate::choice::Choice;
 use crate::error::Result;
 use crate::evolve::OptimizerKind;
 use crate::game::lab::Lab;
+use crate::game::lab::opening::NO_LIMITS;
 use crate::game::shell::menu::{Item, Page, PageMode, Step};
 use crate::game::shell::mode::{Context, Next};
 use crate::scene::ui::widgets::grouped;
@@ -65,25 +66,34 @@ pub fn open(
 ) -> Next {
     let (settings, is_on_showcase) = (config.settings, config.method.flights == FlightPolicy::Showcase);
     let scenario = ScenarioPicker::new(Some(sampler), context);
+    let limits = if limits == NO_LIMITS { Limits::default() } else { limits };
     PageMode::open(NewRun { scenario, settings, is_on_showcase, limits, threads }, 0)
 }
 
 impl NewRun {
-    /// Another kind of run wants other numbers, so they go back to what suits it.
-    fn refit(&mut self, changed: Row) -> Result<()> {
+    /// Another kind of run wants other numbers, so they go back to what suits it, and the user is told which did.
+    fn refit(&mut self, changed: Row, context: &mut Context) -> Result<()> {
         let Settings { seed, preset, genome, optimizer, objective, senses, .. } = self.settings;
         let request = Request {
             seed: Some(seed),
             preset: Some(preset),
             genome: Some(genome),
-            senses: matches!(changed, Row::Senses | Row::Optimizer).then_some(senses),
+            senses: (changed == Row::Optimizer).then_some(senses),
             optimizer: (changed == Row::Optimizer).then_some(optimizer),
             objective: (changed != Row::Preset && objective != Objective::Scenario).then_some(objective),
             ..Request::default()
         };
-        let scenario = self.scenario.sampler.clone()?.scenario;
+        let (scenario, before) = (self.scenario.sampler.clone()?.scenario, self.items(context));
         self.settings = request.resolve(&scenario)?;
         self.limits = Limits::usual(&self.settings, &scenario);
+        let pairs = self.items(context).into_iter().zip(before);
+        let others: Vec<String> = pairs
+            .filter(|(new, old)| new.row.value != old.row.value)
+            .map(|(new, _)| new.row.label.to_lowercase())
+            .collect();
+        if !others.is_empty() {
+            context.tell(format!("Also changed, to suit this kind of run: {}.", others.join(", ")));
+        }
         Ok(())
     }
 }
@@ -266,8 +276,7 @@ impl Page for NewRun {
                     RunConfig::new
                 };
                 let config = new(&self.scenario.sampler.clone()?.scenario, &Request::from(*settings))?;
-                // With no limit at all, it runs until it is stopped.
-                let limits = self.limits.or(Limits { generations: None, steps: Some(u64::MAX) });
+                let limits = self.limits.or(NO_LIMITS);
                 return Ok(Next::Home(Some(Box::new(Lab::start(
                     config,
                     limits,
@@ -315,10 +324,12 @@ impl Page for NewRun {
             Row::Crossover => settings.crossover = step.cycle(settings.crossover),
             Row::Threads => self.threads = count(self.threads, &FEW[1..], MAX_THREADS).max(1),
         }
-        if matches!(row, Row::Preset | Row::Genome | Row::Senses | Row::Optimizer)
+        if matches!(row, Row::Preset | Row::Genome | Row::Optimizer)
             || (self.scenario.sampler.is_ok() && kind(&self.scenario) != old_kind)
         {
-            self.refit(row)?;
+            self.refit(row, context)?;
+        } else if row == Row::Senses {
+            Request::from(self.settings).resolve(&self.scenario.sampler.clone()?.scenario)?;
         }
         Ok(Next::Stay)
     }

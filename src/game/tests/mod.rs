@@ -1,6 +1,7 @@
 mod battles;
 mod failures;
 mod keyboard;
+mod lab;
 mod long_haul;
 mod missions;
 mod pictures;

@@ -53,7 +53,8 @@ impl ColorBy {
         match self {
             Self::Outcome => theme.outcomes()[..swarm.classes()].to_vec(),
             Self::Throttle => vec![cool, third, second, warm],
-            Self::Fitness | Self::Generation | Self::Founder | Self::Measures => theme.ramp.to_vec(),
+            Self::Founder => theme.families.to_vec(),
+            Self::Fitness | Self::Generation | Self::Measures => theme.ramp.to_vec(),
         }
     }
 
@@ -295,7 +296,7 @@ fn draw_forebears(
 }
 
 /// The way that a ghost has come by a time, with no more points than show.
-fn path_until(canvas: &Canvas, swarm: &Swarm, ghost: &Ghost, time_s: f64) -> Vec<Point> {
+pub fn path_until(canvas: &Canvas, swarm: &Swarm, ghost: &Ghost, time_s: f64) -> Vec<Point> {
     let flown =
         ghost.path.iter().take((time_s / swarm.sample_s()) as usize + 1).map(|sample| swarm.place(sample));
     let path: Vec<Point> = flown.chain([swarm.pose(ghost, time_s).position()]).collect();

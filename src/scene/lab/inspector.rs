@@ -2,7 +2,7 @@
 
 use super::senses::map_words;
 use crate::choice::Choice;
-use crate::math::geometry::{Rect, point};
+use crate::math::geometry::{Point, Rect, point};
 use crate::pilot::policies::guidance::GAINS;
 use crate::pilot::{Pilot, Policy};
 use crate::scene::flight::hud::cause_words;
@@ -24,13 +24,15 @@ pub struct Inspection<'a> {
     pub commands: Commands,
     /// A network's inputs, hidden values and outputs at this moment.
     pub neurons: &'a [f32],
+    pub pointer: Option<Point>,
 }
 
-pub fn draw(canvas: &mut Canvas, inspection: &Inspection, theme: &Theme) {
+/// Returns the meaning of the sense that is pointed at.
+pub fn draw(canvas: &mut Canvas, inspection: &Inspection, theme: &Theme) -> Option<&'static str> {
     let Inspection { name, pilot, ending, parts, .. } = inspection;
     let page = canvas.size();
     let senses = if let Policy::Network(network) = &pilot.spec.policy { network.senses().len() } else { 0 };
-    let height = (250.0 + 15.0 * senses as f64).max(540.0);
+    let height = (330.0 + 15.0 * senses as f64).max(540.0);
     let area = Rect::new(page.x - MARGIN - WIDTH, MARGIN - 8.0, WIDTH, (page.y - 96.0).min(height));
     let (sides @ [left, right], small) = ([area.min.x + 18.0, area.max.x - 18.0], theme.small());
     panel(canvas, area, theme);
@@ -99,6 +101,7 @@ pub fn draw(canvas: &mut Canvas, inspection: &Inspection, theme: &Theme) {
                     (&rounded(gain.value(gene.into()), 2), small.colored(theme.text)),
                 );
             }
+            None
         }
     }
 }

@@ -1,10 +1,15 @@
 //! The evolution lab's picture: ghosts in their world, with a heading, a legend and charts around them.
 
 pub mod archive;
+pub mod families;
+pub mod framing;
 pub mod ghosts;
+mod inputs;
 pub mod inspector;
 pub mod network;
+pub mod selection;
 pub mod senses;
+pub mod standing;
 
 use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
@@ -14,7 +19,7 @@ use ghosts::ColorBy;
 use super::camera::Camera;
 use super::ui::chart::{Chart, Series};
 use super::ui::theme::{MARGIN, Theme, between_tones};
-use super::ui::widgets::{entry, grouped, rounded, scrim};
+use super::ui::widgets::{entry, grouped, scrim};
 use super::world::terrain;
 use crate::choice::Choice;
 use crate::math::geometry::{Point, Rect, lerp, point, smoothstep};
@@ -23,7 +28,7 @@ use crate::strokes::{Canvas, Color, Pen, TextStyle};
 use crate::train::history::Row;
 
 pub const SIDEBAR: f64 = 236.0;
-const LEGEND_WIDTH: f64 = 176.0;
+const LEGEND_WIDTH: f64 = 200.0;
 /// In the legend's order: each class, its name, and its name for flights that have more to do than land.
 const OUTCOME_NAMES: [(usize, [&str; 2]); CLASSES] = [
     (LANDED, ["landed", "finished"]),
@@ -38,6 +43,8 @@ pub struct RunSummary<'a> {
     pub scenario: &'a str,
     pub seed: u64,
     pub population: usize,
+    /// How many flights each pilot is judged on.
+    pub episodes: usize,
     /// As `senses::map_words` gives them.
     pub map_words: Option<&'static str>,
     /// How many generations the run is to have, if that is known.
@@ -47,17 +54,29 @@ pub struct RunSummary<'a> {
     pub keeps_archive: bool,
 }
 
-/// The view that shows the whole flight, between the legend and the charts if they are there.
-pub fn overview(swarm: &Swarm, page: Point, with_interface: bool) -> Camera {
-    let area = match with_interface {
+/// The part of the page for the flights, between the legend and the charts if they are there.
+pub fn flight_area(swarm: &Swarm, page: Point, with_interface: bool) -> Rect {
+    match with_interface {
         true => Rect {
             min: point(archive::left_edge(swarm, page), 20.0),
             max: page - point(SIDEBAR + MARGIN, 100.0),
         },
         false => Rect { min: Point::ZERO, max: page * point(1.0, 0.9) },
-    };
-    let kept = swarm.archive.as_ref().map(|_| swarm.extent());
-    Camera::on_extent(&swarm.scenery, kept.into_iter().fold(swarm.scenery.extent, Rect::union), area, page)
+    }
+}
+
+/// The swarm's selection, at an age of that, in its world.
+pub fn draw_selection(
+    canvas: &mut Canvas,
+    swarm: &Arc<Swarm>,
+    camera: &Camera,
+    color_by: ColorBy,
+    age_s: f64,
+    theme: &Theme,
+) {
+    terrain::draw_world(canvas, &swarm.scenery, camera, theme, |canvas| {
+        swarm.selection.iter().for_each(|own| selection::draw(canvas, swarm, own, color_by, age_s, theme))
+    });
 }
 
 pub fn draw_swarm(
@@ -87,10 +106,6 @@ pub fn heading(
     corner_scrim(canvas, if swarm.archive.is_some() { map.max - 50.0 } else { point(190.0, 240.0) }, theme);
     archive::draw(canvas, map, swarm, color_by, theme);
     let generation = tally.generation;
-    let earlier = summary.history.iter().rfind(|row| row.generation <= generation);
-    let row = earlier.filter(|_| generation < swarm.row.generation).unwrap_or(&swarm.row);
-    // A row tells of the latest children, and not of the pilots that are kept.
-    let best = if swarm.archive.is_some() { swarm.champion.fitness.into() } else { row.best };
     let (name, number) = match swarm.is_exposure() {
         true => (
             if swarm.are_forebears {
@@ -111,24 +126,20 @@ pub fn heading(
             theme.body().colored(theme.dim),
         );
     }
-    let sides = [MARGIN, MARGIN + LEGEND_WIDTH];
-    entry(canvas, sides, MARGIN + 74.0, ("BEST FITNESS", theme.label()), (&rounded(best, 2), theme.body()));
+    canvas.text(point(MARGIN, MARGIN + 74.0), &standing::success_words(swarm, tally), theme.body());
     let (shown, small) = (tally.flights, theme.small());
     let pilots = match shown < summary.population && !swarm.is_exposure() {
         _ if swarm.archive.is_some() => format!("{} different pilots", grouped(shown as u64)),
         true => format!("{} of {} pilots", grouped(shown as u64), grouped(summary.population as u64)),
-        false => format!(
-            "{} {}",
-            grouped(shown as u64),
-            if swarm.is_exposure() { "flights" } else { "pilots, one flight each" }
-        ),
+        false if swarm.is_exposure() => format!("{} flights", grouped(shown as u64)),
+        false if summary.episodes == 1 => format!("{} pilots, one flight each", grouped(shown as u64)),
+        false => format!("{} pilots, judged on {} flights", grouped(shown as u64), summary.episodes),
     };
+    let name =
+        swarm.world.as_ref().map_or(summary.scenario.to_owned(), |world| format!("world {}", world.id));
     canvas.text(
         point(MARGIN, MARGIN + 98.0),
-        &small.shortened(
-            &format!("{} · seed {}", small.shortened(summary.scenario, 120.0), summary.seed),
-            230.0,
-        ),
+        &small.shortened(&format!("{} · seed {}", small.shortened(&name, 120.0), summary.seed), 230.0),
         small,
     );
     canvas.text(point(MARGIN, MARGIN + 116.0), &pilots, small);
@@ -137,7 +148,13 @@ pub fn heading(
         canvas.text(point(MARGIN, y - 15.0), words, small.colored(theme.text));
         y += 6.0;
     }
-    plain_key(canvas, y, "champion", theme.hero, theme);
+    key(
+        canvas,
+        point(MARGIN + LEGEND_WIDTH, y),
+        ["champion", &standing::champion_words(swarm)],
+        theme.hero,
+        theme,
+    );
     legend_of(canvas, y, swarm, tally.counts, color_by, theme)
 }
 
@@ -176,8 +193,8 @@ pub fn legend(canvas: &mut Canvas, y: f64, swarm: &Swarm, color_by: ColorBy, the
     legend_of(canvas, y, swarm, swarm.counts, color_by, theme);
 }
 
-/// Returns the height of its last row.
-fn legend_of(
+/// `legend`, with other counts than the swarm's own. Returns the height of its last row.
+pub fn legend_of(
     canvas: &mut Canvas,
     mut y: f64,
     swarm: &Swarm,
@@ -190,7 +207,6 @@ fn legend_of(
         for (class, names) in OUTCOME_NAMES.into_iter().filter(|(class, _)| *class < swarm.classes()) {
             let name = names[usize::from(swarm.scenery.layout.has_errands())];
             y += 19.0;
-            let right = right + 24.0 * f64::from(swarm.ghosts.flights.len() > 999);
             key(
                 canvas,
                 point(right, y),

@@ -1,5 +1,6 @@
 //! A network at work. Links are as bright as the signal through them: cyan where it adds, amber where it takes away.
 
+use super::inputs::{Group, meaning};
 use super::inspector::Inspection;
 use crate::math::geometry::{Rect, lerp, point};
 use crate::pilot::policies::network::Network;
@@ -12,11 +13,39 @@ use crate::strokes::{Canvas, Pen, TextStyle};
 const MOST_LINKS: usize = 150;
 /// The height that a sense needs with its name, and as a bare dot.
 const NAMED_ROW: f64 = 11.0;
-const BARE_ROW: f64 = 2.0;
+const BARE_ROW: f64 = 1.5;
+const HEADING_ROW: f64 = 16.0;
+
+/// Where a network's senses go, group by group.
+struct Layout {
+    /// The middle and the height of each sense's row, measured from the top.
+    rows: Vec<[f64; 2]>,
+    headings: Vec<(Group, f64)>,
+}
+
+impl Layout {
+    fn new(network: &Network, genes: &[f32], height: f64) -> Self {
+        let group = |sense: usize| Group::of(network.senses()[sense]);
+        let mut order: Vec<usize> = (0..network.senses().len()).collect();
+        order.sort_by_key(|&sense| (group(sense), network.senses()[sense] as usize));
+        let groups: Vec<&[usize]> = order.chunk_by(|&a, &b| group(a) == group(b)).collect();
+        let heights = heights(network, genes, height - HEADING_ROW * groups.len() as f64);
+        let (mut layout, mut y) = (Self { rows: vec![[0.0; 2]; order.len()], headings: Vec::new() }, 0.0);
+        for senses in groups {
+            layout.headings.push((group(senses[0]), y + 0.6 * HEADING_ROW));
+            y += HEADING_ROW;
+            for &sense in senses {
+                layout.rows[sense] = [y + heights[sense] / 2.0, heights[sense]];
+                y += heights[sense];
+            }
+        }
+        layout
+    }
+}
 
 /// The height of each sense's row. If they cannot all be named, those with the largest weights are, but the rays
 /// come last, since they are drawn on the world.
-fn rows(network: &Network, genes: &[f32], height: f64) -> Vec<f64> {
+fn heights(network: &Network, genes: &[f32], height: f64) -> Vec<f64> {
     let count = network.senses().len();
     let room = height - BARE_ROW * count as f64;
     let named = ((room / (NAMED_ROW - BARE_ROW)) as usize).min(count);
@@ -34,7 +63,14 @@ fn rows(network: &Network, genes: &[f32], height: f64) -> Vec<f64> {
     rows
 }
 
-pub fn draw(canvas: &mut Canvas, area: Rect, network: &Network, inspection: &Inspection, theme: &Theme) {
+/// Returns the meaning of the sense that is pointed at.
+pub fn draw(
+    canvas: &mut Canvas,
+    area: Rect,
+    network: &Network,
+    inspection: &Inspection,
+    theme: &Theme,
+) -> Option<&'static str> {
     let (shape, last) = (network.shape(), network.shape().len() - 1);
     let value = |layer: usize, index: usize| {
         f64::from(
@@ -42,14 +78,18 @@ pub fn draw(canvas: &mut Canvas, area: Rect, network: &Network, inspection: &Ins
         )
     };
     let (top, height) = (area.min.y + 12.0, area.size().y - 8.0);
-    let rows = rows(network, &inspection.pilot.genes, height);
+    let Layout { rows, headings } = Layout::new(network, &inspection.pilot.genes, height);
     let row =
-        |layer: usize, index: usize| if layer == 0 { rows[index] } else { height / shape[layer] as f64 };
+        |layer: usize, index: usize| if layer == 0 { rows[index][1] } else { height / shape[layer] as f64 };
     let place = |layer: usize, index: usize| {
         let x = lerp(area.min.x + 136.0, area.max.x - 58.0, layer as f64 / last as f64);
-        point(x, top + (0..index).map(|above| row(layer, above)).sum::<f64>() + row(layer, index) / 2.0)
+        point(x, top + if layer == 0 { rows[index][0] } else { (index as f64 + 0.5) * row(layer, index) })
     };
-    let named: Vec<usize> = (0..shape[0]).filter(|&sense| rows[sense] >= NAMED_ROW).collect();
+    let pointed = inspection
+        .pointer
+        .filter(|at| (area.min.x..area.min.x + 146.0).contains(&at.x))
+        .and_then(|at| (0..shape[0]).find(|&sense| (at.y - place(0, sense).y).abs() <= row(0, sense) / 2.0));
+    let named: Vec<usize> = (0..shape[0]).filter(|&sense| row(0, sense) >= NAMED_ROW).collect();
     let title = if named.len() < shape[0] {
         format!("{} OF {} SENSES", named.len(), shape[0])
     } else {
@@ -82,11 +122,15 @@ pub fn draw(canvas: &mut Canvas, area: Rect, network: &Network, inspection: &Ins
         }
     }
     let small = TextStyle::new(8.0, theme.dim);
+    for (group, y) in headings {
+        canvas.text(point(area.min.x - 8.0, top + y), group.name(), small.colored(theme.text));
+    }
+    pointed.into_iter().for_each(|sense| canvas.circle(place(0, sense), 6.0, Pen::new(theme.hero, 1.2)));
     for index in named {
         let reading = (&*rounded(value(0, index), 1), small.colored(theme.text));
         entry(
             canvas,
-            [area.min.x - 4.0, area.min.x + 128.0],
+            [area.min.x - 2.0, area.min.x + 130.0],
             place(0, index).y,
             (network.senses()[index].label(), small),
             reading,
@@ -97,4 +141,5 @@ pub fn draw(canvas: &mut Canvas, area: Rect, network: &Network, inspection: &Ins
         canvas.text(at - point(0.0, 7.0), channel.name(), small);
         canvas.text(at + point(0.0, 8.0), &rounded(command.into(), 2), small.colored(theme.text));
     }
+    pointed.map(|sense| meaning(network.senses()[sense]))
 }

@@ -42,6 +42,8 @@ pub struct Theme {
     pub hostile: Color,
     /// The colours of a scale, from low to high.
     pub ramp: [Color; 4],
+    /// A scale for lines of descent, in hues that no outcome has.
+    pub families: [Color; 4],
     pub paper: bool,
     /// Nothing is drawn that could be taken for data and is not: no sky, no strata, no ground past its ends.
     pub plain: bool,
@@ -70,6 +72,7 @@ impl Theme {
         flame: Color::hex(0xffd9a0),
         hostile: Color::hex(0xff4f78),
         ramp: [Color::hex(0xff9a2e), Color::hex(0xff3f8e), Color::hex(0x6a5cff), Color::hex(0x2fe6f5)],
+        families: [Color::hex(0xff8cc0), Color::hex(0xb4bca8), Color::hex(0x4cd060), Color::hex(0xf0f25c)],
         paper: false,
         plain: false,
         glow: 0.4,
@@ -95,6 +98,7 @@ impl Theme {
         flame: Color::hex(0xc24a00),
         hostile: Color::hex(0xc4104a),
         ramp: [Color::hex(0xe08000), Color::hex(0xd01c68), Color::hex(0x4a34c8), Color::hex(0x006c86)],
+        families: [Color::hex(0xc83c88), Color::hex(0x6c7064), Color::hex(0x1c8a2c), Color::hex(0x8c8800)],
         paper: true,
         glow: 0.0,
         ..Self::DARK

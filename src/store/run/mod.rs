@@ -1,6 +1,7 @@
 //! A run's folder, as anyone may read it, even while it is being written.
 
 pub mod archive;
+pub mod exhibit;
 pub mod folder;
 mod held_out;
 
