@@ -198,7 +198,7 @@ pub struct Play {
 
 #[derive(Args)]
 pub struct Watch {
-    /// [default: a cave of wilds, for pilots with the senses sight; scatter with --from, --preset or --genome]
+    /// [default: endless; with flags of training, a cave for pilots with no map; scatter with --from, --preset or --genome]
     #[arg(value_name = "SCENARIO | RUN")]
     pub source: Option<PathBuf>,
     /// The folder for the run [default: among the saved runs]

@@ -82,7 +82,7 @@ pub fn watch(arguments: &Watch) -> Result<()> {
     let Watch { source, out, exhibit, training, window } = arguments;
     let (executor, out) = (Executor::new(training.threads.threads)?, out.clone());
     let flags = training.flags();
-    // The opening is for new networks, and another kind of pilot has little hope in its cave.
+    // The cave is for new networks, and another kind of pilot has little hope there.
     let is_other_kind =
         training.from.is_some() || flags.request.preset.is_some() || flags.request.genome.is_some();
     let source = source.clone().or_else(|| is_other_kind.then(|| "scatter".into()));
@@ -99,9 +99,11 @@ pub fn watch(arguments: &Watch) -> Result<()> {
     }
     let (config, limits) = match source {
         Some(source) => config(&[source], training, |sampler| sampler.scenic_seed(fresh_seed()))?,
-        None => lab::opening::run(&flags, fresh_seed())
+        None if flags == Default::default() => lab::opening::endless(fresh_seed())?,
+        None => lab::opening::cave(&flags, fresh_seed())
             .inspect(|(config, _)| warn_of_unused_settings(&config.settings, &flags.request))?,
     };
+    let limits = if config.is_endless() { limits.or(lab::opening::NO_LIMITS) } else { limits };
     out.as_deref().map_or(Ok(()), |out| folder::check_free(out, false))?;
     if *exhibit {
         let programme = Programme { config, limits, out, executor };

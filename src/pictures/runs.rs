@@ -55,6 +55,7 @@ pub fn summary_of<'a>(config: &'a RunConfig, limits: Limits, history: &'a [Row])
         episodes: settings.episodes,
         map_words: map_words(&config.spec),
         total,
+        is_endless: config.is_endless(),
         keeps_archive: settings.optimizer.keeps_archive(),
         history,
     }

@@ -7,7 +7,7 @@ use super::forebears::forebears;
 use crate::error::{Result, refuse};
 use crate::evolve::Population;
 use crate::snapshot::scenery::Scenery;
-use crate::snapshot::swarm::{Source, Swarm, stage_of};
+use crate::snapshot::swarm::{EvolvedWorld, Source, Swarm, stage_of};
 use crate::store::formats::keyframe::KeyframePreview;
 use crate::store::run::Run;
 use crate::train::execution::executor::Executor;
@@ -111,7 +111,7 @@ pub(super) fn with_champion(trainer: &Trainer, ghosts: Ghosts, genomes: Populati
     };
     let swarm =
         Swarm::new(Scenery::of(&source.setup), source.setup.anchor(), ghosts, hero, trainer.progress.row);
-    Swarm { source: Some(source), ..swarm }
+    Swarm { source: Some(source), world: trainer.worlds.as_ref().map(EvolvedWorld::on_show), ..swarm }
 }
 
 pub fn last_generation(run: &Run, history: &[Row]) -> Result<u64> {

@@ -15,6 +15,7 @@ use crate::scenario::Scenario;
 use crate::sim::craft::tick::{Craft, TICK_S};
 use crate::sim::mission::outcome::{Cause, Outcome};
 use crate::sim::setup::FlightSetup;
+use crate::train::endless::Worlds;
 use crate::train::fitness::Fitness;
 use crate::train::ghosts::{Ghost, Ghosts, Sample};
 use crate::train::history::Row;
@@ -59,8 +60,19 @@ pub struct EvolvedWorld {
     pub id: u64,
     /// Such as "a cave 240 m long, with wind".
     pub words: String,
-    /// No older world that the run still keeps is as hard.
-    pub is_hardest: bool,
+    /// What it has that its parent had not, such as "wind".
+    pub new_features: Vec<&'static str>,
+}
+
+impl EvolvedWorld {
+    pub fn on_show(worlds: &Worlds) -> Self {
+        let world = worlds.on_show();
+        // A parent that is no longer kept cannot be compared with.
+        let parent = worlds.kept().iter().find(|other| Some(other.id) == world.parent).unwrap_or(world);
+        let mut new_features = world.genome.features();
+        new_features.retain(|feature| !parent.genome.features().contains(feature));
+        Self { id: world.id, words: world.genome.words(), new_features }
+    }
 }
 
 /// The figures of the part of a swarm that is on show.

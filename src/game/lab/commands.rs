@@ -1,11 +1,11 @@
 //! All that can be asked of the lab, by a key, the toolbar or its menu.
 
-use super::Lab;
 use super::editing::{Editing, Version};
 use super::pace::Pace;
 use super::picked::Picked;
 use super::race::Race;
 use super::worker::{Request, Subject};
+use super::{Lab, opening};
 use crate::choice::Choice;
 use crate::error::{Error, Result};
 use crate::evolve::OptimizerKind;
@@ -25,6 +25,7 @@ use crate::sim::setup::sampler::FlightSampler;
 use crate::snapshot::swarm::Source;
 use crate::store::exports::picture::MAX_SIDE;
 use crate::train::config::settings::Limits;
+use crate::train::execution::executor::Executor;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Command {
@@ -53,6 +54,7 @@ pub enum Command {
     Restart,
     Further,
     Training,
+    OtherOpening,
     Open,
     SavePilot,
     SaveScenario,
@@ -114,6 +116,18 @@ impl Lab {
                 "Training settings",
                 "The scenario, the seed and how pilots are bred; start a new run from there.",
             ),
+            match self.player.status().run.config.is_endless() {
+                true => item(
+                    Command::OtherOpening,
+                    "Watch the cave",
+                    "A new run: pilots with no map search a cave for a pad.",
+                ),
+                false => item(
+                    Command::OtherOpening,
+                    "Watch endless worlds",
+                    "A new run: worlds evolve against the pilots.",
+                ),
+            },
             item(Command::Pace, "Pace", "The story shows the whole run in about a minute.")
                 .adjustable(self.player.pace.name()),
             item(Command::Colors, "Colour by", "").adjustable(self.color_by().name()),
@@ -145,7 +159,8 @@ impl Lab {
                 Command::Further,
                 "Train further",
                 &format!("Carry this run on for {} more generations.", grouped(self.extension())),
-            ),
+            )
+            .locked(self.player.status().run.limits == opening::NO_LIMITS),
             item(Command::PosterSide(0), "Poster width", "In pixels, up to 16,384. It can be typed.")
                 .adjustable(self.poster_size[0]),
             item(Command::PosterSide(1), "Poster height", "In pixels, up to 16,384. It can be typed.")
@@ -320,6 +335,14 @@ impl Lab {
                     self.threads,
                     context,
                 ));
+            }
+            OtherOpening => {
+                let (config, limits) = match self.player.status().run.config.is_endless() {
+                    true => opening::cave(&Default::default(), fresh_seed())?,
+                    false => opening::endless(fresh_seed())?,
+                };
+                let lab = Lab::start(config, limits, None, Executor::new(Some(self.threads))?, context)?;
+                return Ok(Next::Home(Some(Box::new(lab))));
             }
             Open => return Ok(pages::library::runs(context)),
             Settings => return Ok(pages::settings::open()),

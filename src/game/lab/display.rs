@@ -107,7 +107,7 @@ impl Lab {
                 theme.body().centred(),
             );
         } else if let Some(words) = aside.map(str::to_owned).or_else(|| self.narration(&swarm)) {
-            canvas.text(foot, &words, TextStyle::new(10.5, theme.text).centred());
+            widgets::subtitle(canvas, foot.y, &words, TextStyle::new(10.5, theme.text));
         }
         if let Some((words, left_s)) = self.caption.as_ref().filter(|_| self.picked.is_none()) {
             let style = TextStyle::new(13.0, theme.landed);

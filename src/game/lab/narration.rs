@@ -21,11 +21,14 @@ pub fn first_generation(config: &RunConfig) -> &'static str {
 
 /// For the first generation after an edit, or on a new world.
 pub fn new_ground(swarm: &Swarm) -> String {
-    match &swarm.world {
-        Some(world) if world.is_hardest => format!("The hardest world yet: {}.", world.words),
-        Some(world) => format!("Another world: {}.", world.words),
-        None => "The flight has changed. The pilots carry on from what they know.".to_owned(),
-    }
+    let Some(world) = &swarm.world else {
+        return "The flight has changed. The pilots carry on from what they know.".to_owned();
+    };
+    let news = match &world.new_features[..] {
+        [] => String::new(),
+        features => format!(" New: {}.", features.join(", ")),
+    };
+    format!("World {} has evolved: {}.{news}", grouped(world.id), world.words)
 }
 
 pub fn stuck(generations: u64) -> String {

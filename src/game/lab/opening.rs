@@ -1,4 +1,4 @@
-//! The run that the lab opens with: pilots with no map, searching for a pad in a cave.
+//! The runs that the lab opens with: endless worlds, or pilots with no map that search for a pad in a cave.
 
 use std::sync::Arc;
 
@@ -29,10 +29,15 @@ fn cave_seed(sampler: &FlightSampler, first: u64) -> u64 {
     std::iter::successors(Some(sampler.scenic_seed(first)), next).take(TRIES).find(is_cave).unwrap_or(first)
 }
 
+pub fn endless(seed: u64) -> Result<(Arc<RunConfig>, Limits)> {
+    let request = Request { seed: Some(seed), ..Request::default() };
+    Ok((RunConfig::new(&store::scenario::builtin("endless")?.scenario, &request)?, NO_LIMITS))
+}
+
 /// With any flags that were `asked` for laid over it. The search for its flight begins at `first_seed`.
 ///
 /// Finding the way into any cave takes billions of steps, so unless more flights are asked for, it learns one.
-pub fn run(asked: &TrainingFlags, first_seed: u64) -> Result<(Arc<RunConfig>, Limits)> {
+pub fn cave(asked: &TrainingFlags, first_seed: u64) -> Result<(Arc<RunConfig>, Limits)> {
     let sampler = store::scenario::builtin(SCENARIO)?;
     let request = asked.request.or(&Request {
         seed: asked.request.seed.or_else(|| Some(cave_seed(&sampler, first_seed))),
@@ -61,7 +66,7 @@ mod tests {
     fn it_has_no_map_unless_other_senses_are_asked_for() {
         let words = |senses: Option<&str>| {
             let request = Request { senses: senses.map(|text| text.parse().unwrap()), ..Request::default() };
-            map_words(&run(&TrainingFlags { request, ..TrainingFlags::default() }, 0).unwrap().0.spec)
+            map_words(&cave(&TrainingFlags { request, ..TrainingFlags::default() }, 0).unwrap().0.spec)
         };
         assert_eq!([None, Some("rays")].map(words), [Some("given no map"); 2]);
         assert_eq!([Some("route"), Some("sight,mission")].map(words), [Some("given the route"); 2]);
@@ -71,7 +76,7 @@ mod tests {
     #[test]
     fn the_swarm_finds_its_way_into_the_cave_before_the_run_ends() {
         for first_seed in [200_000, 300_000] {
-            let (config, _) = run(&TrainingFlags::default(), first_seed).unwrap();
+            let (config, _) = cave(&TrainingFlags::default(), first_seed).unwrap();
             let mut trainer = Trainer::new(config, Executor::new(None).unwrap()).unwrap();
             assert_eq!(trainer.phase.showcase.traits.landform, Some(LandformKind::Cave));
             let first_landing = (0..GENERATIONS).position(|_| trainer.step().unwrap().landed > 0.0);

@@ -32,7 +32,7 @@ use crate::snapshot::swarm::Swarm;
 use crate::store;
 use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
-use crate::train::config::settings::{Request, TrainingFlags};
+use crate::train::config::settings::Request;
 use crate::train::execution::executor::Executor;
 use crate::train::trainer::Trainer;
 
@@ -105,12 +105,16 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
             Ok(Next::push(Flight::new(DailyFlight(crate::daily::today()), context)?))
         })
         .showing(if streak > 0 { daily::streak_words(streak) } else { String::new() }),
-        item("Watch evolution", "Hundreds of pilots with no map learn to find a pad in a cave.", |context| {
-            let (config, limits) = opening::run(&TrainingFlags::default(), fresh_seed())?;
-            Ok(Next::push(Lab::start(config, limits, None, Executor::new(None)?, context)?))
-        }),
+        item(
+            "Watch evolution",
+            "Pilots learn to land, and the worlds evolve to stay ahead of them.",
+            |context| {
+                let (config, limits) = opening::endless(fresh_seed())?;
+                Ok(Next::push(Lab::start(config, limits, None, Executor::new(None)?, context)?))
+            },
+        ),
         item("Exhibit", "Evolution on the whole screen, which needs no keys and never ends.", |context| {
-            let (config, limits) = opening::run(&TrainingFlags::default(), fresh_seed())?;
+            let (config, limits) = opening::endless(fresh_seed())?;
             let programme = Programme { config, limits, out: None, executor: Executor::new(None)? };
             Ok(Next::push(Exhibit::start(programme, context).in_full_screen(context)))
         }),

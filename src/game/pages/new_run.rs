@@ -263,6 +263,7 @@ impl Page for NewRun {
                 (
                     sampler.scenario.is_round(),
                     sampler.scenario.has_battle(),
+                    sampler.scenario.world.evolves,
                     usual_senses(Preset::Default, &sampler.scenario),
                 )
             })

@@ -151,3 +151,22 @@ fn founders_have_a_chart_and_a_pointed_sense_is_explained() {
     player.until_text("How far it leans");
     player.check_layout();
 }
+
+#[test]
+fn an_evolved_world_can_be_raced_and_opened_in_the_editor() {
+    let mut player = watching(config("endless", OptimizerKind::Es), 1);
+    player.until("generation 1 - finished");
+    assert!(
+        ["world 1 · seed 0", "WORLDS' DIFFICULTY"]
+            .iter()
+            .all(|text| player.texts().contains(&text.to_string()))
+    );
+    player.check_layout();
+    player.press("KeyE");
+    assert!(player.game.title().contains("World 1"), "{}", player.game.title());
+    let mut player = watching(config("endless", OptimizerKind::Es), 1);
+    player.until("generation 1 - finished");
+    player.press("KeyG KeyX Tab");
+    player.until("landed");
+    assert!(!player.last_flight().setup.scenario.world.evolves);
+}

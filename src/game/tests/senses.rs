@@ -41,9 +41,11 @@ fn shows(player: &mut Player, words: &str) -> bool {
 }
 
 #[test]
-fn the_lab_opens_with_no_map_and_its_settings_start_the_same_kind_of_run() {
+fn the_cave_has_no_map_and_its_settings_start_the_same_kind_of_run() {
     let mut player = Player::new(|_| None);
     player.choose("Watch evolution");
+    player.press("Escape");
+    player.choose("Watch the cave");
     player.until_text("given no map");
     player.check_layout();
     player.press("Tab");
@@ -52,8 +54,9 @@ fn the_lab_opens_with_no_map_and_its_settings_start_the_same_kind_of_run() {
     player.until_text("given no map");
     player.game.close();
     let runs = newest_first(&player.game.context.home.runs());
-    let flights: Vec<_> = runs.iter().map(|run| Run::open(run).unwrap().config.method.flights).collect();
-    assert_eq!(flights, [FlightPolicy::Showcase; 2]);
+    let configs: Vec<_> = runs.iter().map(|run| Run::open(run).unwrap().config).collect();
+    let caves = configs.iter().filter(|config| config.method.flights == FlightPolicy::Showcase).count();
+    assert_eq!((caves, configs.iter().filter(|config| config.is_endless()).count()), (2, 1));
 }
 
 #[test]

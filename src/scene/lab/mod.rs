@@ -28,6 +28,7 @@ use crate::strokes::{Canvas, Color, Pen, TextStyle};
 use crate::train::history::Row;
 
 pub const SIDEBAR: f64 = 236.0;
+const FRONTIER_TITLE: &str = "WORLDS' DIFFICULTY";
 const LEGEND_WIDTH: f64 = 200.0;
 /// In the legend's order: each class, its name, and its name for flights that have more to do than land.
 const OUTCOME_NAMES: [(usize, [&str; 2]); CLASSES] = [
@@ -52,6 +53,7 @@ pub struct RunSummary<'a> {
     pub history: &'a [Row],
     /// Its history then tells of each generation's children, and not of the pilots that are kept.
     pub keeps_archive: bool,
+    pub is_endless: bool,
 }
 
 /// The part of the page for the flights, between the legend and the charts if they are there.
@@ -271,7 +273,21 @@ impl Marker {
     }
 }
 
-/// Fitness, landing rate and diversity, stacked over one axis of generations.
+/// How hard the newest worlds of an endless run have become.
+pub fn frontier_chart(history: &[Row], theme: &Theme) -> Chart {
+    let points = history.iter().map(|row| point(row.generation as f64, row.frontier));
+    Chart {
+        title: FRONTIER_TITLE.to_owned(),
+        series: vec![Series::new("", theme.flame, points)],
+        x_includes: vec![1.0],
+        y_includes: vec![0.0],
+        x_name: Some("generation".to_owned()),
+        ..Chart::default()
+    }
+}
+
+/// Fitness, landing rate and diversity, stacked over one axis of generations. An endless run has its frontier on
+/// top, and no diversity.
 pub fn charts(canvas: &mut Canvas, area: Rect, summary: &RunSummary, marker: Marker, theme: &Theme) {
     let rows: Vec<&Row> = summary
         .history
@@ -293,11 +309,16 @@ pub fn charts(canvas: &mut Canvas, area: Rect, summary: &RunSummary, marker: Mar
     } else {
         ["FITNESS", "LANDED IN TRAINING, %"]
     };
-    let charts = [
+    let mut charts = [
         (titles[0], fitness, vec![], 0.37),
         (titles[1], vec![series("", theme.landed, |row| 100.0 * row.landed)], vec![0.0, 100.0], 0.29),
         ("GENETIC DIVERSITY", vec![series("", theme.dim, |row| row.diversity)], vec![0.0], 0.34),
     ];
+    if summary.is_endless {
+        charts[2] = (FRONTIER_TITLE, vec![series("", theme.flame, |row| row.frontier)], vec![0.0], 0.34);
+        charts.rotate_right(1);
+        (charts[1].3, charts[2].3) = (0.3, 0.36);
+    }
     let mut top = area.min.y;
     for (index, (title, series, y_includes, share)) in charts.into_iter().enumerate() {
         let (x_includes, x_name) = (vec![1.0], (index == 2).then(|| "generation".to_owned()));

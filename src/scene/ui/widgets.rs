@@ -130,6 +130,14 @@ pub fn banner(canvas: &mut Canvas, centre: Point, text: &str, style: TextStyle, 
     area
 }
 
+/// Words across the middle of the page. The last line is at `y`, and any others are over it.
+pub fn subtitle(canvas: &mut Canvas, y: f64, text: &str, style: TextStyle) {
+    let width = canvas.size().x;
+    for (index, line) in style.wrapped(text, width - 2.0 * MARGIN).iter().rev().enumerate() {
+        canvas.text(point(width / 2.0, y - style.line_height() * index as f64), line, style.centred());
+    }
+}
+
 /// A message over everything else, such as where a picture was saved.
 pub fn notice(canvas: &mut Canvas, text: &str, is_problem: bool, theme: &Theme) {
     let (page, style) =

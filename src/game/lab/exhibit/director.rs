@@ -138,7 +138,13 @@ impl Director<'_> {
 
     fn show(&self, swarm: &Arc<Swarm>, kind: Kind, words: String) -> Result<()> {
         drop(self.channel.wait(Duration::MAX, |state| state.unread.len() < SHOTS_AHEAD)?);
-        let history = self.history.rows().to_vec();
+        let history = self
+            .history
+            .rows()
+            .iter()
+            .filter(|row| row.generation <= swarm.row.generation)
+            .copied()
+            .collect();
         self.channel.send(Ok(Shot { swarm: swarm.clone(), kind, words, ground: self.ground, history }))
     }
 

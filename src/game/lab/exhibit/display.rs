@@ -44,21 +44,27 @@ impl Exhibit {
         canvas.faded(self.age_s / FADE_S, |canvas| match (&shot.kind, shot.selection()) {
             (_, Some(own)) => selection::draw_panel(canvas, &shot.swarm, own, self.age_s, theme),
             (Kind::CloseUp(picked), _) => {
-                let area =
-                    Rect::new(page.x - MARGIN - inspector::WIDTH, MARGIN - 8.0, inspector::WIDTH, 470.0);
+                let area = Rect::new(
+                    page.x - MARGIN - inspector::WIDTH,
+                    MARGIN - 8.0,
+                    inspector::WIDTH,
+                    540f64.min(page.y - 130.0),
+                );
                 picked.draw_network(canvas, area, theme);
+            }
+            _ if shot.has_frontier() => {
+                let area =
+                    Rect::new(page.x - MARGIN - selection::PANEL.x, MARGIN - 8.0, selection::PANEL.x, 190.0);
+                widgets::panel(canvas, area, theme);
+                lab::frontier_chart(&shot.history, theme).draw(canvas, area.grown(-14.0), theme);
             }
             _ => {}
         });
         let words = shot.selection().map(|own| selection::words(&shot.swarm, own, self.age_s));
-        let style = TextStyle::new(15.0, theme.text).centred();
-        let lines = style.wrapped(words.as_ref().unwrap_or(&shot.words), page.x - 4.0 * MARGIN);
         widgets::scrim(canvas, Rect::new(0.0, page.y - 64.0, page.x, 64.0), point(0.0, -44.0), 0.7, theme);
         canvas.faded(self.words_age_s / FADE_S, |canvas| {
-            for (index, line) in lines.iter().rev().enumerate() {
-                let y = page.y - 54.0 - style.line_height() * index as f64;
-                canvas.text(point(page.x / 2.0, y), line, style);
-            }
+            let words = words.as_ref().unwrap_or(&shot.words);
+            widgets::subtitle(canvas, page.y - 54.0, words, TextStyle::new(15.0, theme.text));
         });
     }
 

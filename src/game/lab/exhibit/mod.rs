@@ -62,6 +62,10 @@ impl Shot {
         }
     }
 
+    fn has_frontier(&self) -> bool {
+        self.swarm.is_exposure() && self.swarm.world.is_some()
+    }
+
     fn color_by(&self) -> ColorBy {
         ColorBy::for_swarm(None, &self.swarm)
     }
@@ -107,7 +111,7 @@ impl Exhibit {
     }
 
     fn overview(&self, shot: &Shot, page: Point) -> Camera {
-        let has_panel = matches!(shot.kind, Kind::Selection) && self.has_words;
+        let has_panel = (matches!(shot.kind, Kind::Selection) || shot.has_frontier()) && self.has_words;
         let right = if has_panel { selection::PANEL.x + 2.0 * MARGIN } else { MARGIN };
         let area = Rect { min: point(190.0, 30.0), max: page - point(right, 96.0) };
         framing::usual(&shot.swarm, shot.time_s(self.age_s), area, page)
