@@ -71,7 +71,10 @@ impl EvolvedWorld {
         let parent = worlds.kept().iter().find(|other| Some(other.id) == world.parent).unwrap_or(world);
         let mut new_features = world.genome.features();
         new_features.retain(|feature| !parent.genome.features().contains(feature));
-        Self { id: world.id, words: world.genome.words(), new_features }
+        new_features.retain(|feature| {
+            !feature.contains("turret") || world.genome.turrets() > parent.genome.turrets()
+        });
+        Self { id: world.id, words: world.genome.words().to_lowercase(), new_features }
     }
 }
 

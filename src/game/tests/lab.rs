@@ -168,5 +168,5 @@ fn an_evolved_world_can_be_raced_and_opened_in_the_editor() {
     player.until("generation 1 - finished");
     player.press("KeyG KeyX Tab");
     player.until("landed");
-    assert!(!player.last_flight().setup.scenario.world.evolves);
+    assert!(!player.last_flight().scenario.world.evolves);
 }
