@@ -56,7 +56,7 @@ impl Picture {
             refuse!("a picture's sides must be from 1 to {MAX_SIDE} pixels, not {size:?}");
         }
         let mut kept = RENDERER.lock().unwrap_or_else(PoisonError::into_inner);
-        Renderer::capture_keeping(&mut kept, &draw(framing), size).map(Self)
+        Renderer::capture_keeping(&mut kept, &draw(framing), size, &|_| {}).map(Self)
     }
 
     /// Closes the graphics device, and holds up all drawing until the result is dropped. Hold it across a `fork`:

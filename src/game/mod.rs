@@ -42,6 +42,7 @@ pub struct Game {
     mode_age_s: f64,
     world_age_s: f64,
     film_percent: Option<u32>,
+    poster_percent: Option<u32>,
     changed: bool,
 }
 
@@ -56,6 +57,7 @@ impl Game {
             mode_age_s: TRANSITION_S,
             world_age_s: TRANSITION_S,
             film_percent: None,
+            poster_percent: None,
             changed: true,
         }
     }
@@ -175,6 +177,12 @@ impl Game {
         self.changed |= std::mem::replace(&mut self.film_percent, percent) != percent;
     }
 
+    /// None once the poster is saved.
+    pub fn show_poster_progress(&mut self, share: Option<f64>) {
+        let percent = share.map(|share| (100.0 * share) as u32);
+        self.changed |= std::mem::replace(&mut self.poster_percent, percent) != percent;
+    }
+
     /// The outcome of work that was done for the game elsewhere, to be shown to the player.
     pub fn announce(&mut self, result: Result<String>) {
         if let Some(text) = self.context.report(result) {
@@ -228,9 +236,10 @@ impl Game {
             }
             None => {}
         }
-        if let Some(percent) = self.film_percent.filter(|_| live) {
-            shell::filming::draw(&mut canvas, percent, &theme);
-        }
+        let work = [("FILM", self.film_percent), ("POSTER", self.poster_percent)];
+        let work: Vec<_> =
+            work.into_iter().filter_map(|(name, percent)| Some((name, percent.filter(|_| live)?))).collect();
+        shell::filming::draw(&mut canvas, &work, &theme);
         if let Some(notice) = context.notice.as_ref().filter(|_| live) {
             widgets::notice(&mut canvas, &notice.text, notice.is_problem, &theme);
         }

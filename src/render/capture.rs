@@ -18,22 +18,37 @@ impl Renderer {
         adapters::first_that_works(&adapters::headless_instance(), |gpu| Self::new(gpu, PICTURE_FORMAT))
     }
 
-    /// With the renderer that is kept, or with a new one if there is none or its device has been lost.
-    pub fn capture_keeping(kept: &mut Option<Self>, list: &DisplayList, size: [u32; 2]) -> Result<RgbImage> {
-        if let Some(Ok(image)) = kept.as_mut().map(|renderer| renderer.capture(list, size)) {
+    /// With the renderer that is kept, or with a new one if there is none or its device has been lost. `tell`
+    /// is given the share that is drawn.
+    pub fn capture_keeping(
+        kept: &mut Option<Self>,
+        list: &DisplayList,
+        size: [u32; 2],
+        tell: &dyn Fn(f64),
+    ) -> Result<RgbImage> {
+        if let Some(Ok(image)) = kept.as_mut().map(|renderer| renderer.capture_telling(list, size, tell)) {
             return Ok(image);
         }
         // DirectX gives no new device while a lost one is held.
         *kept = None;
         let mut renderer = Self::offscreen()?;
-        renderer.capture(list, size).inspect(|_| *kept = Some(renderer))
+        renderer.capture_telling(list, size, tell).inspect(|_| *kept = Some(renderer))
     }
 
     pub fn capture(&mut self, list: &DisplayList, size: [u32; 2]) -> Result<RgbImage> {
+        self.capture_telling(list, size, &|_| {})
+    }
+
+    fn capture_telling(
+        &mut self,
+        list: &DisplayList,
+        size: [u32; 2],
+        tell: &dyn Fn(f64),
+    ) -> Result<RgbImage> {
         let limits = self.gpu.device.limits();
         let cell_bytes = list.trails.as_ref().map_or(1, bytes_per_cell);
         let fits_counts = (limits.max_storage_buffer_binding_size / cell_bytes).isqrt() as u32;
-        self.capture_in_tiles(list, size, MAX_TILE_SIDE.min(self.gpu.largest_side()).min(fits_counts))
+        self.capture_in_tiles(list, size, MAX_TILE_SIDE.min(self.gpu.largest_side()).min(fits_counts), tell)
     }
 
     /// Lists that stand side by side, and fill `size` together.
@@ -55,6 +70,7 @@ impl Renderer {
         list: &DisplayList,
         size: [u32; 2],
         tile_side: u32,
+        tell: &dyn Fn(f64),
     ) -> Result<RgbImage> {
         let (whole, longest) = (Tile::whole(list, size), size[0].max(size[1]));
         if longest > tile_side && list.glow > 0.0 {
@@ -74,6 +90,9 @@ impl Renderer {
                 };
                 let view = self.draw_offscreen(list, &tile)?;
                 read_back(&self.gpu, &view, tile.offset, &mut image)?;
+                let drawn = f64::from(top)
+                    + f64::from(tile.size[1]) * f64::from(left + tile.size[0]) / f64::from(size[0]);
+                tell(drawn / f64::from(size[1]));
             }
         }
         Ok(image)

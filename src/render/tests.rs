@@ -136,7 +136,7 @@ fn tiles_meet_without_seams() {
             bundles(canvas, &[(20.3, 3), (60.0, 30)], usize::MAX, Vec::new());
         });
         let [whole, tiled] =
-            [1_000, 170].map(|side| renderer.capture_in_tiles(&list, [480, 360], side).unwrap());
+            [1_000, 170].map(|side| renderer.capture_in_tiles(&list, [480, 360], side, &|_| {}).unwrap());
         whole.pixels().zip(tiled.pixels()).map(|(a, b)| i32::from(a[1]) - i32::from(b[1])).collect()
     };
     assert!(difference(0.0).iter().all(|apart| apart.abs() <= 2));
@@ -241,11 +241,11 @@ fn light_that_was_kept_is_never_stale() {
 fn a_destroyed_device_gives_an_error_and_the_next_picture_a_new_one() {
     let list = list([32, 32], 0.4, |canvas| bundles(canvas, &[(9.5, 3)], usize::MAX, Vec::new()));
     let mut kept = None;
-    let before = Renderer::capture_keeping(&mut kept, &list, [32, 32]).unwrap();
+    let before = Renderer::capture_keeping(&mut kept, &list, [32, 32], &|_| {}).unwrap();
     let renderer = kept.as_mut().unwrap();
     renderer.gpu.device.destroy();
     assert!(renderer.capture(&list, [32, 32]).is_err());
-    assert!(Renderer::capture_keeping(&mut kept, &list, [32, 32]).unwrap() == before);
+    assert!(Renderer::capture_keeping(&mut kept, &list, [32, 32], &|_| {}).unwrap() == before);
 }
 
 #[test]

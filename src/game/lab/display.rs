@@ -169,7 +169,11 @@ impl Lab {
             let tools = Tool::buttons(editing.tool).filter(|(_, tool)| !tool.adds_stage());
             let tools = tools.map(|(button, tool)| (button, Command::Tool(tool)));
             tools
-                .chain([button(Command::Undo, "undo"), (Button::new("Esc", "stop editing"), Command::Edit)])
+                .chain([
+                    button(Command::Undo, "undo"),
+                    (Button::new("Y", "redo"), Command::Redo),
+                    (Button::new("Esc", "stop editing"), Command::Edit),
+                ])
                 .collect()
         });
         let (buttons, commands): (Vec<_>, Vec<_>) = tools.unwrap_or(usual).into_iter().unzip();

@@ -29,6 +29,7 @@ use worker::Subject;
 
 use super::editor::tools::Tool;
 use super::shell::input::{Event, Nav};
+use super::shell::key::Key;
 use super::shell::menu::{Menu, Step};
 use super::shell::mode::{Context, Description, Mode, Next};
 use super::shell::viewport;
@@ -229,6 +230,11 @@ impl Mode for Lab {
             {
                 self.obey(Command::Tool(tool), Step::Accept, context)
             }
+            (Event::Key { key: Key::KeyY, repeat: false }, _)
+                if self.editing.is_some() && self.picked.is_none() =>
+            {
+                self.obey(Command::Redo, Step::Accept, context)
+            }
             (Event::Key { key, repeat }, _) => match KEYS.iter().find(|(keys, ..)| keys.contains(key)) {
                 Some(&(.., command)) if !repeat || matches!(command, Command::Back | Command::Forward) => {
                     self.obey(command, Step::Accept, context)
@@ -349,7 +355,6 @@ impl Mode for Lab {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::shell::key::Key;
     use crate::scene::camera::Camera;
     use crate::store::scenario::builtin;
     use crate::train::config::settings::Request;

@@ -8,7 +8,7 @@ use super::mode::Context;
 use crate::error::Result;
 use crate::film;
 use crate::film::{Film, Report};
-use crate::math::geometry::{Rect, point};
+use crate::math::geometry::{Point, Rect, point};
 use crate::pictures::Framing;
 use crate::scene::ui::theme::Theme;
 use crate::scene::ui::widgets::bar;
@@ -85,12 +85,16 @@ fn save(
 }
 
 /// The progress goes along the top edge of the page, which no screen uses.
-pub fn draw(canvas: &mut Canvas, percent: u32, theme: &Theme) {
-    let middle = point(canvas.size().x / 2.0, 9.0);
-    canvas.fill(&Rect::centred(middle, point(230.0, 18.0)).corners(), theme.space.faded(0.8));
-    canvas.text(middle - point(105.0, 0.0), &format!("FILM {percent}%"), theme.label());
-    let share = f64::from(percent) / 100.0;
-    bar(canvas, middle - point(15.0, 0.0), middle + point(105.0, 0.0), share, theme.landed, theme);
+pub fn draw(canvas: &mut Canvas, work: &[(&str, u32)], theme: &Theme) {
+    const SIZE: Point = point(250.0, 18.0);
+    for (index, &(name, percent)) in work.iter().enumerate() {
+        let middle =
+            point((canvas.size().x + SIZE.x * ((2 * index + 1) as f64 - work.len() as f64)) / 2.0, 9.0);
+        canvas.fill(&Rect::centred(middle, SIZE).corners(), theme.space.faded(0.8));
+        canvas.text(middle - point(115.0, 0.0), &format!("{name} {percent}%"), theme.label());
+        let share = f64::from(percent) / 100.0;
+        bar(canvas, middle - point(5.0, 0.0), middle + point(115.0, 0.0), share, theme.landed, theme);
+    }
 }
 
 #[cfg(test)]
