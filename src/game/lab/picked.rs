@@ -156,7 +156,7 @@ impl Picked {
         let page = canvas.size();
         let is_clear = |at: &Point| {
             (300.0..page.x - inspector::WIDTH - 110.0).contains(&at.x)
-                && (20.0..page.y - 80.0).contains(&at.y)
+                && (20.0..page.y - 104.0).contains(&at.y)
         };
         for (at, label) in labels.into_iter().filter(|(at, _)| is_clear(at)) {
             canvas.text(at, label, theme.small().centred());
