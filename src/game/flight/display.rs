@@ -1,6 +1,7 @@
 //! What the flight mode puts on the page.
 
 use super::{Flight, debrief, guide};
+use crate::choice::Choice;
 use crate::game::shell::bindings::Action;
 use crate::game::shell::mode::Context;
 use crate::math::geometry::{Point, Rect, point, smoothstep};
@@ -29,6 +30,36 @@ fn briefing_style(theme: &Theme) -> TextStyle {
 }
 
 impl Flight {
+    pub(super) fn window_title(&self) -> String {
+        if let Some(demonstration) = &self.demonstration {
+            return format!("{} - {}", self.assignment.title, demonstration.title());
+        }
+        let state = match (&self.pause, &self.debrief) {
+            (Some(_), _) => "paused",
+            (_, Some(debrief)) => debrief.recording.ending.outcome.name(),
+            _ if self.waiting || (self.is_poised && self.is_practice()) => "ready",
+            _ if self.moment().walker().is_some() => "on foot",
+            _ if self.attempt.episode.is_parked() => "parked",
+            _ => "flying",
+        };
+        let stage = self.attempt.episode.setup.scenario.stage_words(self.attempt.episode.mission.stages_done);
+        let advice = stage
+            .as_ref()
+            .map(|[name, _]| name)
+            .filter(|name| !name.is_empty())
+            .or(self.hint.as_ref().map(|hint| &hint.text))
+            .filter(|_| self.pause.is_none() && !(self.is_poised && self.is_practice()))
+            .map(String::as_str);
+        let rival = self.evolved.as_ref().map(|rival| format!("against {}", rival.name));
+        [&*self.assignment.title]
+            .into_iter()
+            .chain(rival.as_deref())
+            .chain(advice)
+            .chain([&*state.replace('_', " ")])
+            .collect::<Vec<_>>()
+            .join(" - ")
+    }
+
     fn briefing(&self, page: Point, theme: &Theme) -> Option<(&str, Rect)> {
         let (text, style) =
             (self.assignment.briefing.as_deref().filter(|_| self.waiting)?, briefing_style(theme));

@@ -256,33 +256,7 @@ fn best(assignment: &Assignment, context: &Context) -> Option<Rival> {
 
 impl Mode for Flight {
     fn title(&self) -> String {
-        if let Some(demonstration) = &self.demonstration {
-            return format!("{} - {}", self.assignment.title, demonstration.title());
-        }
-        let state = match (&self.pause, &self.debrief) {
-            (Some(_), _) => "paused",
-            (_, Some(debrief)) => debrief.recording.ending.outcome.name(),
-            _ if self.waiting || (self.is_poised && self.is_practice()) => "ready",
-            _ if self.moment().walker().is_some() => "on foot",
-            _ if self.attempt.episode.is_parked() => "parked",
-            _ => "flying",
-        };
-        let stage = self.attempt.episode.setup.scenario.stage_words(self.attempt.episode.mission.stages_done);
-        let advice = stage
-            .as_ref()
-            .map(|[name, _]| name)
-            .filter(|name| !name.is_empty())
-            .or(self.hint.as_ref().map(|hint| &hint.text))
-            .filter(|_| self.pause.is_none() && !(self.is_poised && self.is_practice()))
-            .map(String::as_str);
-        let rival = self.evolved.as_ref().map(|rival| format!("against {}", rival.name));
-        [&*self.assignment.title]
-            .into_iter()
-            .chain(rival.as_deref())
-            .chain(advice)
-            .chain([&*state.replace('_', " ")])
-            .collect::<Vec<_>>()
-            .join(" - ")
+        self.window_title()
     }
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Result<Next> {
