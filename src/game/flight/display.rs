@@ -1,7 +1,6 @@
 //! What the flight mode puts on the page.
 
 use super::{Flight, debrief, guide};
-use crate::choice::Choice;
 use crate::game::shell::bindings::Action;
 use crate::game::shell::mode::Context;
 use crate::math::geometry::{Point, Rect, point, smoothstep};

@@ -271,7 +271,14 @@ impl Mode for Replay {
         );
         if has_ended {
             backing::behind(canvas, backing::WIDE, &theme, |canvas| {
-                result::summary(canvas, point(canvas.size().x - 28.0, 40.0), &self.recording, &theme)
+                result::summary(canvas, point(canvas.size().x - 28.0, 40.0), &self.recording, &theme);
+                if self.is_practice {
+                    canvas.text(
+                        point(canvas.size().x - 28.0, 114.0),
+                        "PRACTICE",
+                        theme.label().colored(theme.text).right(),
+                    );
+                }
             });
         }
         let page = canvas.size();

@@ -79,7 +79,9 @@ fn taking_over_a_perfect_replay_at_its_last_moment_lands_but_earns_nothing() {
     player.wait(2.0);
     assert_says(&mut player, "Practice earns no score");
     player.choose("Replay");
-    player.press("End");
+    player.press("End KeyK");
+    assert_says(&mut player, "PRACTICE");
+    assert!(player.game.context.photos.is_empty());
     assert!(player.texts().iter().all(|text| !text.contains("score")));
     assert!(*player.game.context.scores == Scores::default());
 }

@@ -157,10 +157,10 @@ fn name_rivals(canvas: &mut Canvas, moment: &Moment, rivals: &[Racer], camera: &
     const LINE: f64 = 16.0;
     let (page, reach) = (canvas.size(), lander::reach_px(camera.scale(canvas.size())));
     let own = camera.on_page(moment.craft.position(), page);
-    let (frame, mut taken) = (
-        Rect { min: point(370.0, 190.0), max: page - point(280.0, 150.0) },
-        vec![Rect::new(own.x - reach, own.y - 20.0, 2.0 * reach + 100.0, 44.0)],
-    );
+    let frame = Rect { min: point(370.0, 190.0), max: page - point(280.0, 150.0) };
+    let mut taken = vec![Rect::new(own.x - reach, own.y - 46.0, 2.0 * reach + 100.0, 70.0)];
+    // On a mission the craft's speed may stand to its left.
+    taken.extend(moment.target().map(|_| Rect::new(own.x - reach - 100.0, own.y - 46.0, 100.0, 50.0)));
     for Racer { log, name, color } in rivals {
         let (at, style) = (
             camera.on_page(log.craft_at(moment.time_s).position(), page),
