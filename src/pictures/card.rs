@@ -1,7 +1,7 @@
 //! A card: one flight and its result, as a picture to send to a friend.
 
 use crate::choice::Choice;
-use crate::math::geometry::{Point, Rect, point};
+use crate::math::geometry::{Rect, point};
 use crate::scenario::Medal;
 use crate::scene::camera::Camera;
 use crate::scene::flight;
@@ -20,7 +20,7 @@ pub const SIZE: [u32; 2] = [1920, 1080];
 const MARGIN: f64 = 52.0;
 /// The words lie on the rock, in a band this high along the foot.
 const FOOT: f64 = 158.0;
-const FIGURE_WIDTH: f64 = 140.0;
+const FIGURE_GAP: f64 = 38.0;
 /// The dust has settled by this time after the end.
 const SETTLED_S: f64 = 30.0;
 
@@ -35,16 +35,12 @@ pub struct Card<'a> {
 
 impl Card<'_> {
     pub fn picture(&self) -> DisplayList {
-        self.canvas().finish()
-    }
-
-    pub fn canvas(&self) -> Canvas {
         let theme = Theme::DARK;
         let mut canvas = theme.canvas(theme.page(SIZE));
         self.draw_world(&mut canvas, &theme);
         self.draw_head(&mut canvas, &theme);
         self.draw_foot(&mut canvas, &theme);
-        canvas
+        canvas.finish()
     }
 
     fn draw_world(&self, canvas: &mut Canvas, theme: &Theme) {
@@ -104,24 +100,23 @@ impl Card<'_> {
         }
 
         let figures = [
-            ("FUEL", grouped(recording.ending.craft.fuel_used.round() as u64), "kg"),
+            ("FUEL USED", grouped(recording.ending.craft.fuel_used.round() as u64), "kg"),
             ("TIME", format!("{:.1}", recording.duration_s()), "s"),
             (if is_safe { "TOUCHDOWN" } else { "SPEED" }, format!("{:.1}", recording.ending.speed()), "m/s"),
         ];
-        for (place, (name, value, unit)) in figures.iter().rev().enumerate() {
-            let end = right - FIGURE_WIDTH * place as f64;
-            canvas.text(point(end, top + 42.0), name, theme.label().right());
-            let width = canvas.text(point(end, top + 76.0), unit, theme.body().colored(theme.dim).right());
-            canvas.text(
-                point(end - width - 6.0, top + 71.0),
-                value,
-                TextStyle::new(21.0, theme.text).right(),
-            );
+        let mut end = right;
+        for (name, value, unit) in figures.iter().rev() {
+            let name_width = canvas.text(point(end, top + 42.0), name, theme.label().right());
+            let unit_width =
+                6.0 + canvas.text(point(end, top + 76.0), unit, theme.body().colored(theme.dim).right());
+            let style = TextStyle::new(21.0, theme.text).right();
+            let value_width = canvas.text(point(end - unit_width, top + 71.0), value, style);
+            end -= name_width.max(unit_width + value_width) + FIGURE_GAP;
         }
 
         let rule = top + 108.0;
         canvas.line(point(MARGIN, rule), point(right, rule), Pen::new(theme.faint, 1.0));
-        let at = Point::new(MARGIN, rule + 23.0);
+        let at = point(MARGIN, rule + 23.0);
         match &self.verdict {
             Some((verdict, _)) => verdict.draw_legend(canvas, at, f64::MAX, theme),
             None => {

@@ -63,10 +63,10 @@ impl ShownDuel {
         let beaten = self.duel.beaten.min(self.picture.generations_by(age_s));
         let count = counted(beaten, "generation");
         let subject = capitalised(flier);
+        let is_open = !self.duel.is_over() || age_s < self.picture.decided_s();
         match &self.duel.winner {
-            _ if !self.duel.is_over() || age_s < self.picture.decided_s() => {
-                [format!("So far {flier} beat"), count]
-            }
+            _ if is_open && beaten == 0 => ["Now evolution tries it", "Can it do better?"].map(str::to_owned),
+            _ if is_open => [format!("So far {flier} beat"), count],
             None => [format!("Evolution gave up. {subject} beat all"), count],
             Some(_) if beaten == 0 => {
                 [format!("Random genes won. {subject} beat"), "no generation".to_owned()]
@@ -83,12 +83,12 @@ impl ShownDuel {
         report.footnote.extend(self.duel.map_words.map(|words| format!(" They are {words}.")));
     }
 
-    /// The picture and the words for a card, which is read by someone else.
-    pub fn for_card(&self) -> (Verdict, [String; 2]) {
+    /// The picture and the words for a card, which is read by someone else. There are none until a generation has flown.
+    pub fn for_card(&self) -> Option<(Verdict, [String; 2])> {
         let name = &self.picture.own.name;
         let [subject, legend] = if name == PLAYER { ["I", "my flight"] } else { [name.as_str(); 2] };
         let mut picture = self.picture.clone();
         picture.own.name = legend.to_owned();
-        (picture, self.words(subject, f64::MAX))
+        (self.duel.beaten > 0 || self.duel.is_over()).then(|| (picture, self.words(subject, f64::MAX)))
     }
 }

@@ -55,7 +55,7 @@ impl Flight {
             context.tell(if self.is_practice() { super::practice::NO_CARD } else { not_yet });
             return Ok(());
         };
-        let verdict = debrief.duel.as_ref().map(ShownDuel::for_card);
+        let verdict = debrief.duel.as_ref().and_then(ShownDuel::for_card);
         let card = Card {
             title: &self.assignment.title,
             recording: &debrief.recording,

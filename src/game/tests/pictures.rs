@@ -35,6 +35,7 @@ fn the_champions_landing_is_its_own_in_the_verdict_and_on_a_card_that_can_be_rac
     player.until("landed");
     assert!(player.game.frame().trails.is_none());
     player.until_text("The champion beat");
+    // Stragglers may hover for minutes.
     player.wait(30.0);
     player.check_layout();
     let texts = player.texts().join(" ");

@@ -178,7 +178,12 @@ impl Verdict {
                     lander::draw_smaller(canvas, &flight.log.craft_at(time_s), 0.7, theme.landed, theme);
                 }
             }
-            self.draw_own(canvas, theme);
+            let own = &self.own.flight;
+            bold_line(canvas, own, own.duration_s(), Pen::new(theme.hero.faded(1.15), 2.0), theme);
+        });
+        // Which flashes have room depends on the zoom, so they wait until the camera is nearly at rest.
+        canvas.faded(smoothstep((age_s - DRAWING_BACK_S[1] + 0.2) / 0.5), |canvas| {
+            self.draw_flashes(canvas, theme)
         });
     }
 
@@ -205,10 +210,9 @@ impl Verdict {
         heads.into_iter().for_each(|(at, pen)| canvas.dot(at, pen));
     }
 
-    /// The landing's line, with the craft strobed along it wherever it has room.
-    fn draw_own(&self, canvas: &mut Canvas, theme: &Theme) {
+    /// The craft, strobed along the landing's line wherever it has room.
+    fn draw_flashes(&self, canvas: &mut Canvas, theme: &Theme) {
         let flight = &self.own.flight;
-        bold_line(canvas, flight, flight.duration_s(), Pen::new(theme.hero.faded(1.15), 2.0), theme);
         let (room, mut taken) = (74.0 / canvas.magnification(), vec![flight.log.last.position()]);
         for flash in 0..FLASHES {
             let craft = flight.log.craft_at(flight.duration_s() * f64::from(flash) / f64::from(FLASHES));

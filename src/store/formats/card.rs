@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
+use image::ImageFormat;
 use png::text_metadata::{ITXtChunk, ZTXtChunk};
 
 use super::flight;
@@ -14,16 +15,18 @@ use crate::store::exports::picture::{FLIGHT_KEYWORD, extension};
 
 /// The limit for the file, and for its flight once that is unpacked.
 const MAX_BYTES: usize = 32 << 20;
-const PNG_SIGNATURE: &[u8] = b"\x89PNG";
-/// What a card may have become on its way: a JPEG, a GIF or a WebP.
-const OTHER_SIGNATURES: [&[u8]; 3] = [b"\xff\xd8\xff", b"GIF8", b"RIFF"];
 
-/// Whether it is a picture, and so can only be meant as a card.
+/// A card is a PNG, but may have become one of the others on its way.
+fn picture_format(path: &Path) -> Option<ImageFormat> {
+    use ImageFormat::{Avif, Gif, Jpeg, Png, Tiff, WebP};
+    let format = image::guess_format(&files::head(path, 16)).ok();
+    format.filter(|format| matches!(format, Png | Jpeg | Gif | WebP | Tiff | Avif))
+}
+
+/// Whether it is a picture, and so can only be meant as a card. One whose head is damaged is known by its name.
 pub fn is_picture(path: &Path) -> bool {
-    let head = files::head(path, 4);
-    head.starts_with(PNG_SIGNATURE)
-        || OTHER_SIGNATURES.iter().any(|signature| head.starts_with(signature))
-        || (extension(path) == "png" && path.is_file() && !head.starts_with(b"{"))
+    picture_format(path).is_some()
+        || (extension(path) == "png" && path.is_file() && files::head(path, 1) != b"{")
 }
 
 /// The note that makes a PNG a card.
@@ -39,9 +42,8 @@ pub fn note(recording: &Recording) -> Result<(&'static str, String)> {
 /// The text of the flight file inside. The picture itself is never decoded.
 pub fn flight_text(path: &Path) -> Result<String> {
     let file = File::open(path).map_err(|error| files::cannot_read(path, error))?;
-    let head = files::head(path, 4);
     let text = match file.metadata().map_or(0, |about| about.len()) {
-        _ if OTHER_SIGNATURES.iter().any(|signature| head.starts_with(signature)) => Ok(None),
+        _ if picture_format(path).is_some_and(|format| format != ImageFormat::Png) => Ok(None),
         length if length > MAX_BYTES as u64 => Err(too_large()),
         _ => unpack(file),
     };
