@@ -9,6 +9,7 @@ use glam::DAffine2;
 use super::Tile;
 use super::gpu::{Gpu, shader};
 use super::region::Region;
+use super::software_counts::SoftwareCounts;
 use super::target::Target;
 use super::tracer::{Framing, Splat, Tracer, UNITS_PER_THREAD};
 use super::trail_light::{Exposure, TrailLight};
@@ -19,7 +20,11 @@ const SPLATS_AT_ONCE: usize = 1 << 18;
 const WORKGROUP: usize = 64;
 /// Pixels' worth of counting that fit beside a frame.
 const SOFTWARE_BUDGET: f64 = 6e5;
+const PROCESSOR_BUDGET: f64 = 2e6;
 const HARDWARE_BUDGET: f64 = 4e6;
+/// With a software adapter, the processor counts a layer of at least this many trails. For fewer, sending the counts
+/// to the device each frame would take longer than the shader does.
+pub const FEWEST_FOR_PROCESSOR: usize = 2_000;
 
 /// A cell has a count for each of the layer's tones.
 pub fn bytes_per_cell(layer: &TrailLayer) -> u64 {
@@ -45,6 +50,8 @@ pub struct Density {
     batch: wgpu::Buffer,
     splats: wgpu::Buffer,
     cells: wgpu::Buffer,
+    /// While the processor does the counting, `cells` is a copy of these.
+    software_counts: Option<SoftwareCounts>,
     tracer: Option<Tracer>,
     /// The last frame's marks, which are still in the counts.
     marks: Vec<Splat>,
@@ -67,6 +74,7 @@ impl Density {
             batch: gpu.buffer(size_of::<Batch>(), wgpu::BufferUsages::UNIFORM),
             splats: gpu.buffer(SPLATS_AT_ONCE * size_of::<Splat>(), wgpu::BufferUsages::STORAGE),
             cells: gpu.buffer(size_of::<u32>(), wgpu::BufferUsages::STORAGE),
+            software_counts: None,
             tracer: None,
             marks: Vec::new(),
         }
@@ -104,15 +112,24 @@ impl Density {
             .filter(|tracer| tracer.framing == framing && tracer.revealed <= layer.revealed);
         let mut tracer = kept.unwrap_or_else(|| {
             self.clear(gpu, size, bytes_per_cell(layer));
+            let is_for_processor = gpu.is_software() && layer.source.count() >= FEWEST_FOR_PROCESSOR;
+            self.software_counts = is_for_processor.then(|| SoftwareCounts::new(framing));
             Tracer::new(framing, layer.source.count())
         });
         let marks = tracer.marks(layer);
         let mut splats: Vec<Splat> = std::mem::replace(&mut self.marks, marks);
         splats.iter_mut().for_each(|mark| mark.weight = -mark.weight);
         splats.extend(&self.marks);
-        let budget = if gpu.is_software() { SOFTWARE_BUDGET } else { HARDWARE_BUDGET };
+        let budget = match self.software_counts {
+            Some(_) => PROCESSOR_BUDGET,
+            None if gpu.is_software() => SOFTWARE_BUDGET,
+            None => HARDWARE_BUDGET,
+        };
         tracer.trace(layer, budget, splats.len() + SPLATS_AT_ONCE, &mut splats);
-        splats.chunks(SPLATS_AT_ONCE).for_each(|splats| self.count(gpu, splats, &framing));
+        let changed = match &mut self.software_counts {
+            Some(counts) => counts.add(&splats),
+            None => self.count_on_device(gpu, &splats, &framing),
+        };
 
         let count = layer.source.count().max(1) as f32;
         let exposure = Exposure {
@@ -128,15 +145,20 @@ impl Density {
             brightness: layer.brightness,
             padding: [0.0; 2],
         };
-        let mut changed = Region::empty(size);
-        // On a diagonal, a splat reaches this far along either axis.
-        splats.iter().for_each(|splat| changed.include(splat.ends, 1.5 * half_width + 1.0));
         self.light.invalidate(&changed, exposure);
         self.tracer.insert(tracer).is_done()
     }
 
+    /// Gives the device whatever the processor has counted since the last time.
+    pub fn send_counts(&mut self, gpu: &Gpu) {
+        if let Some(counts) = &mut self.software_counts {
+            counts.send(gpu, &self.cells);
+        }
+    }
+
     /// The light of what has been counted so far.
     pub fn light(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) -> &TrailLight {
+        self.send_counts(gpu);
         self.light.update(gpu, encoder, &self.cells);
         &self.light
     }
@@ -154,7 +176,17 @@ impl Density {
         gpu.queue.submit([encoder.finish()]);
     }
 
-    fn count(&self, gpu: &Gpu, splats: &[Splat], framing: &Framing) {
+    /// Returns the region that has changed.
+    fn count_on_device(&self, gpu: &Gpu, splats: &[Splat], framing: &Framing) -> Region {
+        splats.chunks(SPLATS_AT_ONCE).for_each(|splats| self.dispatch(gpu, splats, framing));
+        let mut changed = Region::empty(framing.size);
+        for splat in splats {
+            changed.include(splat.ends, framing.margin());
+        }
+        changed
+    }
+
+    fn dispatch(&self, gpu: &Gpu, splats: &[Splat], framing: &Framing) {
         let Framing { size, half_width, tone_count, .. } = *framing;
         let batch = Batch { size, count: splats.len() as u32, half_width, tone_count, padding: [0; 3] };
         gpu.queue.write_buffer(&self.batch, 0, bytemuck::bytes_of(&batch));

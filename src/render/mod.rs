@@ -9,6 +9,7 @@ mod glow;
 mod gpu;
 mod meshes;
 mod region;
+mod software_counts;
 mod target;
 mod tracer;
 mod trail_light;
@@ -138,6 +139,8 @@ impl Renderer {
         while !(0..4).any(|_| self.count_in_tile(list, tile)) {
             self.gpu.wait()?;
         }
+        self.pipelines.density.send_counts(&self.gpu);
+        self.gpu.queue.submit([]);
         self.gpu.wait()
     }
 

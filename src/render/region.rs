@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-const ROWS_PER_BAND: u32 = 32;
+pub const ROWS_PER_BAND: u32 = 32;
 
 /// The columns from the first touched cell to the last, for each band of rows.
 pub struct Region {
@@ -15,18 +15,26 @@ impl Region {
         Self { size, bands: vec![size[0]..0; size[1].div_ceil(ROWS_PER_BAND) as usize] }
     }
 
-    /// Takes in the box between two corners, with a margin.
-    pub fn include(&mut self, [a, b]: [[f32; 2]; 2], margin: f32) {
+    /// Takes in the box between two corners, with a margin. Returns the bands that it touches.
+    #[inline]
+    pub fn include(&mut self, [a, b]: [[f32; 2]; 2], margin: f32) -> Range<usize> {
         let [columns, rows] = [0, 1].map(|axis| {
             let (least, most) = (a[axis].min(b[axis]) - margin, a[axis].max(b[axis]) + margin + 1.0);
             least as u32..(most as u32).min(self.size[axis])
         });
-        if !columns.is_empty() && !rows.is_empty() {
-            let bands = (rows.start / ROWS_PER_BAND) as usize..rows.end.div_ceil(ROWS_PER_BAND) as usize;
-            for band in &mut self.bands[bands] {
-                *band = band.start.min(columns.start)..band.end.max(columns.end);
-            }
+        if columns.is_empty() || rows.is_empty() {
+            return 0..0;
         }
+        let bands = (rows.start / ROWS_PER_BAND) as usize..rows.end.div_ceil(ROWS_PER_BAND) as usize;
+        for band in &mut self.bands[bands.clone()] {
+            *band = band.start.min(columns.start)..band.end.max(columns.end);
+        }
+        bands
+    }
+
+    /// The columns of each band, from the top down.
+    pub fn bands(&self) -> &[Range<u32>] {
+        &self.bands
     }
 
     pub fn add(&mut self, other: &Self) {

@@ -128,6 +128,49 @@ fn trails_revealed_bit_by_bit_count_as_if_drawn_at_once_and_marks_leave_no_trace
 }
 
 #[test]
+fn the_processor_counts_as_the_shader_does_and_takes_its_marks_away_again() {
+    /// Bent spokes of every slope and tone, which run off the picture, among many trails with no points.
+    struct Spokes(usize);
+    impl Trails for Spokes {
+        fn count(&self) -> usize {
+            self.0
+        }
+
+        fn points(&self, trail: usize, range: Range<usize>, out: &mut Vec<TrailPoint>) {
+            let at = |step: usize| {
+                let angle = trail as f64 * 0.131 + step as f64 * 0.07;
+                point(48.3, 50.6) + Point::from_angle(angle) * (9.0 + 17.0 * step as f64)
+            };
+            // With either count, no twelfth trail is one of the strands, which have more weight.
+            let steps =
+                range.start..range.end.min(if trail < 400 && trail.is_multiple_of(12) { 6 } else { 0 });
+            out.extend(steps.map(|step| TrailPoint { at: at(step), tone: (trail % 7) as f32 / 2.0 }));
+        }
+    }
+    let tones = [0x00ffff, 0x0000ff, 0xffff00, 0xff00ff].map(Color::hex);
+    let frame = |count, marks| {
+        list([96, 100], 0.0, |canvas| {
+            canvas.trails((Arc::new(Spokes(count)), count as u64), usize::MAX, marks, &tones)
+        })
+    };
+    let (many, mut renderer) = (super::density::FEWEST_FOR_PROCESSOR, Renderer::offscreen().unwrap());
+    for size in [[96, 100], [384, 400]] {
+        let by_shader = renderer.capture(&frame(many - 1, Vec::new()), size).unwrap();
+        let by_processor = renderer.capture(&frame(many, Vec::new()), size).unwrap();
+        let apart = |(a, b): (&u8, &u8)| a.abs_diff(*b);
+        let differences: Vec<u8> = by_shader.iter().zip(by_processor.iter()).map(apart).collect();
+        assert!(by_shader.iter().filter(|&&level| level > 20).count() > 1_000);
+        // The two round differently, which shows only where a line barely touches a pixel.
+        let total = |levels: &[u8]| levels.iter().map(|&level| u32::from(level)).sum::<u32>();
+        assert!(differences.iter().all(|&apart| apart <= 12), "{:?}", differences.iter().max());
+        assert!(50 * total(&differences) < total(&by_shader), "{}", total(&differences));
+        let mark = [point(5.0, 3.3), point(50.0, 90.0)].map(|at| TrailPoint { at, tone: 1.4 });
+        assert!(renderer.capture(&frame(many, vec![mark]), size).unwrap() != by_processor);
+        assert!(renderer.capture(&frame(many, Vec::new()), size).unwrap() == by_processor);
+    }
+}
+
+#[test]
 fn tiles_meet_without_seams() {
     let mut renderer = Renderer::offscreen().unwrap();
     let mut difference = |glow: f64| -> Vec<i32> {

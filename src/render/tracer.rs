@@ -26,7 +26,7 @@ const FINISHED: u32 = u32::MAX;
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 pub struct Splat {
     pub ends: [[f32; 2]; 2],
-    tone: f32,
+    pub tone: f32,
     pub weight: f32,
 }
 
@@ -40,6 +40,13 @@ pub struct Framing {
     pub size: [u32; 2],
     pub half_width: f32,
     pub tone_count: u32,
+}
+
+impl Framing {
+    /// On a diagonal, a splat reaches this many cells past its ends along either axis.
+    pub fn margin(&self) -> f32 {
+        1.5 * self.half_width + 1.0
+    }
 }
 
 pub struct Tracer {
