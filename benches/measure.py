@@ -274,7 +274,8 @@ class Bench:
         labs = [f"--ghosts {count}" for count in [10_000, 1_000, 100_000]]
         own = [*labs, "--quality low", "--scene play", "--scene play --quality low"]
         # The first release has neither scenes nor qualities.
-        cases = [(other, labs[0]) for other in self.programs[1:]] + [(self.program, flags) for flags in own]
+        others = [(other, flags) for other in self.programs[1:] for flags in [labs[0], labs[2]]]
+        cases = others + [(self.program, flags) for flags in own]
         rounds = [
             [self.call("bench", "render", *flags.split(), program=program) for program, flags in cases]
             for _ in range(self.rounds)
@@ -285,7 +286,7 @@ class Bench:
                 median(row[index][key] for row in rounds) for key in ["frame_ms", "accumulate_ms"]
             )
             ratio = median(row[0]["frame_ms"] / row[index]["frame_ms"] for row in rounds)
-            name = f"`{flags}`" if program == self.program else "the other program"
+            name = f"`{flags}`" if program == self.program else f"the other program, `{flags}`"
             print(f"| {name} | {frame:.1f} ms | {counting:.0f} ms | {ratio:.2f} |")
 
     def python(self) -> None:
@@ -337,11 +338,32 @@ class Bench:
                 command = f"clip {run} --size 640x360 --seconds {length} --out {{OUT}}.{extension}"
                 print(f"{length} s as {extension}: {self.cost(self.program, command)[1]:.0f} MB", flush=True)
 
+    def crowds(self) -> None:
+        """The champion flies many starts over one ground. The last cell is the cost of 1,000 over 100's."""
+        scenario = self.scratch / "crowd.toml"
+        scenario.write_text('extends = "scatter"\nterrain.seed = 1\n')
+        folders = {count: self.scratch / f"crowd-{count}" for count in [100, 1_000]}
+        for count, folder in folders.items():
+            folder.mkdir()
+            for episode in range(count):
+                words = ["--episode", str(episode), "--record", str(folder / f"{episode}.flight")]
+                self.call("fly", str(scenario), "--pilot", "champion", *words)
+        for verb, flags in [
+            ("compare", ""),
+            ("shot", "--out {OUT}.png"),
+            ("clip", "--size 640x360 --seconds 5 --out {OUT}.gif"),
+        ]:
+            (few, _), (seconds, megabytes) = (
+                min(self.cost(self.program, f"{verb} {folder} {flags}") for _ in range(self.rounds))
+                for folder in folders.values()
+            )
+            print(f"| `{verb}` | {few:.2f} s | {seconds:.2f} s, {megabytes:.0f} MB | {seconds / few:.1f} |")
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
-    costs = ["speed", "training", "growth", "render", "films", "python"]
+    costs = ["speed", "training", "growth", "render", "films", "crowds", "python"]
     results = ["learning", "wilds", "missions", "sight", "endless", "bounds", "plans", "archives", "worlds"]
     parser.add_argument("what", choices=[*costs, *results])
     parser.add_argument("--against", metavar="PROGRAM", help="another build, to run in turn with this one")

@@ -29,6 +29,12 @@ pub fn today() -> Date {
     jiff::Timestamp::now().to_zoned_datetime(TimeZone::UTC).date()
 }
 
+/// Until the next day's flight comes.
+pub fn seconds_left_today() -> u64 {
+    const DAY_S: i64 = 86_400;
+    (DAY_S - jiff::Timestamp::now().as_second().rem_euclid(DAY_S)).unsigned_abs()
+}
+
 pub fn name(date: Date) -> String {
     format!("{NAME}-{date}")
 }

@@ -46,6 +46,7 @@ mod sound;
 mod store;
 mod strokes;
 mod train;
+mod words;
 
 #[cfg(test)]
 #[path = "../tests/common/references.rs"]

@@ -130,7 +130,7 @@ fn json_of_the_wrong_kind_is_named_for_what_it_is() {
     folder.write("cut.json", &folder.read("run/best.json")[..20]);
     for (command, reason) in [
         ("fly classic --pilot flown.json", "is a flight, not a pilot"),
-        ("compare flown.json", "is a flight, not a pilot"),
+        ("compare champion flown.json", "is a flight, not a pilot"),
         ("replay run/best.json", "is a pilot, not a flight"),
         ("replay run", "is a run, not a flight"),
         ("shot other.json --out x.svg", "is not a flight"),

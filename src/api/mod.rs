@@ -20,7 +20,6 @@ use crate::pictures::pilots::{pilot_picture, recorded_swarm};
 use crate::pilot::Policy;
 use crate::run::memory::MemoryRun;
 use crate::run::swarms::flown_swarm;
-use crate::scene::ui::widgets::grouped;
 use crate::sim::recording::Recording;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::store;
@@ -30,6 +29,7 @@ use crate::store::formats::pilot::{OwnFlight, SavedPilot};
 use crate::train::config::settings::{Request, TrainingFlags};
 use crate::train::evaluation::{Evaluation, TestFlights, USUAL_EPISODES, UnseenFlights, evaluate};
 use crate::train::execution::executor::Executor;
+use crate::words::counted;
 
 /// A world, a craft and a goal.
 pub struct Scenario {
@@ -144,8 +144,8 @@ impl Pilot {
         let network = self.network()?;
         if observation.len() != network.senses().len() {
             refuse!(
-                "this pilot has {} senses, but the observation has {}",
-                network.senses().len(),
+                "this pilot has {}, but the observation has {}",
+                counted(network.senses().len(), "sense"),
                 observation.len()
             );
         }
@@ -182,7 +182,7 @@ impl Flight {
             refuse!("there are no flights to draw")
         };
         let note = if are_moved { ", each moved to the pad and the ground of the first" } else { "" };
-        let line = format!("{} flights{note}", grouped(flights.len() as u64));
+        let line = format!("{}{note}", counted(flights.len(), "flight"));
         Picture::of(look, |framing| {
             pilot_picture(&Arc::new(swarm), [&recordings[0].scenario.name, &line], false, framing)
         })

@@ -8,7 +8,6 @@ use crate::evolve::Population;
 use crate::pictures::pilots::{pilot_picture, population_swarm};
 use crate::pilot::PilotSpec;
 use crate::scene::lab::senses::{map_words, with_map_words};
-use crate::scene::ui::widgets::grouped;
 use crate::store;
 use crate::store::formats::pilot::{OwnFlight, SavedPilot};
 use crate::train::config::RunConfig;
@@ -16,6 +15,7 @@ use crate::train::config::settings::{Genome, MAX_EPISODES, Request};
 use crate::train::execution::executor::Executor;
 use crate::train::ghosts::MAX_GHOSTS;
 use crate::train::scoring::{Scores, Scoring};
+use crate::words::counted;
 
 /// The design of a pilot without its genes, and the fitness that it is trained by.
 #[derive(Clone)]
@@ -112,7 +112,7 @@ impl Network {
             refuse!("from 1 to {MAX_GHOSTS} genomes can be drawn, not {}", population.size());
         }
         let swarm = Arc::new(population_swarm(&Executor::new(None)?, &self.0, &population, setup));
-        let line = format!("{} pilots, on the flight of seed {seed}", grouped(population.size() as u64));
+        let line = format!("{}, on the flight of seed {seed}", counted(population.size(), "pilot"));
         let line = with_map_words(line, map_words(&self.0.spec));
         Picture::of(look, |framing| {
             pilot_picture(

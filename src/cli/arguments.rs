@@ -64,11 +64,11 @@ pub enum Command {
     Fly(Fly),
     /// Draw runs, flights or a scenario as a PNG, a JPEG or an SVG, without a window
     Shot(Shot),
-    /// Film a run's story or a flight, as an MP4, a WebM, a GIF or numbered PNGs
+    /// Film a run's story, a flight or a crowd of flights, as an MP4, a WebM, a GIF or numbered PNGs
     Clip(Clip),
     /// Train every combination of some flags over several seeds, and compare them
     Sweep(SweepArguments),
-    /// Rank runs, sweeps and pilots on the same unseen flights, and chart how fast they learned
+    /// Rank runs, sweeps and pilots on the same unseen flights, and chart how fast they learned; or check and rank recorded flights
     Compare(Compare),
     /// Write a generation's genomes, parents, results and paths as CSV
     Export(Export),
@@ -240,8 +240,8 @@ pub struct Look {
 
 #[derive(Args)]
 pub struct Shot {
-    /// Several flights are drawn on one ground, and several runs side by side
-    #[arg(value_name = "RUN | FLIGHT | SCENARIO", required = true)]
+    /// Several flights, or a folder of them, are ranked and drawn on one ground, and several runs side by side
+    #[arg(value_name = "RUN | FLIGHT | FOLDER | SCENARIO", required = true)]
     pub sources: Vec<PathBuf>,
     /// A .png, a .jpg or an .svg
     #[arg(long, value_name = "FILE")]
@@ -272,8 +272,9 @@ pub struct Shot {
 
 #[derive(Args)]
 pub struct Clip {
-    #[arg(value_name = "RUN | FLIGHT")]
-    pub source: PathBuf,
+    /// Several flights, or a folder of them, fly together
+    #[arg(value_name = "RUN | FLIGHT | FOLDER", required = true)]
+    pub sources: Vec<PathBuf>,
     /// An .mp4 or a .webm, which need ffmpeg; a .gif; or FOLDER/ for numbered PNGs
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
@@ -328,13 +329,13 @@ pub struct Export {
 
 #[derive(Args)]
 pub struct Compare {
-    /// A SWEEP is any folder of runs
-    #[arg(value_name = "RUN | SWEEP | PILOT", required = true)]
+    /// A FOLDER holds runs, as a sweep does, or pilots, or flights
+    #[arg(value_name = "RUN | PILOT | FLIGHT | FOLDER", required = true)]
     pub sources: Vec<PathBuf>,
-    /// Write a row for each run or pilot here
+    /// Write a row for each run, pilot or flight here
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
-    /// Chart the landing rate here, as a .png, a .jpg or an .svg
+    /// Chart the landing rate here, or draw the flights, as a .png, a .jpg or an .svg
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
     /// Chart the saved pilot on unseen flights, or the population on its training flights [default: held-out]
@@ -349,7 +350,7 @@ pub struct Compare {
     /// Of the chart [default: dark]
     #[arg(long, value_name = "NAME", value_parser = choice::<ThemeName>())]
     pub theme: Option<ThemeName>,
-    /// Fly the pilots here [default: the first run's scenario, or scatter]
+    /// Fly the pilots here, or rank only the flights of this [default: the first run's scenario, or scatter; that of most flights]
     #[arg(long)]
     pub scenario: Option<PathBuf>,
     #[command(flatten)]

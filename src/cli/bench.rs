@@ -23,6 +23,7 @@ use crate::train::config::RunConfig;
 use crate::train::config::settings::Request;
 use crate::train::execution::executor::Executor;
 use crate::train::trainer::Trainer;
+use crate::words::counted;
 
 fn scatter_trainer(request: Request, executor: Executor) -> Result<Trainer> {
     Trainer::new(RunConfig::new(&store::scenario::builtin("scatter")?.scenario, &request)?, executor)
@@ -51,9 +52,9 @@ pub fn sim(arguments: &BenchSim) -> Result<()> {
         "generations": row.generation, "steps": row.steps, "seconds": seconds,
     });
     let text = format!(
-        "{:.1} million steps a second over {} generations (threads: {threads}, {simd})",
+        "{:.1} million steps a second over {} (threads: {threads}, {simd})",
         rate / 1e6,
-        row.generation
+        counted(row.generation, "generation")
     );
     report(&arguments.json, json, &text)
 }

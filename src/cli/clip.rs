@@ -7,7 +7,7 @@ use super::arguments::Clip;
 use super::inputs::Inputs;
 use super::pictures::{not_drawable, print_path};
 use super::progress::Progress;
-use super::{warn, warn_of_unused};
+use super::{crowd, warn, warn_of_unused};
 use crate::error::{Result, refuse};
 use crate::film;
 use crate::film::{Film, FlightFilm, GenerationFilm, Report, RunFilm};
@@ -68,12 +68,22 @@ fn run_film(
 }
 
 pub fn clip(arguments: &Clip) -> Result<()> {
-    let (source, look, kind) = (&arguments.source, &arguments.look, Kind::of(&arguments.source));
-    let mut inputs = Inputs::default();
+    let (sources, look, mut inputs) = (&arguments.sources, &arguments.look, Inputs::default());
+    let submissions = crowd::submissions(sources, &mut inputs)?;
+    let (source, kind) =
+        (&sources[0], if submissions.is_some() { Kind::Flight } else { Kind::of(&sources[0]) });
+    let submissions = submissions.filter(|_| crowd::is_crowd(sources));
+    let is_one_flight = kind == Kind::Flight && submissions.is_none();
     inputs.add(source);
     inputs.check(&[("--out", Some(&arguments.out))])?;
     if !matches!(kind, Kind::Run | Kind::Flight) {
         return Err(not_drawable(source, "a run or a flight"));
+    }
+    if kind == Kind::Run && sources.len() > 1 {
+        refuse!(
+            "{}: does not go with a run: `clip` takes one run, or any number of flights",
+            sources[1].display()
+        );
     }
     if look.charts == Some(Charts::Only) {
         refuse!("--charts only is for `shot`: a film has them `beside`, or has `none`");
@@ -81,11 +91,11 @@ pub fn clip(arguments: &Clip) -> Result<()> {
     let encoding = encoding(arguments)?;
     let framing = look.framing(encoding.size, None, Charts::Beside, kind == Kind::Run);
     warn_of_unused(&[
-        ("--color-by", framing.color_by.is_some() && kind == Kind::Flight, "on a picture without ghosts"),
+        ("--color-by", framing.color_by.is_some() && is_one_flight, "on a picture without ghosts"),
         ("--generation", arguments.generation.is_some() && kind == Kind::Flight, "except on a run"),
     ]);
     if encoding.format.needs_ffmpeg() {
-        Encoders::find()?.check(encoding, kind == Kind::Flight)?;
+        Encoders::find()?.check(encoding, is_one_flight)?;
     }
     let executor = Executor::new(None)?;
     let progress = Progress::new(&executor, "starting", None);
@@ -93,8 +103,11 @@ pub fn clip(arguments: &Clip) -> Result<()> {
         progress.set(share, doing);
         Ok(())
     };
-    let film = match kind {
-        Kind::Run => run_film(source, arguments.generation, &executor, &progress, report)?,
+    let film: Box<dyn Film> = match (kind, submissions) {
+        (_, Some(submissions)) => {
+            Box::new(crowd::view(&crowd::check_aloud(&submissions, &executor, &progress)?, &framing))
+        }
+        (Kind::Run, _) => run_film(source, arguments.generation, &executor, &progress, report)?,
         _ => Box::new(FlightFilm::new(Arc::new(store::formats::flight::load(source)?))),
     };
     let length_s = arguments.seconds.unwrap_or(film.usual_length());

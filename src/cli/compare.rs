@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::arguments::Compare;
 use super::eval::warn_of_repeats;
-use super::inputs::Inputs;
+use super::inputs::{Inputs, files_in};
 use super::pictures::{Picture, save_picture};
 use super::progress::Progress;
-use super::{report_beside, warn, warn_of_misfits_by_name, warn_of_unused};
+use super::{crowd, report_beside, warn, warn_of_misfits_by_name, warn_of_unused};
 use crate::choice::Choice;
 use crate::error::{Result, refuse};
 use crate::pictures::comparison::{leaderboard, learning_curves};
@@ -21,11 +21,13 @@ use crate::run::sweep;
 use crate::scene::ui::theme::ThemeName;
 use crate::scene::ui::widgets::grouped;
 use crate::sim::setup::sampler::FlightSampler;
+use crate::store::disk::kind::Kind;
 use crate::store::run;
 use crate::store::run::Run;
 use crate::store::run::archive;
 use crate::train::evaluation::UnseenFlights;
 use crate::train::execution::executor::Executor;
+use crate::words::counted;
 
 /// Where pilots that belong to no run are flown.
 const USUAL_SCENARIO: &str = "scatter";
@@ -76,8 +78,18 @@ fn open(sources: &[PathBuf], inputs: &mut Inputs) -> Result<Vec<Entrant>> {
     let mut entrants = Vec::new();
     for source in sources {
         let folders = if run::is_run(source) { vec![source.clone()] } else { sweep::runs_in(source) };
-        if folders.is_empty() {
+        let pilots = files_in(source, Kind::Pilot);
+        if folders.is_empty() && pilots.is_empty() {
+            if source.is_dir() && !files_in(source, Kind::Flight).is_empty() {
+                refuse!("{}: holds flights, which cannot be compared with runs or pilots", source.display());
+            }
             entrants.push(Entrant::Pilot(source.clone(), inputs.saved_pilot(source)?));
+        }
+        for file in pilots {
+            match inputs.saved_pilot(&file) {
+                Ok(saved) => entrants.push(Entrant::Pilot(file, saved)),
+                Err(error) => warn(format_args!("{error}; it is left out")),
+            }
         }
         for folder in folders {
             match Run::open(&folder)? {
@@ -95,6 +107,9 @@ fn open(sources: &[PathBuf], inputs: &mut Inputs) -> Result<Vec<Entrant>> {
 pub fn compare(arguments: &Compare) -> Result<()> {
     let Compare { sources, out, csv, size, theme, curve, against, unseen, .. } = arguments;
     let (mut inputs, outputs) = (Inputs::default(), [("--out", out.as_ref()), ("--csv", csv.as_ref())]);
+    if let Some(submissions) = crowd::submissions(sources, &mut inputs)? {
+        return crowd::compare(arguments, &submissions, inputs);
+    }
     let entrants = open(sources, &mut inputs)?;
     let first_run = entrants.iter().find_map(Entrant::run);
     let keeper = sources
@@ -185,14 +200,13 @@ pub(super) fn results(
         .chain(analysis::by_rank(groups).into_iter().map(|group| group_row(group, &factors)))
         .collect();
     let on_own_flight = groups.iter().filter(|group| group.basis() == Basis::OwnFlight).count();
+    let unseen = counted(episodes, "unseen flight");
     let flown = match on_own_flight {
-        0 => format!("Each pilot flew the same {episodes} unseen flights of {scenario}."),
+        0 => format!("Each pilot flew the same {unseen} of {scenario}."),
         count if count == groups.len() => {
             format!("Each pilot flew the one flight of {scenario} that it was evolved for.")
         }
-        _ => format!(
-            "Each pilot flew the same {episodes} unseen flights of {scenario}, or else its own flight."
-        ),
+        _ => format!("Each pilot flew the same {unseen} of {scenario}, or else its own flight."),
     };
     let mut text = format!("{flown}\n\n{}\n", aligned(&rows));
     text.extend(analysis::also_differing(groups).map(|words| format!("\n{words}")));
@@ -253,7 +267,7 @@ fn group_row(group: &Group, factors: &[&str]) -> [String; 8] {
     let runs = match group.entries[..] {
         _ if group.is_pilot() => "-".to_owned(),
         [only] => only.name.display().to_string(),
-        _ => format!("{} seeds", group.distinct().count()),
+        _ => counted(group.distinct().count(), "seed"),
     };
     [
         group.rank.map_or("-".to_owned(), |rank| rank.to_string()),
@@ -267,7 +281,7 @@ fn group_row(group: &Group, factors: &[&str]) -> [String; 8] {
     ]
 }
 
-fn aligned<const N: usize>(rows: &[[String; N]]) -> String {
+pub(super) fn aligned<const N: usize>(rows: &[[String; N]]) -> String {
     let widths: [usize; N] = std::array::from_fn(|column| {
         rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(200)
     });

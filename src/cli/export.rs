@@ -6,10 +6,10 @@ use super::progress::Progress;
 use super::{note, pictures};
 use crate::error::{Result, refuse};
 use crate::run::{export, worlds};
-use crate::scene::ui::widgets::grouped;
 use crate::store::disk::files;
 use crate::store::run::Run;
 use crate::train::execution::executor::Executor;
+use crate::words::counted;
 
 pub fn export(Export { run, out, generation }: &Export) -> Result<()> {
     if files::is_stdout(out) || (out.exists() && !out.is_dir()) {
@@ -23,7 +23,7 @@ pub fn export(Export { run, out, generation }: &Export) -> Result<()> {
     let trainer = export::with_parents(run.seek(*generation, &executor)?)?;
     let count = export::save(out, &trainer)?;
     drop(progress);
-    note(&format!("{} pilots of generation {}", grouped(count as u64), trainer.generation()));
+    note(&format!("{} of generation {}", counted(count, "pilot"), trainer.generation()));
     let worlds = trainer.worlds.is_some().then(|| out.join(worlds::TABLE));
     paths.iter().chain(&worlds).try_for_each(|path| pictures::print_path(path))
 }

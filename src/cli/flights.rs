@@ -18,6 +18,7 @@ use crate::sim::setup::sampler::FlightSampler;
 use crate::store;
 use crate::store::formats::pilot::{OwnFlight, SavedPilot};
 use crate::train::evaluation::unseen_stream;
+use crate::words::counted;
 
 pub fn draw(sampler: &FlightSampler, stream: Random, source: &Path) -> Result<Arc<FlightSetup>> {
     sampler.draw(stream, None).map(Arc::new).map_err(|invalid| Error::from(invalid).at(source.display()))
@@ -97,7 +98,7 @@ pub fn fly(arguments: &Fly) -> Result<()> {
     let mut progress = String::new();
     if stages > 0 {
         (json["stages"], json["stages_done"]) = (stages.into(), done.into());
-        progress = format!("\n{done} of {stages} stages done");
+        progress = format!("\n{done} of {} done", counted(stages, "stage"));
     }
     if let Some((spec, pod)) = recording.broken_pod() {
         progress += &format!(

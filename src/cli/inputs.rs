@@ -1,13 +1,17 @@
 //! Opens what a command reads, and keeps its outputs from replacing any of it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::warn;
 use crate::error::{Result, refuse};
+use crate::run::sweep::runs_in;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::store;
 use crate::store::disk::files;
+use crate::store::disk::kind::Kind;
 use crate::store::exports::picture::check_extension;
+use crate::store::formats::card;
 use crate::store::formats::pilot::SavedPilot;
 use crate::store::run;
 use crate::store::run::folder;
@@ -19,6 +23,52 @@ pub type Output<'a> = (&'a str, Option<&'a PathBuf>);
 /// The files that have been read.
 #[derive(Default)]
 pub struct Inputs(Vec<PathBuf>);
+
+/// The flights or the pilots in a folder, by name. A run has none, and nor has a folder of runs.
+pub fn files_in(folder: &Path, kind: Kind) -> Vec<PathBuf> {
+    if Kind::of(folder) != Kind::Run || run::is_run(folder) || !runs_in(folder).is_empty() {
+        return Vec::new();
+    }
+    let mut files = visible_files(folder);
+    files.retain(|path| Kind::of(path) == kind && !is_other_json(path) && !card::is_plain_picture(path));
+    files
+}
+
+/// They are in order of name.
+pub fn visible_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let shown = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    let mut files: Vec<PathBuf> = shown.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+    files.sort();
+    files
+}
+
+/// `Kind` takes any JSON that is not a pilot for a flight, such as the results of `compare --json`.
+fn is_other_json(path: &Path) -> bool {
+    let head = files::decode(&files::head(path, 4096));
+    let is_named_flight =
+        path.extension().is_some_and(|extension| extension == store::formats::flight::EXTENSION);
+    let is_flight_head = head.contains("\"format\"") && head.contains("\"assisted\"");
+    Kind::of(path) == Kind::Flight
+        && head.trim_start().starts_with('{')
+        && !is_named_flight
+        && !is_flight_head
+}
+
+/// What a result calls each: the last part of its path, or all of it if that does not tell them apart.
+pub fn names(sources: &[PathBuf]) -> Vec<String> {
+    let short = |path: &PathBuf| {
+        let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
+        name.unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    };
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    sources.iter().for_each(|path| *uses.entry(short(path)).or_default() += 1);
+    let name = |path: &PathBuf| match uses[&short(path)] {
+        1 => short(path),
+        _ => path.to_string_lossy().into_owned(),
+    };
+    sources.iter().map(name).collect()
+}
 
 impl Inputs {
     pub fn add(&mut self, path: &Path) {

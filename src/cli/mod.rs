@@ -4,6 +4,7 @@ mod arguments;
 mod bench;
 mod clip;
 mod compare;
+mod crowd;
 mod eval;
 mod export;
 mod flights;

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::arguments::{Look, Shot};
-use super::inputs::Inputs;
+use super::inputs::{Inputs, names};
 use super::progress::Progress;
-use super::{flights, note, print, printable, warn, warn_of_incompatibilities, warn_of_unused};
+use super::{crowd, flights, note, print, printable, warn, warn_of_incompatibilities, warn_of_unused};
 use crate::error::{Error, Result, refuse};
 use crate::pictures::flights::{flight_notes, flight_picture, scenario_notes, setup_picture};
-use crate::pictures::overlay::{MOST_FLIGHTS, NamedFlight, overlay_picture};
 use crate::pictures::pilots::{own_flight_picture, pilot_picture, pilot_swarm};
 use crate::pictures::runs::{MOST_PANELS, fitness_chart, run_notes, side_by_side, summary, swarm_picture};
 use crate::pictures::worlds::{MOST_WORLDS, worlds_picture};
@@ -37,6 +36,7 @@ use crate::store::run::Run;
 use crate::strokes::list::DisplayList;
 use crate::train::evaluation::UnseenFlights;
 use crate::train::execution::executor::Executor;
+use crate::words::counted;
 
 /// A moment's scenery depends on where its flight is going, so that is flown for this much longer.
 const AHEAD_S: f64 = 120.0;
@@ -127,10 +127,10 @@ pub(super) fn not_drawable(source: &Path, what: &str) -> Error {
     ))
 }
 
-/// What they all are. Only runs and flights can be several.
+/// What they all are, if they are not flights. Only runs can be several.
 fn kind_of(sources: &[PathBuf]) -> Result<Kind> {
     let kind = Kind::of(&sources[0]);
-    let fits = |source: &&PathBuf| Kind::of(source) == kind && matches!(kind, Kind::Run | Kind::Flight);
+    let fits = |source: &&PathBuf| Kind::of(source) == kind && kind == Kind::Run;
     if let Some(odd) = sources.iter().find(|source| !fits(source)).filter(|_| sources.len() > 1) {
         let problem =
             if odd.exists() { "does not go with the others" } else { "there is no such run or flight" };
@@ -139,16 +139,17 @@ fn kind_of(sources: &[PathBuf]) -> Result<Kind> {
             odd.display()
         );
     }
-    let (most, what) = if kind == Kind::Run { (MOST_PANELS, "runs") } else { (MOST_FLIGHTS, "flights") };
-    if sources.len() > most {
-        refuse!("{} {what} are too many for one picture: give up to {most}", sources.len());
+    if sources.len() > MOST_PANELS {
+        refuse!("{} runs are too many for one picture: give up to {MOST_PANELS}", sources.len());
     }
     Ok(kind)
 }
 
 pub fn shot(arguments: &Shot) -> Result<()> {
-    let (sources, kind) = (&arguments.sources[..], kind_of(&arguments.sources)?);
-    let (source, mut inputs) = (&sources[0], Inputs::default());
+    let (sources, mut inputs) = (&arguments.sources[..], Inputs::default());
+    let submissions = crowd::submissions(sources, &mut inputs)?;
+    let (source, kind) = (&sources[0], if submissions.is_some() { Kind::Flight } else { kind_of(sources)? });
+    let submissions = submissions.filter(|_| crowd::is_crowd(sources));
     let is_one_run = kind == Kind::Run && sources.len() == 1;
     let mut framing = arguments.look.framing(arguments.size, arguments.time, Charts::None, is_one_run);
     let sampler = (kind == Kind::Scenario).then(|| inputs.scenario(&[source])).transpose()?;
@@ -161,7 +162,9 @@ pub fn shot(arguments: &Shot) -> Result<()> {
     sources.iter().filter(|source| source.is_file()).for_each(|source| inputs.add(source));
     inputs.check(&[("--out", Some(&arguments.out))])?;
     check_name(&arguments.out)?;
-    let has_ghosts = kind == Kind::Run || (sampler.is_some() && pilot.is_some() && own_seed.is_none());
+    let has_ghosts = kind == Kind::Run
+        || submissions.is_some()
+        || (sampler.is_some() && pilot.is_some() && own_seed.is_none());
     warn_of_unused(&[
         ("--generation", arguments.generation.is_some() && kind != Kind::Run, "except on a run"),
         ("--color-by", framing.color_by.take_if(|_| !has_ghosts).is_some(), "on a picture without ghosts"),
@@ -182,7 +185,11 @@ pub fn shot(arguments: &Shot) -> Result<()> {
             chart_shot(source, arguments, &framing, &executor)?
         }
         (Kind::Run, ..) => runs_shot(sources, arguments.generation, &framing, &executor, &progress)?,
-        (Kind::Flight, ..) => flights_shot(sources, &framing)?,
+        (Kind::Flight, ..) if let Some(submissions) = &submissions => {
+            let checked = crowd::check_aloud(submissions, &executor, &progress)?;
+            crowd::picture(&checked, framing.command_of("shot", sources, ""), &framing)?
+        }
+        (Kind::Flight, ..) => flight_shot(source, &framing)?,
         (_, Some(sampler), Some((name, saved))) if let Some(seed) = own_seed => {
             flights::warn_if_unsuited(saved, sampler);
             let setup = flights::draw(sampler, FlightSampler::showcase_stream(seed), source)?;
@@ -221,20 +228,7 @@ pub fn shot(arguments: &Shot) -> Result<()> {
     print_path(&arguments.out)
 }
 
-/// What a picture calls each: the last part of its path, or all of it if that does not tell them apart.
-fn names(sources: &[PathBuf]) -> Vec<String> {
-    let short = |path: &Path| {
-        let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
-        name.unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
-    };
-    let name = |path: &PathBuf| match sources.iter().filter(|other| short(other) == short(path)).count() {
-        1 => short(path),
-        _ => path.to_string_lossy().into_owned(),
-    };
-    sources.iter().map(name).collect()
-}
-
-fn warn_of_unsuited_colors(color_by: Option<ColorBy>, swarm: &Swarm) {
+pub(super) fn warn_of_unsuited_colors(color_by: Option<ColorBy>, swarm: &Swarm) {
     let is_unsuited = |own: ColorBy| color_by == Some(own) && !own.suits(swarm);
     warn_of_unused(&[
         (
@@ -340,30 +334,9 @@ fn runs_shot(
     Ok((side_by_side(&runs.collect::<Vec<_>>(), framing), notes))
 }
 
-fn flights_shot(files: &[PathBuf], framing: &Framing) -> Result<Picture> {
-    let load = |(file, name): (&PathBuf, String)| {
-        Ok(NamedFlight { name, recording: store::formats::flight::load(file)? })
-    };
-    let flights = files.iter().zip(names(files)).map(load).collect::<Result<Vec<_>>>()?;
-    let first = &flights[0].recording;
-    if let [file] = files {
-        return Ok((
-            vec![flight_picture(first, &first.scenery(), framing)],
-            flight_notes(file, first, framing),
-        ));
-    }
-    if let Some(odd) =
-        flights.iter().position(|other| !other.recording.world.outline().eq(first.world.outline()))
-    {
-        refuse!(
-            "{}: was flown over other ground than {}: record them with the same scenario and --seed",
-            files[odd].display(),
-            files[0].display()
-        );
-    }
-    let notes =
-        vec![("Scenario", first.scenario.name.clone()), ("Command", framing.command_of("shot", files, ""))];
-    Ok((vec![overlay_picture(&flights, framing)], notes))
+fn flight_shot(file: &Path, framing: &Framing) -> Result<Picture> {
+    let flight = store::formats::flight::load(file)?;
+    Ok((vec![flight_picture(&flight, &flight.scenery(), framing)], flight_notes(file, &flight, framing)))
 }
 
 fn pilot_shot(
@@ -383,7 +356,7 @@ fn pilot_shot(
         ));
     }
     let (scenario, short) = (&sampler.scenario.name, name.file_name().unwrap_or_default().to_string_lossy());
-    let line = format!("{short}, from {episodes} starts on the ground of seed {seed}");
+    let line = format!("{short}, from {} on the ground of seed {seed}", counted(episodes, "start"));
     let line = with_map_words(line, map_words(spec));
     let flags = format!(" --pilot {} --episodes {episodes}", argument(name));
     (

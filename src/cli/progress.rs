@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::note;
-use crate::scene::ui::widgets::grouped;
 use crate::train::execution::executor::Executor;
+use crate::words::counted;
 
 /// Work that is done sooner shows nothing, and a step that takes longer shows its flights.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -87,7 +87,7 @@ impl Display {
         let flown = (self.executor.flights_begun() - self.since.1) as u64;
         let share = self.flights.map_or(self.share, |flights| flown as f64 / flights as f64).min(1.0);
         let text = match self.since.0.elapsed() >= PATIENCE && flown > 0 {
-            true => format!("{}; {} flights flown", self.message, grouped(flown)),
+            true => format!("{}; {} flown", self.message, counted(flown, "flight")),
             false => self.message.clone(),
         };
         if self.bar.is_hidden() && Instant::now() >= self.next_line {

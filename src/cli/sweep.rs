@@ -17,6 +17,7 @@ use crate::store::run::Run;
 use crate::train::config::settings::TrainingFlags;
 use crate::train::evaluation::{USUAL_EPISODES, UnseenFlights};
 use crate::train::execution::executor::Executor;
+use crate::words::counted;
 
 pub fn sweep(arguments: &SweepArguments) -> Result<()> {
     let SweepArguments { out, vary, seeds, training, .. } = arguments;
@@ -40,8 +41,9 @@ pub fn sweep(arguments: &SweepArguments) -> Result<()> {
         .saturating_sub(sweep.trials.iter().filter(|trial| run::is_run(&trial.folder)).count());
     if strangers > 0 {
         warn(format_args!(
-            "{} has {strangers} runs of another sweep: they stay, but {RESULTS} and the chart will leave them out",
-            out.display()
+            "{} has {} of another sweep: nothing is removed, but {RESULTS} and the chart will show only this one",
+            out.display(),
+            counted(strangers, "run")
         ));
     }
 

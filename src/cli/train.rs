@@ -28,6 +28,7 @@ use crate::train::endless::Worlds;
 use crate::train::execution::executor::Executor;
 use crate::train::flights::Tally;
 use crate::train::history::Row;
+use crate::words::counted;
 
 /// After Ctrl-C, a generation gets this long to finish. Then the run stays at its last checkpoint.
 const GRACE: Duration = Duration::from_secs(1);
@@ -256,7 +257,7 @@ impl Standing {
             "validation_flights": tally.flights, "validation_landed": tally.succeeded, "finished": self.is_finished,
             "succeeded": has_succeeded,
         });
-        let mut text = format!("{generation} generations, {steps} steps in {seconds:.1} s");
+        let mut text = format!("{}, {steps} steps in {seconds:.1} s", counted(generation, "generation"));
         if generation > 0 {
             let best = self.folder.join(run::BEST);
             let result = match &self.own_flight {
@@ -264,7 +265,9 @@ impl Standing {
                     let verb = if has_succeeded { "lands" } else { "fails" };
                     format!("{verb} on the one flight that it was evolved for, that of seed {seed}")
                 }
-                None => format!("landed {} of {} validation flights", tally.succeeded, tally.flights),
+                None => {
+                    format!("landed {} of {}", tally.succeeded, counted(tally.flights, "validation flight"))
+                }
             };
             text += &format!("\n{}: fitness {:.3}, {result}", best.display(), tally.fitness());
         }
@@ -272,8 +275,10 @@ impl Standing {
             (json["kept"], json["kept_landed"]) = (kept.into(), landed.into());
             let archive = self.folder.join(run::ARCHIVE);
             text += &format!(
-                "\n{}: {kept} pilots, of which {landed} land. `{folder}#0` is the first",
-                archive.display()
+                "\n{}: {}, of which {landed} {}. `{folder}#0` is the first",
+                archive.display(),
+                counted(kept, "pilot"),
+                if landed == 1 { "lands" } else { "land" }
             );
         }
         if let Some(worlds) = self.worlds {

@@ -48,12 +48,15 @@ pub fn play(arguments: &Play) -> Result<()> {
         ]);
         return open(&arguments.window, |context| Flight::new(challenge, context));
     }
-    if arguments.scenario == Path::new(daily::NAME)
+    if let Some(Ok(date)) = arguments.scenario.to_str().and_then(daily::date_named)
+        && date <= daily::today()
         && !arguments.scenario.is_file()
         && arguments.pilot.is_none()
     {
         warn_of_unused(&[("--seed", arguments.seed.is_some(), "on the daily flight")]);
-        return open(&arguments.window, |context| Flight::new(DailyFlight(daily::today()), context));
+        return open(&arguments.window, move |context| {
+            Flight::new(DailyFlight::new(date, &context.scores)?, context)
+        });
     }
     let sampler = Inputs::default().scenario(&[&arguments.scenario])?;
     let saved = arguments.pilot.as_ref().map(store::formats::pilot::open).transpose()?;

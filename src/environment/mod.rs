@@ -26,6 +26,7 @@ use crate::sim::setup::FlightSetup;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::train::config::presets;
 use crate::train::fitness::Fitness;
+use crate::words::counted;
 
 /// No observation is larger. Usual flights keep well within it, so pilots see the same here as anywhere.
 pub const OBSERVATION_LIMIT: f32 = 20.0;
@@ -115,7 +116,8 @@ impl Task {
         let each = self.commands.len();
         if actions.len() != count * each {
             refuse!(
-                "an action has {each} numbers, so {} were expected, and not {}",
+                "an action has {}, which makes {} in all, and not {}",
+                counted(each, "number"),
                 count * each,
                 actions.len()
             );

@@ -1,17 +1,18 @@
 //! Which generations tell a run's story, and what is said of each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Report;
 use crate::error::Result;
 use crate::run::milestones::{self, Milestone};
 use crate::run::swarms::{reach, sampled_swarm, stored_swarm};
-use crate::scene::ui::widgets::{counted, grouped};
+use crate::scene::ui::widgets::grouped;
 use crate::sim::mission::outcome::Outcome;
 use crate::snapshot::swarm::{CRASHED, LANDED, OFF_PAD, SHOT_DOWN, Swarm};
 use crate::store::run::Run;
 use crate::train::trainer::Trainer;
+use crate::words::counted;
 
 const MOST_CHAPTERS: usize = 5;
 /// A moving camera counts every ghost again for each frame, and more than these could not be told apart.
@@ -63,6 +64,9 @@ impl Chapter {
 /// Flies generations on `last`'s showcase: the first, the last, those of the milestones, and others between.
 pub fn flown(run: &Run, last: &Trainer, report: Report) -> Result<Vec<Chapter>> {
     let (first, end) = (last.phase.since.max(1), last.generation());
+    if last.worlds.is_some() && first > 1 {
+        return across_worlds(run, last, report);
+    }
     let mut chosen: BTreeMap<u64, Option<Milestone>> = [(first, None), (end, None)].into();
     let tell = |generation| report(0.0, format!("looking for milestones in generation {generation}"));
     chosen.extend(
@@ -97,6 +101,35 @@ pub fn flown(run: &Run, last: &Trainer, report: Report) -> Result<Vec<Chapter>> 
             None => caption(run, generation, [first, end], chapters.len()),
         };
         chapters.push(Chapter { swarm: Arc::new(swarm), caption });
+    }
+    Ok(chapters)
+}
+
+/// Flies generations from all through an endless run, each on the world that it had on show. Those between the first
+/// and the last are keyframes, which need no training again.
+fn across_worlds(run: &Run, last: &Trainer, report: Report) -> Result<Vec<Chapter>> {
+    let (end, mut keyframes) = (last.generation(), run.keyframes());
+    keyframes.retain(|&generation| generation > 1 && generation < last.phase.since);
+    let between = (1..MOST_CHAPTERS - 1).filter_map(|place| {
+        // Worlds change fastest early on.
+        let wanted = (end as f64 * (place as f64 / (MOST_CHAPTERS - 1) as f64).powf(1.5)) as u64;
+        keyframes.iter().copied().min_by_key(|generation| generation.abs_diff(wanted))
+    });
+    let generations: BTreeSet<u64> = between.chain([1, end]).collect();
+    let mut chapters = Vec::new();
+    let mut has_told_of_worlds = false;
+    for generation in generations {
+        report(0.0, format!("flying generation {generation}"))?;
+        let earlier = (generation < end).then(|| reach(run, generation, None, &last.executor)).transpose()?;
+        let trainer = earlier.as_ref().unwrap_or(last);
+        let caption = match trainer.worlds.as_ref().map(|worlds| worlds.on_show().id) {
+            Some(id @ 2..) if !std::mem::replace(&mut has_told_of_worlds, true) => {
+                format!("The worlds evolve too. This is world {}", grouped(id))
+            }
+            Some(id @ 2..) => format!("World {}, after {}", grouped(id), counted(generation, "generation")),
+            _ => caption(run, generation, [1, end], chapters.len()),
+        };
+        chapters.push(Chapter { swarm: Arc::new(sampled_swarm(trainer, MOST_GHOSTS)), caption });
     }
     Ok(chapters)
 }

@@ -1,6 +1,7 @@
-//! Films of flights and of runs. A frame depends only on its time, so none is kept once it is written.
+//! Films of flights, crowds and runs. A frame depends only on its time, so none is kept once it is written.
 
 mod chapters;
+mod crowd;
 mod flight;
 mod generation;
 mod run;

@@ -121,7 +121,7 @@ impl Card<'_> {
             Some((verdict, _)) => verdict.draw_legend(canvas, at, f64::MAX, theme),
             None => {
                 let medal = self.medal.map(|medal| format!(" · {}", medal.name())).unwrap_or_default();
-                let line = format!("{} · seed {}{medal}", recording.scenario.name, recording.seed);
+                let line = format!("{} · {}{medal}", recording.scenario.name, recording.seed_words());
                 canvas.text(at, &theme.small().shortened(&line, 600.0), theme.small());
             }
         }

@@ -12,6 +12,7 @@ use crate::scene::ui::chart::{Chart, Series};
 use crate::scene::ui::theme::Theme;
 use crate::strokes::list::DisplayList;
 use crate::strokes::{Color, Pen, TextStyle};
+use crate::words::counted;
 
 const MOST_PANELS: usize = 9;
 
@@ -116,7 +117,10 @@ pub fn leaderboard(groups: &[Group], scenario: &str, framing: &Framing) -> Displ
     let (mut canvas, theme) = framing.canvas();
     let line = match groups.iter().find(|group| group.basis() != Basis::OwnFlight) {
         Some(group) => {
-            format!("On {} unseen flights each, with 95% intervals.", group.entries[0].result.episodes)
+            format!(
+                "On {} each, with 95% intervals.",
+                counted(group.entries[0].result.episodes, "unseen flight")
+            )
         }
         None => "Each on the flight that it was evolved for.".to_owned(),
     };

@@ -29,12 +29,14 @@ pub fn flight_title(recording: &Recording, time_s: Option<f64>) -> String {
 }
 
 pub fn flight_notes(file: &Path, recording: &Recording, framing: &Framing) -> Notes {
-    vec![
+    let mut notes = vec![
         ("Title", flight_title(recording, framing.time_s)),
         ("Scenario", recording.scenario.name.clone()),
         ("Seed", recording.seed.to_string()),
-        ("Command", framing.command(file, "")),
-    ]
+    ];
+    notes.extend(recording.episode.map(|episode| ("Episode", episode.to_string())));
+    notes.push(("Command", framing.command(file, "")));
+    notes
 }
 
 pub fn scenario_notes(source: &Path, name: &str, seed: u64, flags: &str, framing: &Framing) -> Notes {
@@ -60,7 +62,7 @@ pub fn flight_picture(recording: &Recording, scenery: &Scenery, framing: &Framin
     flight::draw_strobed(&mut canvas, recording, scenery, &camera, &theme);
     framing.draw_axes(&mut canvas, &camera);
     if framing.interface {
-        caption(&mut canvas, &recording.scenario.name, &format!("seed {}", recording.seed), &theme);
+        caption(&mut canvas, &recording.scenario.name, &recording.seed_words(), &theme);
         result::summary(&mut canvas, point(page.x - MARGIN, MARGIN + 12.0), recording, &theme);
     }
     canvas.finish()
@@ -74,10 +76,12 @@ pub fn moment_picture(recording: &Recording, moment: &Moment, speed: f64, framin
     flight::draw(&mut canvas, moment, &camera, &Default::default(), &theme, |_| {});
     framing.draw_axes(&mut canvas, &camera);
     if framing.interface && framing.figure {
-        let line = format!("seed {}, at {:.1} s", recording.seed, moment.time_s);
+        let line = format!("{}, at {:.1} s", recording.seed_words(), moment.time_s);
         caption(&mut canvas, &recording.scenario.name, &line, &theme);
     } else if framing.interface {
-        let notes = (speed != 1.0).then(|| speed_words(speed).to_uppercase()).into_iter().collect();
+        let episode = recording.episode.map(|episode| format!("EPISODE {episode}"));
+        let notes =
+            episode.into_iter().chain((speed != 1.0).then(|| speed_words(speed).to_uppercase())).collect();
         let cockpit = Cockpit { notes, carries_on: !has_ended, ..Cockpit::default() };
         hud::draw(&mut canvas, moment, &cockpit, &camera, &theme);
     }

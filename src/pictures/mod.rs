@@ -3,6 +3,7 @@
 
 pub mod card;
 pub mod comparison;
+pub mod crowd;
 pub mod flights;
 mod framing;
 pub mod overlay;

@@ -3,6 +3,7 @@
 use super::flights::wide_area;
 use super::{Framing, caption};
 use crate::math::geometry::{Point, Rect, point};
+use crate::run::crowd::Standing;
 use crate::scene::camera::Camera;
 use crate::scene::flight::result;
 use crate::scene::ui::theme::{MARGIN, Theme};
@@ -20,11 +21,12 @@ const STOPS: u32 = 60;
 
 pub struct NamedFlight {
     pub name: String,
+    pub standing: Standing,
     pub recording: Recording,
 }
 
-/// The ground is that of the first. With a time, each flight is shown as far as it had come.
-pub fn overlay_picture(flights: &[NamedFlight], framing: &Framing) -> DisplayList {
+/// The ground is that of the first. `line` goes under the heading. With a time, each flight is shown as far as it had come.
+pub fn overlay_picture(flights: &[NamedFlight], line: &str, framing: &Framing) -> DisplayList {
     let ((mut canvas, theme), first) = (framing.canvas(), &flights[0].recording);
     let (page, scenery) = (canvas.size(), first.scenery());
     let extent =
@@ -46,7 +48,7 @@ pub fn overlay_picture(flights: &[NamedFlight], framing: &Framing) -> DisplayLis
             if framing.figure { point(MARGIN + 80.0, MARGIN + 100.0) } else { point(MARGIN, MARGIN + 76.0) };
         let taken = legend(&mut canvas, corner, flights, &colors, &theme);
         let at = framing.time_s.map_or(String::new(), |time_s| format!(", at {time_s} s"));
-        caption(&mut canvas, &first.scenario.name, &format!("{} flights{at}", flights.len()), &theme);
+        caption(&mut canvas, &first.scenario.name, &format!("{line}{at}"), &theme);
         let paths: Vec<Vec<Point>> =
             flights.iter().map(|each| stops(&each.recording, time_s, &camera, page)).collect();
         name_paths(&mut canvas, flights, &paths, &colors, taken, &theme);
@@ -54,7 +56,7 @@ pub fn overlay_picture(flights: &[NamedFlight], framing: &Framing) -> DisplayLis
     canvas.finish()
 }
 
-/// Returns the area that it takes.
+/// Lists the flights from the best down. Returns the area that it takes.
 fn legend(
     canvas: &mut Canvas,
     corner: Point,
@@ -63,24 +65,43 @@ fn legend(
     theme: &Theme,
 ) -> Rect {
     let small = theme.small();
-    let names: Vec<String> = flights.iter().map(|each| small.shortened(&each.name, 150.0)).collect();
-    let column = 40.0 + names.iter().map(|name| small.width(name)).fold(0.0, f64::max);
-    let area = Rect::new(corner.x, corner.y - ROW / 2.0, column + 220.0, ROW * flights.len() as f64);
+    let mut rows: Vec<(&NamedFlight, Color)> = flights.iter().zip(colors.iter().copied()).collect();
+    rows.sort_by_key(|(flight, _)| flight.standing.rank().unwrap_or(usize::MAX));
+    let name = |flight: &NamedFlight| small.shortened(&flight.name, 150.0);
+    let widest = |text: &dyn Fn(&NamedFlight) -> String| {
+        flights.iter().map(|flight| small.width(&text(flight))).fold(0.0, f64::max)
+    };
+    let column = 62.0 + widest(&name);
+    let area = Rect::new(
+        corner.x,
+        corner.y - ROW / 2.0,
+        column + widest(&result_words) + 10.0,
+        ROW * rows.len() as f64,
+    );
     if !theme.plain {
         lab::corner_scrim(canvas, area.max - 30.0, theme);
     }
-    for (row, ((NamedFlight { recording, .. }, name), &color)) in
-        flights.iter().zip(&names).zip(colors).enumerate()
-    {
-        let (at, ending) = (corner + point(0.0, ROW * row as f64), &recording.ending);
-        canvas.line(at, at + point(14.0, 0.0), Pen::new(color, 2.2));
-        canvas.text(at + point(24.0, 0.0), name, small.colored(theme.text));
-        let outcome = result::headline(ending).to_lowercase();
-        let figures =
-            format!("{outcome} · {:.1} s · {:.0} kg", recording.duration_s(), ending.craft.fuel_used);
-        canvas.text(at + point(column, 0.0), &figures, small);
+    for (row, (flight, color)) in rows.into_iter().enumerate() {
+        let at = corner + point(0.0, ROW * row as f64);
+        canvas.text(at, &flight.standing.rank().map_or("-".to_owned(), |rank| rank.to_string()), small);
+        canvas.line(at + point(22.0, 0.0), at + point(36.0, 0.0), Pen::new(color, 2.2));
+        canvas.text(at + point(46.0, 0.0), &name(flight), small.colored(theme.text));
+        canvas.text(at + point(column, 0.0), &result_words(flight), small);
     }
     area.including(Point::ZERO)
+}
+
+/// What an altered file claims is left out.
+fn result_words(NamedFlight { standing, recording, .. }: &NamedFlight) -> String {
+    let outcome = result::headline(&recording.ending).to_lowercase();
+    let figures =
+        format!("{outcome} · {:.1} s · {:.0} kg", recording.duration_s(), recording.ending.craft.fuel_used);
+    match standing.problem() {
+        Some(_) if matches!(standing, Standing::Altered(_)) => "altered, or from another version".to_owned(),
+        Some((kind, _)) => format!("{figures} · {kind}"),
+        None if recording.assisted => format!("{figures} · assisted"),
+        None => figures,
+    }
 }
 
 /// Points of a flight on the page, evenly spaced in time.

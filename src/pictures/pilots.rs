@@ -10,14 +10,14 @@ use crate::error::Result;
 use crate::evolve::{Population, ranking};
 use crate::math::geometry::{Point, Rect, point};
 use crate::pilot::Pilot;
+use crate::run::crowd::{landing_pad, recorded_ghost};
 use crate::scene::lab;
 use crate::scene::lab::ghosts;
 use crate::scene::lab::ghosts::ColorBy;
 use crate::scene::ui::theme::MARGIN;
 use crate::scene::world::terrain;
-use crate::sim::craft::tick::{TICK_S, TICKS_PER_SECOND};
+use crate::sim::craft::tick::TICKS_PER_SECOND;
 use crate::sim::recording::Recording;
-use crate::sim::recording::timeline::Role;
 use crate::sim::setup::FlightSetup;
 use crate::sim::setup::sampler::{FlightSampler, SharedGrounds};
 use crate::snapshot::scenery::Scenery;
@@ -28,7 +28,7 @@ use crate::train::config::RunConfig;
 use crate::train::config::presets;
 use crate::train::evaluation::{UnseenFlights, unseen_stream};
 use crate::train::execution::executor::{Executor, Pilots};
-use crate::train::ghosts::{Ghost, Ghosts, PodSample, Sample, shown_outcome};
+use crate::train::ghosts::Ghosts;
 
 /// The ground and any turrets are those of the seed's showcase. Each flight draws its own craft and start.
 pub fn pilot_swarm(
@@ -84,44 +84,23 @@ pub fn population_swarm(
 pub fn recorded_swarm(flights: &[&Recording]) -> Option<(Swarm, bool)> {
     let (first, longest_s) =
         (flights.first()?, flights.iter().map(|flight| flight.duration_s()).fold(0.0, f64::max));
-    let pad_of = |flight: &Recording| {
-        let pad = flight.world.flat_ground().and_then(|ground| ground.nearest_pad(flight.ending.craft.x));
-        pad.map_or(Point::ZERO, |pad| pad.centre)
-    };
     let is_elsewhere = |flight: &Recording| !flight.world.outline().eq(first.world.outline());
     let ticks_per_sample = Ghosts::ticks_per_sample((longest_s * TICKS_PER_SECOND) as u32, flights.len());
     let ghost = |flight: &&Recording| {
-        let origin = pad_of(if is_elsewhere(flight) { flight } else { first });
-        let times = (0..)
-            .map(|index| f64::from(index * ticks_per_sample) * TICK_S)
-            .take_while(|&time_s| time_s < flight.duration_s());
-        let crafts: Vec<_> =
-            times.chain([flight.duration_s()]).map(|time_s| flight.log.craft_at(time_s)).collect();
-        let pods = || flight.log.timeline.tracks.iter().filter(|track| track.role == Role::Pod);
-        let mut last_hooked = None;
-        let pod = crafts.iter().filter_map(|craft| {
-            last_hooked = pods().find(|track| track.pose_at(craft.ticks).loaded > 0.0).or(last_hooked);
-            let pod = last_hooked?.pose_at(craft.ticks);
-            Some(PodSample::new(pod.at - craft.position(), (pod.loaded > 0.0).then_some(pod.loaded)))
-        });
-        Ghost {
-            path: crafts.iter().map(|craft| Sample::of(&craft.seen_from(origin), glam::Vec2::ZERO)).collect(),
-            pod: pod.collect(),
-            outcome: shown_outcome(&flight.ending),
-            duration_s: flight.duration_s() as f32,
-            fitness: flight.score.total() as f32,
-            generation: 0,
-            founder: None,
-        }
+        recorded_ghost(
+            flight,
+            landing_pad(if is_elsewhere(flight) { flight } else { first }),
+            ticks_per_sample,
+        )
     };
     let ghosts = Ghosts { ticks_per_sample, flights: flights.iter().map(ghost).collect() };
     let starts = ghosts
         .flights
         .iter()
-        .map(|ghost| pad_of(first) + point(ghost.path[0].x.into(), ghost.path[0].y.into()));
+        .map(|ghost| landing_pad(first) + point(ghost.path[0].x.into(), ghost.path[0].y.into()));
     let (scenery, champion) = (Scenery::including(first.scenery(), starts), ghosts.flights[0].clone());
     Some((
-        Swarm::new(scenery, pad_of(first), ghosts, champion, Default::default()),
+        Swarm::new(scenery, landing_pad(first), ghosts, champion, Default::default()),
         flights.iter().any(|flight| is_elsewhere(flight)),
     ))
 }

@@ -24,6 +24,7 @@ use crate::strokes::{Canvas, Pen, placed};
 use crate::train::config::RunConfig;
 use crate::train::config::settings::Limits;
 use crate::train::history::Row;
+use crate::words::counted;
 
 pub const MOST_PANELS: usize = 4;
 
@@ -182,8 +183,7 @@ pub fn annotate(
                 }
                 false => format!("generation {}", grouped(tally.generation)),
             };
-            let line =
-                format!("seed {}, {generations}, {} flights", summary.seed, grouped(tally.flights as u64));
+            let line = format!("seed {}, {generations}, {}", summary.seed, counted(tally.flights, "flight"));
             figure_legend(canvas, swarm, color_by, &theme);
             caption(canvas, summary.scenario, &with_map_words(line, summary.map_words), &theme).min.y
         }

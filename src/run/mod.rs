@@ -2,6 +2,7 @@
 
 pub mod analysis;
 mod archive;
+pub mod crowd;
 mod ending;
 pub mod export;
 pub mod forebears;
@@ -11,5 +12,6 @@ mod seek;
 pub mod selection;
 pub mod swarms;
 pub mod sweep;
+pub mod verification;
 pub mod worlds;
 pub mod writer;

@@ -18,7 +18,7 @@ use crate::game::shell::key::Key;
 use crate::game::shell::mode::{Context, Mode, Next};
 use crate::game::sound::Cue;
 use crate::math::geometry::{Point, Rect, lerp, point};
-use crate::scenario::Medal;
+use crate::scenario::{Medal, Medals, Scenario};
 use crate::scene::flight::medal;
 use crate::scene::lab::ghosts;
 use crate::scene::ui::theme::{MARGIN, Theme};
@@ -84,7 +84,7 @@ pub struct CampaignMap {
 }
 
 /// Where the trail goes, and where the selected mission does.
-fn areas(page: Point) -> [Rect; 2] {
+pub(super) fn areas(page: Point) -> [Rect; 2] {
     let whole = Rect::centred(
         page / 2.0 + point(0.0, 18.0),
         (page - point(2.0 * MARGIN, 150.0)).min(point(1_400.0, 700.0)),
@@ -118,7 +118,7 @@ impl Campaign {
     }
 }
 
-fn path_of(flight: &Recording) -> Vec<Point> {
+pub(super) fn path_of(flight: &Recording) -> Vec<Point> {
     flight
         .log
         .frames
@@ -270,7 +270,7 @@ impl CampaignMap {
         draw_medals(
             canvas,
             Rect::new(left, area.max.y - 96.0, width, 52.0),
-            mission,
+            (&mission.medals, &mission.setup.scenario),
             campaign::medal(self.selected, &context.scores),
             &theme,
         );
@@ -289,19 +289,19 @@ impl CampaignMap {
 }
 
 /// Each medal with the fuel or time that it allows, dim until it is won.
-fn draw_medals(
+pub(super) fn draw_medals(
     canvas: &mut Canvas,
     area: Rect,
-    mission: &CampaignMission,
+    (medals, scenario): (&Medals, &Scenario),
     won: Option<Medal>,
     theme: &Theme,
 ) {
     for (place, &each) in Medal::ALL.iter().enumerate() {
         let x = area.min.x + area.size().x * (place as f64 + 0.5) / Medal::ALL.len() as f64;
         let limit = if each == Medal::Bronze {
-            if mission.setup.scenario.is_mission() { "finish" } else { "land" }.to_owned()
+            if scenario.is_mission() { "finish" } else { "land" }.to_owned()
         } else {
-            format!("{} {}", mission.medals.limit(each), mission.setup.scenario.judged_by.unit())
+            format!("{} {}", medals.limit(each), scenario.judged_by.unit())
         };
         let is_won = won.is_some_and(|won| won.rank() >= each.rank());
         canvas.faded(if is_won { 1.0 } else { 0.3 }, |canvas| {

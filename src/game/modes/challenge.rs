@@ -6,15 +6,10 @@ use std::sync::Arc;
 use crate::error::{Error, Result, refuse};
 use crate::game::flight::rivals::Rival;
 use crate::game::flight::rules::{Assignment, FlightRules};
-use crate::sim::craft::tick::Craft;
-use crate::sim::recording::{EVERY_TICK_UNTIL, Recording};
+use crate::run::verification::fly_again;
+use crate::sim::recording::Recording;
 use crate::sim::setup::FlightSetup;
-use crate::sim::setup::sampler::FlightSampler;
 use crate::store;
-use crate::train::evaluation::unseen_stream;
-
-/// A flight repeats to the bit. This only allows for a tool that has rounded the file's numbers.
-const TOLERANCE: f64 = 1e-3;
 
 pub struct Challenge {
     setup: Arc<FlightSetup>,
@@ -36,60 +31,8 @@ impl Challenge {
         if claimed.scenario.world.sandbox {
             refuse!("cannot be raced, since it is from the sandbox");
         }
-        let seed = claimed.seed;
-        let stream = claimed
-            .episode
-            .map_or_else(|| FlightSampler::showcase_stream(seed), |episode| unseen_stream(seed, episode));
-        let drawn =
-            FlightSampler::new((*claimed.scenario).clone()).and_then(|sampler| sampler.draw(stream, None));
-        let mut setup = drawn.map_err(|invalid| altered(Error::from(invalid).to_string()))?;
-        setup.traits.episode = claimed.episode;
-        if setup.world() != claimed.world {
-            return Err(altered("its ground is not the one that its scenario and seed give".to_owned()));
-        }
-        let (setup, script, end) = (Arc::new(setup), claimed.script(), claimed.log.last.ticks);
-        let flown = Recording::fly_legs(setup.clone(), seed, |episode| {
-            (f64::from(episode.ticks()) < end).then(|| script.at(episode.ticks()))
-        });
-        match difference(claimed, &flown) {
-            Some(how) => Err(altered(how)),
-            None => Ok(Self {
-                setup,
-                rival: Rival::new("challenger", Recording { assisted: claimed.assisted, ..flown }),
-            }),
-        }
-    }
-}
-
-fn difference(claimed: &Recording, flown: &Recording) -> Option<String> {
-    let differ = |a: f64, b: f64| (a - b).abs() > TOLERANCE;
-    let words = |flight: &Recording| {
-        let outcome = flight.ending.outcome.name().replace('_', " ");
-        format!(
-            "{outcome} on {:.2} kg with a score of {:.2}",
-            flight.ending.craft.fuel_used,
-            flight.score.total()
-        )
-    };
-    let figures = |flight: &Recording| {
-        [flight.ending.craft.fuel_used, flight.score.total(), flight.ending.craft.time_s()]
-    };
-    let is_other_result = claimed.ending.outcome != flown.ending.outcome
-        || std::iter::zip(figures(claimed), figures(flown)).any(|(a, b)| differ(a, b));
-    let is_elsewhere = |craft: &&Craft<f64>| {
-        let other = flown.log.craft_at(craft.time_s());
-        // Between stored rows a craft is interpolated, so rounding of the time shows in its place.
-        craft.position().distance(other.position()) > 0.01 || differ(craft.fuel_used, other.fuel_used)
-    };
-    // A long flight may have been stored with every tick, where ours has gaps.
-    let is_comparable =
-        |craft: &&Craft<f64>| craft.ticks <= EVERY_TICK_UNTIL || flown.log.has_frame_at(craft.ticks);
-    match claimed.log.frames.iter().map(|frame| &frame.craft).filter(is_comparable).find(is_elsewhere) {
-        _ if is_other_result => {
-            Some(format!("it says {}, but its commands give {}", words(claimed), words(flown)))
-        }
-        astray => astray
-            .map(|craft| format!("its path is not where its commands lead, from {:.2} s on", craft.time_s())),
+        let (setup, flown) = fly_again(claimed).map_err(altered)?;
+        Ok(Self { setup, rival: Rival::new("challenger", flown) })
     }
 }
 
@@ -120,6 +63,7 @@ mod tests {
 
     use super::*;
     use crate::pilot::Pilot;
+    use crate::run::verification::stream_of;
     use crate::store::scenario::builtin;
 
     fn opened(flight: &Recording, change: impl FnOnce(&mut Value)) -> Result<Challenge> {
@@ -135,9 +79,7 @@ mod tests {
     fn real_flights_of_every_kind_are_accepted_and_so_are_the_releases() {
         for name in ["wilds", "mars-gale", "scatter", "the-helm", "tiny-moon"] {
             for episode in [None, Some(3)] {
-                let stream =
-                    episode.map_or(FlightSampler::showcase_stream(4), |episode| unseen_stream(4, episode));
-                let mut setup = builtin(name).unwrap().draw(stream, None).unwrap();
+                let mut setup = builtin(name).unwrap().draw(stream_of(4, episode), None).unwrap();
                 setup.traits.episode = episode;
                 let flight = Pilot::autopilot().fly(&Arc::new(setup), 4);
                 assert_eq!(opened(&flight, |_| {}).unwrap().rival.flight.ending, flight.ending, "{name}");

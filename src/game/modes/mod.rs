@@ -2,6 +2,7 @@
 
 pub mod arcade;
 pub mod attempts;
+pub mod calendar;
 pub mod campaign;
 pub mod campaign_map;
 pub mod challenge;

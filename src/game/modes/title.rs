@@ -3,14 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::calendar::Calendar;
 use super::campaign;
 use super::campaign_map::{CAMPAIGNS, Campaign, CampaignMap};
 use super::daily;
-use super::daily::DailyFlight;
 use crate::error::Result;
 use crate::evolve::OptimizerKind;
 use crate::game::editor::Editor;
-use crate::game::flight::Flight;
 use crate::game::lab::exhibit::{Exhibit, Programme};
 use crate::game::lab::{Lab, opening};
 use crate::game::pages;
@@ -85,8 +84,9 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
     } else {
         "How long can you hold off evolution?"
     };
+    let landed = format!("Landed today. {}", daily::next_words());
     let daily = if daily::is_landed(today, &context.scores) {
-        "Landed today. A new one comes at midnight, UTC."
+        landed.as_str()
     } else {
         "New ground and a new craft every day, the same for everyone."
     };
@@ -101,10 +101,8 @@ fn items(context: &Context) -> Vec<Item<Opener>> {
             |context| Ok(Next::push(CampaignMap::open(&CAMPAIGNS[1], context)?)),
         )
         .showing(hauling_progress),
-        item("Daily flight", daily, |context| {
-            Ok(Next::push(Flight::new(DailyFlight(crate::daily::today()), context)?))
-        })
-        .showing(if streak > 0 { daily::streak_words(streak) } else { String::new() }),
+        item("Daily flight", daily, |_| Ok(Next::push(Calendar::open(crate::daily::today()))))
+            .showing(if streak > 0 { daily::streak_words(streak) } else { String::new() }),
         item(
             "Watch evolution",
             "Pilots learn to land, and the worlds evolve to stay ahead of them.",

@@ -211,7 +211,7 @@ fn a_crash_gets_advice_and_no_score_and_then_a_swarm_shows_how() {
 #[test]
 fn a_daily_landing_begins_a_streak_and_its_file_is_a_challenge() {
     let today = crate::daily::today();
-    let mut player = Player::flying(DailyFlight(today));
+    let mut player = Player::flying(DailyFlight::new(today, &Default::default()).unwrap());
     player.check_layout();
     let setup =
         crate::store::scenario::builtin(&crate::daily::name(today)).unwrap().showcase(0).unwrap().into();

@@ -1,4 +1,5 @@
 mod battles;
+mod calendar;
 mod failures;
 mod keyboard;
 mod lab;

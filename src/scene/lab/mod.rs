@@ -29,7 +29,7 @@ use crate::train::history::Row;
 
 pub const SIDEBAR: f64 = 236.0;
 const FRONTIER_TITLE: &str = "WORLDS' DIFFICULTY";
-const LEGEND_WIDTH: f64 = 200.0;
+pub const LEGEND_WIDTH: f64 = 200.0;
 /// In the legend's order: each class, its name, and its name for flights that have more to do than land.
 const OUTCOME_NAMES: [(usize, [&str; 2]); CLASSES] = [
     (LANDED, ["landed", "finished"]),

@@ -3,19 +3,7 @@
 use super::theme::{MARGIN, Theme};
 use crate::math::geometry::{Point, Rect, lerp, point};
 use crate::strokes::{Canvas, Color, Pen, TextStyle};
-
-/// Digits in threes: 100,000.
-pub fn grouped(number: u64) -> String {
-    match number {
-        ..1_000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1_000), number % 1_000),
-    }
-}
-
-/// A count with a noun that takes an s: "1 generation", "1,200 generations".
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
-}
+pub use crate::words::{counted, grouped};
 
 /// A score as every screen shows it.
 pub fn points(score: f64) -> String {

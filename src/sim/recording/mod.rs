@@ -60,6 +60,11 @@ pub struct Recording {
     pub assisted: bool,
 }
 
+/// What chose a flight, such as "seed 7" or "seed 7, episode 12".
+pub fn seed_words(seed: u64, episode: Option<u64>) -> String {
+    episode.map_or(format!("seed {seed}"), |episode| format!("seed {seed}, episode {episode}"))
+}
+
 impl FlightLog {
     pub fn new(episode: &Episode) -> Self {
         let mut log = Self::restored(Vec::new(), episode.craft(), Timeline::default());
@@ -267,6 +272,10 @@ impl Recording {
     /// Such as "on 212 kg of fuel" or "in 48.3 s".
     pub fn spending(&self) -> String {
         self.scenario.judged_by.spending(self.cost())
+    }
+
+    pub fn seed_words(&self) -> String {
+        seed_words(self.seed, self.episode)
     }
 
     pub fn has_ended_by(&self, time_s: f64) -> bool {

@@ -39,21 +39,30 @@ pub fn note(recording: &Recording) -> Result<(&'static str, String)> {
     Ok((FLIGHT_KEYWORD, String::from_utf8_lossy(&bytes).into_owned()))
 }
 
+/// Whether it is a sound picture with no flight inside.
+pub fn is_plain_picture(path: &Path) -> bool {
+    is_picture(path) && matches!(find_flight(path), Ok(None))
+}
+
 /// The text of the flight file inside. The picture itself is never decoded.
 pub fn flight_text(path: &Path) -> Result<String> {
-    let file = File::open(path).map_err(|error| files::cannot_read(path, error))?;
-    let text = match file.metadata().map_or(0, |about| about.len()) {
-        _ if picture_format(path).is_some_and(|format| format != ImageFormat::Png) => Ok(None),
-        length if length > MAX_BYTES as u64 => Err(too_large()),
-        _ => unpack(file),
-    };
     let lost = || {
         Error::input(
             "is a picture with no flight inside. If it was a card, an image editor or a chat app has removed its \
              flight: ask for the original PNG, sent as a file",
         )
     };
-    text.and_then(|text| text.ok_or_else(lost)).map_err(|error| error.at(path.display()))
+    find_flight(path)?.ok_or_else(|| lost().at(path.display()))
+}
+
+fn find_flight(path: &Path) -> Result<Option<String>> {
+    let file = File::open(path).map_err(|error| files::cannot_read(path, error))?;
+    let text = match file.metadata().map_or(0, |about| about.len()) {
+        _ if picture_format(path).is_some_and(|format| format != ImageFormat::Png) => Ok(None),
+        length if length > MAX_BYTES as u64 => Err(too_large()),
+        _ => unpack(file),
+    };
+    text.map_err(|error| error.at(path.display()))
 }
 
 fn too_large() -> Error {

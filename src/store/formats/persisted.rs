@@ -96,6 +96,9 @@ pub struct Record {
     /// The most generations of evolution that a landing has beaten.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub generations: Option<u64>,
+    /// A daily flight was first landed after its day, and so is no part of a streak.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -229,8 +232,13 @@ mod tests {
             (&*settings.theme, &settings.keys["thrust"][..]),
             ("paper", &["KeyJ", "ArrowUp"].map(String::from)[..])
         );
-        let record =
-            Record { score: 2750.5, medal: 2, flight: Some("flat.flight".to_owned()), generations: None };
+        let record = Record {
+            score: 2750.5,
+            medal: 2,
+            flight: Some("flat.flight".to_owned()),
+            generations: None,
+            late: false,
+        };
         assert_eq!((&scores.records["touchdown"], scores.arcade), (&record, 9100.0));
     }
 

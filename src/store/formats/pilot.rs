@@ -25,6 +25,7 @@ use crate::train::champion::Champion;
 use crate::train::config::RunConfig;
 use crate::train::config::settings::{Genome, MAX_DECIDE_EVERY};
 use crate::train::flights::FlightPolicy;
+use crate::words::counted;
 
 const FORMAT: u32 = 1;
 const MAX_GENE: f32 = 1e9;
@@ -113,9 +114,9 @@ impl StoredSpec {
             (Genome::Network, &[inputs, ref hidden @ .., outputs], Some(wiring), _) => {
                 if (inputs, outputs) != (senses.len(), commands.len()) {
                     refuse!(
-                        "its shape {shape:?} does not match its {} senses and {} commands",
-                        senses.len(),
-                        commands.len()
+                        "its shape {shape:?} does not match its {} and {}",
+                        counted(senses.len(), "sense"),
+                        counted(commands.len(), "command")
                     );
                 }
                 Policy::Network(Network::new(senses, hidden, commands, wiring)?)

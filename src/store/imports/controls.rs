@@ -9,6 +9,7 @@ use crate::error::{Error, Result, refuse};
 use crate::sim::craft::commands::{Channel, Commands, Script};
 use crate::sim::craft::tick::TICKS_PER_SECOND;
 use crate::store::disk::files;
+use crate::words::counted;
 
 /// Telemetry begins with these, and then has its commands.
 pub const TELEMETRY_COLUMNS: [&str; 7] = ["t", "x", "y", "vx", "vy", "angle", "fuel"];
@@ -122,7 +123,9 @@ fn read(table: &Table) -> Result<Script> {
     let (time, channels) = match (table.header.iter().position(|words| is_time(words)), channels(table)) {
         _ if table.header.is_empty() => match table.width() {
             width @ 2..=3 => (0, (1..width).zip(Channel::ALL.iter().copied()).collect()),
-            width => refuse!("has {width} columns and no header: add one, such as `t,throttle,turn`"),
+            width => {
+                refuse!("has {} and no header: add one, such as `t,throttle,turn`", counted(width, "column"))
+            }
         },
         (None, _) => refuse!("has no column `t`: the header should read like `t,throttle,turn`"),
         (_, channels) if channels.is_empty() => {

@@ -10,6 +10,7 @@ use super::units;
 use crate::error::{Error, Result, refuse};
 use crate::math::geometry::point;
 use crate::scenario::{MAX_POINTS, PadSpec};
+use crate::words::counted;
 
 /// What mapping tools write where they have no measurement.
 const NO_DATA: [f64; 6] = [-9_999.0, -99_999.0, -999_999.0, -32_767.0, -32_768.0, 99_999.0];
@@ -50,7 +51,7 @@ pub fn parse(text: &str, layout: &Layout, warnings: &mut Vec<String>) -> Result<
 fn read(table: &Table, layout: &Layout, warnings: &mut Vec<String>) -> Result<Vec<[f64; 2]>> {
     let count = table.row_count();
     if !(2..=MAX_POINTS).contains(&count) {
-        refuse!("has {count} points, and a profile needs from 2 to {MAX_POINTS}");
+        refuse!("has {}, and a profile needs from 2 to {MAX_POINTS}", counted(count, "point"));
     }
     let Columns { along, height, is_guess } = match &layout.columns {
         Some(names) => Columns::chosen(table, names)?,

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::cells::{cells, filled_rows};
 use super::numbers::{Notation, looks_numeric};
 use crate::error::{Error, Result, refuse};
+use crate::words::counted;
 
 /// The separators, in order of preference, since a comma may also be a decimal mark.
 const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b' ', b','];
@@ -134,9 +135,9 @@ impl<'a> Table<'a> {
             above.last().filter(|line| separator == b' ' && known_in(line) >= 2 && !is_comment(line))
         {
             refuse!(
-                "the header `{line}` has {} words for {} columns: separate the columns with commas or tabs",
-                width(line),
-                width(first)
+                "the header `{line}` has {} for {}: separate the columns with commas or tabs",
+                counted(width(line), "word"),
+                counted(width(first), "column")
             );
         }
         let preamble = (0..above.len())
@@ -173,7 +174,7 @@ impl<'a> Table<'a> {
         let names: Vec<_> =
             (1..).zip(&self.header).map(|(number, name)| format!("{number} `{}`", name.join(" "))).collect();
         match names.is_empty() {
-            true => format!("{} columns and no header", self.width()),
+            true => format!("{} and no header", counted(self.width(), "column")),
             false => format!("the columns {}", names.join(", ")),
         }
     }
@@ -215,7 +216,9 @@ impl<'a> Table<'a> {
             // With spaces, a missing cell cannot be placed; with commas, an extra one is often a decimal comma.
             if filled > most || (self.separator == b' ' && filled != first_width) {
                 return Err(at_line(format!(
-                    "has {filled} values where there are {most} columns: check its separators"
+                    "has {} where the table has {}: check its separators",
+                    counted(filled, "value"),
+                    counted(most, "column")
                 )));
             }
             let value =

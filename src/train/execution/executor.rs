@@ -156,7 +156,7 @@ impl Executor {
     }
 
     /// Other work, in order, on the same threads if there is enough of it to be worth waking them.
-    fn each<T: Send>(&self, indices: Range<u64>, work: impl Fn(u64) -> T + Sync + Send) -> Vec<T> {
+    pub fn each<T: Send>(&self, indices: Range<u64>, work: impl Fn(u64) -> T + Sync + Send) -> Vec<T> {
         if indices.end - indices.start < 64 {
             indices.map(work).collect()
         } else {

@@ -77,7 +77,7 @@ impl Subject {
         caption(
             canvas,
             &recording.scenario.name,
-            &format!("seed {}{assisted} · {state}", recording.seed),
+            &format!("{}{assisted} · {state}", recording.seed_words()),
             theme,
         );
     }
