@@ -13,6 +13,7 @@ use crate::pictures::crowd::{CrowdView, crowd_words};
 use crate::pictures::overlay::{MOST_FLIGHTS, NamedFlight, overlay_picture};
 use crate::pictures::{Framing, argument};
 use crate::run::crowd::{Crowd, Member, Rules, Submission, table};
+use crate::run::sweep::runs_in;
 use crate::scene::flight::result;
 use crate::store;
 use crate::store::disk::kind::Kind;
@@ -33,6 +34,9 @@ pub fn submissions(sources: &[PathBuf], inputs: &mut Inputs) -> Result<Option<Ve
             warn_of_plain_pictures(source, &found);
         }
         match found.is_empty() {
+            true if place == 0 && holds_nothing(source) => {
+                refuse!("{}: there is no run here, nor any flight or pilot", source.display())
+            }
             true if place == 0 => return Ok(None),
             true if !source.exists() => refuse!(
                 "{}: there is no such flight, and flights go only with other flights",
@@ -49,6 +53,14 @@ pub fn submissions(sources: &[PathBuf], inputs: &mut Inputs) -> Result<Option<Ve
     paths.iter().for_each(|path| inputs.add(path));
     let submission = |((file, is_optional), name)| Submission { name, file, is_optional };
     Ok(Some(files.into_iter().zip(names(&paths)).map(submission).collect()))
+}
+
+/// Whether a source with no flights is a folder that has no runs or pilots either.
+fn holds_nothing(source: &Path) -> bool {
+    Kind::of(source) == Kind::Run
+        && !store::run::is_run(source)
+        && runs_in(source).is_empty()
+        && files_in(source, Kind::Pilot).is_empty()
 }
 
 /// Such a picture may be a card that lost its flight on the way, and its sender would be missed.
