@@ -1,7 +1,7 @@
 //! Where the camera looks at a swarm.
 
 use crate::math::geometry::{Point, Rect, point};
-use crate::math::vectors::turned;
+use crate::math::vectors::bearing;
 use crate::scene::camera::Camera;
 use crate::snapshot::swarm::Swarm;
 
@@ -27,26 +27,28 @@ pub fn is_too_long(swarm: &Swarm) -> bool {
 /// The whole flight, unless that `is_too_long`. Then the view goes with the pack, and once the flights are over
 /// it shows where they ended.
 pub fn usual(swarm: &Swarm, time_s: Option<f64>, area: Rect, page: Point) -> Camera {
-    let (flights, roll) = (&swarm.ghosts.flights, swarm.scenery.roll);
+    let flights = &swarm.ghosts.flights;
     if !is_too_long(swarm) || flights.is_empty() {
         return whole(swarm, area, page);
     }
     let sample = flights.iter().step_by(flights.len() / 200 + 1);
     let places: Vec<Point> =
-        sample.map(|ghost| turned(swarm.pose(ghost, time_s.unwrap_or(f64::MAX)).position(), -roll)).collect();
+        sample.map(|ghost| swarm.pose(ghost, time_s.unwrap_or(f64::MAX)).position()).collect();
     let quantile = |share: f64, value: &dyn Fn(Point) -> f64| {
         let mut values: Vec<f64> = places.iter().map(|&at| value(at)).collect();
         values.sort_by(f64::total_cmp);
         values[(share * values.len() as f64) as usize]
     };
-    let pad = turned(swarm.origin, -roll);
-    let middle = time_s.map_or(pad, |_| point(quantile(0.5, &|at| at.x), quantile(0.5, &|at| at.y)));
+    let middle = time_s.map_or(swarm.origin, |_| point(quantile(0.5, &|at| at.x), quantile(0.5, &|at| at.y)));
     let width_m = (2.6 * quantile(PACK_SHARE, &|at| at.distance(middle))).max(NARROWEST_M);
     // Finished generations go by quickly, so their view changes only in large steps.
     let width_m = if time_s.is_some() { width_m } else { width_m.log2().ceil().exp2() };
     if width_m > swarm.scenery.extent.size().x {
         return whole(swarm, area, page);
     }
-    let camera = Camera { centre: Point::ZERO, height_m: width_m * page.y / area.size().x, roll: 0.0 };
-    camera.holding(middle, area.min + area.size() * point(0.5, 0.72), page).rolled(roll)
+    let centres = swarm.scenery.world.bodies().iter().map(|body| body.at);
+    let below = centres.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
+    let roll = below.map_or(0.0, |centre| bearing(middle - centre));
+    let camera = Camera { centre: Point::ZERO, height_m: width_m * page.y / area.size().x, roll };
+    camera.holding(middle, area.min + area.size() * point(0.5, 0.72), page)
 }
