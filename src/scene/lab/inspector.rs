@@ -33,7 +33,7 @@ pub fn draw(canvas: &mut Canvas, inspection: &Inspection, theme: &Theme) -> Opti
     let page = canvas.size();
     let senses = if let Policy::Network(network) = &pilot.spec.policy { network.senses().len() } else { 0 };
     let height = (330.0 + 15.0 * senses as f64).max(540.0);
-    let area = Rect::new(page.x - MARGIN - WIDTH, MARGIN - 8.0, WIDTH, (page.y - 96.0).min(height));
+    let area = Rect::new(page.x - MARGIN - WIDTH, MARGIN - 8.0, WIDTH, (page.y - 110.0).min(height));
     let (sides @ [left, right], small) = ([area.min.x + 18.0, area.max.x - 18.0], theme.small());
     panel(canvas, area, theme);
     canvas.text(point(left, area.min.y + 22.0), &theme.label().shortened(name, right - left), theme.label());
