@@ -1,4 +1,4 @@
-//! Counts as people read them.
+//! Counts and names as people read them.
 
 /// Digits in threes: 100,000.
 pub fn grouped(number: u64) -> String {
@@ -12,6 +12,11 @@ pub fn grouped(number: u64) -> String {
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(0);
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 #[cfg(test)]

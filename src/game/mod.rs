@@ -236,7 +236,7 @@ impl Game {
             }
             None => {}
         }
-        let work = [("FILM", self.film_percent), ("POSTER", self.poster_percent)];
+        let work = [("FILM", self.film_percent), ("PICTURE", self.poster_percent)];
         let work: Vec<_> =
             work.into_iter().filter_map(|(name, percent)| Some((name, percent.filter(|_| live)?))).collect();
         shell::filming::draw(&mut canvas, &work, &theme);

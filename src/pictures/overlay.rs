@@ -39,7 +39,14 @@ pub fn overlay_picture(flights: &[NamedFlight], line: &str, framing: &Framing) -
         mission::draw_things(canvas, &scenery, &scenery.layout.at_start, None, &theme);
         mission::label_pads(canvas, &scenery, &scenery.layout.at_start, &[], &theme);
         for (NamedFlight { recording, .. }, &color) in flights.iter().zip(&colors) {
-            flight::draw_ghost(canvas, &recording.log, time_s.min(recording.duration_s()), color, &theme);
+            flight::draw_ghost(
+                canvas,
+                &world,
+                &recording.log,
+                time_s.min(recording.duration_s()),
+                color,
+                &theme,
+            );
         }
     });
     framing.draw_axes(&mut canvas, &camera);

@@ -8,6 +8,7 @@ use super::numbers::Number;
 use super::settings::Setting;
 use crate::choice::Choice;
 use crate::game::shell::menu::Item;
+use crate::words::capitalised;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Sheet {
@@ -137,10 +138,7 @@ impl Editor {
 
     fn weapon_items(&self) -> Items {
         let switch = |(index, name): (usize, &String)| {
-            let mut letters = name.chars();
-            let label: String =
-                letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-            set(Setting::Carries(index), label, "An armed craft is asked to silence the turrets.")
+            set(Setting::Carries(index), capitalised(name), "An armed craft is asked to silence the turrets.")
                 .switch(self.level.carried().contains(name))
         };
         let combat = self.level.scenario.combat.clone().unwrap_or_default();

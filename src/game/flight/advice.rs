@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::scene::flight::marks::Mark;
 use crate::scene::ui::widgets::length;
-use crate::sim::craft::tick::{TICK_S, thrust_left};
+use crate::sim::craft::tick::{Craft, TICK_S, thrust_left};
 use crate::sim::episode::Episode;
 use crate::sim::forecast::burn_stops_the_fall;
 use crate::sim::mission::outcome::{Cause, Outcome};
@@ -32,6 +32,20 @@ impl Advice {
     fn marking(mut self, ticks: impl Into<f64>, words: &'static str) -> Self {
         self.marks.push(Mark { time_s: ticks.into() * TICK_S, words, is_remedy: false });
         self
+    }
+
+    /// Marks where a fault that lasted to the end began. On a round world, a craft's own figures do not tell.
+    fn marking_onset(
+        self,
+        flight: &Recording,
+        has_fault: impl Fn(&Craft<f64>) -> bool,
+        words: &'static str,
+    ) -> Self {
+        let crafts = flight.log.frames.iter().rev().map(|frame| &frame.craft);
+        match crafts.take_while(|craft| !flight.world.has_orbits() && has_fault(craft)).last() {
+            Some(first) => self.marking(first.ticks, words),
+            None => self,
+        }
     }
 }
 
@@ -150,7 +164,12 @@ fn for_ending(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> Opti
                 side(craft.vx),
                 craft.vx.abs()
             );
-            advice(format!("Brake to the {}", side(-craft.vx)), why)
+            let drifts = |earlier: &Craft<f64>| earlier.vx * craft.vx.signum() >= limits.horizontal_limit();
+            advice(format!("Brake to the {}", side(-craft.vx)), why).marking_onset(
+                flight,
+                drifts,
+                "drifting from here",
+            )
         }
         Outcome::Crashed(cause) if cause == Cause::TooFast || -craft.vy >= limits.vertical_limit() => {
             let mut found = braking(setup, flight, rise_s);
@@ -162,7 +181,11 @@ fn for_ending(setup: &Arc<FlightSetup>, flight: &Recording, rise_s: f64) -> Opti
                 "Turning for {:.1} s more would have had you upright.",
                 ending.tilt() / scenario.craft.turn_rate.max(1e-3)
             );
-            advice(format!("Turn {:.0}° to the {}", ending.tilt(), side(-craft.angle)), why)
+            advice(format!("Turn {:.0}° to the {}", ending.tilt(), side(-craft.angle)), why).marking_onset(
+                flight,
+                |earlier| earlier.angle.abs() >= limits.max_tilt,
+                "tilted from here",
+            )
         }
         Outcome::Crashed(_) if scenario.is_mission() => {
             advice("Keep clear of the rock", "That was no place to stand.")
@@ -293,6 +316,23 @@ mod tests {
         assert!(far.what == "Aim 500 m to the right" && far.why.contains(&over.what), "{far:?}");
         let crashes = |burn_s| flown(&from(0), burn_s).0.ending.outcome == Outcome::Crashed(Cause::TooFast);
         assert!(!crashes(over.marks[0].time_s) && crashes(over.marks[0].time_s + 0.3));
+    }
+
+    #[test]
+    fn a_tilt_or_a_drift_is_marked_where_it_passed_its_limit() {
+        let text = "extends = 'touchdown'\nstart = { y = 4.5 }\nterrain.heights = [0, 0]";
+        let setup = Arc::new(parse("test", text).unwrap().showcase(0).unwrap());
+        let flight = Recording::fly(setup.clone(), 0, |_| Commands { turn: 0.5, ..Commands::default() });
+        let found = for_flight(&setup, &flight, 1.0).unwrap();
+        let tilt = |time_s: f64| flight.log.craft_at(time_s).angle - flight.scenario.landing.max_tilt;
+        let Mark { time_s, words, .. } = found.marks[0];
+        assert!(
+            words == "tilted from here" && tilt(time_s - 0.03) < 0.0 && tilt(time_s + 0.01) > 0.0,
+            "{found:?}"
+        );
+
+        let drifted = flown("start = { x = -10, y = 9, vx = 12 }\nterrain.heights = [0, 0]", 99.0).1.unwrap();
+        assert_eq!(drifted.marks, [Mark { time_s: 0.0, words: "drifting from here", is_remedy: false }]);
     }
 
     #[test]

@@ -229,7 +229,7 @@ impl Attempt {
         context: &Context,
     ) -> Description {
         let framing = context.framing(camera, size, self.clock_s);
-        let (attempt, folder) = (self.clone(), context.home.flights().join("photographed"));
+        let (attempt, folder) = (self.clone(), context.home.photographed_flights());
         Box::new(move || {
             let recording = attempt.into_recording(seed);
             Ok(flight_notes(

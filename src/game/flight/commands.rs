@@ -9,6 +9,7 @@ use crate::game::modes::attempts::Attempts;
 use crate::game::modes::replay::Replay;
 use crate::game::pages;
 use crate::game::shell::bindings::Action;
+use crate::game::shell::input::Event;
 use crate::game::shell::menu::{Item, Step};
 use crate::game::shell::mode::{Context, Next};
 use crate::math::geometry::Point;
@@ -130,6 +131,18 @@ impl Flight {
         items
     }
 
+    /// The key that a row of the pause menu shows chooses that row, unless it also works the menu.
+    pub(super) fn pause_shortcut(
+        &self,
+        event: &Event,
+        action: Option<Action>,
+        context: &Context,
+    ) -> Option<Command> {
+        let action = action.filter(|_| self.pause.is_some() && event.nav().is_none())?;
+        let command = Command::after_flight(action)?;
+        self.pause_items(context).iter().any(|item| item.action == command).then_some(command)
+    }
+
     pub(super) fn debrief_items(&self, context: &Context) -> Vec<Item<Command>> {
         let mut items = self.commands(context);
         items.extend(self.start_again());
@@ -200,7 +213,7 @@ impl Flight {
                 return Ok(self.debrief.as_ref().map_or(Next::Stay, |done| {
                     Next::push(
                         Replay::new(done.recording.clone(), done.file.clone())
-                            .of_practice(self.is_practice()),
+                            .of_practice(self.is_practice().then(|| self.assignment.setup.clone())),
                     )
                 }));
             }

@@ -180,7 +180,8 @@ impl Debrief {
             (Event::Pointer(_), _) => hovered.unwrap_or(self.selected),
             (_, Some(Nav::Left)) => self.selected + count - 1,
             (_, Some(Nav::Right)) => self.selected + 1,
-            (_, Some(Nav::Up | Nav::Down)) => self.selected + 2,
+            (_, Some(Nav::Up)) => self.selected + 2 * count - 2,
+            (_, Some(Nav::Down)) => self.selected + 2,
             _ => self.selected,
         } % count;
         None

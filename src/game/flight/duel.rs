@@ -7,8 +7,8 @@ use crate::game::opponent;
 use crate::game::opponent::Duel;
 use crate::scene::flight::result::Report;
 use crate::scene::flight::verdict::{NamedLine, Verdict};
-use crate::scene::ui::widgets::counted;
 use crate::sim::recording::Recording;
+use crate::words::{capitalised, counted};
 
 pub const PLAYER: &str = "you";
 
@@ -19,11 +19,6 @@ pub fn flier(recording: &Recording, machine: Option<&str>) -> String {
         None if recording.assisted => "this assisted flight".to_owned(),
         None => PLAYER.to_owned(),
     }
-}
-
-pub fn capitalised(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn line(rival: &Rival) -> NamedLine {

@@ -26,7 +26,7 @@ pub struct FreeFlight {
 
 impl FreeFlight {
     pub fn new(sampler: FlightSampler, seed: u64, pilot: Option<Pilot>) -> Self {
-        let has_other_flights = !sampler.draws_alike([1, 2].map(FlightSampler::showcase_stream));
+        let has_other_flights = sampler.has_other_flights();
         Self { sampler, seed, pilot, rival: None, has_other_flights }
     }
 

@@ -274,6 +274,9 @@ impl Mode for Flight {
             return Ok(Next::Stay);
         }
         if !restarts {
+            if let Some(command) = self.pause_shortcut(event, action, context) {
+                return self.obey(command, Step::Accept, context);
+            }
             if let Some(mut menu) = self.pause.take() {
                 let chosen = menu.handle(event, self.pause_items(context), context);
                 self.pause = Some(menu);

@@ -12,14 +12,11 @@ use crate::math::geometry::{Point, Rect, point};
 use crate::pictures::card::Card;
 use crate::scene::camera::Camera;
 use crate::scene::flight::result;
-use crate::scene::flight::result::Side;
+use crate::scene::flight::result::{LEGEND_BAND, Side};
 use crate::scene::flight::verdict::Verdict;
 use crate::scene::ui::theme::{MARGIN, Theme};
 use crate::scene::ui::widgets;
 use crate::strokes::Canvas;
-
-/// The verdict's legend lies in a band this high along the foot of the page.
-const LEGEND_BAND: f64 = 50.0;
 
 impl Flight {
     pub(super) fn duel(&self) -> Option<&ShownDuel> {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::duel::capitalised;
 use crate::scene::flight::result::Report;
 use crate::sim::craft::tick::{Craft, TICKS_PER_SECOND};
 use crate::sim::recording::timeline::EventKind;
 use crate::sim::recording::{FlightLog, Recording};
+use crate::words::capitalised;
 
 /// Results that are nearer than this, in kg or seconds, would be shown as no difference.
 const DEAD_HEAT: f64 = 0.05;

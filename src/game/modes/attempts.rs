@@ -22,6 +22,7 @@ use crate::scene::ui::widgets::{Button, counted};
 use crate::scene::world::terrain;
 use crate::sim::recording::Recording;
 use crate::sim::setup::FlightSetup;
+use crate::sim::setup::sampler::FlightSampler;
 use crate::snapshot::scenery::Scenery;
 use crate::store::disk::{attempts, home};
 use crate::store::formats::flight;
@@ -108,6 +109,9 @@ impl Attempts {
         let best =
             assignment.record.as_ref().and_then(|name| context.scores.records.get(name)?.flight.clone());
         let reading = Job::start(move |channel| {
+            // Each free flight gets a fresh seed, even where that changes nothing.
+            let sampler = FlightSampler::new((*setup.scenario).clone());
+            let seed = sampler.ok().is_none_or(|sampler| sampler.has_other_flights()).then_some(seed);
             let files = within_limit(attempts::find(&folder, &setup.scenario.name, seed), best.as_deref());
             let (count, mut others) = (files.len(), 0);
             for (done, (number, file)) in files.into_iter().enumerate() {
@@ -146,6 +150,11 @@ impl Attempts {
             best: best_of(&self.traces),
             selected: self.selected,
         })
+    }
+
+    /// With no attempts there is only the way back.
+    fn tools(&self) -> &'static [(Key, &'static str)] {
+        &TOOLBAR[if self.swarm().is_some() { 0 } else { TOOLBAR.len() - 1 }..]
     }
 
     /// How long an attempt has been flying. They set out in order, but for the best, which comes last.
@@ -227,7 +236,7 @@ impl Mode for Attempts {
             (Event::Pointer(_), ..) => self.selected = pointed.unwrap_or(self.selected),
             (Event::Press, ..) if self.interface => {
                 let button = self.toolbar.iter().position(|area| area.contains(pointer));
-                if let Some(key) = button.map(|index| TOOLBAR[index].0).or(pointed.map(|_| Key::Enter)) {
+                if let Some(key) = button.map(|index| self.tools()[index].0).or(pointed.map(|_| Key::Enter)) {
                     return self.handle(&Event::key(key), context);
                 }
             }
@@ -304,7 +313,7 @@ impl Mode for Attempts {
     }
 
     fn keys(&self, context: &Context) -> Vec<Button> {
-        TOOLBAR.map(|(key, label)| Button::new(context.input.key_name(key), label)).into()
+        self.tools().iter().map(|&(key, label)| Button::new(context.input.key_name(key), label)).collect()
     }
 }
 

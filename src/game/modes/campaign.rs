@@ -15,6 +15,7 @@ use crate::snapshot::flight::Moment;
 use crate::store;
 use crate::store::formats::persisted::{Record, Scores};
 use crate::store::scenario::builtin::{CHAPTERS, MISSIONS};
+use crate::words::capitalised;
 
 /// Missions are the same for everyone, gusts included.
 const SEED: u64 = 0;
@@ -47,8 +48,7 @@ pub fn is_open(index: usize, scores: &Scores) -> bool {
 }
 
 pub fn title(index: usize) -> String {
-    let words = MISSIONS[index].scenario.name.replace('-', " ");
-    words[..1].to_uppercase() + &words[1..]
+    capitalised(&MISSIONS[index].scenario.name.replace('-', " "))
 }
 
 /// One mission, ready to fly.

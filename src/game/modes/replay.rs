@@ -30,6 +30,7 @@ use crate::scene::flight::{backing, hud};
 use crate::scene::ui::widgets;
 use crate::scene::ui::widgets::Button;
 use crate::sim::recording::Recording;
+use crate::sim::setup::FlightSetup;
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::Canvas;
 
@@ -46,7 +47,8 @@ pub struct Replay {
     paused: bool,
     scrubbing: bool,
     all_readouts: bool,
-    is_practice: bool,
+    /// The setup of a practice flight. Such a flight has no score, so it would not pass the check of a challenge.
+    practice: Option<Arc<FlightSetup>>,
     chase: Chase,
     menu: Option<Menu>,
     toolbar: Vec<Rect>,
@@ -94,21 +96,27 @@ impl Replay {
             paused: false,
             scrubbing: false,
             all_readouts: false,
-            is_practice: false,
+            practice: None,
             chase,
             menu: None,
             toolbar: Vec::new(),
         }
     }
 
-    pub fn of_practice(self, is_practice: bool) -> Self {
-        Self { is_practice, ..self }
+    pub fn of_practice(self, practice: Option<Arc<FlightSetup>>) -> Self {
+        Self { practice, ..self }
+    }
+
+    fn challenge(&self) -> Result<Challenge> {
+        Challenge::new(&self.recording).map_err(|error| error.at("This flight"))
     }
 
     /// The flight is checked first, as a challenge is, since its commands have to lead to this moment.
     fn fly_on(&mut self, context: &Context) -> Result<Next> {
-        let setup =
-            Challenge::new(&self.recording).map_err(|error| error.at("This flight"))?.assignment()?.setup;
+        let setup = match &self.practice {
+            Some(setup) => setup.clone(),
+            None => self.challenge()?.assignment()?.setup,
+        };
         let original = Rival { name: "replay".to_owned(), flight: self.recording.clone(), contest: None };
         self.paused = true;
         Ok(Next::push(Flight::new(Practice::from_moment(setup, original, self.time_s), context)?))
@@ -167,11 +175,13 @@ impl Mode for Replay {
                 self.speed = Step::More.climb(self.speed, &SPEEDS[..useful])
             }
             (.., Some(Key::KeyR | Key::Home | Key::PadSelect)) => self.seek(0.0),
-            (.., Some(Key::KeyG | Key::PadNorth)) => {
-                let challenge = Challenge::new(&self.recording).map_err(|error| error.at("This flight"))?;
-                return Ok(Next::push(Flight::new(challenge, context)?));
+            (.., Some(Key::KeyG | Key::PadNorth)) if self.practice.is_some() => {
+                context.tell("Practice cannot be raced.")
             }
-            (.., Some(Key::KeyK)) if self.is_practice => context.tell(practice::NO_CARD),
+            (.., Some(Key::KeyG | Key::PadNorth)) => {
+                return Ok(Next::push(Flight::new(self.challenge()?, context)?));
+            }
+            (.., Some(Key::KeyK)) if self.practice.is_some() => context.tell(practice::NO_CARD),
             (.., Some(Key::KeyY | Key::PadWest)) => return self.fly_on(context),
             (.., Some(filming::KEY)) => {
                 let film = FlightFilm::new(self.recording.clone());
@@ -259,7 +269,7 @@ impl Mode for Replay {
             .chain(
                 self.recording
                     .assisted
-                    .then(|| if self.is_practice { "PRACTICE" } else { "ASSISTED" }.to_owned()),
+                    .then(|| if self.practice.is_some() { "PRACTICE" } else { "ASSISTED" }.to_owned()),
             )
             .collect();
         hud::draw(
@@ -272,7 +282,7 @@ impl Mode for Replay {
         if has_ended {
             backing::behind(canvas, backing::WIDE, &theme, |canvas| {
                 result::summary(canvas, point(canvas.size().x - 28.0, 40.0), &self.recording, &theme);
-                if self.is_practice {
+                if self.practice.is_some() {
                     canvas.text(
                         point(canvas.size().x - 28.0, 114.0),
                         "PRACTICE",
@@ -330,7 +340,8 @@ impl Mode for Replay {
 
     fn describe(&self, size: [u32; 2], context: &Context) -> Description {
         let framing = context.framing(&self.chase.camera, size, self.time_s);
-        let (file, recording, folder) = (self.file.clone(), self.recording.clone(), context.home.flights());
+        let (file, recording, folder) =
+            (self.file.clone(), self.recording.clone(), context.home.photographed_flights());
         Box::new(move || {
             Ok(flight_notes(
                 &file.map_or_else(|| debrief::save(&folder, &recording), Ok)?,

@@ -124,7 +124,7 @@ impl Demonstration {
             if let Some(Rival { flight, .. }) = winner {
                 let time_s =
                     (self.age_s - FLIGHT_S) * WINNER_SPEED % (flight.duration_s() + 2.0 * WINNER_SPEED);
-                flight::draw_ghost(canvas, &flight.log, time_s, theme.hero, theme);
+                flight::draw_ghost(canvas, &scenery.world, &flight.log, time_s, theme.hero, theme);
             }
         });
     }

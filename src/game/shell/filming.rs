@@ -93,7 +93,7 @@ pub fn draw(canvas: &mut Canvas, work: &[(&str, u32)], theme: &Theme) {
         canvas.fill(&Rect::centred(middle, SIZE).corners(), theme.space.faded(0.8));
         canvas.text(middle - point(115.0, 0.0), &format!("{name} {percent}%"), theme.label());
         let share = f64::from(percent) / 100.0;
-        bar(canvas, middle - point(5.0, 0.0), middle + point(115.0, 0.0), share, theme.landed, theme);
+        bar(canvas, middle + point(10.0, 0.0), middle + point(115.0, 0.0), share, theme.landed, theme);
     }
 }
 

@@ -217,6 +217,12 @@ fn a_daily_landing_begins_a_streak_and_its_file_is_a_challenge() {
         crate::store::scenario::builtin(&crate::daily::name(today)).unwrap().showcase(0).unwrap().into();
     land_by_hand(&mut player, &setup);
     player.until_text("Your streak is 1 day.");
+    // A second landing has the most to say.
+    player.press("KeyR");
+    land_by_hand(&mut player, &setup);
+    player.until_text("Your best took");
+    player.wait(3.0);
+    player.check_layout();
 
     let file = newest_first(&player.game.context.home.flights()).remove(0);
     player.game.handle(&Event::Dropped(file.clone()));

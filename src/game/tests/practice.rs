@@ -84,6 +84,29 @@ fn taking_over_a_perfect_replay_at_its_last_moment_lands_but_earns_nothing() {
     assert!(player.game.context.photos.is_empty());
     assert!(player.texts().iter().all(|text| !text.contains("score")));
     assert!(*player.game.context.scores == Scores::default());
+
+    player.press("KeyO KeyP Escape");
+    player.game.context.photos.drain(..).for_each(|photo| drop((photo.description)().unwrap()));
+    player.game.modes.last().unwrap().describe([16, 9], &player.game.context)().unwrap();
+    assert!(newest_first(&player.game.context.home.flights()).iter().all(|path| path.is_dir()));
+    player.press("KeyY");
+    assert_eq!(player.game.title(), "Perilune - Practice: touchdown - ready");
+}
+
+#[test]
+fn the_keys_that_the_pause_menu_shows_work_there_and_up_undoes_down_on_the_end_panel() {
+    let mut player = Player::free("touchdown");
+    player.wait(1.0);
+    player.press("Escape KeyL");
+    player.until("no attempts yet");
+    player.press("Escape KeyY");
+    assert_eq!(player.game.title(), "Perilune - Practice: touchdown - ready");
+    player.press("KeyJ");
+    player.until("crashed");
+    player.wait(2.0);
+    player.check_layout();
+    player.press("ArrowDown ArrowUp Enter");
+    assert_eq!(player.game.title(), "Perilune - Practice: touchdown - ready");
 }
 
 #[test]
@@ -127,13 +150,13 @@ fn an_arcade_flight_cannot_be_rehearsed_until_it_is_over() {
 
 #[test]
 fn attempts_outlive_the_game_and_leave_out_other_ground() {
-    let rules = |height: u32| {
+    let rules = |height: u32, seed: u64| {
         let text = format!(
             "start = {{ x = 0, y = 4, vx = 0 }}\nterrain = {{ points = [[-300, {height}], [-50, 0], [300, 0]], pads = [{{ x = 0 }}] }}"
         );
-        FreeFlight::new(parse("hop", &text).unwrap(), 1, None)
+        FreeFlight::new(parse("hop", &text).unwrap(), seed, None)
     };
-    let mut player = Player::flying(rules(0));
+    let mut player = Player::flying(rules(0, 1));
     player.press("KeyL");
     player.until("no attempts yet");
     player.check_layout();
@@ -146,7 +169,7 @@ fn attempts_outlive_the_game_and_leave_out_other_ground() {
 
     for (height, title) in [(9, "no attempts yet"), (0, "3 attempts")] {
         let context = Context::new(Home::under(player.home.path()));
-        let attempts = Attempts::open(&rules(height).assignment().unwrap(), &context);
+        let attempts = Attempts::open(&rules(height, 2).assignment().unwrap(), &context);
         player.game = Game::new(context, Some(Box::new(attempts)));
         player.until(title);
     }

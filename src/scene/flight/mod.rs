@@ -82,14 +82,7 @@ pub fn draw(
         }
         relics::draw(canvas, moment, theme);
         aids.rivals.iter().for_each(|rival| {
-            draw_ghost_in(
-                canvas,
-                Some(&moment.world),
-                rival.log,
-                moment.time_s,
-                rival.color.faded(0.5),
-                theme,
-            )
+            draw_ghost(canvas, &moment.world, rival.log, moment.time_s, rival.color.faded(0.5), theme)
         });
         battle::draw(canvas, moment, theme);
         world::mission::draw(canvas, moment, effects::shown(canvas, moment, &moment.craft).position(), theme);
@@ -121,13 +114,9 @@ pub fn draw(
 }
 
 /// Draws a craft at a moment of its flight, any pod on its rope, and the way that it came, in the world's coordinates.
-pub fn draw_ghost(canvas: &mut Canvas, log: &FlightLog, time_s: f64, color: Color, theme: &Theme) {
-    draw_ghost_in(canvas, None, log, time_s, color, theme);
-}
-
-fn draw_ghost_in(
+pub fn draw_ghost(
     canvas: &mut Canvas,
-    world: Option<&World>,
+    world: &World,
     log: &FlightLog,
     time_s: f64,
     color: Color,
@@ -149,7 +138,7 @@ fn draw_ghost_in(
             theme,
         );
     }
-    lander::draw_in(canvas, world, &Craft { thrust, ..craft }, 1.0, color, theme);
+    lander::draw_in(canvas, Some(world), &Craft { thrust, ..craft }, 1.0, color, theme);
 }
 
 /// Names stand to the left, one under another where they would meet, and clear of the instruments.

@@ -13,10 +13,12 @@ use crate::sim::mission::outcome::{Cause, Ending, Outcome};
 use crate::sim::recording::Recording;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
-use crate::strokes::{Canvas, Color, Pen, TextStyle};
+use crate::strokes::{Canvas, Color, Pen, TextStyle, placed};
 use crate::train::ghosts::shown_outcome;
 
 pub const WIDTH: f64 = 420.0;
+/// The verdict's legend lies in a band this high along the foot of the page.
+pub const LEGEND_BAND: f64 = 50.0;
 const PADDING: f64 = 24.0;
 const ROW: f64 = 19.0;
 const INNER_WIDTH: f64 = WIDTH - 2.0 * PADDING;
@@ -310,17 +312,28 @@ impl Panel<'_> {
 
 /// Returns the area of each button.
 pub fn draw(canvas: &mut Canvas, end: &Panel, theme: &Theme) -> Vec<Rect> {
-    let (page, color, report) = (canvas.size(), end.color(theme), end.report);
+    let (page, report) = (canvas.size(), end.report);
     let head = if report.medal.is_some() { 106.0 } else { 70.0 };
     // Its height is known only once it has been drawn somewhere.
     let body = end.draw_body(&mut theme.canvas(page), Point::ZERO, theme);
     let height = head + body + 32.0 * end.buttons.len().div_ceil(2) as f64 + 26.0;
-    let left = if end.side == Side::Left { MARGIN } else { page.x - MARGIN - WIDTH };
+    // On a low page, one with much to say shrinks to end above the legend.
+    let scale = ((page.y - MARGIN - LEGEND_BAND) / height).min(1.0);
+    let left = if end.side == Side::Left { MARGIN } else { page.x - MARGIN - WIDTH * scale };
     // High up, since the ground and its pad are in the lower part of the page.
-    let area = Rect::new(left, MARGIN, WIDTH, height);
+    let page_from_panel = placed(point(left, MARGIN), scale, 0.0);
     if report.is_game_over {
         canvas.fill(&canvas.bounds().corners(), theme.space.faded(0.6));
     }
+    let mut buttons = Vec::new();
+    canvas.with(page_from_panel, |canvas| buttons = draw_parts(canvas, end, [head, body, height], theme));
+    let on_page = |area: &Rect| Rect::around(area.corners().map(|at| page_from_panel.transform_point2(at)));
+    buttons.iter().map(on_page).collect()
+}
+
+/// Draws from the origin, given the heights of the head, the body and the whole.
+fn draw_parts(canvas: &mut Canvas, end: &Panel, [head, body, height]: [f64; 3], theme: &Theme) -> Vec<Rect> {
+    let (area, color, report) = (Rect::new(0.0, 0.0, WIDTH, height), end.color(theme), end.report);
     panel(canvas, area, theme);
     canvas.line(area.min, area.min + point(WIDTH, 0.0), Pen::new(color, 2.4));
     let mut title = area.min + point(PADDING, head / 2.0 + 3.0);

@@ -289,9 +289,11 @@ fn draw_forebears(
     for (index, ghost) in swarm.ghosts.flights.iter().enumerate().take(shown) {
         let (until_s, color) =
             (time_s.unwrap_or(f64::MAX).min(ghost.duration_s.into()), color_by.of_ghost(swarm, index, theme));
-        canvas.path(path_until(canvas, swarm, ghost, until_s), Pen::new(color.faded(0.85), 1.3));
+        let path = trail_until(canvas, swarm, ghost, until_s, theme);
+        let head = path[path.len() - 1];
+        canvas.path(path, Pen::new(color.faded(0.85), 1.3));
         let end = if until_s < ghost.duration_s.into() { color } else { theme.outcome(ghost.outcome) };
-        canvas.dot(swarm.pose(ghost, until_s).position(), Pen::new(end, 4.5));
+        canvas.dot(head, Pen::new(end, 4.5));
     }
 }
 
@@ -301,6 +303,14 @@ pub fn path_until(canvas: &Canvas, swarm: &Swarm, ghost: &Ghost, time_s: f64) ->
         ghost.path.iter().take((time_s / swarm.sample_s()) as usize + 1).map(|sample| swarm.place(sample));
     let path: Vec<Point> = flown.chain([swarm.pose(ghost, time_s).position()]).collect();
     simplified(&path, 0.05 / canvas.magnification())
+}
+
+/// The path of a ghost that has no craft drawn on it. A figure has axes, so there it stays the path of the centre.
+fn trail_until(canvas: &Canvas, swarm: &Swarm, ghost: &Ghost, time_s: f64, theme: &Theme) -> Vec<Point> {
+    let mut path = path_until(canvas, swarm, ghost, time_s);
+    let is_down = time_s >= ghost.duration_s.into() && ghost.outcome.touched_ground();
+    path.extend((is_down && !theme.plain).then(|| end_of(swarm, ghost)));
+    path
 }
 
 /// Draws the flights of some outcomes over the rest, which would otherwise hide them, if they are rare.
@@ -316,7 +326,7 @@ pub fn pick_out(canvas: &mut Canvas, swarm: &Swarm, outcomes: &[usize], time_s: 
             .step_by(count.div_ceil(MOST_PICKED_OUT))
             .map(|ghost| {
                 let until_s = time_s.unwrap_or(f64::MAX).min(ghost.duration_s.into());
-                (path_until(canvas, swarm, ghost, until_s), until_s == f64::from(ghost.duration_s))
+                (trail_until(canvas, swarm, ghost, until_s, theme), until_s == f64::from(ghost.duration_s))
             })
             .collect();
         // A line only adds light, so it needs a dark bed to keep its colour over a bright swarm.

@@ -21,6 +21,11 @@ impl FlightSampler {
         self.scenario.members().flat_map(caves_left_out).chain(found.into_iter().flatten()).collect()
     }
 
+    /// Whether the seed changes the flight.
+    pub fn has_other_flights(&self) -> bool {
+        !self.draws_alike([1, 2].map(Self::showcase_stream))
+    }
+
     /// Whether two streams give one and the same flight, as far as can be seen before it is flown.
     pub fn draws_alike(&self, streams: [Random; 2]) -> bool {
         let [Ok(first), Ok(second)] = streams.map(|stream| self.draw(stream, None)) else { return false };

@@ -8,9 +8,9 @@ use crate::store::formats::flight::EXTENSION;
 /// The length of the time in a stamped name.
 const STAMP_BYTES: usize = 15;
 
-/// The files that the game named after this scenario and that begin with this seed, the oldest first. Only their
-/// first bytes are read, so whoever loads one must still check that it is the same flight.
-pub fn find(folder: &Path, name: &str, seed: u64) -> Vec<PathBuf> {
+/// The files that the game named after this scenario and that begin with any given seed, the oldest first. Only
+/// their first bytes are read, so whoever loads one must still check that it is the same flight.
+pub fn find(folder: &Path, name: &str, seed: Option<u64>) -> Vec<PathBuf> {
     let stem = files::numbered(&home::stamped(name)).next().unwrap_or_default();
     let prefix = &stem[..stem.len().saturating_sub(STAMP_BYTES)];
     let order = |path: &Path| {
@@ -19,7 +19,9 @@ pub fn find(folder: &Path, name: &str, seed: u64) -> Vec<PathBuf> {
         let copy = if copy.is_empty() { 1 } else { copy.strip_prefix('-')?.parse::<u32>().ok()? };
         Some((stamp.replace('-', "").parse::<u64>().ok()?, copy))
     };
-    let has_seed = |path: &Path| files::decode(&files::head(path, 64)).contains(&format!("\"seed\":{seed},"));
+    let has_seed = |path: &Path| {
+        seed.is_none_or(|seed| files::decode(&files::head(path, 64)).contains(&format!("\"seed\":{seed},")))
+    };
     let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut found: Vec<_> =
         paths.filter_map(|path| Some((order(&path)?, path))).filter(|(_, path)| has_seed(path)).collect();
@@ -45,6 +47,7 @@ mod tests {
         for (stem, seed) in own.into_iter().rev().map(|stem| (stem, 7)).chain(others) {
             std::fs::write(path(stem), format!("{{\"format\":1,\"seed\":{seed},")).unwrap();
         }
-        assert_eq!(find(folder.path(), "my hill", 7), own.map(path));
+        assert_eq!(find(folder.path(), "my hill", Some(7)), own.map(path));
+        assert_eq!(find(folder.path(), "my hill", None).len(), own.len() + 1);
     }
 }

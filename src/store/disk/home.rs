@@ -43,6 +43,11 @@ impl Home {
         self.data.join("flights")
     }
 
+    /// Flights that are kept only so that a picture can be drawn again. They are none of the player's attempts.
+    pub fn photographed_flights(&self) -> PathBuf {
+        self.flights().join("photographed")
+    }
+
     pub fn scenarios(&self) -> PathBuf {
         self.data.join("scenarios")
     }

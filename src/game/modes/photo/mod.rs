@@ -114,7 +114,7 @@ impl PhotoMode {
     /// `kind` ends the picture's title. A flight that has no file yet gets one, so that it can be drawn again.
     fn description(&self, framing: Framing, kind: &'static str, context: &Context) -> Description {
         let Subject { recording, file, .. } = self.subject.clone();
-        let (title, folder) = (self.picture_title(kind), context.home.flights().join("photographed"));
+        let (title, folder) = (self.picture_title(kind), context.home.photographed_flights());
         Box::new(move || {
             let file = file.map_or_else(|| debrief::save(&folder, &recording), Ok)?;
             let mut notes = flight_notes(&file, &recording, &framing);

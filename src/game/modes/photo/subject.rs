@@ -56,9 +56,17 @@ impl Subject {
         let Some(time_s) = time_s else {
             return flight::draw_strobed(canvas, recording, scenery, camera, theme);
         };
-        flight::draw(canvas, &recording.moment(scenery, time_s), camera, &Aids::default(), theme, |canvas| {
+        let moment = recording.moment(scenery, time_s);
+        flight::draw(canvas, &moment, camera, &Aids::default(), theme, |canvas| {
             if let Some(rival) = self.rival.as_ref().filter(|rival| rival.is_seen_at(time_s)) {
-                flight::draw_ghost(canvas, &rival.flight.log, time_s, theme.landed.faded(0.5), theme);
+                flight::draw_ghost(
+                    canvas,
+                    &moment.world,
+                    &rival.flight.log,
+                    time_s,
+                    theme.landed.faded(0.5),
+                    theme,
+                );
             }
             if let Some(verdict) = &self.verdict {
                 verdict.draw(canvas, time_s - recording.duration_s(), theme);
