@@ -77,6 +77,27 @@ fn an_endless_run_repeats_resumes_exports_and_draws_its_worlds() {
 }
 
 #[test]
+fn a_run_with_no_limits_is_as_long_as_it_has_become() {
+    let folder = Folder::new();
+    let said = |command: &str| String::from_utf8(folder.command(command).output().unwrap().stderr).unwrap();
+    let train = "train endless --population 4 --episodes 4 --generations 1 --no-pictures";
+    assert!(said(&format!("{train} --out run --hard-flights on")).contains("--hard-flights has no effect"));
+    let limits = serde_json::json!({ "generations": null, "steps": u64::MAX });
+    let manifest = || serde_json::from_slice::<serde_json::Value>(&folder.read("run/manifest.json")).unwrap();
+    let mut unlimited = manifest();
+    unlimited["limits"] = limits.clone();
+    folder.write("run/manifest.json", unlimited.to_string());
+
+    folder.run("train --out run --resume --generations 2 --no-pictures");
+    assert_eq!(manifest()["limits"], limits);
+    assert_eq!(folder.json("train run --out again --no-pictures")["generations"], 2);
+    assert!(!folder.run("compare run again --episodes 2").contains("unfinished"));
+    folder.run("export run --out e");
+    let warnings = said("eval e/worlds/1.toml --pilot run --episodes 1");
+    assert!(!warnings.contains("no effect") && !warnings.contains("error"), "{warnings}");
+}
+
+#[test]
 fn after_kills_at_any_moment_a_resume_finishes_with_the_same_bytes() {
     let folder = Folder::new();
     let train = format!("train scatter {SMALL} --generations 400");

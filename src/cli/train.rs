@@ -23,7 +23,7 @@ use crate::store::run;
 use crate::store::run::Run;
 use crate::store::run::folder::is_vacant;
 use crate::train::config::RunConfig;
-use crate::train::config::settings::{Limits, Request, Settings, TrainingFlags};
+use crate::train::config::settings::{Limits, Request, TrainingFlags};
 use crate::train::endless::Worlds;
 use crate::train::execution::executor::Executor;
 use crate::train::flights::Tally;
@@ -72,7 +72,7 @@ pub fn config(
         }
     };
     let TrainingFlags { request, limits } = flags;
-    warn_of_unused_settings(&config.settings, &request);
+    warn_of_unused_settings(&config, &request);
     if request.episodes.is_some_and(|count| count > 1) {
         super::flights::warn_if_fixed(
             &FlightSampler::new(config.scenario.clone())?,
@@ -83,8 +83,10 @@ pub fn config(
     Ok((config, limits))
 }
 
-pub fn warn_of_unused_settings(settings: &Settings, request: &Request) {
-    for (flag, need) in settings.unused().into_iter().filter(|(flag, _)| request.has(flag)) {
+pub fn warn_of_unused_settings(config: &RunConfig, request: &Request) {
+    for (flag, need) in
+        config.settings.unused_on(&config.scenario).into_iter().filter(|(flag, _)| request.has(flag))
+    {
         warn(format_args!("--{flag} has no effect without {need}"));
     }
 }
@@ -103,13 +105,13 @@ pub fn check_same_settings(run: &Run, training: &Training) -> Result<()> {
             run.folder.display()
         );
     }
-    let own = run.config.settings;
-    warn_of_unused_settings(&own, &training.request());
+    let (own, unused) = (run.config.settings, run.config.settings.unused_on(&run.config.scenario));
+    warn_of_unused_settings(&run.config, &training.request());
     match own
         .listed()
         .into_iter()
         .zip(training.request().over(own).listed())
-        .find(|(setting, asked)| setting != asked && own.unused().iter().all(|(flag, _)| *flag != setting.0))
+        .find(|(setting, asked)| setting != asked && unused.iter().all(|(flag, _)| *flag != setting.0))
     {
         Some(((flag, own), (_, asked))) => refuse!(
             "--{flag} {asked} cannot change {}, which has {own}: leave it out, or start a new run",
@@ -161,6 +163,11 @@ fn open(arguments: &Train, executor: &Executor) -> Result<RunWriter> {
     }
     if !scenarios.is_empty() && (!arguments.resume || is_vacant(out)) {
         let (config, limits) = config(scenarios, training, |_| 0)?;
+        // A repeat of a run that has no limits would never end.
+        let limits = match &scenarios[..] {
+            [folder] if limits == Limits::NONE && run::is_run(folder) => Run::open(folder)?.length()?,
+            _ => limits,
+        };
         return RunWriter::start(out, config, limits, executor, arguments.force);
     }
     let run = Run::open(out)?;
@@ -171,6 +178,9 @@ fn open(arguments: &Train, executor: &Executor) -> Result<RunWriter> {
         .for_each(|error| warn(format_args!("{error}, so the run goes on from further back")));
     let writer = RunWriter::resume(out, training.limits(), executor)?;
     warn_if_past(&run, training.limits(), writer.trainer.progress.row);
+    if writer.stop == Limits::NONE {
+        note("this run has no limit, so it goes on until Ctrl-C: --generations or --steps gives it an end");
+    }
     Ok(writer)
 }
 

@@ -25,6 +25,7 @@ use crate::store::disk::kind::Kind;
 use crate::store::formats::pilot::SavedPilot;
 use crate::store::run::Run;
 use crate::store::run::folder;
+use crate::train::config::settings::Limits;
 use crate::train::execution::executor::Executor;
 
 fn open<M: Mode + 'static>(
@@ -104,9 +105,9 @@ pub fn watch(arguments: &Watch) -> Result<()> {
         Some(source) => config(&[source], training, |sampler| sampler.scenic_seed(fresh_seed()))?,
         None if flags == Default::default() => lab::opening::endless(fresh_seed())?,
         None => lab::opening::cave(&flags, fresh_seed())
-            .inspect(|(config, _)| warn_of_unused_settings(&config.settings, &flags.request))?,
+            .inspect(|(config, _)| warn_of_unused_settings(config, &flags.request))?,
     };
-    let limits = if config.is_endless() { limits.or(lab::opening::NO_LIMITS) } else { limits };
+    let limits = if config.is_endless() { limits.or(Limits::NONE) } else { limits };
     out.as_deref().map_or(Ok(()), |out| folder::check_free(out, false))?;
     if *exhibit {
         let programme = Programme { config, limits, out, executor };

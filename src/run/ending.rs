@@ -1,5 +1,6 @@
 //! When a run ends.
 
+use crate::error::Result;
 use crate::store::run::Run;
 use crate::train::config::settings::{Genome, Limits};
 use crate::train::history::Row;
@@ -8,6 +9,14 @@ use crate::train::history::Row;
 const OVERTIME: u64 = 10;
 
 impl Run {
+    /// Its limits. A run that has none is as long as it has become.
+    pub fn length(&self) -> Result<Limits> {
+        Ok(match self.limits == Limits::NONE || self.limits == Limits::default() {
+            true => Limits { generations: Some(self.saved_row()?.generation), steps: None },
+            false => self.limits,
+        })
+    }
+
     /// A way past the guns is found by chance, and sometimes late. So a search for a plan in a battle that has the
     /// usual limits goes on until a generation has a landing.
     pub fn ends_at(&self, row: Row, limits: Limits) -> bool {

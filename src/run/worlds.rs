@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Result, refuse};
 use crate::evolve::Population;
+use crate::scenario::Scenario;
 use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::Swarm;
 use crate::store;
@@ -52,7 +53,8 @@ pub fn exported(folder: &Path, trainer: &Trainer) -> Result<Vec<(PathBuf, Vec<u8
             number(genome.difficulty()),
             text(&genome.words()),
         ])?;
-        let file = signed(&store::scenario::to_toml(&trainer.phase.sampler_of(world)?.scenario)?);
+        let scenario = Scenario::clone(&trainer.phase.sampler_of(world)?.scenario);
+        let file = signed(&store::scenario::to_toml(&store::scenario::without_unused_parts(scenario)?)?);
         exported.push((folder.join(FOLDER).join(format!("{id}.toml")), file.into_bytes()));
     }
     let header = COLUMNS.join(",");

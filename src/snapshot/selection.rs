@@ -7,7 +7,7 @@ use crate::train::ghosts::Ghost;
 pub struct Selection {
     /// The ghosts that the next generation comes from, each with its share in that, from the largest down.
     pub chosen: Vec<(usize, f64)>,
-    /// How many flights each was judged on, unless that was the one on show.
+    /// How many flights each was judged on, unless that was only the one on show.
     pub other_flights: Option<usize>,
     pub offspring: Offspring,
 }

@@ -58,6 +58,10 @@ pub struct Swarm {
 #[derive(Debug, Clone)]
 pub struct EvolvedWorld {
     pub id: u64,
+    /// The generation at which it came on show, or 0 for the run's first.
+    pub since: u64,
+    /// While no new worlds are found, the older take turns.
+    pub is_new: bool,
     /// Such as "a cave 240 m long, with wind".
     pub words: String,
     /// What it has that its parent had not, such as "wind".
@@ -74,7 +78,13 @@ impl EvolvedWorld {
         new_features.retain(|feature| {
             !feature.contains("turret") || world.genome.turrets() > parent.genome.turrets()
         });
-        Self { id: world.id, words: world.genome.words().to_lowercase(), new_features }
+        Self {
+            id: world.id,
+            since: worlds.shown_since(),
+            is_new: worlds.is_showing_new(),
+            words: world.genome.words().to_lowercase(),
+            new_features,
+        }
     }
 }
 

@@ -24,6 +24,7 @@ use crate::scene::ui::widgets::grouped;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::snapshot::swarm::Source;
 use crate::store::exports::picture::MAX_SIDE;
+use crate::store::scenario::without_unused_parts;
 use crate::train::config::settings::Limits;
 use crate::train::execution::executor::Executor;
 
@@ -160,7 +161,7 @@ impl Lab {
                 "Train further",
                 &format!("Carry this run on for {} more generations.", grouped(self.extension())),
             )
-            .locked(self.player.status().run.limits == opening::NO_LIMITS),
+            .locked(self.player.status().run.limits == Limits::NONE),
             item(Command::PosterSide(0), "Poster width", "In pixels, up to 16,384. It can be typed.")
                 .adjustable(self.poster_size[0]),
             item(Command::PosterSide(1), "Poster height", "In pixels, up to 16,384. It can be typed.")
@@ -354,7 +355,8 @@ impl Lab {
 
     /// An evolved world is a copy there, and the run waits meanwhile.
     fn open_in_editor(&self, id: u64, context: &mut Context) -> Result<Next> {
-        let scenario = Scenario { name: format!("World {id}"), ..self.source()?.setup.fixed_scenario() };
+        let scenario = without_unused_parts(self.source()?.setup.fixed_scenario())?;
+        let scenario = Scenario { name: format!("World {id}"), ..scenario };
         let name = format!("world-{id}-of-seed-{}", self.player.status().run.config.settings.seed);
         let level = editor::Source { name: Some(name.into()), scenario, ..editor::Source::blank()? };
         Ok(Next::push(Editor::open(Some(level), context)?))

@@ -101,9 +101,11 @@ impl Lab {
         let foot = point(page.x / 2.0, page.y - 78.0);
         widgets::scrim(canvas, Rect::new(0.0, page.y - 56.0, page.x, 56.0), point(0.0, -36.0), 0.75, &theme);
         if self.player.awaited.is_some_and(Subject::spans_the_run) {
+            let is_of_world = swarm.world.is_some() && self.player.awaited == Some(Subject::Exposure);
+            let span = if is_of_world { "the latest world's generations" } else { "the whole run" };
             canvas.text(
                 foot,
-                &format!("Going through the whole run: {:.0}%", 100.0 * self.player.exposure_progress()),
+                &format!("Going through {span}: {:.0}%", 100.0 * self.player.exposure_progress()),
                 theme.body().centred(),
             );
         } else if let Some(words) = aside.map(str::to_owned).or_else(|| self.narration(&swarm)) {

@@ -15,20 +15,30 @@ pub fn first_generation(config: &RunConfig) -> &'static str {
             "Every line is a variation of the pilot that the run began with."
         }
         Genome::Plan => "Every line is a flight plan made at random.",
-        _ => "Every line is a pilot with random genes. None knows how to fly.",
+        Genome::Gains => "Every line is the autopilot, with other settings.",
+        Genome::Network => "Every line is a pilot with random genes. None knows how to fly.",
     }
 }
 
 /// For the first generation after an edit, or on a new world.
 pub fn new_ground(swarm: &Swarm) -> String {
-    let Some(world) = &swarm.world else {
+    let since = swarm.source.as_ref().map(|source| source.since);
+    let Some(world) = swarm.world.as_ref().filter(|world| since == Some(world.since)) else {
         return "The flight has changed. The pilots carry on from what they know.".to_owned();
     };
+    if !world.is_new {
+        return format!("No new world has come, so they fly world {}: {}.", grouped(world.id), world.words);
+    }
     let news = match &world.new_features[..] {
         [] => String::new(),
         features => format!(" New: {}.", features.join(", ")),
     };
     format!("World {} has evolved: {}.{news}", grouped(world.id), world.words)
+}
+
+/// Neither an archive nor a run whose worlds keep changing is meant to land more and more often.
+pub fn can_stick(swarm: &Swarm) -> bool {
+    swarm.archive.is_none() && swarm.world.as_ref().is_none_or(|world| world.since == 0)
 }
 
 pub fn stuck(generations: u64) -> String {
@@ -40,7 +50,6 @@ impl Lab {
     pub(super) fn narration(&self, swarm: &Swarm) -> Option<String> {
         let (status, generation) = (self.player.status(), swarm.row.generation);
         let since = swarm.source.as_ref().map_or(0, |source| source.since);
-        let can_stick = swarm.archive.is_none() && swarm.world.is_none();
         let words = match (generation, status.run.config.settings.optimizer) {
             _ if self.player.awaited.is_some_and(Subject::spans_the_run) || self.picked.is_some() => {
                 return None;
@@ -60,7 +69,7 @@ impl Lab {
             }
             (2..=4, OptimizerKind::Nsga2) => "A pilot is kept unless another beats it on both measures.",
             (2..=4, _) => "Each new generation is drawn from around the least bad of the last.",
-            _ if can_stick
+            _ if can_stick(swarm)
                 && let Some(window) = standing::stuck_for(status.history.rows(), since, generation) =>
             {
                 return Some(format!("{} Try other settings, with Tab.", stuck(window)));

@@ -11,9 +11,6 @@ use crate::train::config::RunConfig;
 use crate::train::config::network_flags::{SenseList, SenseSet};
 use crate::train::config::settings::{Genome, Limits, Request, TrainingFlags};
 
-/// A run with these goes on until it is stopped.
-pub const NO_LIMITS: Limits = Limits { generations: None, steps: Some(u64::MAX) };
-
 const SCENARIO: &str = "wilds";
 const POPULATION: usize = 400;
 const GENERATIONS: u64 = 150;
@@ -31,7 +28,7 @@ fn cave_seed(sampler: &FlightSampler, first: u64) -> u64 {
 
 pub fn endless(seed: u64) -> Result<(Arc<RunConfig>, Limits)> {
     let request = Request { seed: Some(seed), ..Request::default() };
-    Ok((RunConfig::new(&store::scenario::builtin("endless")?.scenario, &request)?, NO_LIMITS))
+    Ok((RunConfig::new(&store::scenario::builtin("endless")?.scenario, &request)?, Limits::NONE))
 }
 
 /// With any flags that were `asked` for laid over it. The search for its flight begins at `first_seed`.

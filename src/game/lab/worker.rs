@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::link::Link;
-use super::opening::NO_LIMITS;
 use crate::error::Result;
 use crate::game::shell::job::{Channel, Job};
 use crate::run::forebears::forebears;
@@ -187,7 +186,7 @@ impl Worker<'_> {
             }
             Request::Edit(scenario, seed) => self.change_run(|writer| writer.edit(*scenario, seed))?,
             Request::SelectionUntil(generation) => self.selection_until = generation,
-            Request::Extend(_) if self.status.run.limits == NO_LIMITS => {}
+            Request::Extend(_) if self.status.run.limits == Limits::NONE => {}
             Request::Extend(more) => self.change_run(|writer| {
                 let least = writer.trainer.generation() + more;
                 writer.set_limits(Limits {

@@ -5,7 +5,6 @@ use crate::choice::Choice;
 use crate::error::Result;
 use crate::evolve::OptimizerKind;
 use crate::game::lab::Lab;
-use crate::game::lab::opening::NO_LIMITS;
 use crate::game::shell::menu::{Item, Page, PageMode, Step};
 use crate::game::shell::mode::{Context, Next};
 use crate::scene::ui::widgets::grouped;
@@ -66,7 +65,7 @@ pub fn open(
 ) -> Next {
     let (settings, is_on_showcase) = (config.settings, config.method.flights == FlightPolicy::Showcase);
     let scenario = ScenarioPicker::new(Some(sampler), context);
-    let limits = if limits == NO_LIMITS { Limits::default() } else { limits };
+    let limits = if limits == Limits::NONE { Limits::default() } else { limits };
     PageMode::open(NewRun { scenario, settings, is_on_showcase, limits, threads }, 0)
 }
 
@@ -85,7 +84,8 @@ impl NewRun {
         };
         let (scenario, before) = (self.scenario.sampler.clone()?.scenario, self.items(context));
         self.settings = request.resolve(&scenario)?;
-        self.limits = Limits::usual(&self.settings, &scenario);
+        self.limits =
+            if scenario.world.evolves { Limits::default() } else { Limits::usual(&self.settings, &scenario) };
         let pairs = self.items(context).into_iter().zip(before);
         let others: Vec<String> = pairs
             .filter(|(new, old)| new.row.value != old.row.value)
@@ -112,7 +112,9 @@ impl Page for NewRun {
     fn items(&self, _context: &Context) -> Vec<Item<Row>> {
         let (settings, limit) =
             (&self.settings, |limit: Option<u64>| limit.map_or("no limit".to_owned(), grouped));
-        let (unused, planned) = (settings.unused(), settings.genome == Genome::Plan);
+        let sampler = self.scenario.sampler.as_ref();
+        let unused = sampler.map_or_else(|_| settings.unused(), |own| settings.unused_on(&own.scenario));
+        let planned = settings.genome == Genome::Plan;
         let is_unused = |flag: &str| unused.iter().any(|(own, _)| *own == flag);
         let measure = |which: usize, name: &str| {
             Item::new(
@@ -277,7 +279,7 @@ impl Page for NewRun {
                     RunConfig::new
                 };
                 let config = new(&self.scenario.sampler.clone()?.scenario, &Request::from(*settings))?;
-                let limits = self.limits.or(NO_LIMITS);
+                let limits = self.limits.or(Limits::NONE);
                 return Ok(Next::Home(Some(Box::new(Lab::start(
                     config,
                     limits,

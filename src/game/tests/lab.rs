@@ -170,3 +170,15 @@ fn an_evolved_world_can_be_raced_and_opened_in_the_editor() {
     player.until("landed");
     assert!(!player.last_flight().scenario.world.evolves);
 }
+
+#[test]
+fn another_flight_is_not_a_new_world_and_endless_settings_have_no_limits() {
+    let mut player = watching(config("endless", OptimizerKind::Es), 1);
+    player.until("generation 1 - finished");
+    player.press("KeyN Space");
+    player.until("generation 2 - paused");
+    player.until_text("The flight has changed");
+    player.press("Tab");
+    player.choose("Optimiser");
+    assert_eq!(player.texts().iter().filter(|text| *text == "no limit").count(), 2);
+}

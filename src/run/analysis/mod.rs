@@ -15,7 +15,6 @@ use crate::scenario::Scenario;
 use crate::store;
 use crate::store::formats::pilot::SavedPilot;
 use crate::store::run::Run;
-use crate::train::config::settings::Limits;
 use crate::train::evaluation::{Evaluation, TestFlights, UnseenFlights, evaluate};
 use crate::train::execution::executor::Executor;
 use crate::train::history::Row;
@@ -184,9 +183,7 @@ pub fn entries(
         Entrant::Run(run) => {
             let is_at_home = is_same_scenario(latest_scenario(&run)?, scenario);
             let entry = flown(run.folder.clone(), store::formats::pilot::open(&run.folder)?, is_at_home)?;
-            let last = run.saved_row()?;
-            // A run that the lab has freed of its limits is as long as it has become.
-            let limits = run.limits.or(Limits { generations: Some(last.generation), steps: None });
+            let (last, limits) = (run.saved_row()?, run.length()?);
             Ok(Entry {
                 last: Some(last),
                 is_finished: limits.reached(last.generation, last.steps),

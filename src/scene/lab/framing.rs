@@ -15,7 +15,15 @@ const NARROWEST_M: f64 = 512.0;
 /// The view that has the whole flight in an area of the page.
 pub fn whole(swarm: &Swarm, area: Rect, page: Point) -> Camera {
     let kept = swarm.archive.as_ref().map(|_| swarm.extent());
-    Camera::on_extent(&swarm.scenery, kept.into_iter().fold(swarm.scenery.extent, Rect::union), area, page)
+    let mut extent = kept.into_iter().fold(swarm.scenery.extent, Rect::union);
+    // Evolved worlds have deep valleys and caves, so room to spare goes to their floors before it goes to the sky.
+    if let Some(ground) = swarm.scenery.ground().filter(|_| swarm.world.is_some()) {
+        let under = ground.points().iter().filter(|at| (extent.min.x..=extent.max.x).contains(&at.x));
+        let floor = under.map(|at| at.y).fold(extent.min.y, f64::min);
+        let room_m = extent.size().x * area.size().y / area.size().x;
+        extent.min.y = floor.max(extent.max.y - room_m).min(extent.min.y);
+    }
+    Camera::on_extent(&swarm.scenery, extent, area, page)
 }
 
 /// Whether the ghosts could not be told apart in the view of the whole flight.

@@ -40,6 +40,8 @@ pub fn words(swarm: &Swarm, selection: &Selection, age_s: f64) -> String {
         [selection.chosen.len(), swarm.ghosts.flights.len()].map(|count| grouped(count as u64));
     let judged = match selection.other_flights {
         None => String::new(),
+        // An endless run trains on the flight on show too.
+        Some(flights) if swarm.world.is_some() => format!(" on this flight and {} others", flights - 1),
         Some(1) => " on another flight".to_owned(),
         Some(flights) => format!(" on {flights} other flights"),
     };

@@ -84,6 +84,18 @@ pub fn parse(name: &str, text: &str) -> Result<FlightSampler> {
     finish(|layers| resolve_text(name, text, Search::new(None, &RefCell::default()), layers))
 }
 
+/// A drawn craft has thrusters and a drag area whether or not it uses them, and a file of it would be warned of.
+pub fn without_unused_parts(mut scenario: Scenario) -> Result<Scenario> {
+    let usual = root()?;
+    if scenario.why_unused("thrusters.side_thrust").is_some() {
+        scenario.thrusters = usual.thrusters;
+    }
+    if scenario.why_unused("craft.drag_area").is_some() {
+        scenario.craft.drag_area = usual.craft.drag_area;
+    }
+    Ok(scenario)
+}
+
 /// The whole scenario, as a file that needs no other.
 pub fn to_toml(scenario: &Scenario) -> Result<String> {
     let body = merge::as_file(scenario).and_then(|table| toml::to_string(&table));

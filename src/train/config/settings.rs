@@ -7,7 +7,7 @@ use crate::evolve::OptimizerKind;
 use crate::evolve::breeding::Crossover;
 use crate::evolve::selection::Selection;
 use crate::pilot::policies::network::Wiring;
-use crate::scenario::Criterion;
+use crate::scenario::{Criterion, Scenario};
 use crate::train::fitness::measures::{Measure, MeasurePair};
 
 pub const MAX_GENOMES: usize = 1_000_000;
@@ -209,6 +209,12 @@ impl Settings {
         broken.flat_map(|(flags, _, need)| flags.iter().map(move |&flag| (flag, need))).collect()
     }
 
+    /// `unused`, with those that make no difference on this scenario.
+    pub fn unused_on(&self, scenario: &Scenario) -> Vec<(&'static str, &'static str)> {
+        let need = "another scenario, since evolved worlds take the place of hard flights";
+        self.unused().into_iter().chain(scenario.world.evolves.then_some(("hard-flights", need))).collect()
+    }
+
     /// `listed`, without those that make no difference.
     pub fn used(&self) -> Vec<(String, String)> {
         let (mut listed, unused) = (self.listed(), self.unused());
@@ -275,6 +281,9 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// A run with these goes on until it is stopped.
+    pub const NONE: Self = Self { generations: None, steps: Some(u64::MAX) };
+
     pub fn or(self, other: Self) -> Self {
         if self == Self::default() { other } else { self }
     }
@@ -282,7 +291,8 @@ impl Limits {
     /// Whether a run that keeps to these is sure to end no later than one that keeps to the others.
     pub fn is_within(self, other: Self) -> bool {
         let pairs = [(self.generations, other.generations), (self.steps, other.steps)];
-        pairs.iter().any(|pair| matches!(pair, (Some(own), Some(other)) if own <= other))
+        (other == Self::NONE
+            || pairs.iter().any(|pair| matches!(pair, (Some(own), Some(other)) if own <= other)))
             && pairs.iter().all(|pair| !matches!(pair, (Some(own), Some(other)) if own > other))
     }
 

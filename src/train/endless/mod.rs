@@ -114,6 +114,16 @@ impl Worlds {
         self.kept.iter().find(|world| world.id == self.shown).unwrap_or(&self.kept[0])
     }
 
+    /// The generation at which the world on show came on, or 0 for the run's first.
+    pub fn shown_since(&self) -> u64 {
+        self.shown_since
+    }
+
+    /// Whether the world on show appeared while the one before was on, and is not an older one that takes its turn.
+    pub fn is_showing_new(&self) -> bool {
+        self.on_show().generation + SHOWN_FOR[1] >= self.shown_since && self.on_show().parent.is_some()
+    }
+
     /// The mean difficulty of the newest worlds.
     pub fn frontier(&self) -> f64 {
         self.newest().iter().map(|world| world.genome.difficulty()).sum::<f64>() / self.newest().len() as f64

@@ -24,6 +24,7 @@ use crate::train::config::settings::{Limits, Request};
 use crate::train::execution::executor::Executor;
 use crate::train::ghosts::{Ghost, Ghosts};
 use crate::train::history::{History, Row};
+use crate::words::counted;
 
 /// No run is longer, since its history on disk grows with every generation.
 pub const MOST_GENERATIONS: u64 = 50_000;
@@ -192,7 +193,10 @@ impl Director<'_> {
         visit.next_glimpse = age + 1 + age / 8;
         visit.expose();
         let words = match milestone {
-            Some(milestone) => format!("{}.", milestone.caption(visit.latest.scenery.layout.has_errands())),
+            Some(milestone) => {
+                let place = if visit.number > 0 { " here" } else { "" };
+                format!("{}{place}.", milestone.caption(visit.latest.scenery.layout.has_errands()))
+            }
             None if age >= visit.next_flight => visit.progress_words(),
             None => return self.show(&visit.latest, Kind::Glimpse, "Generations go by.".to_owned()),
         };
@@ -202,10 +206,11 @@ impl Director<'_> {
 
     fn reason_to_start_again(&self, visit: &Visit) -> Option<String> {
         let swarm = &visit.latest;
-        if swarm.world.is_some() || swarm.archive.is_some() {
+        if !narration::can_stick(swarm) {
             return None;
         }
-        if visit.half_landed_at.is_some_and(|age| visit.age() >= age + age / 2 + 10) {
+        if swarm.world.is_none() && visit.half_landed_at.is_some_and(|age| visit.age() >= age + age / 2 + 10)
+        {
             return Some(visit.progress_words());
         }
         let stuck_for = standing::stuck_for(self.history.rows(), visit.since, swarm.row.generation)?;
@@ -226,7 +231,7 @@ impl Director<'_> {
             return Ok(());
         }
         visit.expose();
-        let words = format!("{} generations in one long exposure.", grouped(visit.age()));
+        let words = format!("{} in one long exposure.", counted(visit.age(), "generation"));
         let ghosts = Ghosts { ticks_per_sample: swarm.ghosts.ticks_per_sample, flights: visit.exposed };
         let exposure =
             Swarm::new(swarm.scenery.clone(), swarm.origin, ghosts, swarm.champion.clone(), swarm.row);
@@ -265,9 +270,10 @@ impl Visit {
         let [before, now] = [&self.first, &self.latest].map(|swarm| count(swarm.counts[LANDED]));
         let all = count(self.latest.ghosts.flights.len());
         let done = if self.latest.scenery.layout.has_errands() { "finished" } else { "landed" };
-        format!(
-            "At first {before} {done} here. After {} generations, {now} of {all}.",
-            grouped(self.age() - 1)
-        )
+        let generations = counted(self.age() - 1, "generation");
+        match self.first.counts[LANDED] + self.latest.counts[LANDED] {
+            0 => format!("After {generations} here, none of the {all} has {done}."),
+            _ => format!("At first {before} {done} here. After {generations}, {now} of {all}."),
+        }
     }
 }
