@@ -29,6 +29,7 @@ use crate::strokes::{Canvas, placed};
 
 /// It stays where it ended for this long, and then flies again.
 const REST_S: f64 = 2.5;
+const CLEAR_OF_PANEL: f64 = 110.0;
 
 pub struct Picked {
     pub swarm: Arc<Swarm>,
@@ -116,7 +117,9 @@ impl Picked {
     pub fn camera_goal(&self, page: Point) -> Option<Camera> {
         let close = Camera::following(&self.recording.moment(&self.swarm.scenery, self.time_s));
         let camera = close.zoomed(0.8 * self.following?, close.on_page(self.position(), page), page);
-        Some(camera.shifted(Point::X * 50.0, page))
+        // The view looks ahead, which in a narrow window would put a craft that flies left under the panel.
+        let covered = camera.on_page(self.position(), page).x - (page.x - inspector::WIDTH - CLEAR_OF_PANEL);
+        Some(camera.shifted(Point::X * covered.max(50.0), page))
     }
 
     fn decision(&self) -> (Commands, &Decision) {
@@ -155,7 +158,7 @@ impl Picked {
         });
         let page = canvas.size();
         let is_clear = |at: &Point| {
-            (300.0..page.x - inspector::WIDTH - 110.0).contains(&at.x)
+            (300.0..page.x - inspector::WIDTH - CLEAR_OF_PANEL).contains(&at.x)
                 && (20.0..page.y - 104.0).contains(&at.y)
         };
         for (at, label) in labels.into_iter().filter(|(at, _)| is_clear(at)) {
