@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
@@ -219,7 +220,9 @@ class Bench:
             self.wild_flights(f"seed {seed}, at {ratio:.2f} of the speed of `scatter`", run)
 
     def share_done(self, scenario: str, pilot: str, flights: int) -> float:
-        return float(self.call("eval", scenario, "--pilot", pilot, "--episodes", str(flights))["succeeded"] / flights)
+        return float(
+            self.call("eval", scenario, "--pilot", pilot, "--episodes", str(flights))["succeeded"] / flights
+        )
 
     def endless(self) -> None:
         newest: list[list[str]] = []
@@ -230,12 +233,17 @@ class Bench:
             export = self.scratch / f"export-{seed}"
             subprocess.run([self.program, "export", run, "--out", export], capture_output=True, check=True)
             with open(export / "worlds.csv", encoding="utf-8") as table:
-                newest.append([str(export / "worlds" / f"{row['id']}.toml") for row in csv.DictReader(table)][-40:])
+                newest.append(
+                    [str(export / "worlds" / f"{row['id']}.toml") for row in csv.DictReader(table)][-40:]
+                )
             for name, pilot in [("2 billion steps", early), ("16 billion", run), ("`champion`", "champion")]:
                 shares = [mean(self.share_done(world, pilot, 25) for world in worlds) for worlds in newest]
                 others = f", {mean(shares[:-1]):.1%} of earlier seeds'" if seed else ""
                 wilds = self.share_done("wilds", pilot, 1000)
-                print(f"seed {seed}, {name}: {shares[-1]:.1%} of its newest worlds{others}, {wilds:.1%} of `wilds`", flush=True)
+                print(
+                    f"seed {seed}, {name}: {shares[-1]:.1%} of its newest worlds{others}, {wilds:.1%} of `wilds`",
+                    flush=True,
+                )
 
     def plans(self) -> None:
         scenario = self.scratch / "level.toml"
@@ -292,30 +300,25 @@ class Bench:
     def python(self) -> None:
         import python_speed
 
-        rounds = [
-            [
-                python_speed.lunar_lander(),
-                python_speed.single_environment(),
-                python_speed.vector_environment("scatter"),
-                python_speed.vector_environment("wilds"),
-                self.call("bench", "sim", "--threads", "1")["steps_per_second"],
-                python_speed.evaluate(),
-            ]
-            for _ in range(self.rounds)
-        ]
-        names = [
-            "LunarLander-v3",
-            "one environment",
-            "4,096",
-            "4,096 on `wilds`",
-            "`bench sim`",
-            "`evaluate`",
-        ]
-        for index, (name, baseline) in enumerate(zip(names, [0, 0, 0, 0, 4, 4], strict=True)):
-            rate, ratio = (
-                median(row[index] for row in rounds),
-                median(row[index] / row[baseline] for row in rounds),
-            )
+        vector = python_speed.vector_environment
+        # Each has the name of the one that it is compared with.
+        cases: dict[str, tuple[Callable[[], float], str]] = {
+            "LunarLander-v3": (python_speed.lunar_lander, "LunarLander-v3"),
+            "one environment": (python_speed.single_environment, "LunarLander-v3"),
+            "4,096": (lambda: vector("Lander-v0"), "LunarLander-v3"),
+            "4,096 on new grounds": (lambda: vector("Lander-v0", scenario="wilds"), "LunarLander-v3"),
+            "4,096 of Wilds-v0": (lambda: vector("Wilds-v0"), "LunarLander-v3"),
+            "the same on two threads": (lambda: vector("Wilds-v0", threads=2), "4,096 of Wilds-v0"),
+            "`bench sim`": (
+                lambda: self.call("bench", "sim", "--threads", "1")["steps_per_second"],
+                "`bench sim`",
+            ),
+            "`evaluate`": (python_speed.evaluate, "`bench sim`"),
+        }
+        rounds = [{name: measure() for name, (measure, _) in cases.items()} for _ in range(self.rounds)]
+        for name, (_, baseline) in cases.items():
+            rate = median(row[name] for row in rounds)
+            ratio = median(row[name] / row[baseline] for row in rounds)
             print(f"| {name} | {rate:,.0f} | {ratio:.2f} |")
 
     def archives(self) -> None:

@@ -1,4 +1,4 @@
-"""Steps a second through Python, on one core. Environments get random actions, and their resets count."""
+"""Steps a second through Python, on one core unless threads are asked for. Environments get random actions, and their resets count."""
 
 import itertools
 import tempfile
@@ -45,9 +45,9 @@ def single_environment() -> float:
     return single_rate(gymnasium.make("perilune/Lander-v0"))
 
 
-def vector_environment(scenario: str) -> float:
-    envs = gymnasium.make_vec("perilune/Lander-v0", ENVIRONMENTS, scenario=scenario)
-    actions = random_actions(ENVIRONMENTS, 2)
+def vector_environment(name: str, **arguments: Any) -> float:
+    envs = gymnasium.make_vec(f"perilune/{name}", ENVIRONMENTS, **arguments)
+    actions = random_actions(ENVIRONMENTS, *envs.single_action_space.shape or ())
     envs.reset(seed=0)
     # Until flights are ending at their usual rate.
     for _ in range(600):

@@ -53,11 +53,11 @@ mod words;
 mod references;
 
 pub use crate::api::{
-    Environment, Evolution, Flight, Interface, Look, Network, Picture, Pilot, Run, Scenario, Settings, Trial,
-    VectorEnvironment,
+    Environment, Evolution, Film, Flight, Interface, Layer, Look, Network, Picture, Pilot, Policy, Run,
+    Scenario, Settings, State, Trial, VectorEnvironment,
 };
 pub use crate::cli::{run_arguments, run_command_line};
-pub use crate::environment::{FlightResult, Step};
+pub use crate::environment::{CraftState, FlightResult, Step};
 pub use crate::error::Error;
 #[cfg(fuzzing)]
 pub use crate::store::fuzzing::fuzz_readers;

@@ -102,6 +102,10 @@ fn a_sweep_that_cannot_work_is_refused_before_it_starts() {
         ("--vary mutation-rate=0.1,0.10", "twice"),
         ("--vary elites=1 --vary elites=2", "twice"),
         ("--vary seed=1,2", "--seeds"),
+        ("--vary world.gravty=1,2", "did you mean `gravity`"),
+        ("--vary world.gravity=1,-2", "`world.gravity` must be"),
+        ("--vary world.gravity=1,1.0", "twice"),
+        ("--vary training.population=4,8", "is a flag"),
         ("--vary elites=1,2 --seeds 5001", "10002 runs"),
     ] {
         folder.refuses(&format!("sweep scatter --out s {flags}"), reason);
@@ -153,6 +157,20 @@ const TINY: &str = "--population 4 --episodes 1 --no-pictures";
 
 fn text(folder: &Folder, name: &str) -> String {
     String::from_utf8(folder.read(name)).unwrap()
+}
+
+#[test]
+fn a_sweep_of_a_scenarios_key_trains_and_tests_each_run_on_its_own_variant() {
+    let folder = Folder::new();
+    let flags = "--from specialist --generations 1 --population 4 --episodes 1";
+    let said = folder.run(&format!("sweep scatter --out s --seeds 1 --vary craft.fuel=1,3000+4000 {flags}"));
+    assert!(said.contains("craft.fuel 3000+4000") && said.contains("variant of scatter"), "{said}");
+    folder.write("full.toml", "extends = 'scatter'\ncraft.fuel = [3000, 4000]");
+    let landed =
+        folder.json("eval full.toml --pilot s/craft.fuel-3000+4000_seed-0")["succeeded"].as_f64().unwrap();
+    let rows = table(&folder, "s/results.csv");
+    assert_eq!((&*rows[0]["craft.fuel"], number(&rows[0], "landed")), ("1", 0.0));
+    assert!(landed > 0.0 && (number(&rows[1], "landed") - landed / 1000.0).abs() < 1e-9);
 }
 
 #[test]

@@ -1,12 +1,30 @@
 """Python's values as the native module takes them."""
 
+import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 StrPath = str | os.PathLike[str]
+Names = str | Sequence[str] | None
+
+# The (throttle, turn) of each discrete action.
+DISCRETE_ACTIONS = np.array([[-1, 0], [-1, -1], [-1, 1], [1, 0], [1, -1], [1, 1]], np.float32)
+
+
+class Frozen:
+    """Refuses assignments, which the native object behind it would never see."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if not name.startswith("_"):
+            kind = type(self).__name__
+            raise AttributeError(
+                f"a {kind} cannot be changed, so `{name}` cannot be set: make another {kind}"
+            )
+        super().__setattr__(name, value)
 
 
 def floats(values: ArrayLike, shape: tuple[int | None, ...], name: str) -> NDArray[np.float32]:
@@ -19,6 +37,27 @@ def floats(values: ArrayLike, shape: tuple[int | None, ...], name: str) -> NDArr
     ):
         raise ValueError(f"{name} must have the shape {str(shape).replace('None', 'n')}, not {array.shape}")
     return array
+
+
+def action_bytes(action: Any, batch: tuple[int, ...], commands: int | None, name: str) -> bytes:
+    """Without a number of ``commands``, the actions are discrete."""
+    if commands is not None:
+        return floats(action, (*batch, commands), name).tobytes()
+    chosen = np.asarray(action)
+    if (
+        chosen.shape != batch
+        or chosen.dtype.kind not in "iu"
+        or not ((chosen >= 0) & (chosen < len(DISCRETE_ACTIONS))).all()
+    ):
+        raise ValueError(
+            f"a discrete action is a whole number from 0 to 5, in the shape {batch}, not {action!r}"
+        )
+    return np.asarray(DISCRETE_ACTIONS[chosen]).tobytes()
+
+
+def check_discrete(discrete: bool, commands: Sequence[str]) -> None:
+    if discrete and list(commands) != ["throttle", "turn"]:
+        raise ValueError("discrete actions have only the commands throttle and turn: give `commands=None`")
 
 
 def check_least(least: int, **numbers: int | None) -> None:
@@ -38,3 +77,41 @@ def as_flag(value: object) -> str:
 
 def as_flags(settings: Mapping[str, object]) -> list[tuple[str, str]]:
     return [(name, as_flag(value)) for name, value in settings.items() if value is not None]
+
+
+def as_interface(
+    senses: Names, commands: Names, decide_every: int | None, grounds: int | None
+) -> tuple[str | None, str | None, int | None, int | None]:
+    check_least(1, decide_every=decide_every, grounds=grounds)
+    return (
+        None if senses is None else as_flag(senses),
+        None if commands is None else as_flag(commands),
+        decide_every,
+        grounds,
+    )
+
+
+def as_toml(tables: Mapping[str, object]) -> str:
+    """The text of a file that has these tables."""
+    return "".join(f"{entry}\n" for entry in _entries(tables, ""))
+
+
+def _entries(table: Mapping[str, object], prefix: str) -> list[str]:
+    return [f"{_value(str(key), prefix)} = {_value(value, f'{prefix}{key}')}" for key, value in table.items()]
+
+
+def _value(value: object, key: str) -> str:
+    match value:
+        case np.ndarray() | np.generic():
+            return _value(value.tolist(), key)
+        case os.PathLike():
+            return _value(os.fspath(value), key)
+        case bool() | str():
+            return json.dumps(value, ensure_ascii=False)
+        case int() | float():
+            return repr(value)
+        case Mapping():
+            return "{" + ", ".join(_entries(value, f"{key}.")) + "}"
+        case list() | tuple():
+            return "[" + ", ".join(_value(item, key) for item in value) + "]"
+    raise ValueError(f"`{key}` must be a number, a string, a boolean, a list or a table, not {value!r}")

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from perilune import _native
-from perilune._convert import StrPath, as_flags, check_least, floats
-from perilune.objects import Flight, Frozen, Picture, Pilot, Scenario
+from perilune._convert import Frozen, StrPath, as_flags, check_least, floats
+from perilune.objects import Flight, Pilot, Scenario, ScenarioLike, native_flights
+from perilune.pictures import Picture, look
 
 Means = NDArray[np.float64]
 
@@ -25,7 +26,7 @@ class Network(Frozen):
 
     def __init__(
         self,
-        scenario: Scenario | StrPath,
+        scenario: ScenarioLike,
         senses: str | Sequence[str] | None = None,
         hidden: int | Sequence[int] | None = None,
         wiring: str | None = None,
@@ -117,7 +118,7 @@ class Result:
 
 
 def evaluate(
-    scenario: Scenario | StrPath,
+    scenario: ScenarioLike,
     network: Network,
     genomes: ArrayLike,
     episodes: int = 8,
@@ -136,46 +137,27 @@ def evaluate(
     return Result(lambda measures: network._native.score(native, genes, (episodes, seed, threads), measures))
 
 
-@overload
 def ghosts(
-    source: Scenario | StrPath,
-    network: Network,
-    genomes: ArrayLike,
-    *,
-    seed: int = ...,
-    size: tuple[int, int] = ...,
-    theme: str = ...,
-    color_by: str | None = ...,
-) -> Picture: ...
-@overload
-def ghosts(
-    source: Iterable[Flight | StrPath],
-    *,
-    size: tuple[int, int] = ...,
-    theme: str = ...,
-    color_by: str | None = ...,
-) -> Picture: ...
-def ghosts(
-    source: Scenario | StrPath | Iterable[Flight | StrPath],
+    source: ScenarioLike | Iterable[Flight | StrPath],
     network: Network | None = None,
     genomes: ArrayLike | None = None,
     *,
     seed: int = 0,
-    size: tuple[int, int] = (1280, 720),
-    theme: str = "dark",
-    color_by: str | None = None,
+    **choices: Any,
 ) -> Picture:
     """Draws many flights as ghosts.
 
     ``ghosts(scenario, network, genomes)`` flies each genome on the flight of ``seed``, with the fittest in
-    white if it comes down safely. ``ghosts(flights)`` draws flights or flight files; if their grounds differ, each is moved so that its
-    pad is the first one's. ``theme`` is dark, paper or projector, and ``color_by`` outcome, fitness or throttle.
+    white if it comes down safely. ``ghosts(flights)`` draws flights or flight files; if their grounds differ, each is
+    moved so that its pad is the first one's.
+
+    The choices are those of ``perilune shot``: ``size``, ``theme``, ``color_by``, ``view``, ``roll``, ``time``,
+    ``figure`` and ``no_ui``.
     """
     check_least(0, seed=seed)
-    look = _native.Look(*size, theme, color_by)
-    if isinstance(source, Iterable) and not isinstance(source, str):
-        flights = [flight if isinstance(flight, Flight) else Flight(flight) for flight in source]
-        return Picture(_native.Flight.ghosts([flight._native for flight in flights], look))
+    if isinstance(source, Iterable) and not isinstance(source, str | Mapping):
+        return Picture(_native.Flight.ghosts(native_flights(source), look(**choices)))
     if network is None or genomes is None:
         raise TypeError("give ghosts a scenario, a network and genomes, or else a list of flights")
-    return Picture(network._native.ghosts(Scenario(source)._native, network._bytes_of(genomes), seed, look))
+    genes = network._bytes_of(genomes)
+    return Picture(network._native.ghosts(Scenario(source)._native, genes, seed, look(**choices)))

@@ -1,16 +1,20 @@
 """Runs on disk, as ``perilune train`` writes them."""
 
+from __future__ import annotations
+
 import csv
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perilune import _native
-from perilune._convert import StrPath, as_flags, check_least
+from perilune._convert import Frozen, StrPath, as_flags, check_least
 from perilune.networks import Network
-from perilune.objects import Frozen, Picture, Pilot, Scenario
+from perilune.objects import Pilot, Scenario, ScenarioLike
+from perilune.pictures import Picture, look
 
 
 class Run(Frozen):
@@ -65,17 +69,10 @@ class Run(Frozen):
             -1, self.network.gene_count
         )
 
-    def picture(
-        self,
-        generation: int | None = None,
-        *,
-        size: tuple[int, int] = (1280, 720),
-        theme: str = "dark",
-        color_by: str | None = None,
-    ) -> Picture:
-        """A generation, or the last, as ``perilune shot`` draws it."""
+    def picture(self, generation: int | None = None, **choices: Any) -> Picture:
+        """A generation, or the last, as ``perilune shot`` draws it. It takes the choices of ``ghosts``."""
         check_least(1, generation=generation)
-        return Picture(self._native.picture(generation, _native.Look(*size, theme, color_by)))
+        return Picture(self._native.picture(generation, look(**choices)))
 
     def _columns(self, name: str) -> dict[str, NDArray[np.float64]]:
         # The last line may be half written.
@@ -94,7 +91,7 @@ def _network_of(folder: Path) -> Network:
 
 
 def train(
-    scenario: Scenario | StrPath,
+    scenario: ScenarioLike,
     out: StrPath,
     *,
     force: bool = False,

@@ -3,6 +3,7 @@
 
 mod environment;
 mod objects;
+mod policy;
 
 use std::any::Any;
 use std::cell::Cell;
@@ -18,11 +19,24 @@ trait Raise<T> {
 
 impl<T> Raise<T> for Result<T, perilune::Error> {
     fn or_raise(self) -> PyResult<T> {
-        self.map_err(|error| match error.is_bad_input() {
-            true => PyValueError::new_err(error.to_string()),
-            false => PyRuntimeError::new_err(error.to_string()),
-        })
+        self.map_err(exception)
     }
+}
+
+fn exception(error: perilune::Error) -> PyErr {
+    match error.is_bad_input() {
+        true => PyValueError::new_err(error.to_string()),
+        false => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+/// A row for each craft: t, x, y, vx, vy, angle and fuel.
+fn craft_rows<'py>(py: Python<'py>, crafts: &[perilune::CraftState]) -> Bound<'py, PyByteArray> {
+    let row = |craft: &perilune::CraftState| {
+        let ([x, y], [vx, vy]) = (craft.position, craft.velocity);
+        [craft.time, x, y, vx, vy, craft.angle, craft.fuel]
+    };
+    buffer(py, &crafts.iter().flat_map(row).collect::<Vec<_>>())
 }
 
 /// For `numpy.frombuffer`, which gives a writable array of it.
@@ -75,6 +89,11 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(run_arguments, module)?)?;
     module.add_function(wrap_pyfunction!(suspend_drawing, module)?)?;
     module.add_function(wrap_pyfunction!(resume_drawing, module)?)?;
+    module.add_function(wrap_pyfunction!(objects::film, module)?)?;
+    module.add_function(wrap_pyfunction!(objects::usual_film_size, module)?)?;
+    module.add_function(wrap_pyfunction!(policy::evaluate_policy, module)?)?;
+    module.add_function(wrap_pyfunction!(policy::fly_many, module)?)?;
+    module.add_class::<environment::State>()?;
     module.add_class::<objects::Scenario>()?;
     module.add_class::<objects::Pilot>()?;
     module.add_class::<objects::Flight>()?;

@@ -5,10 +5,13 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::{Raise, buffer, floats, interruptible};
+use crate::{Raise, buffer, craft_rows, floats, interruptible};
 
 /// Flags of training, each with its value.
 type Flags = Vec<(String, String)>;
+
+/// The weights, the biases and the name of the activation.
+type Layer<'py> = (Bound<'py, PyByteArray>, Bound<'py, PyByteArray>, &'static str);
 
 fn settings(flags: Flags) -> PyResult<perilune::Settings> {
     let mut settings = perilune::Settings::default();
@@ -23,6 +26,13 @@ impl Scenario {
     #[staticmethod]
     fn load(name: PathBuf) -> PyResult<(Self, Vec<String>)> {
         perilune::Scenario::load_with_warnings(name)
+            .map(|(scenario, warnings)| (Self(scenario), warnings))
+            .or_raise()
+    }
+
+    #[staticmethod]
+    fn from_toml(name: &str, text: &str) -> PyResult<(Self, Vec<String>)> {
+        perilune::Scenario::from_toml(name, text)
             .map(|(scenario, warnings)| (Self(scenario), warnings))
             .or_raise()
     }
@@ -56,7 +66,7 @@ impl Scenario {
 }
 
 #[pyclass(frozen)]
-pub struct Pilot(perilune::Pilot);
+pub struct Pilot(pub perilune::Pilot);
 
 #[pymethods]
 impl Pilot {
@@ -77,8 +87,23 @@ impl Pilot {
         Ok((self.0.senses().or_raise()?, self.0.commands().or_raise()?, self.0.decide_every()))
     }
 
-    fn act<'py>(&self, py: Python<'py>, observation: &[u8]) -> PyResult<Bound<'py, PyByteArray>> {
-        Ok(buffer(py, &self.0.act(&floats(observation)).or_raise()?))
+    /// The observations lie end to end, and each has `width` numbers.
+    fn act<'py>(
+        &self,
+        py: Python<'py>,
+        observations: &[u8],
+        width: usize,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        let actions: Result<Vec<_>, _> =
+            floats(observations).chunks(width.max(1)).map(|row| self.0.act(row)).collect();
+        Ok(buffer(py, &actions.or_raise()?.concat()))
+    }
+
+    fn layers<'py>(&self, py: Python<'py>) -> PyResult<Vec<Layer<'py>>> {
+        let parts = |layer: &perilune::Layer| {
+            (buffer(py, &layer.weights), buffer(py, &layer.biases), layer.activation)
+        };
+        Ok(self.0.layers().or_raise()?.iter().map(parts).collect())
     }
 }
 
@@ -102,13 +127,38 @@ impl Flight {
         self.0.save(path).or_raise()
     }
 
-    fn result(&self) -> (&'static str, f64, f64, f64) {
-        (self.0.outcome(), self.0.seconds(), self.0.fuel_used(), self.0.score())
+    fn result(&self) -> (&'static str, bool, f64, f64, f64) {
+        (self.0.outcome(), self.0.succeeded(), self.0.seconds(), self.0.fuel_used(), self.0.score())
     }
 
-    fn picture(&self, py: Python, width: u32, height: u32) -> PyResult<Picture> {
-        py.detach(|| self.0.picture(width, height)).map(Picture).or_raise()
+    fn trajectory<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
+        craft_rows(py, &self.0.trajectory())
     }
+
+    fn picture(&self, py: Python, look: &Look) -> PyResult<Picture> {
+        py.detach(|| self.0.picture_with(&look.0)).map(Picture).or_raise()
+    }
+}
+
+#[pyfunction]
+pub fn usual_film_size(path: PathBuf) -> PyResult<(u32, u32)> {
+    perilune::Film::usual_size(path).map(Into::into).or_raise()
+}
+
+#[pyfunction]
+pub fn film(
+    py: Python,
+    lists: Vec<(String, Vec<Py<Flight>>)>,
+    path: PathBuf,
+    look: &Look,
+    seconds: Option<f64>,
+    fps: Option<u32>,
+) -> PyResult<()> {
+    let lists: Vec<(String, Vec<_>)> = lists
+        .iter()
+        .map(|(caption, flights)| (caption.clone(), flights.iter().map(|flight| &flight.get().0).collect()))
+        .collect();
+    interruptible(py, |carry_on| perilune::Film::new(&lists)?.save(path, &look.0, seconds, fps, carry_on))
 }
 
 #[pyclass(frozen)]
@@ -117,9 +167,22 @@ pub struct Look(pub perilune::Look);
 #[pymethods]
 impl Look {
     #[new]
-    fn new(width: u32, height: u32, theme: &str, color_by: Option<&str>) -> PyResult<Self> {
-        let look = perilune::Look::new(width, height).theme(theme).or_raise()?;
-        color_by.into_iter().try_fold(look, perilune::Look::color_by).map(Self).or_raise()
+    fn new(
+        size: (u32, u32),
+        theme: &str,
+        color_by: Option<&str>,
+        camera: (Option<[f64; 4]>, Option<f64>, Option<f64>),
+        figure: bool,
+        interface: bool,
+    ) -> PyResult<Self> {
+        let (view, roll, time) = camera;
+        let mut look = perilune::Look::new(size.0, size.1).theme(theme).or_raise()?;
+        look = color_by.into_iter().try_fold(look, perilune::Look::color_by).or_raise()?;
+        look = view.into_iter().try_fold(look, perilune::Look::view).or_raise()?;
+        look = roll.into_iter().try_fold(look, perilune::Look::roll).or_raise()?;
+        look = time.into_iter().try_fold(look, perilune::Look::time).or_raise()?;
+        look = if figure { look.figure() } else { look };
+        Ok(Self(if interface { look } else { look.without_interface() }))
     }
 }
 

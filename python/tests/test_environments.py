@@ -27,6 +27,8 @@ def fly(env, act, seed):
     "arguments",
     [
         {"render_mode": "rgb_array", "render_size": (96, 64)},
+        {"render_mode": "rgb_array", "render_style": "clean"},
+        {"scenario": {"extends": "scatter", "world": {"gravity": 2.5}}},
         {"scenario": "wilds", "discrete": True},
         {"scenario": perilune.Scenario("descent"), "decide_every": 20},
         {"scenario": "titan", "senses": ["rays", "fuel"]},
@@ -190,6 +192,138 @@ def test_a_frame_follows_the_flight():
     assert (before != env.render()).any()
 
 
+@pytest.mark.parametrize("span", [None, 100])
+def test_a_clean_frame_is_empty_but_for_the_ground_and_a_craft_that_can_be_made_out(span):
+    def frame(angle):
+        tables = {"extends": "scatter", "start": {"x": 0, "y": 450, "angle": angle}}
+        env = perilune.LanderEnv(tables, render_mode="rgb_array", render_style="clean", render_span=span)
+        env.reset(seed=0)
+        return env.render()
+
+    upright, leaning = frame(0), frame(30)
+    assert upright.shape == (84, 84, 3)
+    craft = (upright > 200).all(axis=2)
+    rows, columns = np.nonzero(craft)
+    assert craft.sum() > 30
+    assert max(np.ptp(rows), np.ptp(columns)) < 18
+    assert (craft != (leaning > 200).all(axis=2)).sum() > 10
+    sky = upright[: rows.max() + 4].copy()
+    sky[max(rows.min() - 3, 0) :, columns.min() - 4 : columns.max() + 5] = 0
+    assert sky.max() <= 2
+
+
+def test_a_scenario_is_made_of_values_with_the_checks_of_a_file():
+    Path("mine.toml").write_text("extends = 'scatter'\nworld.gravity = 2.5\nstart.x = [-5, 5]")
+    tables = {"extends": "scatter", "world": {"gravity": np.float64(2.5)}, "start": {"x": np.array([-5, 5])}}
+    expected = perilune.Scenario("mine.toml").test("autopilot", 5)
+    assert perilune.Scenario(tables).test("autopilot", 5) == expected
+    assert perilune.Scenario({"extends": Path("mine.toml")}).test("autopilot", 5) == expected
+    assert perilune.Scenario({"name": 'a "b"'}).name == 'a "b"'
+    with pytest.warns(UserWarning, match="`air.wind` has no effect"):
+        perilune.Scenario({"air": {"wind": 9}})
+    for mistake, words in [
+        ({"craft": {"thrsut": 1}}, "^custom: `craft.thrsut` is not a known key: did you mean `thrust`"),
+        ({"world": {"gravity": np.nan}}, "`world.gravity` must be a number"),
+        ({"world": {"gravity": None}}, "`world.gravity` must be a number, a string"),
+        ({"extends": "scater"}, "did you mean `scatter`"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            perilune.Scenario(mistake)
+
+
+def with_gravity(gravity):
+    return {"extends": "scatter", "world": {"gravity": gravity}}
+
+
+def test_a_reset_changes_the_scenario_from_then_on():
+    env = perilune.LanderEnv()
+    fresh = perilune.LanderEnv(with_gravity(2.5), **env.env_kwargs)
+    np.testing.assert_equal(env.reset(seed=2, options={"scenario": with_gravity(2.5)}), fresh.reset(seed=2))
+    with pytest.raises(ValueError, match="nothing to land on"):
+        env.reset(seed=2, options={"scenario": "empty-space"})
+    for own in [env, pickle.loads(pickle.dumps(env))]:
+        own.reset()
+        assert (own.drawn["world"]["gravity"], own.scenario.name) == (2.5, "custom")
+
+
+def test_each_of_a_vector_has_its_own_scenario_and_a_mask_resets_only_some():
+    envs = gymnasium.make_vec(NAME, 3, scenario=[with_gravity(1), with_gravity(2), "scatter"], threads=2)
+    envs.reset(seed=0)
+    before, *_ = envs.step(np.ones((3, 2)))
+    after, _ = envs.reset(
+        options={"reset_mask": np.array([False, False, True]), "scenario": with_gravity(0.5)}
+    )
+    np.testing.assert_equal(after[:2], before[:2])
+    assert list(envs.craft.t) == [0.1, 0.1, 0]
+    envs.reset()
+    assert [drawn["world"]["gravity"] for drawn in envs.drawn] == [1, 2, 0.5]
+
+
+def test_the_truth_is_told_whatever_the_senses_say():
+    start = {"x": 10, "y": 400, "vx": 3, "vy": -1, "angle": 20}
+    env = perilune.LanderEnv({"start": start, "craft": {"fuel": 500}, "sensors": {"position": 5}})
+    env.reset(seed=0)
+    assert env.craft == (10, 400, 3, -1, 20, 500, 0)
+    assert env.drawn["start"] == start
+    env.step([1, 0])
+    assert env.craft.fuel < 500
+
+
+@pytest.mark.parametrize("name", ["Lander-v0", "Explore-v0", "Gauntlet-v0"])
+def test_a_state_goes_on_as_it_did_in_any_environment(name):
+    env, other = (gymnasium.make(f"perilune/{name}").unwrapped for _ in range(2))
+    envs = gymnasium.make_vec(f"perilune/{name}", 3)
+    actions = np.random.default_rng(0).uniform(-1, 1, (20, len(env.commands)))
+    env.reset(seed=1)
+    seen = [env.step(action)[0] for action in actions][-1]
+    state = env.get_state()
+    expected = [env.step(action)[:2] for action in actions]
+    for own, saved in [(env, state), (other, pickle.loads(pickle.dumps(state)))]:
+        np.testing.assert_equal(own.set_state(saved), seen)
+        np.testing.assert_equal([own.step(action)[:2] for action in actions], expected)
+    np.testing.assert_equal(envs.set_state(state), [seen] * 3)
+    for action, (observation, reward) in zip(actions, expected, strict=True):
+        np.testing.assert_equal(envs.step([action] * 3)[:2], ([observation] * 3, [reward] * 3))
+    assert envs.get_state()[2].craft == env.craft
+
+
+def test_a_state_from_elsewhere_is_refused():
+    env = perilune.LanderEnv(with_gravity(2))
+    env.reset(seed=0)
+    env.step([1, 1])
+    state = env.get_state()
+    for other, words in [
+        (perilune.LanderEnv(), "of the scenario custom, and the environment has scatter"),
+        (perilune.LanderEnv(with_gravity(0.5)), "another scenario of that name"),
+        (perilune.LanderEnv(with_gravity(2), decide_every=3), "`decide_every`"),
+        (perilune.LanderVectorEnv(2), "environment 0: this state is of the scenario custom"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            other.set_state(state)
+    with pytest.raises(TypeError, match="get_state"):
+        env.set_state(env.craft)
+    pickled = pickle.dumps(state)
+    for old, new, words in [
+        (b"physics revision 1", b"physics revision 0", "from Perilune .* revision 0, and this is"),
+        (b"[1.0,1.0]", b"[0.0,1.0]", "lead elsewhere"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            pickle.loads(pickled.replace(old, new))
+
+
+@pytest.mark.parametrize(("scenario", "name"), [("scatter", "autopilot"), ("gauntlet", "fighter")])
+def test_an_expert_s_actions_fly_its_own_flight(scenario, name):
+    commands = "throttle,turn" + (",side,hold,fire,weapon" if name == "fighter" else "")
+    pilot, env = perilune.Pilot(name), perilune.LanderEnv(scenario, commands=commands)
+    *_, info = fly(env, lambda _: env.expert_action(pilot), 3)
+    own = env.scenario.fly(pilot, 3)
+    assert (info["is_success"], info["time"]) == (own.succeeded, own.time)
+    envs = perilune.LanderVectorEnv(2, scenario=scenario, commands=commands)
+    envs.reset(seed=2)
+    env.reset(seed=3)
+    np.testing.assert_equal(envs.expert_action(pilot)[1], env.expert_action(pilot))
+
+
 def test_mistakes_raise_clear_errors():
     single, discrete, many = (
         perilune.LanderEnv(),
@@ -215,7 +349,13 @@ def test_mistakes_raise_clear_errors():
         (lambda: perilune.LanderVectorEnv(10**7), "from 1 to"),
         (lambda: perilune.LanderVectorEnv(max_episode_steps=0), "`max_episode_steps` must be at least 1"),
         (lambda: perilune.LanderVectorEnv(scenario="the-helm", max_episode_steps=9), "slung"),
-        (lambda: many.reset(options={"reset_mask": np.ones(3, bool)}), "reset together"),
+        (lambda: many.reset(options={"reset_mask": [0, 2]}), "must be 3 booleans"),
+        (lambda: many.reset(options={"scenario": ["wilds"] * 2}), "one scenario or as many"),
+        (lambda: perilune.LanderVectorEnv(2).reset(options={"reset_mask": [True, False]}), "first reset"),
+        (lambda: perilune.LanderVectorEnv(threads=0), "`threads` must be"),
+        (lambda: perilune.LanderEnv(grounds=10**6), "`grounds` must be from 1 to"),
+        (lambda: perilune.LanderEnv(render_span=50), "render_style='clean'"),
+        (discrete.expert_action, "continuous"),
     ]:
         with pytest.raises(ValueError, match=words):
             mistake()

@@ -61,7 +61,7 @@ def test_ghosts_draws_genomes_and_flights():
     population = perilune.ghosts(SCATTER, NETWORK, GENOMES, **small)
     population.save("ghosts.png")
     assert Path("ghosts.png").read_bytes() == population._repr_png_()
-    with pytest.raises(ValueError, match="only as .png"):
+    with pytest.raises(ValueError, match="use .png, .jpg or .svg"):
         population.save("ghosts.pdf")
     assert (population.rgb != perilune.ghosts(SCATTER, NETWORK, GENOMES[:20], **small).rgb).any()
 

@@ -1,23 +1,27 @@
 //! The public types. Each is opaque, so that what is behind it can change.
 
 mod environment;
+mod film;
 mod network;
 mod picture;
+mod policy;
 mod run;
 
 use std::path::Path;
 use std::sync::Arc;
 
-pub use environment::{Environment, Interface, VectorEnvironment};
-pub use network::{Network, Trial};
+pub use environment::{Environment, Interface, State, VectorEnvironment};
+pub use film::Film;
+pub use network::{Layer, Network, Trial};
 pub use picture::{Look, Picture};
+pub use policy::Policy;
 pub use run::{Run, Settings};
 
 use crate::choice::Choice;
+use crate::environment::CraftState;
 use crate::error::{Error, Result, refuse};
 use crate::pictures;
-use crate::pictures::pilots::{pilot_picture, recorded_swarm};
-use crate::pilot::Policy;
+use crate::pictures::pilots::{moved_words, pilot_picture, recorded_swarm};
 use crate::run::memory::MemoryRun;
 use crate::run::swarms::flown_swarm;
 use crate::sim::recording::Recording;
@@ -55,6 +59,13 @@ impl Scenario {
     /// `load`, with what the author of the file should know, such as keys that have no effect.
     pub fn load_with_warnings(name: impl AsRef<Path>) -> Result<(Self, Vec<String>)> {
         let store::scenario::Opened { sampler, training, warnings, .. } = store::scenario::open(&[name])?;
+        Ok((Self { sampler, training }, warnings))
+    }
+
+    /// A scenario from the text of a file, with its warnings. It has this name, unless the text gives one.
+    pub fn from_toml(name: &str, text: &str) -> Result<(Self, Vec<String>)> {
+        let store::scenario::Opened { sampler, training, warnings, .. } =
+            store::scenario::open_text(name, text)?;
         Ok((Self { sampler, training }, warnings))
     }
 
@@ -124,8 +135,10 @@ impl Pilot {
 
     fn network(&self) -> Result<&crate::pilot::policies::network::Network> {
         match &self.0.pilot.spec.policy {
-            Policy::Network(network) => Ok(network),
-            _ => refuse!("this pilot is a plan or the autopilot, and only a network acts on an observation"),
+            crate::pilot::Policy::Network(network) => Ok(network),
+            _ => refuse!(
+                "this pilot is a plan or the autopilot, and only a network has weights and acts on an observation: any pilot can give an environment's `expert_action`"
+            ),
         }
     }
 
@@ -155,6 +168,11 @@ impl Pilot {
         Ok(network.outputs(self.genes(), observation))
     }
 
+    /// A network's layers as plain matrices, from the senses to the commands.
+    pub fn layers(&self) -> Result<Vec<Layer>> {
+        self.network().map(|network| Layer::all_of(network, self.genes()))
+    }
+
     /// Writes a pilot file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         check_extension(path.as_ref(), "a pilot", &["json", "txt"])?;
@@ -181,8 +199,7 @@ impl Flight {
         let Some((swarm, are_moved)) = recorded_swarm(&recordings) else {
             refuse!("there are no flights to draw")
         };
-        let note = if are_moved { ", each moved to the pad and the ground of the first" } else { "" };
-        let line = format!("{}{note}", counted(flights.len(), "flight"));
+        let line = counted(flights.len(), "flight") + moved_words(are_moved);
         Picture::of(look, |framing| {
             pilot_picture(&Arc::new(swarm), [&recordings[0].scenario.name, &line], false, framing)
         })
@@ -208,11 +225,25 @@ impl Flight {
         self.0.score.total()
     }
 
+    /// Whether it landed with every goal of the scenario met.
+    pub fn succeeded(&self) -> bool {
+        self.0.is_won()
+    }
+
+    /// The craft at each tick, and at the end. Ticks are left out of a long coast.
+    pub fn trajectory(&self) -> Vec<CraftState> {
+        let crafts = self.0.log.frames.iter().map(|frame| &frame.craft).chain([&self.0.log.last]);
+        crafts.map(|craft| CraftState::of(craft, self.0.scenario.craft.fuel)).collect()
+    }
+
     /// Draws the whole path. This needs a graphics adapter, but no display.
     pub fn picture(&self, width: u32, height: u32) -> Result<Picture> {
-        Picture::of(&Look::new(width, height), |framing| {
-            pictures::flights::flight_picture(&self.0, &self.0.scenery(), framing)
-        })
+        self.picture_with(&Look::new(width, height))
+    }
+
+    /// `picture`, with the choices of `perilune shot`.
+    pub fn picture_with(&self, look: &Look) -> Result<Picture> {
+        Picture::of(look, |framing| pictures::flights::flight_picture(&self.0, &self.0.scenery(), framing))
     }
 }
 

@@ -6,7 +6,8 @@ use super::{Look, Picture, Pilot, Scenario, Settings};
 use crate::error::{Error, Result, refuse};
 use crate::evolve::Population;
 use crate::pictures::pilots::{pilot_picture, population_swarm};
-use crate::pilot::PilotSpec;
+use crate::pilot::policies::network::Wiring;
+use crate::pilot::{PilotSpec, policies};
 use crate::scene::lab::senses::{map_words, with_map_words};
 use crate::store;
 use crate::store::formats::pilot::{OwnFlight, SavedPilot};
@@ -33,6 +34,38 @@ pub struct Trial {
     pub measures: Vec<String>,
     /// How many threads fly. Without it, all cores do.
     pub threads: Option<usize>,
+}
+
+/// One layer of a network: `activation(inputs × weights + biases)`.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Layer {
+    /// There is a row for each input, end to end, and a column for each neuron.
+    pub weights: Vec<f32>,
+    /// There is one for each neuron.
+    pub biases: Vec<f32>,
+    /// `tanh`; `softsign`, which is `x / (1 + |x|)`; or `clip`, to ±1.
+    pub activation: &'static str,
+}
+
+impl Layer {
+    pub(super) fn all_of(network: &policies::network::Network, genes: &[f32]) -> Vec<Self> {
+        let shape = network.shape();
+        let layer = |layer: usize| {
+            let neurons = 0..shape[layer + 1];
+            let row = |from| neurons.clone().map(move |to| network.weight(genes, layer, from, to));
+            Self {
+                weights: (0..shape[layer]).flat_map(row).collect(),
+                biases: neurons.clone().map(|to| network.bias(genes, layer, to)).collect(),
+                activation: match network.wiring() {
+                    Wiring::Plain => "tanh",
+                    Wiring::Mirrored if layer + 2 == shape.len() => "clip",
+                    Wiring::Mirrored => "softsign",
+                },
+            }
+        };
+        (0..shape.len() - 1).map(layer).collect()
+    }
 }
 
 impl Default for Trial {

@@ -301,7 +301,7 @@ pub struct SweepArguments {
     /// The folder for the runs, results.csv and the chart; the same command goes on where it stopped
     #[arg(long, value_name = "FOLDER")]
     pub out: PathBuf,
-    /// A flag of training and its values, such as mutation-rate=0.05,0.2; in a value, + stands for a comma
+    /// A flag of training or a scenario's key, and its values, such as mutation-rate=0.05,0.2 or world.gravity=1,2; in a value, + stands for a comma
     #[arg(long, value_name = "FLAG=A,B,...", allow_hyphen_values = true)]
     pub vary: Vec<Varied>,
     /// How many runs each combination gets, with seeds counting up from --seed

@@ -1,5 +1,8 @@
 //! `perilune sweep`.
 
+use std::collections::HashMap;
+use std::path::Path;
+
 use super::arguments::SweepArguments;
 use super::compare;
 use super::compare::ChartChoices;
@@ -10,7 +13,8 @@ use crate::error::{Result, refuse};
 use crate::run::analysis;
 use crate::run::analysis::{Entrant, table};
 use crate::run::sweep;
-use crate::run::sweep::{CHARTS, RESULTS, Sweep, Varied};
+use crate::run::sweep::{CHARTS, RESULTS, Sweep, Trial, Varied};
+use crate::sim::setup::sampler::FlightSampler;
 use crate::store::disk::files;
 use crate::store::run;
 use crate::store::run::Run;
@@ -32,7 +36,7 @@ pub fn sweep(arguments: &SweepArguments) -> Result<()> {
     let first = saved.map(|saved| saved.pilot);
     first.iter().for_each(|pilot| warn_of_incompatibilities(&pilot.spec, &sampler));
     let trials = sweep::trials(out, [&given, &usual], vary, *seeds)?;
-    let sweep = Sweep { scenario: sampler.scenario.clone(), first, trials };
+    let sweep = Sweep { samplers: samplers(&trials, &arguments.scenario, &sampler)?, first, trials };
     check_settings(&sweep, arguments, &given)?;
     sweep::check_folder(out)?;
     sweep.trials.iter().try_for_each(|trial| sweep.check_can_go_on(trial))?;
@@ -63,9 +67,14 @@ pub fn sweep(arguments: &SweepArguments) -> Result<()> {
     })?;
     drop(progress);
 
-    let entrants = sweep.trials.iter().map(|trial| Run::open(&trial.folder).map(Entrant::Run));
     let flights = UnseenFlights { sampler: &sampler, seed: 0, episodes: USUAL_EPISODES };
-    let entries = compare::fly(entrants.collect::<Result<_>>()?, &executor, flights, false)?;
+    let mut entries = Vec::new();
+    for alike in sweep.trials.chunk_by(|a, b| a.keys == b.keys) {
+        let entrants = alike.iter().map(|trial| Run::open(&trial.folder).map(Entrant::Run));
+        let own = UnseenFlights { sampler: &sweep.samplers[&alike[0].keys], ..flights };
+        let flown = compare::fly(entrants.collect::<Result<_>>()?, &executor, own, false)?;
+        entries.extend(flown.into_iter().map(|entry| entry.on_variant(&alike[0].keys)));
+    }
     let (columns, values) =
         (vary.iter().map(|varied| &*varied.flag), sweep.trials.iter().map(|trial| trial.values.clone()));
     // A file may have come while the runs were being trained.
@@ -85,9 +94,32 @@ pub fn sweep(arguments: &SweepArguments) -> Result<()> {
             }
         }
     }
-    let (json, text) = compare::results(&groups, flights);
+    let (json, mut text) = compare::results(&groups, flights);
+    if let Some((_, table)) = text.split_once('\n').filter(|_| !sweep.trials[0].keys.is_empty()) {
+        let name = &sampler.scenario.name;
+        text = format!("Each pilot was tested on the variant of {name} that it was trained on.\n{table}");
+    }
     let written: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
     report(&arguments.json, json, &format!("{text}\n\n{}", written.join("\n")))
+}
+
+/// The scenario of each combination of keys. A mistake in any is refused before a run begins.
+fn samplers(
+    trials: &[Trial],
+    source: &Path,
+    usual: &FlightSampler,
+) -> Result<HashMap<Vec<(String, String)>, FlightSampler>> {
+    let mut samplers = HashMap::from([(Vec::new(), usual.clone())]);
+    for Trial { keys, .. } in trials {
+        if !samplers.contains_key(keys) {
+            let opened = sweep::open_variant(source, &usual.scenario.name, keys)?;
+            // The warnings about the files that it extends have been given.
+            let own = |warning: &&String| warning.starts_with(&opened.sampler.scenario.name);
+            opened.warnings.iter().filter(own).for_each(warn);
+            samplers.insert(keys.clone(), opened.sampler);
+        }
+    }
+    Ok(samplers)
 }
 
 /// Refuses a combination that cannot be trained, and warns of a flag that matters to none.

@@ -1,7 +1,11 @@
 //! Flights that someone else's algorithm steers, a decision at a time: observations out, actions in, and a reward.
 
+mod account;
 mod lanes;
+mod rollouts;
 mod single;
+mod source;
+mod state;
 mod vector;
 
 #[cfg(test)]
@@ -9,88 +13,50 @@ mod tests;
 
 use std::sync::Arc;
 
+pub use account::{Account, CraftState, FlightResult, Step};
+pub use rollouts::Rollouts;
+use serde::{Deserialize, Serialize};
 pub use single::SingleEnvironment;
+pub use source::{FlightSource, Sampling, seed_in_series};
+pub use state::FlightState;
 pub use vector::Environments;
 
+use crate::choice::Choice;
 use crate::error::{Result, refuse};
-use crate::math::random::{Purpose, Random};
 use crate::pilot::control::scripted::Scripted;
 use crate::pilot::policies::network;
 use crate::pilot::senses::Sense;
 use crate::pilot::senses::sensors::SensorSpec;
-use crate::scenario::Handling;
+use crate::pilot::{Controller, Pilot};
 use crate::sim::craft::commands::{Channel, Commands};
 use crate::sim::episode::{Episode, Until};
-use crate::sim::mission::outcome::{Ending, Outcome};
-use crate::sim::setup::FlightSetup;
-use crate::sim::setup::sampler::FlightSampler;
-use crate::train::config::presets;
-use crate::train::fitness::Fitness;
+use crate::sim::mission::outcome::Ending;
 use crate::words::counted;
 
 /// No observation is larger. Usual flights keep well within it, so pilots see the same here as anywhere.
 pub const OBSERVATION_LIMIT: f32 = 20.0;
 
-/// What is observed, commanded and rewarded.
+/// What is observed and commanded. An environment keeps it when its scenario changes.
+#[derive(Debug, Clone)]
 pub struct Task {
-    pub sampler: FlightSampler,
     pub senses: Vec<Sense>,
     pub commands: Vec<Channel>,
     scripted: Scripted,
     until: Until,
-    fitness: Fitness,
 }
 
-/// What came of one action.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Step {
-    /// The change in the fitness that the flight would have if it ended now.
-    pub reward: f64,
-    /// It has landed, crashed or left the world.
-    pub terminated: bool,
-    /// It has run out of time.
-    pub truncated: bool,
-    /// `Some` once it is over.
-    pub result: Option<FlightResult>,
-}
-
-/// How a flight in an environment ended.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct FlightResult {
-    /// `landed`, `off_pad`, `crashed`, `timeout` or `lost`.
-    pub outcome: &'static str,
-    /// It landed, with every goal of the scenario met.
-    pub succeeded: bool,
-    /// The flight's worth, by the fitness that training on this scenario has by default.
-    pub fitness: f64,
-    /// The fuel that was burnt, in kg.
-    pub fuel_used: f64,
-    /// The flight's length, in seconds.
-    pub time: f64,
-    /// `perilune fly --seed` draws the same flight from it.
-    pub seed: u64,
+/// A task by the names of its parts, as a snapshot has it.
+#[derive(Serialize, Deserialize)]
+struct StoredTask {
+    senses: Vec<String>,
+    commands: Vec<Channel>,
+    decide_every: u32,
 }
 
 impl Task {
-    pub fn new(
-        sampler: FlightSampler,
-        senses: Vec<Sense>,
-        commands: Vec<Channel>,
-        decide_every: u32,
-    ) -> Result<Self> {
-        presets::check_can_learn(&sampler.scenario)?;
+    pub fn new(senses: Vec<Sense>, commands: Vec<Channel>, decide_every: u32) -> Arc<Self> {
         let scripted = Scripted::besides(&commands, decide_every, false);
-        let until = SensorSpec::of(&senses).until();
-        Ok(Self {
-            until,
-            fitness: presets::usual_fitness(&sampler.scenario),
-            sampler,
-            senses,
-            commands,
-            scripted,
-        })
+        Arc::new(Self { until: SensorSpec::of(&senses).until(), senses, commands, scripted })
     }
 
     pub fn decide_every(&self) -> u32 {
@@ -100,16 +66,6 @@ impl Task {
     /// None while the flight goes on.
     fn result(&self, episode: &Episode) -> Option<Ending> {
         episode.has_result(self.until).then(|| episode.result())
-    }
-
-    /// A flight's fitness, or if it has not ended, what that would be if its time ran out now.
-    fn worth(&self, episode: &Episode) -> f64 {
-        match (&episode.ending, self.fitness.tolerances(&episode.setup)) {
-            (Some(ending), _) => self.fitness.total(&episode.setup, ending),
-            // This gives the bits that lanes do.
-            (None, Some(tolerances)) => Fitness::out_of_time(tolerances.penalty_product(&episode.craft())),
-            (None, None) => self.fitness.total(&episode.setup, &episode.out_of_time()),
-        }
     }
 
     fn check_actions(&self, actions: &[f32], count: usize) -> Result<()> {
@@ -129,71 +85,44 @@ impl Task {
     }
 
     /// Unless the action works the stability hold, that is on, so that `turn` is a rate for every craft.
-    fn commands_of(&self, action: &[f32], series: &Series) -> Commands {
-        let hold = series.has_thrusters.into();
-        let outputs = action.iter().map(|value| value.clamp(-1.0, 1.0));
-        network::commands_from(outputs, &self.commands, Commands { hold, ..Commands::default() })
+    #[inline]
+    fn commands_of(&self, action: &[f32], has_thrusters: bool) -> Commands {
+        let hold = has_thrusters.into();
+        network::commands_from(clipped(action), &self.commands, Commands { hold, ..Commands::default() })
     }
+
+    /// The action that a pilot would take now. It reads its own senses, and none of them is late.
+    fn action_of(&self, pilot: &Arc<Pilot>, episode: &Episode) -> impl Iterator<Item = f32> {
+        let commands = Controller::new(pilot.clone(), &episode.setup).commands(episode).clamped();
+        let weapons = episode.battle.as_ref().map_or(1, |battle| battle.craft_gun().launchers.len().max(1));
+        self.commands.iter().map(move |&channel| match (channel, commands.channel(channel)) {
+            (Channel::Weapon, place) => (2.0 * place + 1.0) / weapons as f32 - 1.0,
+            (_, value) if channel.is_sided() => value,
+            (_, value) => 2.0 * value - 1.0,
+        })
+    }
+
+    fn stored(&self) -> StoredTask {
+        StoredTask {
+            senses: self.senses.iter().map(|sense| sense.name().to_owned()).collect(),
+            commands: self.commands.clone(),
+            decide_every: self.decide_every(),
+        }
+    }
+}
+
+impl StoredTask {
+    fn task(self) -> Option<Arc<Task>> {
+        let senses = self.senses.iter().map(|name| Sense::named(name)).collect::<Option<_>>()?;
+        (self.decide_every > 0 && !self.commands.is_empty())
+            .then(|| Task::new(senses, self.commands, self.decide_every))
+    }
+}
+
+fn clipped(action: &[f32]) -> impl Iterator<Item = f32> {
+    action.iter().map(|value| value.clamp(-1.0, 1.0))
 }
 
 fn bounded(sense: f32) -> f32 {
     sense.clamp(-OBSERVATION_LIMIT, OBSERVATION_LIMIT)
-}
-
-/// The seed of a flight in the series that `first` begins, counting from 0.
-pub fn seed_in_series(first: u64, index: u64) -> u64 {
-    // Seeds stay exact as floating-point numbers.
-    if index == 0 { first } else { Random::stream(first, Purpose::Environment, index, 0).bits() >> 11 }
-}
-
-/// One environment's series of flights, and the account of the present one.
-struct Series {
-    first_seed: u64,
-    /// Flights before the present one.
-    flown: u64,
-    seed: u64,
-    setup: Arc<FlightSetup>,
-    /// Kept here because thousands of setups do not stay in the cache.
-    has_thrusters: bool,
-    /// The fitness that the rewards so far have brought it to.
-    worth: f64,
-    is_over: bool,
-}
-
-impl Series {
-    fn at(task: &Task, first_seed: u64, flown: u64) -> Result<Self> {
-        let seed = seed_in_series(first_seed, flown);
-        let setup = Arc::new(task.sampler.showcase(seed)?);
-        let has_thrusters = setup.scenario.craft.handling == Handling::Thrusters;
-        Ok(Self { first_seed, flown, seed, setup, has_thrusters, worth: 0.0, is_over: false })
-    }
-
-    /// The flight of a seed, or else the one after `earlier`.
-    fn next(task: &Task, seed: Option<u64>, earlier: Option<&mut Self>) -> Result<Self> {
-        match (seed, earlier) {
-            (Some(seed), _) => Self::at(task, seed, 0),
-            (None, Some(earlier)) => {
-                // A flight that cannot be drawn is passed over by the next attempt.
-                earlier.flown += 1;
-                Self::at(task, earlier.first_seed, earlier.flown)
-            }
-            (None, None) => refuse!("the first reset needs a seed"),
-        }
-    }
-
-    /// The rewards of a flight add up to its fitness less a constant, so no way of flying can farm them.
-    fn settle(&mut self, worth: f64, ending: Option<&Ending>) -> Step {
-        let reward = worth - std::mem::replace(&mut self.worth, worth);
-        self.is_over = ending.is_some();
-        let result = ending.map(|ending| FlightResult {
-            outcome: ending.outcome.name(),
-            succeeded: ending.succeeded(),
-            fitness: worth,
-            fuel_used: ending.craft.fuel_used,
-            time: ending.craft.time_s(),
-            seed: self.seed,
-        });
-        let truncated = ending.is_some_and(|ending| ending.outcome == Outcome::Timeout);
-        Step { reward, terminated: self.is_over && !truncated, truncated, result }
-    }
 }

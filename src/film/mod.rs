@@ -5,12 +5,14 @@ mod crowd;
 mod flight;
 mod generation;
 mod run;
+mod swarms;
 
 use std::path::Path;
 
 pub use flight::FlightFilm;
 pub use generation::GenerationFilm;
 pub use run::RunFilm;
+pub use swarms::SwarmsFilm;
 
 use crate::error::Result;
 use crate::pictures::Framing;

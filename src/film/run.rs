@@ -43,7 +43,7 @@ const EXPOSED_BY: f64 = 0.66;
 /// A close view is this share of the height of the wide one.
 const CLOSE: f64 = 0.3;
 /// The foot of the page is kept for captions.
-const CAPTION_PX: f64 = 60.0;
+pub(super) const CAPTION_PX: f64 = 60.0;
 
 pub struct RunFilm {
     run: Run,
@@ -234,7 +234,7 @@ impl Film for RunFilm {
 }
 
 /// A large line and a small one at the foot of the page, each with its opacity.
-fn caption(canvas: &mut Canvas, lines: [&str; 2], opacities: [f64; 2], framing: &Framing) {
+pub(super) fn caption(canvas: &mut Canvas, lines: [&str; 2], opacities: [f64; 2], framing: &Framing) {
     if !framing.interface || framing.figure {
         return;
     }

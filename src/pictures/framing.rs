@@ -96,7 +96,7 @@ impl Framing {
     }
 
     /// The axes go over the world and under the words.
-    pub(super) fn draw_axes(&self, canvas: &mut Canvas, camera: &Camera) {
+    pub fn draw_axes(&self, canvas: &mut Canvas, camera: &Camera) {
         if self.figure {
             axes::draw(canvas, camera, axes::plot_area(canvas.size(), self.interface), &self.theme());
         }

@@ -2,6 +2,7 @@
 //! The game, the commands and the library all take them from here.
 
 pub mod card;
+pub mod clean;
 pub mod comparison;
 pub mod crowd;
 pub mod flights;

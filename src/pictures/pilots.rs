@@ -105,6 +105,11 @@ pub fn recorded_swarm(flights: &[&Recording]) -> Option<(Swarm, bool)> {
     ))
 }
 
+/// What follows the count of a recorded swarm's flights.
+pub fn moved_words(are_moved: bool) -> &'static str {
+    if are_moved { ", each moved to the pad and the ground of the first" } else { "" }
+}
+
 pub fn pilot_picture(
     swarm: &Arc<Swarm>,
     [name, line]: [&str; 2],

@@ -191,7 +191,7 @@ pub fn annotate(
 }
 
 /// It stands over the right of a figure's plot.
-pub(super) fn figure_legend(canvas: &mut Canvas, swarm: &Swarm, color_by: ColorBy, theme: &Theme) {
+pub fn figure_legend(canvas: &mut Canvas, swarm: &Swarm, color_by: ColorBy, theme: &Theme) {
     let corner = point(canvas.size().x - 2.0 * MARGIN - 200.0, 0.0);
     // The row for shot down would reach into the plot, so a battle's legend begins a row higher.
     let top = if color_by == ColorBy::Outcome && swarm.classes() == CLASSES { -3.0 } else { 16.0 };

@@ -1,18 +1,23 @@
-//! A run for every combination of some flags, and for each of several seeds.
+//! A run for every combination of some flags and keys of its scenario, and for each of several seeds.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use toml::Value;
+
 use super::writer::RunWriter;
 use crate::error::{Error, Result, refuse};
 use crate::pilot::Pilot;
-use crate::scenario::Scenario;
+use crate::sim::setup::sampler::FlightSampler;
+use crate::store;
 use crate::store::disk::files;
 use crate::store::run;
 use crate::store::run::Run;
 use crate::store::run::folder::check_free;
+use crate::store::scenario::Opened;
 use crate::train::config::RunConfig;
 use crate::train::config::settings::{Limits, TrainingFlags};
 use crate::train::execution::executor::Executor;
@@ -23,7 +28,7 @@ pub const CHARTS: [&str; 2] = ["chart.svg", "chart.png"];
 /// The most bytes in a folder's name. File systems allow a little more.
 const LONGEST_NAME: usize = 200;
 
-/// `FLAG=A,B,...`. In a value, `+` stands for a comma.
+/// `FLAG=A,B,...`, or the same for a scenario's key, such as `world.gravity`. In a value, `+` stands for a comma.
 #[derive(Debug, Clone)]
 pub struct Varied {
     pub flag: String,
@@ -48,11 +53,14 @@ impl FromStr for Varied {
                     "the list for `{flag}` is empty, or has an empty value: write {flag}=A,B"
                 ));
             }
-            let flags = with_value(TrainingFlags::default(), flag, &value)?;
-            if seen.contains(&flags) {
+            let meaning = match is_key(flag) {
+                true => (TrainingFlags::default(), Some(key_value(flag, &value)?)),
+                false => (with_value(TrainingFlags::default(), flag, &value)?, None),
+            };
+            if seen.contains(&meaning) {
                 return Err(format!("the list for `{flag}` has {value} twice"));
             }
-            seen.push(flags);
+            seen.push(meaning);
             values.push(value);
         }
         Ok(Self { flag: flag.to_owned(), values })
@@ -60,10 +68,46 @@ impl FromStr for Varied {
 }
 
 impl Varied {
-    /// The flag's name, with dashes between its words.
+    /// A flag's name has dashes between its words, and a key's has underscores.
     pub fn name(&self) -> String {
-        self.flag.replace('_', "-")
+        if is_key(&self.flag) { self.flag.replace('-', "_") } else { self.flag.replace('_', "-") }
     }
+}
+
+fn is_key(name: &str) -> bool {
+    name.contains('.')
+}
+
+/// The value as a scenario file would have it. Several make a list, such as a range.
+fn key_value(key: &str, text: &str) -> std::result::Result<Value, String> {
+    let is_word =
+        |part: &str| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    if !key.split('.').all(is_word) {
+        return Err(format!("`{key}` is not a scenario's key, such as world.gravity"));
+    } else if let Some(flag) = key.strip_prefix("training.") {
+        return Err(format!("`{key}` is a flag: write {flag}=A,B"));
+    } else if text.contains(['/', '\\']) {
+        return Err(format!("`{text}` cannot name a run's folder, since it has a slash"));
+    }
+    let single = |word: &str| match (word.parse::<f64>(), word.parse()) {
+        (Ok(number), _) if number.fract() == 0.0 && number.abs() < 1e15 => Value::Integer(number as i64),
+        (Ok(number), _) => Value::Float(number),
+        (_, Ok(switch)) => Value::Boolean(switch),
+        _ => Value::from(word),
+    };
+    let is_list = text.contains('+') && text.parse::<f64>().is_err();
+    Ok(if is_list { Value::Array(text.split('+').map(single).collect()) } else { single(text) })
+}
+
+/// Opens a scenario with some of its keys changed, as a file that extends it would change them.
+pub fn open_variant(source: &Path, name: &str, keys: &[(String, String)]) -> Result<Opened> {
+    let mut text = format!("extends = {}\n", Value::from(&*source.to_string_lossy()));
+    let mut name = name.to_owned();
+    for (key, value) in keys {
+        text += &format!("{key} = {}\n", key_value(key, value).map_err(Error::input)?);
+        name += &format!(", {key}={value}");
+    }
+    store::scenario::open_text(&name, &text)
 }
 
 fn with_value(
@@ -80,10 +124,13 @@ pub struct Trial {
     /// The value of each varied flag.
     pub values: Vec<String>,
     pub flags: TrainingFlags,
+    /// The scenario's keys that are varied, each with its value.
+    pub keys: Vec<(String, String)>,
 }
 
 pub struct Sweep {
-    pub scenario: Arc<Scenario>,
+    /// The scenario for each trial's `keys`.
+    pub samplers: HashMap<Vec<(String, String)>, FlightSampler>,
     /// The pilot that each run goes on from.
     pub first: Option<Pilot>,
     /// The seeds of one combination are together.
@@ -111,7 +158,8 @@ pub fn trials(
         let pairs =
             combinations.iter().flat_map(|earlier| own.values.iter().map(move |value| (earlier, value)));
         let combined = |((values, flags), value): (&(Vec<String>, TrainingFlags), &String)| {
-            let flags = with_value(*flags, &own.flag, value).map_err(Error::input)?;
+            let flags = if is_key(&own.flag) { Ok(*flags) } else { with_value(*flags, &own.flag, value) };
+            let flags = flags.map_err(Error::input)?;
             Ok(([values, std::slice::from_ref(value)].concat(), flags))
         };
         combinations = pairs.map(combined).collect::<Result<_>>()?;
@@ -125,12 +173,15 @@ pub fn trials(
         if setting.len() > LONGEST_NAME {
             refuse!("`{setting}` is too long to name a run's folder: vary fewer flags, or shorter values");
         }
+        let named = varied.iter().map(Varied::name).zip(values.iter().cloned());
+        let keys: Vec<_> = named.filter(|(name, _)| is_key(name)).collect();
         for seed in (0..seeds as u64).map(|offset| first_seed.wrapping_add(offset)) {
             flags.request.seed = Some(seed);
             trials.push(Trial {
                 folder: folder.join(format!("{setting}seed-{seed}")),
                 values: values.clone(),
                 flags,
+                keys: keys.clone(),
             });
         }
     }
@@ -169,10 +220,11 @@ pub fn check_folder(folder: &Path) -> Result<()> {
 
 impl Sweep {
     pub fn config(&self, trial: &Trial) -> Result<(Arc<RunConfig>, Limits)> {
-        let config = RunConfig::starting_from(&self.scenario, &trial.flags.request, self.first.as_ref());
+        let scenario = &self.samplers[&trial.keys].scenario;
+        let config = RunConfig::starting_from(scenario, &trial.flags.request, self.first.as_ref());
         let config =
             config.map_err(|error| error.at(trial.folder.file_name().unwrap_or_default().display()))?;
-        let limits = trial.flags.limits.or(Limits::usual(&config.settings, &self.scenario));
+        let limits = trial.flags.limits.or(Limits::usual(&config.settings, scenario));
         Ok((config, limits))
     }
 

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::config::presets;
 use super::execution::executor::{Executor, FinishedFlight, FlightStream, Pilots};
+use super::fitness::Fitness;
 use crate::choice::Choice;
 use crate::error::Result;
 use crate::evolve::Population;
@@ -108,13 +109,8 @@ pub fn evaluate_each<'a, T: Send>(
         TestFlights::Unseen(unseen) => unseen_stream(unseen.seed, episode),
         TestFlights::Showcase(_, seed) => FlightSampler::showcase_stream(seed),
     };
-    let (causes, struck) = (
-        Cause::ALL.map(|cause| (cause.name(), 0)),
-        std::array::from_fn(|index| (Obstacle::ALL[index].name(), 0)),
-    );
-    let (mut total, mut seen) =
-        (Evaluation { episodes, causes, struck, ..Evaluation::default() }, HashSet::new());
-    let (fitness, mut sums) = (presets::usual_fitness(&sampler.scenario), [0.0; 3]);
+    let mut evaluator = Evaluator::new(&sampler.scenario, episodes);
+    let fitness = evaluator.fitness;
     executor.fly_stream(
         Pilots { spec: &pilot.spec, population: &Population::new(pilot.genes.len(), pilot.genes.clone()) },
         FlightStream { sampler, grounds: None, count: episodes, random },
@@ -123,24 +119,60 @@ pub fn evaluate_each<'a, T: Send>(
             (*ending, fitness, fingerprint(setup), describe(setup, ending, fitness))
         },
         |_, (ending, fitness, fingerprint, description)| {
-            total.count(&ending);
-            total.mean_fitness += fitness / episodes as f64;
-            let is_new = if seen.len() < MOST_REMEMBERED {
-                seen.insert(fingerprint)
-            } else {
-                !seen.contains(&fingerprint)
-            };
-            total.distinct_flights += u64::from(is_new);
-            if ending.outcome == Outcome::Landed {
-                let measures = [ending.craft.fuel_used, ending.craft.time_s(), ending.distance];
-                sums.iter_mut().zip(measures).for_each(|(sum, measure)| *sum += measure);
-            }
+            evaluator.add_scored(&ending, fitness, fingerprint);
             collect(description);
         },
     )?;
-    [total.mean_fuel_used, total.mean_time, total.mean_distance] =
-        sums.map(|sum| (total.landed > 0).then(|| sum / total.landed as f64));
-    Ok(total)
+    Ok(evaluator.finish())
+}
+
+/// Adds flights up to an `Evaluation`, whoever flew them.
+pub struct Evaluator {
+    total: Evaluation,
+    fitness: Fitness,
+    seen: HashSet<u64>,
+    /// The fuel, the time and the distance of the landings.
+    sums: [f64; 3],
+}
+
+impl Evaluator {
+    pub fn new(scenario: &Scenario, episodes: u64) -> Self {
+        let causes = Cause::ALL.map(|cause| (cause.name(), 0));
+        let struck = std::array::from_fn(|index| (Obstacle::ALL[index].name(), 0));
+        Self {
+            total: Evaluation { episodes, causes, struck, ..Evaluation::default() },
+            fitness: presets::usual_fitness(scenario),
+            seen: HashSet::new(),
+            sums: [0.0; 3],
+        }
+    }
+
+    pub fn add(&mut self, setup: &FlightSetup, ending: &Ending) {
+        self.add_scored(ending, self.fitness.total(setup, ending), fingerprint(setup));
+    }
+
+    fn add_scored(&mut self, ending: &Ending, fitness: f64, fingerprint: u64) {
+        let Self { total, seen, sums, .. } = self;
+        total.count(ending);
+        total.mean_fitness += fitness / total.episodes as f64;
+        let is_new = if seen.len() < MOST_REMEMBERED {
+            seen.insert(fingerprint)
+        } else {
+            !seen.contains(&fingerprint)
+        };
+        total.distinct_flights += u64::from(is_new);
+        if ending.outcome == Outcome::Landed {
+            let measures = [ending.craft.fuel_used, ending.craft.time_s(), ending.distance];
+            sums.iter_mut().zip(measures).for_each(|(sum, measure)| *sum += measure);
+        }
+    }
+
+    pub fn finish(self) -> Evaluation {
+        let Self { mut total, sums, .. } = self;
+        [total.mean_fuel_used, total.mean_time, total.mean_distance] =
+            sums.map(|sum| (total.landed > 0).then(|| sum / total.landed as f64));
+        total
+    }
 }
 
 impl Evaluation {

@@ -47,6 +47,15 @@ impl<L: Lanes> PilotedLanes<L> {
         }
     }
 
+    /// Moves a lane on to a later moment of its flight. Late senses still tell of what it was shown before.
+    pub fn skip_to(&mut self, lane: usize, later: &Episode) {
+        self.flights.begin(lane, later);
+        self.sensors.forget(lane);
+        if let Some(destination) = later.destination() {
+            self.sensors.follow(lane, later, destination);
+        }
+    }
+
     /// The view from the lanes whose bits are set. Each must have somewhere to land.
     #[inline(always)]
     pub fn view(&mut self, lanes: u32) -> View<'_, L> {

@@ -155,7 +155,7 @@ impl Network {
         }
     }
 
-    #[cfg(test)]
+    /// The bias of a neuron of the layer after `layer`, as a plain network would have it.
     pub fn bias(&self, genes: &[f32], layer: usize, to: usize) -> f32 {
         let has_bias = layer + 2 < self.shape.len() || self.layers().has_bias(self.commands[to]);
         if has_bias { genes[self.genes_of(layer + 1, to).end - 1] } else { 0.0 }

@@ -46,7 +46,7 @@ impl CurveRequest<'_> {
         // Before its last edit, a run was measured on something else.
         let since = config.edit_at(last.generation).map_or(0, |edit| edit.generation);
         let rows = history.rows().iter().filter(|row| row.generation >= since);
-        let is_at_home = is_same_scenario(latest_scenario(run)?, scenario);
+        let is_at_home = entry.has_own_variant || is_same_scenario(latest_scenario(run)?, scenario);
         Ok(match self.curve {
             Curve::Training if !is_at_home => refuse!(
                 "{} did not train on {}, so it has no training curve there: leave out --curve training",

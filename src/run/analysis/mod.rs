@@ -48,6 +48,8 @@ pub struct Entry {
     pub basis: Basis,
     /// Every setting that it uses but the seed, by name.
     settings: Vec<(String, String)>,
+    /// It was judged on its own variant of the comparison's scenario.
+    has_own_variant: bool,
     pub result: Evaluation,
 }
 
@@ -68,6 +70,14 @@ impl Entrant {
 }
 
 impl Entry {
+    /// For a run that was trained and judged with these keys of the scenario changed. They are settings of it.
+    pub fn on_variant(mut self, keys: &[(String, String)]) -> Self {
+        self.has_own_variant = !keys.is_empty();
+        self.settings.retain(|(name, _)| keys.is_empty() || name != "scenario");
+        self.settings.splice(..0, keys.iter().cloned());
+        self
+    }
+
     pub fn seed(&self) -> Option<u64> {
         self.run.as_ref().map(|run| run.config.settings.seed)
     }
@@ -172,7 +182,16 @@ pub fn entries(
         };
         let result = evaluate(executor, flights, &saved.pilot)?;
         let settings = vec![(PILOT.to_owned(), name.display().to_string())];
-        Ok(Entry { name, run: None, last: None, is_finished: true, basis, settings, result })
+        Ok(Entry {
+            name,
+            run: None,
+            last: None,
+            is_finished: true,
+            basis,
+            settings,
+            has_own_variant: false,
+            result,
+        })
     };
     let mut scenarios = Vec::new();
     let entry = |entrant: Entrant| match entrant {

@@ -69,6 +69,23 @@ pub fn open(names: &[impl AsRef<Path>]) -> Result<Opened> {
     Ok(Opened { sampler, files, warnings, training })
 }
 
+/// Like `open`, for text that is in no file. The names in it are looked for as those of a command are.
+pub fn open_text(name: &str, text: &str) -> Result<Opened> {
+    let diagnostics = RefCell::default();
+    let search = Search::new(Some(Path::new("")), &diagnostics);
+    let sampler = finish(|layers| resolve_text(name, text, search, layers)).map_err(|error| {
+        // Nobody has seen the text, so the number of a line would not help.
+        let message = error.to_string();
+        match message.strip_prefix(&format!("{name}: line ")).and_then(|rest| rest.split_once(": ")) {
+            Some((_, problem)) => Error::input(problem).at(name),
+            None => error,
+        }
+    })?;
+    let diagnostics = diagnostics.into_inner();
+    let warnings = diagnostics.warnings(Path::new(name), &sampler);
+    Ok(Opened { sampler, files: diagnostics.files, warnings, training: diagnostics.training })
+}
+
 /// A built-in, whatever files there are.
 pub fn builtin(name: &str) -> Result<FlightSampler> {
     finish(|layers| resolve(Path::new(name), Search::new(None, &RefCell::default()), layers))
