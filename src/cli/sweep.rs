@@ -126,7 +126,7 @@ fn samplers(
 fn check_settings(sweep: &Sweep, arguments: &SweepArguments, given: &TrainingFlags) -> Result<()> {
     let mut unused: Option<Vec<_>> = None;
     for trial in sweep.trials.iter().step_by(arguments.seeds) {
-        let own = sweep.config(trial)?.0.settings.unused_on(&sweep.scenario);
+        let own = sweep.config(trial)?.0.settings.unused_on(&sweep.samplers[&trial.keys].scenario);
         unused.get_or_insert_with(|| own.clone()).retain(|flag| own.contains(flag));
     }
     for (flag, need) in unused.into_iter().flatten().filter(|(flag, _)| sweep.trials[0].flags.has(flag)) {
