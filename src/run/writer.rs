@@ -242,7 +242,14 @@ impl RunWriter {
             leader: shown.binary_search(&trainer.leader()).unwrap_or(0),
             ghosts: trainer.ghosts(&trainer.population().chosen(shown), AS_IF_AMONG),
         };
-        keyframe::save(path, preview, trainer, self.history_bytes)
+        keyframe::save(
+            path,
+            preview,
+            &trainer.progress,
+            &*trainer.optimizer,
+            trainer.worlds.as_ref(),
+            self.history_bytes,
+        )
     }
 
     pub fn save(&mut self) -> Result<()> {

@@ -14,17 +14,18 @@ use serde::{Deserialize, Serialize};
 use super::format1;
 use super::ground::StoredGround;
 use crate::error::{Error, Result, refuse};
-use crate::evolve::{Behaviour, OptimizerState, Population};
+use crate::evolve::{Behaviour, Optimizer, OptimizerState, Population};
 use crate::math::geometry::Point;
 use crate::scenario::Scenario;
 use crate::sim::mission::outcome::Outcome;
 use crate::sim::world::World;
 use crate::store::disk::files;
 use crate::train::champion::Champion;
+use crate::train::endless::Worlds;
 use crate::train::flights::Tally;
 use crate::train::ghosts::{Ghost, Ghosts, Sample};
 use crate::train::history::Row;
-use crate::train::trainer::{Checkpoint, Progress, Trainer};
+use crate::train::trainer::{Checkpoint, Progress};
 
 pub const MAGIC: &[u8; 8] = b"PERILUNE";
 const FORMAT: u32 = 2;
@@ -134,7 +135,11 @@ fn preview_of(preview: KeyframePreview, history_bytes: u64) -> StoredPreview {
     }
 }
 
-fn checkpoint_of(Trainer { progress, optimizer, worlds, .. }: &Trainer) -> StoredCheckpoint<'_> {
+fn checkpoint_of<'a>(
+    progress: &'a Progress,
+    optimizer: &'a dyn Optimizer,
+    worlds: Option<&Worlds>,
+) -> StoredCheckpoint<'a> {
     let Progress { fitness, behaviours, champion, next_contest, .. } = progress;
     let population = optimizer.ask();
     let stored = |Champion { genes, generation, tally: Tally { flights, succeeded, total_fitness } }| {
@@ -158,10 +163,20 @@ fn checkpoint_of(Trainer { progress, optimizer, worlds, .. }: &Trainer) -> Store
     }
 }
 
-pub fn save(path: &Path, preview: KeyframePreview, trainer: &Trainer, history_bytes: u64) -> Result<()> {
+pub fn save(
+    path: &Path,
+    preview: KeyframePreview,
+    progress: &Progress,
+    optimizer: &dyn Optimizer,
+    worlds: Option<&Worlds>,
+    history_bytes: u64,
+) -> Result<()> {
     let head = [&MAGIC[..], &FORMAT.to_le_bytes()].concat();
-    let bytes = postcard::to_extend(&(preview_of(preview, history_bytes), checkpoint_of(trainer)), head)
-        .map_err(|error| files::cannot_write(path, error))?;
+    let bytes = postcard::to_extend(
+        &(preview_of(preview, history_bytes), checkpoint_of(progress, optimizer, worlds)),
+        head,
+    )
+    .map_err(|error| files::cannot_write(path, error))?;
     files::save(path, |out| {
         out.write_all(&bytes).and_then(|()| out.write_all(&crc32fast::hash(&bytes).to_le_bytes()))
     })
