@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 StrPath = str | os.PathLike[str]
 Names = str | Sequence[str] | None
 
+LARGEST_SEED = 2**64 - 1
+
 # The (throttle, turn) of each discrete action.
 DISCRETE_ACTIONS = np.array([[-1, 0], [-1, -1], [-1, 1], [1, 0], [1, -1], [1, 1]], np.float32)
 
@@ -29,29 +31,39 @@ class Frozen:
 
 def floats(values: ArrayLike, shape: tuple[int | None, ...], name: str) -> NDArray[np.float32]:
     """A side of ``shape`` that is None may have any length."""
-    with np.errstate(over="ignore"):
-        array = np.asarray(values, dtype=np.float32)
+    try:
+        with np.errstate(over="ignore"):
+            array = np.asarray(values, dtype=np.float32)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"{name} must be an array of numbers in the shape {_shape_text(shape)}, "
+            f"and this {type(values).__name__} is not one"
+        ) from error
     if array.shape != shape and (
         array.ndim != len(shape)
         or any(side not in (None, own) for side, own in zip(shape, array.shape, strict=True))
     ):
-        raise ValueError(f"{name} must have the shape {str(shape).replace('None', 'n')}, not {array.shape}")
+        raise ValueError(f"{name} must have the shape {_shape_text(shape)}, not {array.shape}")
     return array
+
+
+def _shape_text(shape: tuple[int | None, ...]) -> str:
+    return str(shape).replace("None", "n")
 
 
 def action_bytes(action: Any, batch: tuple[int, ...], commands: int | None, name: str) -> bytes:
     """Without a number of ``commands``, the actions are discrete."""
     if commands is not None:
         return floats(action, (*batch, commands), name).tobytes()
-    chosen = np.asarray(action)
-    if (
-        chosen.shape != batch
-        or chosen.dtype.kind not in "iu"
-        or not ((chosen >= 0) & (chosen < len(DISCRETE_ACTIONS))).all()
-    ):
-        raise ValueError(
-            f"a discrete action is a whole number from 0 to 5, in the shape {batch}, not {action!r}"
-        )
+    rule = f"a discrete action is a whole number from 0 to 5, in the shape {batch}"
+    try:
+        chosen = np.asarray(action)
+    except ValueError as error:
+        raise ValueError(f"{rule}, and {name} is a {type(action).__name__} of unlike parts") from error
+    if chosen.shape != batch or chosen.dtype.kind not in "iu":
+        raise ValueError(f"{rule}, and {name} is {chosen.dtype} in the shape {chosen.shape}")
+    if (is_wrong := (chosen < 0) | (chosen >= len(DISCRETE_ACTIONS))).any():
+        raise ValueError(f"{rule}, not {chosen[is_wrong][0]}")
     return np.asarray(DISCRETE_ACTIONS[chosen]).tobytes()
 
 
@@ -64,6 +76,14 @@ def check_least(least: int, **numbers: int | None) -> None:
     for name, number in numbers.items():
         if number is not None and number < least:
             raise ValueError(f"`{name}` must be at least {least}, not {number}")
+
+
+def check_seeds(*seeds: int | None) -> None:
+    for seed in seeds:
+        if seed is not None and seed > LARGEST_SEED:
+            raise ValueError(f"`seed` must be at most {LARGEST_SEED}, not {seed}")
+        if seed is not None and seed < 0:
+            raise ValueError(f"`seed` must be at least 0, not {seed}")
 
 
 def as_flag(value: object) -> str:
@@ -92,8 +112,24 @@ def as_interface(
 
 
 def as_toml(tables: Mapping[str, object]) -> str:
-    """The text of a file that has these tables."""
-    return "".join(f"{entry}\n" for entry in _entries(tables, ""))
+    """The text of a file that has these tables. As in a file, a key may be dotted, like ``world.gravity``."""
+    return "".join(f"{entry}\n" for entry in _entries(_undotted(tables), ""))
+
+
+def _undotted(tables: Mapping[str, object]) -> dict[str, object]:
+    """A dotted key changes the table that is given beside it. The caller's own tables are left as they are."""
+    whole = {key: value for key, value in tables.items() if "." not in str(key)}
+    for key in [key for key in tables if key not in whole]:
+        *names, last = str(key).split(".")
+        table = whole
+        for name in names:
+            inner = table.get(name, {})
+            if not isinstance(inner, Mapping):
+                raise ValueError(f"`{key}` cannot be set, since `{name}` is not a table")  # noqa: TRY004 (as a file would)
+            table[name] = own = dict(inner)
+            table = own
+        table[last] = tables[key]
+    return whole
 
 
 def _entries(table: Mapping[str, object], prefix: str) -> list[str]:
@@ -107,7 +143,8 @@ def _value(value: object, key: str) -> str:
         case os.PathLike():
             return _value(os.fspath(value), key)
         case bool() | str():
-            return json.dumps(value, ensure_ascii=False)
+            # TOML escapes what JSON does, and one character more.
+            return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
         case int() | float():
             return repr(value)
         case Mapping():

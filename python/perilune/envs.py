@@ -25,6 +25,7 @@ from perilune._convert import (
     as_interface,
     check_discrete,
     check_least,
+    check_seeds,
 )
 from perilune.objects import Flight, Pilot, Scenario, ScenarioLike
 from perilune.pictures import Picture, look
@@ -207,6 +208,7 @@ class LanderEnv(_Interface, gymnasium.Env[Observation, Any], EzPickle):
         _warn_of_unknown(options, "scenario")
         scenario = self._scenario_of(options["scenario"]) if "scenario" in options else None
         super().reset(seed=seed)
+        check_seeds(seed)
         if seed is None and self.np_random is not self._series_random:
             seed = int(self.np_random.integers(SEED_LIMIT))
         first_seed, index = self._next_flight if seed is None else (seed, 0)
@@ -288,6 +290,8 @@ class LanderVectorEnv(_Interface, VectorEnv[Observation, Any, NDArray[Any]]):
             raise ValueError(
                 "the native vector environment cannot render: give make_vec vectorization_mode='sync'"
             )
+        if unused := [name for name in arguments if name.startswith("render_")]:
+            gymnasium.logger.warn(f"the native vector environment cannot render, so {unused} have no effect")
         # To Gymnasium, -1 means no limit.
         max_steps = None if max_episode_steps == -1 else max_episode_steps
         check_least(1, num_envs=num_envs, max_episode_steps=max_steps, threads=threads)
@@ -351,7 +355,8 @@ class LanderVectorEnv(_Interface, VectorEnv[Observation, Any, NDArray[Any]]):
         self._check_process()
         options = options or {}
         _warn_of_unknown(options, "scenario", "reset_mask")
-        mask = np.asarray(options.get("reset_mask", np.ones(self.num_envs, bool)))
+        chosen = options.get("reset_mask")
+        mask = np.ones(self.num_envs, bool) if chosen is None else np.asarray(chosen)
         if mask.shape != (self.num_envs,) or mask.dtype != bool:
             raise ValueError(
                 f"reset_mask must be {self.num_envs} booleans, not {mask.dtype} in the shape {mask.shape}"
@@ -364,6 +369,7 @@ class LanderVectorEnv(_Interface, VectorEnv[Observation, Any, NDArray[Any]]):
         elif seed is not None:
             super().reset(seed=int(seed))
             seeds = list(range(seed, seed + self.num_envs))
+        check_seeds(*seeds)
         if self.np_random is not self._series_random:
             seeds = [int(self.np_random.integers(SEED_LIMIT)) if own is None else own for own in seeds]
         are_new = "scenario" in options or self._series_random is None
@@ -405,9 +411,9 @@ class LanderVectorEnv(_Interface, VectorEnv[Observation, Any, NDArray[Any]]):
         """The present moment of each flight. It takes as long as flying them all again."""
         return [State(state) for state in self._flying().states()]
 
-    def set_state(self, state: State | Sequence[State]) -> Observation:
+    def set_state(self, state: State | Iterable[State]) -> Observation:
         """Goes on from one state for all, or from one for each, and returns the observations."""
-        states = [native_state(own) for own in (state if isinstance(state, list | tuple) else [state])]
+        states = [native_state(own) for own in (state if isinstance(state, Iterable) else [state])]
         if self._series_random is None:
             self.reset()
         self._flying().restore(states)

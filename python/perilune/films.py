@@ -1,6 +1,9 @@
 """Films of your own flights."""
 
+import os
+import warnings
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from perilune import _native
@@ -39,3 +42,9 @@ def film(
         raise TypeError("a film takes lists of flights: for one list, give [flights]")
     parts = list(zip(captions, map(native_flights, lists), strict=True))
     _native.film(parts, path, look(size or _native.usual_film_size(path), **choices), seconds, fps)
+    # A Path drops the slash that asks for a folder.
+    if Path(path).is_file() and Path(path).suffix.lower() not in (".gif", ".mp4", ".webm"):
+        warnings.warn(
+            f"{os.fspath(path)} does not end in .gif, but it holds a GIF: for frames, give a string that ends in /",
+            stacklevel=2,
+        )

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from perilune import _native
-from perilune._convert import Frozen, StrPath, as_flags, check_least, floats
+from perilune._convert import Frozen, StrPath, as_flags, check_least, check_seeds, floats
 from perilune.objects import Flight, Pilot, Scenario, ScenarioLike, native_flights
 from perilune.pictures import Picture, look
 
@@ -131,7 +131,7 @@ def evaluate(
     Give each generation another ``seed``. The flights are never those of ``perilune eval``. It uses all cores
     unless ``threads`` is given, and the result is the same for any number. It releases the GIL.
     """
-    check_least(0, seed=seed)
+    check_seeds(seed)
     check_least(1, episodes=episodes, threads=threads)
     native, genes = Scenario(scenario)._native, network._bytes_of(genomes)
     return Result(lambda measures: network._native.score(native, genes, (episodes, seed, threads), measures))
@@ -154,7 +154,7 @@ def ghosts(
     The choices are those of ``perilune shot``: ``size``, ``theme``, ``color_by``, ``view``, ``roll``, ``time``,
     ``figure`` and ``no_ui``.
     """
-    check_least(0, seed=seed)
+    check_seeds(seed)
     if isinstance(source, Iterable) and not isinstance(source, str | Mapping):
         return Picture(_native.Flight.ghosts(native_flights(source), look(**choices)))
     if network is None or genomes is None:

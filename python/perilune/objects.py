@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import json
+import os
 import tempfile
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from perilune import _native
-from perilune._convert import Frozen, StrPath, as_toml, check_least, floats
+from perilune._convert import Frozen, StrPath, as_toml, check_least, check_seeds, floats
 from perilune._policy import Adapter, Policy
 from perilune.pictures import Picture, look
 from perilune.states import many_crafts
 
 ScenarioLike: TypeAlias = "Scenario | StrPath | Mapping[str, Any]"
+
+Loaded = TypeVar("Loaded")
 
 USUAL_EPISODES = 1000
 
@@ -38,8 +41,10 @@ class Scenario(Frozen):
             self._native = source
         elif isinstance(source, Mapping):
             self._native, notes = _native.Scenario.from_toml("custom", as_toml(source))
-        else:
+        elif isinstance(source, str | os.PathLike):
             self._native, notes = _native.Scenario.load(source)
+        else:
+            raise TypeError(f"a scenario is a name, a file or a dictionary, not a {type(source).__name__}")
         for note in notes:
             warnings.warn(note, stacklevel=2)
 
@@ -51,7 +56,7 @@ class Scenario(Frozen):
         """The flight that ``perilune fly`` gives for this seed. Without one, it is 0, or a plan's own."""
         if callable(pilot):
             return self.fly_many(pilot, 1, seed or 0, **interface)[0]
-        check_least(0, seed=seed)
+        check_seeds(seed)
         return Flight(self._native.fly(_own_pilot(pilot, interface), seed))
 
     def fly_many(self, policy: Policy, count: int, seed: int = 0, **interface: Any) -> list[Flight]:
@@ -60,7 +65,7 @@ class Scenario(Frozen):
         A policy is a function from an (n, senses) array to an (n, commands) array. ``interface`` may have the
         ``senses``, ``commands``, ``decide_every`` and ``discrete`` of an environment.
         """
-        check_least(0, seed=seed)
+        check_seeds(seed)
         check_least(1, count=count)
         adapter = Adapter(self._native, policy, interface)
         flown = _native.fly_many(self._native, adapter, adapter.interface, seed, count)
@@ -79,7 +84,7 @@ class Scenario(Frozen):
         before each such batch. Without ``episodes`` and ``seed``, a plan or a pilot of an archive flies only its
         own flight.
         """
-        check_least(0, seed=seed)
+        check_seeds(seed)
         check_least(1, episodes=episodes)
         unseen = (seed or 0, episodes or USUAL_EPISODES)
         if callable(pilot):
@@ -111,6 +116,18 @@ def _own_pilot(pilot: Pilot | StrPath, interface: dict[str, Any]) -> _native.Pil
     return Pilot(pilot)._native
 
 
+def _file_of(save: Callable[[Path], None]) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        save(Path(folder, "saved.json"))
+        return Path(folder, "saved.json").read_bytes()
+
+
+def _load_file(load: Callable[[Path], Loaded], file: bytes) -> Loaded:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "saved.json").write_bytes(file)
+        return load(Path(folder, "saved.json"))
+
+
 class Layer(NamedTuple):
     """One layer of a network, which gives ``activation(inputs @ weights + biases)``.
 
@@ -131,14 +148,10 @@ class Pilot(Frozen):
 
     # It is pickled as its file.
     def __getstate__(self) -> bytes:
-        with tempfile.TemporaryDirectory() as folder:
-            self.save(Path(folder, "pilot.json"))
-            return Path(folder, "pilot.json").read_bytes()
+        return _file_of(self.save)
 
     def __setstate__(self, file: bytes) -> None:
-        with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "pilot.json").write_bytes(file)
-            self._native = _native.Pilot.load(Path(folder, "pilot.json"))
+        self._native = _load_file(_native.Pilot.load, file)
 
     @property
     def genes(self) -> NDArray[np.float32]:
@@ -193,6 +206,17 @@ class Flight(Frozen):
         names = ["outcome", "succeeded", "time", "fuel_used", "score"]
         vars(self).update(zip(names, self._native.result(), strict=True), fitness=fitness)
 
+    # It is pickled as its file, so that a worker can send it back to be filmed.
+    def __getstate__(self) -> tuple[bytes, float | None]:
+        return _file_of(self.save), self.fitness
+
+    def __setstate__(self, kept: tuple[bytes, float | None]) -> None:
+        file, fitness = kept
+        Flight.__init__(self, _load_file(_native.Flight.load, file), fitness)
+
+    def __deepcopy__(self, memo: object) -> Flight:
+        return self
+
     @property
     def trajectory(self) -> dict[str, NDArray[np.float64]]:
         """The arrays t, x, y, vx, vy, angle and fuel, with an entry for each tick. A long coast has fewer."""
@@ -214,4 +238,7 @@ class Flight(Frozen):
 
 
 def native_flights(flights: Iterable[Flight | StrPath]) -> list[_native.Flight]:
+    flights = list(flights)
+    if wrong := [flight for flight in flights if not isinstance(flight, Flight | str | os.PathLike)]:
+        raise TypeError(f"a list of flights has Flights or flight files, not a {type(wrong[0]).__name__}")
     return [(flight if isinstance(flight, Flight) else Flight(flight))._native for flight in flights]

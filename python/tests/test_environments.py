@@ -218,6 +218,9 @@ def test_a_scenario_is_made_of_values_with_the_checks_of_a_file():
     expected = perilune.Scenario("mine.toml").test("autopilot", 5)
     assert perilune.Scenario(tables).test("autopilot", 5) == expected
     assert perilune.Scenario({"extends": Path("mine.toml")}).test("autopilot", 5) == expected
+    dotted = {**tables, "world": {"gravity": 1}, "world.gravity": 2.5}
+    assert perilune.Scenario(dotted).test("autopilot", 5) == expected
+    assert dotted["world"] == {"gravity": 1}
     assert perilune.Scenario({"name": 'a "b"'}).name == 'a "b"'
     with pytest.warns(UserWarning, match="`air.wind` has no effect"):
         perilune.Scenario({"air": {"wind": 9}})
@@ -225,6 +228,7 @@ def test_a_scenario_is_made_of_values_with_the_checks_of_a_file():
         ({"craft": {"thrsut": 1}}, "^custom: `craft.thrsut` is not a known key: did you mean `thrust`"),
         ({"world": {"gravity": np.nan}}, "`world.gravity` must be a number"),
         ({"world": {"gravity": None}}, "`world.gravity` must be a number, a string"),
+        ({"world": 1, "world.gravity": 1}, "`world` is not a table"),
         ({"extends": "scater"}, "did you mean `scatter`"),
     ]:
         with pytest.raises(ValueError, match=words):
@@ -255,8 +259,10 @@ def test_each_of_a_vector_has_its_own_scenario_and_a_mask_resets_only_some():
     )
     np.testing.assert_equal(after[:2], before[:2])
     assert list(envs.craft.t) == [0.1, 0.1, 0]
-    envs.reset()
+    envs.reset(options={"reset_mask": None})
     assert [drawn["world"]["gravity"] for drawn in envs.drawn] == [1, 2, 0.5]
+    with pytest.raises(ValueError, match="`seed` must be at least 0"):
+        envs.reset(seed=[0, -1, 2])
 
 
 def test_the_truth_is_told_whatever_the_senses_say():
@@ -285,6 +291,8 @@ def test_a_state_goes_on_as_it_did_in_any_environment(name):
     for action, (observation, reward) in zip(actions, expected, strict=True):
         np.testing.assert_equal(envs.step([action] * 3)[:2], ([observation] * 3, [reward] * 3))
     assert envs.get_state()[2].craft == env.craft
+    chosen = np.array([state, env.get_state()])[[1, 0, 1]]
+    np.testing.assert_equal(envs.set_state(chosen), [expected[-1][0], seen, expected[-1][0]])
 
 
 def test_a_state_from_elsewhere_is_refused():

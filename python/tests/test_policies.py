@@ -1,3 +1,4 @@
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -58,6 +59,15 @@ def test_each_row_is_one_pilot_and_its_flight_has_its_trajectory():
     assert len({flight.trajectory["x"][0] for flight in flights}) == 1
 
 
+def test_a_pickled_flight_is_the_same_and_needs_no_file():
+    Path("mine.toml").write_text("extends = 'scatter'\nworld.gravity = 2")
+    [flight] = perilune.Scenario("mine.toml").fly_many(SPECIALIST.act, 1, seed=3)
+    Path("mine.toml").unlink()
+    copy = pickle.loads(pickle.dumps(flight))
+    assert (copy.outcome, copy.score, copy.fitness) == (flight.outcome, flight.score, flight.fitness)
+    np.testing.assert_equal(copy.trajectory, flight.trajectory)
+
+
 @pytest.mark.parametrize("wiring", ["plain", "mirrored"])
 def test_a_network_s_matrices_act_as_it_does(wiring):
     network, random = perilune.Network("wilds", hidden=[6, 4], wiring=wiring), np.random.default_rng(0)
@@ -90,6 +100,8 @@ def test_a_film_shows_each_list_in_turn():
     assert (one[1] == other[1], one[3] == other[3]) == (False, True)
     perilune.film({1: falling, "At last": landing}, "film.gif", size=(96, 60), seconds=1, fps=2)
     assert Path("film.gif").read_bytes().startswith(b"GIF")
+    with pytest.warns(UserWarning, match="it holds a GIF"):
+        perilune.film([landing], Path("frames/"), size=(96, 60), seconds=1, fps=1)
 
 
 def test_mistakes_raise_clear_errors():
@@ -102,6 +114,7 @@ def test_mistakes_raise_clear_errors():
             (broken, ZeroDivisionError, "mine"),
             (lambda seen: seen, ValueError, r"policy returns must have the shape \(3, 2\), not \(3, 9\)"),
             (lambda _: None, ValueError, r"policy returns must have the shape \(3, 2\)"),
+            (lambda seen: (seen[:, :2], None), ValueError, "policy returns must be an array.* this tuple"),
             (lambda _: np.full((3, 2), np.nan), ValueError, "`throttle` of an action is NaN"),
         ]:
             with pytest.raises(error, match=words):
@@ -112,6 +125,10 @@ def test_mistakes_raise_clear_errors():
         (lambda: SCATTER.test(SPECIALIST.act, sense="route"), TypeError, "not sense"),
         (lambda: SCATTER.test(SPECIALIST, senses="route"), TypeError, "its own senses"),
         (lambda: SPECIALIST.act(np.zeros((2, 3))), ValueError, r"shape \(n, 9\)"),
+        (lambda: SCATTER.fly_many(SPECIALIST.act, 1, seed=2**64), ValueError, "`seed` must be at most"),
+        (lambda: SCATTER.test(lambda _: [0.0], 1, discrete=True), ValueError, "policy returns is float64"),
+        (lambda: SCATTER.test(lambda _: [0, 7], 2, discrete=True), ValueError, r"shape \(2,\), not 7"),
+        (lambda: perilune.ghosts([flights]), TypeError, "Flights or flight files, not a list"),
         (lambda: perilune.ghosts(flights, colour="red"), TypeError, "not colour"),
         (lambda: perilune.ghosts(flights, view=(0, 0, 0, 0)), ValueError, "opposite corners"),
         (lambda: perilune.film([], "a.gif"), ValueError, "no flights"),
