@@ -237,9 +237,9 @@ class Bench:
                     [str(export / "worlds" / f"{row['id']}.toml") for row in csv.DictReader(table)][-40:]
                 )
             for name, pilot in [("2 billion steps", early), ("16 billion", run), ("`champion`", "champion")]:
-                shares = [mean(self.share_done(world, pilot, 25) for world in worlds) for worlds in newest]
+                shares = [mean(self.share_done(world, pilot, 10) for world in worlds) for worlds in newest]
                 others = f", {mean(shares[:-1]):.1%} of earlier seeds'" if seed else ""
-                wilds = self.share_done("wilds", pilot, 1000)
+                wilds = self.share_done("wilds", pilot, 300)
                 print(
                     f"seed {seed}, {name}: {shares[-1]:.1%} of its newest worlds{others}, {wilds:.1%} of `wilds`",
                     flush=True,

@@ -34,7 +34,7 @@ fn each_module_knows_only_what_it_may() {
             .iter()
             .filter(|path| !path.to_string_lossy().ends_with("tests.rs"))
         {
-            let text = std::fs::read_to_string(path).unwrap();
+            let text = std::fs::read_to_string(path).unwrap().replace("pub mod tests", "mod tests");
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
             for used in code
                 .split("crate::")

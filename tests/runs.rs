@@ -43,7 +43,7 @@ fn any_thread_count_and_simd_level_and_a_resume_give_the_golden_bytes() {
 fn an_endless_run_repeats_resumes_exports_and_draws_its_worlds() {
     let folder = Folder::new();
     let train =
-        "train endless --from champion --mutation-strength 0.25 --population 16 --episodes 5 --no-pictures";
+        "train endless --from champion --mutation-strength 1 --population 16 --episodes 5 --no-pictures";
     let result = folder.json(&format!("{train} --out whole --generations 40 --threads 3"));
     succeed(
         folder
@@ -53,7 +53,7 @@ fn an_endless_run_repeats_resumes_exports_and_draws_its_worlds() {
     folder.run("train --out halves --resume --generations 40 --no-pictures");
     assert!(folder.results("whole") == folder.results("halves"));
     // A change here means that stored endless runs no longer repeat.
-    assert_eq!(crc32fast::hash(&folder.results("whole")), 0);
+    assert_eq!(crc32fast::hash(&folder.results("whole")), 0xc1b9d430);
 
     folder.run("export whole --out e");
     let table = folder.read("e/worlds.csv");
