@@ -68,7 +68,7 @@ fn an_endless_run_repeats_resumes_exports_and_draws_its_worlds() {
     // An earlier generation had fewer worlds, and one that has been edited is neither removed nor replaced.
     folder.write(&newest, [folder.read(&newest), b"# mine\n".to_vec()].concat());
     folder.run("export whole --generation 1 --out e");
-    assert_eq!(folder.names("e/worlds").len(), 2);
+    assert_eq!(folder.names("e/worlds"), ["1.toml", "2.toml", "27.toml"]);
     folder.refuses("export whole --out e", "is not as `export` left it");
 
     folder.run("shot whole --worlds --out worlds.svg");
