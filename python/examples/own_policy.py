@@ -1,4 +1,4 @@
-"""Evolves a policy class of its own by the cross-entropy method, tests it, and films its generations."""
+"""Evolves a linear policy by the cross-entropy method, tests it, and films its generations."""
 
 import gymnasium
 import numpy as np
@@ -10,7 +10,7 @@ FILMED = (1, 4, 12, GENERATIONS)
 
 
 class Linear:
-    """A matrix and a bias for each row of observations, or one for them all."""
+    """action = weights @ observation + biases. It takes one genome, or one for each flight."""
 
     def __init__(self, genes: NDArray[np.float64]) -> None:
         self.weights, self.biases = genes[..., :-1], genes[..., -1]
@@ -37,6 +37,7 @@ def fitness(genes: NDArray[np.float64], generation: int) -> NDArray[np.float64]:
 
 
 random = np.random.default_rng(0)
+# A genome has a row for each of the 2 commands: the weights of the 9 senses, and a bias.
 mean, spread = np.zeros((2, 10)), np.ones((2, 10))
 chapters = {}
 for generation in range(1, GENERATIONS + 1):

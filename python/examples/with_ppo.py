@@ -6,9 +6,9 @@ import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
 
-STEPS = 600_000
+ACTIONS = 600_000
 DECIDE_EVERY = 10
-# Far from the seeds of the flights that judge it.
+# Training must not see the test flights below, whose seeds are 0 to 299.
 SEED = 1_000_000
 
 
@@ -18,7 +18,7 @@ def make_env() -> gymnasium.Env[object, object]:
 
 torch.set_num_threads(1)
 envs = make_vec_env(make_env, n_envs=64, seed=SEED)
-# A flight is hundreds of steps long. With a shorter horizon than this gamma's, the policy learns to hover.
+# A flight lasts for hundreds of actions. With a lower gamma, the policy learns to hover.
 model = PPO(
     "MlpPolicy",
     envs,
@@ -29,7 +29,7 @@ model = PPO(
     gae_lambda=0.98,
     seed=SEED,
 )
-model.learn(STEPS)
+model.learn(ACTIONS)
 
 env, flights = perilune.LanderEnv("scatter", decide_every=DECIDE_EVERY), []
 for seed in range(300):

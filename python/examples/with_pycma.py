@@ -13,6 +13,7 @@ steps = 0
 for generation in range(150):
     genomes = search.ask()
     result = perilune.evaluate(scenario, network, genomes, episodes=16, seed=generation)
+    # pycma minimises, and a higher fitness is better.
     search.tell(genomes, list(-result.fitness))
     steps += result.steps
 

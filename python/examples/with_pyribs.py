@@ -8,6 +8,7 @@ from ribs.schedulers import Scheduler
 
 scenario = perilune.Scenario("scatter")
 network = perilune.Network(scenario)
+# The archive keeps the best pilot for each flight time, in s, and offset from the pad's centre, in m.
 archive = GridArchive(solution_dim=network.gene_count, dims=[25, 25], ranges=[(20, 120), (-20, 20)], seed=1)
 start = np.zeros(network.gene_count)
 emitters = [
