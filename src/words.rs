@@ -24,6 +24,11 @@ mod tests {
     use super::*;
 
     #[test]
+    fn digits_are_grouped_in_threes() {
+        assert_eq!([7, 100_000, 1_002_003].map(grouped), ["7", "100,000", "1,002,003"]);
+    }
+
+    #[test]
     fn only_a_count_of_one_has_a_singular_noun() {
         assert_eq!(
             [0, 1, 1_001].map(|count| counted(count, "flight")),

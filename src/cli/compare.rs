@@ -19,7 +19,6 @@ use crate::run::analysis::curves::{Against, Curve, CurveRequest};
 use crate::run::analysis::{Basis, Entrant, Entry, Group, Spread, table};
 use crate::run::sweep;
 use crate::scene::ui::theme::ThemeName;
-use crate::scene::ui::widgets::grouped;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::store::disk::kind::Kind;
 use crate::store::run;
@@ -27,7 +26,7 @@ use crate::store::run::Run;
 use crate::store::run::archive;
 use crate::train::evaluation::UnseenFlights;
 use crate::train::execution::executor::Executor;
-use crate::words::counted;
+use crate::words::{counted, grouped};
 
 /// Where pilots that belong to no run are flown.
 const USUAL_SCENARIO: &str = "scatter";

@@ -8,8 +8,8 @@ use crate::error::{Result, refuse};
 use crate::run::sweep::runs_in;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::store;
-use crate::store::disk::files;
-use crate::store::disk::kind::Kind;
+use crate::store::disk::kind::{Kind, is_named_flight};
+use crate::store::disk::{files, listing};
 use crate::store::exports::picture::check_extension;
 use crate::store::formats::card;
 use crate::store::formats::pilot::SavedPilot;
@@ -36,22 +36,16 @@ pub fn files_in(folder: &Path, kind: Kind) -> Vec<PathBuf> {
 
 /// They are in order of name.
 pub fn visible_files(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let shown = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    let mut files: Vec<PathBuf> = shown.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
-    files.sort();
-    files
+    listing::by_name(folder).into_iter().filter(|path| path.is_file()).collect()
 }
 
 /// `Kind` takes any JSON that is not a pilot for a flight, such as the results of `compare --json`.
 fn is_other_json(path: &Path) -> bool {
     let head = files::decode(&files::head(path, 4096));
-    let is_named_flight =
-        path.extension().is_some_and(|extension| extension == store::formats::flight::EXTENSION);
     let is_flight_head = head.contains("\"format\"") && head.contains("\"assisted\"");
     Kind::of(path) == Kind::Flight
         && head.trim_start().starts_with('{')
-        && !is_named_flight
+        && !is_named_flight(path)
         && !is_flight_head
 }
 

@@ -10,7 +10,9 @@ use super::{crowd, flights, note, print, printable, warn, warn_of_incompatibilit
 use crate::error::{Error, Result, refuse};
 use crate::pictures::flights::{flight_notes, flight_picture, scenario_notes, setup_picture};
 use crate::pictures::pilots::{own_flight_picture, pilot_picture, pilot_swarm};
-use crate::pictures::runs::{MOST_PANELS, fitness_chart, run_notes, side_by_side, summary, swarm_picture};
+use crate::pictures::runs::{
+    MOST_PANELS, fitness_chart, notes_of, run_notes, side_by_side, summary, swarm_picture,
+};
 use crate::pictures::worlds::{MOST_WORLDS, worlds_picture};
 use crate::pictures::{Charts, Framing, argument};
 use crate::pilot::PilotSpec;
@@ -21,7 +23,6 @@ use crate::run::writer::RunWriter;
 use crate::scene::lab::ghosts::ColorBy;
 use crate::scene::lab::senses::{map_words, with_map_words};
 use crate::scene::ui::theme::ThemeName;
-use crate::scene::ui::widgets::grouped;
 use crate::sim::recording::Recording;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::snapshot::swarm::Swarm;
@@ -36,7 +37,7 @@ use crate::store::run::Run;
 use crate::strokes::list::DisplayList;
 use crate::train::evaluation::UnseenFlights;
 use crate::train::execution::executor::Executor;
-use crate::words::counted;
+use crate::words::{counted, grouped};
 
 /// A moment's scenery depends on where its flight is going, so that is flown for this much longer.
 const AHEAD_S: f64 = 120.0;
@@ -265,11 +266,7 @@ fn chart_shot(
     let kept = keeps_archive
         .then(|| run_swarm(&run, Generation::Last, history.rows(), executor, drop))
         .transpose()?;
-    let notes = vec![
-        ("Scenario", run.config.scenario.name.clone()),
-        ("Seed", run.config.settings.seed.to_string()),
-        ("Command", framing.command_of("shot", &[folder], "--charts only")),
-    ];
+    let notes = notes_of(&run, [("Command", framing.command_of("shot", &[folder], "--charts only"))]);
     Ok((vec![fitness_chart(&summary(&run, history.rows()), kept.as_deref(), framing)], notes))
 }
 
@@ -287,14 +284,8 @@ fn worlds_shot(
     };
     let trainer = run.seek(number, executor)?;
     let worlds = worlds::swarms(&trainer, MOST_WORLDS).map_err(|error| error.at(folder.display()))?;
-    let notes = vec![
-        ("Scenario", run.config.scenario.name.clone()),
-        ("Seed", run.config.settings.seed.to_string()),
-        (
-            "Command",
-            framing.command_of("shot", &[folder], &format!("--worlds --generation {}", trainer.generation())),
-        ),
-    ];
+    let flags = format!("--worlds --generation {}", trainer.generation());
+    let notes = notes_of(&run, [("Command", framing.command_of("shot", &[folder], &flags))]);
     Ok((vec![worlds_picture(&worlds, &summary(&run, &[]), framing)], notes))
 }
 

@@ -4,6 +4,7 @@
 use super::stall::Stall;
 use super::{Optimizer, OptimizerState, Population, Scores, SearchSettings, rank_weights, ranking};
 use crate::math::random::Random;
+use crate::math::vectors::dot;
 
 /// After a change of problem, the step is this share of the first.
 const WIDENED: f64 = 0.5;
@@ -183,10 +184,6 @@ impl Optimizer for Cma {
     fn centre(&self) -> Vec<f32> {
         self.mean.iter().map(|&gene| gene as f32).collect()
     }
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 fn add_outer_product(triangle: &mut [Vec<f64>], vector: &[f64], weight: f64) {

@@ -12,6 +12,10 @@ impl Population {
         Self { length, genes }
     }
 
+    pub fn of_one(genes: &[f32]) -> Self {
+        Self::new(genes.len(), genes.to_vec())
+    }
+
     pub fn size(&self) -> usize {
         self.genes.len() / self.length.max(1)
     }

@@ -5,18 +5,25 @@ use std::sync::Arc;
 
 use super::Report;
 use crate::error::Result;
+use crate::math::geometry::smoothstep;
 use crate::run::milestones::{self, Milestone};
 use crate::run::swarms::{reach, sampled_swarm, stored_swarm};
-use crate::scene::ui::widgets::grouped;
 use crate::sim::mission::outcome::Outcome;
 use crate::snapshot::swarm::{CRASHED, LANDED, OFF_PAD, SHOT_DOWN, Swarm};
 use crate::store::run::Run;
 use crate::train::trainer::Trainer;
-use crate::words::counted;
+use crate::words::{counted, grouped};
 
 const MOST_CHAPTERS: usize = 5;
 /// A moving camera counts every ghost again for each frame, and more than these could not be told apart.
 const MOST_GHOSTS: usize = 3_000;
+/// A chapter fades out from this share of its length.
+const FADES_FROM: f64 = 0.93;
+
+/// The opacity of a chapter at a share of its length from the end at which it fades.
+pub fn fade(share: f64) -> f64 {
+    smoothstep(share / (1.0 - FADES_FROM))
+}
 
 /// One generation.
 pub struct Chapter {

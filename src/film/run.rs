@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::chapters;
-use super::chapters::Chapter;
+use super::chapters::{Chapter, fade};
 use super::generation::note_speed;
 use super::{Film, Report};
 use crate::error::Result;
@@ -16,7 +16,7 @@ use crate::scene::lab::ghosts;
 use crate::scene::lab::ghosts::ColorBy;
 use crate::scene::lab::{Marker, SIDEBAR};
 use crate::scene::ui::theme::MARGIN;
-use crate::scene::ui::widgets::{grouped, scrim};
+use crate::scene::ui::widgets::scrim;
 use crate::scene::world::terrain;
 use crate::snapshot::swarm::Swarm;
 use crate::store::run::Run;
@@ -24,16 +24,15 @@ use crate::strokes::list::DisplayList;
 use crate::strokes::{Canvas, TextStyle};
 use crate::train::execution::executor::Executor;
 use crate::train::history::Row;
-use crate::words::counted;
+use crate::words::{counted, grouped};
 
 /// How long each part usually lasts, in seconds.
 const OPENING_S: f64 = 5.0;
 const MIDDLE_S: f64 = 4.0;
 const CLOSING_S: f64 = 7.0;
 const EXPOSURE_S: f64 = 6.0;
-/// The shares of a chapter by which its flights are over, and from which it fades out.
+/// The share of a chapter by which its flights are over.
 const FLOWN_BY: f64 = 0.78;
-const FADES_FROM: f64 = 0.93;
 /// When the exposure follows a close view of a landing, the flights are over sooner, and the camera draws back over
 /// these shares while they are still lit. The exposure's first flights are far from the pad.
 const FLOWN_BEFORE_DRAWING_BACK: f64 = 0.62;
@@ -152,13 +151,12 @@ impl RunFilm {
         let (swarm, generation) = (&chapter.swarm, chapter.swarm.row.generation as f64);
         let flown_s = Some(chapter.flight_s() * progress / self.flown_by(part));
         let is_followed = part + 1 < self.lengths().len();
-        let opacity = if is_followed { smoothstep((1.0 - progress) / (1.0 - FADES_FROM)) } else { 1.0 };
+        let opacity = if is_followed { fade(1.0 - progress) } else { 1.0 };
         let color_by = ColorBy::for_swarm(framing.color_by, swarm);
         terrain::draw_world(canvas, &swarm.scenery, camera, &theme, |canvas| {
             canvas.faded(opacity, |canvas| draw_flights(canvas, swarm, color_by, flown_s, &theme))
         });
-        let faded_in =
-            if self.has_new_ground(part) { smoothstep(progress / (1.0 - FADES_FROM)) } else { 1.0 };
+        let faded_in = if self.has_new_ground(part) { fade(progress) } else { 1.0 };
         let darkness = 1.0 - faded_in * if self.has_new_ground(part + 1) { opacity } else { 1.0 };
         if darkness > 0.0 {
             canvas.fill(&canvas.bounds().corners(), theme.space.faded(darkness));

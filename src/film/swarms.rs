@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Film;
-use super::chapters::Chapter;
+use super::chapters::{Chapter, fade};
 use super::generation::note_speed;
 use super::run::{CAPTION_PX, caption};
 use crate::error::{Result, refuse};
@@ -22,9 +22,8 @@ use crate::strokes::list::DisplayList;
 use crate::words::counted;
 
 const CHAPTER_S: f64 = 5.0;
-/// The shares of a chapter by which its flights are over, and from which it fades out.
+/// The share of a chapter by which its flights are over.
 const FLOWN_BY: f64 = 0.75;
-const FADES_FROM: f64 = 0.93;
 
 pub struct SwarmsFilm(Vec<Part>);
 
@@ -92,7 +91,7 @@ impl Film for SwarmsFilm {
             camera = camera.zoomed(1.0 - CAPTION_PX / page.y, point(page.x / 2.0, 0.0), page);
         }
         let flown_s = Some(chapter.flight_s() * progress / FLOWN_BY);
-        let opacity = if place < last { smoothstep((1.0 - progress) / (1.0 - FADES_FROM)) } else { 1.0 };
+        let opacity = if place < last { fade(1.0 - progress) } else { 1.0 };
         let color_by = ColorBy::for_swarm(framing.color_by, swarm);
         terrain::draw_world(&mut canvas, &swarm.scenery, &camera, &theme, |canvas| {
             canvas.faded(opacity, |canvas| draw_flights(canvas, swarm, color_by, flown_s, &theme))

@@ -124,6 +124,10 @@ pub fn height_on_line(a: Point, b: Point, x: f64) -> f64 {
     a.y + (b.y - a.y) * ((x - a.x) / (b.x - a.x))
 }
 
+pub fn path_length(points: &[Point]) -> f64 {
+    points.array_windows().map(|[a, b]| a.distance(*b)).sum()
+}
+
 /// Drops the points that are within `tolerance` of the line that remains (Douglas and Peucker).
 pub fn simplified(points: &[Point], tolerance: f64) -> Vec<Point> {
     // Spans of bounded length keep the worst case, a long zigzag, linear.

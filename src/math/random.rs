@@ -66,6 +66,16 @@ impl Random {
     }
 }
 
+/// The index of the weight that lies a share of the way through their sum, so a uniform share draws each in proportion.
+/// Rounding can leave none.
+pub fn weighted_index(mut weights: impl Iterator<Item = f64> + Clone, share: f64) -> Option<usize> {
+    let mut left = share * weights.clone().sum::<f64>();
+    weights.position(|weight| {
+        left -= weight;
+        left < 0.0
+    })
+}
+
 /// A number in ±1 for each place of a lattice, found without drawing those before it.
 pub fn lattice_noise(seed: u64, place: u64) -> f64 {
     (splitmix64(seed.wrapping_add(place.wrapping_mul(0x9e37_79b9_7f4a_7c15))) as i64 >> 11) as f64
@@ -89,6 +99,13 @@ mod tests {
         assert_eq!(splitmix64(0), 0xe220_a839_7b1d_cdaf, "the first output of SplitMix64 from seed 0");
         let mut stream = Random::stream(1, Purpose::Training, 2, 3);
         assert_eq!([stream.bits(), stream.bits()], [13_530_454_370_888_170_149, 15_079_332_674_004_392_055]);
+    }
+
+    #[test]
+    fn each_weight_takes_its_part_of_the_shares() {
+        let chosen =
+            [0.0, 0.24, 0.25, 0.99, 1.0].map(|share| weighted_index([1.0, 0.0, 3.0].into_iter(), share));
+        assert_eq!(chosen, [Some(0), Some(0), Some(2), Some(2), None]);
     }
 
     #[test]

@@ -4,6 +4,12 @@
 
 use super::geometry::{Point, height_on_line, point};
 
+/// The dot product in any number of dimensions.
+#[inline]
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
 /// The turn from one direction to another, in ±180. Zero if either has no length.
 pub fn signed_degrees(from: Point, to: Point) -> f64 {
     // Adding zero clears the sign of a negative zero, which `atan2` would take for half a turn.

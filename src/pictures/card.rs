@@ -9,12 +9,13 @@ use crate::scene::flight::verdict::Verdict;
 use crate::scene::flight::{Aids, medal, result};
 use crate::scene::lab;
 use crate::scene::ui::theme::Theme;
-use crate::scene::ui::widgets::{grouped, points, scrim};
+use crate::scene::ui::widgets::{points, scrim};
 use crate::sim::recording::Recording;
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::list::DisplayList;
 use crate::strokes::{Canvas, Pen, TextStyle};
 use crate::train::ghosts::shown_outcome;
+use crate::words::grouped;
 
 pub const SIZE: [u32; 2] = [1920, 1080];
 const MARGIN: f64 = 52.0;

@@ -41,7 +41,7 @@ pub fn clean_picture(moment: &Moment, size: [u32; 2], span_m: Option<f64>) -> Di
         let hook = lander::raised(&moment.craft, lander::enlargement(canvas), canvas.up(), 0.0).position();
         mission::draw(canvas, moment, hook, &THEME);
         // The craft is filled with the colour of space, and here it is to be solid.
-        lander::draw(canvas, &moment.craft, THEME.hero, &Theme { space: THEME.hero, ..THEME });
+        lander::draw(canvas, None, &moment.craft, 1.0, THEME.hero, &Theme { space: THEME.hero, ..THEME });
     });
     canvas.finish()
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::pilots::swarm_over;
 use super::runs::figure_legend;
 use super::{Framing, caption, speed_words};
 use crate::choice::Choice;
@@ -14,15 +15,14 @@ use crate::scene::lab;
 use crate::scene::lab::ghosts;
 use crate::scene::lab::ghosts::ColorBy;
 use crate::scene::ui::theme::{MARGIN, Theme};
-use crate::scene::ui::widgets::{entry, grouped};
+use crate::scene::ui::widgets::entry;
 use crate::scene::world::terrain;
 use crate::sim::craft::tick::TICK_S;
-use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::{ASTRAY, CRASHED, LANDED, OFF_PAD, SHOT_DOWN, Swarm};
 use crate::strokes::list::DisplayList;
 use crate::strokes::{Canvas, Pen, TextStyle};
 use crate::train::ghosts::Ghosts;
-use crate::words::counted;
+use crate::words::{counted, grouped};
 
 const MOST_NAMED: usize = 5;
 const MOST_UNRANKED_DRAWN: usize = 40;
@@ -82,11 +82,7 @@ impl CrowdView {
             flight.thinned_ghost(shift, ticks_per_sample)
         };
         let ghosts = Ghosts { ticks_per_sample, flights: flights.iter().map(ghost).collect() };
-        let starts =
-            ghosts.flights.iter().map(|ghost| origin + point(ghost.path[0].x.into(), ghost.path[0].y.into()));
-        let scenery = Scenery::including(crowd.example.scenery(), starts);
-        let best = ghosts.flights[0].clone();
-        let swarm = Swarm::new(scenery, origin, ghosts, best, Default::default());
+        let swarm = swarm_over(crowd.example.scenery(), origin, ghosts);
 
         let leaders: Vec<Leader> =
             members.iter().take(MOST_NAMED).filter_map(|member| Leader::of(member, crowd)).collect();

@@ -111,7 +111,7 @@ pub fn setup_picture(setup: &FlightSetup, seed: u64, framing: &Framing) -> Displ
     let (page, world) = (canvas.size(), ends.map_or(scenery.extent, |ends| scenery.extent.union(ends)));
     let camera = framing.camera_on(&scenery, world, wide_area(page), page);
     terrain::draw_world(&mut canvas, &scenery, &camera, &theme, |canvas| {
-        lander::draw(canvas, &setup.first_craft(), theme.hero, &theme)
+        lander::draw(canvas, None, &setup.first_craft(), 1.0, theme.hero, &theme)
     });
     framing.draw_axes(&mut canvas, &camera);
     if framing.interface {

@@ -44,8 +44,7 @@ pub fn pilot_swarm(
     }
     let setups = (0..episodes).map(|episode| Ok(sampler.draw(unseen_stream(seed, episode), Some(&ground))?));
     let setups = setups.collect::<Result<Vec<_>>>()?;
-    let pilots =
-        Pilots { spec: &pilot.spec, population: &Population::new(pilot.genes.len(), pilot.genes.clone()) };
+    let pilots = Pilots { spec: &pilot.spec, population: &Population::of_one(&pilot.genes) };
     let ghosts =
         Ghosts::fly(executor, pilots, &setups, presets::usual_fitness(&sampler.scenario), setups.len());
     let first = ghosts.flights[0].clone();
@@ -94,15 +93,16 @@ pub fn recorded_swarm(flights: &[&Recording]) -> Option<(Swarm, bool)> {
         )
     };
     let ghosts = Ghosts { ticks_per_sample, flights: flights.iter().map(ghost).collect() };
-    let starts = ghosts
-        .flights
-        .iter()
-        .map(|ghost| landing_pad(first) + point(ghost.path[0].x.into(), ghost.path[0].y.into()));
-    let (scenery, champion) = (Scenery::including(first.scenery(), starts), ghosts.flights[0].clone());
-    Some((
-        Swarm::new(scenery, landing_pad(first), ghosts, champion, Default::default()),
-        flights.iter().any(|flight| is_elsewhere(flight)),
-    ))
+    let are_moved = flights.iter().any(|flight| is_elsewhere(flight));
+    Some((swarm_over(first.scenery(), landing_pad(first), ghosts), are_moved))
+}
+
+/// The scenery is widened to take in every start, and the first ghost is the champion.
+pub(super) fn swarm_over(scenery: Arc<Scenery>, origin: Point, ghosts: Ghosts) -> Swarm {
+    let starts =
+        ghosts.flights.iter().map(|ghost| origin + point(ghost.path[0].x.into(), ghost.path[0].y.into()));
+    let (scenery, champion) = (Scenery::including(scenery, starts), ghosts.flights[0].clone());
+    Swarm::new(scenery, origin, ghosts, champion, Default::default())
 }
 
 /// What follows the count of a recorded swarm's flights.

@@ -14,7 +14,6 @@ use crate::scene::lab::ghosts::ColorBy;
 use crate::scene::lab::senses::{map_words, with_map_words};
 use crate::scene::lab::{Marker, RunSummary, SIDEBAR};
 use crate::scene::ui::theme::{MARGIN, Theme};
-use crate::scene::ui::widgets::grouped;
 use crate::scene::world::terrain;
 use crate::snapshot::swarm::{CLASSES, LANDED, OFF_PAD, Swarm, Tally};
 use crate::store::exports::picture::Notes;
@@ -24,7 +23,7 @@ use crate::strokes::{Canvas, Pen, placed};
 use crate::train::config::RunConfig;
 use crate::train::config::settings::Limits;
 use crate::train::history::Row;
-use crate::words::counted;
+use crate::words::{counted, grouped};
 
 pub const MOST_PANELS: usize = 4;
 
@@ -33,12 +32,14 @@ pub fn run_notes(run: &Run, swarm: &Swarm, framing: &Framing) -> Notes {
     let charts =
         if framing.has_sidebar() { format!(" --charts {}", Charts::Beside.name()) } else { String::new() };
     let command = framing.command(&run.folder, &format!("--generation {generation}{charts}"));
-    vec![
-        ("Scenario", run.config.scenario.name.clone()),
-        ("Seed", run.config.settings.seed.to_string()),
-        ("Generation", generation),
-        ("Command", command),
-    ]
+    notes_of(run, [("Generation", generation), ("Command", command)])
+}
+
+/// The notes that name a run, followed by a picture's own.
+pub fn notes_of(run: &Run, own: impl IntoIterator<Item = (&'static str, String)>) -> Notes {
+    let names =
+        [("Scenario", run.config.scenario.name.clone()), ("Seed", run.config.settings.seed.to_string())];
+    names.into_iter().chain(own).collect()
 }
 
 pub fn summary<'a>(run: &'a Run, history: &'a [Row]) -> RunSummary<'a> {

@@ -6,12 +6,12 @@ use crate::scene::camera::Camera;
 use crate::scene::lab::RunSummary;
 use crate::scene::lab::senses::with_map_words;
 use crate::scene::ui::theme::Theme;
-use crate::scene::ui::widgets::grouped;
 use crate::scene::world::{mission, terrain};
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::list::DisplayList;
 use crate::strokes::{Canvas, Pen, TextStyle};
 use crate::train::endless::KeptWorld;
+use crate::words::grouped;
 
 pub const MOST_WORLDS: usize = 12;
 const GUTTER_PX: f64 = 14.0;

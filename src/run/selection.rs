@@ -7,6 +7,7 @@ use crate::evolve::genetic::Genetic;
 use crate::evolve::{Lineage, Optimizer, Population, rank_weights, ranking};
 use crate::math::geometry::point;
 use crate::math::random::{Purpose, Random};
+use crate::math::vectors::dot;
 use crate::snapshot::selection::{Birth, Gene, Offspring, Selection, Shift};
 use crate::snapshot::swarm::Swarm;
 use crate::train::flights::FlightPolicy;
@@ -92,10 +93,6 @@ fn birth(trainer: &Trainer, genetic: &Genetic) -> Option<Birth> {
         }
     }
     Some(Birth { parents: parents_in(&events), genes, child: fly(trainer, &next.chosen([place])).pop()? })
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 fn normalized(vector: Vec<f64>) -> Vec<f64> {

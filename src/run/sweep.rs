@@ -13,7 +13,7 @@ use crate::error::{Error, Result, refuse};
 use crate::pilot::Pilot;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::store;
-use crate::store::disk::files;
+use crate::store::disk::{files, listing};
 use crate::store::run;
 use crate::store::run::Run;
 use crate::store::run::folder::check_free;
@@ -190,14 +190,7 @@ pub fn trials(
 
 /// The runs in a folder, in the order of their names.
 pub fn runs_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut runs: Vec<PathBuf> = entries
-        .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
-        .map(|entry| entry.path())
-        .filter(|path| run::is_run(path))
-        .collect();
-    runs.sort();
-    runs
+    listing::by_name(folder).into_iter().filter(|path| run::is_run(path)).collect()
 }
 
 /// Refuses a folder in which a sweep would replace what no sweep wrote. Its table is known by its header, which

@@ -107,7 +107,7 @@ pub fn swarms(trainer: &Trainer, count: usize) -> Result<Vec<(KeptWorld, Swarm)>
         refuse!("this run has no worlds of its own: one of `endless` has");
     };
     let sample = trainer.population().chosen(trainer.sample_indices(MOST_GHOSTS));
-    let champion = Population::new(champion.genes.len(), champion.genes.clone());
+    let champion = Population::of_one(&champion.genes);
     let flown = |world: KeptWorld| {
         let setups = [trainer.phase.sampler_of(&world)?.showcase(trainer.phase.showcase_seed)?];
         let [ghosts, mut hero] = [&sample, &champion].map(|genomes| {

@@ -12,7 +12,6 @@ use std::time::{Duration, Instant};
 use crate::error::{Error, Result, refuse};
 use crate::scenario::Scenario;
 use crate::sim::PHYSICS_REVISION;
-use crate::sim::setup::sampler::FlightSampler;
 use crate::store::disk::files;
 use crate::store::disk::files::cannot_write;
 use crate::store::disk::unfinished;
@@ -276,14 +275,13 @@ impl RunWriter {
 
     /// Changes the scenario or the showcase from the next generation on, and records that in the run.
     pub fn edit(&mut self, scenario: Scenario, showcase_seed: u64) -> Result<()> {
-        FlightSampler::new(scenario.clone())?.showcase(showcase_seed)?;
-        if let Some(worlds) = &self.trainer.worlds {
-            worlds.on_show().genome.develop(&scenario, String::new())?.showcase(showcase_seed)?;
-        }
         let generation = self.trainer.generation() + 1;
-        let edits = &mut Arc::make_mut(&mut self.run.config).edits;
-        edits.retain(|edit| edit.generation < generation);
-        edits.push(Edit { generation, scenario, showcase_seed });
+        let mut config = RunConfig::clone(&self.run.config);
+        config.edits.retain(|edit| edit.generation < generation);
+        config.edits.push(Edit { generation, scenario, showcase_seed });
+        // Once stored, an edit that cannot be laid out would stop the run for good.
+        config.phase_showing(generation, self.trainer.worlds.as_ref())?;
+        self.run.config = Arc::new(config);
         self.trainer.config = self.run.config.clone();
         self.run.save_manifest()
     }

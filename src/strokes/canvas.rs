@@ -209,6 +209,13 @@ impl Canvas {
         self.path([to - head + head.perp() * 0.45, to, to - head - head.perp() * 0.45], pen);
     }
 
+    /// Shades the strip between two lines that have the same number of points.
+    pub fn shade_between(&mut self, near: &[(Point, Color)], far: &[(Point, Color)]) {
+        for (near, far) in near.windows(2).zip(far.windows(2)) {
+            self.shade(&[near[0], far[0], far[1], near[1]]);
+        }
+    }
+
     /// A convex polygon whose colour blends between its corners.
     pub fn shade(&mut self, corners: &[(Point, Color)]) {
         let mut placed: Vec<(Point, Color)> =

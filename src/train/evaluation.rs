@@ -112,7 +112,7 @@ pub fn evaluate_each<'a, T: Send>(
     let mut evaluator = Evaluator::new(&sampler.scenario, episodes);
     let fitness = evaluator.fitness;
     executor.fly_stream(
-        Pilots { spec: &pilot.spec, population: &Population::new(pilot.genes.len(), pilot.genes.clone()) },
+        Pilots { spec: &pilot.spec, population: &Population::of_one(&pilot.genes) },
         FlightStream { sampler, grounds: None, count: episodes, random },
         |FinishedFlight { setup, ending, .. }| {
             let fitness = fitness.total(setup, ending);

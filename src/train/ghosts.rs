@@ -232,10 +232,7 @@ mod tests {
     use crate::train::config::presets::usual_fitness;
 
     fn ghost_of(pilot: &Pilot, setup: &FlightSetup) -> (Ghost, u32) {
-        let pilots = Pilots {
-            spec: &pilot.spec,
-            population: &Population::new(pilot.genes.len(), pilot.genes.clone()),
-        };
+        let pilots = Pilots { spec: &pilot.spec, population: &Population::of_one(&pilot.genes) };
         let executor = Executor::new(Some(1)).unwrap();
         let mut ghosts =
             Ghosts::fly(&executor, pilots, std::slice::from_ref(setup), usual_fitness(&setup.scenario), 1);

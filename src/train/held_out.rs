@@ -40,7 +40,7 @@ pub struct HeldOut {
 impl HeldOut {
     /// For these genes, at the trainer's generation. It changes nothing of the run, and counts no steps.
     pub fn row(&mut self, trainer: &Trainer, genes: &[f32]) -> Result<HeldOutRow> {
-        let (phase, genomes) = (&trainer.phase, Population::new(genes.len(), genes.to_vec()));
+        let (phase, genomes) = (&trainer.phase, Population::of_one(genes));
         let pilots = trainer.pilots(&genomes);
         let setups = match self.flights.take().filter(|(since, _)| *since == phase.edited) {
             Some((_, setups)) => setups,

@@ -71,10 +71,8 @@ impl Trainer {
         progress: Progress,
         worlds: Option<Worlds>,
     ) -> Result<Self> {
-        let mut phase = config.phase_at(progress.row.generation)?;
-        worlds.iter().try_for_each(|worlds| phase.show(worlds))?;
         Ok(Self {
-            phase,
+            phase: config.phase_showing(progress.row.generation, worlds.as_ref())?,
             config,
             optimizer,
             progress,

@@ -68,7 +68,7 @@ impl LevelView<'_> {
     fn draw_craft(&self, canvas: &mut Canvas, theme: &Theme) {
         let level = self.drag.map_or(self.level, |drag| &drag.level);
         let craft = Craft::default().moved(level.start(), level.velocity()).turned_to(level.start_angle());
-        lander::draw_smaller(canvas, &craft, 0.6, theme.hero, theme);
+        lander::draw(canvas, None, &craft, 0.6, theme.hero, theme);
     }
 }
 

@@ -13,8 +13,8 @@ use crate::scenario::Scenario;
 use crate::scene::lab::ghosts;
 use crate::scene::ui::menu;
 use crate::snapshot::scenery::Scenery;
-use crate::store::disk::home;
 use crate::store::disk::home::Home;
+use crate::store::disk::listing;
 use crate::store::formats::draft;
 use crate::store::formats::draft::Draft;
 use crate::strokes::Canvas;
@@ -35,10 +35,11 @@ pub fn open(home: &Home) -> Next {
         let name = Draft::load(&path).ok()?.scenario.name;
         Some(Entry { path, name, is_draft: true, preview: None })
     });
-    let files = home::newest_first(&home.scenarios()).into_iter().filter(|path| path.is_file()).map(|path| {
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Entry { path, name, is_draft: false, preview: None }
-    });
+    let files =
+        listing::newest_first(&home.scenarios()).into_iter().filter(|path| path.is_file()).map(|path| {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            Entry { path, name, is_draft: false, preview: None }
+        });
     PageMode::open(Levels(drafts.chain(files).collect()), 0)
 }
 

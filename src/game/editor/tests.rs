@@ -6,7 +6,7 @@ use crate::game::shell::opening;
 use crate::game::tests::Player;
 use crate::pilot::Pilot;
 use crate::sim::mission::tests::TOUR;
-use crate::store::disk::home::newest_first;
+use crate::store::disk::listing::newest_first;
 use crate::store::scenario::load;
 
 fn editing(name: Option<&Path>) -> Player {

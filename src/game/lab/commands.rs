@@ -20,13 +20,13 @@ use crate::game::shell::menu::{Item, Step};
 use crate::game::shell::mode::{Context, Next, fresh_seed};
 use crate::scenario::Scenario;
 use crate::scene::lab::{flight_area, framing};
-use crate::scene::ui::widgets::grouped;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::snapshot::swarm::Source;
 use crate::store::exports::picture::MAX_SIDE;
 use crate::store::scenario::without_unused_parts;
 use crate::train::config::settings::Limits;
 use crate::train::execution::executor::Executor;
+use crate::words::grouped;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Command {

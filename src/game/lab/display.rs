@@ -17,6 +17,7 @@ use crate::scene::ui::widgets;
 use crate::scene::ui::widgets::Button;
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::{Canvas, TextStyle};
+use crate::words::grouped;
 
 /// An endless run has milestones on every world, and the timeline marks only the latest.
 const MOST_MARKS: usize = 60;
@@ -82,10 +83,8 @@ impl Lab {
     pub(super) fn draw_instruments(&mut self, canvas: &mut Canvas, context: &Context) {
         let (theme, page, status) = (context.theme(), canvas.size(), self.player.status());
         let Some(swarm) = self.player.swarm.clone() else {
-            let words = format!(
-                "Flying the first {} pilots…",
-                widgets::grouped(status.run.config.settings.population as u64)
-            );
+            let words =
+                format!("Flying the first {} pilots…", grouped(status.run.config.settings.population as u64));
             canvas.text(page / 2.0, &words, theme.body().centred());
             return;
         };

@@ -40,7 +40,6 @@ use crate::pictures;
 use crate::run::writer::RunWriter;
 use crate::scene::lab::ghosts::ColorBy;
 use crate::scene::lab::{flight_area, framing};
-use crate::scene::ui::widgets;
 use crate::scene::ui::widgets::Button;
 use crate::snapshot::swarm::Swarm;
 use crate::store::disk::home;
@@ -49,6 +48,7 @@ use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
 use crate::train::config::settings::Limits;
 use crate::train::execution::executor::Executor;
+use crate::words::grouped;
 
 pub struct Lab {
     player: Player,
@@ -172,7 +172,7 @@ impl Lab {
                 format!(
                     "{}: generation {}",
                     milestone.caption(swarm.scenery.layout.has_errands()),
-                    widgets::grouped(*generation)
+                    grouped(*generation)
                 ),
                 4.0,
             ));

@@ -4,10 +4,10 @@ use super::Lab;
 use super::worker::Subject;
 use crate::evolve::OptimizerKind;
 use crate::scene::lab::{selection, standing};
-use crate::scene::ui::widgets::grouped;
 use crate::snapshot::swarm::Swarm;
 use crate::train::config::RunConfig;
 use crate::train::config::settings::Genome;
+use crate::words::grouped;
 
 pub fn first_generation(config: &RunConfig) -> &'static str {
     match config.settings.genome {

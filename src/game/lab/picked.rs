@@ -17,7 +17,7 @@ use crate::scene::lab::inspector::Inspection;
 use crate::scene::lab::senses::Sensed;
 use crate::scene::lab::{ghosts, inspector, network, senses};
 use crate::scene::ui::theme::Theme;
-use crate::scene::ui::widgets::{grouped, panel};
+use crate::scene::ui::widgets::panel;
 use crate::scene::world::{battle, effects, mission, terrain};
 use crate::sim::craft::commands::Commands;
 use crate::sim::episode::Episode;
@@ -26,6 +26,7 @@ use crate::sim::setup::Destination;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::{Canvas, placed};
+use crate::words::grouped;
 
 /// It stays where it ended for this long, and then flies again.
 const REST_S: f64 = 2.5;

@@ -7,9 +7,9 @@ use crate::game::flight::rules::{Assignment, FlightRules};
 use crate::game::shell::mode::Context;
 use crate::scene::lab::ghosts;
 use crate::scene::lab::ghosts::ColorBy;
-use crate::scene::ui::widgets::grouped;
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::Canvas;
+use crate::words::grouped;
 
 /// A landing is measured against a run from random genes, as in a mission. This run's own pilots may have
 /// learned on other flights, before an edit.

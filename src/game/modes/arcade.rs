@@ -6,12 +6,13 @@ use crate::game::shell::mode::{Context, fresh_seed};
 use crate::math::random::{Purpose, Random};
 use crate::scenario::{Draw, Feature, PadSpec, Scenario};
 use crate::scene::flight::result::Report;
-use crate::scene::ui::widgets::{counted, points};
+use crate::scene::ui::widgets::points;
 use crate::sim::mission::outcome::Outcome;
 use crate::sim::recording::Recording;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::store;
 use crate::store::formats::persisted::ArcadeGame;
+use crate::words::counted;
 
 const TANK_KG: f64 = 2_500.0;
 const MISHAP_KG: f64 = 200.0;

@@ -18,7 +18,7 @@ use crate::scene::flight::attempts::{Swarm, Trace, best_of, extent};
 use crate::scene::flight::{backing, result};
 use crate::scene::ui::theme::{MARGIN, Theme};
 use crate::scene::ui::widgets;
-use crate::scene::ui::widgets::{Button, counted};
+use crate::scene::ui::widgets::Button;
 use crate::scene::world::terrain;
 use crate::sim::recording::Recording;
 use crate::sim::setup::FlightSetup;
@@ -27,6 +27,7 @@ use crate::snapshot::scenery::Scenery;
 use crate::store::disk::{attempts, home};
 use crate::store::formats::flight;
 use crate::strokes::{Canvas, TextStyle};
+use crate::words::counted;
 
 /// Of more than this, the first, the best and the latest are shown.
 const MOST_SHOWN: usize = 200;

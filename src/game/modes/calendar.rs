@@ -6,12 +6,10 @@ use std::sync::Arc;
 use jiff::Span;
 use jiff::civil::{Date, date};
 
-use super::campaign_map::{areas, draw_medals, path_of};
+use super::chooser::{BestFlight, areas, draw_details, draw_heading, path_of};
 use super::daily::{self, DailyFlight, Day};
 use crate::error::Result;
 use crate::game::flight::Flight;
-use crate::game::flight::debrief::best_flight;
-use crate::game::flight::rivals::Rival;
 use crate::game::shell::input::{Event, Nav};
 use crate::game::shell::job::Job;
 use crate::game::shell::key::Key;
@@ -45,8 +43,7 @@ pub struct Calendar {
     /// Those days of the selected month that have been found, which takes a flight of the autopilot for each.
     days: HashMap<Date, (Day, Arc<Scenery>)>,
     finding: Job<(Date, Day)>,
-    /// The player's best on the day last drawn, and the file that it came from.
-    best: Option<(Option<String>, Option<Rival>)>,
+    best: BestFlight,
     toolbar: Vec<(Rect, Command)>,
 }
 
@@ -74,7 +71,14 @@ fn cell(day: Date, page: Point) -> Rect {
 impl Calendar {
     pub fn open(today: Date) -> Self {
         let finding = find_days(today, today);
-        Self { today, selected: today, days: HashMap::new(), finding, best: None, toolbar: Vec::new() }
+        Self {
+            today,
+            selected: today,
+            days: HashMap::new(),
+            finding,
+            best: BestFlight::default(),
+            toolbar: Vec::new(),
+        }
     }
 
     /// No day after today can be chosen.
@@ -139,36 +143,22 @@ impl Calendar {
 
     fn draw_selected(&mut self, canvas: &mut Canvas, context: &Context) {
         let (theme, [_, area]) = (context.theme(), areas(canvas.size()));
-        let (left, width) = (area.min.x, area.size().x);
         let picture = Rect { max: point(area.max.x, area.max.y - 250.0), ..area };
         let title = self.selected.strftime("%A %-d %B").to_string().to_uppercase();
-        canvas.text(point(left, picture.max.y + 26.0), &title, TextStyle::new(13.0, theme.text).spaced(0.1));
+        canvas.text(
+            point(area.min.x, picture.max.y + 26.0),
+            &title,
+            TextStyle::new(13.0, theme.text).spaced(0.1),
+        );
         let Some((day, scenery)) = self.days.get(&self.selected) else {
             return widgets::panel(canvas, picture, &theme);
         };
         let name = crate::daily::name(self.selected);
         let record = context.scores.records.get(&name);
-        let file = record.and_then(|record| record.flight.clone());
-        self.best.take_if(|(loaded, _)| *loaded != file);
-        let (_, best) = self.best.get_or_insert_with(|| (file, best_flight(&name, context)));
+        let best = self.best.of(&name, context);
         let paths: Vec<_> = best.iter().map(|best| (path_of(&best.flight), theme.hero)).collect();
         ghosts::thumbnail(canvas, picture, scenery, &paths, &theme);
         let scenario = &day.setup.scenario;
-        let description = format!("{}.", scenario.description);
-        canvas.paragraph(
-            point(left, picture.max.y + 54.0),
-            width,
-            &description,
-            TextStyle::new(9.5, theme.dim),
-        );
-        let medals = Rect::new(left, area.max.y - 96.0, width, 52.0);
-        draw_medals(
-            canvas,
-            medals,
-            (&day.medals, scenario),
-            daily::medal(self.selected, &context.scores),
-            &theme,
-        );
         let result = match (best, record) {
             (Some(best), Some(record)) => {
                 let when = if record.late { ", after its day" } else { "" };
@@ -181,7 +171,8 @@ impl Calendar {
             }
             _ => "Everyone flies this one today.".to_owned(),
         };
-        canvas.paragraph(point(left, area.max.y - 20.0), width, &result, TextStyle::new(10.0, theme.text));
+        let won = daily::medal(self.selected, &context.scores);
+        draw_details(canvas, picture, (&day.medals, scenario), won, &result, &theme);
     }
 }
 
@@ -236,15 +227,13 @@ impl Mode for Calendar {
     }
 
     fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
-        let (theme, [month, _]) = (context.theme(), areas(canvas.size()));
-        canvas.fill(&canvas.bounds().corners(), theme.space.faded(0.93));
-        let width = canvas.text(month.min - point(0.0, 40.0), "DAILY FLIGHT", theme.heading());
+        let theme = context.theme();
         let mut words = daily::next_words();
         let streak = daily::streak(self.today, &context.scores);
         if streak > 0 {
             words = format!("Your streak is {}. {words}", counted(streak, "day"));
         }
-        canvas.text(month.min + point(width + 24.0, -36.0), &words, theme.small());
+        draw_heading(canvas, "DAILY FLIGHT", &words, &theme);
         self.draw_month(canvas, context);
         self.draw_selected(canvas, context);
         let (buttons, commands): (Vec<_>, Vec<_>) = [

@@ -6,11 +6,9 @@ use std::sync::Arc;
 use super::attempts::Attempts;
 use super::campaign;
 use super::campaign::CampaignMission;
-use crate::choice::Choice;
+use super::chooser::{BestFlight, areas, draw_details, draw_heading, path_of};
 use crate::error::Result;
 use crate::game::flight::Flight;
-use crate::game::flight::debrief::best_flight;
-use crate::game::flight::rivals::Rival;
 use crate::game::flight::rules::FlightRules;
 use crate::game::shell::bindings::Action;
 use crate::game::shell::input::{Event, Nav};
@@ -18,16 +16,14 @@ use crate::game::shell::key::Key;
 use crate::game::shell::mode::{Context, Mode, Next};
 use crate::game::sound::Cue;
 use crate::math::geometry::{Point, Rect, lerp, point};
-use crate::scenario::{Medal, Medals, Scenario};
 use crate::scene::flight::medal;
 use crate::scene::lab::ghosts;
-use crate::scene::ui::theme::{MARGIN, Theme};
 use crate::scene::ui::widgets;
-use crate::scene::ui::widgets::{Button, counted};
-use crate::sim::recording::Recording;
+use crate::scene::ui::widgets::Button;
 use crate::snapshot::scenery::Scenery;
 use crate::store::scenario::builtin::{CHAPTERS, MISSIONS};
 use crate::strokes::{Canvas, Pen, TextStyle};
+use crate::words::counted;
 
 /// The missions that share one map.
 pub struct Campaign {
@@ -78,22 +74,8 @@ pub struct CampaignMap {
     missions: Vec<(CampaignMission, Arc<Scenery>)>,
     /// Its index among all the missions.
     selected: usize,
-    /// The player's best on the mission last drawn, and the file that it came from.
-    best: Option<(Option<String>, Option<Rival>)>,
+    best: BestFlight,
     toolbar: Vec<(Rect, Command)>,
-}
-
-/// Where the trail goes, and where the selected mission does.
-pub(super) fn areas(page: Point) -> [Rect; 2] {
-    let whole = Rect::centred(
-        page / 2.0 + point(0.0, 18.0),
-        (page - point(2.0 * MARGIN, 150.0)).min(point(1_400.0, 700.0)),
-    );
-    let split = whole.max.x - (0.33 * whole.size().x).max(300.0);
-    [
-        Rect { max: point(split - 30.0, whole.max.y), ..whole },
-        Rect { min: point(split, whole.min.y), ..whole },
-    ]
 }
 
 impl Campaign {
@@ -118,17 +100,6 @@ impl Campaign {
     }
 }
 
-pub(super) fn path_of(flight: &Recording) -> Vec<Point> {
-    flight
-        .log
-        .frames
-        .iter()
-        .step_by(10)
-        .map(|frame| frame.craft.position())
-        .chain([flight.log.last.position()])
-        .collect()
-}
-
 impl CampaignMap {
     pub fn open(campaign: &'static Campaign, context: &Context) -> Result<Self> {
         let with_scenery = |mission: CampaignMission| {
@@ -146,7 +117,7 @@ impl CampaignMap {
             campaign,
             missions: missions.collect::<Result<_>>()?,
             selected: next.unwrap_or(campaign.missions.start),
-            best: None,
+            best: BestFlight::default(),
             toolbar: Vec::new(),
         })
     }
@@ -244,74 +215,29 @@ impl CampaignMap {
     fn draw_selected(&mut self, canvas: &mut Canvas, context: &Context) {
         let (theme, [_, area], record) =
             (context.theme(), areas(canvas.size()), campaign::record(self.selected, &context.scores));
-        let file = record.and_then(|record| record.flight.clone());
-        self.best.take_if(|(loaded, _)| *loaded != file);
-        let (_, best) = self
-            .best
-            .get_or_insert_with(|| (file, best_flight(MISSIONS[self.selected].scenario.name, context)));
+        let best = self.best.of(MISSIONS[self.selected].scenario.name, context);
         let (mission, scenery) = &self.missions[self.selected - self.campaign.missions.start];
         let picture = Rect { max: point(area.max.x, area.max.y - 232.0), ..area };
         let own = best.iter().map(|best| (path_of(&best.flight), theme.hero));
         let paths: Vec<_> =
             [(path_of(&mission.evolved), theme.landed.faded(0.7))].into_iter().chain(own).collect();
         ghosts::thumbnail(canvas, picture, scenery, &paths, &theme);
-        let (left, width) = (area.min.x, area.size().x);
         canvas.text(
-            point(left, picture.max.y + 26.0),
+            point(area.min.x, picture.max.y + 26.0),
             &campaign::title(self.selected).to_uppercase(),
             TextStyle::new(15.0, theme.text).spaced(0.12),
-        );
-        canvas.paragraph(
-            point(left, picture.max.y + 54.0),
-            width,
-            &format!("{}.", mission.setup.scenario.description),
-            TextStyle::new(9.5, theme.dim),
-        );
-        draw_medals(
-            canvas,
-            Rect::new(left, area.max.y - 96.0, width, 52.0),
-            (&mission.medals, &mission.setup.scenario),
-            campaign::medal(self.selected, &context.scores),
-            &theme,
         );
         let beaten = record
             .and_then(|record| record.generations)
             .map(|count| format!("You beat {}.", counted(count, "generation")));
-        let used = best
-            .as_ref()
-            .map(|best| format!("Your best: {}.", mission.setup.scenario.judged_by.amount(best.cost())));
+        let used =
+            best.map(|best| format!("Your best: {}.", mission.setup.scenario.judged_by.amount(best.cost())));
         let result = match record {
             Some(record) if record.medal == 0 => "Landed with help, so no medal yet.".to_owned(),
             _ => used.into_iter().chain(beaten).collect::<Vec<_>>().join(" "),
         };
-        canvas.paragraph(point(left, area.max.y - 20.0), width, &result, TextStyle::new(10.0, theme.text));
-    }
-}
-
-/// Each medal with the fuel or time that it allows, dim until it is won.
-pub(super) fn draw_medals(
-    canvas: &mut Canvas,
-    area: Rect,
-    (medals, scenario): (&Medals, &Scenario),
-    won: Option<Medal>,
-    theme: &Theme,
-) {
-    for (place, &each) in Medal::ALL.iter().enumerate() {
-        let x = area.min.x + area.size().x * (place as f64 + 0.5) / Medal::ALL.len() as f64;
-        let limit = if each == Medal::Bronze {
-            if scenario.is_mission() { "finish" } else { "land" }.to_owned()
-        } else {
-            format!("{} {}", medals.limit(each), scenario.judged_by.unit())
-        };
-        let is_won = won.is_some_and(|won| won.rank() >= each.rank());
-        canvas.faded(if is_won { 1.0 } else { 0.3 }, |canvas| {
-            medal::draw(canvas, point(x, area.min.y + 16.0), 16.0, each, theme)
-        });
-        canvas.text(
-            point(x, area.max.y - 4.0),
-            &limit,
-            theme.small().colored(if is_won { theme.text } else { theme.dim }).centred(),
-        );
+        let won = campaign::medal(self.selected, &context.scores);
+        draw_details(canvas, picture, (&mission.medals, &mission.setup.scenario), won, &result, &theme);
     }
 }
 
@@ -361,13 +287,10 @@ impl Mode for CampaignMap {
     }
 
     fn draw_interface(&mut self, canvas: &mut Canvas, context: &Context) {
-        let (theme, [map, _]) = (context.theme(), areas(canvas.size()));
-        canvas.fill(&canvas.bounds().corners(), theme.space.faded(0.93));
+        let theme = context.theme();
         let landed = campaign::landed_count(self.campaign.missions.clone(), &context.scores);
-        let width =
-            canvas.text(map.min - point(0.0, 40.0), &self.campaign.name.to_uppercase(), theme.heading());
         let progress = format!("{landed} of {} done. Each opens the next two.", self.missions.len());
-        canvas.text(map.min + point(width + 24.0, -36.0), &progress, theme.small());
+        draw_heading(canvas, &self.campaign.name.to_uppercase(), &progress, &theme);
         self.draw_trail(canvas, context);
         self.draw_selected(canvas, context);
         let buttons = [

@@ -6,6 +6,7 @@ pub mod calendar;
 pub mod campaign;
 pub mod campaign_map;
 pub mod challenge;
+mod chooser;
 pub mod daily;
 pub mod lessons;
 pub mod photo;

@@ -15,12 +15,12 @@ use crate::scene::lab::ghosts;
 use crate::scene::lab::ghosts::ColorBy;
 use crate::scene::ui::theme::{MARGIN, Theme};
 use crate::scene::ui::widgets;
-use crate::scene::ui::widgets::grouped;
 use crate::scene::world::terrain;
 use crate::scene::{flight, lab};
 use crate::sim::setup::FlightSetup;
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::{Canvas, TextStyle};
+use crate::words::{counted, grouped};
 
 /// It ends with the first of these from `Schedule::shown` on by which there has been a landing.
 const SHOWN: [u64; 16] = [1, 3, 6, 11, 18, 28, 42, 60, 85, 120, 170, 200, 240, 320, 400, 500];
@@ -147,10 +147,7 @@ impl Demonstration {
             (Some(winner), true) => (format!("Landed {}", winner.flight.spending()), next.to_owned()),
             (None, true) => (
                 "No landing was found".to_owned(),
-                format!(
-                    "{} tried. It may not be possible.",
-                    widgets::counted(self.shown.generation, "generation")
-                ),
+                format!("{} tried. It may not be possible.", counted(self.shown.generation, "generation")),
             ),
             (Some(winner), false) => {
                 (format!("Now {}", winner.flight.spending()), "The best become the parents.".to_owned())

@@ -18,7 +18,6 @@ use crate::pilot::{Pilot, Policy};
 use crate::run::swarms::sampled_swarm;
 use crate::scenario::Scenario;
 use crate::scene::lab::senses::map_words;
-use crate::scene::ui::widgets::grouped;
 use crate::sim::setup::FlightSetup;
 use crate::snapshot::swarm::Swarm;
 use crate::train::config::RunConfig;
@@ -26,6 +25,7 @@ use crate::train::config::network_flags::{HiddenLayers, SenseList, SenseSet};
 use crate::train::config::settings::{Genome, Request};
 use crate::train::execution::executor::Executor;
 use crate::train::trainer::Trainer;
+use crate::words::grouped;
 
 pub const POPULATION: usize = 200;
 /// A generation wins when this many of its pilots do better, since even random genes have one lucky landing.

@@ -6,8 +6,8 @@ use crate::error::Result;
 use crate::game::shell::menu::{Item, Page, PageMode, Step};
 use crate::game::shell::mode::{Context, Next};
 use crate::game::shell::opening;
-use crate::store::disk::files;
 use crate::store::disk::kind::Kind;
+use crate::store::disk::{files, listing};
 use crate::store::formats::flight;
 use crate::store::{run, scenario};
 
@@ -37,9 +37,7 @@ impl Browser {
     fn of(folder: PathBuf) -> Result<Self> {
         let listed =
             std::fs::read_dir(&folder).map_err(|error| files::cannot_read(&folder, error))?.flatten();
-        let shown = listed
-            .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
-            .map(|entry| entry.path());
+        let shown = listed.map(|entry| entry.path()).filter(|path| !listing::is_hidden(path));
         let mut entries: Vec<_> = shown
             .map(|path| (path.is_dir() && !run::is_run(&path), path))
             .filter(|(is_folder, path)| *is_folder || can_be_opened(path))

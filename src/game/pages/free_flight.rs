@@ -9,7 +9,7 @@ use crate::game::shell::menu::{Item, Page, PageMode, Step};
 use crate::game::shell::mode::{Context, Next, fresh_seed};
 use crate::game::shell::opening;
 use crate::store;
-use crate::store::disk::home;
+use crate::store::disk::listing;
 use crate::store::formats::pilot::OwnFlight;
 use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
@@ -35,7 +35,7 @@ enum Row {
 }
 
 pub fn open(context: &Context) -> Next {
-    let stored = [context.home.pilots(), context.home.runs()].map(|folder| home::newest_first(&folder));
+    let stored = [context.home.pilots(), context.home.runs()].map(|folder| listing::newest_first(&folder));
     let pilots = ["you", "champion", "explorer", "fighter", "specialist", "autopilot"]
         .map(PathBuf::from)
         .into_iter()
@@ -131,6 +131,7 @@ impl Page for Setup {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::store::disk::home;
     use crate::store::formats::pilot::SavedPilot;
 
     #[test]

@@ -14,7 +14,7 @@ use crate::game::shell::opening;
 use crate::math::geometry::{Point, Rect, point};
 use crate::scene::ui::bitmap::Bitmap;
 use crate::scene::ui::theme::Theme;
-use crate::store::disk::{files, home};
+use crate::store::disk::{files, home, listing};
 use crate::store::exports::picture::extension;
 use crate::store::formats::card;
 use crate::strokes::{Canvas, Pen};
@@ -55,7 +55,7 @@ pub fn open(context: &Context) -> Next {
     };
     let folder = context.home.screenshots.clone();
     Next::push(Gallery {
-        files: home::newest_first(&folder).into_iter().filter(is_shown).collect(),
+        files: listing::newest_first(&folder).into_iter().filter(is_shown).collect(),
         folder,
         zone: TimeZone::system(),
         menu: Menu::default(),

@@ -18,13 +18,14 @@ use crate::scene::flight::result;
 use crate::scene::lab::ghosts;
 use crate::scene::ui::menu;
 use crate::scene::ui::theme::Theme;
-use crate::scene::ui::widgets::{counted, points};
+use crate::scene::ui::widgets::points;
 use crate::snapshot::scenery::Scenery;
 use crate::store;
-use crate::store::disk::home;
+use crate::store::disk::{home, listing};
 use crate::store::run;
 use crate::store::run::Run;
 use crate::strokes::{Canvas, Color, TextStyle};
+use crate::words::counted;
 
 const WIDTH: f64 = 520.0;
 /// More rows than fit on any page.
@@ -50,8 +51,10 @@ struct Library {
 }
 
 pub fn runs(context: &Context) -> Next {
-    let files =
-        home::newest_first(&context.home.runs()).into_iter().filter(|folder| run::is_run(folder)).collect();
+    let files = listing::newest_first(&context.home.runs())
+        .into_iter()
+        .filter(|folder| run::is_run(folder))
+        .collect();
     PageMode::open(
         Library {
             name: "saved runs",
@@ -68,7 +71,7 @@ pub fn runs(context: &Context) -> Next {
 
 pub fn flights(context: &Context) -> Next {
     let files =
-        home::newest_first(&context.home.flights()).into_iter().filter(|path| path.is_file()).collect();
+        listing::newest_first(&context.home.flights()).into_iter().filter(|path| path.is_file()).collect();
     PageMode::open(
         Library {
             name: "replays",

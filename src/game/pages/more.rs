@@ -6,7 +6,7 @@ use crate::game::modes::arcade::Arcade;
 use crate::game::school::School;
 use crate::game::shell::menu::{Item, Page, PageMode, Step};
 use crate::game::shell::mode::{Context, Next, fresh_seed};
-use crate::scene::ui::widgets::grouped;
+use crate::words::grouped;
 
 pub type Opener = fn(&mut Context) -> Result<Next>;
 

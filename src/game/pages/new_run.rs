@@ -7,7 +7,6 @@ use crate::evolve::OptimizerKind;
 use crate::game::lab::Lab;
 use crate::game::shell::menu::{Item, Page, PageMode, Step};
 use crate::game::shell::mode::{Context, Next};
-use crate::scene::ui::widgets::grouped;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::strokes::Canvas;
 use crate::train::config::RunConfig;
@@ -17,6 +16,7 @@ use crate::train::config::settings::{Genome, Limits, MAX_GENOMES, Objective, Pre
 use crate::train::execution::executor::{Executor, MAX_THREADS};
 use crate::train::fitness::measures::MeasurePair;
 use crate::train::flights::FlightPolicy;
+use crate::words::grouped;
 
 struct NewRun {
     scenario: ScenarioPicker,

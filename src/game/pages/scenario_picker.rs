@@ -11,7 +11,7 @@ use crate::scene::ui::menu;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::snapshot::scenery::Scenery;
 use crate::store;
-use crate::store::disk::home;
+use crate::store::disk::listing;
 use crate::strokes::Canvas;
 
 enum Source {
@@ -43,7 +43,7 @@ impl ScenarioPicker {
     /// It starts on `given`, or else on the scenario for people.
     pub fn new(given: Option<FlightSampler>, context: &Context) -> Self {
         let builtins = store::scenario::builtin::scenarios().map(|builtin| Source::Builtin(builtin.name));
-        let files = home::newest_first(&context.home.scenarios()).into_iter().map(Source::File);
+        let files = listing::newest_first(&context.home.scenarios()).into_iter().map(Source::File);
         let sources: Vec<Source> =
             given.map(Source::Given).into_iter().chain(builtins).chain(files).collect();
         let index = sources

@@ -57,7 +57,7 @@ impl Board<'_> {
         let (theme, centred) = (self.theme, Craft { x: 0.0, y: 0.0, ..*craft });
         self.draw(|canvas| {
             canvas.with(placed(at, scale, 0.0), |canvas| {
-                lander::draw_sized(canvas, &centred, 1.0, color, &theme)
+                lander::draw_sized(canvas, None, &centred, 1.0, color, &theme)
             })
         });
     }

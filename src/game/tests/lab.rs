@@ -8,7 +8,7 @@ use crate::game::lab::Lab;
 use crate::game::lab::exhibit::{Exhibit, Programme};
 use crate::game::shell::input::Event;
 use crate::math::geometry::point;
-use crate::store::disk::home::newest_first;
+use crate::store::disk::listing::newest_first;
 use crate::store::run::Run;
 use crate::store::scenario::builtin;
 use crate::train::config::RunConfig;

@@ -12,7 +12,8 @@ use crate::scenario::Medal;
 use crate::sim::craft::commands::Commands;
 use crate::sim::episode::Episode;
 use crate::sim::mission::outcome::Outcome;
-use crate::store::disk::home::{Home, newest_first};
+use crate::store::disk::home::Home;
+use crate::store::disk::listing::newest_first;
 use crate::store::scenario::builtin::MISSIONS;
 
 fn mission(index: usize) -> Player {
@@ -86,12 +87,7 @@ fn a_flight_key_acts_at_once_if_it_starts_the_flight_and_after_a_tap_if_it_chose
 fn a_burn_that_begins_as_the_countdown_ends_is_in_time_with_either_throttle() {
     for throttle in ["quick", "gradual"] {
         let mut player = mission(1);
-        player
-            .game
-            .context
-            .preferences
-            .change(|preferences| preferences.throttle = throttle.to_owned())
-            .unwrap();
+        player.prefer_throttle(throttle);
         player.press("KeyJ");
         while !player.texts().iter().any(|text| text == "BURN NOW") {
             player.wait(0.02);
@@ -120,12 +116,7 @@ fn a_burn_that_begins_as_the_countdown_ends_is_in_time_with_either_throttle() {
 fn the_first_flight_waits_for_a_slow_reader_who_then_lands_it() {
     for throttle in ["quick", "gradual"] {
         let mut player = mission(0);
-        player
-            .game
-            .context
-            .preferences
-            .change(|preferences| preferences.throttle = throttle.to_owned())
-            .unwrap();
+        player.prefer_throttle(throttle);
         player.press("KeyJ");
         player.wait(60.0);
         assert!(player.game.title().ends_with("Hold Space to fire the engine. - flying"));

@@ -32,7 +32,8 @@ use crate::run::writer::RunWriter;
 use crate::sim::craft::commands::Commands;
 use crate::sim::recording::Recording;
 use crate::store;
-use crate::store::disk::home::{Home, newest_first};
+use crate::store::disk::home::Home;
+use crate::store::disk::listing::newest_first;
 use crate::store::run::Run;
 use crate::store::scenario::builtin;
 use crate::store::scenario::builtin::{CHAPTERS, MISSIONS};
@@ -78,6 +79,10 @@ impl Player {
     pub(super) fn set(&mut self, key: &str, down: bool) {
         let key = Key::named(key).expect(key);
         self.game.handle(&if down { Event::key(key) } else { Event::KeyUp(key) });
+    }
+
+    fn prefer_throttle(&mut self, name: &str) {
+        self.game.context.preferences.change(|preferences| preferences.throttle = name.to_owned()).unwrap();
     }
 
     pub(super) fn press(&mut self, keys: &str) {
@@ -174,12 +179,7 @@ impl Player {
 fn the_same_keys_give_the_same_flight_at_any_frame_rate() {
     let [slow, usual, fast] = [30, 60, 144].map(|rate| {
         let mut player = Player::free("first-landing");
-        player
-            .game
-            .context
-            .preferences
-            .change(|preferences| preferences.throttle = "gradual".to_owned())
-            .unwrap();
+        player.prefer_throttle("gradual");
         let changes = [
             (2, "Space", true),
             (3, "KeyA", true),

@@ -13,7 +13,8 @@ use crate::game::modes::campaign::CampaignMission;
 use crate::game::modes::replay::Replay;
 use crate::game::shell::mode::Context;
 use crate::pilot::Pilot;
-use crate::store::disk::home::{Home, newest_first};
+use crate::store::disk::home::Home;
+use crate::store::disk::listing::newest_first;
 use crate::store::formats::persisted::Scores;
 use crate::store::scenario::{builtin, parse};
 

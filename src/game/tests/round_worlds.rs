@@ -10,7 +10,7 @@ use crate::math::vectors::signed_degrees;
 use crate::pilot::Pilot;
 use crate::sim::mission::outcome::Outcome;
 use crate::sim::recording::timeline::EventKind;
-use crate::store::disk::home::newest_first;
+use crate::store::disk::listing::newest_first;
 use crate::store::scenario::{builtin, load, parse};
 
 fn sandbox() -> Player {

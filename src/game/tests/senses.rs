@@ -2,7 +2,7 @@
 
 use super::Player;
 use crate::game::lab::Lab;
-use crate::store::disk::home::newest_first;
+use crate::store::disk::listing::newest_first;
 use crate::store::run::Run;
 use crate::store::scenario::parse;
 use crate::train::config::RunConfig;

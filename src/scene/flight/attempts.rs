@@ -129,7 +129,7 @@ impl Swarm<'_> {
                 canvas.path(passed.iter().chain([&craft]).map(Craft::position), pen);
                 let end = Pen::new(theme.outcome(trace.outcome), 1.4);
                 if time_of(index) < trace.duration_s() {
-                    lander::draw_in(
+                    lander::draw(
                         canvas,
                         Some(&world),
                         &craft,
@@ -138,8 +138,9 @@ impl Swarm<'_> {
                         theme,
                     );
                 } else if is_picked && trace.outcome.is_safe() {
-                    lander::draw_smaller(
+                    lander::draw(
                         canvas,
+                        None,
                         &Craft { thrust: 0.0, torque: 0.0, side_thrust: 0.0, ..craft },
                         0.7,
                         color,

@@ -45,9 +45,5 @@ pub fn fill(canvas: &mut Canvas, area: Rect, feather: f64, theme: &Theme) {
         (0..).zip(corners).flat_map(arc).chain(arc((0, corners[0])).take(1)).collect()
     };
     canvas.shade(&corners.map(|corner| (corner, theme.space.faded(0.96))));
-    for (near, far) in (0..BANDS).map(|band| (ring(band), ring(band + 1))) {
-        for (near, far) in near.windows(2).zip(far.windows(2)) {
-            canvas.shade(&[near[0], far[0], far[1], near[1]]);
-        }
-    }
+    (0..BANDS).for_each(|band| canvas.shade_between(&ring(band), &ring(band + 1)));
 }

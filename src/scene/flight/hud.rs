@@ -9,12 +9,13 @@ use crate::pilot::control::navigator::Direction;
 use crate::scenario::{Criterion, Handling, Medal};
 use crate::scene::camera::Camera;
 use crate::scene::ui::theme::{MARGIN, Theme};
-use crate::scene::ui::widgets::{bar, clock, entry, grouped, length, rounded};
+use crate::scene::ui::widgets::{bar, clock, entry, length, rounded};
 use crate::scene::world::orbit;
 use crate::sim::mission::outcome::Cause;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::mission::PodFacts;
 use crate::strokes::{Canvas, Color, Pen, TextStyle, placed};
+use crate::words::grouped;
 
 pub(super) const COLUMN: f64 = 200.0;
 const ROW: f64 = 25.0;

@@ -98,7 +98,7 @@ pub fn draw(
                 let craft = effects::shown(canvas, moment, craft);
                 let size = effects::craft_size(canvas, moment);
                 battle::draw_rigging(canvas, moment, craft.position(), size, theme);
-                lander::draw_sized_in(canvas, Some(&moment.world), &craft, size, theme.hero, theme);
+                lander::draw_sized(canvas, Some(&moment.world), &craft, size, theme.hero, theme);
             }
         }
         astronaut::draw_all(canvas, moment, theme);
@@ -138,7 +138,7 @@ pub fn draw_ghost(
             theme,
         );
     }
-    lander::draw_in(canvas, Some(world), &Craft { thrust, ..craft }, 1.0, color, theme);
+    lander::draw(canvas, Some(world), &Craft { thrust, ..craft }, 1.0, color, theme);
 }
 
 /// Names stand to the left, one under another where they would meet, and clear of the instruments.
@@ -331,7 +331,7 @@ pub fn draw_strobed(
                 theme.flame.faded(f64::from(color.alpha)),
                 theme,
             );
-            lander::draw_sized_in(canvas, Some(&last.world), &shown, size, color, theme)
+            lander::draw_sized(canvas, Some(&last.world), &shown, size, color, theme)
         };
         battle::draw_forces(canvas, scenery, &last.entities, theme);
         world::mission::draw_whole(canvas, &last, theme);

@@ -8,13 +8,14 @@ use crate::scenario::Medal;
 use crate::scene::ui::chart::{Chart, Series};
 use crate::scene::ui::menu::Row;
 use crate::scene::ui::theme::{MARGIN, Theme};
-use crate::scene::ui::widgets::{counted, entry, length, panel, points, rounded};
+use crate::scene::ui::widgets::{entry, length, panel, points, rounded};
 use crate::sim::mission::outcome::{Cause, Ending, Outcome};
 use crate::sim::recording::Recording;
 use crate::snapshot::flight::Moment;
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::{Canvas, Color, Pen, TextStyle, placed};
 use crate::train::ghosts::shown_outcome;
+use crate::words::counted;
 
 pub const WIDTH: f64 = 420.0;
 /// The verdict's legend lies in a band this high along the foot of the page.

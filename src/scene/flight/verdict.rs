@@ -9,13 +9,13 @@ use std::sync::Arc;
 use crate::math::geometry::{Point, Rect, point, simplified, smoothstep};
 use crate::scene::camera::Camera;
 use crate::scene::ui::theme::{Theme, between_tones};
-use crate::scene::ui::widgets::grouped;
 use crate::scene::world::lander;
 use crate::sim::recording::Recording;
 use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::{Swarm, stage_of};
 use crate::strokes::list::{TrailPoint, Trails};
 use crate::strokes::{Canvas, Color, Pen};
+use crate::words::grouped;
 
 /// The camera draws back between these ages, and the first generation sets out at the second.
 const DRAWING_BACK_S: [f64; 2] = [0.8, 2.5];
@@ -175,7 +175,7 @@ impl Verdict {
                 let time_s = flight.duration_s() * ((age_s - self.decided_s()) / WINNER_S).min(1.0);
                 bold_line(canvas, flight, time_s, Pen::new(theme.landed.faded(1.1), 1.7), theme);
                 if age_s < self.decided_s() + WINNER_S {
-                    lander::draw_smaller(canvas, &flight.log.craft_at(time_s), 0.7, theme.landed, theme);
+                    lander::draw(canvas, None, &flight.log.craft_at(time_s), 0.7, theme.landed, theme);
                 }
             }
             let own = &self.own.flight;
@@ -218,7 +218,7 @@ impl Verdict {
             let craft = flight.log.craft_at(flight.duration_s() * f64::from(flash) / f64::from(FLASHES));
             if taken.iter().all(|other| other.distance(craft.position()) > room) {
                 let size = (0.72 * lander::enlargement(canvas)).max(1.0);
-                lander::draw_sized(canvas, &craft, size, theme.hero, theme);
+                lander::draw_sized(canvas, None, &craft, size, theme.hero, theme);
                 taken.push(craft.position());
             }
         }

@@ -376,7 +376,7 @@ pub fn draw_hero(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, time_s: Opti
     let time_s = time_s.unwrap_or(f64::MAX).min(ghost.duration_s.into());
     canvas.path(path_until(canvas, swarm, ghost, time_s), Pen::new(theme.hero.faded(1.1), 1.5));
     draw_load(canvas, swarm, ghost, time_s, theme);
-    lander::draw_in(canvas, Some(&swarm.scenery.world), &swarm.pose(ghost, time_s), 0.7, theme.hero, theme);
+    lander::draw(canvas, Some(&swarm.scenery.world), &swarm.pose(ghost, time_s), 0.7, theme.hero, theme);
 }
 
 fn draw_load(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, time_s: f64, theme: &Theme) {
@@ -397,7 +397,7 @@ pub fn draw_followed(canvas: &mut Canvas, swarm: &Swarm, ghost: &Ghost, craft: &
         Pen::new(theme.outcome(ghost.outcome), 1.6),
     );
     let thrust = if craft.time_s() < f64::from(ghost.duration_s) - 1e-3 { craft.thrust } else { 0.0 };
-    lander::draw_in(canvas, Some(&swarm.scenery.world), &Craft { thrust, ..*craft }, 1.0, theme.hero, theme);
+    lander::draw(canvas, Some(&swarm.scenery.world), &Craft { thrust, ..*craft }, 1.0, theme.hero, theme);
 }
 
 /// A small picture of a place and some paths through it, in a frame.
@@ -428,7 +428,7 @@ pub fn thumbnail(
             terrain::edges(canvas, scenery, &scenery.world, &camera, false, theme);
             mission::draw_at_start(canvas, scenery, theme);
             let start = Craft::default().moved(scenery.start, Point::ZERO).turned_to(camera.roll);
-            lander::draw_smaller(canvas, &start, (area.size().y / 260.0).clamp(0.28, 0.7), theme.hero, theme);
+            lander::draw(canvas, None, &start, (area.size().y / 260.0).clamp(0.28, 0.7), theme.hero, theme);
         });
     });
 }

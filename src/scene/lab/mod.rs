@@ -19,13 +19,14 @@ use ghosts::ColorBy;
 use super::camera::Camera;
 use super::ui::chart::{Chart, Series};
 use super::ui::theme::{MARGIN, Theme, between_tones};
-use super::ui::widgets::{entry, grouped, scrim};
+use super::ui::widgets::{entry, scrim};
 use super::world::terrain;
 use crate::choice::Choice;
 use crate::math::geometry::{Point, Rect, lerp, point, smoothstep};
 use crate::snapshot::swarm::{ASTRAY, CLASSES, CRASHED, LANDED, OFF_PAD, SHOT_DOWN, Swarm, Tally};
 use crate::strokes::{Canvas, Color, Pen, TextStyle};
 use crate::train::history::Row;
+use crate::words::grouped;
 
 pub const SIDEBAR: f64 = 236.0;
 const FRONTIER_TITLE: &str = "WORLDS' DIFFICULTY";
@@ -173,11 +174,7 @@ pub fn corner_scrim(canvas: &mut Canvas, corner: Point, theme: &Theme) {
         edge.map(|at| (at, color)).collect()
     };
     canvas.fill(&Rect { min: Point::ZERO, max: corner }.corners(), ring(0)[0].1);
-    for (near, far) in (0..BANDS).map(|band| (ring(band), ring(band + 1))) {
-        for (near, far) in near.windows(2).zip(far.windows(2)) {
-            canvas.shade(&[near[0], far[0], far[1], near[1]]);
-        }
-    }
+    (0..BANDS).for_each(|band| canvas.shade_between(&ring(band), &ring(band + 1)));
 }
 
 /// A row of the legend that has no count.

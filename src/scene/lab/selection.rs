@@ -6,11 +6,12 @@ use super::ghosts;
 use super::ghosts::ColorBy;
 use crate::math::geometry::{Point, Rect, lerp, point, smoothstep};
 use crate::scene::ui::theme::{MARGIN, Theme};
-use crate::scene::ui::widgets::{entry, grouped, panel};
+use crate::scene::ui::widgets::{entry, panel};
 use crate::snapshot::selection::{Birth, Offspring, Selection, Shift};
 use crate::snapshot::swarm::Swarm;
 use crate::strokes::{Canvas, Color, Pen};
 use crate::train::ghosts::Ghost;
+use crate::words::grouped;
 
 /// When each step begins, and when all is over.
 const BREEDING_S: f64 = 3.5;

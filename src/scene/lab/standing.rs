@@ -1,8 +1,9 @@
 //! How a run stands, in words for someone who has never heard of fitness.
 
-use crate::scene::ui::widgets::{grouped, length};
+use crate::scene::ui::widgets::length;
 use crate::snapshot::swarm::{LANDED, OFF_PAD, Swarm, Tally};
 use crate::train::history::Row;
+use crate::words::grouped;
 
 /// A run is judged on at least this many generations, against as many before them.
 const LEAST_WINDOW: u64 = 30;

@@ -3,7 +3,7 @@
 use super::theme::{MARGIN, Theme};
 use crate::math::geometry::{Point, Rect, lerp, point};
 use crate::strokes::{Canvas, Color, Pen, TextStyle};
-pub use crate::words::{counted, grouped};
+use crate::words::grouped;
 
 /// A score as every screen shows it.
 pub fn points(score: f64) -> String {
@@ -230,11 +230,7 @@ mod tests {
 
     #[test]
     fn numbers_read_well() {
-        assert_eq!([grouped(7), grouped(100_000), grouped(1_002_003)], ["7", "100,000", "1,002,003"]);
-        assert_eq!(
-            [counted(1, "day"), counted(1_200, "day"), points(5_821.6)],
-            ["1 day", "1,200 days", "5,822"]
-        );
+        assert_eq!(points(5_821.6), "5,822");
         assert_eq!([rounded(-0.04, 1), rounded(-0.06, 1), clock(125.9)], ["0.0", "-0.1", "2:05"]);
     }
 }

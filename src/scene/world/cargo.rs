@@ -1,7 +1,7 @@
 //! A pod and its rope. Both are drawn in the world's coordinates.
 
 use super::sky::decoration;
-use crate::math::geometry::{Point, lerp, point};
+use crate::math::geometry::{Point, lerp, path_length, point};
 use crate::scene::ui::theme::Theme;
 use crate::sim::mission::pods::POD_RADIUS_M;
 use crate::sim::terrain::ground::Ground;
@@ -125,13 +125,9 @@ fn hanging([from, to]: [Point; 2], slack_m: f64) -> Vec<Point> {
     let mut sags = [0.0, wanted_m];
     for _ in 0..14 {
         let sag = sags[0].midpoint(sags[1]);
-        sags[usize::from(length(&curve(sag)) > wanted_m)] = sag;
+        sags[usize::from(path_length(&curve(sag)) > wanted_m)] = sag;
     }
     curve(sags[0])
-}
-
-fn length(path: &[Point]) -> f64 {
-    path.array_windows().map(|[a, b]| a.distance(*b)).sum()
 }
 
 #[cfg(test)]
@@ -143,7 +139,7 @@ mod tests {
         for to in [point(0.0, -8.0), point(6.0, -5.0), point(-8.0, 0.0), point(0.5, 3.0)] {
             let rope = hanging([Point::ZERO, to], 12.0 - to.length());
             assert!(rope[0].length() < 1e-9 && rope[rope.len() - 1].distance(to) < 1e-9);
-            assert!((length(&rope) - 12.0).abs() < 0.02, "{to}: {}", length(&rope));
+            assert!((path_length(&rope) - 12.0).abs() < 0.02, "{to}: {}", path_length(&rope));
         }
     }
 }

@@ -151,21 +151,8 @@ pub fn raised(craft: &Craft<f64>, enlargement: f64, up: Point, clearance_m: f64)
         .moved(craft.position() + up * (LEG_M * (enlargement - 1.0) - clearance_m).max(0.0), craft.velocity())
 }
 
-pub fn draw(canvas: &mut Canvas, craft: &Craft<f64>, color: Color, theme: &Theme) {
-    draw_smaller(canvas, craft, 1.0, color, theme);
-}
-
-/// Draws it at a share of the usual enlargement.
-pub fn draw_smaller(canvas: &mut Canvas, craft: &Craft<f64>, share: f64, color: Color, theme: &Theme) {
-    draw_in(canvas, None, craft, share, color, theme);
-}
-
-pub fn draw_sized(canvas: &mut Canvas, craft: &Craft<f64>, enlargement: f64, color: Color, theme: &Theme) {
-    draw_sized_in(canvas, None, craft, enlargement, color, theme);
-}
-
-/// `draw_smaller`, with a flame that the world's ground turns aside.
-pub fn draw_in(
+/// Draws the craft at a share of the usual enlargement. Given a world, its flame turns aside at the ground.
+pub fn draw(
     canvas: &mut Canvas,
     world: Option<&World>,
     craft: &Craft<f64>,
@@ -174,7 +161,7 @@ pub fn draw_in(
     theme: &Theme,
 ) {
     let size = (share * enlargement(canvas)).max(1.0);
-    draw_sized_in(canvas, world, &raised(craft, size, canvas.up(), 0.0), size, color, theme);
+    draw_sized(canvas, world, &raised(craft, size, canvas.up(), 0.0), size, color, theme);
 }
 
 /// How far the flame can reach from the nozzle before it meets rock, in the craft's own metres.
@@ -184,7 +171,8 @@ fn flame_room(world: &World, craft: &Craft<f64>, enlargement: f64) -> Option<f64
     world.first_hit(craft.position(), tip).map(|fraction| (fraction * reach + NOZZLE.y).max(0.0))
 }
 
-pub fn draw_sized_in(
+/// Like `draw`, at a given enlargement and exactly where the craft is.
+pub fn draw_sized(
     canvas: &mut Canvas,
     world: Option<&World>,
     craft: &Craft<f64>,
@@ -293,7 +281,7 @@ mod tests {
         for (height, size) in [(0.0, 1.0), (1.0, 1.0), (2.5, 1.0), (0.0, 4.0)] {
             let craft = Craft { y: LEG_M * size + height, thrust: 1.0, ..Craft::default() }.turned_to(0.0);
             let mut canvas = Theme::DARK.canvas(point(100.0, 100.0));
-            draw_sized_in(&mut canvas, Some(&world), &craft, size, Theme::DARK.hero, &Theme::DARK);
+            draw_sized(&mut canvas, Some(&world), &craft, size, Theme::DARK.hero, &Theme::DARK);
             let lowest = canvas.finish().lines.iter().map(|line| line.to[1]).fold(f32::MAX, f32::min);
             assert!(lowest.abs() < 1e-3, "{height} m up, it reaches {lowest} m");
         }

@@ -8,7 +8,6 @@ use super::{astronaut, battle, cargo};
 use crate::math::geometry::{Point, Rect, lerp, point};
 use crate::math::vectors::bearing;
 use crate::scene::ui::theme::Theme;
-use crate::scene::ui::widgets::grouped;
 use crate::sim::craft::tick::TICK_S;
 use crate::sim::mission::pods::HOOKING_SPEED;
 use crate::sim::recording::timeline::{EntityState, EventKind, Role, find_pose};
@@ -17,6 +16,7 @@ use crate::snapshot::flight::Moment;
 use crate::snapshot::mission::Layout;
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::{Canvas, Color, Pen, TextStyle, placed};
+use crate::words::grouped;
 
 /// Far out, buildings are drawn larger than life, at this many logical pixels to a metre.
 const LEAST_SCALE: f64 = 3.4;

@@ -18,7 +18,7 @@ use super::round::globe::Spot;
 use super::round::world::RoundWorld;
 use super::world::World;
 use crate::math::geometry::Point;
-use crate::scenario::{Draw, LandformKind, PadSpec, Scenario, Start};
+use crate::scenario::{Draw, LandformKind, Scenario, Start};
 
 /// A scenario with all of its chance settled: its numbers, the ground, the start and the gusts. It never changes, so any
 /// number of `Episode`s and lanes can fly it.
@@ -126,13 +126,11 @@ impl FlightSetup {
         let Some(ground) = self.world.flat_ground() else { return scenario };
         let craft = self.start;
         scenario.terrain.fix(ground.points().iter().map(|at| at.to_array()).collect());
-        let pads =
-            ground.pads().iter().enumerate().map(|(index, pad)| match self.scenario.pad_specs().get(index) {
-                Some(PadSpec { name, fuel, crew, .. }) => {
-                    PadSpec { name: name.clone(), fuel: *fuel, crew: *crew, ..pad.spec() }
-                }
-                None => pad.spec(),
-            });
+        let pads = ground
+            .pads()
+            .iter()
+            .enumerate()
+            .map(|(index, pad)| pad.spec(self.scenario.pad_specs().get(index)));
         scenario.terrain.pads = Some(pads.collect());
         scenario.terrain.islands =
             ground.islands().map(|island| island.iter().map(|at| at.to_array()).collect()).collect();

@@ -7,7 +7,7 @@ use super::stopping::has_room_to_stop;
 use super::{FlightSetup, Traits};
 use crate::math::geometry::{Point, Rect};
 use crate::math::memo::Memo;
-use crate::math::random::{Purpose, Random};
+use crate::math::random::{Purpose, Random, weighted_index};
 use crate::scenario::{LandformKind, Member, PadSpec, PodSpec, Scenario, Terrain, ValidationError};
 use crate::sim::battle::airship::sling;
 use crate::sim::craft::tick::Craft;
@@ -222,12 +222,7 @@ impl FlightSampler {
 
     /// The member of a mix that is a share of the way through its weights.
     fn member(&self, share: f64) -> Option<&Self> {
-        let weights = || self.members.iter().map(|(weight, _)| *weight);
-        let mut left = share * weights().sum::<f64>();
-        let chosen = weights().position(|weight| {
-            left -= weight;
-            left < 0.0
-        });
+        let chosen = weighted_index(self.members.iter().map(|(weight, _)| *weight), share);
         chosen.map_or(self.members.last(), |index| self.members.get(index)).map(|(_, member)| member)
     }
 
@@ -292,11 +287,7 @@ fn check_islands(ground: &Ground) -> Drawn<()> {
         let is_own = ground.islands().any(crosses_itself);
         return refuse(if is_own { "crosses itself" } else { "crosses the ground or another island" }, at);
     }
-    match ground
-        .islands()
-        .map(|island| island[0])
-        .find(|&leftmost| ground.is_rock(leftmost - Point::X * 1e-6))
-    {
+    match ground.buried_island() {
         Some(at) => refuse("lies inside other rock", at),
         None => Ok(()),
     }

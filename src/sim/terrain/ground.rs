@@ -18,14 +18,15 @@ pub struct Pad {
 }
 
 impl Pad {
-    /// What puts it in the same place again, on the same level of ground.
-    pub fn spec(&self) -> PadSpec {
+    /// What puts it in the same place again, on the same level of ground. It keeps the name, fuel and crew of the
+    /// scenario's own entry for it.
+    pub fn spec(&self, listed: Option<&PadSpec>) -> PadSpec {
         PadSpec {
             x: Draw::Fixed(self.centre.x),
             y: Some(self.centre.y),
             width: Draw::Fixed(self.width),
             multiplier: self.multiplier,
-            ..PadSpec::at(0.0)
+            ..listed.cloned().unwrap_or_else(|| PadSpec::at(0.0))
         }
     }
 
@@ -355,6 +356,11 @@ impl Ground {
             }
         });
         best
+    }
+
+    /// The leftmost point of an island that lies inside other rock, if any does.
+    pub fn buried_island(&self) -> Option<Point> {
+        self.islands().map(|island| island[0]).find(|&leftmost| self.is_rock(leftmost - Point::X * 1e-6))
     }
 
     /// A place where an outline passes through itself or another, so that rock and air cannot be told apart.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{files, home};
+use super::{files, home, listing};
 use crate::store::formats::flight::EXTENSION;
 
 /// The length of the time in a stamped name.
@@ -22,7 +22,7 @@ pub fn find(folder: &Path, name: &str, seed: Option<u64>) -> Vec<PathBuf> {
     let has_seed = |path: &Path| {
         seed.is_none_or(|seed| files::decode(&files::head(path, 64)).contains(&format!("\"seed\":{seed},")))
     };
-    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let paths = listing::all(folder);
     let mut found: Vec<_> =
         paths.filter_map(|path| Some((order(&path)?, path))).filter(|(_, path)| has_seed(path)).collect();
     found.sort();

@@ -71,16 +71,6 @@ impl Home {
     }
 }
 
-/// What a folder holds, most recently changed first, without hidden files.
-pub fn newest_first(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let shown = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    let mut dated: Vec<_> =
-        shown.map(|entry| (entry.metadata().and_then(|about| about.modified()).ok(), entry.path())).collect();
-    dated.sort();
-    dated.into_iter().rev().map(|(_, path)| path).collect()
-}
-
 /// A file name that begins with `name` and sorts by the time, in UTC, that it was made.
 pub fn stamped(name: &str) -> String {
     format!("{name:.40}-{}", jiff::Timestamp::now().strftime(STAMP))

@@ -90,6 +90,6 @@ pub fn explain(path: &Path, wanted: Kind, error: Error) -> Error {
     Error::input(problem).at(path.display())
 }
 
-fn is_named_flight(path: &Path) -> bool {
+pub fn is_named_flight(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == flight::EXTENSION)
 }

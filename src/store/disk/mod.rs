@@ -4,4 +4,5 @@ pub mod attempts;
 pub mod files;
 pub mod home;
 pub mod kind;
+pub mod listing;
 pub mod unfinished;

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, refuse};
 use crate::scenario::Scenario;
-use crate::store::disk::home;
 use crate::store::disk::home::Home;
+use crate::store::disk::listing;
 use crate::store::disk::{files, unfinished};
 
 const FORMAT: u32 = 1;
@@ -46,7 +46,7 @@ fn storable(file: Option<&Path>) -> Option<PathBuf> {
 
 /// The drafts of every level, the newest first.
 pub fn all(home: &Home) -> Vec<PathBuf> {
-    home::newest_first(&folder(home))
+    listing::newest_first(&folder(home))
 }
 
 /// The newest draft of the level that is saved in `file`, or without one, of the level that came from `source`.

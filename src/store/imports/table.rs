@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::cells::{cells, filled_rows};
 use super::numbers::{Notation, looks_numeric};
 use crate::error::{Error, Result, refuse};
+use crate::store::disk::files::is_garbled;
 use crate::words::counted;
 
 /// The separators, in order of preference, since a comma may also be a decimal mark.
@@ -35,11 +36,6 @@ fn is_comment(line: &str) -> bool {
         |marks: &[&str]| marks.iter().any(|mark| line.trim_start().trim_start_matches('"').starts_with(mark));
     begins(&["#", "//", "%"])
         && !begins(&["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"])
-}
-
-/// Whether text was in another encoding than the one that it was read in.
-pub fn is_garbled(text: &str) -> bool {
-    text.contains([char::REPLACEMENT_CHARACTER, '\0'])
 }
 
 /// The words of a name, in lower case. Signs outside ASCII are kept, since they may be units.

@@ -1,7 +1,8 @@
 //! Units of length, as a table's header or the lines above it give them.
 
 use super::columns::{DISTANCE, HEIGHT, X};
-use super::table::{Table, is_garbled};
+use super::table::Table;
+use crate::store::disk::files::is_garbled;
 
 pub const FOOT_M: f64 = 0.3048;
 

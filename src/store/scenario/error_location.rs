@@ -6,7 +6,8 @@ use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, nearest_name};
 use crate::scenario::ValidationError;
-use crate::store::imports::table::{SAVE_AS_UTF8, is_garbled};
+use crate::store::disk::files::is_garbled;
+use crate::store::imports::table::SAVE_AS_UTF8;
 
 /// Keys that say how to build the scenario, and are not part of it.
 const FILE_KEYS: [&str; 3] = ["format", "extends", "training"];

@@ -13,8 +13,9 @@ use super::{merge, starts, training};
 use crate::error::{Error, Result, refuse};
 use crate::scenario::{MAX_BODIES, MAX_MEMBERS, MAX_POINTS, Member, PadSpec, Scenario, ValidationError};
 use crate::store::disk::files;
+use crate::store::disk::files::is_garbled;
 use crate::store::imports::profile::Layout;
-use crate::store::imports::table::{SAVE_AS_UTF8, is_garbled};
+use crate::store::imports::table::SAVE_AS_UTF8;
 use crate::store::imports::{controls, mars_lander, profile};
 
 pub const FORMAT: u32 = 1;

@@ -7,9 +7,9 @@ use super::builtin::Builtin;
 use crate::choice::Choice;
 use crate::daily;
 use crate::error::{Error, Result, nearest_name, refuse};
-use crate::store::disk::home;
 use crate::store::disk::home::Home;
 use crate::store::disk::kind::Kind;
+use crate::store::disk::listing;
 use crate::store::formats::pilot::BuiltinPilot;
 use crate::store::{run, scenario};
 
@@ -59,7 +59,7 @@ fn builtin_named(name: &str) -> Result<&'static Builtin> {
         if BuiltinPilot::named(name).is_some() {
             return Error::input(format!("`{name}` is a pilot, not a scenario: give it as `--pilot {name}`"));
         }
-        let own = home::newest_first(&Home::find().scenarios());
+        let own = listing::newest_first(&Home::find().scenarios());
         let own = own.iter().filter_map(|path| path.file_stem()?.to_str()).filter(|own| *own != name);
         let nearest = nearest_name(
             name,

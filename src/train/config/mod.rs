@@ -10,6 +10,7 @@ use std::sync::Arc;
 use settings::{Settings, Switch};
 
 use super::champion::ChampionPolicy;
+use super::endless::Worlds;
 use super::fitness::Fitness;
 use super::flights::FlightPolicy;
 use crate::error::Result;
@@ -109,6 +110,13 @@ impl RunConfig {
             showcase,
             showcase_seed,
         })
+    }
+
+    /// The phase of a generation. In an endless run, its showcase is the world on show.
+    pub fn phase_showing(&self, generation: u64, worlds: Option<&Worlds>) -> Result<Phase> {
+        let mut phase = self.phase_at(generation)?;
+        worlds.into_iter().try_for_each(|worlds| phase.show(worlds))?;
+        Ok(phase)
     }
 
     pub fn search_settings(&self) -> SearchSettings {

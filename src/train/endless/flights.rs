@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{KeptWorld, Worlds};
 use crate::error::Result;
-use crate::math::random::{Purpose, Random};
+use crate::math::random::{Purpose, Random, weighted_index};
 use crate::scenario::ValidationError;
 use crate::sim::setup::FlightSetup;
 use crate::sim::setup::sampler::FlightSampler;
@@ -34,13 +34,8 @@ impl Phase {
 impl Worlds {
     /// The index of a kept world to fly again.
     fn replayed(&self, random: &mut Random) -> usize {
-        let weights = || self.kept.iter().map(|world| world.lately * (1.0 - world.lately) + LEAST_WEIGHT);
-        let mut left = random.unit() * weights().sum::<f64>();
-        let is_chosen = |weight: f64| {
-            left -= weight;
-            left < 0.0
-        };
-        weights().position(is_chosen).unwrap_or(0)
+        let weights = self.kept.iter().map(|world| world.lately * (1.0 - world.lately) + LEAST_WEIGHT);
+        weighted_index(weights, random.unit()).unwrap_or(0)
     }
 
     /// Flies the world on show, an untried one, kept ones, and the scenario's own so that those are not forgotten.

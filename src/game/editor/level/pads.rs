@@ -15,13 +15,7 @@ impl Level {
 
     /// A pad as it is on show, with its name, fuel and crew.
     pub fn pad_spec(&self, index: usize) -> PadSpec {
-        let placed = self.pads[index].spec();
-        match self.scenario.pad_specs().get(index) {
-            Some(PadSpec { name, fuel, crew, .. }) => {
-                PadSpec { name: name.clone(), fuel: *fuel, crew: *crew, ..placed }
-            }
-            None => placed,
-        }
+        self.pads[index].spec(self.scenario.pad_specs().get(index))
     }
 
     /// Puts the pads that are on show into the scenario.

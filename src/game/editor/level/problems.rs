@@ -134,8 +134,6 @@ impl Level {
     fn island_fault(&self, ground: &Ground) -> Option<Point> {
         let span = self.points[0].x..=self.points[self.points.len() - 1].x;
         let outside = ground.islands().flatten().find(|at| !span.contains(&at.x)).copied();
-        let buried =
-            || ground.islands().map(|island| island[0]).find(|&at| ground.is_rock(at - Point::X * 1e-6));
-        outside.or_else(|| ground.tangle()).or_else(buried)
+        outside.or_else(|| ground.tangle()).or_else(|| ground.buried_island())
     }
 }

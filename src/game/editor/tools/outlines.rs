@@ -3,7 +3,8 @@
 use super::GRIP_PX;
 use crate::game::editor::level::Level;
 use crate::math::geometry::{
-    Point, Rect, crossing, distance_to_segment, nearest_on_segment, point, simplified, smoothstep,
+    Point, Rect, crossing, distance_to_segment, nearest_on_segment, path_length, point, simplified,
+    smoothstep,
 };
 
 /// A stroke that ends this near the ground, or its own beginning, is joined to it there.
@@ -31,7 +32,7 @@ impl Hold {
         let ring = rings.min_by(|a, b| gap(&a.1).total_cmp(&gap(&b.1)));
         match ring.filter(|(_, ring)| gap(ring) < gap(level.points())) {
             Some((index, ring)) => {
-                let reach = (BRUSH_PX * pixel_m).min(length(&ring) / 4.0);
+                let reach = (BRUSH_PX * pixel_m).min(path_length(&ring) / 4.0);
                 let mut shares = held_ground(&ring, at, reach);
                 shares.pop();
                 Self { island: Some(index), shares }
@@ -70,10 +71,6 @@ fn opened_opposite(corners: &[Point], at: Point) -> Vec<Point> {
     [&corners[far..], &corners[..=far]].concat()
 }
 
-fn length(line: &[Point]) -> f64 {
-    line.array_windows().map(|[a, b]| a.distance(*b)).sum()
-}
-
 /// The loop of a stroke that crosses itself near its two ends.
 fn loop_of(line: &[Point]) -> Option<Vec<Point>> {
     let segments = line.len().saturating_sub(1);
@@ -84,7 +81,7 @@ fn loop_of(line: &[Point]) -> Option<Vec<Point>> {
         let knot = line[first].lerp(line[first + 1], along);
         Some([&[knot], &line[first + 1..=last], &[knot]].concat())
     })?;
-    (length(&ring) > LOOP_SHARE * length(line)).then_some(ring)
+    (path_length(&ring) > LOOP_SHARE * path_length(line)).then_some(ring)
 }
 
 /// Whether a stroke comes back to its beginning. One from the ground to the ground is a cave or a hill.
@@ -129,7 +126,7 @@ fn nearest(points: &[Point], at: Point) -> (usize, Point) {
 fn held_ground(points: &[Point], at: Point, reach: f64) -> Vec<(Point, f64)> {
     const PIECES: f64 = 7.0;
     let (segment, place) = nearest(points, at);
-    let grip = length(&points[..=segment]) + points[segment].distance(place);
+    let grip = path_length(&points[..=segment]) + points[segment].distance(place);
     let share = |along: f64| smoothstep(1.0 - (along - grip).abs() / reach);
     let (mut held, mut along) = (vec![(points[0], share(0.0))], 0.0);
     for ends in points.windows(2) {

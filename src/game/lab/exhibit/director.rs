@@ -14,7 +14,6 @@ use crate::run::selection::with_selection;
 use crate::run::swarms::sampled_swarm;
 use crate::run::writer::RunWriter;
 use crate::scene::lab::standing;
-use crate::scene::ui::widgets::grouped;
 use crate::sim::setup::sampler::FlightSampler;
 use crate::snapshot::swarm::{LANDED, Swarm};
 use crate::store::disk::home::Home;
@@ -24,7 +23,7 @@ use crate::train::config::settings::{Limits, Request};
 use crate::train::execution::executor::Executor;
 use crate::train::ghosts::{Ghost, Ghosts};
 use crate::train::history::{History, Row};
-use crate::words::counted;
+use crate::words::{counted, grouped};
 
 /// No run is longer, since its history on disk grows with every generation.
 pub const MOST_GENERATIONS: u64 = 50_000;

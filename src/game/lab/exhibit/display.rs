@@ -9,9 +9,9 @@ use crate::scene::lab;
 use crate::scene::lab::{inspector, selection};
 use crate::scene::ui::theme::{MARGIN, Theme};
 use crate::scene::ui::widgets;
-use crate::scene::ui::widgets::grouped;
 use crate::snapshot::selection::Selection;
 use crate::strokes::{Canvas, TextStyle};
+use crate::words::grouped;
 
 const FADE_S: f64 = 0.5;
 

@@ -9,10 +9,10 @@ use crate::game::school::demo_flight::{DemoFlight, Shot};
 use crate::game::school::handles::Scale;
 use crate::math::geometry::{Point, Rect, point};
 use crate::scenario::Scenario;
-use crate::scene::ui::widgets::counted;
 use crate::scene::ui::widgets::{rounded, scrim};
 use crate::sim::craft::tick::{TICK_S, TICKS_PER_SECOND};
 use crate::strokes::Pen;
+use crate::words::counted;
 
 pub fn steps() -> Result<Vec<Step>> {
     let (scenario, demo_flight) = (classic()?, DemoFlight::fly()?);
