@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand, value_parser};
 
 use super::bench::BenchScene;
 use super::training_flags::Training;
-use crate::choice::Choice;
-use crate::math::geometry::{Rect, point};
+use super::values::{choice, degrees, generation, moment, positive, size, view};
+use crate::math::geometry::Rect;
 use crate::pictures::Charts;
 use crate::render::Quality;
 use crate::run::analysis::curves::{Against, Curve};
@@ -17,7 +17,6 @@ use crate::run::sweep::Varied;
 use crate::scene::lab::ghosts::ColorBy;
 use crate::scene::ui::theme::ThemeName;
 use crate::sim::setup::sampler::FlightSampler;
-use crate::store::exports::picture::MAX_SIDE;
 use crate::train::config::settings::Preset;
 use crate::train::evaluation::{USUAL_EPISODES, UnseenFlights};
 use crate::train::execution::executor::MAX_THREADS;
@@ -107,61 +106,6 @@ pub struct Json {
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,
-}
-
-pub fn choice<C: Choice + Send + Sync>() -> impl TypedValueParser<Value = C> {
-    PossibleValuesParser::new(C::ALL.iter().map(|choice| choice.name()))
-        .try_map(|name| C::named(&name).ok_or("unknown"))
-}
-
-fn positive(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|value| (1e-9..=86_400.0).contains(value))
-        .ok_or("expected seconds, above 0 and up to 86400")
-}
-
-fn moment(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|value| (0.0..=1e6).contains(value))
-        .ok_or("expected seconds from the start, such as 12.5")
-}
-
-fn size(text: &str) -> Result<[u32; 2], String> {
-    let sides = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
-    let fits = |sides: &[u32; 2]| sides.iter().all(|side| (1..=MAX_SIDE).contains(side));
-    sides
-        .filter(fits)
-        .ok_or(format!("expected WIDTHxHEIGHT, such as 1920x1080, with each side from 1 to {MAX_SIDE}"))
-}
-
-fn degrees(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|degrees: &f64| degrees.abs() <= 360.0).ok_or("give degrees from -360 to 360")
-}
-
-fn view(text: &str) -> Result<Rect, &'static str> {
-    let number = |part: &str| part.trim().parse().ok().filter(|value: &f64| value.abs() < 1e10);
-    let corners = match text.split(',').map(number).collect::<Option<Vec<f64>>>().as_deref() {
-        Some(&[x0, y0, x1, y1]) => Some(Rect::around([point(x0, y0), point(x1, y1)])),
-        _ => None,
-    };
-    corners
-        .filter(|view| view.size().min_element() >= 0.01)
-        .ok_or("expected two opposite corners in metres, such as -100,0,100,120")
-}
-
-fn generation(text: &str) -> Result<Generation, &'static str> {
-    match text {
-        "all" => Ok(Generation::All),
-        "forebears" => Ok(Generation::Forebears),
-        _ => text
-            .parse()
-            .map(Generation::Number)
-            .map_err(|_| "expected a generation's number, `all` or `forebears`"),
-    }
 }
 
 #[derive(Args)]

@@ -16,6 +16,7 @@ mod sweep;
 mod telemetry;
 mod train;
 mod training_flags;
+mod values;
 mod windows;
 
 use std::io::{self, Write};

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
-use super::arguments::{Threads, choice};
+use super::arguments::Threads;
+use super::values::choice;
 use crate::evolve::OptimizerKind;
 use crate::evolve::breeding::Crossover;
 use crate::evolve::selection::Selection;

@@ -1,6 +1,7 @@
 //! All that decides the course of a run.
 
 pub mod defaults;
+mod derived;
 pub mod network_flags;
 pub mod presets;
 pub mod settings;

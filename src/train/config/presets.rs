@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::defaults::{Case, Defaults};
-use super::network_flags::{HiddenLayers, SenseList, SenseSet};
+use super::network_flags::{SenseList, SenseSet};
 use super::settings::{Genome, Limits, Objective, Preset, Request, Settings, Switch};
 use super::{Method, RunConfig};
 use crate::error::{Error, Result, refuse};
@@ -13,7 +13,7 @@ use crate::pilot::policies::guidance::Law;
 use crate::pilot::policies::network::{Network, Wiring};
 use crate::pilot::policies::plan::Plan;
 use crate::pilot::senses::surroundings::Sight;
-use crate::pilot::{Pilot, PilotSpec, Policy};
+use crate::pilot::{PilotSpec, Policy};
 use crate::scenario::{Handling, Scenario, Weights, WorldSpec};
 use crate::sim::craft::commands::Channel;
 use crate::sim::setup::sampler::FlightSampler;
@@ -27,8 +27,6 @@ use crate::train::flights::FlightPolicy;
 const SHARED_SEGMENTS: u64 = 150_000;
 /// When choosing a champion, a failed flight counts this much worse than its fitness says.
 const FAILURE_COST: f64 = 5.0;
-/// Larger steps would throw away what the pilot knows.
-const STRENGTH_FROM_PILOT: f64 = 0.05;
 /// The objective `land` cares a little for fuel. A pilot that sees would creep along its route for minutes,
 /// and so learn from few flights, unless fuel counted for more.
 const LANDING_FUEL: f64 = 0.06;
@@ -95,7 +93,7 @@ fn has_missions(scenario: &Scenario) -> bool {
 }
 
 impl Case {
-    fn asked(request: &Request, scenario: &Scenario) -> Self {
+    pub(super) fn asked(request: &Request, scenario: &Scenario) -> Self {
         let preset = request.preset.unwrap_or(Preset::Default);
         let has_battle = scenario.has_battle();
         // Blind spots are places, which a plan can learn and a network, sensing only its pad, hardly can.
@@ -139,11 +137,11 @@ impl Case {
         }
     }
 
-    fn of(settings: &Settings, scenario: &Scenario) -> Self {
+    pub(super) fn of(settings: &Settings, scenario: &Scenario) -> Self {
         Self::asked(&Request::from(*settings), scenario)
     }
 
-    fn settings(self, scenario: &Scenario, population: Option<usize>) -> Settings {
+    pub(super) fn settings(self, scenario: &Scenario, population: Option<usize>) -> Settings {
         let (Self { preset, genome, optimizer, .. }, usual) = (self, self.defaults());
         let Defaults {
             episodes, decide_every, mutation_rate, mutation_strength, tournament, crossover, ..
@@ -270,10 +268,6 @@ impl RunConfig {
         }))
     }
 
-    pub fn starting_from(scenario: &Scenario, request: &Request, pilot: Option<&Pilot>) -> Result<Arc<Self>> {
-        pilot.map_or_else(|| Self::new(scenario, request), |pilot| Self::from_pilot(scenario, request, pilot))
-    }
-
     /// A run that flies nothing but its showcase, which it learns far sooner than a whole scenario.
     pub fn on_showcase(scenario: &Scenario, request: &Request) -> Result<Arc<Self>> {
         let genome = request.genome.or((scenario.has_battle()).then_some(Genome::Plan));
@@ -289,89 +283,6 @@ impl RunConfig {
         }
         Ok(Arc::new(config))
     }
-
-    /// This run again, with its edits and with a request laid over it.
-    pub fn repeated(&self, request: &Request) -> Result<Arc<Self>> {
-        let (scenario, own, asked) = (&self.scenario, &self.settings, request.over(self.settings));
-        let kind_of = |settings: &Settings| {
-            (settings.preset, settings.genome, settings.senses, settings.optimizer.keeps_archive())
-        };
-        let is_same_kind = kind_of(&asked) == kind_of(own);
-        let mut kept = if is_same_kind { Request::from(*own) } else { own_choices(own, scenario) };
-        kept.episodes.take_if(|_| asked.genome == Genome::Plan || asked.optimizer.keeps_archive());
-        kept.elites.take_if(|elites| *elites >= asked.population);
-
-        let mut config = Self {
-            edits: self.edits.clone(),
-            ..Arc::unwrap_or_clone(Self::new(scenario, &request.or(&kept))?)
-        };
-        // Today's defaults may differ from those that the run was made with. A plan is shaped for its seed's flight.
-        let shape_of = |settings: &Settings| {
-            (settings.preset, settings.genome, settings.senses, settings.hidden, settings.wiring)
-        };
-        let is_same_flight = asked.genome != Genome::Plan || config.settings.seed == own.seed;
-        if shape_of(&config.settings) == shape_of(own) && is_same_flight {
-            config.spec.policy = self.spec.policy.clone();
-            if is_same_kind
-                && (config.settings.objective, config.settings.hard_flights)
-                    == (own.objective, own.hard_flights)
-            {
-                config.method = self.method;
-            }
-        }
-        if self.first_genes.is_some() && config.spec.policy != self.spec.policy {
-            refuse!("this run went on from a pilot, so its genome, senses and layers cannot change");
-        }
-        Ok(Arc::new(Self { first_genes: self.first_genes.clone(), ..config }))
-    }
-
-    /// A run that goes on from a pilot, and so has its shape, with any senses that the request adds.
-    pub fn from_pilot(scenario: &Scenario, request: &Request, pilot: &Pilot) -> Result<Arc<Self>> {
-        let widened = with_added_senses(pilot, request, scenario)?;
-        let pilot = widened.as_ref().unwrap_or(pilot);
-        let own = request_for(&pilot.spec, scenario)?;
-        let has_other_senses =
-            request.senses.zip(own.senses).is_some_and(|(asked, own)| !asked.has_same_senses(own, scenario));
-        let (asked, own_settings) = (request.or(&own).resolve(scenario)?, own.or(request).resolve(scenario)?);
-        let is_other = |flag: &str| {
-            ["genome", "hidden", "wiring"].contains(&flag) || (flag == "senses" && has_other_senses)
-        };
-        let mut pairs = asked.listed().into_iter().zip(own_settings.listed());
-        if let Some(((flag, asked), (_, own))) = pairs.find(|(asked, own)| asked != own && is_other(&asked.0))
-        {
-            refuse!(
-                "--{flag} {asked} is another shape than the --from pilot's, which has {own}: leave out --{flag} to go on with its own"
-            );
-        }
-        let gentle = Request { mutation_strength: Some(STRENGTH_FROM_PILOT), ..own };
-        let mut config = Arc::unwrap_or_clone(Self::new(scenario, &request.or(&gentle))?);
-        config.spec.policy = pilot.spec.policy.clone();
-        config.method.fitness = fitness(config.settings.objective, scenario, &config.spec);
-        Ok(Arc::new(Self { first_genes: Some(pilot.genes.clone()), ..config }))
-    }
-}
-
-/// None unless the pilot is a network, and the request has all of its senses and more.
-fn with_added_senses(pilot: &Pilot, request: &Request, scenario: &Scenario) -> Result<Option<Pilot>> {
-    let (Policy::Network(network), Some(asked)) = (&pilot.spec.policy, request.senses) else {
-        return Ok(None);
-    };
-    let (own, mut senses) = (network.senses(), asked.senses(scenario));
-    if senses.len() == own.len() || !own.iter().all(|sense| senses.contains(sense)) {
-        return Ok(None);
-    }
-    senses.sort_by_key(|sense| sense.is_sided());
-    let (network, genes) = network.widened(senses, gunnery(asked, scenario), &pilot.genes)?;
-    Ok(Some(Pilot { spec: PilotSpec { policy: Policy::Network(network), ..pilot.spec }, genes }))
-}
-
-/// Another kind of run wants other defaults, so it keeps only the settings that were not left to them.
-fn own_choices(own: &Settings, scenario: &Scenario) -> Request {
-    let mut kind = Request { preset: Some(own.preset), genome: Some(own.genome), ..Request::default() };
-    kind.senses = Some(own.senses).filter(|&own| own != Case::asked(&kind, scenario).senses);
-    let optimizer = Some(own.optimizer).filter(|&own| own != Case::asked(&kind, scenario).optimizer);
-    let usual = Case::of(own, scenario).settings(scenario, Some(own.population));
-    Request { optimizer, ..kind }.or(&Request::between(&usual, own))
 }
 
 fn policy(settings: &Settings, scenario: &Scenario, defaults: &Defaults) -> Result<Policy> {
@@ -407,38 +318,13 @@ fn network(settings: &Settings, scenario: &Scenario) -> Result<Network> {
 }
 
 /// A network that senses the battle works its own gun.
-fn gunnery(senses: SenseList, scenario: &Scenario) -> &'static [Channel] {
+pub(super) fn gunnery(senses: SenseList, scenario: &Scenario) -> &'static [Channel] {
     let carried = scenario.members().filter_map(|member| Some(member.combat.as_ref()?.weapons.len())).max();
     match carried.filter(|_| senses.sight(scenario).combat) {
         None | Some(0) => &[],
         Some(1) => &[Channel::Fire],
         Some(_) => &[Channel::Fire, Channel::Weapon],
     }
-}
-
-/// The flags that would give a pilot's design.
-fn request_for(spec: &PilotSpec, scenario: &Scenario) -> Result<Request> {
-    let base = Request { decide_every: Some(spec.decide_every), ..Request::default() };
-    Ok(match &spec.policy {
-        Policy::Network(network) => Request {
-            genome: Some(Genome::Network),
-            senses: Some(SenseList::naming(network.senses(), scenario)),
-            hidden: Some(
-                HiddenLayers::of(network.hidden()).map_err(|problem| Error::input(problem).at("--from"))?,
-            ),
-            wiring: Some(network.wiring()),
-            ..base
-        },
-        Policy::Plan(_) => Request { genome: Some(Genome::Plan), ..base },
-        Policy::Gains(law) => {
-            let senses = match law {
-                Law::OpenSky => SenseList::of(SenseSet::Basic),
-                Law::Routed => SenseList::of(SenseSet::Route),
-                Law::Mission => SenseList::of(SenseSet::Route).with(SenseSet::Mission),
-            };
-            Request { genome: Some(Genome::Gains), senses: Some(senses), ..base }
-        }
-    })
 }
 
 fn weights(objective: Objective, scenario: &Scenario, sees: bool) -> Weights {
@@ -457,7 +343,7 @@ fn weights(objective: Objective, scenario: &Scenario, sees: bool) -> Weights {
     }
 }
 
-fn fitness(objective: Objective, scenario: &Scenario, spec: &PilotSpec) -> Fitness {
+pub(super) fn fitness(objective: Objective, scenario: &Scenario, spec: &PilotSpec) -> Fitness {
     match spec.policy {
         _ if objective == Objective::Textbook => Fitness::Textbook,
         Policy::Plan(Plan { time_scale_s, .. }) if !has_missions(scenario) => {
