@@ -64,6 +64,21 @@ fn a_folder_of_flights_is_checked_ranked_and_drawn() {
 }
 
 #[test]
+fn a_file_given_twice_is_ranked_once_but_a_copy_is_another_flight() {
+    let folder = club();
+    let names = |sources: &str| {
+        let flights = folder.json(&format!("compare {sources}"))["flights"].take();
+        flights.as_array().unwrap().iter().map(|flight| flight["name"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(names("club/gentle.flight club/../club/gentle.flight"), ["gentle"]);
+    assert_eq!(names("club club/gentle.flight club"), names("club"));
+    folder.write("copy.flight", folder.read("club/gentle.flight"));
+    assert_eq!(names("club/gentle.flight copy.flight"), ["gentle", "copy"]);
+    folder.refuses("compare club club/cut.flight", "incomplete");
+    folder.run("shot copy.flight copy.flight --out one.svg");
+}
+
+#[test]
 fn a_folder_of_pilots_is_compared_on_unseen_flights() {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("class")).unwrap();

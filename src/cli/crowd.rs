@@ -1,5 +1,6 @@
 //! What `compare`, `shot` and `clip` do with many flights, or a folder of them.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::arguments::Compare;
@@ -16,6 +17,7 @@ use crate::run::crowd::{Crowd, Member, Rules, Submission, table};
 use crate::run::sweep::runs_in;
 use crate::scene::flight::result;
 use crate::store;
+use crate::store::disk::files::resolved;
 use crate::store::disk::kind::Kind;
 use crate::store::formats::card;
 use crate::train::execution::executor::Executor;
@@ -49,10 +51,24 @@ pub fn submissions(sources: &[PathBuf], inputs: &mut Inputs) -> Result<Option<Ve
             false => files.extend(found.into_iter().map(|file| (file, !is_flight))),
         }
     }
+    let files = once_each(files);
     let paths: Vec<PathBuf> = files.iter().map(|(file, _)| file.clone()).collect();
     paths.iter().for_each(|path| inputs.add(path));
     let submission = |((file, is_optional), name)| Submission { name, file, is_optional };
     Ok(Some(files.into_iter().zip(names(&paths)).map(submission).collect()))
+}
+
+/// A file that is given twice, or by name and in its folder, is one flight. It is optional only if it was never named.
+fn once_each(files: Vec<(PathBuf, bool)>) -> Vec<(PathBuf, bool)> {
+    let (mut places, mut distinct) = (HashMap::new(), Vec::<(PathBuf, bool)>::new());
+    for (file, is_optional) in files {
+        let place = *places.entry(resolved(&file)).or_insert(distinct.len());
+        match distinct.get_mut(place) {
+            Some((_, was_optional)) => *was_optional &= is_optional,
+            None => distinct.push((file, is_optional)),
+        }
+    }
+    distinct
 }
 
 /// Whether a source with no flights is a folder that has no runs or pilots either.
