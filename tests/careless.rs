@@ -186,6 +186,28 @@ fn export_replaces_only_an_earlier_export() {
 }
 
 #[test]
+fn a_plain_export_removes_the_worlds_of_an_earlier_one_and_nothing_else() {
+    let folder = Folder::new();
+    let small = "--population 4 --episodes 4 --generations 1 --no-pictures";
+    folder.run(&format!("train endless --out evolving {small}"));
+    folder.run(&format!("train scatter --out plain {small}"));
+    folder.run("export evolving --out e");
+    folder.run("export plain --out e");
+    assert_eq!(folder.names("e"), ["flights.csv", "genomes.csv", "trajectories.csv"]);
+
+    folder.run("export evolving --out e");
+    let world = folder.read("e/worlds/1.toml");
+    folder.write("e/worlds/1.bak", &world);
+    folder.write("e/worlds/mine.toml", &world);
+    folder.write("e/worlds/1.toml", [world, b"# mine\n".to_vec()].concat());
+    let table = String::from_utf8(folder.read("e/worlds.csv")).unwrap().replacen('\n', ",my notes\n", 1);
+    folder.write("e/worlds.csv", &table);
+    folder.run("export plain --out e");
+    assert_eq!(folder.names("e/worlds"), ["1.bak", "1.toml", "mine.toml"]);
+    assert_eq!(folder.read("e/worlds.csv"), table.as_bytes());
+}
+
+#[test]
 fn a_sweep_replaces_only_its_own_table_and_charts() {
     let folder = Folder::new();
     folder.write("brief.toml", "world.time_limit = 0.1");

@@ -9,7 +9,7 @@ use crate::scenario::Scenario;
 use crate::snapshot::scenery::Scenery;
 use crate::snapshot::swarm::Swarm;
 use crate::store;
-use crate::store::disk::files;
+use crate::store::disk::{files, listing};
 use crate::store::exports::spreadsheet::{number, text, write_row};
 use crate::train::endless::{KeptWorld, Worlds};
 use crate::train::ghosts::Ghosts;
@@ -30,6 +30,11 @@ fn is_as_exported(path: &Path) -> bool {
     files::head(path, SIGNATURE.len() as u64) == SIGNATURE.as_bytes()
         && fs::read_to_string(path)
             .is_ok_and(|text| text.split_once('\n').is_some_and(|(_, rest)| signed(rest) == text))
+}
+
+fn is_our_table(path: &Path) -> bool {
+    let header = COLUMNS.join(",") + "\n";
+    files::head(path, header.len() as u64) == header.as_bytes()
 }
 
 /// The table and a scenario file for each kept world, with their places in an export's folder. It refuses to replace
@@ -57,10 +62,10 @@ pub fn exported(folder: &Path, trainer: &Trainer) -> Result<Vec<(PathBuf, Vec<u8
         let file = signed(&store::scenario::to_toml(&store::scenario::without_unused_parts(scenario)?)?);
         exported.push((folder.join(FOLDER).join(format!("{id}.toml")), file.into_bytes()));
     }
-    let header = COLUMNS.join(",");
-    let is_our_table = files::head(&table_path, header.len() as u64) == header.as_bytes();
     let others = exported.iter().map(|(path, _)| path).filter(|path| !is_as_exported(path));
-    if let Some(path) = others.chain((!is_our_table).then_some(&table_path)).find(|path| path.exists()) {
+    if let Some(path) =
+        others.chain((!is_our_table(&table_path)).then_some(&table_path)).find(|path| path.exists())
+    {
         refuse!(
             "{}: is not as `export` left it, and would be replaced: move it, or choose another --out",
             path.display()
@@ -70,15 +75,21 @@ pub fn exported(folder: &Path, trainer: &Trainer) -> Result<Vec<(PathBuf, Vec<u8
     Ok(exported)
 }
 
-/// Removes the worlds of an earlier export that are not in this one, since the table no longer lists them.
+/// Removes the table and the worlds of an earlier export that are not in this one, since they would pass for its own.
+/// A world that has been changed or renamed is the user's, and stays.
 pub fn remove_outdated(folder: &Path, exported: &[(PathBuf, Vec<u8>)]) -> Result<()> {
-    let is_numbered =
-        |path: &Path| path.file_stem().and_then(|stem| stem.to_str()?.parse::<u64>().ok()).is_some();
-    let present = fs::read_dir(folder.join(FOLDER)).into_iter().flatten().flatten().map(|entry| entry.path());
-    present
-        .filter(|path| !exported.is_empty() && exported.iter().all(|(own, _)| own != path))
-        .filter(|path| is_numbered(path) && is_as_exported(path))
-        .try_for_each(|path| store::run::folder::remove(&path))
+    let is_numbered = |path: &Path| {
+        path.file_name().and_then(|name| name.to_str()?.strip_suffix(".toml")?.parse::<u64>().ok()).is_some()
+    };
+    let table = Some(folder.join(TABLE)).filter(|path| is_our_table(path));
+    let worlds = listing::all(&folder.join(FOLDER)).filter(|path| is_numbered(path) && is_as_exported(path));
+    let outdated: Vec<PathBuf> =
+        table.into_iter().chain(worlds).filter(|path| exported.iter().all(|(own, _)| own != path)).collect();
+    outdated.iter().try_for_each(|path| store::run::folder::remove(path))?;
+    if !outdated.is_empty() {
+        let _stays_unless_empty = fs::remove_dir(folder.join(FOLDER));
+    }
+    Ok(())
 }
 
 /// So many worlds, evenly spaced in time from the first to the newest. Each is the hardest of its neighbours that is not
