@@ -20,15 +20,14 @@ import large
 UNSEEN = "10000"
 # The drift and the pad's x, for plans over level ground.
 LEVEL_STARTS = [(0, 0), (10, 0), (10, 250)]
-# Each takes the first release a few seconds.
+# Each takes a few seconds.
 TRAININGS = [
     "scatter --steps 300000000",
     "scatter --preset textbook --steps 100000000",
     "descent --generations 4",
     "tiny-moon --generations 12",
     "titan --generations 40",
-    # As a file, since older releases have an easier mission built in.
-    "assets/missions/the-battery.toml --generations 12",
+    "the-battery --generations 12",
     "the-helm --generations 3",
 ]
 LANDFORMS = ["hills", "range", "crater", "spire", "ledge", "cave"]
@@ -79,16 +78,20 @@ class Bench:
         runs = [(program, case) for case in cases for program in self.programs]
         rounds = []
         for _ in range(self.rounds):
-            peer = float(subprocess.check_output([sys.executable, peer_script]).split()[-1])
+            said = subprocess.check_output([sys.executable, peer_script]).split()
+            live_share, peer = map(float, said[1::2])
             results = [self.call("bench", "sim", *case.split(), program=program) for program, case in runs]
             rates = {run: result["steps_per_second"] for run, result in zip(runs, results, strict=True)}
             rounds.append((peer, rates))
-        print(f"the Numba peer: {median(peer for peer, _ in rounds) / 1e6:.0f} million steps a second")
+        millions = median(peer for peer, _ in rounds) / 1e6
+        print(f"the Numba peer: {millions:.0f} million steps a second, {millions * live_share:.0f} live")
         for case in cases:
             own = self.program, case
+            times_peer = median(rates[own] / peer for peer, rates in rounds)
             cells = [
                 f"{median(rates[own] for _, rates in rounds) / 1e6:.0f}",
-                f"{median(rates[own] / peer for peer, rates in rounds):.2f}",
+                f"{times_peer:.2f}",
+                f"{times_peer / live_share:.1f}",
             ]
             for other in self.programs[1:]:
                 cells.append(f"{median(rates[own] / rates[other, case] for _, rates in rounds):.2f}")
@@ -281,9 +284,7 @@ class Bench:
         """A row's last cell is how many times as fast it is as the first row, in the same round."""
         labs = [f"--ghosts {count}" for count in [10_000, 1_000, 100_000]]
         own = [*labs, "--quality low", "--scene play", "--scene play --quality low"]
-        # The first release has neither scenes nor qualities.
-        others = [(other, flags) for other in self.programs[1:] for flags in [labs[0], labs[2]]]
-        cases = others + [(self.program, flags) for flags in own]
+        cases = [(program, flags) for flags in own for program in self.programs]
         rounds = [
             [self.call("bench", "render", *flags.split(), program=program) for program, flags in cases]
             for _ in range(self.rounds)

@@ -2,7 +2,7 @@
 
 A point over a height table, with an 8-12-2 tanh network deciding at every tick: genomes along
 the SIMD axis, float32, fast-math, one core. It counts every lane-step, finished flights included.
-The last line printed is steps per CPU-second.
+It prints the share of those that are live, and then steps per CPU-second.
 """
 
 import os

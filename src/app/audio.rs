@@ -95,7 +95,9 @@ mod device {
     }
 
     fn open(shared: &Weak<Shared>, failed: Sender<()>) -> Option<cpal::Stream> {
-        let device = cpal::default_host().default_output_device()?;
+        // `default_host` would panic where ALSA is missing, or cannot read its configuration.
+        let host = cpal::available_hosts().into_iter().find_map(|id| cpal::host_from_id(id).ok())?;
+        let device = host.default_output_device()?;
         let config = device.default_output_config().ok()?;
         let stream = builder(config.sample_format())?(&device, config.config(), shared.clone(), failed)?;
         with(shared, |playing| *playing = Some(Playing::new(config.sample_rate(), Instant::now())))?;
