@@ -95,8 +95,23 @@ def _warn_of_unknown(options: dict[str, Any], *known: str) -> None:
         gymnasium.logger.warn(f"reset takes only the options {list(known)}, so {unknown} have no effect")
 
 
+def _batched_infos(ended: list[tuple[int, dict[str, Any]]], count: int) -> dict[str, Any]:
+    """Gymnasium's form: an array for each key, and a mask of the environments that have it."""
+    indexes, own_infos = zip(*ended, strict=True)
+    places = np.array(indexes)
+    mask = np.zeros(count, bool)
+    mask[places] = True
+    infos: dict[str, Any] = {}
+    for key, first in own_infos[0].items():
+        # An empty array of objects holds None.
+        infos[key] = np.empty(count, object) if isinstance(first, str) else np.zeros(count, type(first))
+        infos[key][places] = [info[key] for info in own_infos]
+        infos[f"_{key}"] = mask.copy()
+    return infos
+
+
 class LanderEnv(_Interface, gymnasium.Env[Observation, Any], EzPickle):
-    """Land a craft on a pad. docs/python.md gives the observations, actions and rewards.
+    """Land a craft on a pad. docs/gymnasium.md gives the observations, actions and rewards.
 
     A copy or a pickle goes on from the same moment of the same flight.
 
@@ -387,24 +402,12 @@ class LanderVectorEnv(_Interface, VectorEnv[Observation, Any, NDArray[Any]]):
         (rewards, terminated, truncated), ended = self._flying().step(
             self._action_bytes(actions, (self.num_envs,))
         )
-        infos: dict[str, Any] = {}
-        if ended:
-            places = np.array([index for index, _ in ended])
-            for key, first in ended[0][1].items():
-                infos[key] = (
-                    np.full(self.num_envs, None)
-                    if isinstance(first, str)
-                    else np.zeros(self.num_envs, type(first))
-                )
-                infos[key][places] = [info[key] for _, info in ended]
-                infos[f"_{key}"] = np.zeros(self.num_envs, bool)
-                infos[f"_{key}"][places] = True
         return (
             self._observations(),
             np.frombuffer(rewards),
             np.frombuffer(terminated, bool),
             np.frombuffer(truncated, bool),
-            infos,
+            _batched_infos(ended, self.num_envs) if ended else {},
         )
 
     def get_state(self) -> list[State]:

@@ -6,6 +6,7 @@ mod rollouts;
 mod single;
 mod source;
 mod state;
+mod threads;
 mod vector;
 
 #[cfg(test)]

@@ -3,18 +3,16 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::account::Account;
 use super::lanes::{Group, MakeGroup};
 use super::source::Series;
+use super::threads::Threads;
 use super::{CraftState, FlightSource, FlightState, Step, Task, clipped};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::math::simd::SimdLevel;
 use crate::pilot::Pilot;
 use crate::sim::episode::Episode;
 use crate::sim::lanes::Layout;
-use crate::train::execution::executor::MAX_THREADS;
 
 const MAX_ENVIRONMENTS: usize = 1_000_000;
 /// Actions are written to their accounts after this many steps. Writing each at once would miss the cache.
@@ -36,33 +34,6 @@ pub struct Environments {
     buffered_actions: Vec<f32>,
     /// The layout that all flights have. Where there is none, each environment has lanes of its own.
     layout: Option<Layout>,
-}
-
-/// Without a pool, the caller's own thread does the work.
-struct Threads(Option<rayon::ThreadPool>);
-
-impl Threads {
-    fn new(count: usize) -> Result<Self> {
-        if !(1..=MAX_THREADS).contains(&count) {
-            refuse!("`threads` must be from 1 to {MAX_THREADS}, not {count}");
-        }
-        let pool =
-            (count > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(count).build()).transpose();
-        pool.map(Self).map_err(|error| Error::failure(format!("cannot start {count} threads: {error}")))
-    }
-
-    fn map<T: Send, U: Send>(
-        &self,
-        items: impl Iterator<Item = T>,
-        work: impl Fn(T) -> U + Send + Sync,
-    ) -> Vec<U> {
-        let Some(pool) = &self.0 else { return items.map(work).collect() };
-        let items: Vec<T> = items.collect();
-        if items.len() < 2 {
-            return items.into_iter().map(work).collect();
-        }
-        pool.install(|| items.into_par_iter().map(work).collect())
-    }
 }
 
 impl Environments {
@@ -198,14 +169,14 @@ impl Environments {
         }
         // All are drawn first, so that one which cannot be leaves every flight as it was.
         let width = self.groups[0].width();
-        let ended = self.series.iter_mut().enumerate().filter(|(index, _)| self.accounts[*index].is_over);
-        let drawn = self
-            .threads
-            .map(ended, |(index, series)| Ok((index, self.sources[index].draw(series.next_seed(None)?)?)));
-        let mut drawn = drawn.into_iter().collect::<Result<Vec<_>>>()?.into_iter().peekable();
-        let next_flights = (0..).map(|block| {
-            std::iter::from_fn(|| drawn.next_if(|(index, _)| index / width == block)).collect::<Vec<_>>()
+        let blocks = self.series.chunks_mut(width).zip(self.accounts.chunks(width)).enumerate();
+        let drawn = self.threads.map(blocks, |(block, (series, accounts))| {
+            let ended = (0..accounts.len()).filter(|&lane| accounts[lane].is_over);
+            let sources = &self.sources[block * width..];
+            let next = ended.map(|lane| Ok((lane, sources[lane].draw(series[lane].next_seed(None)?)?)));
+            next.collect::<Vec<Result<_>>>()
         });
+        let next_flights = drawn.into_iter().map(Result::from_iter).collect::<Result<Vec<Vec<_>>>>()?;
 
         let inputs = self.accounts.chunks_mut(width).zip(actions.chunks(width * task.commands.len()));
         let outputs =
@@ -213,8 +184,7 @@ impl Environments {
         let blocks = self.groups.iter_mut().zip(next_flights).zip(inputs.zip(outputs));
         self.threads.map(blocks, |((group, next_flights), ((accounts, actions), (rows, steps)))| {
             group.step(task, accounts, actions, steps);
-            for (index, next) in next_flights {
-                let lane = index % width;
+            for (lane, next) in next_flights {
                 (accounts[lane], steps[lane]) = (next, Step::default());
                 begin(group, lane, task, simd, &mut accounts[lane]);
             }
@@ -230,11 +200,11 @@ impl Environments {
     fn write_actions(&mut self) {
         let each = self.task.commands.len();
         let steps: Vec<&[f32]> = self.buffered_actions.chunks(each * self.steps.len()).collect();
-        for (index, account) in self.accounts.iter_mut().enumerate() {
+        self.threads.map(self.accounts.iter_mut().enumerate(), |(index, account)| {
             for actions in &steps[steps.len() - std::mem::take(&mut account.unwritten)..] {
                 account.actions.extend(clipped(&actions[index * each..][..each]));
             }
-        }
+        });
         self.buffered_actions.clear();
     }
 
