@@ -70,7 +70,9 @@ class System:
 def desktop(folder: Path) -> Iterator[None]:
     """Programs that are started meanwhile get a display of their own, and a sound server without speakers."""
     screen = f"{SCREEN[0]}x{SCREEN[1]}x24"
-    with running("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", screen, stdout=subprocess.PIPE) as server:
+    with running(
+        "Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", screen, stdout=subprocess.PIPE
+    ) as server:
         assert server.stdout
         os.environ.pop("WAYLAND_DISPLAY", None)
         os.environ["DISPLAY"] = f":{int(server.stdout.readline())}"
@@ -109,10 +111,19 @@ def wine(home: Path, folder: Path) -> Iterator[System]:
     """Wine links the user's folders into `home`, so it is given an empty one."""
     home.mkdir()
     # The overrides keep it from offering to download Mono and Gecko.
-    variables = [f"HOME={home}", f"WINEPREFIX={home}/.wine", "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="]
+    variables = [
+        f"HOME={home}",
+        f"WINEPREFIX={home}/.wine",
+        "WINEDEBUG=-all",
+        "WINEDLLOVERRIDES=mscoree,mshtml=",
+    ]
     # Otherwise the first command would start its services, which would hold that command's output open.
-    subprocess.run(["env", *variables, "sh", "-c", "mkdir $WINEPREFIX && wineserver -p && wine wineboot --init"],
-                   check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    subprocess.run(
+        ["env", *variables, "sh", "-c", "mkdir $WINEPREFIX && wineserver -p && wine wineboot --init"],
+        check=True,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
     try:
         # Windows has had this since version 8, and Debian 12's Wine lacks it.
         library = home / ".wine/drive_c/windows/system32/bcryptprimitives.dll"

@@ -81,7 +81,9 @@ def land(game: System, home: Path, has_sound: bool = True) -> None:
     earlier = set(home.rglob("*.png"))
     words = [*game.launcher, "play", "hop.toml", "--fullscreen"]
     with tempfile.TemporaryFile() as said, running(*words, cwd=game.folder, stderr=said) as program:
-        window = run("timeout", "180", "xdotool", "search", "--sync", "--onlyvisible", "--name", "^Perilune - ")
+        window = run(
+            "timeout", "180", "xdotool", "search", "--sync", "--onlyvisible", "--name", "^Perilune - "
+        )
         window = window.split()[0]
         run("xdotool", "windowactivate", "--sync", window, "keydown", "space")
 
@@ -92,7 +94,10 @@ def land(game: System, home: Path, has_sound: bool = True) -> None:
             return title.endswith(wanted)
 
         if has_sound:
-            check(eventually("sound", lambda: is_flying_or_has_landed("flying") and is_loud()), f"{game.name} has sound")
+            check(
+                eventually("sound", lambda: is_flying_or_has_landed("flying") and is_loud()),
+                f"{game.name} has sound",
+            )
         eventually("a landing", lambda: is_flying_or_has_landed("landed"))
         run("xdotool", "keyup", "space", "sleep", "3", "key", "F12")
         picture = eventually("a screenshot", lambda: set(home.rglob("*.png")) - earlier).pop()
@@ -125,7 +130,9 @@ def check_golden_hashes(game: System) -> None:
         raise Failure("cannot read the golden hashes in tests/runs.rs")
     for what, expected in golden:
         game.run(*f"train {what} {small} --generations 20 --out golden --force".split())
-        results = b"".join((game.folder / "golden" / name).read_bytes() for name in ["best.json", "history.csv"])
+        results = b"".join(
+            (game.folder / "golden" / name).read_bytes() for name in ["best.json", "history.csv"]
+        )
         check(zlib.crc32(results) == int(expected, 16), f"{game.name} has the golden hash of `{what}`")
 
 
@@ -136,7 +143,9 @@ def check_challenges(games: list[System]) -> None:
             game.run("fly", scenario, "--pilot", pilot, "--seed", "1", "--record", flight)
         for game in games:
             verified = [flight["verified"] for flight in game.json("compare", *flights)["flights"]]
-            check(verified == [True] * len(games), f"{game.name} verifies every system's flight of {scenario}")
+            check(
+                verified == [True] * len(games), f"{game.name} verifies every system's flight of {scenario}"
+            )
 
 
 def try_linux(debian: System, root: Path, version: str) -> System:
@@ -176,7 +185,10 @@ def try_linux(debian: System, root: Path, version: str) -> System:
     installed = next(debian.folder.glob("venv/lib/*/site-packages"))
     check_glibc(wheel.name, next(installed.glob("perilune/_native*.so")))
     check_licences(wheel.name, installed / f"perilune-{version}.dist-info/licenses")
-    check(debian.run("venv/bin/python", "-c", PYTHON) == "landed True\n", "The wheel flies and draws in Gymnasium")
+    check(
+        debian.run("venv/bin/python", "-c", PYTHON) == "landed True\n",
+        "The wheel flies and draws in Gymnasium",
+    )
     land(wheel, root / "root")
     return deb
 
@@ -189,7 +201,10 @@ def try_windows(wine: System, home: Path, version: str) -> System:
     # Away from the rest, it shows that it needs no other file.
     program = Path(shutil.move(wine.folder / name / "perilune.exe", wine.folder))
     resources = run("wrestool", "--list", program)
-    check("type=group_icon" in resources and "type=version" in resources, "perilune.exe has an icon and a version")
+    check(
+        "type=group_icon" in resources and "type=version" in resources,
+        "perilune.exe has an icon and a version",
+    )
     windows = wine.with_program("Windows", program)
     check(windows.run("--version").split() == ["perilune", version], f"perilune.exe is version {version}")
     land(windows, home)

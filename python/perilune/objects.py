@@ -44,7 +44,9 @@ class Scenario(Frozen):
         elif isinstance(source, str | os.PathLike):
             self._native, notes = _native.Scenario.load(source)
         else:
-            raise TypeError(f"a scenario is a name, a file or a dictionary, not a {type(source).__name__}")
+            raise TypeError(
+                f"a scenario is a name, a file or a dictionary, and not of type {type(source).__name__}"
+            )
         for note in notes:
             warnings.warn(note, stacklevel=2)
 
@@ -240,5 +242,7 @@ class Flight(Frozen):
 def native_flights(flights: Iterable[Flight | StrPath]) -> list[_native.Flight]:
     flights = list(flights)
     if wrong := [flight for flight in flights if not isinstance(flight, Flight | str | os.PathLike)]:
-        raise TypeError(f"a list of flights has Flights or flight files, not a {type(wrong[0]).__name__}")
+        raise TypeError(
+            f"a list of flights has Flights or flight files, and nothing of type {type(wrong[0]).__name__}"
+        )
     return [(flight if isinstance(flight, Flight) else Flight(flight))._native for flight in flights]

@@ -63,5 +63,5 @@ class State:
 
 def native_state(state: object) -> _native.State:
     if not isinstance(state, State):
-        raise TypeError(f"a state must come from get_state(), and this is a {type(state).__name__}")
+        raise TypeError(f"a state must come from get_state(), and this is of type {type(state).__name__}")
     return state._native

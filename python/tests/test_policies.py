@@ -128,7 +128,7 @@ def test_mistakes_raise_clear_errors():
         (lambda: SCATTER.fly_many(SPECIALIST.act, 1, seed=2**64), ValueError, "`seed` must be at most"),
         (lambda: SCATTER.test(lambda _: [0.0], 1, discrete=True), ValueError, "policy returns is float64"),
         (lambda: SCATTER.test(lambda _: [0, 7], 2, discrete=True), ValueError, r"shape \(2,\), not 7"),
-        (lambda: perilune.ghosts([flights]), TypeError, "Flights or flight files, not a list"),
+        (lambda: perilune.ghosts([flights]), TypeError, "flight files, and nothing of type list"),
         (lambda: perilune.ghosts(flights, colour="red"), TypeError, "not colour"),
         (lambda: perilune.ghosts(flights, view=(0, 0, 0, 0)), ValueError, "opposite corners"),
         (lambda: perilune.film([], "a.gif"), ValueError, "no flights"),

@@ -26,7 +26,7 @@ pub struct Training {
     /// What evolves: a neural network, a timed plan for one flight, or the autopilot's settings [default: network, and plan in a battle with one start or for map-elites and nsga2]
     #[arg(long, value_parser = choice::<Genome>())]
     genome: Option<Genome>,
-    /// A genetic algorithm, a natural evolution strategy or CMA-ES; map-elites and nsga2 keep many pilots [default: ga, and cma for plans outside battles]
+    /// A genetic algorithm, a natural evolution strategy or CMA-ES; map-elites and nsga2 keep many pilots [default: ga; es with the senses route, sight or rays, but not on a mission that has only one flight; cma for plans outside battles]
     #[arg(long, value_parser = choice::<OptimizerKind>())]
     optimizer: Option<OptimizerKind>,
     /// What map-elites keeps different pilots by: two of fuel, time, speed, offset, clearance, leftmost, rightmost and peak [default: leftmost,rightmost]
@@ -62,7 +62,7 @@ pub struct Training {
     /// Whether mutations get gentler as the generations go by [default: on, and off for plans and the textbook]
     #[arg(long, value_parser = choice::<Switch>())]
     mutation_decay: Option<Switch>,
-    /// Whether up to half of the flights are chosen because the mean pilot fails them [default: on, and off for the textbook]
+    /// Whether up to half of the flights are chosen because the mean pilot fails them [default: on, and off for plans, the textbook, endless worlds and networks in battle]
     #[arg(long, value_parser = choice::<Switch>())]
     hard_flights: Option<Switch>,
     /// How parents are chosen [default: tournament]
@@ -80,7 +80,7 @@ pub struct Training {
     /// What a network senses: one of the sets basic, route, sight, rays and textbook; any of approach, mission and combat; and single senses by name [default: what suits the scenario]
     #[arg(long, value_name = "SET_OR_NAME,...")]
     senses: Option<SenseList>,
-    /// The neurons in each of a network's hidden layers [default: 8, and 16 with route, sight or rays]
+    /// The neurons in each of a network's hidden layers [default: 8; 16 with route, sight or rays; 24 in endless worlds]
     #[arg(long, value_name = "N[,N...]")]
     hidden: Option<HiddenLayers>,
     /// Whether a network's neurons come in pairs that treat left and right alike [default: mirrored]
