@@ -23,7 +23,9 @@ class Failure(Exception):
 
 
 def run(*words: str | Path, cwd: Path | None = None) -> str:
-    done = subprocess.run(words, cwd=cwd, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    done = subprocess.run(
+        words, check=False, cwd=cwd, capture_output=True, text=True, stdin=subprocess.DEVNULL
+    )
     if done.returncode != 0:
         raise Failure(f"{' '.join(map(str, words))}\n{done.stdout}{done.stderr}")
     return done.stdout
@@ -81,7 +83,7 @@ def desktop(folder: Path) -> Iterator[None]:
         sound = ["-n", "--exit-idle-time=-1", "--use-pid-file=no", "-L", "module-null-sink", "-L", protocol]
         own = {**os.environ, "HOME": str(folder), "XDG_RUNTIME_DIR": str(folder)}
         with (
-            running("openbox", "--startup", f"touch {folder}/managed", env=own),
+            running("openbox", "--startup", f"touch {folder}/managed", env=own, stdout=subprocess.DEVNULL),
             running("pulseaudio", *sound, env=own),
         ):
             eventually("the desktop", lambda: (folder / "managed").exists() and (folder / "sound").exists())

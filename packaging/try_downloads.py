@@ -38,9 +38,9 @@ print(step[4]["outcome"], env.render().max() > 128)
 """
 
 
-def check(holds: object, claim: str) -> None:
+def check(holds: object, claim: str, *evidence: str) -> None:
     if not holds:
-        raise Failure(f"it is not so that {claim}")
+        raise Failure("\n".join([f"this is not so: {claim}", *evidence]))
     print(f"ok: {claim}", flush=True)
 
 
@@ -104,10 +104,10 @@ def land(game: System, home: Path, has_sound: bool = True) -> None:
         run("xdotool", "sleep", "1", "key", "--delay", "400", "Escape", "Up", "Return")
         status = program.wait(180)
         said.seek(0)
-        complaints = said.read().decode()
+        complaints = [line for line in said.read().decode().splitlines() if "cannot hover" not in line]
     shutil.copy(picture, TRIED / f"{game.name}.png")
     check(png_size(picture) == systems.SCREEN, f"{game.name} lands full screen, and saves a screenshot")
-    check(status == 0 and "panicked" not in complaints, f"{game.name} quits cleanly {complaints}".strip())
+    check(status == 0 and not complaints, f"{game.name} quits, and has printed no complaint", *complaints)
 
 
 def train(game: System) -> None:
@@ -117,7 +117,8 @@ def train(game: System) -> None:
 
 def draw(game: System) -> None:
     game.run("shot", "a run", "--generation", "all", "--size", "960x540", "--out", "ghosts.png")
-    picture = shutil.move(game.folder / "ghosts.png", TRIED / f"{game.name}, ghosts.png")
+    picture = TRIED / f"{game.name}, ghosts.png"
+    shutil.move(game.folder / "ghosts.png", picture)
     check(png_size(picture) == (960, 540), f"{game.name} draws the run")
 
 
