@@ -54,7 +54,9 @@ impl Display {
         let (renderer, window) = (Renderer::new(gpu, format)?, window.clone());
         let mut display = Self { renderer, surface, window, format, configured: None, was_optimal: false };
         // On a laptop with two adapters, one may accept a surface and only then fail to use it.
-        display.configure(true).map(|_| display)
+        display.configure(true)?;
+        adapters::note_window_backend(display.renderer.gpu.adapter.get_info().backend);
+        Ok(display)
     }
 
     /// Returns the size to draw at. A window larger than any texture gets the largest one of its shape.

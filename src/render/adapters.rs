@@ -1,7 +1,7 @@
 //! Finding a graphics adapter that works.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use wgpu::DeviceType;
 
@@ -11,6 +11,14 @@ use crate::error::{Error, Result};
 /// For tests: while this file exists, the driver acts as if it were being reset.
 static RESET_FILE: LazyLock<Option<PathBuf>> =
     LazyLock::new(|| std::env::var_os("PERILUNE_RESET_FILE").map(PathBuf::from));
+
+static WINDOW_BACKEND: Mutex<Option<wgpu::Backend>> = Mutex::new(None);
+
+/// Pictures will be drawn with the window's backend alone. It is known to work, and starting the others takes time.
+/// Under Wine, starting OpenGL while a window is being drawn can hang both.
+pub fn note_window_backend(backend: wgpu::Backend) {
+    *WINDOW_BACKEND.lock().unwrap_or_else(PoisonError::into_inner) = Some(backend);
+}
 
 pub(super) fn is_in_injected_reset() -> bool {
     RESET_FILE.as_ref().is_some_and(|file| file.exists())
@@ -23,7 +31,12 @@ pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
 }
 
 pub(super) fn headless_instance() -> wgpu::Instance {
-    instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+    let usual = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    let window_backend = *WINDOW_BACKEND.lock().unwrap_or_else(PoisonError::into_inner);
+    instance(wgpu::InstanceDescriptor {
+        backends: window_backend.map_or(usual.backends, Into::into),
+        ..usual
+    })
 }
 
 /// Lower is tried first.
