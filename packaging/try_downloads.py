@@ -78,7 +78,7 @@ def is_loud() -> bool:
 def land(game: System, home: Path, has_sound: bool = True) -> None:
     """Lands by the keyboard, and takes a screenshot. `home` is where the game should keep that."""
     (game.folder / "hop.toml").write_text(HOP)
-    earlier = set(home.rglob("*.png"))
+    earlier = set(home.rglob("hop-*.png"))
     words = [*game.launcher, "play", "hop.toml", "--fullscreen"]
     with tempfile.TemporaryFile() as said, running(*words, cwd=game.folder, stderr=said) as program:
         window = run(
@@ -100,7 +100,7 @@ def land(game: System, home: Path, has_sound: bool = True) -> None:
             )
         eventually("a landing", lambda: is_flying_or_has_landed("landed"))
         run("xdotool", "keyup", "space", "sleep", "3", "key", "F12")
-        picture = eventually("a screenshot", lambda: set(home.rglob("*.png")) - earlier).pop()
+        picture = eventually("a screenshot", lambda: set(home.rglob("hop-*.png")) - earlier).pop()
         run("xdotool", "sleep", "1", "key", "--delay", "400", "Escape", "Up", "Return")
         status = program.wait(180)
         said.seek(0)
@@ -131,10 +131,9 @@ def check_golden_hashes(game: System) -> None:
         raise Failure("cannot read the golden hashes in tests/runs.rs")
     for what, expected in golden:
         game.run(*f"train {what} {small} --generations 20 --out golden --force".split())
-        results = b"".join(
-            (game.folder / "golden" / name).read_bytes() for name in ["best.json", "history.csv"]
-        )
-        check(zlib.crc32(results) == int(expected, 16), f"{game.name} has the golden hash of `{what}`")
+        files = [game.folder / "golden" / name for name in ["best.json", "history.csv"]]
+        found = zlib.crc32(b"".join(file.read_bytes() for file in files))
+        check(found == int(expected, 16), f"{game.name} has the golden hash of `{what}`")
 
 
 def check_challenges(games: list[System]) -> None:
