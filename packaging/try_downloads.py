@@ -3,7 +3,6 @@
 import array
 import re
 import shutil
-import struct
 import subprocess
 import sys
 import tempfile
@@ -51,8 +50,11 @@ def download(pattern: str) -> Path:
     return found[0]
 
 
-def png_size(picture: Path) -> tuple[int, ...]:
-    return struct.unpack(">II", picture.read_bytes()[16:24])
+def shows_landing(picture: Path, size: tuple[int, int]) -> bool:
+    """Landings are drawn in cyan."""
+    cyan = ["-fuzz", "25%", "-fill", "black", "+opaque", "#2ff0e0", "-fuzz", "0", "-threshold", "0"]
+    width, height, share = run("convert", picture, *cyan, "-format", "%w %h %[fx:mean]", "info:").split()
+    return (int(width), int(height)) == size and 0.001 < float(share) < 0.5
 
 
 def check_licences(name: str, folder: Path) -> None:
@@ -75,7 +77,7 @@ def is_loud() -> bool:
         return max(array.array("h", recorder.stdout.read(20_000))) > 1_000
 
 
-def land(game: System, home: Path, has_sound: bool = True) -> None:
+def land(game: System, home: Path, has_sound: bool = True, has_gamepads: bool = True) -> None:
     """Lands by the keyboard, and takes a screenshot. `home` is where the game should keep that."""
     (game.folder / "hop.toml").write_text(HOP)
     earlier = set(home.rglob("hop-*.png"))
@@ -94,11 +96,13 @@ def land(game: System, home: Path, has_sound: bool = True) -> None:
             return title.endswith(wanted)
 
         if has_sound:
-            check(
-                eventually("sound", lambda: is_flying_or_has_landed("flying") and is_loud()),
-                f"{game.name} has sound",
-            )
+            eventually("sound", lambda: is_flying_or_has_landed("flying") and is_loud())
+            print(f"ok: {game.name} makes sound")
         eventually("a landing", lambda: is_flying_or_has_landed("landed"))
+        # The crate for gamepads starts its threads only if the system's part of it works.
+        threads = run("ps", "-L", "-o", "comm=", str(program.pid)).split()
+        listens = "listens" if has_gamepads else "does not listen"
+        check(("gilrs" in threads) == has_gamepads, f"{game.name} {listens} for gamepads")
         run("xdotool", "keyup", "space", "sleep", "3", "key", "F12")
         picture = eventually("a screenshot", lambda: set(home.rglob("hop-*.png")) - earlier).pop()
         run("xdotool", "sleep", "1", "key", "--delay", "400", "Escape", "Up", "Return")
@@ -106,7 +110,7 @@ def land(game: System, home: Path, has_sound: bool = True) -> None:
         said.seek(0)
         complaints = [line for line in said.read().decode().splitlines() if "cannot hover" not in line]
     shutil.copy(picture, TRIED / f"{game.name}.png")
-    check(png_size(picture) == systems.SCREEN, f"{game.name} lands full screen, and saves a screenshot")
+    check(shows_landing(picture, systems.SCREEN), f"{game.name} lands full screen, and saves a screenshot")
     check(status == 0 and not complaints, f"{game.name} quits, and has printed no complaint", *complaints)
 
 
@@ -119,7 +123,7 @@ def draw(game: System) -> None:
     game.run("shot", "a run", "--generation", "all", "--size", "960x540", "--out", "ghosts.png")
     picture = TRIED / f"{game.name}, ghosts.png"
     shutil.move(game.folder / "ghosts.png", picture)
-    check(png_size(picture) == (960, 540), f"{game.name} draws the run")
+    check(shows_landing(picture, (960, 540)), f"{game.name} draws the run")
 
 
 def check_golden_hashes(game: System) -> None:
@@ -165,18 +169,26 @@ def try_linux(debian: System, root: Path, version: str) -> System:
     train(archive)
     debian.run("apt-get", "update")
     install(*DRAWING_PACKAGES.split())
-    check(not list(root.glob("usr/lib/*/libasound*")), "this Debian has no ALSA")
-    land(archive, root / "root", has_sound=False)
+    libraries = root / "usr/lib/x86_64-linux-gnu"
+    check(not (libraries / "libasound.so.2").exists(), "this Debian has no ALSA")
+    # apt needs udev, so it cannot be removed.
+    hidden = (libraries / "libudev.so.1").rename(root / "libudev.so.1")
+    land(archive, root / "root", has_sound=False, has_gamepads=False)
+    hidden.rename(libraries / hidden.name)
 
     debian.run("apt-get", "purge", "--yes", "--autoremove", *DRAWING_PACKAGES.split())
-    install(brought(f"perilune_{version}-*_amd64.deb"), "libasound2-plugins")
-    (root / "root/.asoundrc").write_text("pcm.!default { type pulse }\n")
+    install(brought(f"perilune_{version}-*_amd64.deb"))
     deb = debian.with_program("The deb", "perilune")
     run("desktop-file-validate", root / "usr/share/applications/perilune.desktop")
     check(deb.run("--version").split() == ["perilune", version], f"The deb is version {version}")
     check_licences(deb.name, root / "usr/share/doc/perilune/licences")
-    land(deb, root / "root")
+    check((libraries / "libasound.so.2").exists(), "The deb brings ALSA")
+    land(deb, root / "root", has_sound=False)
     draw(deb)
+    # The way to the sound server brings many libraries, which would have hidden any that the package forgot.
+    install("libasound2-plugins")
+    (root / "root/.asoundrc").write_text("pcm.!default { type pulse }\n")
+    land(deb, root / "root")
 
     install("python3-venv")
     debian.run("python3", "-m", "venv", "venv")

@@ -199,12 +199,15 @@ fn a_plain_export_removes_the_worlds_of_an_earlier_one_and_nothing_else() {
     let world = folder.read("e/worlds/1.toml");
     folder.write("e/worlds/1.bak", &world);
     folder.write("e/worlds/mine.toml", &world);
+    folder.write("e/worlds/2024.toml", &world);
     folder.write("e/worlds/1.toml", [world, b"# mine\n".to_vec()].concat());
-    let table = String::from_utf8(folder.read("e/worlds.csv")).unwrap().replacen('\n', ",my notes\n", 1);
-    folder.write("e/worlds.csv", &table);
-    folder.run("export plain --out e");
-    assert_eq!(folder.names("e/worlds"), ["1.bak", "1.toml", "mine.toml"]);
-    assert_eq!(folder.read("e/worlds.csv"), table.as_bytes());
+    let table = String::from_utf8(folder.read("e/worlds.csv")).unwrap();
+    for edited in [table.replacen('\n', ",my notes\n", 1), format!("{}, my favourite\n", table.trim_end())] {
+        folder.write("e/worlds.csv", &edited);
+        folder.run("export plain --out e");
+        assert_eq!(folder.names("e/worlds"), ["1.bak", "1.toml", "2024.toml", "mine.toml"]);
+        assert_eq!(folder.read("e/worlds.csv"), edited.as_bytes());
+    }
 }
 
 #[test]

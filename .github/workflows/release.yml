@@ -35,6 +35,7 @@ jobs:
 
   package:
     strategy:
+      fail-fast: false
       matrix:
         include:
           - { system: ubuntu-24.04, prepare: "true", kinds: linux windows wheel }

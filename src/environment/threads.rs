@@ -49,7 +49,8 @@ impl Threads {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Barrier;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::time::{Duration, Instant};
 
     use super::*;
 
@@ -67,9 +68,14 @@ mod tests {
 
     #[test]
     fn the_caller_works_beside_the_pool() {
-        let meeting = Barrier::new(3);
+        let (arrived, began) = (AtomicUsize::new(0), Instant::now());
         let workers = Threads::new(3).unwrap().map(0..3, |_| {
-            meeting.wait();
+            arrived.fetch_add(1, Ordering::SeqCst);
+            // The deadline only ends a test that would hang.
+            while arrived.load(Ordering::SeqCst) < 3 {
+                assert!(began.elapsed() < Duration::from_secs(60), "three threads never worked at once");
+                std::thread::yield_now();
+            }
             std::thread::current().id()
         });
         assert!(workers.contains(&std::thread::current().id()));

@@ -15,9 +15,11 @@ static RESET_FILE: LazyLock<Option<PathBuf>> =
 static WINDOW_BACKEND: Mutex<Option<wgpu::Backend>> = Mutex::new(None);
 
 /// Pictures will be drawn with the window's backend alone. It is known to work, and starting the others takes time.
-/// Under Wine, starting OpenGL while a window is being drawn can hang both.
+/// Under Wine, starting OpenGL while a window is being drawn can hang both. OpenGL itself may work only in a window,
+/// so it rules nothing out.
 pub fn note_window_backend(backend: wgpu::Backend) {
-    *WINDOW_BACKEND.lock().unwrap_or_else(PoisonError::into_inner) = Some(backend);
+    *WINDOW_BACKEND.lock().unwrap_or_else(PoisonError::into_inner) =
+        (backend != wgpu::Backend::Gl).then_some(backend);
 }
 
 pub(super) fn is_in_injected_reset() -> bool {

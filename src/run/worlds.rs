@@ -1,5 +1,6 @@
 //! The worlds of an endless run: as scenario files with a table, and with the generation's ghosts on them.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -21,15 +22,28 @@ const COLUMNS: [&str; 6] = ["id", "generation", "parent", "landed", "difficulty"
 /// An exported world begins with this and a checksum of the rest, which tells it from one that has been edited.
 const SIGNATURE: &str =
     "# A world from `perilune export`, which replaces it unless it has been changed. Checksum:";
+/// Its second line repeats its row, which shows whether the table has been edited, or the file renamed.
+const ROW_COMMENT: &str = "# Its row in worlds.csv: ";
 
 fn signed(text: &str) -> String {
     format!("{SIGNATURE} {:08x}\n{text}", crc32fast::hash(text.as_bytes()))
 }
 
+fn read_if_signed(path: &Path) -> Option<String> {
+    let is_signed = files::head(path, SIGNATURE.len() as u64) == SIGNATURE.as_bytes();
+    is_signed.then(|| fs::read_to_string(path).ok())?
+}
+
 fn is_as_exported(path: &Path) -> bool {
-    files::head(path, SIGNATURE.len() as u64) == SIGNATURE.as_bytes()
-        && fs::read_to_string(path)
-            .is_ok_and(|text| text.split_once('\n').is_some_and(|(_, rest)| signed(rest) == text))
+    read_if_signed(path)
+        .is_some_and(|text| text.split_once('\n').is_some_and(|(_, rest)| signed(rest) == text))
+}
+
+/// None unless it is an exported world that still has its name.
+fn row_of(path: &Path) -> Option<String> {
+    let text = read_if_signed(path)?;
+    let row = text.lines().nth(1)?.strip_prefix(ROW_COMMENT)?;
+    path.ends_with(format!("{}.toml", row.split(',').next()?)).then(|| row.to_owned())
 }
 
 fn is_our_table(path: &Path) -> bool {
@@ -42,25 +56,24 @@ fn is_our_table(path: &Path) -> bool {
 pub fn exported(folder: &Path, trainer: &Trainer) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let Some(worlds) = &trainer.worlds else { return Ok(Vec::new()) };
     let table_path = folder.join(TABLE);
-    let (mut table, mut exported) = (Vec::new(), Vec::new());
-    let mut add_row = |cells: [String; 6]| {
-        write_row(&mut table, cells).map_err(|error| files::cannot_write(&table_path, error))
-    };
-    add_row(COLUMNS.map(str::to_owned))?;
+    let (mut table, mut exported) = ((COLUMNS.join(",") + "\n").into_bytes(), Vec::new());
     for world in worlds.kept() {
         let KeptWorld { id, generation, parent, landed, genome, .. } = world;
-        let parent = parent.map_or(String::new(), |id| id.to_string());
-        add_row([
+        let cells = [
             id.to_string(),
             generation.to_string(),
-            parent,
+            parent.map_or(String::new(), |id| id.to_string()),
             number(*landed),
             number(genome.difficulty()),
             text(&genome.words()),
-        ])?;
+        ];
+        let mut row = Vec::new();
+        write_row(&mut row, cells).map_err(|error| files::cannot_write(&table_path, error))?;
         let scenario = Scenario::clone(&trainer.phase.sampler_of(world)?.scenario);
-        let file = signed(&store::scenario::to_toml(&store::scenario::without_unused_parts(scenario)?)?);
+        let toml = store::scenario::to_toml(&store::scenario::without_unused_parts(scenario)?)?;
+        let file = signed(&format!("{ROW_COMMENT}{}{toml}", String::from_utf8_lossy(&row)));
         exported.push((folder.join(FOLDER).join(format!("{id}.toml")), file.into_bytes()));
+        table.extend(row);
     }
     let others = exported.iter().map(|(path, _)| path).filter(|path| !is_as_exported(path));
     if let Some(path) =
@@ -76,15 +89,17 @@ pub fn exported(folder: &Path, trainer: &Trainer) -> Result<Vec<(PathBuf, Vec<u8
 }
 
 /// Removes the table and the worlds of an earlier export that are not in this one, since they would pass for its own.
-/// A world that has been changed or renamed is the user's, and stays.
+/// Whatever has been changed or renamed is the user's, and stays.
 pub fn remove_outdated(folder: &Path, exported: &[(PathBuf, Vec<u8>)]) -> Result<()> {
-    let is_numbered = |path: &Path| {
-        path.file_name().and_then(|name| name.to_str()?.strip_suffix(".toml")?.parse::<u64>().ok()).is_some()
+    let (worlds, rows): (Vec<PathBuf>, HashSet<String>) =
+        listing::all(&folder.join(FOLDER)).filter_map(|path| row_of(&path).map(|row| (path, row))).unzip();
+    let has_only_our_rows = |table: &Path| {
+        fs::read_to_string(table).is_ok_and(|text| text.lines().skip(1).all(|row| rows.contains(row)))
     };
-    let table = Some(folder.join(TABLE)).filter(|path| is_our_table(path));
-    let worlds = listing::all(&folder.join(FOLDER)).filter(|path| is_numbered(path) && is_as_exported(path));
+    let table = Some(folder.join(TABLE)).filter(|path| is_our_table(path) && has_only_our_rows(path));
+    let unchanged = table.into_iter().chain(worlds.into_iter().filter(|path| is_as_exported(path)));
     let outdated: Vec<PathBuf> =
-        table.into_iter().chain(worlds).filter(|path| exported.iter().all(|(own, _)| own != path)).collect();
+        unchanged.filter(|path| exported.iter().all(|(own, _)| own != path)).collect();
     outdated.iter().try_for_each(|path| store::run::folder::remove(path))?;
     if !outdated.is_empty() {
         let _stays_unless_empty = fs::remove_dir(folder.join(FOLDER));
