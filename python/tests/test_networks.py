@@ -2,6 +2,7 @@ import _thread
 import os
 import pickle
 import runpy
+import signal
 import subprocess
 import sys
 import threading
@@ -46,6 +47,8 @@ def test_evaluate_depends_on_its_seed_and_not_on_its_threads_or_its_company():
 def test_evaluate_lets_other_threads_run_and_answers_ctrl_c():
     # It would take hours.
     genomes = np.zeros((100_000, NETWORK.gene_count))
+    # A shell's background job begins by ignoring Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         perilune.evaluate(SCATTER, NETWORK, genomes, episodes=10_000)
