@@ -222,6 +222,13 @@ def try_windows(wine: System, home: Path, version: str) -> System:
     land(windows, home)
     train(windows)
     draw(windows)
+    # cmd.exe holds the history open, as a spreadsheet would.
+    force = "perilune train scatter --out kept --force --generations 1 --no-pictures"
+    wine.run("cmd", "/c", force)
+    (wine.folder / "force.bat").write_text(f"{force} < kept\\history.csv 2>&1\nexit 0\n")
+    is_refused = "has it open" in wine.run("cmd", "/c", "force.bat")
+    is_whole = all((wine.folder / "kept" / name).exists() for name in ["best.json", "checkpoint.bin"])
+    check(is_refused and is_whole, "Windows keeps a run that --force cannot replace")
     return windows
 
 

@@ -7,7 +7,7 @@ fn main() -> ExitCode {
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
     #[cfg(windows)]
-    if std::env::args_os().len() == 1 && console::close_if_ours_alone() {
+    if console::has_no_command() && console::close_if_ours_alone() {
         return console::show_failure(perilune::run_command_line());
     }
     perilune::run_command_line()
@@ -21,6 +21,11 @@ mod console {
     use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
     use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MessageBoxW};
     use windows_sys::w;
+
+    /// Explorer gives it no arguments, or the whole path of a file to open.
+    pub fn has_no_command() -> bool {
+        std::env::args_os().skip(1).all(|word| std::path::Path::new(&word).is_absolute())
+    }
 
     pub fn close_if_ours_alone() -> bool {
         let mut processes = [0; 2];

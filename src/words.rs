@@ -1,5 +1,7 @@
 //! Counts and names as people read them.
 
+use std::path::Path;
+
 /// Digits in threes: 100,000.
 pub fn grouped(number: u64) -> String {
     match number {
@@ -19,9 +21,46 @@ pub fn capitalised(words: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// Makes one word of a path for this system's shell, so that it can be pasted and never runs as a command.
+pub fn shell_word(path: &Path) -> String {
+    let quoted = if cfg!(windows) { quoted_for_windows } else { quoted_for_posix };
+    quoted(&path.to_string_lossy())
+}
+
+fn is_plain(word: &str, signs: &str) -> bool {
+    word.chars().all(|c| c.is_ascii_alphanumeric() || signs.contains(c))
+}
+
+fn quoted_for_posix(word: &str) -> String {
+    if is_plain(word, "/._-") { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+/// Double quotes suit both cmd.exe and PowerShell. Where those would not do, it quotes for PowerShell alone.
+fn quoted_for_windows(word: &str) -> String {
+    // A backslash would escape the closing quote.
+    let closed = if word.ends_with('\\') { format!("{word}.") } else { word.to_owned() };
+    if is_plain(word, r"\:/._-") {
+        word.to_owned()
+    } else if closed.contains(['$', '`', '%', '"', '“', '”', '„']) {
+        let doubled = |text: String, quote: char| text.replace(quote, &format!("{quote}{quote}"));
+        format!("'{}'", "'‘’‚‛".chars().fold(closed, doubled))
+    } else {
+        format!("\"{closed}\"")
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_stays_one_word_in_a_command() {
+        assert_eq!(["runs/a-1", "it's; $(x)"].map(quoted_for_posix), ["runs/a-1", r"'it'\''s; $(x)'"]);
+        assert_eq!(
+            [r"C:\runs\a", r"C:\O'Brien & co\", "it's $(x)"].map(quoted_for_windows),
+            [r"C:\runs\a", r#""C:\O'Brien & co\.""#, "'it''s $(x)'"]
+        );
+    }
 
     #[test]
     fn digits_are_grouped_in_threes() {

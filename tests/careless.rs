@@ -186,6 +186,24 @@ fn export_replaces_only_an_earlier_export() {
 }
 
 #[test]
+fn a_scenario_to_which_notepad_added_txt_is_pointed_out_and_read() {
+    let folder = Folder::new();
+    ["clean.toml", "ridge.toml.txt"].iter().for_each(|name| folder.write(name, "craft.thrust = 40000\r\n"));
+    folder.refuses("fly ridge.toml --pilot autopilot", "there is ridge.toml.txt");
+    let fuel = |name| folder.json(&format!("fly {name} --pilot autopilot"))["fuel_used"].as_f64().unwrap();
+    assert_eq!(fuel("ridge.toml.txt"), fuel("clean.toml"));
+}
+
+#[test]
+fn a_suggested_command_quotes_its_folder() {
+    let folder = Folder::new();
+    let mut train = folder.command("train scatter --population 4 --generations 1 --no-pictures");
+    let said = train.args(["--out", "my run"]).output().unwrap();
+    let said = String::from_utf8([said.stdout, said.stderr].concat()).unwrap();
+    assert!(said.contains("--out 'my run' --resume"), "{said}");
+}
+
+#[test]
 fn a_plain_export_removes_the_worlds_of_an_earlier_one_and_nothing_else() {
     let folder = Folder::new();
     let small = "--population 4 --episodes 4 --generations 1 --no-pictures";

@@ -39,6 +39,14 @@ fn it_goes_full_screen_thrusts_and_photographs_the_flame() {
 }
 
 #[test]
+fn a_file_that_is_opened_with_the_program_is_flown() {
+    let folder = Folder::new();
+    folder.write("drift.toml", "world = { gravity = 0, time_limit = 3600 }");
+    let path = folder.path("drift.toml").display().to_string();
+    Desktop::start_in(folder, &path, &[]).until("drift - flying");
+}
+
+#[test]
 fn keys_lead_from_the_title_through_a_mission_to_its_saved_score() {
     let desktop = Desktop::start("--windowed", "vulkan");
     desktop.until("Perilune");

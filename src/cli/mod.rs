@@ -20,6 +20,7 @@ mod values;
 mod windows;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Bench, Command, Json};
@@ -39,9 +40,14 @@ pub fn run_command_line() -> ExitCode {
 /// for a process that does nothing else: it takes over Ctrl-C, and may exit.
 #[doc(hidden)]
 pub fn run_arguments(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> u8 {
-    let arguments = Arguments::parse_from(arguments);
+    let words: Vec<_> = arguments.into_iter().collect();
     interrupt::listen();
-    dispatch(arguments).map_or_else(
+    let outcome = match words.as_slice() {
+        // A desktop gives the whole path of a file that is dropped on the program, or opened with it.
+        [_, path] if Path::new(path).is_absolute() && Path::new(path).exists() => windows::file(path.into()),
+        _ => dispatch(Arguments::parse_from(words)),
+    };
+    outcome.map_or_else(
         |error| {
             note(&format!("error: {error}"));
             if error.is_bad_input() { 2 } else { 1 }

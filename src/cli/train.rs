@@ -28,7 +28,7 @@ use crate::train::endless::Worlds;
 use crate::train::execution::executor::Executor;
 use crate::train::flights::Tally;
 use crate::train::history::Row;
-use crate::words::counted;
+use crate::words::{counted, shell_word};
 
 /// After Ctrl-C, a generation gets this long to finish. Then the run stays at its last checkpoint.
 const GRACE: Duration = Duration::from_secs(1);
@@ -233,7 +233,7 @@ impl Standing {
 
     /// What to try after a run that has ended without succeeding.
     fn advice(&self, generation: u64) -> String {
-        let folder = self.folder.display();
+        let folder = shell_word(&self.folder);
         let other_kind = match self.own_flight {
             Some(_) => "a larger `--population`",
             None => {
@@ -248,7 +248,7 @@ impl Standing {
     }
 
     fn tell(&self) -> Result<()> {
-        let (folder, seconds) = (self.folder.display(), self.began.elapsed().as_secs_f64());
+        let (folder, seconds) = (shell_word(&self.folder), self.began.elapsed().as_secs_f64());
         let (Row { generation, steps, frontier, .. }, tally) = self.saved.unwrap_or_default();
         match self.saved {
             None => note(&format!("stopped before the first generation, so {folder} is as it was")),

@@ -1,6 +1,6 @@
 //! The commands that open a window. Their input is checked first, and nothing is written until it is open.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::arguments::{Play, Watch, Window};
 use super::flights::{warn_if_fixed, warn_if_unsuited};
@@ -37,6 +37,10 @@ fn open<M: Mode + 'static>(
 
 pub fn title(window: &Window) -> Result<()> {
     app::run(window.fullscreen(), Box::new(|_| Ok(None)))
+}
+
+pub fn file(path: PathBuf) -> Result<()> {
+    app::run(None, Box::new(move |context| opening::open(&path, context).map(Some)))
 }
 
 pub fn play(arguments: &Play) -> Result<()> {

@@ -10,6 +10,7 @@ use crate::scene::ui::axes;
 use crate::scene::ui::theme::{MARGIN, Theme, ThemeName};
 use crate::snapshot::scenery::Scenery;
 use crate::strokes::Canvas;
+use crate::words::shell_word;
 
 choice!(
     /// Where a run's charts go.
@@ -130,13 +131,7 @@ impl Framing {
 /// A built-in's name, or a path made absolute, as it goes in a command.
 pub fn argument(name: &Path) -> String {
     let absolute = std::path::absolute(name).ok().filter(|path| path.exists());
-    quoted(&absolute.as_deref().unwrap_or(name).to_string_lossy())
-}
-
-/// Makes one word for a POSIX shell, so that a name can never run as a command.
-fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\\''")) }
+    shell_word(absolute.as_deref().unwrap_or(name))
 }
 
 /// A name at the top left, and a line under it. Returns the rest of the page, within its margins.
@@ -160,14 +155,4 @@ pub fn caption(canvas: &mut Canvas, name: &str, line: &str, theme: &Theme) -> Re
 pub fn speed_words(speed: f64) -> String {
     let decimals = (1.0 - speed.log10().floor()).clamp(0.0, 6.0) as usize;
     format!("time ×{speed:.decimals$}")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_stays_one_word_in_a_command() {
-        assert_eq!([quoted("runs/a-1"), quoted("it's; $(x)")], ["runs/a-1", "'it'\\''s; $(x)'"]);
-    }
 }

@@ -30,6 +30,7 @@ use crate::train::held_out;
 use crate::train::held_out::{HeldOut, HeldOutRow};
 use crate::train::history::Row;
 use crate::train::trainer::Trainer;
+use crate::words::shell_word;
 
 const HISTORY_HEADER: &str = "generation,steps,best,mean,spread,diversity,landed";
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
@@ -134,7 +135,7 @@ impl RunWriter {
             refuse!(
                 "{}: is cut short or has been changed, so the run cannot go on: `perilune train {} --out NEW` repeats it",
                 path.display(),
-                run.folder.display()
+                shell_word(&run.folder)
             );
         }
         run.save_manifest()?;

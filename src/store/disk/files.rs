@@ -185,15 +185,21 @@ pub fn save_together(files: &[(&Path, Content)]) -> Result<()> {
     // Every old file leaves before a new one comes, so that not even a kill can leave a mixture.
     let moves = [&moves_out[..], &moves_in[..]].concat();
     unfinished::uninterrupted(|| {
-        for (done, (path, from, to)) in moves.iter().enumerate() {
-            if let Err(error) = rename(from, to) {
-                moves[..done].iter().rev().for_each(|(_, from, to)| drop(rename(to, from)));
-                return Err(cannot_write(path, error));
-            }
-        }
+        rename_all(&moves)?;
         moves_out.iter().for_each(|(.., old)| drop(fs::remove_file(old)));
         Ok(())
     })
+}
+
+/// Takes the name to show in an error, the source and the target of each. If one fails, those before it are undone.
+pub fn rename_all(moves: &[(impl AsRef<Path>, PathBuf, PathBuf)]) -> Result<()> {
+    for (done, (shown, from, to)) in moves.iter().enumerate() {
+        if let Err(error) = rename(from, to) {
+            moves[..done].iter().rev().for_each(|(_, from, to)| drop(rename(to, from)));
+            return Err(cannot_write(shown.as_ref(), error));
+        }
+    }
+    Ok(())
 }
 
 /// Gives a new file the permissions and owners of the one that it will replace, as far as the file system and
@@ -211,7 +217,11 @@ pub fn inherit_permissions(new: &Path, old: &Path) {
 /// The rename replaces any file of that name.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     // Windows denies access, or reports a sharing violation, while an editor or a virus scanner has either open.
-    retried(|error| cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32)), || fs::rename(from, to))
+    let may_be_open = |error: &io::Error| cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32));
+    retried(may_be_open, || fs::rename(from, to)).map_err(|error| match may_be_open(&error) {
+        true => io::Error::new(error.kind(), format!("{error}: close any program that has it open")),
+        false => error,
+    })
 }
 
 /// The tries go on for about two seconds.

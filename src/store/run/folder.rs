@@ -101,7 +101,8 @@ pub fn sweep(folder: &Path) -> Result<()> {
 }
 
 /// Moves the run in `new` over the one in `folder`, and leaves other files there alone. A kill on the way
-/// leaves a manifest, with nothing of the other run beside it.
+/// leaves a manifest, with nothing of the other run beside it. If an old file cannot be moved, as on Windows while a
+/// spreadsheet has it open, the old run stays whole. Otherwise its files end in `new`, which the caller removes.
 pub fn replace_with(folder: &Path, new: &Path) -> Result<()> {
     let keyframes = |run: &Path| {
         let folder = run.join(KEYFRAMES);
@@ -109,15 +110,43 @@ pub fn replace_with(folder: &Path, new: &Path) -> Result<()> {
         stored.map(|(name, _)| Path::new(KEYFRAMES).join(name)).collect::<Vec<_>>()
     };
     let old = [CHECKPOINT.into()].into_iter().chain(keyframes(folder));
-    let mut old = old.chain([BEST, ARCHIVE, HELD_OUT, HISTORY].iter().chain(&PICTURES).map(PathBuf::from));
-    let mut fresh =
+    let old = old.chain([BEST, ARCHIVE, HELD_OUT, HISTORY].iter().chain(&PICTURES).map(PathBuf::from));
+    let old = old.map(|name| folder.join(name)).filter(|path| path.symlink_metadata().is_ok());
+    let mut moves: Vec<_> =
+        old.enumerate().map(|(index, path)| (path.clone(), path, new.join(format!("old-{index}")))).collect();
+    let fresh =
         OWN_FILES.iter().map(PathBuf::from).filter(|name| new.join(name).exists()).chain(keyframes(new));
+    // The manifest is first, and once it has replaced the old one there is no way back.
+    let point_of_no_return = moves.len() + 1;
+    for name in fresh {
+        files::inherit_permissions(&new.join(&name), &folder.join(&name));
+        moves.push((folder.join(&name), new.join(&name), folder.join(&name)));
+    }
     fs::create_dir_all(folder.join(KEYFRAMES)).map_err(|error| cannot_write(folder, error))?;
-    fresh.clone().for_each(|name| files::inherit_permissions(&new.join(&name), &folder.join(&name)));
-    unfinished::uninterrupted(|| {
-        old.try_for_each(|name| remove(&folder.join(name)))?;
-        fresh.try_for_each(|name| {
-            files::rename(&new.join(&name), &folder.join(&name)).map_err(|error| cannot_write(folder, error))
-        })
-    })
+    let (undoable, rest) = moves.split_at(point_of_no_return.min(moves.len()));
+    unfinished::uninterrupted(|| files::rename_all(undoable).and_then(|()| files::rename_all(rest)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_that_cannot_be_replaced_stays_whole() {
+        let [old, new] = ["old", "new"].map(|content| {
+            let folder = tempfile::tempdir().unwrap();
+            [BEST, HISTORY].iter().for_each(|name| fs::write(folder.path().join(name), content).unwrap());
+            folder
+        });
+        let contents = || [BEST, HISTORY].map(|name| fs::read_to_string(old.path().join(name)).unwrap());
+        fs::write(new.path().join(MANIFEST), "new").unwrap();
+        // No file can take the place of a folder.
+        fs::create_dir(old.path().join(MANIFEST)).unwrap();
+        assert!(replace_with(old.path(), new.path()).is_err());
+        assert_eq!(contents(), ["old"; 2]);
+
+        fs::remove_dir(old.path().join(MANIFEST)).unwrap();
+        replace_with(old.path(), new.path()).unwrap();
+        assert_eq!(contents(), ["new"; 2]);
+    }
 }

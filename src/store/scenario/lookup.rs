@@ -35,10 +35,14 @@ pub fn find(name: &Path, folder: Option<&Path>) -> Result<Found> {
         };
     }
     let typed = name.to_string_lossy();
-    if nearby.is_some_and(|path| run::is_run(&path)) && builtin_named(&typed).is_err() {
+    if nearby.as_ref().is_some_and(|path| run::is_run(path)) && builtin_named(&typed).is_err() {
         refuse!("{typed}: is a run, not a scenario: give it as `--pilot`, or to `watch`");
     }
     if name.extension().is_some() || name.components().count() > 1 {
+        // Notepad adds the extension, and Windows hides it.
+        if nearby.is_some_and(|path| path.with_added_extension("txt").is_file()) {
+            refuse!("{typed}: there is no such file, but there is {typed}.txt: rename it, or give that name");
+        }
         refuse!("{typed}: there is no such file: check the path");
     }
     builtin_text(&typed).map(|(name, text)| Found::Builtin { name, text })
@@ -82,9 +86,12 @@ pub fn players_file(name: &Path) -> Option<PathBuf> {
     paths.find(|path| !is_builtin && name.components().count() == 1 && path.is_file())
 }
 
+/// `ridge.toml.txt` is a scenario that Notepad has saved.
 pub fn is_profile(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|found| EXTENSIONS[1..].iter().any(|known| found.eq_ignore_ascii_case(known)))
+    let has =
+        |path: &Path, known: &str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(known));
+    let is_toml = has(path, "txt") && has(&path.with_extension(""), "toml");
+    !is_toml && EXTENSIONS[1..].iter().any(|known| has(path, known))
 }
 
 /// Why a file that is not TOML is refused, if its extension shows that it was never meant to be.
