@@ -18,7 +18,7 @@ use crate::train::trainer::Trainer;
 
 pub const TABLE: &str = "worlds.csv";
 const FOLDER: &str = "worlds";
-const COLUMNS: [&str; 6] = ["id", "generation", "parent", "landed", "difficulty", "description"];
+const HEADER: &str = "id,generation,parent,landed,difficulty,description\n";
 /// An exported world begins with this and a checksum of the rest, which tells it from one that has been edited.
 const SIGNATURE: &str =
     "# A world from `perilune export`, which replaces it unless it has been changed. Checksum:";
@@ -47,8 +47,7 @@ fn row_of(path: &Path) -> Option<String> {
 }
 
 fn is_our_table(path: &Path) -> bool {
-    let header = COLUMNS.join(",") + "\n";
-    files::head(path, header.len() as u64) == header.as_bytes()
+    files::head(path, HEADER.len() as u64) == HEADER.as_bytes()
 }
 
 /// The table and a scenario file for each kept world, with their places in an export's folder. It refuses to replace
@@ -56,7 +55,7 @@ fn is_our_table(path: &Path) -> bool {
 pub fn exported(folder: &Path, trainer: &Trainer) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let Some(worlds) = &trainer.worlds else { return Ok(Vec::new()) };
     let table_path = folder.join(TABLE);
-    let (mut table, mut exported) = ((COLUMNS.join(",") + "\n").into_bytes(), Vec::new());
+    let (mut table, mut exported) = (HEADER.as_bytes().to_vec(), Vec::new());
     for world in worlds.kept() {
         let KeptWorld { id, generation, parent, landed, genome, .. } = world;
         let cells = [
@@ -91,15 +90,18 @@ pub fn exported(folder: &Path, trainer: &Trainer) -> Result<Vec<(PathBuf, Vec<u8
 /// Removes the table and the worlds of an earlier export that are not in this one, since they would pass for its own.
 /// Whatever has been changed or renamed is the user's, and stays.
 pub fn remove_outdated(folder: &Path, exported: &[(PathBuf, Vec<u8>)]) -> Result<()> {
-    let (worlds, rows): (Vec<PathBuf>, HashSet<String>) =
-        listing::all(&folder.join(FOLDER)).filter_map(|path| row_of(&path).map(|row| (path, row))).unzip();
+    let is_earlier = |path: &PathBuf| exported.iter().all(|(own, _)| own != path);
+    let (worlds, rows): (Vec<PathBuf>, HashSet<String>) = listing::all(&folder.join(FOLDER))
+        .filter(is_earlier)
+        .filter_map(|path| row_of(&path).map(|row| (path, row)))
+        .unzip();
     let has_only_our_rows = |table: &Path| {
         fs::read_to_string(table).is_ok_and(|text| text.lines().skip(1).all(|row| rows.contains(row)))
     };
-    let table = Some(folder.join(TABLE)).filter(|path| is_our_table(path) && has_only_our_rows(path));
-    let unchanged = table.into_iter().chain(worlds.into_iter().filter(|path| is_as_exported(path)));
+    let table = Some(folder.join(TABLE))
+        .filter(|path| is_earlier(path) && is_our_table(path) && has_only_our_rows(path));
     let outdated: Vec<PathBuf> =
-        unchanged.filter(|path| exported.iter().all(|(own, _)| own != path)).collect();
+        table.into_iter().chain(worlds.into_iter().filter(|path| is_as_exported(path))).collect();
     outdated.iter().try_for_each(|path| store::run::folder::remove(path))?;
     if !outdated.is_empty() {
         let _stays_unless_empty = fs::remove_dir(folder.join(FOLDER));

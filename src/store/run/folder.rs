@@ -9,7 +9,7 @@ use super::{
 use crate::error::{Result, refuse};
 use crate::store::disk::files;
 use crate::store::disk::files::cannot_write;
-use crate::store::disk::unfinished;
+use crate::store::disk::{listing, unfinished};
 use crate::store::formats::keyframe;
 use crate::store::run;
 
@@ -19,8 +19,8 @@ const OWN_FILES: [&str; 6] = [MANIFEST, HISTORY, HELD_OUT, ARCHIVE, BEST, CHECKP
 const PICTURES: [&str; 2] = [GHOST_PICTURE, FITNESS_CHART];
 
 fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()))
+    listing::all(folder)
+        .map(|path| (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), path))
 }
 
 /// Whether a folder holds nothing, or only what a start that was killed at once leaves behind.
